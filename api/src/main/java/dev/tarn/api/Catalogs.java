@@ -1,0 +1,24 @@
+package dev.tarn.api;
+
+import java.util.List;
+
+/**
+ * Operations on catalogs, whose names are {@code metalake.catalog}. A disabled catalog can only be
+ * listed, loaded, enabled or dropped, and nothing in it can be reached.
+ */
+public interface Catalogs {
+  CatalogInfo create(Name name, CatalogDefinition definition);
+
+  /** Fails as {@link #create} would, but creates nothing. */
+  void test(Name name, CatalogDefinition definition);
+
+  CatalogInfo load(Name name);
+
+  Page<CatalogInfo> list(String metalake, PageRequest page);
+
+  CatalogInfo alter(Name name, List<Change> changes);
+
+  void setInUse(Name name, boolean inUse);
+
+  void drop(Name name, DropMode mode);
+}

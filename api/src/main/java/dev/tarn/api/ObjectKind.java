@@ -1,0 +1,21 @@
+package dev.tarn.api;
+
+import java.util.Locale;
+
+/** The kinds of object that a catalog service holds. */
+public enum ObjectKind {
+  METALAKE,
+  CATALOG,
+  SCHEMA,
+  TABLE;
+
+  /** The kind as the first word of a sentence, such as "Table". */
+  public String title() {
+    return name().charAt(0) + noun().substring(1);
+  }
+
+  /** The kind inside a sentence, such as "table". */
+  public String noun() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

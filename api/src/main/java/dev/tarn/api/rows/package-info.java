@@ -1,0 +1,5 @@
+/** Reading and appending a table's rows. */
+@NullMarked
+package dev.tarn.api.rows;
+
+import org.jspecify.annotations.NullMarked;
