@@ -1,0 +1,38 @@
+package dev.tarn.json;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tarn.api.error.InvalidArgumentException;
+import java.util.List;
+
+/**
+ * The API's records as JSON: what the store keeps, and what Tarn's own routes carry.
+ *
+ * <p>A record is an object with a field for each component that is not null, false or an empty
+ * collection. A member of a sealed interface also has its simple name in {@code @type}. A name is
+ * an array, an instant is milliseconds since the epoch, and a scalar type is a string. So renaming
+ * a component or a member changes a stored format, while adding one does not.
+ *
+ * <p>Jackson's data binding is not used: the API cannot carry its annotations, its errors are not
+ * fit for users, and a command would wait for its introspection at every start.
+ */
+public final class ModelJson {
+  private ModelJson() {}
+
+  /** Writes a record, or a list, map or scalar of the kinds that records hold. */
+  public static JsonNode write(Object value) {
+    return ModelWriter.write(value);
+  }
+
+  /**
+   * Reads what {@link #write} wrote.
+   *
+   * @throws InvalidArgumentException if the JSON does not describe a valid {@code type}
+   */
+  public static <T> T read(JsonNode json, Class<T> type) {
+    return type.cast(ModelReader.read(json, type, ""));
+  }
+
+  public static <T> List<T> readList(JsonNode json, Class<T> type) {
+    return ((List<?>) ModelReader.readList(json, type, "")).stream().map(type::cast).toList();
+  }
+}

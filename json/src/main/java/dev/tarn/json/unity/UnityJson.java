@@ -1,0 +1,85 @@
+package dev.tarn.json.unity;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tarn.api.Audit;
+import dev.tarn.api.CatalogInfo;
+import dev.tarn.api.Name;
+import dev.tarn.api.SchemaInfo;
+import dev.tarn.api.table.TableInfo;
+import dev.tarn.json.Json;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Catalogs, schemas and tables in the shapes of Unity Catalog's REST API, nulls included. */
+public final class UnityJson {
+  /** The formats that {@code data_source_format} can name. */
+  public static final List<String> FORMATS =
+      List.of("DELTA", "PARQUET", "ORC", "JSON", "CSV", "AVRO", "TEXT");
+
+  private UnityJson() {}
+
+  public static ObjectNode catalog(CatalogInfo catalog) {
+    ObjectNode json =
+        Json.object().put("name", catalog.name().last()).put("comment", catalog.comment());
+    json.set("properties", Json.object(catalog.properties()));
+    return audit(json, catalog.audit())
+        .put("id", catalog.id().toString())
+        .put("storage_root", catalog.storageRoot())
+        .put("storage_location", catalog.storageRoot());
+  }
+
+  public static ObjectNode schema(SchemaInfo schema) {
+    ObjectNode json =
+        Json.object()
+            .put("name", schema.name().last())
+            .put("catalog_name", schema.name().prefix(2).last())
+            .put("comment", schema.comment());
+    json.set("properties", Json.object(schema.properties()));
+    json.put("full_name", schema.name().display());
+    return audit(json, schema.audit())
+        .put("schema_id", schema.id().toString())
+        .put("storage_root", schema.storageRoot())
+        .put("storage_location", schema.storageRoot());
+  }
+
+  public static ObjectNode table(TableInfo table) {
+    String format = table.format().toUpperCase(Locale.ROOT);
+    ObjectNode properties = Json.object(table.properties());
+    if (!FORMATS.contains(format)) {
+      // A strict client fails a whole listing on a data_source_format that it does not know.
+      properties.put("format", table.format());
+    }
+    ObjectNode json =
+        member(table.name())
+            .put("table_type", table.managed() ? "MANAGED" : "EXTERNAL")
+            .put("data_source_format", FORMATS.contains(format) ? format : null);
+    json.set("columns", UnityColumns.write(table.columns(), table.layout().partitionColumns()));
+    json.put("storage_location", table.location()).put("comment", table.comment());
+    json.set("properties", properties);
+    return audit(json, table.audit())
+        .put("table_id", table.id().toString())
+        .putNull("view_definition")
+        .putNull("view_dependencies");
+  }
+
+  private static ObjectNode member(Name name) {
+    List<String> schemas = name.parts().subList(2, name.size() - 1);
+    return Json.object()
+        .put("name", name.last())
+        .put("catalog_name", name.prefix(2).last())
+        .put("schema_name", String.join(".", schemas));
+  }
+
+  private static ObjectNode audit(ObjectNode json, Audit audit) {
+    return json.put("owner", user(audit.createdBy()))
+        .put("created_at", audit.createdAt().toEpochMilli())
+        .put("created_by", user(audit.createdBy()))
+        .put("updated_at", audit.updatedAt().toEpochMilli())
+        .put("updated_by", user(audit.updatedBy()));
+  }
+
+  private static @Nullable String user(String name) {
+    return name.equals(Audit.ANONYMOUS) ? null : name;
+  }
+}
