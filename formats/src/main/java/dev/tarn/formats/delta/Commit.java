@@ -1,0 +1,105 @@
+package dev.tarn.formats.delta;
+
+import dev.tarn.api.error.OutcomeUnknownException;
+import io.delta.kernel.Operation;
+import io.delta.kernel.Snapshot;
+import io.delta.kernel.Transaction;
+import io.delta.kernel.TransactionCommitResult;
+import io.delta.kernel.data.Row;
+import io.delta.kernel.exceptions.ConcurrentWriteException;
+import io.delta.kernel.exceptions.MaxCommitRetryLimitReachedException;
+import io.delta.kernel.hook.PostCommitHook;
+import io.delta.kernel.internal.util.Utils;
+import io.delta.kernel.utils.CloseableIterable;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One try at adding a version to a log. */
+final class Commit {
+  static final String ENGINE_INFO = "Tarn";
+
+  private static final Logger LOG = LoggerFactory.getLogger(Commit.class);
+
+  private final DeltaLog log;
+  private final Transaction transaction;
+  private final LogCommitter committer;
+  private final @Nullable String tableId;
+  private List<PostCommitHook> hooks = List.of();
+
+  Commit(DeltaLog log, Transaction transaction, LogCommitter committer, @Nullable String tableId) {
+    this.log = log;
+    this.transaction = transaction;
+    this.committer = committer;
+    this.tableId = tableId;
+  }
+
+  /** An append to the latest version of a table. */
+  static Commit onLatest(DeltaLog log) {
+    LogCommitter committer = new LogCommitter(log.folder(), null);
+    Snapshot snapshot = log.latest(committer);
+    WriteRules.refuseUnenforceable(snapshot);
+    Transaction transaction =
+        snapshot.buildUpdateTableTransaction(ENGINE_INFO, Operation.WRITE).build(log.engine());
+    return new Commit(log, transaction, committer, snapshot.getMetadata().getId());
+  }
+
+  /** The id of the table that this adds to, or null if this starts the log. */
+  @Nullable String tableId() {
+    return tableId;
+  }
+
+  long baseVersion() {
+    return transaction.getReadTableVersion();
+  }
+
+  WritePlan plan() {
+    return WritePlan.of(transaction.getTransactionState(log.engine()));
+  }
+
+  /**
+   * Commits, passing other appends that come first.
+   *
+   * @return the new version, or empty if nothing was committed because of another writer
+   * @throws OutcomeUnknownException if it failed once the commit may have been visible. Any other
+   *     failure has committed nothing.
+   */
+  Optional<Long> attempt(List<Row> actions) {
+    try {
+      TransactionCommitResult result =
+          transaction.commit(
+              log.engine(),
+              CloseableIterable.inMemoryIterable(Utils.toCloseableIterator(actions.iterator())));
+      hooks = result.getPostCommitHooks();
+      return Optional.of(result.getVersion());
+    } catch (ConcurrentWriteException | MaxCommitRetryLimitReachedException e) {
+      return Optional.empty();
+    } catch (RuntimeException e) {
+      if (mayHaveLanded()) {
+        throw new OutcomeUnknownException(
+            "the commit may or may not last (%s); read the table before trying again"
+                .formatted(Failures.reason(e)),
+            e);
+      }
+      throw e;
+    }
+  }
+
+  boolean mayHaveLanded() {
+    return committer.mayHaveLanded();
+  }
+
+  /** Writes the checkpoint and checksum that are due. The commit stands without them. */
+  void runHooks() {
+    for (PostCommitHook hook : hooks) {
+      try {
+        hook.threadSafeInvoke(log.engine());
+      } catch (IOException | RuntimeException | LinkageError e) {
+        LOG.warn("Could not write the {} of {}", hook.getType(), log.url(), e);
+      }
+    }
+  }
+}

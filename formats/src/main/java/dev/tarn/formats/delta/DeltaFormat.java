@@ -1,0 +1,91 @@
+package dev.tarn.formats.delta;
+
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.table.TableDefinition;
+import dev.tarn.core.format.TableFormat;
+import dev.tarn.core.format.TableState;
+import dev.tarn.core.storage.Location;
+import java.io.IOException;
+import java.util.Optional;
+
+/**
+ * Delta Lake tables, whose log is the truth about them.
+ *
+ * <p>Only a log that is new or has changed is read, and only then are Kernel's classes loaded. So
+ * neither this class nor {@link LogFolder} and {@link LogMarks} may mention them.
+ */
+public final class DeltaFormat implements TableFormat {
+  /** The format's name in a table's definition. */
+  public static final String NAME = "delta";
+
+  public DeltaFormat() {}
+
+  @Override
+  public String name() {
+    return NAME;
+  }
+
+  @Override
+  public TableState create(TableDefinition declared, Location location) {
+    try {
+      if (!location.isLocal()) {
+        if (declared.columns().isEmpty()) {
+          throw new InvalidArgumentException(
+              "only local logs can be read, so its columns must be given");
+        }
+        return TableState.declared(declared);
+      }
+      LogFolder folder = new LogFolder(location.toPath());
+      if (!folder.holdsTable()) {
+        NewTable.create(new DeltaLog(folder), declared);
+      }
+      // If another writer made the log first, the declaration has to agree with theirs.
+      return adopt(declared, folder);
+    } catch (IOException | RuntimeException e) {
+      throw Failures.of("create the Delta table at " + location, e);
+    }
+  }
+
+  @Override
+  public TableState register(TableDefinition declared, Location location) {
+    try {
+      if (location.isLocal()) {
+        LogFolder folder = new LogFolder(location.toPath());
+        if (folder.stamp().isPresent() && folder.holdsTable()) {
+          return adopt(declared, folder);
+        }
+      }
+      return TableState.declared(declared);
+    } catch (IOException | RuntimeException e) {
+      throw Failures.of("register the Delta table at " + location, e);
+    }
+  }
+
+  @Override
+  public Optional<TableState> refresh(TableState known, Location location) {
+    if (!location.isLocal()) {
+      return Optional.empty();
+    }
+    try {
+      LogFolder folder = new LogFolder(location.toPath());
+      Optional<String> stamp = folder.stamp();
+      if (stamp.isEmpty()
+          || new LogMarks(known.marks()).areCurrent(stamp.get(), folder)
+          || !folder.holdsTable()) {
+        return Optional.empty();
+      }
+      return Optional.of(Descriptions.follow(known, new DeltaLog(folder).describe(), stamp.get()))
+          .filter(state -> !state.equals(known));
+    } catch (IOException | RuntimeException e) {
+      throw Failures.of("load the Delta table at " + location, e);
+    }
+  }
+
+  private static TableState adopt(TableDefinition declared, LogFolder folder) throws IOException {
+    // The stamp is taken first, so that a change during the read shows at the next refresh.
+    String stamp = folder.stamp().orElse("");
+    LoggedTable logged = new DeltaLog(folder).describe();
+    Contradictions.refuse(declared, logged);
+    return Descriptions.follow(TableState.declared(declared), logged, stamp);
+  }
+}

@@ -1,0 +1,123 @@
+package dev.tarn.formats.delta;
+
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.type.Column;
+import io.delta.kernel.Snapshot;
+import io.delta.kernel.TableManager;
+import io.delta.kernel.commit.Committer;
+import io.delta.kernel.data.ColumnVector;
+import io.delta.kernel.engine.Engine;
+import io.delta.kernel.exceptions.KernelException;
+import io.delta.kernel.internal.actions.Metadata;
+import io.delta.kernel.internal.replay.ActionsIterator;
+import io.delta.kernel.internal.snapshot.LogSegment;
+import io.delta.kernel.internal.snapshot.SnapshotManager;
+import io.delta.kernel.internal.util.VectorUtils;
+import io.delta.kernel.types.StructType;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Reads one table's log through Kernel. */
+final class DeltaLog {
+  private static final Engine ENGINE = new LocalEngine();
+  private static final StructType METADATA_ONLY =
+      new StructType().add("metaData", Metadata.FULL_SCHEMA);
+
+  private final LogFolder folder;
+
+  DeltaLog(LogFolder folder) {
+    this.folder = folder;
+  }
+
+  LogFolder folder() {
+    return folder;
+  }
+
+  Engine engine() {
+    return ENGINE;
+  }
+
+  /** The table's folder, as Kernel spells it. */
+  String url() {
+    return LocalFileIO.url(folder.table());
+  }
+
+  Snapshot latest() {
+    return TableManager.loadSnapshot(url()).build(ENGINE);
+  }
+
+  Snapshot latest(Committer committer) {
+    return TableManager.loadSnapshot(url()).withCommitter(committer).build(ENGINE);
+  }
+
+  Snapshot at(long version) {
+    long latest = segment().getVersion();
+    if (version < 0 || version > latest) {
+      throw new InvalidArgumentException(
+          "it has no version %s; the latest is %s".formatted(version, latest));
+    }
+    try {
+      return TableManager.loadSnapshot(url()).atVersion(version).build(ENGINE);
+    } catch (KernelException e) {
+      if (version < latest && Files.notExists(folder.commit(0))) {
+        throw new InvalidArgumentException(
+            "version %s has been cleaned out of its log; the latest is %s"
+                .formatted(version, latest),
+            e);
+      }
+      throw e;
+    }
+  }
+
+  /** The latest description, even of a table whose rows Kernel could not read. */
+  LoggedTable describe() throws IOException {
+    try {
+      Snapshot snapshot = latest();
+      return describe(snapshot.getVersion(), snapshot.getMetadata());
+    } catch (KernelException | IllegalArgumentException refusal) {
+      // A snapshot is refused for features and types that do not change what the schema says.
+      LogSegment segment = segment();
+      return describe(segment.getVersion(), newestMetadata(segment).orElseThrow(() -> refusal));
+    }
+  }
+
+  private LogSegment segment() {
+    return new SnapshotManager(new io.delta.kernel.internal.fs.Path(url()))
+        .getLogSegmentForVersion(ENGINE, Optional.empty());
+  }
+
+  private static Optional<Metadata> newestMetadata(LogSegment segment) throws IOException {
+    try (ActionsIterator batches =
+        new ActionsIterator(
+            ENGINE, segment.allLogFilesReversed(), METADATA_ONLY, Optional.empty())) {
+      while (batches.hasNext()) {
+        ColumnVector actions = batches.next().getColumnarBatch().getColumnVector(0);
+        for (int i = 0; i < actions.getSize(); i++) {
+          if (!actions.isNullAt(i)) {
+            return Optional.of(Metadata.fromColumnVector(actions, i));
+          }
+        }
+      }
+      return Optional.empty();
+    }
+  }
+
+  private static LoggedTable describe(long version, Metadata metadata) {
+    List<Column> columns = SchemaReader.logical(metadata.getSchemaString());
+    List<String> partitions =
+        Partitioning.of(columns, VectorUtils.toJavaList(metadata.getPartitionColumns()))
+            .partitions(columns)
+            .stream()
+            .map(Column::name)
+            .toList();
+    Map<String, String> configuration = new HashMap<>(metadata.getConfiguration());
+    configuration.values().removeIf(Objects::isNull);
+    return new LoggedTable(
+        version, columns, partitions, metadata.getDescription().orElse(null), configuration);
+  }
+}

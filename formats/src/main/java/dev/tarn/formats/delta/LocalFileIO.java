@@ -1,0 +1,154 @@
+package dev.tarn.formats.delta;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.formats.storage.DurableFiles;
+import dev.tarn.formats.storage.FileErrors;
+import io.delta.kernel.defaults.engine.fileio.FileIO;
+import io.delta.kernel.defaults.engine.fileio.InputFile;
+import io.delta.kernel.defaults.engine.fileio.OutputFile;
+import io.delta.kernel.internal.util.Utils;
+import io.delta.kernel.utils.CloseableIterator;
+import io.delta.kernel.utils.FileStatus;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.TreeSet;
+
+/**
+ * Kernel's access to local files, in place of Hadoop's, which neither syncs nor keeps two processes
+ * from committing one version.
+ */
+final class LocalFileIO implements FileIO {
+  /** A path in Kernel's spelling, which has a scheme but no escapes. */
+  static String url(Path path) {
+    return "file:" + path;
+  }
+
+  static Path path(String url) {
+    URI uri = new io.delta.kernel.internal.fs.Path(url).toUri();
+    if (uri.getScheme() != null && !uri.getScheme().equals("file")) {
+      throw new UnsupportedException("its log refers to " + url + ", which is not a local file");
+    }
+    return Path.of(uri.getPath());
+  }
+
+  @Override
+  public CloseableIterator<FileStatus> listFrom(String url) throws IOException {
+    Path first = path(url);
+    Path folder = requireNonNull(first.getParent(), "parent");
+    List<FileStatus> files = new ArrayList<>();
+    for (String name : namesFrom(folder, first.getFileName().toString())) {
+      try {
+        files.add(status(folder.resolve(name)));
+      } catch (NoSuchFileException e) {
+        // Cleaned up since it was listed.
+      }
+    }
+    return Utils.toCloseableIterator(files.iterator());
+  }
+
+  @Override
+  public FileStatus getFileStatus(String url) throws IOException {
+    try {
+      return status(path(url));
+    } catch (NoSuchFileException e) {
+      throw notFound(e);
+    }
+  }
+
+  @Override
+  public String resolvePath(String url) {
+    return url(path(url));
+  }
+
+  @Override
+  public boolean mkdirs(String url) throws IOException {
+    DurableFiles.createFolders(path(url));
+    return true;
+  }
+
+  @Override
+  public InputFile newInputFile(String url, long size) {
+    return new LocalInput(path(url));
+  }
+
+  @Override
+  public OutputFile newOutputFile(String url) {
+    return new LocalOutput(path(url));
+  }
+
+  @Override
+  public boolean delete(String url) throws IOException {
+    return Files.deleteIfExists(path(url));
+  }
+
+  @Override
+  public Optional<String> getConf(String key) {
+    return Optional.empty();
+  }
+
+  @Override
+  public void copyFileAtomically(String source, String target, boolean overwrite)
+      throws IOException {
+    new LocalOutput(path(target)).write(out -> Files.copy(path(source), out), overwrite);
+  }
+
+  private static NavigableSet<String> namesFrom(Path folder, String first) throws IOException {
+    NavigableSet<String> names = new TreeSet<>();
+    try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
+      for (Path file : files) {
+        String name = file.getFileName().toString();
+        if (name.compareTo(first) >= 0) {
+          names.add(name);
+        }
+      }
+    } catch (NoSuchFileException e) {
+      throw notFound(e);
+    }
+    addMissedCommits(folder, first, names);
+    return names;
+  }
+
+  /**
+   * A listing is no snapshot: of two commits made while it runs, it may show only the later. Kernel
+   * would take that gap for a damaged log.
+   */
+  private static void addMissedCommits(Path folder, String first, NavigableSet<String> names) {
+    long newest =
+        names.descendingSet().stream()
+            .flatMap(name -> LogFolder.commitVersion(name).stream())
+            .findFirst()
+            .orElse(0L);
+    for (long version = newest - 1; version >= 0; version--) {
+      String name = LogFolder.commitName(version);
+      if (name.compareTo(first) < 0
+          || !(names.contains(name) || Files.exists(folder.resolve(name)))) {
+        return;
+      }
+      names.add(name);
+    }
+  }
+
+  private static FileStatus status(Path file) throws IOException {
+    BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+    return FileStatus.of(url(file), attributes.size(), attributes.lastModifiedTime().toMillis());
+  }
+
+  /** Kernel knows a missing file only by the older exception. */
+  static FileNotFoundException notFound(NoSuchFileException cause) {
+    FileNotFoundException notFound = new FileNotFoundException(FileErrors.describe(cause));
+    notFound.initCause(cause);
+    return notFound;
+  }
+}

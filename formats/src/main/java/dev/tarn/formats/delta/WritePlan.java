@@ -1,0 +1,82 @@
+package dev.tarn.formats.delta;
+
+import dev.tarn.api.type.Column;
+import io.delta.kernel.internal.data.TransactionStateRow;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+
+/**
+ * What decides the content of an append's data files. They can be committed to any version of the
+ * table whose plan is {@link #fits fit} by them.
+ *
+ * @param physical the same columns, as data files name them
+ * @param storesPartitions whether data files repeat the partition columns, after the others
+ * @param indexedColumns how many leaf columns get statistics
+ */
+record WritePlan(
+    List<Column> columns,
+    List<Column> physical,
+    Partitioning partitioning,
+    boolean storesPartitions,
+    int indexedColumns,
+    CompressionCodecName codec) {
+  private static final Set<String> STORING_PARTITIONS =
+      Set.of("icebergCompatV2", "icebergCompatV3", "materializePartitionColumns");
+
+  static WritePlan of(io.delta.kernel.data.Row transactionState) {
+    String schema = TransactionStateRow.getLogicalSchema(transactionState).toJson();
+    Map<String, String> configuration = TransactionStateRow.getConfiguration(transactionState);
+    Set<String> features = TransactionStateRow.getProtocol(transactionState).getWriterFeatures();
+    List<Column> columns = SchemaReader.logical(schema);
+    return new WritePlan(
+        columns,
+        SchemaReader.physical(schema, ColumnMapping.of(configuration)),
+        Partitioning.of(columns, TransactionStateRow.getPartitionColumnsList(transactionState)),
+        !Collections.disjoint(features, STORING_PARTITIONS),
+        indexedColumns(configuration, features),
+        codec(configuration));
+  }
+
+  /** Whether files written by this plan are right for a table that now has {@code current}. */
+  boolean fits(WritePlan current) {
+    return physical.equals(current.physical)
+        && partitioning.equals(current.partitioning)
+        && storesPartitions == current.storesPartitions;
+  }
+
+  /** The positions in a row of the values that a data file holds, in the file's order. */
+  List<Integer> storedPositions() {
+    List<Integer> positions = new ArrayList<>(partitioning.dataPositions());
+    if (storesPartitions) {
+      positions.addAll(partitioning.partitionPositions());
+    }
+    return positions;
+  }
+
+  private static int indexedColumns(Map<String, String> configuration, Set<String> features) {
+    int count =
+        Integer.parseInt(configuration.getOrDefault("delta.dataSkippingNumIndexedCols", "32"));
+    // Where particular columns must have statistics, those of all columns include them.
+    boolean all =
+        count < 0
+            || configuration.containsKey("delta.dataSkippingStatsColumns")
+            || features.contains("clustering");
+    return all ? Integer.MAX_VALUE : count;
+  }
+
+  private static CompressionCodecName codec(Map<String, String> configuration) {
+    String name = configuration.getOrDefault("delta.parquet.compression.codec", "snappy");
+    return switch (name.toLowerCase(Locale.ROOT)) {
+      case "none", "uncompressed" -> CompressionCodecName.UNCOMPRESSED;
+      case "gzip" -> CompressionCodecName.GZIP;
+      case "lz4", "lz4_raw" -> CompressionCodecName.LZ4_RAW;
+      case "zstd" -> CompressionCodecName.ZSTD;
+      default -> CompressionCodecName.SNAPPY;
+    };
+  }
+}

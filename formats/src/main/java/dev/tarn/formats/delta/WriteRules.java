@@ -1,0 +1,53 @@
+package dev.tarn.formats.delta;
+
+import dev.tarn.api.error.UnsupportedException;
+import io.delta.kernel.Snapshot;
+import io.delta.kernel.types.StructField;
+import io.delta.kernel.types.StructType;
+import java.util.Map;
+
+/** The rules that a table may set for its rows, and that take a SQL engine to keep. */
+final class WriteRules {
+  private static final String CONSTRAINT = "delta.constraints.";
+  private static final Map<String, String> COLUMN_RULES =
+      Map.of(
+          "delta.generationExpression", "is generated",
+          "delta.identity.start", "is an identity column",
+          "delta.invariants", "has an invariant");
+
+  private WriteRules() {}
+
+  static void refuseUnenforceable(Snapshot snapshot) {
+    snapshot
+        .getTableProperties()
+        .forEach(
+            (key, condition) -> {
+              if (key.regionMatches(true, 0, CONSTRAINT, 0, CONSTRAINT.length())) {
+                throw refusal(
+                    "it has the CHECK constraint %s (%s)"
+                        .formatted(key.substring(CONSTRAINT.length()), condition));
+              }
+            });
+    refuseColumnRules("", snapshot.getSchema());
+  }
+
+  private static void refuseColumnRules(String prefix, StructType struct) {
+    for (StructField field : struct.fields()) {
+      String path = prefix + field.getName();
+      COLUMN_RULES.forEach(
+          (key, rule) -> {
+            if (field.getMetadata().contains(key)) {
+              throw refusal("column " + path + " " + rule);
+            }
+          });
+      if (field.getDataType() instanceof StructType nested) {
+        refuseColumnRules(path + ".", nested);
+      }
+    }
+  }
+
+  private static UnsupportedException refusal(String rule) {
+    return new UnsupportedException(
+        rule + ", which Tarn cannot enforce; write to it with an engine such as Spark");
+  }
+}

@@ -1,0 +1,119 @@
+package dev.tarn.formats.storage;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.NotDirectoryException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+
+/** Changes to the local file system that have reached the disk when they return. */
+public final class DurableFiles {
+  private DurableFiles() {}
+
+  /** The bytes of a file. */
+  @FunctionalInterface
+  public interface Content {
+    void writeTo(OutputStream out) throws IOException;
+  }
+
+  /**
+   * Creates a folder and those missing above it. On failure none of them is left.
+   *
+   * @return the folders that this call made, innermost first
+   * @throws NotDirectoryException if a file is in the way
+   */
+  public static List<Path> createFolders(Path folder) throws IOException {
+    Deque<Path> missing = new ArrayDeque<>();
+    for (Path next = folder.toAbsolutePath();
+        next != null && !Files.isDirectory(next);
+        next = next.getParent()) {
+      missing.push(next);
+    }
+    Deque<Path> made = new ArrayDeque<>();
+    try {
+      for (Path next : missing) {
+        if (createFolder(next)) {
+          made.push(next);
+        }
+        // Also when another writer made it, who may not have got this far yet.
+        syncParent(next);
+      }
+    } catch (IOException e) {
+      removeIfEmpty(List.copyOf(made));
+      throw e;
+    }
+    return List.copyOf(made);
+  }
+
+  /** Undoes {@link #createFolders}, as far as nothing has been put into the folders since. */
+  public static void removeIfEmpty(List<Path> folders) {
+    try {
+      for (Path folder : folders) {
+        Files.deleteIfExists(folder);
+      }
+    } catch (IOException e) {
+      // A folder that cannot go keeps those above it too.
+    }
+  }
+
+  /**
+   * Writes a file that appears whole or not at all. Of several writers of one name, in any
+   * processes, exactly one succeeds.
+   *
+   * @throws FileAlreadyExistsException if the name is taken; that file is untouched
+   */
+  public static void createNew(Path file, Content content) throws IOException {
+    try (StagedFile staged = StagedFile.beside(file)) {
+      write(staged, content);
+      staged.publishIfAbsent();
+    }
+  }
+
+  /** Writes a file in place of any of that name. A reader sees all of one or all of the other. */
+  public static void replace(Path file, Content content) throws IOException {
+    try (StagedFile staged = StagedFile.beside(file)) {
+      write(staged, content);
+      staged.publishReplacing();
+    }
+  }
+
+  /** Forces a file's bytes, or a folder's names, to the disk. */
+  public static void sync(Path path) throws IOException {
+    try (FileChannel channel = FileChannel.open(path, StandardOpenOption.READ)) {
+      channel.force(true);
+    }
+  }
+
+  /** Forces the name of a file or folder to the disk. */
+  public static void syncParent(Path path) throws IOException {
+    sync(requireNonNull(path.toAbsolutePath().getParent(), "parent"));
+  }
+
+  private static boolean createFolder(Path folder) throws IOException {
+    try {
+      Files.createDirectory(folder);
+      return true;
+    } catch (FileAlreadyExistsException e) {
+      if (Files.isDirectory(folder)) {
+        return false;
+      }
+      IOException inTheWay = new NotDirectoryException(folder.toString());
+      inTheWay.addSuppressed(e);
+      throw inTheWay;
+    }
+  }
+
+  private static void write(StagedFile staged, Content content) throws IOException {
+    try (OutputStream out = staged.open()) {
+      content.writeTo(out);
+    }
+  }
+}

@@ -1,0 +1,106 @@
+package dev.tarn.formats.storage;
+
+import dev.tarn.api.error.StorageException;
+import dev.tarn.core.storage.Location;
+import dev.tarn.core.storage.Storage;
+import java.io.IOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import org.jspecify.annotations.Nullable;
+
+/** The file system of this machine. */
+public final class LocalStorage implements Storage {
+  /** As many links as Linux follows before it takes them for a loop. */
+  private static final int MAX_LINKS = 40;
+
+  public LocalStorage() {}
+
+  @Override
+  public boolean reaches(Location location) {
+    return location.isLocal();
+  }
+
+  @Override
+  public Location canonical(Location location) {
+    if (!reaches(location)) {
+      return location;
+    }
+    try {
+      return Location.of(followLinks(location.toPath(), MAX_LINKS));
+    } catch (IOException e) {
+      throw new StorageException(
+          "Cannot resolve %s: %s.".formatted(location, FileErrors.describe(e)), e);
+    }
+  }
+
+  @Override
+  public void deleteTree(Location location) {
+    if (!reaches(location)) {
+      throw new StorageException("Cannot delete %s: it is not local.".formatted(location));
+    }
+    Path root = location.toPath();
+    Path parent = root.getParent();
+    if (parent == null) {
+      throw new StorageException("Cannot delete %s: it is the root folder.".formatted(location));
+    }
+    try {
+      if (Files.isDirectory(parent)) {
+        Files.walkFileTree(root, new Deleter());
+        DurableFiles.sync(parent);
+      }
+    } catch (NoSuchFileException e) {
+      // The parent went too, which is more than was asked for.
+    } catch (IOException e) {
+      throw new StorageException(
+          "Cannot delete %s: %s.".formatted(location, FileErrors.describe(e)), e);
+    }
+  }
+
+  private static Path followLinks(Path path, int linksLeft) throws IOException {
+    Path parent = path.getParent();
+    if (parent == null || Files.exists(path)) {
+      return path.toRealPath();
+    }
+    Path resolved = followLinks(parent, linksLeft).resolve(path.getFileName());
+    // A dangling link still says where a folder made through it would be.
+    if (!Files.isSymbolicLink(resolved)) {
+      return resolved;
+    }
+    if (linksLeft == 0) {
+      throw new FileSystemException(path.toString(), null, "its symbolic links form a loop");
+    }
+    return followLinks(resolved.resolveSibling(Files.readSymbolicLink(resolved)), linksLeft - 1);
+  }
+
+  /** Deletes what it visits, and does not mind what someone else deleted first. */
+  private static final class Deleter extends SimpleFileVisitor<Path> {
+    @Override
+    public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) throws IOException {
+      Files.deleteIfExists(file);
+      return FileVisitResult.CONTINUE;
+    }
+
+    @Override
+    public FileVisitResult visitFileFailed(Path file, IOException failure) throws IOException {
+      if (failure instanceof NoSuchFileException) {
+        return FileVisitResult.CONTINUE;
+      }
+      throw failure;
+    }
+
+    @Override
+    public FileVisitResult postVisitDirectory(Path folder, @Nullable IOException failure)
+        throws IOException {
+      if (failure != null) {
+        throw failure;
+      }
+      Files.deleteIfExists(folder);
+      return FileVisitResult.CONTINUE;
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package dev.tarn.formats.storage;
+
+import java.io.BufferedOutputStream;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.UUID;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A file that is written under a hidden name, and takes its real one only when it is whole and on
+ * the disk. Closing it removes the hidden name, and with that a file that was never published.
+ */
+public final class StagedFile implements Closeable {
+  private static final Logger LOG = LoggerFactory.getLogger(StagedFile.class);
+
+  private final Path target;
+  private final Path path;
+
+  private StagedFile(Path target) {
+    this.target = target;
+    this.path = target.resolveSibling("." + UUID.randomUUID() + ".tmp");
+  }
+
+  public static StagedFile beside(Path target) {
+    return new StagedFile(target);
+  }
+
+  /** Where to write. No file is there at first. */
+  public Path path() {
+    return path;
+  }
+
+  /** Creates the file. Close the stream before publishing. */
+  public OutputStream open() throws IOException {
+    return new BufferedOutputStream(Files.newOutputStream(path, StandardOpenOption.CREATE_NEW));
+  }
+
+  /**
+   * Gives the file its name. If only the last sync fails, the name is there and may not last.
+   *
+   * @throws FileAlreadyExistsException if the name is taken
+   */
+  public void publishIfAbsent() throws IOException {
+    DurableFiles.sync(path);
+    // A rename would overwrite. A link is refused, atomically, if the name is taken.
+    Files.createLink(target, path);
+    close();
+    DurableFiles.syncParent(target);
+  }
+
+  /** Gives the file its name, in place of any file that has it. */
+  public void publishReplacing() throws IOException {
+    DurableFiles.sync(path);
+    Files.move(path, target, StandardCopyOption.ATOMIC_MOVE);
+    DurableFiles.syncParent(target);
+  }
+
+  @Override
+  public void close() {
+    try {
+      Files.deleteIfExists(path);
+    } catch (IOException e) {
+      // Litter must not make a published file look like a failure.
+      LOG.warn("Could not delete the temporary file {}", path, e);
+    }
+  }
+}
