@@ -1,0 +1,127 @@
+package dev.tarn.core;
+
+import dev.tarn.api.CatalogDefinition;
+import dev.tarn.api.CatalogInfo;
+import dev.tarn.api.Catalogs;
+import dev.tarn.api.Change;
+import dev.tarn.api.DropMode;
+import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.Page;
+import dev.tarn.api.PageRequest;
+import dev.tarn.core.store.Body;
+import java.util.List;
+import java.util.Map;
+
+/** The operations on catalogs. Their registrations are Tarn's, whatever their provider. */
+final class CatalogRules implements Catalogs {
+  private final Workspace workspace;
+  private final Providers providers;
+
+  CatalogRules(Workspace workspace, Providers providers) {
+    this.workspace = workspace;
+    this.providers = providers;
+  }
+
+  @Override
+  public CatalogInfo create(Name name, CatalogDefinition definition) {
+    Body body = check(name, definition);
+    return describe(
+        workspace.edit(edit -> edit.create(metalakeOf(edit.tree(), name), name.last(), body)));
+  }
+
+  @Override
+  public void test(Name name, CatalogDefinition definition) {
+    check(name, definition);
+    Tree tree = workspace.tree();
+    tree.requireFree(metalakeOf(tree, name), ObjectKind.CATALOG, name.last());
+  }
+
+  @Override
+  public CatalogInfo load(Name name) {
+    return describe(workspace.tree().catalog(name));
+  }
+
+  @Override
+  public Page<CatalogInfo> list(String metalake, PageRequest page) {
+    Tree tree = workspace.tree();
+    return tree.page(
+        Tree.inUse(tree.metalake(metalake)), ObjectKind.CATALOG, page, CatalogRules::describe);
+  }
+
+  @Override
+  public CatalogInfo alter(Name name, List<Change> changes) {
+    return workspace.edit(
+        edit -> {
+          Node catalog = Tree.inUse(edit.tree().catalog(name));
+          Body.Catalog body = catalog.body(Body.Catalog.class);
+          Description changed = Description.of(catalog).apply(changes).withoutInUse();
+          Map<String, String> secrets = Secrets.apply(body.secrets(), changes);
+          Limits.check(null, secrets);
+          Body altered =
+              new Body.Catalog(
+                  body.type(),
+                  body.provider(),
+                  changed.comment(),
+                  Secrets.visible(changed.properties()),
+                  secrets,
+                  body.storageRoot(),
+                  true);
+          return describe(edit.alter(catalog, changed.name(), altered));
+        });
+  }
+
+  @Override
+  public void setInUse(Name name, boolean inUse) {
+    workspace.edit(
+        edit -> {
+          Node catalog = edit.tree().catalog(name);
+          return edit.alter(
+              catalog, name.last(), catalog.body(Body.Catalog.class).withInUse(inUse));
+        });
+  }
+
+  @Override
+  public void drop(Name name, DropMode mode) {
+    workspace.edit(
+        edit -> {
+          Node catalog = edit.tree().catalog(name);
+          edit.tree().requireDroppable(catalog, mode);
+          return edit.drop(catalog);
+        });
+  }
+
+  static CatalogInfo describe(Node node) {
+    Body.Catalog body = node.body(Body.Catalog.class);
+    return new CatalogInfo(
+        node.id(),
+        node.name(),
+        body.type(),
+        body.provider(),
+        body.comment(),
+        body.properties(),
+        body.storageRoot(),
+        body.inUse(),
+        node.entry().audit());
+  }
+
+  private Body check(Name name, CatalogDefinition definition) {
+    Names.checkShape(ObjectKind.CATALOG, name);
+    Map<String, String> properties =
+        new Description(name.last(), definition.comment(), definition.properties())
+            .withoutInUse()
+            .properties();
+    return new Body.Catalog(
+        definition.type(),
+        providers.choose(definition).name(),
+        definition.comment(),
+        Secrets.visible(properties),
+        Secrets.hidden(properties),
+        Folders.normaliseRoot(definition.storageRoot()),
+        true);
+  }
+
+  private static Node metalakeOf(Tree tree, Name catalog) {
+    return Tree.inUse(tree.metalake(catalog.parent().last()));
+  }
+}

@@ -1,0 +1,48 @@
+package dev.tarn.core;
+
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.core.storage.Location;
+import dev.tarn.core.store.Body;
+import dev.tarn.core.store.Entry;
+import dev.tarn.core.store.StoreReader;
+import java.util.List;
+import java.util.UUID;
+
+/** Who may use which folder. Both questions are asked inside a transaction. */
+final class Claims {
+  private Claims() {}
+
+  /** Checks that no other object occupies the folders of {@code body}, or one above or inside. */
+  static void requireFree(StoreReader store, UUID self, Body body) {
+    for (String claim : body.claims()) {
+      for (Node other : others(store, self, Location.parse(claim))) {
+        if (other.isPresent()) {
+          throw new InvalidArgumentException(
+              "The location %s overlaps that of %s %s. Choose another location, or drop that %2$s."
+                  .formatted(claim, other.entry().kind().noun(), other.name().display()));
+        }
+        if (other.entry().body().managed() && other.isWithin(Entry.State.PURGING)) {
+          throw new InvalidArgumentException(
+              "The location %s overlaps the files of a dropped %s, which are being deleted. Choose another location."
+                  .formatted(claim, other.entry().kind().noun()));
+        }
+      }
+    }
+  }
+
+  /**
+   * Whether a condemned object's folder may be deleted: not if anything else was ever given a
+   * location there and is still on record, for that is somebody's external data.
+   */
+  static boolean isDeletable(StoreReader store, Entry owner, Location folder) {
+    return owner.body().managed() && others(store, owner.id(), folder).isEmpty();
+  }
+
+  private static List<Node> others(StoreReader store, UUID self, Location location) {
+    Tree tree = new Tree(store);
+    return store.overlapping(location).stream()
+        .filter(entry -> !entry.id().equals(self))
+        .map(tree::nodeOf)
+        .toList();
+  }
+}

@@ -1,0 +1,162 @@
+package dev.tarn.core;
+
+import dev.tarn.api.Audit;
+import dev.tarn.core.store.Body;
+import dev.tarn.core.store.Entry;
+import dev.tarn.core.store.LoggedChange;
+import dev.tarn.core.store.LoggedChange.Action;
+import dev.tarn.core.store.StoreReader;
+import dev.tarn.core.store.Transaction;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.EnumSet;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One caller's changes in one transaction. Every write goes through here, so that names and
+ * locations are checked, and the change log is appended to, in the same transaction.
+ */
+final class Edit {
+  private final Transaction transaction;
+  private final Tree tree;
+  private final Caller caller;
+  private final Instant now;
+
+  Edit(Transaction transaction, Caller caller, Clock clock) {
+    this.transaction = transaction;
+    this.tree = new Tree(transaction);
+    this.caller = caller;
+    this.now = clock.instant().truncatedTo(ChronoUnit.MILLIS);
+  }
+
+  Tree tree() {
+    return tree;
+  }
+
+  StoreReader store() {
+    return transaction;
+  }
+
+  /** The object as this transaction sees it, unless it is gone for good. */
+  Optional<Node> reread(UUID id) {
+    return transaction.get(id).map(tree::nodeOf);
+  }
+
+  Node create(@Nullable Node parent, String name, Body body) {
+    return create(UUID.randomUUID(), parent, name, body);
+  }
+
+  Node create(UUID id, @Nullable Node parent, String name, Body body) {
+    return log(Action.CREATE, insert(id, parent, name, body, Entry.State.LIVE));
+  }
+
+  /** Takes a name and its locations for an object that {@link #activate} will create. */
+  Node reserve(UUID id, Node parent, String name, Body body) {
+    return insert(id, parent, name, body, Entry.State.RESERVED);
+  }
+
+  Node activate(Node reserved, Body body) {
+    Entry entry = reserved.entry();
+    return log(
+        Action.CREATE,
+        update(
+            reserved,
+            entry
+                .with(entry.parent(), entry.name(), entry.audit(), body)
+                .withState(Entry.State.LIVE, now)));
+  }
+
+  /** Renames an object, changes it, or both. What changes nothing is not written. */
+  Node alter(Node node, String name, Body body) {
+    Entry entry = node.entry();
+    if (name.equals(entry.name()) && body.equals(entry.body())) {
+      return node;
+    }
+    if (!name.equals(entry.name())) {
+      tree.requireFree(node.parent(), entry.kind(), name);
+    }
+    if (!body.claims().equals(entry.body().claims())) {
+      Claims.requireFree(transaction, entry.id(), body);
+    }
+    Audit audit =
+        new Audit(entry.audit().createdBy(), entry.audit().createdAt(), caller.user(), now);
+    return log(Action.ALTER, update(node, entry.with(entry.parent(), name, audit, body)));
+  }
+
+  /** Stores bookkeeping that changes nothing that a user can see, and so is not logged. */
+  Node note(Node node, Body body) {
+    Entry entry = node.entry();
+    return update(node, entry.with(entry.parent(), entry.name(), entry.audit(), body));
+  }
+
+  /** Frees the name of an object, and the locations of all that it holds. */
+  Node drop(Node node) {
+    return log(Action.DROP, update(node, node.entry().withState(Entry.State.DROPPED, now)));
+  }
+
+  /** Undoes a drop, if the name and all the locations are free. */
+  Node restore(Node dropped, String name) {
+    Entry entry = dropped.entry();
+    tree.requireFree(dropped.parent(), entry.kind(), name);
+    Node restored =
+        update(
+            dropped,
+            entry
+                .with(entry.parent(), name, entry.audit(), entry.body())
+                .withState(Entry.State.LIVE, now));
+    requireClaimsFree(restored.entry());
+    return log(Action.RESTORE, restored);
+  }
+
+  /** Puts a dropped object past restoring. */
+  Node condemn(Node dropped) {
+    return log(Action.PURGE, update(dropped, dropped.entry().withState(Entry.State.PURGING, now)));
+  }
+
+  /** Removes the row of a reserved or condemned object. */
+  Entry erase(Entry entry) {
+    transaction.delete(entry);
+    return entry;
+  }
+
+  private void requireClaimsFree(Entry entry) {
+    Claims.requireFree(transaction, entry.id(), entry.body());
+    transaction
+        .children(entry.id(), EnumSet.of(Entry.State.LIVE), Integer.MAX_VALUE)
+        .forEach(this::requireClaimsFree);
+  }
+
+  private Node insert(UUID id, @Nullable Node parent, String name, Body body, Entry.State state) {
+    tree.requireFree(parent, body.kind(), name);
+    Claims.requireFree(transaction, id, body);
+    Entry entry =
+        new Entry(
+            id,
+            Tree.idOf(parent),
+            name,
+            1,
+            state,
+            now,
+            new Audit(caller.user(), now, caller.user(), now),
+            body);
+    transaction.insert(entry);
+    return new Node(parent, entry);
+  }
+
+  private Node update(Node node, Entry changed) {
+    transaction.update(node.entry(), changed);
+    return node.with(changed);
+  }
+
+  private Node log(Action action, Node node) {
+    Body body = node.entry().body();
+    Body shown = body instanceof Body.Catalog catalog ? catalog.withoutSecrets() : body;
+    transaction.log(
+        new LoggedChange(
+            now, caller.user(), caller.protocol(), action, node.id(), node.name(), shown));
+    return node;
+  }
+}

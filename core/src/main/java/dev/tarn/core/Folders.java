@@ -1,0 +1,55 @@
+package dev.tarn.core;
+
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.core.storage.Location;
+import dev.tarn.core.storage.Storage;
+import dev.tarn.core.store.Body;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Decides where a table's files go. */
+record Folders(Storage storage, Location warehouse) {
+  /** The property by which Gravitino's and Iceberg's clients name a storage root. */
+  private static final String LOCATION = "location";
+
+  static @Nullable String normaliseRoot(@Nullable String root) {
+    return root == null ? null : Location.parse(root).toString();
+  }
+
+  /** The folder of a managed table: its id, under the nearest root. */
+  Location managed(Node schema, UUID id) {
+    return schema
+        .upwards()
+        .map(Folders::rootOf)
+        .flatMap(Optional::stream)
+        .findFirst()
+        .map(Location::parse)
+        .orElse(warehouse)
+        .resolve(id.toString());
+  }
+
+  /** What a table at {@code location} occupies. */
+  List<String> claims(Location location) {
+    Location canonical = storage.canonical(location);
+    if (canonical.contains(storage.canonical(warehouse))) {
+      throw new InvalidArgumentException(
+          "The location %s would take in Tarn's warehouse, where managed tables go. Give the table a folder of its own."
+              .formatted(location));
+    }
+    return List.of(canonical.toString());
+  }
+
+  private static Optional<String> rootOf(Node node) {
+    Body body = node.entry().body();
+    if (body instanceof Body.Metalake) {
+      return Optional.empty();
+    }
+    String root =
+        body instanceof Body.Schema schema
+            ? schema.storageRoot()
+            : ((Body.Catalog) body).storageRoot();
+    return Optional.ofNullable(root == null ? body.properties().get(LOCATION) : root);
+  }
+}

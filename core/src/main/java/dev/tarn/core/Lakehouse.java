@@ -1,0 +1,82 @@
+package dev.tarn.core;
+
+import dev.tarn.api.CatalogDefinition;
+import dev.tarn.api.CatalogType;
+import dev.tarn.api.Tarn;
+import dev.tarn.core.format.TableFormat;
+import dev.tarn.core.storage.Location;
+import dev.tarn.core.storage.Storage;
+import dev.tarn.core.store.Body;
+import dev.tarn.core.store.Store;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+
+/** All the metalakes of one store, with the rules that govern them. */
+public final class Lakehouse {
+  private final Workspace workspace;
+  private final TableFiles files;
+  private final Providers providers;
+  private final Purge purge;
+
+  /**
+   * What a lakehouse is made of. Whoever made the store closes it.
+   *
+   * @param warehouse where managed tables go if their catalog names no root
+   */
+  public record Parts(
+      Store store, Storage storage, List<TableFormat> formats, Location warehouse, Clock clock) {}
+
+  private Lakehouse(Parts parts) {
+    workspace = new Workspace(parts.store(), parts.clock(), Caller.SYSTEM);
+    files =
+        new TableFiles(workspace, new Folders(parts.storage(), parts.warehouse()), parts.formats());
+    providers = new Providers(NativeProvider.all(workspace, files));
+    purge = new Purge(workspace, parts.storage());
+  }
+
+  /**
+   * Gives a new store its first objects, and finishes what a crash left half done in an old one.
+   */
+  public static Lakehouse open(Parts parts) {
+    Lakehouse lakehouse = new Lakehouse(parts);
+    if (parts.store().changes(0, 1).isEmpty()) {
+      lakehouse.workspace.edit(Lakehouse::furnish);
+    }
+    lakehouse.files.recover();
+    return lakehouse;
+  }
+
+  public Session as(Caller caller) {
+    return new Session(workspace.as(caller), providers);
+  }
+
+  /**
+   * Settles unfinished creates, and purges what is due. Call it now and then, from one thread.
+   *
+   * @param stop asked between steps; what is left is done by the next call
+   */
+  public void tidy(BooleanSupplier stop) {
+    files.recover();
+    purge.run(stop);
+  }
+
+  private static Node furnish(Edit edit) {
+    Node metalake =
+        edit.create(null, Tarn.DEFAULT_METALAKE, new Body.Metalake(null, Map.of(), true));
+    Node catalog =
+        edit.create(
+            metalake,
+            "main",
+            new Body.Catalog(
+                CatalogType.RELATIONAL,
+                CatalogDefinition.NATIVE,
+                null,
+                Map.of(),
+                Map.of(),
+                null,
+                true));
+    return edit.create(catalog, "default", new Body.Schema(null, Map.of(), null));
+  }
+}

@@ -1,0 +1,83 @@
+package dev.tarn.core;
+
+import dev.tarn.api.Change;
+import dev.tarn.api.DropMode;
+import dev.tarn.api.MetalakeInfo;
+import dev.tarn.api.Metalakes;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.Page;
+import dev.tarn.api.PageRequest;
+import dev.tarn.core.store.Body;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The operations on metalakes. */
+final class MetalakeRules implements Metalakes {
+  private final Workspace workspace;
+
+  MetalakeRules(Workspace workspace) {
+    this.workspace = workspace;
+  }
+
+  @Override
+  public MetalakeInfo create(
+      String name, @Nullable String comment, Map<String, String> properties) {
+    Body body = body(new Description(name, comment, properties).withoutInUse(), true);
+    return describe(workspace.edit(edit -> edit.create(null, name, body)));
+  }
+
+  @Override
+  public MetalakeInfo load(String name) {
+    return describe(workspace.tree().metalake(name));
+  }
+
+  @Override
+  public Page<MetalakeInfo> list(PageRequest page) {
+    return workspace.tree().page(null, ObjectKind.METALAKE, page, MetalakeRules::describe);
+  }
+
+  @Override
+  public MetalakeInfo alter(String name, List<Change> changes) {
+    return workspace.edit(
+        edit -> {
+          Node metalake = Tree.inUse(edit.tree().metalake(name));
+          Description changed = Description.of(metalake).apply(changes).withoutInUse();
+          return describe(edit.alter(metalake, changed.name(), body(changed, true)));
+        });
+  }
+
+  @Override
+  public void setInUse(String name, boolean inUse) {
+    workspace.edit(
+        edit -> {
+          Node metalake = edit.tree().metalake(name);
+          return edit.alter(metalake, name, body(Description.of(metalake), inUse));
+        });
+  }
+
+  @Override
+  public void drop(String name, DropMode mode) {
+    workspace.edit(
+        edit -> {
+          Node metalake = edit.tree().metalake(name);
+          edit.tree().requireDroppable(metalake, mode);
+          return edit.drop(metalake);
+        });
+  }
+
+  private static Body body(Description description, boolean inUse) {
+    return new Body.Metalake(description.comment(), description.properties(), inUse);
+  }
+
+  private static MetalakeInfo describe(Node node) {
+    Body.Metalake body = node.body(Body.Metalake.class);
+    return new MetalakeInfo(
+        node.id(),
+        node.name(),
+        body.comment(),
+        body.properties(),
+        body.inUse(),
+        node.entry().audit());
+  }
+}

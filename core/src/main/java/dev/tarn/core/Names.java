@@ -1,0 +1,48 @@
+package dev.tarn.core;
+
+import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.error.InvalidArgumentException;
+
+/**
+ * What holds for names whichever protocol they come through. A protocol may ask more of new ones.
+ */
+final class Names {
+  private static final int MAX_LENGTH = 255;
+  private static final int MAX_SCHEMA_DEPTH = 16;
+
+  private Names() {}
+
+  static void checkNew(ObjectKind kind, String name) {
+    boolean printable =
+        name.codePoints()
+            .noneMatch(
+                point ->
+                    Character.isISOControl(point)
+                        || Character.getType(point) == Character.SURROGATE);
+    if (name.isBlank() || name.codePointCount(0, name.length()) > MAX_LENGTH || !printable) {
+      throw new InvalidArgumentException(
+          "A %s's name must have 1 to %s characters, not all blank, and no control characters."
+              .formatted(kind.noun(), MAX_LENGTH));
+    }
+  }
+
+  /** Checks that a full name has as many parts as one of its kind has. */
+  static void checkShape(ObjectKind kind, Name name) {
+    int schemas = name.size() - (kind == ObjectKind.SCHEMA ? 2 : 3);
+    boolean fits =
+        switch (kind) {
+          case METALAKE -> name.size() == 1;
+          case CATALOG -> name.size() == 2;
+          case SCHEMA, TABLE -> schemas >= 1;
+        };
+    if (!fits) {
+      throw new InvalidArgumentException(
+          "'%s' is not the full name of a %s, which runs metalake.catalog.schema.object as far as it goes."
+              .formatted(name, kind.noun()));
+    }
+    if (schemas > MAX_SCHEMA_DEPTH) {
+      throw new InvalidArgumentException("Schemas nest at most " + MAX_SCHEMA_DEPTH + " deep.");
+    }
+  }
+}

@@ -1,0 +1,47 @@
+package dev.tarn.core;
+
+import dev.tarn.api.Name;
+import dev.tarn.core.store.Body;
+import dev.tarn.core.store.Entry;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A stored object with the path that leads to it. */
+record Node(@Nullable Node parent, Entry entry) {
+  UUID id() {
+    return entry.id();
+  }
+
+  Name name() {
+    return parent == null ? Name.of(entry.name()) : parent.name().child(entry.name());
+  }
+
+  <B extends Body> B body(Class<B> type) {
+    return type.cast(entry.body());
+  }
+
+  Node with(Entry changed) {
+    return new Node(parent, changed);
+  }
+
+  /** This object, then its parent, and so on up to its metalake. */
+  Stream<Node> upwards() {
+    return parent == null ? Stream.of(this) : Stream.concat(Stream.of(this), parent.upwards());
+  }
+
+  /** Whether this object or one above it is in {@code state}. */
+  boolean isWithin(Entry.State state) {
+    return upwards().anyMatch(node -> node.entry.state() == state);
+  }
+
+  /** Whether neither this object nor one above it has been dropped. */
+  boolean isPresent() {
+    return !isWithin(Entry.State.DROPPED) && !isWithin(Entry.State.PURGING);
+  }
+
+  /** The object as a sentence begins with it, such as "Table main.default.orders". */
+  String title() {
+    return entry.kind().title() + " " + name().display();
+  }
+}

@@ -1,0 +1,49 @@
+package dev.tarn.core;
+
+import dev.tarn.api.CatalogDefinition;
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.core.provider.Provider;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The providers that this installation has. */
+final class Providers {
+  private final Map<String, Provider> byName = new TreeMap<>();
+
+  Providers(List<Provider> providers) {
+    providers.forEach(provider -> byName.put(provider.name(), provider));
+  }
+
+  /** The provider that a new catalog asks for. */
+  Provider choose(CatalogDefinition catalog) {
+    List<String> choices =
+        byName.values().stream()
+            .filter(provider -> provider.type() == catalog.type())
+            .map(Provider::name)
+            .toList();
+    String asked =
+        catalog.provider() == null || catalog.provider().isBlank()
+            ? catalog.type().name()
+            : catalog.provider();
+    String name = asked.toLowerCase(Locale.ROOT);
+    if (!choices.contains(name)) {
+      throw new InvalidArgumentException(
+          choices.isEmpty()
+              ? "No provider serves %s catalogs.".formatted(catalog.type())
+              : "The provider of a %s catalog must be one of: %s."
+                  .formatted(catalog.type(), String.join(", ", choices)));
+    }
+    return named(name);
+  }
+
+  Provider named(String name) {
+    Provider provider = byName.get(name);
+    if (provider == null) {
+      throw new UnsupportedException("This installation has no provider '" + name + "'.");
+    }
+    return provider;
+  }
+}

@@ -1,0 +1,175 @@
+package dev.tarn.core;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tarn.api.DropMode;
+import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.Page;
+import dev.tarn.api.PageRequest;
+import dev.tarn.api.error.AlreadyExistsException;
+import dev.tarn.api.error.InUseException;
+import dev.tarn.api.error.NotEmptyException;
+import dev.tarn.api.error.NotFoundException;
+import dev.tarn.api.error.NotInUseException;
+import dev.tarn.core.store.Body;
+import dev.tarn.core.store.Entry;
+import dev.tarn.core.store.Slot;
+import dev.tarn.core.store.StoreReader;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Finds objects by name. This is the one place that says what exists and what is in use. */
+final class Tree {
+  private final StoreReader store;
+
+  Tree(StoreReader store) {
+    this.store = store;
+  }
+
+  /** A metalake, in use or not. */
+  Node metalake(String name) {
+    return child(null, ObjectKind.METALAKE, name);
+  }
+
+  /** A catalog, in use or not, of a metalake that is in use. */
+  Node catalog(Name name) {
+    Names.checkShape(ObjectKind.CATALOG, name);
+    return child(inUse(metalake(name.parts().get(0))), ObjectKind.CATALOG, name.last());
+  }
+
+  /** A catalog or a schema whose contents can be reached. */
+  Node container(Name name) {
+    return name.size() <= 2 ? inUse(catalog(name)) : schema(name);
+  }
+
+  Node schema(Name name) {
+    Names.checkShape(ObjectKind.SCHEMA, name);
+    return child(container(name.parent()), ObjectKind.SCHEMA, name.last());
+  }
+
+  /** An object that lives in a schema. */
+  Node member(ObjectKind kind, Name name) {
+    Names.checkShape(kind, name);
+    return child(schema(name.parent()), kind, name.last());
+  }
+
+  /** An object that can be reached by name, found by its id. */
+  Node byId(ObjectKind kind, UUID id) {
+    Node node =
+        store
+            .get(id)
+            .filter(entry -> entry.kind() == kind && entry.state() == Entry.State.LIVE)
+            .map(this::nodeOf)
+            .filter(Node::isPresent)
+            .orElseThrow(
+                () ->
+                    new NotFoundException(kind, "No %s has the id %s.".formatted(kind.noun(), id)));
+    node.upwards().skip(1).forEach(Tree::inUse);
+    return node;
+  }
+
+  /** The path to an object in any state. */
+  Node nodeOf(Entry entry) {
+    if (entry.parent().equals(Entry.ROOT)) {
+      return new Node(null, entry);
+    }
+    // Outside a transaction, a purge can take the parent between two reads.
+    Entry parent =
+        store
+            .get(entry.parent())
+            .orElseThrow(
+                () ->
+                    new NotFoundException(entry.kind(), "'" + entry.name() + "' has been purged."));
+    return new Node(nodeOf(parent), entry);
+  }
+
+  Optional<Node> find(@Nullable Node parent, ObjectKind kind, String name) {
+    return store
+        .find(Slot.of(idOf(parent), kind, name))
+        .filter(entry -> entry.kind() == kind && entry.state() == Entry.State.LIVE)
+        .map(entry -> new Node(parent, entry));
+  }
+
+  <T> Page<T> page(
+      @Nullable Node parent, ObjectKind kind, PageRequest page, Function<Node, T> describe) {
+    List<Entry> entries =
+        store.list(
+            idOf(parent),
+            Slot.groupOf(kind),
+            requireNonNullElse(page.after(), ""),
+            page.size() + 1);
+    return new Page<>(
+        entries.stream()
+            .limit(page.size())
+            .map(entry -> describe.apply(new Node(parent, entry)))
+            .toList(),
+        entries.size() > page.size() ? entries.get(page.size() - 1).name() : null);
+  }
+
+  /** Checks that a new object may take a name. */
+  void requireFree(@Nullable Node parent, ObjectKind kind, String name) {
+    Names.checkNew(kind, name);
+    Optional<Entry> holder = store.find(Slot.of(idOf(parent), kind, name));
+    if (holder.isPresent()) {
+      throw new AlreadyExistsException(
+          holder.get().kind(), new Node(parent, holder.get()).title() + " already exists.");
+    }
+  }
+
+  void requireEmpty(Node node, String wayOut) {
+    for (Entry child :
+        store.children(node.id(), EnumSet.of(Entry.State.RESERVED, Entry.State.LIVE), 1)) {
+      throw new NotEmptyException(
+          node.entry().kind(),
+          "%s is not empty: it holds the %s '%s'. Drop its contents first, or %s."
+              .formatted(node.title(), child.kind().noun(), child.name(), wayOut));
+    }
+  }
+
+  /** Checks that a metalake or a catalog may be dropped. */
+  void requireDroppable(Node node, DropMode mode) {
+    if (mode == DropMode.IF_DISABLED_AND_EMPTY && isInUse(node)) {
+      throw new InUseException(
+          node.entry().kind(),
+          node.title() + " is in use. Disable it first, or drop it with force.");
+    }
+    if (mode != DropMode.FORCE) {
+      requireEmpty(node, "drop it with force");
+    }
+  }
+
+  /** Returns {@code node}, unless it is a disabled metalake or catalog. */
+  static Node inUse(Node node) {
+    if (!isInUse(node)) {
+      throw new NotInUseException(
+          node.entry().kind(), node.title() + " is disabled. Enable it first.");
+    }
+    return node;
+  }
+
+  static UUID idOf(@Nullable Node parent) {
+    return parent == null ? Entry.ROOT : parent.id();
+  }
+
+  private static boolean isInUse(Node node) {
+    Body body = node.entry().body();
+    return body instanceof Body.Metalake metalake
+        ? metalake.inUse()
+        : !(body instanceof Body.Catalog catalog) || catalog.inUse();
+  }
+
+  private Node child(@Nullable Node parent, ObjectKind kind, String name) {
+    return find(parent, kind, name)
+        .orElseThrow(
+            () -> {
+              Name missing = parent == null ? Name.of(name) : parent.name().child(name);
+              return new NotFoundException(
+                  kind, "%s %s does not exist.".formatted(kind.title(), missing.display()));
+            });
+  }
+}

@@ -1,0 +1,23 @@
+package dev.tarn.core.provider;
+
+import dev.tarn.api.CatalogDefinition;
+import dev.tarn.api.CatalogInfo;
+import dev.tarn.api.CatalogType;
+import dev.tarn.api.Schemas;
+import dev.tarn.api.table.Tables;
+import dev.tarn.core.Caller;
+
+/**
+ * Where the truth about a catalog's contents lives. The core has found the catalog and seen that it
+ * is in use before it asks for any operations.
+ */
+public interface Provider {
+  /** The name that a {@link CatalogDefinition#provider} gives. */
+  String name();
+
+  CatalogType type();
+
+  Schemas schemas(Caller caller, CatalogInfo catalog);
+
+  Tables tables(Caller caller, CatalogInfo catalog);
+}

@@ -1,0 +1,52 @@
+package dev.tarn.core.store;
+
+import dev.tarn.api.Audit;
+import dev.tarn.api.ObjectKind;
+import java.time.Instant;
+import java.util.UUID;
+
+/**
+ * One stored object.
+ *
+ * @param version grows with every write, so that a writer can tell whether another came first
+ * @param since when the object entered its present state
+ */
+public record Entry(
+    UUID id,
+    UUID parent,
+    String name,
+    long version,
+    State state,
+    Instant since,
+    Audit audit,
+    Body body) {
+  /** The parent of metalakes. */
+  public static final UUID ROOT = new UUID(0, 0);
+
+  /** Where an object is in its life. What lies under a dropped object goes with it, unmarked. */
+  public enum State {
+    /** Holds its name and locations while its files are written, but cannot be seen. */
+    RESERVED,
+    LIVE,
+    /** Has given up its name and locations, and can be restored. */
+    DROPPED,
+    /** Past restoring: its files and rows are being deleted. */
+    PURGING
+  }
+
+  public ObjectKind kind() {
+    return body.kind();
+  }
+
+  public Slot slot() {
+    return Slot.of(parent, kind(), name);
+  }
+
+  public Entry withState(State state, Instant since) {
+    return new Entry(id, parent, name, version + 1, state, since, audit, body);
+  }
+
+  public Entry with(UUID parent, String name, Audit audit, Body body) {
+    return new Entry(id, parent, name, version + 1, state, since, audit, body);
+  }
+}

@@ -1,0 +1,21 @@
+package dev.tarn.core.store;
+
+import dev.tarn.api.error.OutcomeUnknownException;
+import dev.tarn.api.error.StorageException;
+import java.util.function.Function;
+
+/** Durable objects. Reads see what is committed, and never wait for a writer. */
+public interface Store extends StoreReader, AutoCloseable {
+  /**
+   * Runs {@code work} in a transaction, and returns once that is synced to disk. The work must do
+   * no I/O of its own, since all other writers wait for it. If it throws, nothing is changed and
+   * the exception passes through.
+   *
+   * @throws StorageException if nothing could be stored
+   * @throws OutcomeUnknownException if the commit failed in a way that may yet have taken effect
+   */
+  <T> T write(Function<Transaction, T> work);
+
+  @Override
+  void close();
+}

@@ -1,0 +1,32 @@
+package dev.tarn.core.store;
+
+import dev.tarn.api.error.StorageException;
+import dev.tarn.core.storage.Location;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+
+/** Queries on stored objects. Failures are {@link StorageException}s. */
+public interface StoreReader {
+  /** The reserved or live holder of a name. */
+  Optional<Entry> find(Slot slot);
+
+  /** An object in any state. */
+  Optional<Entry> get(UUID id);
+
+  /** Live objects of one name group, in the order of their names, starting after {@code after}. */
+  List<Entry> list(UUID parent, String group, String after, int limit);
+
+  /** Some children of any kind, in any of the given states. */
+  List<Entry> children(UUID parent, Set<Entry.State> states, int limit);
+
+  /** The objects that are in {@code state}, which is not LIVE, longest there first. */
+  List<Entry> inState(Entry.State state);
+
+  /** Objects in any state that claim this location, one above it or one inside it. */
+  List<Entry> overlapping(Location location);
+
+  /** The changes after a position, in order. */
+  List<LoggedChange.Positioned> changes(long after, int limit);
+}

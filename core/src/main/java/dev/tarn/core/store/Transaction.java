@@ -1,0 +1,19 @@
+package dev.tarn.core.store;
+
+import java.util.function.Consumer;
+
+/** A serializable transaction, whose reads see its own writes. */
+public interface Transaction extends StoreReader {
+  /** Adds an object, whose slot the caller has found to be free. */
+  void insert(Entry entry);
+
+  /** Replaces an object that this transaction has read. */
+  void update(Entry before, Entry after);
+
+  void delete(Entry entry);
+
+  void log(LoggedChange change);
+
+  /** Tells {@code listener} the slot that an object had, before each update or delete. */
+  void onChange(Consumer<Slot> listener);
+}

@@ -1,0 +1,114 @@
+package dev.tarn.core.store.sqlite;
+
+import dev.tarn.api.Audit;
+import dev.tarn.core.storage.Location;
+import dev.tarn.core.store.Entry;
+import dev.tarn.core.store.LoggedChange;
+import dev.tarn.core.store.Slot;
+import dev.tarn.core.store.Transaction;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** The store's writes, on the connection that holds the write lock. */
+final class SqlTransaction extends SqlReader implements Transaction {
+  private final SqlConnection connection;
+  private Consumer<Slot> listener = slot -> {};
+
+  SqlTransaction(SqlConnection connection) {
+    this.connection = connection;
+  }
+
+  @Override
+  <T> List<T> query(String sql, SqlConnection.RowMapper<T> mapper, Object... parameters) {
+    return connection.query(sql, mapper, parameters);
+  }
+
+  @Override
+  public void insert(Entry entry) {
+    Audit audit = entry.audit();
+    connection.execute(
+        """
+        INSERT INTO objects (id, parent, kind, name_group, name, version, state, since,
+                             created_by, created_at, updated_by, updated_at, body)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+        """,
+        entry.id(),
+        entry.parent(),
+        entry.kind(),
+        entry.slot().group(),
+        entry.name(),
+        entry.version(),
+        entry.state(),
+        entry.since(),
+        audit.createdBy(),
+        audit.createdAt(),
+        audit.updatedBy(),
+        audit.updatedAt(),
+        encode(entry.body()));
+    claim(entry);
+  }
+
+  @Override
+  public void update(Entry before, Entry after) {
+    listener.accept(before.slot());
+    connection.execute(
+        """
+        UPDATE objects SET parent = ?, name = ?, version = ?, state = ?, since = ?,
+                           updated_by = ?, updated_at = ?, body = ?
+        WHERE id = ?
+        """,
+        after.parent(),
+        after.name(),
+        after.version(),
+        after.state(),
+        after.since(),
+        after.audit().updatedBy(),
+        after.audit().updatedAt(),
+        encode(after.body()),
+        before.id());
+    if (!before.body().claims().equals(after.body().claims())) {
+      release(before);
+      claim(after);
+    }
+  }
+
+  @Override
+  public void delete(Entry entry) {
+    listener.accept(entry.slot());
+    connection.execute("DELETE FROM objects WHERE id = ?", entry.id());
+    release(entry);
+  }
+
+  @Override
+  public void log(LoggedChange change) {
+    connection.execute(
+        "INSERT INTO changes (at, caller, protocol, action, object, name, body) VALUES (?, ?, ?, ?, ?, ?, ?)",
+        change.at(),
+        change.user(),
+        change.protocol(),
+        change.action(),
+        change.object(),
+        encode(change.name()),
+        encode(change.body()));
+  }
+
+  @Override
+  public void onChange(Consumer<Slot> listener) {
+    this.listener = listener;
+  }
+
+  private void claim(Entry entry) {
+    forEachClaim(entry, "INSERT OR IGNORE INTO locations (location, object) VALUES (?, ?)");
+  }
+
+  private void release(Entry entry) {
+    forEachClaim(entry, "DELETE FROM locations WHERE location = ? AND object = ?");
+  }
+
+  private void forEachClaim(Entry entry, String sql) {
+    entry
+        .body()
+        .claims()
+        .forEach(claim -> connection.execute(sql, Location.parse(claim).key(), entry.id()));
+  }
+}
