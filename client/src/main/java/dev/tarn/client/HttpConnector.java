@@ -1,0 +1,47 @@
+package dev.tarn.client;
+
+import dev.tarn.api.CatalogInfo;
+import dev.tarn.api.Catalogs;
+import dev.tarn.api.MetalakeInfo;
+import dev.tarn.api.Metalakes;
+import dev.tarn.api.SchemaInfo;
+import dev.tarn.api.Schemas;
+import dev.tarn.api.Tarn;
+import dev.tarn.api.spi.RemoteConnector;
+import dev.tarn.api.table.TableInfo;
+import dev.tarn.api.table.Tables;
+import org.jspecify.annotations.Nullable;
+
+/** Serves {@link Tarn#connect}. */
+public final class HttpConnector implements RemoteConnector {
+  @Override
+  public Tarn connect(String url, @Nullable String token) {
+    return new Remote(new Transport(url, token));
+  }
+
+  private record Remote(Transport transport) implements Tarn {
+    @Override
+    public Metalakes metalakes() {
+      return new RemoteMetalakes(new Resource<>(transport, "metalakes", MetalakeInfo.class));
+    }
+
+    @Override
+    public Catalogs catalogs() {
+      return new RemoteCatalogs(new Resource<>(transport, "catalogs", CatalogInfo.class));
+    }
+
+    @Override
+    public Schemas schemas() {
+      return new RemoteSchemas(new Resource<>(transport, "schemas", SchemaInfo.class));
+    }
+
+    @Override
+    public Tables tables() {
+      return new RemoteTables(new Resource<>(transport, "tables", TableInfo.class));
+    }
+
+    /** Connections belong to the JDK's pool, which closes them when they fall idle. */
+    @Override
+    public void close() {}
+  }
+}

@@ -1,0 +1,46 @@
+package dev.tarn.client;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tarn.api.Name;
+import dev.tarn.api.Page;
+import dev.tarn.api.PageRequest;
+import dev.tarn.json.ModelJson;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The routes that every kind of object has, under one collection such as {@code tables}. */
+record Resource<T>(Transport transport, String collection, Class<T> type) {
+  T load(Name name) {
+    return get(collection + "/" + Transport.encode(name));
+  }
+
+  T get(String path) {
+    return ModelJson.read(transport.get(path), type);
+  }
+
+  Page<T> list(@Nullable Name parent, PageRequest page) {
+    JsonNode json =
+        transport.get(
+            collection
+                + "?size="
+                + page.size()
+                + (parent == null ? "" : "&parent=" + Transport.encode(parent))
+                + (page.after() == null ? "" : "&after=" + Transport.encode(page.after())));
+    return new Page<>(ModelJson.readList(json.path("items"), type), json.path("next").textValue());
+  }
+
+  /** An action that answers with the object. */
+  T change(Name name, String action, Object request) {
+    return ModelJson.read(run(name, action, request), type);
+  }
+
+  T alter(Name name, List<?> changes) {
+    return change(name, "alter", Map.of("changes", changes));
+  }
+
+  JsonNode run(Name name, String action, Object request) {
+    return transport.post(
+        collection + "/" + Transport.encode(name) + "/" + action, ModelJson.write(request));
+  }
+}

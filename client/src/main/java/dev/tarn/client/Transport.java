@@ -1,0 +1,149 @@
+package dev.tarn.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.OutcomeUnknownException;
+import dev.tarn.api.error.UnavailableException;
+import dev.tarn.json.Failure;
+import dev.tarn.json.Fields;
+import dev.tarn.json.Json;
+import dev.tarn.json.ModelJson;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.HttpURLConnection;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.URLEncoder;
+import java.net.UnknownHostException;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Requests to Tarn's own routes. Every change is a POST of a known length, which the JDK never
+ * repeats by itself. {@link HttpURLConnection} starts several times faster than the newer client,
+ * and a command pays for that at every run.
+ */
+final class Transport {
+  private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
+  private static final Duration READ_TIMEOUT = Duration.ofMinutes(2);
+
+  private final String server;
+  private final @Nullable String token;
+
+  Transport(String url, @Nullable String token) {
+    this.server = checkUrl(url);
+    this.token = token;
+    if (token != null && !token.chars().allMatch(next -> next > ' ' && next < 127)) {
+      throw new InvalidArgumentException("A token may hold only visible ASCII characters.");
+    }
+  }
+
+  static String encode(Object text) {
+    return URLEncoder.encode(text.toString(), UTF_8).replace("+", "%20");
+  }
+
+  JsonNode get(String path) {
+    try {
+      return answer(connect(path, null), false);
+    } catch (IOException e) {
+      throw unreachable(e);
+    }
+  }
+
+  JsonNode post(String path, JsonNode body) {
+    byte[] bytes = Json.bytes(body);
+    HttpURLConnection connection;
+    try {
+      connection = connect(path, bytes);
+    } catch (IOException e) {
+      throw unreachable(e);
+    }
+    try {
+      try (OutputStream out = connection.getOutputStream()) {
+        out.write(bytes);
+      }
+      return answer(connection, true);
+    } catch (IOException e) {
+      throw unknownOutcome(e.getMessage(), e);
+    }
+  }
+
+  private HttpURLConnection connect(String path, byte @Nullable [] body) throws IOException {
+    HttpURLConnection connection =
+        (HttpURLConnection) URI.create(server + "/api/tarn/v1/" + path).toURL().openConnection();
+    connection.setConnectTimeout((int) CONNECT_TIMEOUT.toMillis());
+    connection.setReadTimeout((int) READ_TIMEOUT.toMillis());
+    connection.setInstanceFollowRedirects(false);
+    connection.setRequestProperty("Accept", "application/json");
+    if (token != null) {
+      connection.setRequestProperty("Authorization", "Bearer " + token);
+    }
+    if (body != null) {
+      connection.setRequestMethod("POST");
+      connection.setRequestProperty("Content-Type", "application/json");
+      connection.setDoOutput(true);
+      connection.setFixedLengthStreamingMode(body.length);
+    }
+    connection.connect();
+    return connection;
+  }
+
+  private JsonNode answer(HttpURLConnection connection, boolean isChange) throws IOException {
+    int status = connection.getResponseCode();
+    Failure failure;
+    try (InputStream in =
+        status < 400 ? connection.getInputStream() : connection.getErrorStream()) {
+      JsonNode json = Json.parse(in == null ? new byte[0] : in.readAllBytes(), "The answer");
+      if (status == HttpURLConnection.HTTP_OK) {
+        return Fields.of(json, "answer").node();
+      }
+      failure = ModelJson.read(json, Failure.class);
+    } catch (InvalidArgumentException notTarn) {
+      // A proxy's 5xx says nothing of what the server behind it did.
+      throw isChange && status >= 500
+          ? unknownOutcome("HTTP " + status, notTarn)
+          : new UnavailableException(
+              "%s does not answer as a Tarn server does (HTTP %s). Check the address."
+                  .formatted(server, status),
+              notTarn);
+    }
+    throw failure.toException();
+  }
+
+  private UnavailableException unreachable(IOException cause) {
+    String problem = cause instanceof UnknownHostException ? "unknown host" : cause.getMessage();
+    return new UnavailableException(
+        "Cannot reach %s (%s). Check the address, and that the server is running."
+            .formatted(server, problem),
+        cause);
+  }
+
+  private OutcomeUnknownException unknownOutcome(@Nullable String problem, Exception cause) {
+    return new OutcomeUnknownException(
+        "No answer came from %s (%s), so the change may or may not have been made."
+            .formatted(server, problem),
+        cause);
+  }
+
+  private static String checkUrl(String url) {
+    String problem = "'" + url + "' is not a server's address, such as http://127.0.0.1:8090.";
+    try {
+      URI uri = new URI(url);
+      boolean http =
+          "http".equalsIgnoreCase(uri.getScheme()) || "https".equalsIgnoreCase(uri.getScheme());
+      if (!http
+          || uri.getHost() == null
+          || uri.getPort() > 65_535
+          || uri.getQuery() != null
+          || uri.getFragment() != null) {
+        throw new InvalidArgumentException(problem);
+      }
+      return url.replaceFirst("/+$", "");
+    } catch (URISyntaxException e) {
+      throw new InvalidArgumentException(problem, e);
+    }
+  }
+}

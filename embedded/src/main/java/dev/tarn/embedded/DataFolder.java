@@ -1,0 +1,143 @@
+package dev.tarn.embedded;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tarn.api.error.FolderInUseException;
+import dev.tarn.api.error.StorageException;
+import dev.tarn.core.Lakehouse;
+import dev.tarn.core.format.TableFormat;
+import dev.tarn.core.storage.Location;
+import dev.tarn.core.store.CachingStore;
+import dev.tarn.core.store.Store;
+import dev.tarn.core.store.sqlite.SqliteStore;
+import dev.tarn.formats.delta.DeltaFormat;
+import dev.tarn.formats.plain.PlainFiles;
+import dev.tarn.formats.storage.LocalStorage;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An open data folder: its lock, its store, and the lakehouse on them. */
+public final class DataFolder implements AutoCloseable {
+  private static final String STORE_FILE = "tarn.db";
+  private static final String WAREHOUSE_FOLDER = "warehouse";
+  private static final long CACHE_BYTES = 16 << 20;
+
+  private final Path path;
+  private final FolderLock lock;
+  private final Store store;
+  private final Lakehouse lakehouse;
+  private final Janitor janitor;
+
+  private DataFolder(Path path, FolderLock lock, Store store, Location warehouse) {
+    this.path = path;
+    this.lock = lock;
+    this.store = store;
+    this.lakehouse =
+        Lakehouse.open(
+            new Lakehouse.Parts(
+                store, new LocalStorage(), formats(), warehouse, Clock.systemUTC()));
+    this.janitor = new Janitor(lakehouse);
+  }
+
+  /**
+   * Opens a folder, creating it if need be.
+   *
+   * @param warehouse where managed tables go; null for a folder inside this one
+   * @throws FolderInUseException if something else holds it
+   */
+  public static DataFolder open(Path folder, @Nullable Location warehouse) {
+    try {
+      Path path = create(folder.toAbsolutePath()).toRealPath();
+      FolderLock lock = FolderLock.take(path);
+      Store store = null;
+      try {
+        store = new CachingStore(SqliteStore.open(path.resolve(STORE_FILE)), CACHE_BYTES);
+        return new DataFolder(
+            path,
+            lock,
+            store,
+            requireNonNullElse(warehouse, Location.of(path.resolve(WAREHOUSE_FOLDER))));
+      } catch (RuntimeException e) {
+        try (lock) {
+          if (store != null) {
+            store.close();
+          }
+        }
+        throw e;
+      }
+    } catch (IOException e) {
+      throw unusable(folder, e);
+    }
+  }
+
+  public Lakehouse lakehouse() {
+    return lakehouse;
+  }
+
+  /** Sends whoever finds this folder in use to the server at {@code url}. */
+  public void announce(String url) {
+    try {
+      lock.announce(url);
+    } catch (IOException e) {
+      throw unusable(path, e);
+    }
+  }
+
+  /** Undoes {@link #announce}. */
+  public void withdraw() {
+    try {
+      lock.withdraw();
+    } catch (IOException e) {
+      throw unusable(path, e);
+    }
+  }
+
+  @Override
+  public void close() {
+    try (lock;
+        store) {
+      janitor.close();
+    } catch (IOException e) {
+      throw unusable(path, e);
+    }
+  }
+
+  private static List<TableFormat> formats() {
+    List<TableFormat> formats = new ArrayList<>(PlainFiles.all());
+    formats.add(new DeltaFormat());
+    return formats;
+  }
+
+  /** Creates missing folders, syncing each one's parent so that a power cut cannot lose them. */
+  private static Path create(Path folder) throws IOException {
+    Path parent = folder.getParent();
+    if (parent != null && !Files.isDirectory(folder)) {
+      create(parent);
+      Files.createDirectories(folder);
+      try (FileChannel channel = FileChannel.open(parent, StandardOpenOption.READ)) {
+        channel.force(true);
+      }
+    }
+    return folder;
+  }
+
+  private static StorageException unusable(Path folder, IOException cause) {
+    String problem = cause.getMessage();
+    if (cause instanceof AccessDeniedException denied) {
+      problem = "permission is denied on " + denied.getFile();
+    } else if (cause instanceof FileAlreadyExistsException file) {
+      problem = file.getFile() + " is a file, not a folder";
+    }
+    return new StorageException(
+        "Cannot use the data folder %s: %s.".formatted(folder, problem), cause);
+  }
+}

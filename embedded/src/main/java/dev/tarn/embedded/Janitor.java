@@ -1,0 +1,50 @@
+package dev.tarn.embedded;
+
+import dev.tarn.core.Lakehouse;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Tidies a lakehouse in the background: at once, and then now and again. */
+final class Janitor implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Janitor.class);
+  private static final Duration INTERVAL = Duration.ofMinutes(1);
+
+  private final CountDownLatch closing = new CountDownLatch(1);
+  private final CompletableFuture<Void> finished;
+
+  Janitor(Lakehouse lakehouse) {
+    finished =
+        CompletableFuture.runAsync(
+            () -> work(lakehouse),
+            task -> {
+              Thread thread = new Thread(task, "tarn-janitor");
+              thread.setDaemon(true);
+              thread.start();
+            });
+  }
+
+  /** Waits for the step in hand. So even a folder that only short commands open gets purged. */
+  @Override
+  public void close() {
+    closing.countDown();
+    finished.join();
+  }
+
+  private void work(Lakehouse lakehouse) {
+    try {
+      do {
+        try {
+          lakehouse.tidy(() -> closing.getCount() == 0);
+        } catch (RuntimeException e) {
+          LOG.warn("Tidying failed, and will be tried again", e);
+        }
+      } while (!closing.await(INTERVAL.toSeconds(), TimeUnit.SECONDS));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}
