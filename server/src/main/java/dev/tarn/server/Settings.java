@@ -1,0 +1,144 @@
+package dev.tarn.server;
+
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.core.storage.Location;
+import java.io.IOException;
+import java.io.StringReader;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A server's settings. Each comes from the first of these that has it: a flag, a {@code TARN_}
+ * environment variable, the settings file, its default.
+ *
+ * @param port 0 for any free port
+ * @param warehouse null for a folder inside {@code data}
+ * @param gravitinoVersion the version that Gravitino's clients are told, which they compare with
+ *     their own
+ */
+public record Settings(
+    Path data, InetAddress host, int port, @Nullable Location warehouse, String gravitinoVersion) {
+  private static final List<String> KEYS =
+      List.of("data", "host", "port", "warehouse", "gravitino-version");
+  private static final String DEFAULT_FILE = "tarn.properties";
+
+  /**
+   * Gathers and checks the settings.
+   *
+   * @param file null for {@code $TARN_CONFIG}, or else {@code tarn.properties} in the data folder
+   */
+  public static Settings load(
+      @Nullable Path file, Map<String, String> environment, Map<String, String> flags) {
+    Map<String, String> given = new HashMap<>();
+    for (String key : KEYS) {
+      String value =
+          environment.getOrDefault("TARN_" + key.toUpperCase(Locale.ROOT).replace('-', '_'), "");
+      if (!value.isEmpty()) {
+        given.put(key, value);
+      }
+    }
+    flags.forEach((key, value) -> given.put(known(key, "the command line"), value));
+
+    String home = environment.getOrDefault("HOME", System.getProperty("user.home"));
+    String defaultData = Path.of(home, ".local", "share", "tarn").toString();
+    String named = file == null ? environment.getOrDefault("TARN_CONFIG", "") : file.toString();
+    Path chosen =
+        named.isEmpty()
+            ? path(given.getOrDefault("data", defaultData)).resolve(DEFAULT_FILE)
+            : path(named);
+    if (!named.isEmpty() || Files.exists(chosen)) {
+      read(chosen).forEach(given::putIfAbsent);
+    }
+
+    String warehouse = given.get("warehouse");
+    return new Settings(
+        path(given.getOrDefault("data", defaultData)),
+        loopback(given.getOrDefault("host", "127.0.0.1")),
+        port(given.getOrDefault("port", "8090")),
+        warehouse == null ? null : Location.parse(warehouse),
+        version(given.getOrDefault("gravitino-version", "1.3.0")));
+  }
+
+  private static Map<String, String> read(Path file) {
+    Properties properties = new Properties();
+    try {
+      properties.load(new StringReader(Files.readString(file).replace("\uFEFF", "")));
+    } catch (NoSuchFileException e) {
+      throw new InvalidArgumentException("The settings file " + file + " does not exist.", e);
+    } catch (IOException | IllegalArgumentException e) {
+      throw new InvalidArgumentException(
+          "Cannot read " + file + " as UTF-8 lines of key=value: " + e.getMessage(), e);
+    }
+    Map<String, String> settings = new HashMap<>();
+    for (String key : properties.stringPropertyNames()) {
+      settings.put(known(key, file.toString()), properties.getProperty(key).strip());
+    }
+    // A relative folder in a file should not depend on where the server is started.
+    settings.computeIfPresent(
+        "data", (key, data) -> data.isEmpty() ? data : file.resolveSibling(data).toString());
+    return settings;
+  }
+
+  private static String known(String key, String source) {
+    String spelled = key.replace('_', '-');
+    if (!KEYS.contains(spelled)) {
+      throw new InvalidArgumentException(
+          "'%s' in %s is not a setting. The settings are: %s."
+              .formatted(key, source, String.join(", ", KEYS)));
+    }
+    return spelled;
+  }
+
+  private static Path path(String text) {
+    try {
+      if (text.isEmpty()) {
+        throw new InvalidArgumentException("The data folder's path must not be empty.");
+      }
+      return Path.of(text).toAbsolutePath();
+    } catch (InvalidPathException e) {
+      throw new InvalidArgumentException("'" + text + "' is not a path.", e);
+    }
+  }
+
+  private static InetAddress loopback(String host) {
+    InetAddress address;
+    try {
+      address = InetAddress.getByName(host);
+    } catch (UnknownHostException e) {
+      throw new InvalidArgumentException("The host '" + host + "' is not known.", e);
+    }
+    if (!address.isLoopbackAddress()) {
+      throw new InvalidArgumentException(
+          "Tarn does not check who is calling, so it listens on loopback only. Use 127.0.0.1 or ::1, not "
+              + host
+              + ".");
+    }
+    return address;
+  }
+
+  private static int port(String text) {
+    if (!text.matches("\\d{1,5}") || Integer.parseInt(text) > 65_535) {
+      throw new InvalidArgumentException(
+          "The port must be a number from 0 to 65535, not '" + text + "'.");
+    }
+    return Integer.parseInt(text);
+  }
+
+  private static String version(String text) {
+    if (!text.matches("\\d+\\.\\d+\\.\\d+")) {
+      throw new InvalidArgumentException(
+          "gravitino-version must look like 1.3.0, not '" + text + "'.");
+    }
+    return text;
+  }
+}

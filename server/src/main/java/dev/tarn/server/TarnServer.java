@@ -1,0 +1,85 @@
+package dev.tarn.server;
+
+import dev.tarn.api.error.FolderInUseException;
+import dev.tarn.embedded.DataFolder;
+import dev.tarn.server.http.HttpListener;
+import dev.tarn.server.http.Protocol;
+import dev.tarn.server.protocol.gravitino.GravitinoProtocol;
+import dev.tarn.server.protocol.tarn.HealthProtocol;
+import dev.tarn.server.protocol.tarn.TarnProtocol;
+import dev.tarn.server.protocol.unity.UnityProtocol;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+
+/** A running server, which holds its data folder until it is closed. */
+public final class TarnServer implements AutoCloseable {
+  /** A command holds the folder for a moment at a time, and a server that starts waits for it. */
+  private static final Duration FOLDER_PATIENCE = Duration.ofSeconds(10);
+
+  private static final Duration FOLDER_POLL = Duration.ofMillis(50);
+
+  private final DataFolder folder;
+  private final HttpListener listener;
+  private final AtomicBoolean closed = new AtomicBoolean();
+
+  private TarnServer(DataFolder folder, HttpListener listener) {
+    this.folder = folder;
+    this.listener = listener;
+  }
+
+  /** Returns once requests are being answered. */
+  public static TarnServer start(Settings settings) {
+    DataFolder folder = awaitFolder(settings);
+    HttpListener listener = null;
+    try {
+      List<Protocol> protocols =
+          List.of(
+              new TarnProtocol(),
+              new HealthProtocol(),
+              new UnityProtocol(),
+              new GravitinoProtocol(settings.gravitinoVersion()));
+      listener =
+          HttpListener.start(settings.host(), settings.port(), folder.lakehouse(), protocols);
+      folder.announce(listener.url());
+      return new TarnServer(folder, listener);
+    } catch (RuntimeException e) {
+      try (folder) {
+        if (listener != null) {
+          listener.close();
+        }
+      }
+      throw e;
+    }
+  }
+
+  public String url() {
+    return listener.url();
+  }
+
+  /** Stops taking requests, finishes those in hand, and lets go of the data folder. */
+  @Override
+  public void close() {
+    if (closed.compareAndSet(false, true)) {
+      try (folder;
+          listener) {
+        folder.withdraw();
+      }
+    }
+  }
+
+  private static DataFolder awaitFolder(Settings settings) {
+    long start = System.nanoTime();
+    while (true) {
+      try {
+        return DataFolder.open(settings.data(), settings.warehouse());
+      } catch (FolderInUseException e) {
+        if (e.serverUrl() != null || System.nanoTime() - start > FOLDER_PATIENCE.toNanos()) {
+          throw e;
+        }
+        LockSupport.parkNanos(FOLDER_POLL.toNanos());
+      }
+    }
+  }
+}

@@ -1,0 +1,89 @@
+package dev.tarn.server.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tarn.api.PageRequest;
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.core.Session;
+import dev.tarn.json.Fields;
+import dev.tarn.json.Json;
+import io.vertx.core.MultiMap;
+import java.net.URLDecoder;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One request, and the catalog as its caller may use it. */
+public final class Call {
+  private final Session session;
+  private final Map<String, String> rawSegments;
+  private final MultiMap query;
+  private final byte[] body;
+  private @Nullable Fields parsed;
+
+  Call(Session session, Map<String, String> rawSegments, MultiMap query, byte[] body) {
+    this.session = session;
+    this.rawSegments = rawSegments;
+    this.query = query;
+    this.body = body;
+  }
+
+  public Session tarn() {
+    return session;
+  }
+
+  public boolean hasSegment(String parameter) {
+    return rawSegments.containsKey(parameter);
+  }
+
+  /** A path parameter. A plus is a space, as the Java clients of all the protocols spell one. */
+  public String segment(String parameter) {
+    return URLDecoder.decode(requireNonNull(rawSegments.get(parameter), parameter), UTF_8);
+  }
+
+  /** A query parameter; an empty one counts as absent. */
+  public @Nullable String optionalQuery(String parameter) {
+    String value = query.get(parameter);
+    return value == null || value.isEmpty() ? null : value;
+  }
+
+  public String query(String parameter) {
+    String value = optionalQuery(parameter);
+    if (value == null) {
+      throw invalid(parameter, "is required");
+    }
+    return value;
+  }
+
+  /** A query parameter that is {@code true} or {@code false} in any case, and false if absent. */
+  public boolean flag(String parameter) {
+    String value = requireNonNullElse(optionalQuery(parameter), "false");
+    if (!value.equalsIgnoreCase("true") && !value.equalsIgnoreCase("false")) {
+      throw invalid(parameter, "must be true or false");
+    }
+    return Boolean.parseBoolean(value);
+  }
+
+  /** A query parameter that asks for a page size. If it is absent or 0, the largest is meant. */
+  public int pageSize(String parameter) {
+    String value = requireNonNullElse(optionalQuery(parameter), "0");
+    if (!value.matches("\\d{1,18}")) {
+      throw invalid(parameter, "must be a number that is not negative");
+    }
+    long size = Long.parseLong(value);
+    return size == 0 ? PageRequest.MAX_SIZE : (int) Math.min(size, PageRequest.MAX_SIZE);
+  }
+
+  public Fields body() {
+    if (parsed == null) {
+      parsed = Fields.of(Json.parse(body, "The request's body"), "");
+    }
+    return parsed;
+  }
+
+  private static InvalidArgumentException invalid(String parameter, String problem) {
+    return new InvalidArgumentException(
+        "The query parameter '%s' %s.".formatted(parameter, problem));
+  }
+}

@@ -1,0 +1,113 @@
+package dev.tarn.server.http;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tarn.api.error.UnavailableException;
+import dev.tarn.core.Lakehouse;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.file.FileSystemOptions;
+import io.vertx.core.http.HttpServer;
+import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.net.SocketAddress;
+import io.vertx.ext.web.Router;
+import java.net.Inet6Address;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+
+/** The socket on which all protocols are served. */
+public final class HttpListener implements AutoCloseable {
+  private static final int MAX_LINE_BYTES = 32 << 10;
+  private static final Duration GRACE = Duration.ofSeconds(10);
+
+  private final Vertx vertx;
+  private final Workers workers;
+  private final HttpServer server;
+  private final String url;
+
+  private HttpListener(Vertx vertx, Workers workers, HttpServer server, String url) {
+    this.vertx = vertx;
+    this.workers = workers;
+    this.server = server;
+    this.url = url;
+  }
+
+  /** Starts to listen. A request that fits no protocol's prefix is refused by the first. */
+  public static HttpListener start(
+      InetAddress host, int port, Lakehouse lakehouse, List<Protocol> protocols) {
+    FileSystemOptions noFiles =
+        new FileSystemOptions().setClassPathResolvingEnabled(false).setFileCachingEnabled(false);
+    Vertx vertx =
+        Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1).setFileSystemOptions(noFiles));
+    Workers workers = new Workers();
+    List<Mount> mounts = new ArrayList<>();
+    for (Protocol protocol : protocols) {
+      for (String prefix : protocol.prefixes()) {
+        mounts.add(
+            new Mount(
+                protocol,
+                prefix,
+                Router.router(vertx),
+                (path, route) ->
+                    new Endpoint(protocol, path, route.handler(), lakehouse, workers)));
+      }
+    }
+    HttpServerOptions options =
+        new HttpServerOptions()
+            // Java's HTTP client offers an upgrade with every first request, and does fine without.
+            .setHttp2ClearTextEnabled(false)
+            .setHandle100ContinueAutomatically(true)
+            .setMaxInitialLineLength(MAX_LINE_BYTES)
+            .setMaxHeaderSize(MAX_LINE_BYTES);
+    HttpServer server =
+        vertx
+            .createHttpServer(options)
+            .requestHandler(
+                request -> {
+                  String path = requireNonNullElse(request.path(), "");
+                  mounts.stream()
+                      .filter(mount -> mount.fits(path))
+                      .findFirst()
+                      .orElse(mounts.get(0))
+                      .handle(request);
+                });
+    String address = host instanceof Inet6Address ? "[::1]" : host.getHostAddress();
+    try {
+      join(server.listen(SocketAddress.inetSocketAddress(new InetSocketAddress(host, port))));
+    } catch (CompletionException e) {
+      join(vertx.close());
+      workers.close();
+      String problem = requireNonNullElse(e.getCause(), e).getMessage();
+      throw new UnavailableException(
+          "Cannot listen on %s:%s (%s). Stop whatever has that port, or choose another with --port."
+              .formatted(address, port, problem),
+          e);
+    }
+    return new HttpListener(
+        vertx, workers, server, "http://" + address + ":" + server.actualPort());
+  }
+
+  public String url() {
+    return url;
+  }
+
+  /** Stops taking requests, and waits a while for those in hand. */
+  @Override
+  public void close() {
+    try (workers) {
+      join(server.shutdown(GRACE.toSeconds(), TimeUnit.SECONDS));
+    } finally {
+      join(vertx.close());
+    }
+  }
+
+  private static void join(Future<?> future) {
+    future.toCompletionStage().toCompletableFuture().join();
+  }
+}

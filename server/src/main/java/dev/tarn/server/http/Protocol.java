@@ -1,0 +1,21 @@
+package dev.tarn.server.http;
+
+import dev.tarn.api.error.TarnException;
+import java.util.List;
+
+/** One API that the server speaks. It only translates: every rule is the core's. */
+public interface Protocol {
+  /** What the change log calls it. */
+  String name();
+
+  /** The paths under which its routes hang. The first protocol whose prefix fits gets a request. */
+  List<String> prefixes();
+
+  void addRoutes(Routes routes);
+
+  /** A failure in this protocol's envelope, with this protocol's status for it. */
+  Reply render(TarnException failure);
+
+  /** A refusal by HTTP itself, such as of an unknown route, in this protocol's envelope. */
+  Reply render(int status, String message);
+}

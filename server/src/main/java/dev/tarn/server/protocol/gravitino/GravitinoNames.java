@@ -1,0 +1,87 @@
+package dev.tarn.server.protocol.gravitino;
+
+import dev.tarn.api.Name;
+import dev.tarn.api.ObjectInfo;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.SchemaInfo;
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.server.http.Call;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Gravitino's names, in which a nested schema is one name with colons, as in {@code a:b}. */
+final class GravitinoNames {
+  private static final String SEPARATOR = ":";
+  private static final Pattern METALAKE = Pattern.compile("\\w{1,64}");
+  private static final Pattern CATALOG = Pattern.compile("\\w[\\w-]{0,63}");
+  private static final Pattern OTHER = Pattern.compile("\\w[\\w/=-]{0,63}");
+
+  private GravitinoNames() {}
+
+  static String metalake(Call call) {
+    return call.segment("metalake");
+  }
+
+  static Name catalog(Call call) {
+    return Name.of(metalake(call), call.segment("catalog"));
+  }
+
+  static Name schema(Call call) {
+    return schema(call, call.segment("schema"));
+  }
+
+  static Name schema(Call call, String spelled) {
+    List<String> parts = new ArrayList<>(catalog(call).parts());
+    parts.addAll(List.of(spelled.split(SEPARATOR, -1)));
+    return new Name(parts);
+  }
+
+  /** A schema with a colon in its own name cannot be told from a nested one. */
+  static boolean canSpell(SchemaInfo schema) {
+    return !schema.name().last().contains(SEPARATOR);
+  }
+
+  static String spell(ObjectInfo object) {
+    return object instanceof SchemaInfo ? schemaPath(object.name()) : object.name().last();
+  }
+
+  static List<String> namespace(ObjectInfo object) {
+    Name name = object.name();
+    if (object instanceof SchemaInfo) {
+      return name.prefix(2).parts();
+    }
+    return name.size() == 2
+        ? name.parent().parts()
+        : name.prefix(2).child(schemaPath(name.parent())).parts();
+  }
+
+  /** Returns {@code name}, if a new object of this kind may have it. */
+  static String checkNew(ObjectKind kind, String name) {
+    return switch (kind) {
+      case METALAKE -> notReserved(matching(name, METALAKE, "or underscores"));
+      case CATALOG ->
+          notReserved(matching(name, CATALOG, "or underscores, and after the first also hyphens"));
+      case SCHEMA, TABLE -> matching(name, OTHER, "or underscores, and after the first also - / =");
+    };
+  }
+
+  private static String schemaPath(Name schema) {
+    return String.join(SEPARATOR, schema.parts().subList(2, schema.size()));
+  }
+
+  private static String matching(String name, Pattern rule, String alphabet) {
+    if (!rule.matcher(name).matches()) {
+      throw new InvalidArgumentException(
+          "The name '%s' must be 1 to 64 ASCII letters, digits %s.".formatted(name, alphabet));
+    }
+    return name;
+  }
+
+  private static String notReserved(String name) {
+    if (name.equalsIgnoreCase("system")) {
+      throw new InvalidArgumentException("The name '" + name + "' is reserved. Choose another.");
+    }
+    return name;
+  }
+}

@@ -1,0 +1,55 @@
+package dev.tarn.server.protocol.unity;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.api.table.TableInfo;
+import dev.tarn.core.storage.Location;
+import dev.tarn.json.Fields;
+import dev.tarn.json.Ids;
+import dev.tarn.json.Json;
+import dev.tarn.server.http.Call;
+import dev.tarn.server.http.Routes;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+
+/** Temporary credentials. A local path needs none, but clients ask before every read and write. */
+final class CredentialRoutes {
+  /** Nothing expires, but delta-rs insists on a time. */
+  private static final Duration VALIDITY = Duration.ofHours(1);
+
+  private CredentialRoutes() {}
+
+  static void add(Routes routes) {
+    routes.post("/temporary-table-credentials", call -> forTable(call, call.body()));
+    routes.post("/temporary-path-credentials", call -> forPath(call.body()));
+  }
+
+  private static JsonNode forTable(Call call, Fields body) {
+    body.choice("operation", List.of("READ", "READ_WRITE"));
+    TableInfo table = call.tarn().tables().loadById(Ids.parse(body.text("table_id")));
+    if (table.location() == null) {
+      throw new UnsupportedException(
+          "Table " + table.name().display() + " has no files to give access to.");
+    }
+    return credentials(Location.parse(table.location()));
+  }
+
+  private static JsonNode forPath(Fields body) {
+    body.choice("operation", List.of("PATH_READ", "PATH_READ_WRITE", "PATH_CREATE_TABLE"));
+    return credentials(Location.parse(body.text("url")));
+  }
+
+  private static JsonNode credentials(Location location) {
+    if (!location.isLocal()) {
+      throw new UnsupportedException(
+          "Tarn has no credentials for " + location + ". Give the engine its own.");
+    }
+    return Json.object()
+        .putNull("aws_temp_credentials")
+        .putNull("azure_user_delegation_sas")
+        .putNull("gcp_oauth_token")
+        .put("expiration_time", Instant.now().plus(VALIDITY).toEpochMilli())
+        .put("url", location.toString());
+  }
+}

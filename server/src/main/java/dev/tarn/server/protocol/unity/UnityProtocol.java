@@ -1,0 +1,80 @@
+package dev.tarn.server.protocol.unity;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tarn.api.error.TarnException;
+import dev.tarn.json.Json;
+import dev.tarn.server.http.Protocol;
+import dev.tarn.server.http.Reply;
+import dev.tarn.server.http.Routes;
+import java.util.List;
+import java.util.Optional;
+
+/** Unity Catalog's API, on the default metalake or on the one that {@code /m/NAME} selects. */
+public final class UnityProtocol implements Protocol {
+  private static final String PREFIX = "/api/2.1/unity-catalog";
+
+  @Override
+  public String name() {
+    return "unity";
+  }
+
+  @Override
+  public List<String> prefixes() {
+    return List.of(PREFIX, "/m/:metalake" + PREFIX);
+  }
+
+  @Override
+  public void addRoutes(Routes routes) {
+    CatalogRoutes.add(routes);
+    SchemaRoutes.add(routes);
+    TableRoutes.add(routes);
+    CredentialRoutes.add(routes);
+  }
+
+  @Override
+  public Reply render(TarnException failure) {
+    String message = failure.getMessage();
+    return switch (failure.reason()) {
+      case INVALID_ARGUMENT -> error(400, "INVALID_ARGUMENT", message);
+      case NOT_FOUND ->
+          error(
+              404, level(failure).map(level -> level + "_NOT_FOUND").orElse("NOT_FOUND"), message);
+      case ALREADY_EXISTS ->
+          error(400, level(failure).orElse("RESOURCE") + "_ALREADY_EXISTS", message);
+      case NOT_EMPTY, IN_USE, NOT_IN_USE, UNSUPPORTED -> error(400, "FAILED_PRECONDITION", message);
+      case CONFLICT -> error(409, "ABORTED", message);
+      case FORBIDDEN -> error(403, "PERMISSION_DENIED", message);
+      case STORAGE -> error(507, "RESOURCE_EXHAUSTED", message);
+      case UNAVAILABLE -> error(503, "UNAVAILABLE", message);
+      case OUTCOME_UNKNOWN, INTERNAL -> error(500, "INTERNAL", message);
+    };
+  }
+
+  @Override
+  public Reply render(int status, String message) {
+    String code =
+        switch (status) {
+          case 403 -> "PERMISSION_DENIED";
+          case 404 -> "NOT_FOUND";
+          default -> "INVALID_ARGUMENT";
+        };
+    return error(status, code, message);
+  }
+
+  private static Optional<String> level(TarnException failure) {
+    return switch (requireNonNull(failure.kind())) {
+      case METALAKE -> Optional.empty();
+      case CATALOG -> Optional.of("CATALOG");
+      case SCHEMA -> Optional.of("SCHEMA");
+      case TABLE -> Optional.of("TABLE");
+    };
+  }
+
+  private static Reply error(int status, String code, String message) {
+    ObjectNode error = Json.object().put("error_code", code).put("message", message);
+    error.putArray("details").addObject().put("@type", "google.rpc.ErrorInfo").put("reason", code);
+    return Reply.json(status, error);
+  }
+}
