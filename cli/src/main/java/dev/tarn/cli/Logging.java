@@ -1,0 +1,37 @@
+package dev.tarn.cli;
+
+import java.util.logging.Level;
+import java.util.logging.Logger;
+
+/** Decides how much libraries may say on standard error. */
+final class Logging {
+  private static final String SLF4J = "org.slf4j.simpleLogger.";
+
+  private Logging() {}
+
+  /** Must run before the first logger is made, which is when SLF4J reads its settings. */
+  static void configure(boolean verbose, boolean serving) {
+    if (verbose) {
+      show("info", Level.INFO);
+    } else if (serving) {
+      show("warn", Level.WARNING);
+    } else {
+      show("off", Level.OFF);
+    }
+  }
+
+  private static void show(String slf4jLevel, Level jdkLevel) {
+    setUnlessGiven(SLF4J + "defaultLogLevel", slf4jLevel);
+    setUnlessGiven(SLF4J + "showDateTime", "true");
+    setUnlessGiven(SLF4J + "dateTimeFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSXXX");
+    setUnlessGiven(
+        "java.util.logging.SimpleFormatter.format",
+        "%1$tFT%1$tT.%1$tL%1$tz %4$s %3$s - %5$s%6$s%n");
+    Logger.getLogger("").setLevel(jdkLevel);
+  }
+
+  /** What the user put in TARN_JAVA_OPTS wins. */
+  private static void setUnlessGiven(String property, String value) {
+    System.getProperties().putIfAbsent(property, value);
+  }
+}

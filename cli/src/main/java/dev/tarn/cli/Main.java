@@ -1,0 +1,25 @@
+package dev.tarn.cli;
+
+import dev.tarn.cli.console.Console;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.nio.file.Path;
+
+/** The entry point that {@code bin/tarn} starts. */
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    // System.out hides failures such as a full disk, so data goes straight to the descriptor.
+    // Whatever a library prints must not land among it.
+    System.setOut(System.err);
+    Console console =
+        new Console(
+            System.in,
+            new FileOutputStream(FileDescriptor.out),
+            System.err,
+            System.getenv(),
+            Path.of("").toAbsolutePath());
+    System.exit(new Program(System.getProperty("tarn.program", "tarn"), console).run(arguments));
+  }
+}

@@ -1,0 +1,128 @@
+package dev.tarn.cli;
+
+import dev.tarn.api.error.TarnException;
+import dev.tarn.cli.command.CatalogCommands;
+import dev.tarn.cli.command.SchemaCommands;
+import dev.tarn.cli.command.TableCommands;
+import dev.tarn.cli.console.Console;
+import dev.tarn.cli.console.OutputClosedException;
+import dev.tarn.cli.console.UsageException;
+import dev.tarn.cli.serve.ServeCommand;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.List;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.ExecutionException;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.RunLast;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** One run of the command line. */
+final class Program {
+  private static final int HELP_WIDTH = 100;
+
+  private final Console console;
+  private final RootCommand root = new RootCommand();
+  private final CommandLine commands;
+
+  /** The program calls itself {@code name} in help and in errors. */
+  Program(String name, Console console) {
+    this.console = console;
+    commands =
+        new CommandLine(root)
+            .setCommandName(name)
+            .addSubcommand(new CatalogCommands(console))
+            .addSubcommand(new SchemaCommands(console))
+            .addSubcommand(new TableCommands(console))
+            .addSubcommand(new ServeCommand(console))
+            // A comment that starts with @ is no file of arguments.
+            .setExpandAtFiles(false)
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setColorScheme(CommandLine.Help.defaultColorScheme(Ansi.OFF))
+            .setUsageHelpWidth(HELP_WIDTH)
+            .setUsageHelpLongOptionsMaxWidth(HELP_WIDTH / 3);
+  }
+
+  /** Returns the exit status: 0, 1 for a failure, or 2 for wrong usage. */
+  int run(String... arguments) {
+    CommandLine command = commands;
+    try {
+      ParseResult parsed = commands.parseArgs(new Arguments(commands).normalize(arguments));
+      List<CommandLine> path = parsed.asCommandLineList();
+      command = path.get(path.size() - 1);
+      execute(parsed, command);
+      console.flush();
+      return ExitCode.OK;
+    } catch (ParameterException e) {
+      return misused(e.getCommandLine(), explain(e));
+    } catch (ExecutionException e) {
+      return failed(command, Objects.requireNonNullElse(e.getCause(), e));
+    } catch (RuntimeException | VirtualMachineError | LinkageError e) {
+      return failed(command, e);
+    }
+  }
+
+  private void execute(ParseResult parsed, CommandLine command) {
+    StringWriter help = new StringWriter();
+    commands.setOut(new PrintWriter(help));
+    if (CommandLine.executeHelpRequest(parsed) != null) {
+      console.print(help.toString());
+    } else if (!command.getSubcommands().isEmpty()) {
+      throw new UsageException("Give a command: " + choices(command) + ".");
+    } else {
+      Logging.configure(root.verbose(), command.getCommand() instanceof ServeCommand);
+      new RunLast().execute(parsed);
+    }
+  }
+
+  private static String explain(ParameterException mistake) {
+    CommandLine command = mistake.getCommandLine();
+    if (mistake instanceof UnmatchedArgumentException unmatched
+        && !unmatched.getUnmatched().isEmpty()
+        && !unmatched.isUnknownOption()) {
+      String word = unmatched.getUnmatched().get(0);
+      return command.getSubcommands().isEmpty()
+          ? "Unexpected argument '%s'. Put quotes around a value that has spaces.".formatted(word)
+          : "'%s' is not a command. Choose from: %s.".formatted(word, choices(command));
+    }
+    return String.valueOf(mistake.getMessage());
+  }
+
+  private static String choices(CommandLine group) {
+    return String.join(", ", group.getSubcommands().keySet());
+  }
+
+  private int misused(CommandLine command, String message) {
+    complain(message);
+    console.remark("See '%s --help'.".formatted(command.getCommandSpec().qualifiedName()));
+    return ExitCode.USAGE;
+  }
+
+  private int failed(CommandLine command, Throwable failure) {
+    if (failure instanceof OutputClosedException) {
+      return ExitCode.OK;
+    }
+    if (failure instanceof UsageException) {
+      return misused(command, String.valueOf(failure.getMessage()));
+    }
+    if (failure instanceof TarnException known) {
+      complain(known.getMessage());
+    } else if (failure instanceof OutOfMemoryError) {
+      complain("Out of memory. Give Java more, as in TARN_JAVA_OPTS=-Xmx4g.");
+    } else {
+      complain("Unexpected failure: " + failure + (root.verbose() ? "" : " (see --verbose)"));
+    }
+    if (root.verbose()) {
+      console.trace(failure);
+    }
+    return ExitCode.SOFTWARE;
+  }
+
+  private void complain(String message) {
+    console.remark(commands.getCommandName() + ": " + message);
+  }
+}

@@ -1,0 +1,92 @@
+package dev.tarn.cli.command;
+
+import dev.tarn.api.CatalogDefinition;
+import dev.tarn.api.CatalogInfo;
+import dev.tarn.api.CatalogType;
+import dev.tarn.api.DropMode;
+import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.Tarn;
+import dev.tarn.cli.console.Console;
+import dev.tarn.cli.output.Presentation;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The {@code catalog} commands. */
+@Command(name = "catalog", description = "Create, list, get, update and delete catalogs.")
+public final class CatalogCommands {
+  private final Console console;
+
+  public CatalogCommands(Console console) {
+    this.console = console;
+  }
+
+  @Command(description = "Create a catalog.")
+  void create(
+      @Mixin Names.OfCatalog name,
+      @Mixin Description description,
+      @Option(
+              names = "--storage_root",
+              paramLabel = "LOCATION",
+              description = "The folder for its managed tables.")
+          @Nullable String storageRoot,
+      @Mixin SharedFlags flags) {
+    CatalogDefinition definition =
+        new CatalogDefinition(
+            CatalogType.RELATIONAL,
+            CatalogDefinition.NATIVE,
+            description.comment(),
+            description.properties(),
+            Values.location(storageRoot, console));
+    try (Tarn tarn = flags.connect(console)) {
+      print(tarn.catalogs().create(name.in(flags.metalake()), definition), flags);
+    }
+  }
+
+  @Command(description = "List catalogs.")
+  void list(@Mixin Paging paging, @Mixin SharedFlags flags) {
+    try (Tarn tarn = flags.connect(console)) {
+      List<CatalogInfo> catalogs =
+          paging.fetch(page -> tarn.catalogs().list(flags.metalake().last(), page), console);
+      flags.printer(console).printAll(Presentation.CATALOG, catalogs);
+    }
+  }
+
+  @Command(description = "Show a catalog.")
+  void get(@Mixin Names.OfCatalog name, @Mixin SharedFlags flags) {
+    try (Tarn tarn = flags.connect(console)) {
+      print(tarn.catalogs().load(name.in(flags.metalake())), flags);
+    }
+  }
+
+  @Command(description = "Rename a catalog, or replace its comment or properties.")
+  void update(@Mixin Names.OfCatalog name, @Mixin Update update, @Mixin SharedFlags flags) {
+    try (Tarn tarn = flags.connect(console)) {
+      print(tarn.catalogs().alter(name.in(flags.metalake()), update.changes()), flags);
+    }
+  }
+
+  @Command(description = "Delete a catalog that is empty, or with --force one that is not.")
+  void delete(
+      @Mixin Names.OfCatalog name,
+      @Option(
+              names = "--force",
+              arity = "0..1",
+              paramLabel = "true|false",
+              description = "Delete everything in it too.")
+          boolean force,
+      @Mixin SharedFlags flags) {
+    Name catalog = name.in(flags.metalake());
+    try (Tarn tarn = flags.connect(console)) {
+      tarn.catalogs().drop(catalog, force ? DropMode.FORCE : DropMode.IF_EMPTY);
+    }
+    flags.printer(console).printDeleted(ObjectKind.CATALOG, catalog);
+  }
+
+  private void print(CatalogInfo catalog, SharedFlags flags) {
+    flags.printer(console).print(Presentation.CATALOG, catalog);
+  }
+}

@@ -1,0 +1,153 @@
+package dev.tarn.cli.command;
+
+import dev.tarn.api.Name;
+import dev.tarn.cli.console.UsageException;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The arguments that name objects. A name may be given with its flag or without. */
+final class Names {
+  private Names() {}
+
+  /** The one of several ways to give a name that was taken. */
+  static String either(String flag, @Nullable String... ways) {
+    List<String> given = Stream.of(ways).filter(Objects::nonNull).toList();
+    if (given.size() != 1) {
+      throw new UsageException(
+          given.isEmpty()
+              ? "A name is missing. Give it after the command, or as %s.".formatted(flag)
+              : "The name is given twice: '%s' and '%s'.".formatted(given.get(0), given.get(1)));
+    }
+    return given.get(0);
+  }
+
+  /** A name that has a single part. */
+  static String part(String text) {
+    Name name = parse(text);
+    if (name.size() > 1) {
+      throw new UsageException(
+          "'%s' must be a single name. If the dots belong to it, put it in backticks: %s."
+              .formatted(text, Name.of(text)));
+    }
+    return name.last();
+  }
+
+  /** The name that {@code text} spells below {@code parent}. */
+  static Name below(Name parent, String text) {
+    return new Name(Stream.concat(parent.parts().stream(), parse(text).parts().stream()).toList());
+  }
+
+  static Name schema(Name metalake, String text) {
+    return full(metalake, text, 2, "catalog.schema");
+  }
+
+  private static Name full(Name metalake, String text, int parts, String form) {
+    if (parse(text).size() < parts) {
+      throw new UsageException("'%s' is not a full name. Write %s.".formatted(text, form));
+    }
+    return below(metalake, text);
+  }
+
+  private static Name parse(String text) {
+    return Values.parse("the name", text, Name::parse);
+  }
+
+  static final class OfCatalog {
+    @Parameters(arity = "0..1", paramLabel = "NAME", description = "The catalog's name.")
+    private @Nullable String bare;
+
+    @Option(names = "--name", paramLabel = "NAME", description = "The same, as a flag.")
+    private @Nullable String flagged;
+
+    Name in(Name metalake) {
+      return metalake.child(part(either("--name", bare, flagged)));
+    }
+  }
+
+  static final class OfSchema {
+    @Parameters(arity = "0..1", paramLabel = "NAME", description = "catalog.schema")
+    private @Nullable String bare;
+
+    @Option(names = "--full_name", paramLabel = "NAME", description = "The same, as a flag.")
+    private @Nullable String flagged;
+
+    Name in(Name metalake) {
+      return schema(metalake, either("--full_name", bare, flagged));
+    }
+  }
+
+  /** A schema, by its full name or by its catalog and its name there. */
+  static final class OfNewSchema {
+    @Parameters(
+        arity = "0..1",
+        paramLabel = "NAME",
+        description = "catalog.schema, or with --catalog only the schema.")
+    private @Nullable String bare;
+
+    @Option(
+        names = {"--name", "--full_name"},
+        paramLabel = "NAME",
+        description = "The same, as a flag.")
+    private @Nullable String flagged;
+
+    @Option(names = "--catalog", paramLabel = "NAME", description = "The catalog to hold it.")
+    private @Nullable String catalog;
+
+    Name in(Name metalake) {
+      String text = either("--name", bare, flagged);
+      return catalog == null ? schema(metalake, text) : below(metalake.child(part(catalog)), text);
+    }
+  }
+
+  /** What holds the schemas to list. */
+  static final class OfSchemaParent {
+    @Parameters(
+        arity = "0..1",
+        paramLabel = "NAME",
+        description = "A catalog, or catalog.schema for the schemas nested in one.")
+    private @Nullable String bare;
+
+    @Option(names = "--catalog", paramLabel = "NAME", description = "The same, as a flag.")
+    private @Nullable String flagged;
+
+    Name in(Name metalake) {
+      return below(metalake, either("--catalog", bare, flagged));
+    }
+  }
+
+  /** The schema whose content to list. */
+  static final class OfListedSchema {
+    @Parameters(
+        arity = "0..1",
+        paramLabel = "NAME",
+        description = "catalog.schema, or with --catalog only the schema.")
+    private @Nullable String bare;
+
+    @Option(names = "--schema", paramLabel = "NAME", description = "The same, as a flag.")
+    private @Nullable String flagged;
+
+    @Option(names = "--catalog", paramLabel = "NAME", description = "The schema's catalog.")
+    private @Nullable String catalog;
+
+    Name in(Name metalake) {
+      String text = either("--catalog and --schema", bare, flagged);
+      return catalog == null ? schema(metalake, text) : below(metalake.child(part(catalog)), text);
+    }
+  }
+
+  static final class OfTable {
+    @Parameters(arity = "0..1", paramLabel = "NAME", description = "catalog.schema.table")
+    private @Nullable String bare;
+
+    @Option(names = "--full_name", paramLabel = "NAME", description = "The same, as a flag.")
+    private @Nullable String flagged;
+
+    Name in(Name metalake) {
+      return full(metalake, either("--full_name", bare, flagged), 3, "catalog.schema.table");
+    }
+  }
+}

@@ -1,0 +1,114 @@
+package dev.tarn.cli.connection;
+
+import dev.tarn.api.Tarn;
+import dev.tarn.api.error.FolderInUseException;
+import dev.tarn.api.error.UnavailableException;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A data folder that is held only during each catalog call, so that commands can run side by side,
+ * as in a pipe. While a server holds the folder, calls go to that server.
+ */
+final class SharedFolder {
+  private final Path folder;
+  private final @Nullable String token;
+  private final Duration patience;
+
+  /** A call waits for its turn for as long as {@code patience}. */
+  SharedFolder(Path folder, @Nullable String token, Duration patience) {
+    this.folder = folder;
+    this.token = token;
+    this.patience = patience;
+  }
+
+  /** Made of proxies, so that it covers whatever operations {@link Tarn} has. */
+  Tarn asTarn() {
+    return proxy(
+        Tarn.class,
+        (tarn, method, arguments) -> {
+          if (method.isDefault()) {
+            // Rows are read and written here, without the folder.
+            return InvocationHandler.invokeDefault(tarn, method, arguments);
+          }
+          if (method.getName().equals("close")) {
+            return null;
+          }
+          if (method.getParameterCount() == 0 && method.getReturnType().isInterface()) {
+            return operations(method);
+          }
+          try (Tarn held = takeTurn()) {
+            return call(held, method, arguments);
+          }
+        });
+  }
+
+  /** What an accessor such as {@link Tarn#tables} returns. */
+  private Object operations(Method accessor) {
+    return proxy(
+        accessor.getReturnType(),
+        (operations, method, arguments) -> {
+          try (Tarn held = takeTurn()) {
+            return call(accessor.invoke(held), method, arguments);
+          }
+        });
+  }
+
+  private Tarn takeTurn() {
+    long start = System.nanoTime();
+    while (true) {
+      try {
+        return Tarn.open(folder);
+      } catch (FolderInUseException inUse) {
+        String server = inUse.serverUrl();
+        if (server != null) {
+          return Tarn.connect(server, token);
+        }
+        if (System.nanoTime() - start >= patience.toNanos()) {
+          throw new UnavailableException(
+              "Gave up after %s seconds. %s".formatted(patience.toSeconds(), inUse.getMessage()),
+              inUse);
+        }
+        pause();
+      }
+    }
+  }
+
+  private void pause() {
+    try {
+      // At random, so that waiters don't keep meeting.
+      Thread.sleep(ThreadLocalRandom.current().nextLong(10, 60));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new UnavailableException("Interrupted while waiting for " + folder + ".", e);
+    }
+  }
+
+  private static @Nullable Object call(Object target, Method method, Object @Nullable [] arguments)
+      throws Throwable {
+    try {
+      return method.invoke(target, arguments);
+    } catch (InvocationTargetException e) {
+      throw e.getTargetException();
+    }
+  }
+
+  private <T> T proxy(Class<T> type, InvocationHandler handler) {
+    InvocationHandler withIdentity =
+        (proxy, method, arguments) ->
+            switch (method.getDeclaringClass() == Object.class ? method.getName() : "") {
+              case "equals" -> proxy == arguments[0];
+              case "hashCode" -> System.identityHashCode(proxy);
+              case "toString" -> type.getSimpleName() + " in " + folder;
+              default -> handler.invoke(proxy, method, arguments);
+            };
+    return type.cast(
+        Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, withIdentity));
+  }
+}

@@ -1,0 +1,118 @@
+package dev.tarn.cli.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tarn.api.error.StorageException;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.nio.ByteBuffer;
+import java.nio.channels.Pipe;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The surroundings of a command. Data goes to standard output and remarks to standard error. */
+public final class Console {
+  private static final int BUFFER_SIZE = 32 * 1024;
+
+  private final InputStream in;
+  private final Writer out;
+  private final PrintWriter err;
+  private final Map<String, String> environment;
+  private final Path workingFolder;
+
+  /** Both outputs are written in UTF-8, whatever the locale. */
+  public Console(
+      InputStream in,
+      OutputStream out,
+      OutputStream err,
+      Map<String, String> environment,
+      Path workingFolder) {
+    this.in = in;
+    this.out = new BufferedWriter(new OutputStreamWriter(out, UTF_8), BUFFER_SIZE);
+    this.err = new PrintWriter(err, true, UTF_8);
+    this.environment = Map.copyOf(environment);
+    this.workingFolder = workingFolder;
+  }
+
+  public InputStream in() {
+    return in;
+  }
+
+  public Map<String, String> environment() {
+    return environment;
+  }
+
+  /** An environment variable, or null if it is unset or empty. */
+  public @Nullable String variable(String name) {
+    String value = environment.get(name);
+    return value == null || value.isEmpty() ? null : value;
+  }
+
+  /** The absolute form of a path that the user gave. */
+  public Path resolve(String path) {
+    return workingFolder.resolve(path);
+  }
+
+  /**
+   * Prints data.
+   *
+   * @throws OutputClosedException if nobody reads it any more
+   */
+  public void print(String text) {
+    try {
+      out.write(text);
+    } catch (IOException e) {
+      throw outputFailure(e);
+    }
+  }
+
+  public void printLine(String text) {
+    print(text);
+    print("\n");
+  }
+
+  public void flush() {
+    try {
+      out.flush();
+    } catch (IOException e) {
+      throw outputFailure(e);
+    }
+  }
+
+  /** Says something on one line. It may quote data, which must not reach a terminal raw. */
+  public void remark(String text) {
+    err.println(TerminalText.harmless(text));
+  }
+
+  public void trace(Throwable failure) {
+    failure.printStackTrace(err);
+    err.flush();
+  }
+
+  private static RuntimeException outputFailure(IOException cause) {
+    return isBrokenPipe(cause)
+        ? new OutputClosedException(cause)
+        : new StorageException("Cannot write the output: " + cause.getMessage() + ".", cause);
+  }
+
+  /** Java gives only the system's message, in the user's language: break a pipe to learn it. */
+  private static boolean isBrokenPipe(IOException failure) {
+    try {
+      Pipe pipe = Pipe.open();
+      pipe.source().close();
+      try (Pipe.SinkChannel sink = pipe.sink()) {
+        sink.write(ByteBuffer.allocate(1));
+      }
+      return false;
+    } catch (IOException brokenPipe) {
+      return Objects.equals(brokenPipe.getMessage(), failure.getMessage());
+    }
+  }
+}

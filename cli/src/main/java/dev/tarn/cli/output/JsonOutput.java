@@ -1,0 +1,94 @@
+package dev.tarn.cli.output;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tarn.cli.console.Console;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.util.Iterator;
+
+/** Streams JSON to standard output, in one of the three JSON formats. */
+final class JsonOutput {
+  private static final JsonFactory JSON = new JsonFactory();
+
+  private final Console console;
+  private final OutputFormat format;
+
+  /** Writes one item as JSON. */
+  interface Encoder<T> {
+    void write(JsonGenerator json, T item) throws IOException;
+  }
+
+  JsonOutput(Console console, OutputFormat format) {
+    this.console = console;
+    this.format = format;
+  }
+
+  <T> void printOne(T item, Encoder<T> encoder) {
+    try {
+      // Never closed: after a failure that would complete the JSON, and pass a part for the whole.
+      JsonGenerator json = generator();
+      encoder.write(json, item);
+      json.flush();
+      console.print("\n");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Prints an array, or for JSON Lines each item on its own line. */
+  <T> void printAll(Iterator<T> items, Encoder<T> encoder) {
+    try {
+      JsonGenerator json = generator();
+      boolean lines = format == OutputFormat.JSON_LINES;
+      if (!lines) {
+        json.writeStartArray();
+      }
+      while (items.hasNext()) {
+        encoder.write(json, items.next());
+        if (lines) {
+          json.writeRaw('\n');
+        }
+      }
+      if (!lines) {
+        json.writeEndArray();
+        json.writeRaw('\n');
+      }
+      json.flush();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** An encoder for trees. An ObjectMapper could do it, but takes longer to load than we run. */
+  static void writeTree(JsonGenerator json, JsonNode node) throws IOException {
+    try (var tokens = node.traverse()) {
+      tokens.nextToken();
+      json.copyCurrentStructure(tokens);
+    }
+  }
+
+  private JsonGenerator generator() throws IOException {
+    JsonGenerator json = JSON.createGenerator(new ConsoleWriter()).setRootValueSeparator(null);
+    return format == OutputFormat.JSON_PRETTY ? json.useDefaultPrettyPrinter() : json;
+  }
+
+  private final class ConsoleWriter extends Writer {
+    @Override
+    public void write(char[] text, int offset, int length) {
+      console.print(new String(text, offset, length));
+    }
+
+    @Override
+    public void flush() {
+      console.flush();
+    }
+
+    @Override
+    public void close() {
+      flush();
+    }
+  }
+}

@@ -1,0 +1,144 @@
+package dev.tarn.cli.output;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tarn.api.Name;
+import dev.tarn.api.ObjectInfo;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.rows.TableRows.Appended;
+import dev.tarn.api.type.Column;
+import dev.tarn.cli.console.Console;
+import dev.tarn.cli.console.TerminalText;
+import dev.tarn.cli.output.Presentation.Fact;
+import dev.tarn.cli.output.TextTable.Heading;
+import java.util.List;
+import java.util.Objects;
+
+/** Prints catalogs, schemas and tables, and what was done to them. */
+public final class ObjectPrinter {
+  private static final int LABEL_WIDTH = 16;
+
+  private final Console console;
+  private final OutputFormat format;
+
+  public ObjectPrinter(Console console, OutputFormat format) {
+    this.console = console;
+    this.format = format;
+  }
+
+  public <T extends ObjectInfo> void print(Presentation<T> kind, T object) {
+    if (isJson()) {
+      new JsonOutput(console, format).printOne(kind.json(object), JsonOutput::writeTree);
+    } else if (format == OutputFormat.CSV) {
+      printAll(kind, List.of(object));
+    } else {
+      describe(kind, object);
+    }
+  }
+
+  public <T extends ObjectInfo> void printAll(Presentation<T> kind, List<T> objects) {
+    if (isJson()) {
+      new JsonOutput(console, format)
+          .printAll(objects.stream().map(kind::json).iterator(), JsonOutput::writeTree);
+      return;
+    }
+    List<Fact<T>> facts = kind.facts().stream().filter(Fact::listed).toList();
+    List<String> labels = facts.stream().map(Fact::label).toList();
+    if (format == OutputFormat.CSV) {
+      console.printLine(CsvLine.of(labels));
+      for (T object : objects) {
+        console.printLine(
+            CsvLine.of(facts.stream().map(fact -> fact.value().apply(object)).toList()));
+      }
+      return;
+    }
+    TextTable table = new TextTable(console, Heading.ofText(labels));
+    for (T object : objects) {
+      table.add(
+          facts.stream()
+              .map(fact -> Objects.requireNonNullElse(fact.value().apply(object), ""))
+              .toList());
+    }
+    table.flush();
+  }
+
+  public void printDeleted(ObjectKind kind, Name name) {
+    printOutcome(
+        "Deleted %s %s.".formatted(kind.noun(), name.display()),
+        JsonNodeFactory.instance.objectNode());
+  }
+
+  public void printAppended(Name table, Appended appended) {
+    printOutcome(
+        sentence(table, appended),
+        JsonNodeFactory.instance
+            .objectNode()
+            .put("rows", appended.rows())
+            .put("version", appended.version()));
+  }
+
+  /** What an append did, in words. */
+  public static String sentence(Name table, Appended appended) {
+    return "Wrote %s %s to %s, which is at version %s."
+        .formatted(
+            appended.rows(),
+            appended.rows() == 1 ? "row" : "rows",
+            table.display(),
+            appended.version());
+  }
+
+  private void printOutcome(String sentence, ObjectNode json) {
+    if (isJson()) {
+      new JsonOutput(console, format).printOne(json, JsonOutput::writeTree);
+    } else if (format == OutputFormat.CSV) {
+      console.remark(sentence);
+    } else {
+      console.printLine(TerminalText.harmless(sentence));
+    }
+  }
+
+  private boolean isJson() {
+    return switch (format) {
+      case JSON, JSON_PRETTY, JSON_LINES -> true;
+      case TABLE, CSV -> false;
+    };
+  }
+
+  private <T extends ObjectInfo> void describe(Presentation<T> kind, T object) {
+    for (Fact<T> fact : kind.facts()) {
+      String value = fact.value().apply(object);
+      if (value != null) {
+        printLabelled(fact.label(), value);
+      }
+    }
+    String label = "Properties";
+    for (var property : object.properties().entrySet()) {
+      printLabelled(label, property.getKey() + " = " + property.getValue());
+      label = "";
+    }
+    List<Column> columns = kind.columns(object);
+    if (!columns.isEmpty()) {
+      console.printLine("");
+      printColumns(columns);
+    }
+  }
+
+  private void printLabelled(String label, String value) {
+    console.printLine(
+        label + " ".repeat(LABEL_WIDTH - label.length()) + TerminalText.harmless(value));
+  }
+
+  private void printColumns(List<Column> columns) {
+    TextTable table =
+        new TextTable(console, Heading.ofText(List.of("Column", "Type", "Nullable", "Comment")));
+    for (Column column : columns) {
+      table.add(
+          List.of(
+              column.name(),
+              column.type().toString(),
+              column.nullable() ? "yes" : "no",
+              Objects.requireNonNullElse(column.comment(), "")));
+    }
+    table.flush();
+  }
+}

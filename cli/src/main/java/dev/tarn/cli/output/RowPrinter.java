@@ -1,0 +1,108 @@
+package dev.tarn.cli.output;
+
+import dev.tarn.api.rows.Row;
+import dev.tarn.api.rows.RowReader;
+import dev.tarn.api.type.Column;
+import dev.tarn.api.type.Type;
+import dev.tarn.cli.console.Console;
+import dev.tarn.cli.output.TextTable.Heading;
+import dev.tarn.cli.value.ValueText;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Prints a table's rows as they are read. */
+public final class RowPrinter {
+  private static final long READABLE_ROWS = 100;
+
+  private static final Set<Type.Kind> NUMERIC = EnumSet.range(Type.Kind.BYTE, Type.Kind.DECIMAL);
+
+  private final Console console;
+  private final OutputFormat format;
+
+  public RowPrinter(Console console, OutputFormat format) {
+    this.console = console;
+    this.format = format;
+  }
+
+  /** Without {@code maxRows}, a readable table shows the first rows and other formats show all. */
+  public void print(RowReader reader, @Nullable Long maxRows) {
+    boolean readable = format == OutputFormat.TABLE;
+    long limit = Objects.requireNonNullElse(maxRows, readable ? READABLE_ROWS : Long.MAX_VALUE);
+    Limited rows = new Limited(reader, limit);
+    Runnable printing =
+        switch (format) {
+          case TABLE -> () -> printReadable(reader.columns(), rows);
+          case CSV -> () -> printCsv(reader.columns(), rows);
+          case JSON, JSON_PRETTY, JSON_LINES -> () -> printJson(reader.columns(), rows);
+        };
+    printing.run();
+    console.flush();
+    if (readable && reader.hasNext()) {
+      console.remark(
+          "There are more rows than these %s. Raise --max_results, or use --output csv for all."
+              .formatted(limit));
+    }
+  }
+
+  private void printReadable(List<Column> columns, Iterator<Row> rows) {
+    TextTable table =
+        new TextTable(
+            console,
+            columns.stream()
+                .map(column -> new Heading(column.name(), NUMERIC.contains(column.type().kind())))
+                .toList());
+    rows.forEachRemaining(
+        row ->
+            table.add(
+                cells(columns, row).stream()
+                    .map(cell -> Objects.requireNonNullElse(cell, "NULL"))
+                    .toList()));
+    table.flush();
+  }
+
+  private void printCsv(List<Column> columns, Iterator<Row> rows) {
+    console.printLine(CsvLine.of(columns.stream().map(Column::name).toList()));
+    rows.forEachRemaining(row -> console.printLine(CsvLine.of(cells(columns, row))));
+  }
+
+  private void printJson(List<Column> columns, Iterator<Row> rows) {
+    Type shape = new Type.Struct(columns);
+    new JsonOutput(console, format)
+        .printAll(rows, (json, row) -> ValueText.write(json, row, shape));
+  }
+
+  private static List<@Nullable String> cells(List<Column> columns, Row row) {
+    List<@Nullable String> cells = new ArrayList<>(columns.size());
+    for (int i = 0; i < columns.size(); i++) {
+      Object value = row.get(i);
+      cells.add(value == null ? null : ValueText.text(value, columns.get(i).type()));
+    }
+    return cells;
+  }
+
+  private static final class Limited implements Iterator<Row> {
+    private final Iterator<Row> rows;
+    private long left;
+
+    Limited(Iterator<Row> rows, long limit) {
+      this.rows = rows;
+      this.left = limit;
+    }
+
+    @Override
+    public boolean hasNext() {
+      return left > 0 && rows.hasNext();
+    }
+
+    @Override
+    public Row next() {
+      left--;
+      return rows.next();
+    }
+  }
+}

@@ -1,0 +1,106 @@
+package dev.tarn.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tarn.api.Name;
+import dev.tarn.api.SchemaDefinition;
+import dev.tarn.api.Tarn;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class CatalogCommandsTest {
+  @TempDir Path folder;
+  private Shell shell;
+
+  @BeforeEach
+  void openShell() {
+    shell = new Shell(folder);
+  }
+
+  @Test
+  void aCatalogIsCreatedChangedAndDeleted() throws IOException {
+    JsonNode created =
+        shell.json(
+            "catalog create --name shop --comment @home --properties '{\"a\": \"b\", \"n\": 1.50}'"
+                + " --storage-root=root");
+    assertThat(created.get("comment").asText()).isEqualTo("@home");
+    assertThat(created.get("properties")).hasToString("{\"a\":\"b\",\"n\":\"1.50\"}");
+    assertThat(created.get("storage_root").asText()).endsWith(folder.resolve("root").toString());
+
+    shell.ok("catalog update shop --new-name store --comment '' --properties '{\"c\": \"d\"}'");
+    assertThat(shell.ok("catalog get store --output jsonPretty"))
+        .contains("\"name\" : \"store\"", "\"comment\" : null", "\"c\" : \"d\"")
+        .doesNotContain("\"a\"");
+    assertThat(shell.ok("catalog get store")).contains("Properties      c = d");
+    assertThat(shell.ok("catalog list")).containsSubsequence("Name", "main", "store");
+
+    assertThat(shell.ok("catalog delete store")).isEqualTo("Deleted catalog store.\n");
+    shell.run("catalog get store").failed("store");
+  }
+
+  @Test
+  void forceWorksWithOrWithoutAValue() {
+    shell.ok("catalog create shop");
+    shell.ok("schema create --catalog shop --name sales");
+    shell.ok("schema create shop.sales.north");
+
+    shell.run("schema delete shop.sales").failed("sales");
+    shell.run("catalog delete shop --force false").failed("shop");
+    shell.ok("schema delete --force true --full_name shop.sales");
+    shell.ok("schema create shop.stock");
+    assertThat(shell.ok("catalog delete --force shop --output json")).isEqualTo("{}\n");
+  }
+
+  @Test
+  void schemasNestAndAreRenamed() throws IOException {
+    shell.ok("schema create --catalog main sales.north");
+    shell.ok("schema update main.sales.north --new_name south");
+
+    assertThat(shell.json("schema list --catalog main").findValuesAsText("name"))
+        .containsExactly("default", "sales");
+    assertThat(shell.ok("schema list main.sales --output csv")).contains("\nmain.sales.south,");
+    assertThat(shell.ok("schema list main.sales.south --output json")).isEqualTo("[]\n");
+  }
+
+  @Test
+  void aListIsWholeUnlessLimited() throws IOException {
+    try (Tarn tarn = Tarn.open(folder.resolve("data"))) {
+      for (int i = 100; i < 220; i++) {
+        tarn.schemas().create(Name.of("default", "main", "s" + i), SchemaDefinition.empty());
+      }
+    }
+    assertThat(shell.json("schema list main")).hasSize(121);
+
+    assertThat(shell.run("schema list main --max_results 2").err()).contains("--page_token 's100'");
+    assertThat(
+            shell
+                .json("schema list main --max-results 2 --page-token s100")
+                .findValuesAsText("name"))
+        .containsExactly("s101", "s102");
+  }
+
+  @Test
+  void anotherMetalakeIsApartFromTheDefault() throws IOException {
+    try (Tarn tarn = Tarn.open(folder.resolve("data"))) {
+      tarn.metalakes().create("other", null, Map.of());
+    }
+    shell.ok("--metalake other catalog create shop");
+
+    assertThat(shell.json("catalog list --metalake other").findValuesAsText("name"))
+        .containsExactly("shop");
+    shell.run("catalog get shop").failed("shop");
+  }
+
+  @Test
+  void theDataFolderIsUnderHomeUnlessNamed() {
+    shell.export("TARN_DATA", "").ok("catalog create shop");
+
+    shell.ok("catalog get shop --data home/.local/share/tarn");
+    shell.run("catalog get shop --data elsewhere").failed("shop");
+  }
+}

@@ -1,0 +1,51 @@
+package dev.tarn.cli.connection;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tarn.api.CatalogDefinition;
+import dev.tarn.api.Name;
+import dev.tarn.api.Page;
+import dev.tarn.api.Tarn;
+import dev.tarn.api.error.NotFoundException;
+import dev.tarn.api.error.UnavailableException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SharedFolderTest {
+  @TempDir Path folder;
+
+  @Test
+  void callersTakeTurns() {
+    Tarn shared = new SharedFolder(folder, null, Duration.ofSeconds(60)).asTarn();
+    CompletableFuture<?>[] callers =
+        IntStream.range(0, 6)
+            .mapToObj(number -> Name.of("default", "c" + number))
+            .map(
+                name ->
+                    CompletableFuture.runAsync(
+                        () -> shared.catalogs().create(name, CatalogDefinition.nativeCatalog()),
+                        task -> new Thread(task).start()))
+            .toArray(CompletableFuture<?>[]::new);
+    CompletableFuture.allOf(callers).join();
+
+    assertThat(Page.all(page -> shared.catalogs().list("default", page))).hasSize(7);
+  }
+
+  @Test
+  void aFailedCallLetsGoAndAWaitComesToAnEnd() {
+    Tarn shared = new SharedFolder(folder, null, Duration.ofMillis(100)).asTarn();
+    assertThatThrownBy(() -> shared.metalakes().load("none")).isInstanceOf(NotFoundException.class);
+
+    try (Tarn holder = Tarn.open(folder)) {
+      assertThatThrownBy(() -> shared.metalakes().load("default"))
+          .isInstanceOf(UnavailableException.class)
+          .hasMessageContainingAll("Gave up", "in use");
+      assertThat(holder.metalakes().load("default").inUse()).isTrue();
+    }
+  }
+}
