@@ -82,7 +82,7 @@ abstract class SqlReader implements StoreReader {
     return select(
         """
         id IN (SELECT object FROM locations WHERE location > ? AND location < ?
-               UNION SELECT object FROM locations WHERE location IN (SELECT value FROM json_each(?)))
+               UNION ALL SELECT object FROM locations WHERE location IN (SELECT value FROM json_each(?)))
         """,
         key,
         pastInside,

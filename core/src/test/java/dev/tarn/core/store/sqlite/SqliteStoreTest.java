@@ -1,0 +1,114 @@
+package dev.tarn.core.store.sqlite;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.error.StorageException;
+import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.core.storage.Location;
+import dev.tarn.core.store.Entry;
+import dev.tarn.core.store.Slot;
+import dev.tarn.core.store.Store;
+import dev.tarn.core.store.StoreContract;
+import dev.tarn.core.store.Transaction;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class SqliteStoreTest extends StoreContract {
+  @Override
+  protected Store open() {
+    return SqliteStore.open(folder.resolve("a?b %20#é.db"));
+  }
+
+  @Test
+  void everyCommitIsSynced() {
+    List<Integer> synchronous = store.write(transaction -> pragma(transaction, "synchronous"));
+
+    assertThat(synchronous).as("2 is FULL").containsExactly(2);
+    assertThat(folder.resolve("a?b %20#é.db-wal")).exists();
+  }
+
+  @Test
+  void aFullDiskRefusesWritesClearlyAndServesAgainOnceThereIsRoom() {
+    Entry kept = table("kept", "/w/kept");
+    write(transaction -> transaction.insert(kept));
+    write(transaction -> pragma(transaction, "max_page_count = 1"));
+
+    assertThatThrownBy(() -> write(SqliteStoreTest::insertMany))
+        .isInstanceOf(StorageException.class)
+        .hasMessageContaining("is full, so nothing was changed");
+    assertThat(store.list(Entry.ROOT, "TABLE", "", 1000)).containsExactly(kept);
+
+    write(transaction -> pragma(transaction, "max_page_count = 100000"));
+    write(SqliteStoreTest::insertMany);
+    assertThat(store.list(Entry.ROOT, "TABLE", "", 1000)).hasSize(501);
+  }
+
+  @Test
+  void aStoreOfALaterFormatIsRefused() {
+    Path file = folder.resolve("later.db");
+    try (SqlConnection connection = SqlConnection.open(file)) {
+      connection.execute("PRAGMA user_version = 99");
+    }
+
+    assertThatThrownBy(() -> SqliteStore.open(file))
+        .isInstanceOf(UnsupportedException.class)
+        .hasMessageContainingAll("format 99", "newer Tarn");
+  }
+
+  @Test
+  void aFileThatIsNoStoreIsLeftAlone() throws IOException {
+    Path file =
+        Files.writeString(folder.resolve("notes.db"), "These are somebody's notes. ".repeat(10));
+
+    assertThatThrownBy(() -> SqliteStore.open(file))
+        .isInstanceOf(StorageException.class)
+        .hasMessageContaining("is not Tarn's");
+    assertThat(file).content().startsWith("These are");
+  }
+
+  @Test
+  void lookupsAndListsUseIndexesAndNeverSort() {
+    List<String> plans = new ArrayList<>();
+    write(
+        transaction -> {
+          SqlReader explaining =
+              new SqlReader() {
+                @Override
+                <T> List<T> query(
+                    String sql, SqlConnection.RowMapper<T> mapper, Object... parameters) {
+                  plans.addAll(
+                      ((SqlReader) transaction)
+                          .query(
+                              "EXPLAIN QUERY PLAN " + sql,
+                              row -> row.getString("detail"),
+                              parameters));
+                  return List.of();
+                }
+              };
+          explaining.find(Slot.of(Entry.ROOT, ObjectKind.TABLE, "t"));
+          explaining.list(Entry.ROOT, "TABLE", "", 10);
+          explaining.children(Entry.ROOT, Set.of(Entry.State.LIVE), 1);
+          explaining.inState(Entry.State.DROPPED);
+          explaining.overlapping(Location.parse("/w"));
+        });
+
+    assertThat(plans).noneMatch(plan -> plan.matches("SCAN (objects|locations).*|.*ORDER BY"));
+    assertThat(plans.subList(0, 2)).allMatch(plan -> plan.contains("objects_by_name"));
+  }
+
+  private static void insertMany(Transaction transaction) {
+    IntStream.range(0, 500).forEach(i -> transaction.insert(table("t" + i, "/w/t" + i)));
+  }
+
+  private static List<Integer> pragma(Transaction transaction, String pragma) {
+    return ((SqlReader) transaction).query("PRAGMA " + pragma, row -> row.getInt(1));
+  }
+}

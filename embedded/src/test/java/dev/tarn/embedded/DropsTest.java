@@ -1,0 +1,155 @@
+package dev.tarn.embedded;
+
+import static dev.tarn.embedded.TestLakehouse.SCHEMA;
+import static dev.tarn.embedded.TestLakehouse.folderOf;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tarn.api.DropMode;
+import dev.tarn.api.Name;
+import dev.tarn.api.SchemaDefinition;
+import dev.tarn.api.error.AlreadyExistsException;
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.NotFoundException;
+import dev.tarn.api.table.TableInfo;
+import dev.tarn.core.Dropped;
+import dev.tarn.core.storage.Location;
+import dev.tarn.formats.storage.LocalStorage;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DropsTest {
+  @TempDir Path folder;
+  private TestLakehouse lake;
+
+  @BeforeEach
+  void open() {
+    lake = new TestLakehouse(folder, 0);
+  }
+
+  @AfterEach
+  void close() {
+    lake.close();
+  }
+
+  @Test
+  void aCatalogComesBackWholeOnTheSixthDay() {
+    TableInfo table = lake.createDelta(SCHEMA.child("t"), null);
+    UUID catalog = lake.tarn.catalogs().load(SCHEMA.parent()).id();
+    lake.tarn.catalogs().drop(SCHEMA.parent(), DropMode.FORCE);
+    tidyOnDay(6);
+
+    assertThatThrownBy(() -> lake.tarn.tables().loadById(table.id()))
+        .isInstanceOf(NotFoundException.class);
+    assertThat(lake.tarn.dropped().list()).extracting(Dropped.Item::id).containsExactly(catalog);
+    lake.tarn.dropped().restore(catalog, null);
+
+    assertThat(lake.tarn.tables().load(table.name())).isEqualTo(table);
+    assertThat(folderOf(table).resolve("_delta_log")).isNotEmptyDirectory();
+  }
+
+  @Test
+  void afterSevenDaysOnlyManagedFilesGo() {
+    Name schema = SCHEMA.parent().child("s");
+    lake.tarn
+        .schemas()
+        .create(schema, new SchemaDefinition(null, Map.of(), folder.resolve("s").toString()));
+    TableInfo managed = lake.createDelta(schema.child("managed"), null);
+    TableInfo external = lake.createDelta(schema.child("external"), folder.resolve("s/ext"));
+    TableInfo neighbour = lake.createDelta(SCHEMA.child("neighbour"), null);
+    assertThat(folderOf(managed)).isEqualTo(folder.resolve("s").resolve(managed.id().toString()));
+
+    lake.tarn.schemas().drop(schema, true);
+    tidyOnDay(7);
+
+    assertThat(folderOf(managed)).doesNotExist();
+    assertThat(folderOf(external)).isNotEmptyDirectory();
+    assertThat(folderOf(neighbour)).isNotEmptyDirectory();
+    assertThat(lake.tarn.dropped().list()).isEmpty();
+    assertThat(lake.store.get(managed.id())).isEmpty();
+  }
+
+  @Test
+  void aDroppedManagedFolderThatWasRegisteredAgainIsKeptForGood() {
+    TableInfo managed = lake.createDelta(SCHEMA.child("t"), null);
+    lake.tarn.tables().drop(managed.name());
+    lake.createDelta(SCHEMA.child("rescued"), folderOf(managed));
+    lake.tarn.tables().drop(SCHEMA.child("rescued"));
+
+    tidyOnDay(30);
+
+    assertThat(lake.store.get(managed.id())).isEmpty();
+    assertThat(folderOf(managed)).isNotEmptyDirectory();
+  }
+
+  @Test
+  void aRestoreIsRefusedWhileItsNameOrAnyLocationInItIsTaken() {
+    Name schema = SCHEMA.parent().child("s");
+    UUID id = lake.tarn.schemas().create(schema, SchemaDefinition.empty()).id();
+    lake.createDelta(schema.child("t"), folder.resolve("t"));
+    lake.tarn.schemas().drop(schema, true);
+    lake.tarn.schemas().create(schema, SchemaDefinition.empty());
+    lake.createDelta(SCHEMA.child("usurper"), folder.resolve("t"));
+
+    assertThatThrownBy(() -> lake.tarn.dropped().restore(id, null))
+        .isInstanceOf(AlreadyExistsException.class);
+    assertThatThrownBy(() -> lake.tarn.dropped().restore(id, "old"))
+        .hasMessageContaining("overlaps that of table main.default.usurper");
+
+    lake.tarn.tables().drop(SCHEMA.child("usurper"));
+    assertThat(lake.tarn.tables().load(lake.tarn.dropped().restore(id, "old").child("t")).columns())
+        .hasSize(1);
+  }
+
+  @Test
+  void aPurgeThatIsCutShortIsPastRestoringAndResumes() {
+    Name other = SCHEMA.child("nested");
+    lake.tarn.schemas().create(other, SchemaDefinition.empty());
+    List<TableInfo> tables =
+        List.of(
+            lake.createDelta(other.child("a"), null), lake.createDelta(SCHEMA.child("b"), null));
+    UUID schema = lake.tarn.schemas().load(SCHEMA).id();
+    lake.tarn.schemas().drop(SCHEMA, true);
+    restartOnDay(8);
+    lake.lakehouse.tidy(() -> true);
+
+    TableInfo left = tables.get(1);
+    assertThat(folderOf(left)).exists();
+    assertThatThrownBy(() -> lake.tarn.dropped().restore(schema, null))
+        .isInstanceOf(InvalidArgumentException.class);
+    lake.tarn.schemas().create(SCHEMA, SchemaDefinition.empty());
+    assertThatThrownBy(() -> lake.createDelta(SCHEMA.child("late"), folderOf(left)))
+        .hasMessageContaining("being deleted");
+
+    tidyOnDay(8);
+    assertThat(folder.resolve("warehouse")).isEmptyDirectory();
+    assertThat(lake.store.get(schema)).isEmpty();
+  }
+
+  @Test
+  void aTableWhoseFolderWasDeletedByHandStillLoadsAndDrops() {
+    TableInfo table = lake.createDelta(SCHEMA.child("t"), null);
+    new LocalStorage().deleteTree(Location.of(folderOf(table)));
+
+    assertThat(lake.tarn.tables().load(table.name())).isEqualTo(table);
+    lake.tarn.tables().drop(table.name());
+    tidyOnDay(7);
+    assertThat(lake.store.get(table.id())).isEmpty();
+  }
+
+  private void restartOnDay(int day) {
+    lake.close();
+    lake = new TestLakehouse(folder, day);
+  }
+
+  private void tidyOnDay(int day) {
+    restartOnDay(day);
+    lake.lakehouse.tidy(() -> false);
+  }
+}

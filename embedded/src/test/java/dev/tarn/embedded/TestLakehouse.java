@@ -1,0 +1,66 @@
+package dev.tarn.embedded;
+
+import dev.tarn.api.Name;
+import dev.tarn.api.table.TableDefinition;
+import dev.tarn.api.table.TableInfo;
+import dev.tarn.api.type.Column;
+import dev.tarn.api.type.Type;
+import dev.tarn.core.Caller;
+import dev.tarn.core.Lakehouse;
+import dev.tarn.core.Session;
+import dev.tarn.core.format.TableFormat;
+import dev.tarn.core.storage.Location;
+import dev.tarn.core.store.CachingStore;
+import dev.tarn.core.store.Store;
+import dev.tarn.core.store.sqlite.SqliteStore;
+import dev.tarn.formats.delta.DeltaFormat;
+import dev.tarn.formats.plain.PlainFiles;
+import dev.tarn.formats.storage.LocalStorage;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A lakehouse on real parts, which a test can restart at any date. */
+final class TestLakehouse implements AutoCloseable {
+  static final Name SCHEMA = Name.of("default", "main", "default");
+  static final List<Column> COLUMNS = List.of(Column.of("id", Type.LONG));
+
+  final Store store;
+  final Lakehouse lakehouse;
+  final Session tarn;
+
+  TestLakehouse(Path folder, int daysLater) {
+    List<TableFormat> formats = new ArrayList<>(PlainFiles.all());
+    formats.add(new DeltaFormat());
+    store = new CachingStore(SqliteStore.open(folder.resolve("tarn.db")), 1 << 20);
+    Clock clock = Clock.offset(Clock.systemUTC(), Duration.ofDays(daysLater));
+    lakehouse =
+        Lakehouse.open(
+            new Lakehouse.Parts(
+                store,
+                new LocalStorage(),
+                formats,
+                Location.of(folder.resolve("warehouse")),
+                clock));
+    tarn = lakehouse.as(new Caller("etl", "test"));
+  }
+
+  TableInfo createDelta(Name name, Path location) {
+    return tarn.tables()
+        .create(
+            name,
+            TableDefinition.of("delta", COLUMNS)
+                .withLocation(location == null ? null : location.toString()));
+  }
+
+  static Path folderOf(TableInfo table) {
+    return Location.parse(table.location()).toPath();
+  }
+
+  @Override
+  public void close() {
+    store.close();
+  }
+}

@@ -1,0 +1,83 @@
+package dev.tarn.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.core.storage.Location;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SettingsTest {
+  @TempDir Path folder;
+
+  @Test
+  void flagsBeatTheEnvironmentWhichBeatsTheFileInTheDataFolder() throws IOException {
+    Files.writeString(
+        folder.resolve("tarn.properties"),
+        "\uFEFFport = 1\r\nwarehouse = /w \r\ngravitino_version = 2.0.0\r\n");
+
+    Settings settings =
+        Settings.load(
+            null,
+            Map.of(
+                "TARN_DATA",
+                folder.toString(),
+                "TARN_PORT",
+                "2",
+                "TARN_GRAVITINO_VERSION",
+                "1.4.0"),
+            Map.of("port", "3"));
+
+    assertThat(settings)
+        .isEqualTo(
+            new Settings(
+                folder, InetAddress.getLoopbackAddress(), 3, Location.parse("/w"), "1.4.0"));
+  }
+
+  @Test
+  void theDefaultsAreLoopbackAndAFolderInTheHome() {
+    Settings settings = Settings.load(null, Map.of("HOME", folder.toString()), Map.of());
+
+    assertThat(settings)
+        .isEqualTo(
+            new Settings(
+                folder.resolve(".local/share/tarn"),
+                InetAddress.getLoopbackAddress(),
+                8090,
+                null,
+                "1.3.0"));
+  }
+
+  @Test
+  void aRelativeFolderInAFileIsBesideThatFile() throws IOException {
+    Path file = Files.writeString(folder.resolve("mine.conf"), "data=lake");
+
+    assertThat(Settings.load(null, Map.of("TARN_CONFIG", file.toString()), Map.of()).data())
+        .isEqualTo(folder.resolve("lake"));
+    assertThatThrownBy(() -> Settings.load(folder.resolve("absent"), Map.of(), Map.of()))
+        .hasMessageContaining("does not exist");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "prot, 1, is not a setting",
+    "port, 70000, from 0 to 65535",
+    "host, 0.0.0.0, loopback only",
+    "warehouse, w, absolute path",
+    "gravitino-version, x, 1.3.0"
+  })
+  void aBadSettingSaysWhatWouldDo(String key, String value, String advice) {
+    assertThatThrownBy(
+            () -> Settings.load(null, Map.of("HOME", folder.toString()), Map.of(key, value)))
+        .isInstanceOf(InvalidArgumentException.class)
+        .hasMessageContaining(advice);
+  }
+}
