@@ -21,6 +21,20 @@ final class Failures {
 
   private Failures() {}
 
+  /** Work on a table's files. */
+  interface Work<T> {
+    T run() throws IOException;
+  }
+
+  /** Does the work, and throws what {@link #of} makes of its failure. */
+  static <T> T explain(String attempt, Work<T> work) {
+    try {
+      return work.run();
+    } catch (IOException | RuntimeException e) {
+      throw of(attempt, e);
+    }
+  }
+
   /**
    * The exception to throw from a public method. Within the package a {@link TarnException} holds
    * only a clause, such as "it has no version 7", which this completes.

@@ -55,7 +55,7 @@ final class NewTable {
    * @throws InvalidArgumentException if Delta cannot hold the definition exactly
    */
   static Optional<Commit> prepare(DeltaLog log, TableDefinition definition) {
-    checkPlace(log.folder());
+    requireNoFileInTheWay(log.folder());
     if (definition.columns().isEmpty()) {
       throw new InvalidArgumentException(
           "there is no Delta log to take the columns from, so they must be given");
@@ -96,7 +96,7 @@ final class NewTable {
         : Optional.of(distribution.strategy() + " distribution on " + distribution.terms());
   }
 
-  private static void checkPlace(LogFolder folder) {
+  static void requireNoFileInTheWay(LogFolder folder) {
     for (Path path = folder.path();
         path != null && !Files.isDirectory(path);
         path = path.getParent()) {

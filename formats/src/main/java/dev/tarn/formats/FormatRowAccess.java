@@ -1,0 +1,24 @@
+package dev.tarn.formats;
+
+import dev.tarn.api.Tarn;
+import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.api.rows.TableRows;
+import dev.tarn.api.spi.RowAccess;
+import dev.tarn.api.table.TableInfo;
+import dev.tarn.formats.delta.DeltaFormat;
+import dev.tarn.formats.delta.DeltaRows;
+
+/** Opens a table's rows with the code for its format. */
+public final class FormatRowAccess implements RowAccess {
+  public FormatRowAccess() {}
+
+  @Override
+  public TableRows open(Tarn tarn, TableInfo table) {
+    if (table.format().equals(DeltaFormat.NAME)) {
+      return DeltaRows.open(table);
+    }
+    throw new UnsupportedException(
+        "Table %s has the format %s, and Tarn reads and writes the rows of Delta tables only."
+            .formatted(table.name().display(), table.format()));
+  }
+}

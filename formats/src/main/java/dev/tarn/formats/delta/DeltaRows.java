@@ -1,0 +1,117 @@
+package dev.tarn.formats.delta;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.StorageException;
+import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.api.rows.Row;
+import dev.tarn.api.rows.RowReader;
+import dev.tarn.api.rows.TableRows;
+import dev.tarn.api.table.TableInfo;
+import dev.tarn.api.type.Column;
+import dev.tarn.core.storage.Location;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+
+/** The rows of a local Delta table. */
+public final class DeltaRows implements TableRows {
+  private final TableInfo table;
+  private final DeltaLog log;
+  private final WriteLimits limits;
+
+  DeltaRows(TableInfo table, Path folder, WriteLimits limits) {
+    this.table = table;
+    this.log = new DeltaLog(new LogFolder(folder));
+    this.limits = limits;
+  }
+
+  /**
+   * Gives access to a table's rows. No file is read yet.
+   *
+   * @throws UnsupportedException if the table is not local
+   */
+  public static TableRows open(TableInfo table) {
+    String url = table.location();
+    Location location = url == null ? null : Location.parse(url);
+    if (location == null || !location.isLocal()) {
+      throw new UnsupportedException(
+          "Table %s is at %s, and Tarn reads and writes the rows of local tables only."
+              .formatted(table.name().display(), requireNonNullElse(url, "no location")));
+    }
+    return new DeltaRows(table, location.toPath(), WriteLimits.forThisHeap());
+  }
+
+  @Override
+  public RowReader read() {
+    String attempt = attempt("read");
+    return Failures.explain(
+        attempt,
+        () -> hasLog() ? new DeltaReader(attempt, log, log.latest()) : new NoRows(table.columns()));
+  }
+
+  @Override
+  public RowReader read(long version) {
+    String attempt = attempt("read");
+    return Failures.explain(
+        attempt,
+        () -> {
+          if (!hasLog()) {
+            throw new InvalidArgumentException(
+                "it has no version " + version + ", as nothing has been written to it");
+          }
+          return new DeltaReader(attempt, log, log.at(version));
+        });
+  }
+
+  @Override
+  public Appended append(Iterator<Row> rows) {
+    String attempt = attempt("write to");
+    try (Append append =
+        Failures.explain(attempt, () -> Append.begin(log, hasLog(), table.definition(), limits))) {
+      // What the caller's iterator throws is the caller's own, so it runs outside the explaining.
+      while (rows.hasNext()) {
+        Row row = rows.next();
+        try {
+          append.add(row);
+        } catch (IOException | RuntimeException e) {
+          throw Failures.of(attempt, e);
+        }
+      }
+      return Failures.explain(attempt, append::commit);
+    }
+  }
+
+  /** An external table may be waiting for its log. A managed one was made with it. */
+  private boolean hasLog() throws IOException {
+    NewTable.requireNoFileInTheWay(log.folder());
+    boolean hasLog = log.folder().holdsTable();
+    if (!hasLog && table.managed()) {
+      throw new StorageException(
+          "its log %s is gone; restore the files or drop the table".formatted(log.folder().path()));
+    }
+    return hasLog;
+  }
+
+  private String attempt(String verb) {
+    return verb + " table " + table.name().display();
+  }
+
+  private record NoRows(List<Column> columns) implements RowReader {
+    @Override
+    public boolean hasNext() {
+      return false;
+    }
+
+    @Override
+    public Row next() {
+      throw new NoSuchElementException();
+    }
+
+    @Override
+    public void close() {}
+  }
+}

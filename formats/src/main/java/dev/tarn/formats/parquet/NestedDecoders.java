@@ -1,0 +1,174 @@
+package dev.tarn.formats.parquet;
+
+import dev.tarn.api.rows.Row;
+import dev.tarn.api.type.Column;
+import dev.tarn.api.type.Type;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.apache.parquet.io.api.Converter;
+import org.apache.parquet.io.api.GroupConverter;
+import org.apache.parquet.schema.GroupType;
+import org.apache.parquet.schema.Type.Repetition;
+import org.jspecify.annotations.Nullable;
+
+/** Builds the converters that assemble structs, arrays and maps from a file's fields. */
+final class NestedDecoders {
+  private final ParquetRowReader.Match match;
+
+  NestedDecoders(ParquetRowReader.Match match) {
+    this.match = match;
+  }
+
+  GroupConverter struct(List<Column> columns, GroupType stored, Consumer<Object> sink) {
+    @Nullable Object[] values = new Object[columns.size()];
+    Converter[] fields = new Converter[stored.getFieldCount()];
+    for (int i = 0; i < columns.size(); i++) {
+      int position = i;
+      int field = find(columns.get(i), stored);
+      if (field >= 0) {
+        fields[field] =
+            single(columns.get(i).type(), stored.getType(field), value -> values[position] = value);
+      }
+    }
+    Arrays.setAll(fields, i -> fields[i] == null ? ignored(stored.getType(i)) : fields[i]);
+    return new Assembler(
+        () -> {
+          sink.accept(Row.of(values.clone()));
+          Arrays.fill(values, null);
+        },
+        fields);
+  }
+
+  private int find(Column column, GroupType stored) {
+    if (match == ParquetRowReader.Match.BY_ID
+        && stored.getFields().stream().anyMatch(field -> field.getId() != null)) {
+      return position(
+          stored, field -> field.getId() != null && field.getId().intValue() == column.id());
+    }
+    return stored.containsField(column.name())
+        ? stored.getFieldIndex(column.name())
+        : position(stored, field -> field.getName().equalsIgnoreCase(column.name()));
+  }
+
+  private static int position(GroupType stored, Predicate<org.apache.parquet.schema.Type> wanted) {
+    return IntStream.range(0, stored.getFieldCount())
+        .filter(i -> wanted.test(stored.getType(i)))
+        .findFirst()
+        .orElse(-1);
+  }
+
+  /** A field that has one value at most: of a repeated one, all but the last would be lost. */
+  private Converter single(
+      Type type, org.apache.parquet.schema.Type stored, Consumer<Object> sink) {
+    if (stored.isRepetition(Repetition.REPEATED)) {
+      throw PrimitiveDecoder.mismatch(type, stored);
+    }
+    return any(type, stored, sink);
+  }
+
+  private Converter any(Type type, org.apache.parquet.schema.Type stored, Consumer<Object> sink) {
+    if (stored.isPrimitive()) {
+      return PrimitiveDecoder.of(type, stored.asPrimitiveType(), sink);
+    }
+    GroupType group = stored.asGroupType();
+    boolean collection =
+        group.getFieldCount() == 1 && group.getType(0).isRepetition(Repetition.REPEATED);
+    if (type instanceof Type.Struct struct && !collection) {
+      return struct(struct.fields(), group, sink);
+    }
+    if (type instanceof Type.ArrayOf array && collection) {
+      return array(array, group, sink);
+    }
+    if (type instanceof Type.MapOf map && collection && fieldCount(group.getType(0)) == 2) {
+      return map(map, group.getType(0).asGroupType(), sink);
+    }
+    throw PrimitiveDecoder.mismatch(type, stored);
+  }
+
+  private Converter array(Type.ArrayOf type, GroupType stored, Consumer<Object> sink) {
+    List<@Nullable Object> elements = new ArrayList<>();
+    org.apache.parquet.schema.Type repeated = stored.getType(0);
+    // Older writers repeat the element itself, where newer ones repeat a group around it.
+    boolean bare =
+        fieldCount(repeated) != 1
+            || repeated.getName().equals("array")
+            || repeated.getName().equals(stored.getName() + "_tuple");
+    Converter items =
+        bare
+            ? any(type.element(), repeated, elements::add)
+            : item(List.of(type.element()), repeated.asGroupType(), item -> elements.add(item[0]));
+    return new Assembler(
+        () -> {
+          sink.accept(new ArrayList<>(elements));
+          elements.clear();
+        },
+        items);
+  }
+
+  private Converter map(Type.MapOf type, GroupType entry, Consumer<Object> sink) {
+    Map<@Nullable Object, @Nullable Object> entries = new LinkedHashMap<>();
+    return new Assembler(
+        () -> {
+          sink.accept(new LinkedHashMap<>(entries));
+          entries.clear();
+        },
+        item(List.of(type.key(), type.value()), entry, item -> entries.put(item[0], item[1])));
+  }
+
+  /** The repeated group of a list or map, whose fields go by position: writers' names vary. */
+  private Converter item(List<Type> types, GroupType stored, Consumer<@Nullable Object[]> sink) {
+    @Nullable Object[] values = new Object[types.size()];
+    Converter[] fields = new Converter[types.size()];
+    Arrays.setAll(fields, i -> single(types.get(i), stored.getType(i), value -> values[i] = value));
+    return new Assembler(
+        () -> {
+          sink.accept(values);
+          Arrays.fill(values, null);
+        },
+        fields);
+  }
+
+  private static int fieldCount(org.apache.parquet.schema.Type stored) {
+    return stored.isPrimitive() ? 0 : stored.asGroupType().getFieldCount();
+  }
+
+  private static Converter ignored(org.apache.parquet.schema.Type stored) {
+    return stored.isPrimitive()
+        ? PrimitiveDecoder.ignoring()
+        : new Assembler(
+            () -> {},
+            stored.asGroupType().getFields().stream()
+                .map(NestedDecoders::ignored)
+                .toArray(Converter[]::new));
+  }
+
+  /** A group that acts once its fields have been read. A null group is never entered. */
+  private static final class Assembler extends GroupConverter {
+    private final Runnable atEnd;
+    private final Converter[] fields;
+
+    Assembler(Runnable atEnd, Converter... fields) {
+      this.atEnd = atEnd;
+      this.fields = fields;
+    }
+
+    @Override
+    public Converter getConverter(int position) {
+      return fields[position];
+    }
+
+    @Override
+    public void start() {}
+
+    @Override
+    public void end() {
+      atEnd.run();
+    }
+  }
+}

@@ -1,0 +1,101 @@
+package dev.tarn.formats.parquet;
+
+import dev.tarn.api.rows.Row;
+import dev.tarn.api.type.Column;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.parquet.ParquetReadOptions;
+import org.apache.parquet.column.page.PageReadStore;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.io.ColumnIOFactory;
+import org.apache.parquet.io.LocalInputFile;
+import org.apache.parquet.io.MessageColumnIO;
+import org.apache.parquet.io.RecordReader;
+import org.apache.parquet.io.api.GroupConverter;
+import org.apache.parquet.io.api.RecordMaterializer;
+import org.apache.parquet.schema.MessageType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a Parquet file's rows in order, with one row group in memory. A column that the file lacks
+ * reads as null, one that it stores in a narrower type is widened, and others in it are ignored.
+ */
+public final class ParquetRowReader implements Closeable {
+  /** How a column is found among a file's fields, at any depth. */
+  public enum Match {
+    /** By its name, ignoring case if no field has it exactly. */
+    BY_NAME,
+    /** By its id, or by its name where the fields have no ids. */
+    BY_ID
+  }
+
+  private final ParquetFileReader file;
+  private final MessageColumnIO layout;
+  private final Materializer materializer;
+  private @Nullable RecordReader<Row> rowGroup;
+  private long leftInGroup;
+
+  private ParquetRowReader(ParquetFileReader file, List<Column> columns, Match match) {
+    MessageType schema = file.getFileMetaData().getSchema();
+    this.file = file;
+    this.layout = new ColumnIOFactory(file.getFileMetaData().getCreatedBy()).getColumnIO(schema);
+    this.materializer = new Materializer(columns, schema, match);
+  }
+
+  public static ParquetRowReader open(Path path, List<Column> columns, Match match)
+      throws IOException {
+    ParquetFileReader file =
+        ParquetFileReader.open(
+            new LocalInputFile(path),
+            ParquetReadOptions.builder(ParquetSettings.CONFIGURATION)
+                .usePageChecksumVerification(true)
+                .build());
+    try {
+      return new ParquetRowReader(file, columns, match);
+    } catch (RuntimeException e) {
+      file.close();
+      throw e;
+    }
+  }
+
+  /** The next row, or null after the last. */
+  public @Nullable Row read() throws IOException {
+    while (rowGroup == null || leftInGroup == 0) {
+      rowGroup = null;
+      PageReadStore pages = file.readNextRowGroup();
+      if (pages == null) {
+        return null;
+      }
+      rowGroup = layout.getRecordReader(pages, materializer);
+      leftInGroup = pages.getRowCount();
+    }
+    leftInGroup--;
+    return rowGroup.read();
+  }
+
+  @Override
+  public void close() throws IOException {
+    file.close();
+  }
+
+  private static final class Materializer extends RecordMaterializer<Row> {
+    private final GroupConverter root;
+    private Row current = Row.of();
+
+    Materializer(List<Column> columns, MessageType schema, Match match) {
+      this.root = new NestedDecoders(match).struct(columns, schema, row -> current = (Row) row);
+    }
+
+    @Override
+    public Row getCurrentRecord() {
+      return current;
+    }
+
+    @Override
+    public GroupConverter getRootConverter() {
+      return root;
+    }
+  }
+}

@@ -1,0 +1,114 @@
+package dev.tarn.formats.parquet;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.api.rows.Row;
+import dev.tarn.api.type.Column;
+import dev.tarn.formats.rows.RowCheck;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.parquet.hadoop.ParquetWriter;
+import org.apache.parquet.hadoop.api.WriteSupport;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.apache.parquet.io.LocalOutputFile;
+import org.apache.parquet.io.api.RecordConsumer;
+import org.apache.parquet.schema.MessageType;
+import org.jspecify.annotations.Nullable;
+
+/** Writes rows to a new Parquet file. It does not sync the file. */
+public final class ParquetRowWriter implements Closeable {
+  private static final int MAX_PAGE_BYTES = 1 << 20;
+  private static final int MIN_PAGE_BYTES = 1 << 12;
+
+  private final ParquetWriter<Row> writer;
+
+  /**
+   * Creates the file. A column that has an id is stored with it.
+   *
+   * @param rowGroupBytes about how much is held in memory before it is written out
+   */
+  public ParquetRowWriter(
+      Path file, List<Column> columns, CompressionCodecName codec, long rowGroupBytes)
+      throws IOException {
+    // Every column holds a page and a dictionary, and the dictionary costs a few times its size.
+    int pageBytes =
+        (int)
+            Math.max(
+                MIN_PAGE_BYTES, Math.min(MAX_PAGE_BYTES, rowGroupBytes / (4L * columns.size())));
+    this.writer =
+        new Builder(file, FieldEncoder.of(columns))
+            .withConf(ParquetSettings.CONFIGURATION)
+            .withCompressionCodec(codec)
+            .withRowGroupSize(rowGroupBytes)
+            .withPageSize(pageBytes)
+            .withDictionaryPageSize(pageBytes)
+            // The default first looks at the size after 100 rows, however large they are.
+            .withMinRowCountForPageSizeCheck(2)
+            .build();
+  }
+
+  /** Writes a row that has passed a {@link RowCheck}. */
+  public void write(Row row) throws IOException {
+    writer.write(row);
+  }
+
+  /** The bytes written so far, with those still in memory. */
+  public long size() {
+    return writer.getDataSize();
+  }
+
+  @Override
+  public void close() throws IOException {
+    writer.close();
+  }
+
+  private static final class Builder extends ParquetWriter.Builder<Row, Builder> {
+    private final List<FieldEncoder> fields;
+
+    Builder(Path file, List<FieldEncoder> fields) {
+      super(new LocalOutputFile(file));
+      this.fields = fields;
+    }
+
+    @Override
+    protected Builder self() {
+      return this;
+    }
+
+    @Override
+    protected WriteSupport<Row> getWriteSupport(Configuration configuration) {
+      return new RowSupport(fields);
+    }
+  }
+
+  private static final class RowSupport extends WriteSupport<Row> {
+    private final List<FieldEncoder> fields;
+    private @Nullable RecordConsumer rowGroup;
+
+    RowSupport(List<FieldEncoder> fields) {
+      this.fields = fields;
+    }
+
+    @Override
+    public WriteContext init(Configuration configuration) {
+      return new WriteContext(new MessageType("table", FieldEncoder.storedTypes(fields)), Map.of());
+    }
+
+    @Override
+    public void prepareForWrite(RecordConsumer rowGroup) {
+      this.rowGroup = rowGroup;
+    }
+
+    @Override
+    public void write(Row row) {
+      RecordConsumer out = requireNonNull(rowGroup);
+      out.startMessage();
+      FieldEncoder.writeFields(fields, out, row);
+      out.endMessage();
+    }
+  }
+}

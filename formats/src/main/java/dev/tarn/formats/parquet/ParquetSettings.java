@@ -1,0 +1,14 @@
+package dev.tarn.formats.parquet;
+
+import org.apache.hadoop.conf.Configuration;
+import org.apache.parquet.conf.HadoopParquetConfiguration;
+import org.apache.parquet.conf.ParquetConfiguration;
+
+/** The configuration that Parquet's readers and writers share. */
+final class ParquetSettings {
+  /** Left to itself, Parquet has Hadoop parse its XML defaults anew for every file. */
+  static final ParquetConfiguration CONFIGURATION =
+      new HadoopParquetConfiguration(new Configuration(false));
+
+  private ParquetSettings() {}
+}
