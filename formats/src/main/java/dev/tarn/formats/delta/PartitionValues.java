@@ -21,12 +21,14 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The text that stands for a partition's value in the log, and in the name of its folder. */
 final class PartitionValues {
   private static final String NULL_FOLDER = "__HIVE_DEFAULT_PARTITION__";
   private static final int MAX_FOLDER_PART = 100;
+  private static final Pattern ESCAPED_BYTES = Pattern.compile("(?:\\\\u00\\p{XDigit}{2})++");
   private static final DateTimeFormatter ZONED =
       DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSS'Z'", Locale.ROOT);
   private static final DateTimeFormatter LOCAL =
@@ -105,7 +107,7 @@ final class PartitionValues {
       case TIMESTAMP -> parseTimestamp(text).toInstant();
       case TIMESTAMP_NTZ -> parseTimestamp(text).toLocalDateTime();
       case STRING, CHAR, VARCHAR -> text;
-      case BINARY -> text.getBytes(UTF_8);
+      case BINARY -> parseBytes(text);
       case NULL,
           UNSIGNED_BYTE,
           UNSIGNED_SHORT,
@@ -132,6 +134,13 @@ final class PartitionValues {
       throw new IllegalArgumentException("Neither true nor false: " + text);
     }
     return Boolean.parseBoolean(text);
+  }
+
+  /** Spark writes the bytes as UTF-8 text. Delta's Rust library spells out an escape for each. */
+  private static byte[] parseBytes(String text) {
+    return ESCAPED_BYTES.matcher(text).matches()
+        ? HexFormat.of().parseHex(text.replace("\\u00", ""))
+        : text.getBytes(UTF_8);
   }
 
   /** Writers in Rust and Python have their own words for what is not a finite number. */
@@ -171,8 +180,9 @@ final class PartitionValues {
     }
     if (value instanceof byte[] bytes) {
       String text = new String(bytes, UTF_8);
-      if (!Arrays.equals(text.getBytes(UTF_8), bytes)) {
-        throw refusal(column, "bytes that are not UTF-8, as the log holds partitions as text");
+      if (!Arrays.equals(parseBytes(text), bytes)) {
+        throw refusal(
+            column, "bytes that are not plain UTF-8, as the log holds partitions as text");
       }
       return text;
     }

@@ -11,8 +11,7 @@ import java.util.Set;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 
 /**
- * What decides the content of an append's data files. They can be committed to any version of the
- * table whose plan is {@link #fits fit} by them.
+ * What decides the content of an append's data files.
  *
  * @param physical the same columns, as data files name them
  * @param storesPartitions whether data files repeat the partition columns, after the others
