@@ -42,11 +42,11 @@ take_lock() {
       *) fail "Tarn has to be built, but $refusal" ;;
     esac
     owner=$(readlink "$lock") || { sleep 1 && continue; }
-    if ! kill -0 "$owner" 2>/dev/null && mkdir "$builds/abandoned.$owner" 2>/dev/null; then
+    if has_ended "$owner" && mkdir "$builds/abandoned.$owner" 2>/dev/null; then
       # Only the one waiter that made the folder gets here, so none removes a successor's lock.
       [ "$(readlink "$lock")" != "$owner" ] || rm -f "$lock"
     else
-      [ -n "$waiting" ] || say "Waiting for process $owner, which is building Tarn..."
+      [ -n "$waiting" ] || say "Waiting for process $owner to build Tarn. If it is not doing so, remove $lock."
       waiting=yes
       sleep 1
     fi
@@ -58,10 +58,19 @@ take_lock() {
   trap 'exit 143' TERM
 }
 
+# In a container, a later command often gets the very id of one that was killed.
+has_ended() {
+  [ "$1" = "$$" ] || ! kill -0 "$1" 2>/dev/null
+}
+
 build() {
   command -v mvn >/dev/null ||
     fail "Tarn has to be built, and Maven was not found. Install it, so that mvn is on PATH."
-  say "Building Tarn. The first time takes a few minutes, while Maven downloads libraries..."
+  if [ -L "$builds/current" ]; then
+    say "Building Tarn again, since its sources have changed..."
+  else
+    say "Building Tarn. The first time can take a few minutes, while Maven downloads libraries..."
+  fi
   fresh=build.$(date +%Y%m%d%H%M%S).$$
   log=$builds/maven.log
   mkdir "$builds/$fresh"
