@@ -15,6 +15,8 @@ final class Logging {
       show("info", Level.INFO);
     } else if (serving) {
       show("warn", Level.WARNING);
+      // It warns at each load of a table that is too young to have a checkpoint.
+      setUnlessGiven(SLF4J + "log.io.delta.kernel.internal.snapshot.SnapshotManager", "error");
     } else {
       show("off", Level.OFF);
     }
