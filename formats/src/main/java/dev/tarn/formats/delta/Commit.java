@@ -73,7 +73,9 @@ final class Commit {
           transaction.commit(
               log.engine(),
               CloseableIterable.inMemoryIterable(Utils.toCloseableIterator(actions.iterator())));
-      hooks = result.getPostCommitHooks();
+      // The committer amends a log's first commit, and Kernel's checksum of it would still hold the
+      // metadata and protocol from before. Readers trust a checksum over the log.
+      hooks = tableId == null ? List.of() : result.getPostCommitHooks();
       return Optional.of(result.getVersion());
     } catch (ConcurrentWriteException | MaxCommitRetryLimitReachedException e) {
       return Optional.empty();

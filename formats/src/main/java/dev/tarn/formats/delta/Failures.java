@@ -68,12 +68,23 @@ final class Failures {
 
   /** A library's account of a failure, cut short: some quote a whole schema or log entry. */
   static String reason(Throwable failure) {
-    IOException io = find(failure, IOException.class);
+    IOException io = innermostIoFailure(failure);
     String text =
         io == null || io instanceof JsonProcessingException
             ? requireNonNullElse(failure.getMessage(), failure.getClass().getSimpleName())
             : FileErrors.describe(io);
     return text.length() > MAX_LENGTH ? text.substring(0, MAX_LENGTH) + "..." : text;
+  }
+
+  /** Kernel wraps an I/O failure in others that say what it was doing, but not what went wrong. */
+  private static @Nullable IOException innermostIoFailure(Throwable failure) {
+    IOException innermost = null;
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof IOException io && (innermost == null || io.getMessage() != null)) {
+        innermost = io;
+      }
+    }
+    return innermost;
   }
 
   private static <T> @Nullable T find(Throwable failure, Class<T> kind) {
