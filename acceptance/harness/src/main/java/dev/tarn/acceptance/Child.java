@@ -1,0 +1,81 @@
+package dev.tarn.acceptance;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+
+/** A process that a test started. It prints to files, so it never waits for a reader. */
+final class Child {
+  /** Only there so that a hang fails its test, and not the whole build. */
+  private static final Duration PATIENCE = Duration.ofMinutes(3);
+
+  private static final Duration POLL = Duration.ofMillis(10);
+
+  private final List<String> command;
+  private final Path out;
+  private final Path err;
+  private final Process process;
+
+  Child(ProcessBuilder builder, Path folder) {
+    command = List.copyOf(builder.command());
+    try {
+      out = Files.createTempFile(folder, "process", ".out");
+      err = Files.createTempFile(folder, "process", ".err");
+      process = builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
+      process.getOutputStream().close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  String awaitFirstLine() {
+    await(() -> !process.isAlive() || read(out).contains("\n"));
+    return read(out)
+        .lines()
+        .findFirst()
+        .orElseThrow(() -> new AssertionError(command + " ended, and said: " + read(err)));
+  }
+
+  Outcome awaitEnd() {
+    await(() -> !process.isAlive());
+    return new Outcome(process.exitValue(), read(out), read(err));
+  }
+
+  /** Sends SIGTERM. Under a wrapper such as strace, it goes to the program that is wrapped. */
+  void terminate() {
+    process.children().findFirst().orElse(process.toHandle()).destroy();
+  }
+
+  /** Sends SIGKILL, to all that the process started too. */
+  void kill() {
+    process.descendants().forEach(ProcessHandle::destroyForcibly);
+    process.destroyForcibly();
+  }
+
+  private void await(BooleanSupplier condition) {
+    long start = System.nanoTime();
+    while (!condition.getAsBoolean()) {
+      if (System.nanoTime() - start > PATIENCE.toNanos()) {
+        kill();
+        throw new AssertionError(command + " hung, and said: " + read(err));
+      }
+      LockSupport.parkNanos(POLL.toNanos());
+    }
+  }
+
+  private static String read(Path file) {
+    try {
+      // Unlike readString, this puts up with a character that is only half written.
+      return new String(Files.readAllBytes(file), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
