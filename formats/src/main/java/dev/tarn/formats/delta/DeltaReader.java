@@ -10,15 +10,14 @@ import dev.tarn.api.type.Column;
 import dev.tarn.formats.parquet.ParquetRowReader;
 import dev.tarn.formats.rows.RowCheck;
 import io.delta.kernel.Snapshot;
-import io.delta.kernel.internal.InternalScanFileUtils;
 import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
 import io.delta.kernel.internal.deletionvectors.DeletionVectorUtils;
 import io.delta.kernel.internal.util.Utils;
-import io.delta.kernel.utils.CloseableIterator;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
@@ -38,13 +37,13 @@ final class DeltaReader implements RowReader {
   private final List<Column> physical;
   private final Partitioning partitioning;
   private final ParquetRowReader.Match match;
-  private final CloseableIterator<io.delta.kernel.data.Row> files;
+  private final Iterator<LiveFile> files;
   private @Nullable OpenFile file;
   private @Nullable Row next;
   private @Nullable TarnException failure;
   private boolean closed;
 
-  DeltaReader(String attempt, DeltaLog log, Snapshot snapshot) {
+  DeltaReader(String attempt, DeltaLog log, Snapshot snapshot) throws IOException {
     String schema = snapshot.getMetadata().getSchemaString();
     ColumnMapping mapping = ColumnMapping.of(snapshot.getTableProperties());
     this.attempt = attempt;
@@ -55,7 +54,7 @@ final class DeltaReader implements RowReader {
     this.partitioning = Partitioning.of(columns, snapshot.getPartitionColumnNames());
     this.match =
         mapping == ColumnMapping.ID ? ParquetRowReader.Match.BY_ID : ParquetRowReader.Match.BY_NAME;
-    this.files = Utils.intoRows(snapshot.getScanBuilder().build().getScanFiles(log.engine()));
+    this.files = LiveFile.oldestFirst(snapshot, log.engine()).iterator();
   }
 
   @Override
@@ -97,7 +96,7 @@ final class DeltaReader implements RowReader {
     if (!closed) {
       closed = true;
       next = null;
-      Utils.closeCloseablesSilently(file, files);
+      Utils.closeCloseablesSilently(file);
       file = null;
     }
   }
@@ -135,18 +134,17 @@ final class DeltaReader implements RowReader {
     private final ParquetRowReader rows;
     private long position;
 
-    OpenFile(io.delta.kernel.data.Row scanFile) {
-      path = LocalFileIO.path(InternalScanFileUtils.getAddFileStatus(scanFile).getPath());
+    OpenFile(LiveFile logged) {
+      path = LocalFileIO.path(logged.status().getPath());
 
       Map<String, String> texts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-      texts.putAll(InternalScanFileUtils.getPartitionValues(scanFile));
+      texts.putAll(logged.partitionValues());
       for (int i : partitioning.partitionPositions()) {
         partitionValues[i] =
             PartitionValues.parse(columns.get(i), texts.get(physical.get(i).name()));
       }
 
-      DeletionVectorDescriptor vector =
-          InternalScanFileUtils.getDeletionVectorDescriptorFromRow(scanFile);
+      DeletionVectorDescriptor vector = logged.deletionVector();
       deleted =
           vector == null
               ? row -> false

@@ -62,6 +62,18 @@ class ReadTest {
   }
 
   @Test
+  void olderFilesComeFirstWhateverTheirPlaceInTheLog() {
+    table.create(delta(ID));
+    for (int written : new int[] {2, 3, 1}) {
+      long version = table.append(Row.of(written)).version();
+      table.commit(
+          Map.of("add", table.actions(version, "add").get(0).put("modificationTime", written)));
+    }
+
+    assertThat(table.read()).containsExactly(Row.of(1), Row.of(2), Row.of(3));
+  }
+
+  @Test
   void widenedColumnsReadInTheirNewTypes() {
     table.create(
         delta(columns(Type.BYTE, Type.INT, Type.FLOAT, Type.INT, Type.decimal(3, 1), Type.DATE)));
