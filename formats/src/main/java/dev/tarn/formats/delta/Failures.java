@@ -13,6 +13,7 @@ import dev.tarn.formats.storage.FileErrors;
 import io.delta.kernel.exceptions.UnsupportedProtocolVersionException;
 import io.delta.kernel.exceptions.UnsupportedTableFeatureException;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import org.jspecify.annotations.Nullable;
 
 /** Turns whatever went wrong into one line that names the table. */
@@ -48,7 +49,7 @@ final class Failures {
         "Cannot %s: %s%s"
             .formatted(attempt, reason, reason.endsWith(".") ? "" : ".")
             .replaceAll("\\s*\\R\\s*", " ");
-    if (known instanceof InvalidArgumentException) {
+    if (known instanceof InvalidArgumentException || (known == null && blamesPath(failure))) {
       return new InvalidArgumentException(message, failure);
     }
     if (known instanceof ConflictException) {
@@ -69,11 +70,20 @@ final class Failures {
   /** A library's account of a failure, cut short: some quote a whole schema or log entry. */
   static String reason(Throwable failure) {
     IOException io = innermostIoFailure(failure);
+    if (io instanceof FileSystemException) {
+      // Its cause comes last, after a path of any length.
+      return FileErrors.describe(io);
+    }
     String text =
         io == null || io instanceof JsonProcessingException
             ? requireNonNullElse(failure.getMessage(), failure.getClass().getSimpleName())
             : FileErrors.describe(io);
     return text.length() > MAX_LENGTH ? text.substring(0, MAX_LENGTH) + "..." : text;
+  }
+
+  private static boolean blamesPath(Throwable failure) {
+    IOException io = innermostIoFailure(failure);
+    return io != null && FileErrors.blamesPath(io);
   }
 
   /** Kernel wraps an I/O failure in others that say what it was doing, but not what went wrong. */

@@ -103,6 +103,9 @@ final class NewTable {
       if (Files.exists(path)) {
         throw new InvalidArgumentException(path + " is a file, and a Delta table needs a folder");
       }
+      if (Files.isSymbolicLink(path)) {
+        throw new InvalidArgumentException(path + " is a link to a folder that cannot be reached");
+      }
     }
   }
 

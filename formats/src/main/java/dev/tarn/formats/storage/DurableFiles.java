@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -108,6 +110,12 @@ public final class DurableFiles {
       IOException inTheWay = new NotDirectoryException(folder.toString());
       inTheWay.addSuppressed(e);
       throw inTheWay;
+    } catch (NoSuchFileException e) {
+      // This is how a virtual file system refuses a new name.
+      if (Files.isDirectory(requireNonNull(folder.getParent(), "parent"))) {
+        throw new AccessDeniedException(folder.toString());
+      }
+      throw e;
     }
   }
 

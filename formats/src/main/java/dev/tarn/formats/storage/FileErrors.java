@@ -5,12 +5,35 @@ import static java.util.Objects.requireNonNullElse;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.FileSystemLoopException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
+import java.util.List;
 
-/** Words for I/O failures, many of whose own messages are only a path. */
+/** Words for I/O failures, many of whose own messages are only a path, and whose fault they are. */
 public final class FileErrors {
+  /** Java has no exception classes for these, only the system's own words. */
+  private static final List<String> BAD_PATH_REASONS =
+      List.of(
+          "Read-only file system",
+          "Operation not permitted",
+          "File name too long",
+          "Too many levels of symbolic links");
+
   private FileErrors() {}
+
+  /**
+   * Whether the path itself is at fault, so that its user has to choose another or change its
+   * permissions. A full or failing disk is not.
+   */
+  public static boolean blamesPath(IOException failure) {
+    return failure instanceof AccessDeniedException
+        || failure instanceof FileSystemLoopException
+        || (failure instanceof FileSystemException refusal
+            && refusal.getReason() != null
+            && BAD_PATH_REASONS.stream().anyMatch(refusal.getReason()::startsWith));
+  }
 
   /** What went wrong, as a clause to follow a colon. */
   public static String describe(IOException failure) {
@@ -22,6 +45,9 @@ public final class FileErrors {
     }
     if (failure instanceof NotDirectoryException file) {
       return file.getFile() + " is a file, not a folder";
+    }
+    if (failure instanceof FileSystemLoopException loop) {
+      return "the symbolic links at " + loop.getFile() + " form a loop";
     }
     if (failure instanceof FileAlreadyExistsException taken) {
       return taken.getFile() + " already exists";

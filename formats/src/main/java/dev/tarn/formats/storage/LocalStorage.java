@@ -1,10 +1,11 @@
 package dev.tarn.formats.storage;
 
+import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.StorageException;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.storage.Storage;
 import java.io.IOException;
-import java.nio.file.FileSystemException;
+import java.nio.file.FileSystemLoopException;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -33,8 +34,10 @@ public final class LocalStorage implements Storage {
     try {
       return Location.of(followLinks(location.toPath(), MAX_LINKS));
     } catch (IOException e) {
-      throw new StorageException(
-          "Cannot resolve %s: %s.".formatted(location, FileErrors.describe(e)), e);
+      String message = "Cannot resolve %s: %s.".formatted(location, FileErrors.describe(e));
+      throw FileErrors.blamesPath(e)
+          ? new InvalidArgumentException(message, e)
+          : new StorageException(message, e);
     }
   }
 
@@ -72,7 +75,7 @@ public final class LocalStorage implements Storage {
       return resolved;
     }
     if (linksLeft == 0) {
-      throw new FileSystemException(path.toString(), null, "its symbolic links form a loop");
+      throw new FileSystemLoopException(path.toString());
     }
     return followLinks(resolved.resolveSibling(Files.readSymbolicLink(resolved)), linksLeft - 1);
   }

@@ -179,6 +179,25 @@ class DeltaFormatTest {
   }
 
   @Test
+  void aLinkToNothingIsNoPlaceForATable() throws IOException {
+    Path link = Files.createSymbolicLink(root.resolve("link"), Path.of("unmounted"));
+
+    assertThatThrownBy(() -> new TestTable(link.resolve("t")).create(delta(ID)))
+        .isInstanceOf(InvalidArgumentException.class)
+        .hasMessageContaining("link is a link to a folder that cannot be reached");
+  }
+
+  @Test
+  void aNameThatTheFileSystemRefusesIsTheCallersMistakeAndLeavesNothing() {
+    TestTable tooLong = new TestTable(root.resolve("new").resolve("x".repeat(300)));
+
+    assertThatThrownBy(() -> tooLong.create(delta(ID)))
+        .isInstanceOf(InvalidArgumentException.class)
+        .hasMessageContaining("File name too long");
+    assertThat(root).isEmptyDirectory();
+  }
+
+  @Test
   void aRemoteTableIsAsDeclared() {
     Location remote = Location.parse("s3://bucket/t");
     TableState declared = TableState.declared(delta(ID));

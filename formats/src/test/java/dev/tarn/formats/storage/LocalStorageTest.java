@@ -3,6 +3,7 @@ package dev.tarn.formats.storage;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.StorageException;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.storage.Storage;
@@ -29,11 +30,11 @@ class LocalStorageTest {
   }
 
   @Test
-  void aLoopOfLinksIsAnError() throws IOException {
+  void aLoopOfLinksIsTheCallersMistake() throws IOException {
     Path loop = Files.createSymbolicLink(folder.resolve("loop"), Path.of("loop"));
 
     assertThatThrownBy(() -> storage.canonical(Location.of(loop)))
-        .isInstanceOf(StorageException.class)
+        .isInstanceOf(InvalidArgumentException.class)
         .hasMessageContaining("form a loop");
   }
 
