@@ -1,0 +1,120 @@
+package dev.tarn.acceptance.product;
+
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.Location;
+import com.tngtech.archunit.library.Architectures.LayeredArchitecture;
+import dev.tarn.acceptance.Shell;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.jar.JarFile;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** Holds the packaged jars to the layering that docs/architecture.md describes. */
+class LayeringIT {
+  /** Each module, and those that it may use besides {@code api}. */
+  private static final Map<String, List<String>> MAY_USE =
+      Map.of(
+          "api", List.of(),
+          "json", List.of(),
+          "core", List.of("json"),
+          "formats", List.of("core"),
+          "embedded", List.of("core", "formats"),
+          "server", List.of("json", "core", "embedded"),
+          "client", List.of("json"),
+          "cli", List.of("json", "server"));
+
+  private static JavaClasses tarn;
+
+  @BeforeAll
+  static void readTheDistribution() throws IOException {
+    List<Location> jars = new ArrayList<>();
+    try (DirectoryStream<Path> files =
+        Files.newDirectoryStream(Shell.DISTRIBUTION.resolve("lib"), "dev.tarn.*.jar")) {
+      for (Path file : files) {
+        try (JarFile jar = new JarFile(file.toFile())) {
+          jars.add(Location.of(jar));
+        }
+      }
+    }
+    tarn = new ClassFileImporter().importLocations(jars);
+  }
+
+  @Test
+  void dependenciesPointTowardsTheApi() {
+    LayeredArchitecture layers = layeredArchitecture().consideringOnlyDependenciesInLayers();
+    for (String module : MAY_USE.keySet()) {
+      layers = layers.layer(module).definedBy("dev.tarn." + module + "..");
+    }
+    for (Map.Entry<String, List<String>> module : MAY_USE.entrySet()) {
+      List<String> used = new ArrayList<>(module.getValue());
+      used.add("api");
+      layers = layers.whereLayer(module.getKey()).mayOnlyAccessLayers(used.toArray(String[]::new));
+    }
+    layers.ensureAllClassesAreContainedInArchitecture().check(tarn);
+  }
+
+  @Test
+  void theApiNeedsOnlyTheJdkAndJSpecify() {
+    classes()
+        .that()
+        .resideInAPackage("dev.tarn.api..")
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage("dev.tarn.api..", "java..", "org.jspecify..")
+        .check(tarn);
+  }
+
+  @Test
+  void theCoreKnowsNoProtocolAndNoFormat() {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.tarn.core..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("dev.tarn.json.unity..", "io.vertx..", "io.delta..", "org.apache..")
+        .check(tarn);
+  }
+
+  @Test
+  void protocolsDoNotKnowEachOther() {
+    slices().matching("dev.tarn.server.protocol.(*)..").should().notDependOnEachOther().check(tarn);
+  }
+
+  @Test
+  void whatAllProtocolsShareKnowsNoneOfThem() {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.tarn.server.http..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("dev.tarn.server.protocol..")
+        .check(tarn);
+  }
+
+  @Test
+  void exceptToServeTheCommandLineUsesOnlyTheApiAndJson() {
+    noClasses()
+        .that(resideInAPackage("dev.tarn.cli..").and(not(resideInAPackage("dev.tarn.cli.serve.."))))
+        .should()
+        .dependOnClassesThat(
+            resideInAPackage("dev.tarn..")
+                .and(
+                    not(resideInAnyPackage("dev.tarn.cli..", "dev.tarn.api..", "dev.tarn.json.."))))
+        .check(tarn);
+  }
+}
