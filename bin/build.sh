@@ -1,5 +1,6 @@
-# shellcheck shell=sh disable=SC2154
-# The part of bin/tarn that only a checkout needs. It uses $root, say and fail from there.
+# shellcheck shell=sh disable=SC2034,SC2154
+# The part of bin/tarn that only a checkout needs. It uses $root, say and fail from there, and sets
+# $jars for it.
 #
 # Each build gets a folder of its own under target/launcher and never changes afterwards, so a
 # running server keeps its jars. The link `current` names the latest.
