@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.TarnException;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.apache.commons.csv.CSVException;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
@@ -23,21 +25,42 @@ final class CsvRecords {
   private static final CSVFormat FORMAT =
       CSVFormat.RFC4180.builder().setQuoteMode(QuoteMode.ALL_NON_NULL).get();
 
+  private static final Pattern BARE_COMMA = Pattern.compile(",[^ ]");
+  private static final int HEADER_SAMPLE = 4096;
+
   private final Input input;
   private final CSVParser parser;
   private final Iterator<CSVRecord> records;
   private final List<String> header;
-  private long line;
+  private long line = 1;
 
   CsvRecords(Input input) {
     this.input = input;
     try {
-      parser = CSVParser.parse(new Utf8Reader(input.rewind()), FORMAT);
+      BufferedReader text = new BufferedReader(new Utf8Reader(input.rewind()));
+      parser =
+          CSVParser.parse(text, FORMAT.builder().setIgnoreSurroundingSpaces(isPadded(text)).get());
     } catch (IOException e) {
-      throw input.unreadable(e);
+      throw explain(e);
     }
     records = parser.iterator();
     header = readHeader();
+  }
+
+  /** Whether a space follows each comma of the first line, and so is layout and not data. */
+  private static boolean isPadded(BufferedReader text) throws IOException {
+    text.mark(HEADER_SAMPLE);
+    StringBuilder first = new StringBuilder();
+    while (first.length() < HEADER_SAMPLE) {
+      int next = text.read();
+      if (next < 0 || next == '\n' || next == '\r') {
+        break;
+      }
+      first.append((char) next);
+    }
+    text.reset();
+    String unquoted = first.toString().replaceAll("\"[^\"]*\"?", "_");
+    return unquoted.contains(", ") && !BARE_COMMA.matcher(unquoted).find();
   }
 
   private List<String> readHeader() {
@@ -64,6 +87,11 @@ final class CsvRecords {
 
   List<String> header() {
     return header;
+  }
+
+  /** The line on which the record last read starts. */
+  long line() {
+    return line;
   }
 
   /** The fields of the next record, or null at the end. */

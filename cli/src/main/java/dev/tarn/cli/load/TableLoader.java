@@ -67,11 +67,13 @@ public final class TableLoader {
         return fill(tarn.tables().create(name, definition), input);
       }
       List<Column> inferred = Inference.columnsOf(input);
+      List<String> doubts = Strays.remarks(input, inferred);
       Loaded loaded = fill(tarn.tables().create(name, definition.withColumns(inferred)), input);
       console.remark(
           inferred.stream()
               .map(Column::toString)
               .collect(Collectors.joining(", ", "Inferred the columns: ", "")));
+      doubts.forEach(console::remark);
       return loaded;
     }
   }

@@ -32,6 +32,14 @@ class CsvInputTest {
   }
 
   @Test
+  void spacesAreLayoutIfTheHeaderHasOneAfterEachCommaAndOtherwiseData() {
+    assertThat(rows("id, text\n1, a\n2, \" b, c\"\n3, \n", COLUMNS))
+        .containsExactly(Row.of(1, "a"), Row.of(2, " b, c"), Row.of(3, null));
+    assertThat(rows("id,text\n1, a \n", COLUMNS)).containsExactly(Row.of(1, " a "));
+    assertThat(rows("\"a, b\"\n c\n", "`a, b` STRING")).containsExactly(Row.of(" c"));
+  }
+
+  @Test
   void charactersSurviveTheEdgeOfABuffer() {
     String text = "東😀".repeat(50_000);
     assertThat(rows("id,text\n1," + text, COLUMNS)).containsExactly(Row.of(1, text));
@@ -115,6 +123,17 @@ class CsvInputTest {
   void inferenceSeesTheLastValue() {
     assertThat(infer("a\n" + "1\n".repeat(50_000) + "n/a"))
         .containsExactly(Column.of("a", Type.STRING));
+  }
+
+  @Test
+  void aFewValuesThatMakeAColumnTextArePointedOut() {
+    String csv = "id,price,name\n1,n/a,tent\n2,1.50,map\n3,2.25,7\n4,3,rope\nTotal,?,\n";
+    try (Input input = input(csv.getBytes(UTF_8))) {
+      assertThat(Strays.remarks(input, Inference.columnsOf(input)))
+          .containsExactly(
+              "id would be LONG, but is STRING because of 'Total' on line 6.",
+              "price would be DECIMAL(18,2), but is STRING because of 'n/a' on line 2 and 1 more.");
+    }
   }
 
   @Test
