@@ -7,7 +7,8 @@ public enum ObjectKind {
   METALAKE,
   CATALOG,
   SCHEMA,
-  TABLE;
+  TABLE,
+  VIEW;
 
   /** The kind as the first word of a sentence, such as "Table". */
   public String title() {

@@ -26,4 +26,9 @@ public record Page<T>(List<T> items, @Nullable String next) {
     } while (after != null);
     return all;
   }
+
+  /** The same part of the list, with each item transformed. */
+  public <R> Page<R> map(Function<? super T, R> transform) {
+    return new Page<>(items.stream().map(transform).toList(), next);
+  }
 }

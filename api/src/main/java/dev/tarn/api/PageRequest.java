@@ -1,6 +1,8 @@
 package dev.tarn.api;
 
 import dev.tarn.api.error.InvalidArgumentException;
+import java.util.Arrays;
+import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +14,10 @@ import org.jspecify.annotations.Nullable;
  */
 public record PageRequest(@Nullable String after, int size) {
   public static final int MAX_SIZE = 10_000;
+
+  /** The order of names in lists. A string's own order differs beyond the basic plane. */
+  public static final Comparator<String> ORDER =
+      Comparator.comparing(name -> name.codePoints().toArray(), Arrays::compare);
 
   public PageRequest {
     if (size < 1) {

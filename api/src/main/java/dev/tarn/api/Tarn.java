@@ -5,11 +5,13 @@ import dev.tarn.api.error.OutcomeUnknownException;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.rows.TableRows;
+import dev.tarn.api.spi.Commits;
 import dev.tarn.api.spi.FolderOpener;
 import dev.tarn.api.spi.RemoteConnector;
 import dev.tarn.api.spi.RowAccess;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.table.Tables;
+import dev.tarn.api.view.Views;
 import java.nio.file.Path;
 import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +53,11 @@ public interface Tarn extends AutoCloseable {
   Schemas schemas();
 
   Tables tables();
+
+  Views views();
+
+  /** For {@link #rows}; applications have no use for it. */
+  Commits commits();
 
   /**
    * Gives access to a table's rows, which this process reads and writes itself. Needs {@code

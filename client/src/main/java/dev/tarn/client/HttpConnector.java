@@ -7,9 +7,13 @@ import dev.tarn.api.Metalakes;
 import dev.tarn.api.SchemaInfo;
 import dev.tarn.api.Schemas;
 import dev.tarn.api.Tarn;
+import dev.tarn.api.spi.Commits;
+import dev.tarn.api.spi.Document;
 import dev.tarn.api.spi.RemoteConnector;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.table.Tables;
+import dev.tarn.api.view.ViewInfo;
+import dev.tarn.api.view.Views;
 import org.jspecify.annotations.Nullable;
 
 /** Serves {@link Tarn#connect}. */
@@ -38,6 +42,16 @@ public final class HttpConnector implements RemoteConnector {
     @Override
     public Tables tables() {
       return new RemoteTables(new Resource<>(transport, "tables", TableInfo.class));
+    }
+
+    @Override
+    public Views views() {
+      return new RemoteViews(new Resource<>(transport, "views", ViewInfo.class));
+    }
+
+    @Override
+    public Commits commits() {
+      return new RemoteCommits(new Resource<>(transport, "table-documents", Document.class));
     }
 
     /** Connections belong to the JDK's pool, which closes them when they fall idle. */

@@ -3,9 +3,11 @@ package dev.tarn.client;
 import dev.tarn.api.Name;
 import dev.tarn.api.Page;
 import dev.tarn.api.PageRequest;
+import dev.tarn.api.TableChange;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.table.Tables;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 
@@ -37,7 +39,22 @@ record RemoteTables(Resource<TableInfo> resource) implements Tables {
   }
 
   @Override
+  public Page<String> names(Name schema, PageRequest page) {
+    return resource.names(schema, page);
+  }
+
+  @Override
+  public TableInfo alter(Name name, List<? extends TableChange> changes) {
+    return resource.alter(name, changes);
+  }
+
+  @Override
   public void drop(Name name) {
     resource.run(name, "drop", Map.of());
+  }
+
+  @Override
+  public void purge(Name name) {
+    resource.run(name, "purge", Map.of());
   }
 }

@@ -20,14 +20,30 @@ record Resource<T>(Transport transport, String collection, Class<T> type) {
   }
 
   Page<T> list(@Nullable Name parent, PageRequest page) {
+    return page(parent, page, "", type);
+  }
+
+  Page<String> names(Name parent, PageRequest page) {
+    return page(parent, page, "names=true&", String.class);
+  }
+
+  /** A list that belongs to one object. */
+  <I> List<I> items(Name name, String list, Class<I> item) {
+    return ModelJson.readList(
+        transport.get(collection + "/" + Transport.encode(name) + "/" + list).path("items"), item);
+  }
+
+  private <I> Page<I> page(@Nullable Name parent, PageRequest page, String query, Class<I> item) {
     JsonNode json =
         transport.get(
             collection
-                + "?size="
+                + "?"
+                + query
+                + "size="
                 + page.size()
                 + (parent == null ? "" : "&parent=" + Transport.encode(parent))
                 + (page.after() == null ? "" : "&after=" + Transport.encode(page.after())));
-    return new Page<>(ModelJson.readList(json.path("items"), type), json.path("next").textValue());
+    return new Page<>(ModelJson.readList(json.path("items"), item), json.path("next").textValue());
   }
 
   /** An action that answers with the object. */

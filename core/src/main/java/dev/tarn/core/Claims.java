@@ -1,6 +1,7 @@
 package dev.tarn.core;
 
 import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.core.format.Removal;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
@@ -8,7 +9,7 @@ import dev.tarn.core.store.StoreReader;
 import java.util.List;
 import java.util.UUID;
 
-/** Who may use which folder. Both questions are asked inside a transaction. */
+/** Who may use which folder. Only an answer given inside a transaction holds. */
 final class Claims {
   private Claims() {}
 
@@ -21,7 +22,7 @@ final class Claims {
               "The location %s overlaps that of %s %s. Choose another location, or drop that %2$s."
                   .formatted(claim, other.entry().kind().noun(), other.name().display()));
         }
-        if (other.entry().body().managed() && other.isWithin(Entry.State.PURGING)) {
+        if (mayLoseFiles(other.entry().body()) && other.isWithin(Entry.State.PURGING)) {
           throw new InvalidArgumentException(
               "The location %s overlaps the files of a dropped %s, which are being deleted. Choose another location."
                   .formatted(claim, other.entry().kind().noun()));
@@ -31,11 +32,15 @@ final class Claims {
   }
 
   /**
-   * Whether a condemned object's folder may be deleted: not if anything else was ever given a
-   * location there and is still on record, for that is somebody's external data.
+   * Whether a condemned object's files in a folder may be deleted: not if anything else was ever
+   * given a location there and is still on record, for that is somebody's external data.
    */
   static boolean isDeletable(StoreReader store, Entry owner, Location folder) {
-    return owner.body().managed() && others(store, owner.id(), folder).isEmpty();
+    return mayLoseFiles(owner.body()) && others(store, owner.id(), folder).isEmpty();
+  }
+
+  private static boolean mayLoseFiles(Body body) {
+    return body.managed() || (body instanceof Body.Table table && table.removal() == Removal.PURGE);
   }
 
   private static List<Node> others(StoreReader store, UUID self, Location location) {

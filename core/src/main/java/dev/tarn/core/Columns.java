@@ -6,6 +6,7 @@ import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Expression;
 import dev.tarn.api.type.Type;
+import dev.tarn.api.view.ViewDefinition;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -23,6 +24,11 @@ final class Columns {
 
   static void check(List<Column> columns) {
     new Columns().checkFields(columns, "", 1);
+  }
+
+  static void check(ViewDefinition view) {
+    Limits.check(view.comment(), view.properties());
+    check(view.query().columns());
   }
 
   static void check(TableDefinition table) {

@@ -53,7 +53,9 @@ public final class Dropped {
           Node parent = dropped.parent();
           if (parent != null && !parent.isPresent()) {
             throw new NotFoundException(
-                parent.entry().kind(), parent.title() + " has been dropped too. Restore it first.");
+                parent.entry().kind(),
+                parent.name(),
+                parent.title() + " has been dropped too. Restore it first.");
           }
           dropped.upwards().skip(1).forEach(Tree::inUse);
           return edit.restore(dropped, requireNonNullElse(newName, dropped.entry().name())).name();

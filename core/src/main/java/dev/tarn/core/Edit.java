@@ -36,6 +36,10 @@ final class Edit {
     return tree;
   }
 
+  Instant now() {
+    return now;
+  }
+
   StoreReader store() {
     return transaction;
   }
@@ -71,19 +75,25 @@ final class Edit {
 
   /** Renames an object, changes it, or both. What changes nothing is not written. */
   Node alter(Node node, String name, Body body) {
+    return alter(node, node.parent(), name, body);
+  }
+
+  /** Like {@link #alter(Node, String, Body)}, perhaps under another parent. */
+  Node alter(Node node, @Nullable Node parent, String name, Body body) {
     Entry entry = node.entry();
-    if (name.equals(entry.name()) && body.equals(entry.body())) {
+    if (!name.equals(entry.name()) || !Tree.idOf(parent).equals(entry.parent())) {
+      tree.requireFree(parent, entry.kind(), name);
+    } else if (body.equals(entry.body())) {
       return node;
-    }
-    if (!name.equals(entry.name())) {
-      tree.requireFree(node.parent(), entry.kind(), name);
     }
     if (!body.claims().equals(entry.body().claims())) {
       Claims.requireFree(transaction, entry.id(), body);
     }
     Audit audit =
         new Audit(entry.audit().createdBy(), entry.audit().createdAt(), caller.user(), now);
-    return log(Action.ALTER, update(node, entry.with(entry.parent(), name, audit, body)));
+    return log(
+        Action.ALTER,
+        update(new Node(parent, entry), entry.with(Tree.idOf(parent), name, audit, body)));
   }
 
   /** Stores bookkeeping that changes nothing that a user can see, and so is not logged. */
@@ -101,12 +111,11 @@ final class Edit {
   Node restore(Node dropped, String name) {
     Entry entry = dropped.entry();
     tree.requireFree(dropped.parent(), entry.kind(), name);
+    Body body = entry.body() instanceof Body.Table table ? table.withRemoval(null) : entry.body();
     Node restored =
         update(
             dropped,
-            entry
-                .with(entry.parent(), name, entry.audit(), entry.body())
-                .withState(Entry.State.LIVE, now));
+            entry.with(entry.parent(), name, entry.audit(), body).withState(Entry.State.LIVE, now));
     requireClaimsFree(restored.entry());
     return log(Action.RESTORE, restored);
   }

@@ -1,9 +1,11 @@
 package dev.tarn.core;
 
 import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.core.format.Plot;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.storage.Storage;
 import dev.tarn.core.store.Body;
+import dev.tarn.json.Ids;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -18,8 +20,25 @@ record Folders(Storage storage, Location warehouse) {
     return root == null ? null : Location.parse(root).toString();
   }
 
+  /** The plot of a new managed table. */
+  Plot plot(Node schema) {
+    UUID id = UUID.randomUUID();
+    return new Plot(id, managed(schema, id));
+  }
+
+  /** The id whose plot in this schema a location is, if it is one. */
+  Optional<UUID> plotAt(Node schema, Location location) {
+    return Ids.tryParse(location.lastSegment()).filter(id -> managed(schema, id).equals(location));
+  }
+
+  /** The plot of a new view. No engine reads its files, so no catalog's root has a say. */
+  Plot viewPlot() {
+    UUID id = UUID.randomUUID();
+    return new Plot(id, storage.canonical(warehouse).resolve(id.toString()));
+  }
+
   /** The folder of a managed table: its id, under the nearest root. */
-  Location managed(Node schema, UUID id) {
+  private Location managed(Node schema, UUID id) {
     return schema
         .upwards()
         .map(Folders::rootOf)

@@ -4,6 +4,7 @@ import dev.tarn.api.CatalogDefinition;
 import dev.tarn.api.CatalogType;
 import dev.tarn.api.Tarn;
 import dev.tarn.core.format.TableFormat;
+import dev.tarn.core.format.ViewFormat;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.storage.Storage;
 import dev.tarn.core.store.Body;
@@ -16,7 +17,7 @@ import java.util.function.BooleanSupplier;
 /** All the metalakes of one store, with the rules that govern them. */
 public final class Lakehouse {
   private final Workspace workspace;
-  private final TableFiles files;
+  private final Recovery recovery;
   private final Providers providers;
   private final Purge purge;
 
@@ -26,14 +27,21 @@ public final class Lakehouse {
    * @param warehouse where managed tables go if their catalog names no root
    */
   public record Parts(
-      Store store, Storage storage, List<TableFormat> formats, Location warehouse, Clock clock) {}
+      Store store,
+      Storage storage,
+      List<TableFormat> tableFormats,
+      List<ViewFormat> viewFormats,
+      Location warehouse,
+      Clock clock) {}
 
   private Lakehouse(Parts parts) {
     workspace = new Workspace(parts.store(), parts.clock(), Caller.SYSTEM);
-    files =
-        new TableFiles(workspace, new Folders(parts.storage(), parts.warehouse()), parts.formats());
-    providers = new Providers(NativeProvider.all(workspace, files));
-    purge = new Purge(workspace, parts.storage());
+    Formats formats = new Formats(parts.tableFormats(), parts.viewFormats());
+    Estate estate =
+        new Estate(formats, new Folders(parts.storage(), parts.warehouse()), new NameLocks());
+    recovery = new Recovery(workspace, estate);
+    providers = new Providers(NativeProvider.all(workspace, estate));
+    purge = new Purge(workspace, parts.storage(), formats);
   }
 
   /**
@@ -44,7 +52,7 @@ public final class Lakehouse {
     if (parts.store().changes(0, 1).isEmpty()) {
       lakehouse.workspace.edit(Lakehouse::furnish);
     }
-    lakehouse.files.recover();
+    lakehouse.recovery.run();
     return lakehouse;
   }
 
@@ -53,12 +61,12 @@ public final class Lakehouse {
   }
 
   /**
-   * Settles unfinished creates, and purges what is due. Call it now and then, from one thread.
+   * Settles unfinished writes, and purges what is due. Call it now and then, from one thread.
    *
    * @param stop asked between steps; what is left is done by the next call
    */
   public void tidy(BooleanSupplier stop) {
-    files.recover();
+    recovery.run();
     purge.run(stop);
   }
 

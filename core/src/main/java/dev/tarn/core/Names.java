@@ -1,8 +1,11 @@
 package dev.tarn.core;
 
+import dev.tarn.api.Change;
+import dev.tarn.api.Move;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.error.InvalidArgumentException;
+import java.util.List;
 
 /**
  * What holds for names whichever protocol they come through. A protocol may ask more of new ones.
@@ -34,7 +37,7 @@ final class Names {
         switch (kind) {
           case METALAKE -> name.size() == 1;
           case CATALOG -> name.size() == 2;
-          case SCHEMA, TABLE -> schemas >= 1;
+          case SCHEMA, TABLE, VIEW -> schemas >= 1;
         };
     if (!fits) {
       throw new InvalidArgumentException(
@@ -44,5 +47,23 @@ final class Names {
     if (schemas > MAX_SCHEMA_DEPTH) {
       throw new InvalidArgumentException("Schemas nest at most " + MAX_SCHEMA_DEPTH + " deep.");
     }
+  }
+
+  /** The full name that a table or a view has after some changes. */
+  static Name after(Name name, List<?> changes) {
+    Name result = name;
+    for (Object change : changes) {
+      if (change instanceof Change.Rename rename) {
+        result = result.parent().child(rename.newName());
+      } else if (change instanceof Move move) {
+        result = move.newName();
+        if (result.size() < 4 || !result.prefix(2).equals(name.prefix(2))) {
+          throw new InvalidArgumentException(
+              "%s can move only to a schema of its own catalog, not to %s."
+                  .formatted(name.display(), result.display()));
+        }
+      }
+    }
+    return result;
   }
 }

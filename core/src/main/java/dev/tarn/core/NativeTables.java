@@ -4,35 +4,42 @@ import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.Page;
 import dev.tarn.api.PageRequest;
+import dev.tarn.api.TableChange;
 import dev.tarn.api.error.InvalidArgumentException;
-import dev.tarn.api.error.OutcomeUnknownException;
-import dev.tarn.api.error.StorageException;
-import dev.tarn.api.error.TarnException;
-import dev.tarn.api.error.UnavailableException;
+import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.table.Tables;
+import dev.tarn.core.format.Alteration;
+import dev.tarn.core.format.Draft;
+import dev.tarn.core.format.Plot;
+import dev.tarn.core.format.Removal;
 import dev.tarn.core.format.TableFormat;
-import dev.tarn.core.format.TableState;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.store.Body;
-import dev.tarn.core.store.Slot;
+import java.util.List;
 import java.util.UUID;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 
 /** Tables that Tarn's store holds. */
 final class NativeTables implements Tables {
   private final Workspace workspace;
+  private final Formats formats;
+  private final Folders folders;
   private final TableFiles files;
+  private final TableWriter writer;
 
-  NativeTables(Workspace workspace, TableFiles files) {
+  NativeTables(Workspace workspace, Estate estate) {
     this.workspace = workspace;
-    this.files = files;
+    this.formats = estate.formats();
+    this.folders = estate.folders();
+    this.files = new TableFiles(workspace, formats);
+    this.writer = new TableWriter(workspace, estate.locks());
   }
 
   @Override
   public TableInfo create(Name name, TableDefinition definition) {
-    return describe(adding(name, definition, this::reserveAndWrite));
+    return add(name, definition, formats.table(definition.format())::create);
   }
 
   @Override
@@ -41,20 +48,9 @@ final class NativeTables implements Tables {
       throw new InvalidArgumentException(
           "The external table " + name.display() + " needs a location.");
     }
-    return describe(
-        adding(
-            name,
-            definition,
-            draft -> {
-              Body body =
-                  draft
-                      .body()
-                      .withState(draft.format().register(draft.declared(), draft.location()));
-              return workspace.edit(
-                  edit ->
-                      edit.create(
-                          draft.id(), edit.tree().schema(name.parent()), name.last(), body));
-            }));
+    TableFormat format = formats.table(definition.format());
+    return add(
+        name, definition, (declared, location) -> Draft.of(format.register(declared, location)));
   }
 
   @Override
@@ -74,74 +70,84 @@ final class NativeTables implements Tables {
   }
 
   @Override
-  public void drop(Name name) {
-    workspace.edit(edit -> edit.drop(edit.tree().member(ObjectKind.TABLE, name)));
+  public Page<String> names(Name schema, PageRequest page) {
+    Tree tree = workspace.tree();
+    return tree.names(tree.schema(schema), ObjectKind.TABLE, null, page);
   }
 
-  /** A table that is about to be added, with its place settled. */
-  private record Draft(UUID id, Name name, TableFormat format, Location location, Body.Table body) {
-    TableDefinition declared() {
-      return body.state().definition();
-    }
-  }
-
-  private Node adding(Name name, TableDefinition definition, Function<Draft, Node> add) {
-    TableFormat format = files.format(definition.format());
-    Node schema = workspace.tree().schema(name.parent());
-    UUID id = UUID.randomUUID();
-    String chosen = definition.location();
-    Location location =
-        chosen == null ? files.folders().managed(schema, id) : Location.parse(chosen);
-    TableState declared = TableState.declared(definition.withLocation(location.toString()));
-    Body.Table body = new Body.Table(declared, chosen == null, files.folders().claims(location));
-    return files
-        .locks()
-        .holding(
-            Slot.of(schema.id(), ObjectKind.TABLE, name.last()),
+  @Override
+  public TableInfo alter(Name name, List<? extends TableChange> changes) {
+    // A missing table is reported before a missing schema to move it to.
+    workspace.tree().member(ObjectKind.TABLE, name);
+    Name target = Names.after(name, changes);
+    return describe(
+        writer.write(
+            List.of(name, target),
             () -> {
-              // The transaction checks this too. Here it spares reading files for a hopeless
-              // request.
-              workspace.tree().requireFree(schema, ObjectKind.TABLE, name.last());
-              return add.apply(new Draft(id, name, format, location, body));
-            });
+              Node table = files.currentIfReadable(workspace.tree().member(ObjectKind.TABLE, name));
+              if (!target.equals(name)) {
+                workspace.tree().requireFree(ObjectKind.TABLE, target);
+              }
+              return Plan.changing(
+                  folders, table, target, draft(table.body(Body.Table.class), changes));
+            }));
   }
 
-  /**
-   * Once the files are written the table exists for anyone who reads them, so the name and the
-   * location are secured first. {@link TableFiles#recover} settles whatever is cut short here.
-   */
-  private Node reserveAndWrite(Draft draft) {
-    Name name = draft.name();
-    Node reserved =
-        workspace.edit(
-            edit ->
-                edit.reserve(
-                    draft.id(), edit.tree().schema(name.parent()), name.last(), draft.body()));
-    TableState written;
-    try {
-      written = draft.format().create(draft.declared(), draft.location());
-    } catch (RuntimeException refusal) {
-      try {
-        workspace.edit(edit -> edit.erase(reserved.entry()));
-      } catch (TarnException e) {
-        refusal.addSuppressed(e);
-      }
-      throw refusal;
-    }
-    try {
-      return workspace.edit(
-          edit ->
-              edit.activate(edit.tree().nodeOf(reserved.entry()), draft.body().withState(written)));
-    } catch (StorageException | UnavailableException e) {
-      throw new OutcomeUnknownException(
-          "The files of %s are written, and it will appear once the store works again: %s"
-              .formatted(name.display(), e.getMessage()),
-          e);
-    }
+  @Override
+  public void drop(Name name) {
+    remove(name, Removal.DROP);
+  }
+
+  @Override
+  public void purge(Name name) {
+    remove(name, Removal.PURGE);
+  }
+
+  private TableInfo add(
+      Name name, TableDefinition definition, BiFunction<TableDefinition, Location, Draft> drafter) {
+    return describe(
+        writer.write(
+            List.of(name),
+            () -> {
+              Node schema = workspace.tree().requireFree(ObjectKind.TABLE, name);
+              String chosen = definition.location();
+              Plot plot =
+                  chosen == null
+                      ? folders.plot(schema)
+                      : new Plot(UUID.randomUUID(), Location.parse(chosen));
+              Draft draft =
+                  drafter.apply(definition.withLocation(plot.folder().toString()), plot.folder());
+              return Plan.creating(folders, plot.id(), chosen == null, name, draft);
+            }));
+  }
+
+  /** A rename alone leaves the files be, and so works even if they are gone. */
+  private Draft draft(Body.Table table, List<? extends TableChange> changes) {
+    TableDefinition before = table.state().definition();
+    Alteration alteration = Alterations.of(before, changes);
+    return alteration.changes().isEmpty() && alteration.result().equals(before)
+        ? Draft.of(table.state())
+        : formats.table(table.variant()).alter(table.state(), alteration, table.location());
+  }
+
+  private void remove(Name name, Removal removal) {
+    workspace.edit(
+        edit -> {
+          Node table = edit.tree().member(ObjectKind.TABLE, name);
+          Body.Table body = table.body(Body.Table.class);
+          if (removal == Removal.PURGE
+              && !body.managed()
+              && formats.table(body.variant()).files(body.state()).isEmpty()) {
+            throw new UnsupportedException(
+                table.title()
+                    + " is external, so Tarn does not delete its files. Drop it without purge.");
+          }
+          return edit.drop(edit.note(table, body.withRemoval(removal)));
+        });
   }
 
   private TableInfo current(Node table) {
-    return describe(files.current(table));
+    return describe(files.currentIfReadable(table));
   }
 
   private static TableInfo describe(Node node) {

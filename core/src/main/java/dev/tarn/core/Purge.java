@@ -1,8 +1,13 @@
 package dev.tarn.core;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tarn.api.error.TarnException;
+import dev.tarn.core.format.Removal;
+import dev.tarn.core.format.TableFormat;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.storage.Storage;
+import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import java.time.Duration;
 import java.time.Instant;
@@ -11,7 +16,6 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,10 +31,12 @@ final class Purge {
 
   private final Workspace workspace;
   private final Storage storage;
+  private final Formats formats;
 
-  Purge(Workspace workspace, Storage storage) {
+  Purge(Workspace workspace, Storage storage, Formats formats) {
     this.workspace = workspace;
     this.storage = storage;
+    this.formats = formats;
   }
 
   /** Purges until nothing is due, or until {@code stop} says so after a batch. */
@@ -77,8 +83,8 @@ final class Purge {
       }
     }
     workspace
-        .edit(edit -> entries.stream().flatMap(entry -> deletableFolders(edit, entry)).toList())
-        .forEach(storage::deleteTree);
+        .edit(edit -> entries.stream().map(entry -> remains(edit, entry)).toList())
+        .forEach(this::delete);
     workspace.edit(edit -> entries.stream().map(edit::erase).toList());
     return true;
   }
@@ -87,10 +93,44 @@ final class Purge {
     return workspace.store().children(parent.id(), EnumSet.allOf(Entry.State.class), BATCH);
   }
 
-  private Stream<Location> deletableFolders(Edit edit, Entry entry) {
-    return entry.body().claims().stream()
-        .map(Location::parse)
-        .filter(
-            folder -> storage.reaches(folder) && Claims.isDeletable(edit.store(), entry, folder));
+  /** An object, and those of its folders in which nothing else has a stake. */
+  private record Remains(Body body, List<Location> folders) {}
+
+  private Remains remains(Edit edit, Entry entry) {
+    return new Remains(
+        entry.body(),
+        entry.body().claims().stream()
+            .map(Location::parse)
+            .filter(
+                folder ->
+                    storage.reaches(folder) && Claims.isDeletable(edit.store(), entry, folder))
+            .toList());
+  }
+
+  private void delete(Remains remains) {
+    if (remains.folders().isEmpty()) {
+      return;
+    }
+    if (remains.body() instanceof Body.Table table) {
+      TableFormat format = formats.table(table.variant());
+      if (format.keepsFiles(table.state(), requireNonNullElse(table.removal(), Removal.CASCADE))) {
+        return;
+      }
+      if (!table.managed()) {
+        format
+            .files(table.state())
+            .ifPresent(files -> files.accept(file -> deleteIfWithin(remains.folders(), file)));
+        return;
+      }
+    }
+    remains.folders().forEach(storage::deleteTree);
+  }
+
+  /** A table may name files that it was only lent, anywhere. */
+  private void deleteIfWithin(List<Location> folders, Location file) {
+    Location canonical = storage.canonical(file);
+    if (folders.stream().anyMatch(folder -> folder.contains(canonical))) {
+      storage.delete(file);
+    }
   }
 }

@@ -4,20 +4,40 @@ import dev.tarn.api.CatalogInfo;
 import dev.tarn.api.Name;
 import dev.tarn.api.Schemas;
 import dev.tarn.api.table.Tables;
+import dev.tarn.api.view.Views;
+import dev.tarn.core.provider.Provider;
+import dev.tarn.core.provider.TableDocuments;
+import dev.tarn.core.provider.ViewDocuments;
+import java.util.function.BiFunction;
 
 /** Hands an operation on a catalog's contents to that catalog's provider. */
 record Router(Workspace workspace, Providers providers) {
   Schemas schemas(Name within) {
-    CatalogInfo catalog = catalogOf(within);
-    return providers.named(catalog.provider()).schemas(workspace.caller(), catalog);
+    return route(within, (provider, catalog) -> provider.schemas(workspace.caller(), catalog));
   }
 
   Tables tables(Name within) {
-    CatalogInfo catalog = catalogOf(within);
-    return providers.named(catalog.provider()).tables(workspace.caller(), catalog);
+    return route(within, (provider, catalog) -> provider.tables(workspace.caller(), catalog));
   }
 
-  private CatalogInfo catalogOf(Name name) {
-    return CatalogRules.describe(workspace.tree().container(name.prefix(Math.min(2, name.size()))));
+  Views views(Name within) {
+    return route(within, (provider, catalog) -> provider.views(workspace.caller(), catalog));
+  }
+
+  TableDocuments tableDocuments(Name within, String format) {
+    return route(
+        within,
+        (provider, catalog) -> provider.tableDocuments(workspace.caller(), catalog, format));
+  }
+
+  ViewDocuments viewDocuments(Name within, String format) {
+    return route(
+        within, (provider, catalog) -> provider.viewDocuments(workspace.caller(), catalog, format));
+  }
+
+  private <T> T route(Name name, BiFunction<Provider, CatalogInfo, T> operations) {
+    CatalogInfo catalog =
+        CatalogRules.describe(workspace.tree().container(name.prefix(Math.min(2, name.size()))));
+    return operations.apply(providers.named(catalog.provider()), catalog);
   }
 }

@@ -2,9 +2,15 @@ package dev.tarn.core;
 
 import dev.tarn.api.Catalogs;
 import dev.tarn.api.Metalakes;
+import dev.tarn.api.Name;
 import dev.tarn.api.Schemas;
 import dev.tarn.api.Tarn;
+import dev.tarn.api.spi.Commits;
+import dev.tarn.api.spi.Document;
 import dev.tarn.api.table.Tables;
+import dev.tarn.api.view.Views;
+import dev.tarn.core.provider.TableDocuments;
+import dev.tarn.core.provider.ViewDocuments;
 import dev.tarn.core.store.LoggedChange;
 import java.util.List;
 
@@ -36,6 +42,40 @@ public final class Session implements Tarn {
   @Override
   public Tables tables() {
     return new TableRules(router);
+  }
+
+  @Override
+  public Views views() {
+    return new ViewRules(router);
+  }
+
+  @Override
+  public Commits commits() {
+    return new Commits() {
+      @Override
+      public Document load(Name table) {
+        return documentsOf(table).load(table);
+      }
+
+      @Override
+      public Document commit(Name table, String request) {
+        return documentsOf(table)
+            .commit(List.of(new TableDocuments.Request(table, false, request)))
+            .get(0);
+      }
+
+      private TableDocuments documentsOf(Name table) {
+        return tableDocuments(tables().load(table).format());
+      }
+    };
+  }
+
+  public TableDocuments tableDocuments(String format) {
+    return new TableDocumentRules(router, format);
+  }
+
+  public ViewDocuments viewDocuments(String format) {
+    return new ViewDocumentRules(router, format);
   }
 
   public Dropped dropped() {

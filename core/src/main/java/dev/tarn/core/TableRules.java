@@ -4,9 +4,11 @@ import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.Page;
 import dev.tarn.api.PageRequest;
+import dev.tarn.api.TableChange;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.table.Tables;
+import java.util.List;
 import java.util.UUID;
 
 /** What holds for tables whatever their provider. */
@@ -43,8 +45,24 @@ final class TableRules implements Tables {
   }
 
   @Override
+  public Page<String> names(Name schema, PageRequest page) {
+    return router.tables(schema).names(schema, page);
+  }
+
+  @Override
+  public TableInfo alter(Name name, List<? extends TableChange> changes) {
+    Names.checkShape(ObjectKind.TABLE, name);
+    return router.tables(name).alter(name, changes);
+  }
+
+  @Override
   public void drop(Name name) {
     router.tables(name).drop(name);
+  }
+
+  @Override
+  public void purge(Name name) {
+    router.tables(name).purge(name);
   }
 
   private Tables checked(Name name, TableDefinition definition) {

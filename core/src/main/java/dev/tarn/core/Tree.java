@@ -8,6 +8,7 @@ import dev.tarn.api.ObjectKind;
 import dev.tarn.api.Page;
 import dev.tarn.api.PageRequest;
 import dev.tarn.api.error.AlreadyExistsException;
+import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.error.InUseException;
 import dev.tarn.api.error.NotEmptyException;
 import dev.tarn.api.error.NotFoundException;
@@ -68,9 +69,26 @@ final class Tree {
             .filter(Node::isPresent)
             .orElseThrow(
                 () ->
-                    new NotFoundException(kind, "No %s has the id %s.".formatted(kind.noun(), id)));
+                    new NotFoundException(
+                        kind, null, "No %s has the id %s.".formatted(kind.noun(), id)));
     node.upwards().skip(1).forEach(Tree::inUse);
     return node;
+  }
+
+  /** A member of a schema that was read earlier, if nothing has happened to it since. */
+  Node unchanged(Node seen) {
+    Node now = member(seen.entry().kind(), seen.name());
+    if (!now.id().equals(seen.id()) || now.entry().version() != seen.entry().version()) {
+      throw new ConflictException(seen.title() + " was changed meanwhile. Load it, and try again.");
+    }
+    return now;
+  }
+
+  /** Checks that a new member of a schema may take a name, and returns the schema. */
+  Node requireFree(ObjectKind kind, Name name) {
+    Node schema = schema(name.parent());
+    requireFree(schema, kind, name.last());
+    return schema;
   }
 
   /** The path to an object in any state. */
@@ -84,7 +102,8 @@ final class Tree {
             .get(entry.parent())
             .orElseThrow(
                 () ->
-                    new NotFoundException(entry.kind(), "'" + entry.name() + "' has been purged."));
+                    new NotFoundException(
+                        entry.kind(), null, "'" + entry.name() + "' has been purged."));
     return new Node(nodeOf(parent), entry);
   }
 
@@ -98,17 +117,23 @@ final class Tree {
   <T> Page<T> page(
       @Nullable Node parent, ObjectKind kind, PageRequest page, Function<Node, T> describe) {
     List<Entry> entries =
-        store.list(
-            idOf(parent),
-            Slot.groupOf(kind),
-            requireNonNullElse(page.after(), ""),
-            page.size() + 1);
-    return new Page<>(
-        entries.stream()
-            .limit(page.size())
-            .map(entry -> describe.apply(new Node(parent, entry)))
-            .toList(),
-        entries.size() > page.size() ? entries.get(page.size() - 1).name() : null);
+        store.list(idOf(parent), kind, requireNonNullElse(page.after(), ""), page.size() + 1);
+    return cut(entries, page, Entry::name).map(entry -> describe.apply(new Node(parent, entry)));
+  }
+
+  /** A page of names, of one {@link Body#variant} unless that is null. */
+  Page<String> names(Node parent, ObjectKind kind, @Nullable String variant, PageRequest page) {
+    return cut(
+        store.names(
+            parent.id(), kind, variant, requireNonNullElse(page.after(), ""), page.size() + 1),
+        page,
+        name -> name);
+  }
+
+  /** The slot that a member of a schema has, or would have. */
+  Slot slotOf(ObjectKind kind, Name name) {
+    Names.checkShape(kind, name);
+    return Slot.of(schema(name.parent()).id(), kind, name.last());
   }
 
   /** Checks that a new object may take a name. */
@@ -116,8 +141,7 @@ final class Tree {
     Names.checkNew(kind, name);
     Optional<Entry> holder = store.find(Slot.of(idOf(parent), kind, name));
     if (holder.isPresent()) {
-      throw new AlreadyExistsException(
-          holder.get().kind(), new Node(parent, holder.get()).title() + " already exists.");
+      throw new AlreadyExistsException(holder.get().kind(), new Node(parent, holder.get()).name());
     }
   }
 
@@ -166,10 +190,15 @@ final class Tree {
   private Node child(@Nullable Node parent, ObjectKind kind, String name) {
     return find(parent, kind, name)
         .orElseThrow(
-            () -> {
-              Name missing = parent == null ? Name.of(name) : parent.name().child(name);
-              return new NotFoundException(
-                  kind, "%s %s does not exist.".formatted(kind.title(), missing.display()));
-            });
+            () ->
+                new NotFoundException(
+                    kind, parent == null ? Name.of(name) : parent.name().child(name)));
+  }
+
+  /** Makes a page of a list that was asked for one item more than the page holds. */
+  private static <T> Page<T> cut(List<T> items, PageRequest page, Function<T, String> name) {
+    return items.size() <= page.size()
+        ? new Page<>(items, null)
+        : new Page<>(items.subList(0, page.size()), name.apply(items.get(page.size() - 1)));
   }
 }

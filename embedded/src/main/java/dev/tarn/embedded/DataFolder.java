@@ -11,6 +11,8 @@ import dev.tarn.core.store.CachingStore;
 import dev.tarn.core.store.Store;
 import dev.tarn.core.store.sqlite.SqliteStore;
 import dev.tarn.formats.delta.DeltaFormat;
+import dev.tarn.formats.iceberg.IcebergFormat;
+import dev.tarn.formats.iceberg.IcebergViews;
 import dev.tarn.formats.plain.PlainFiles;
 import dev.tarn.formats.storage.LocalStorage;
 import java.io.IOException;
@@ -44,7 +46,12 @@ public final class DataFolder implements AutoCloseable {
     this.lakehouse =
         Lakehouse.open(
             new Lakehouse.Parts(
-                store, new LocalStorage(), formats(), warehouse, Clock.systemUTC()));
+                store,
+                new LocalStorage(),
+                formats(),
+                List.of(new IcebergViews()),
+                warehouse,
+                Clock.systemUTC()));
     this.janitor = new Janitor(lakehouse);
   }
 
@@ -114,6 +121,7 @@ public final class DataFolder implements AutoCloseable {
   private static List<TableFormat> formats() {
     List<TableFormat> formats = new ArrayList<>(PlainFiles.all());
     formats.add(new DeltaFormat());
+    formats.add(new IcebergFormat());
     return formats;
   }
 

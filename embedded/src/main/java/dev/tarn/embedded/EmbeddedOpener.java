@@ -4,8 +4,10 @@ import dev.tarn.api.Catalogs;
 import dev.tarn.api.Metalakes;
 import dev.tarn.api.Schemas;
 import dev.tarn.api.Tarn;
+import dev.tarn.api.spi.Commits;
 import dev.tarn.api.spi.FolderOpener;
 import dev.tarn.api.table.Tables;
+import dev.tarn.api.view.Views;
 import dev.tarn.core.Caller;
 import java.nio.file.Path;
 
@@ -36,6 +38,16 @@ public final class EmbeddedOpener implements FolderOpener {
     @Override
     public Tables tables() {
       return session.tables();
+    }
+
+    @Override
+    public Views views() {
+      return session.views();
+    }
+
+    @Override
+    public Commits commits() {
+      return session.commits();
     }
 
     @Override

@@ -31,7 +31,7 @@ class RecoveryTest {
   @Test
   void aCreateThatHadWrittenItsLogIsCompleted() {
     TableDefinition definition = reserve();
-    new DeltaFormat().create(definition, Location.parse(definition.location()));
+    new DeltaFormat().create(definition, Location.parse(definition.location())).write();
 
     try (TestLakehouse lake = new TestLakehouse(folder, 0)) {
       assertThat(lake.tarn.tables().load(SCHEMA.child("t")).columns())
@@ -56,7 +56,7 @@ class RecoveryTest {
     TableDefinition definition = TableDefinition.of("delta", COLUMNS).withLocation(location);
     try (TestLakehouse lake = new TestLakehouse(folder, 0)) {
       SchemaInfo schema = lake.tarn.schemas().load(SCHEMA);
-      Body body = new Body.Table(TableState.declared(definition), true, List.of(location));
+      Body body = new Body.Table(TableState.declared(definition), true, List.of(location), null);
       Entry entry =
           new Entry(
               UUID.randomUUID(),

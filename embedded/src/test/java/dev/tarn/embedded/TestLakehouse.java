@@ -14,6 +14,8 @@ import dev.tarn.core.store.CachingStore;
 import dev.tarn.core.store.Store;
 import dev.tarn.core.store.sqlite.SqliteStore;
 import dev.tarn.formats.delta.DeltaFormat;
+import dev.tarn.formats.iceberg.IcebergFormat;
+import dev.tarn.formats.iceberg.IcebergViews;
 import dev.tarn.formats.plain.PlainFiles;
 import dev.tarn.formats.storage.LocalStorage;
 import java.nio.file.Path;
@@ -34,6 +36,7 @@ final class TestLakehouse implements AutoCloseable {
   TestLakehouse(Path folder, int daysLater) {
     List<TableFormat> formats = new ArrayList<>(PlainFiles.all());
     formats.add(new DeltaFormat());
+    formats.add(new IcebergFormat());
     store = new CachingStore(SqliteStore.open(folder.resolve("tarn.db")), 1 << 20);
     Clock clock = Clock.offset(Clock.systemUTC(), Duration.ofDays(daysLater));
     lakehouse =
@@ -42,6 +45,7 @@ final class TestLakehouse implements AutoCloseable {
                 store,
                 new LocalStorage(),
                 formats,
+                List.of(new IcebergViews()),
                 Location.of(folder.resolve("warehouse")),
                 clock));
     tarn = lakehouse.as(new Caller("etl", "test"));

@@ -2,6 +2,7 @@ package dev.tarn.json;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.error.AlreadyExistsException;
 import dev.tarn.api.error.ConflictException;
@@ -20,16 +21,18 @@ import dev.tarn.api.error.UnsupportedException;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link TarnException} as Tarn's own routes carry it. */
-public record Failure(TarnException.Reason reason, @Nullable ObjectKind kind, String message) {
+public record Failure(
+    TarnException.Reason reason, @Nullable ObjectKind kind, @Nullable Name name, String message) {
   public static Failure of(TarnException exception) {
-    return new Failure(exception.reason(), exception.kind(), exception.getMessage());
+    return new Failure(
+        exception.reason(), exception.kind(), exception.name(), exception.getMessage());
   }
 
   public TarnException toException() {
     return switch (reason) {
       case INVALID_ARGUMENT -> new InvalidArgumentException(message);
-      case NOT_FOUND -> new NotFoundException(requireNonNull(kind), message);
-      case ALREADY_EXISTS -> new AlreadyExistsException(requireNonNull(kind), message);
+      case NOT_FOUND -> new NotFoundException(requireNonNull(kind), name, message);
+      case ALREADY_EXISTS -> new AlreadyExistsException(requireNonNull(kind), name, message);
       case NOT_EMPTY -> new NotEmptyException(requireNonNull(kind), message);
       case IN_USE -> new InUseException(requireNonNull(kind), message);
       case NOT_IN_USE -> new NotInUseException(requireNonNull(kind), message);

@@ -1,6 +1,7 @@
 package dev.tarn.json;
 
 import dev.tarn.api.error.InvalidArgumentException;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
 
@@ -12,9 +13,14 @@ public final class Ids {
   private Ids() {}
 
   public static UUID parse(String text) {
-    if (!CANONICAL.matcher(text).matches()) {
-      throw new InvalidArgumentException("'" + text + "' is not an id. An id is a UUID.");
-    }
-    return UUID.fromString(text);
+    return tryParse(text)
+        .orElseThrow(
+            () -> new InvalidArgumentException("'" + text + "' is not an id. An id is a UUID."));
+  }
+
+  public static Optional<UUID> tryParse(String text) {
+    return CANONICAL.matcher(text).matches()
+        ? Optional.of(UUID.fromString(text))
+        : Optional.empty();
   }
 }

@@ -77,7 +77,7 @@ class ModelJsonTest {
   @Test
   void everyFailureComesBackAsItsOwnException() {
     for (TarnException.Reason reason : TarnException.Reason.values()) {
-      assertThat(new Failure(reason, ObjectKind.TABLE, "Why").toException().reason())
+      assertThat(new Failure(reason, ObjectKind.TABLE, null, "Why").toException().reason())
           .isEqualTo(reason);
     }
   }

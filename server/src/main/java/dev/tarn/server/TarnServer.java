@@ -5,6 +5,7 @@ import dev.tarn.embedded.DataFolder;
 import dev.tarn.server.http.HttpListener;
 import dev.tarn.server.http.Protocol;
 import dev.tarn.server.protocol.gravitino.GravitinoProtocol;
+import dev.tarn.server.protocol.iceberg.IcebergProtocol;
 import dev.tarn.server.protocol.tarn.HealthProtocol;
 import dev.tarn.server.protocol.tarn.TarnProtocol;
 import dev.tarn.server.protocol.unity.UnityProtocol;
@@ -38,6 +39,7 @@ public final class TarnServer implements AutoCloseable {
           List.of(
               new TarnProtocol(),
               new HealthProtocol(),
+              new IcebergProtocol(),
               new UnityProtocol(),
               new GravitinoProtocol(settings.gravitinoVersion()));
       listener =

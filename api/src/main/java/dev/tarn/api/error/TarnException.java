@@ -2,6 +2,7 @@ package dev.tarn.api.error;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import org.jspecify.annotations.Nullable;
 
@@ -48,5 +49,10 @@ public abstract class TarnException extends RuntimeException {
     UNAVAILABLE,
     OUTCOME_UNKNOWN,
     INTERNAL
+  }
+
+  /** The full name of the object that is missing or in the way, where there is one. */
+  public @Nullable Name name() {
+    return null;
   }
 }

@@ -3,6 +3,10 @@ package dev.tarn.api.table;
 import dev.tarn.api.Name;
 import dev.tarn.api.Page;
 import dev.tarn.api.PageRequest;
+import dev.tarn.api.TableChange;
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.UnsupportedException;
+import java.util.List;
 import java.util.UUID;
 
 /** Operations on tables, whose names are a schema's name and one more part. */
@@ -26,9 +30,28 @@ public interface Tables {
 
   Page<TableInfo> list(Name schema, PageRequest page);
 
+  /** Like {@link #list}, but only each table's own name, which costs far less. */
+  Page<String> names(Name schema, PageRequest page);
+
   /**
-   * Drops a table and frees its name. An external table's files are never deleted. A managed one's
-   * go once it can no longer be restored.
+   * Changes a table, in its format's files too.
+   *
+   * @throws InvalidArgumentException if a change does not fit the table or its format
+   * @throws UnsupportedException if the format has no change of that kind
+   */
+  TableInfo alter(Name name, List<? extends TableChange> changes);
+
+  /**
+   * Drops a table and frees its name. The files of an external table or an Iceberg table stay.
+   * Those of any other go once it can no longer be restored.
    */
   void drop(Name name);
+
+  /**
+   * Drops a table, and has its files deleted once it can no longer be restored: the folder of a
+   * managed table, or the files that an external Iceberg table names in its own folder.
+   *
+   * @throws UnsupportedException for any other external table
+   */
+  void purge(Name name);
 }

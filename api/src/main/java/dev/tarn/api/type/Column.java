@@ -70,6 +70,14 @@ public record Column(
     return new Column(id, name, type, nullable, comment, defaultValue, autoIncrement, Map.of());
   }
 
+  public Column withDefaultValue(@Nullable Expression defaultValue) {
+    return new Column(id, name, type, nullable, comment, defaultValue, autoIncrement, Map.of());
+  }
+
+  public Column withAutoIncrement(boolean autoIncrement) {
+    return new Column(id, name, type, nullable, comment, defaultValue, autoIncrement, Map.of());
+  }
+
   public Column withSpelling(Map<String, String> spelling) {
     return new Column(id, name, type, nullable, comment, defaultValue, autoIncrement, spelling);
   }

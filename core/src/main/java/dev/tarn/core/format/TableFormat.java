@@ -1,9 +1,11 @@
 package dev.tarn.core.format;
 
 import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.core.storage.Location;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * The metadata side of a table format. Methods may do I/O and are never called inside a store
@@ -15,12 +17,13 @@ public interface TableFormat {
   String name();
 
   /**
-   * Writes a new table's files and syncs them. If the location already holds a table of this
-   * format, does as {@link #register} does. On failure nothing that it made is left.
+   * Plans a new table. If the location already holds a table of this format, it is adopted as by
+   * {@link #register}.
    *
-   * @throws InvalidArgumentException if the format cannot hold the definition exactly
+   * @throws InvalidArgumentException if the format cannot hold the definition exactly; the draft's
+   *     {@link Draft#write} may be the first to find that
    */
-  TableState create(TableDefinition declared, Location location);
+  Draft create(TableDefinition declared, Location location);
 
   /**
    * Describes a table without writing anything: as its files say if it has any, or else as
@@ -35,4 +38,33 @@ public interface TableFormat {
    * every load, so finding that nothing changed must cost no more than a stat or two.
    */
   Optional<TableState> refresh(TableState known, Location location);
+
+  /**
+   * Plans a change to a table whose state is current.
+   *
+   * @throws InvalidArgumentException if the table's rows would not all read as they did
+   * @throws UnsupportedException if the format has no change of that kind
+   */
+  Draft alter(TableState current, Alteration alteration, Location location);
+
+  /**
+   * Whether an alteration's draft that commits itself was written, given its planned state. Asked
+   * after a crash.
+   */
+  default boolean wasWritten(TableState planned, Location location) {
+    return false;
+  }
+
+  /** Whether a dropped table's files must stay, even in a folder of Tarn's. */
+  default boolean keepsFiles(TableState dropped, Removal removal) {
+    return false;
+  }
+
+  /**
+   * Gives a way to visit a table's files, if its metadata names them all. A file comes before any
+   * that leads to it, so they can be deleted as they come, and what is already gone is passed over.
+   */
+  default Optional<Consumer<Consumer<Location>>> files(TableState state) {
+    return Optional.empty();
+  }
 }

@@ -5,6 +5,7 @@ import dev.tarn.api.CatalogInfo;
 import dev.tarn.api.CatalogType;
 import dev.tarn.api.Schemas;
 import dev.tarn.api.table.Tables;
+import dev.tarn.api.view.Views;
 import dev.tarn.core.Caller;
 
 /**
@@ -20,4 +21,10 @@ public interface Provider {
   Schemas schemas(Caller caller, CatalogInfo catalog);
 
   Tables tables(Caller caller, CatalogInfo catalog);
+
+  Views views(Caller caller, CatalogInfo catalog);
+
+  TableDocuments tableDocuments(Caller caller, CatalogInfo catalog, String format);
+
+  ViewDocuments viewDocuments(Caller caller, CatalogInfo catalog, String format);
 }

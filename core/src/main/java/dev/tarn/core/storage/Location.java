@@ -46,6 +46,17 @@ public final class Location {
    * bare path and an object store's key mean what they say.
    */
   public static Location parse(String text) {
+    return parse(text, true);
+  }
+
+  /**
+   * Reads a location as Hadoop, Iceberg and Paimon spell one, where a percent sign is just that.
+   */
+  public static Location parseLiteral(String text) {
+    return parse(text, false);
+  }
+
+  private static Location parse(String text, boolean escaped) {
     if (text.length() > MAX_LENGTH) {
       throw new InvalidArgumentException(
           "A location may have at most " + MAX_LENGTH + " characters.");
@@ -73,7 +84,7 @@ public final class Location {
     if (path.isEmpty() || !(authority.isEmpty() || authority.equals("localhost"))) {
       throw invalid(text, "a file URL has three slashes and no host, as in file:///data/t");
     }
-    return new Location(FILE, "", unescape(path));
+    return new Location(FILE, "", escaped ? unescape(path) : path);
   }
 
   public static Location of(Path path) {
@@ -99,6 +110,16 @@ public final class Location {
   /** A location below this one; {@code relative} is taken literally. */
   public Location resolve(String relative) {
     return new Location(scheme, authority, path + "/" + relative);
+  }
+
+  /** The last segment of the path; empty for a root. */
+  public String lastSegment() {
+    return path.substring(path.lastIndexOf('/') + 1);
+  }
+
+  /** The form that {@link #parseLiteral} reads back. */
+  public String toLiteral() {
+    return scheme + "://" + authority + (isLocal() && path.isEmpty() ? "/" : path);
   }
 
   /**

@@ -15,4 +15,7 @@ public interface Storage {
 
   /** Deletes a folder and all in it, without following links. A missing folder is no error. */
   void deleteTree(Location location);
+
+  /** Deletes a file. A missing one is no error. */
+  void delete(Location file);
 }

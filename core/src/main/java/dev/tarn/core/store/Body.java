@@ -1,11 +1,17 @@
 package dev.tarn.core.store;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tarn.api.CatalogType;
 import dev.tarn.api.ObjectKind;
+import dev.tarn.core.format.Removal;
 import dev.tarn.core.format.TableState;
+import dev.tarn.core.format.ViewState;
+import dev.tarn.core.storage.Location;
 import dev.tarn.json.ModelJson;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +33,11 @@ public sealed interface Body {
   /** Whether the claimed folders are Tarn's, to be deleted when the object is purged. */
   default boolean managed() {
     return false;
+  }
+
+  /** What sets the object apart from others of its kind in a list: a table's format. */
+  default String variant() {
+    return "";
   }
 
   /** A metalake. */
@@ -72,11 +83,22 @@ public sealed interface Body {
     }
   }
 
-  /** A table. */
-  record Table(TableState state, boolean managed, List<String> claims) implements Body {
+  /**
+   * A table.
+   *
+   * @param claims more than one if it has moved, and may have left files behind
+   * @param removal how it was dropped, while it is; null if it went with its schema
+   */
+  record Table(TableState state, boolean managed, List<String> claims, @Nullable Removal removal)
+      implements Body {
     @Override
     public ObjectKind kind() {
       return ObjectKind.TABLE;
+    }
+
+    @Override
+    public String variant() {
+      return state.definition().format();
     }
 
     @Override
@@ -89,8 +111,67 @@ public sealed interface Body {
       return state.definition().properties();
     }
 
+    public Location location() {
+      return Location.parse(requireNonNull(state.definition().location()));
+    }
+
     public Table withState(TableState state) {
-      return new Table(state, managed, claims);
+      return new Table(state, managed, claims, removal);
+    }
+
+    public Table withRemoval(@Nullable Removal removal) {
+      return new Table(state, managed, claims, removal);
+    }
+  }
+
+  /**
+   * A change whose commit point is in a table's files, from before they are written until the store
+   * has followed. It is only ever reserved.
+   *
+   * @param renames whether the table is to take the name that this holds
+   */
+  record Intent(UUID table, boolean renames, TableState planned) implements Body {
+    @Override
+    public ObjectKind kind() {
+      return ObjectKind.TABLE;
+    }
+
+    @Override
+    public @Nullable String comment() {
+      return null;
+    }
+
+    @Override
+    public Map<String, String> properties() {
+      return Map.of();
+    }
+  }
+
+  /** A view, with the folder for the metadata files that are made of it. */
+  record View(ViewState state, String folder) implements Body {
+    @Override
+    public ObjectKind kind() {
+      return ObjectKind.VIEW;
+    }
+
+    @Override
+    public @Nullable String comment() {
+      return state.comment();
+    }
+
+    @Override
+    public Map<String, String> properties() {
+      return state.properties();
+    }
+
+    @Override
+    public List<String> claims() {
+      return List.of(folder);
+    }
+
+    @Override
+    public boolean managed() {
+      return true;
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.tarn.core.store;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.tarn.api.ObjectKind;
 import dev.tarn.core.storage.Location;
 import dev.tarn.json.Json;
 import dev.tarn.json.ModelJson;
@@ -13,6 +14,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps the objects that are looked up by name in memory, for a store that no other process writes.
@@ -72,8 +74,14 @@ public final class CachingStore implements Store {
   }
 
   @Override
-  public List<Entry> list(UUID parent, String group, String after, int limit) {
-    return store.list(parent, group, after, limit);
+  public List<Entry> list(UUID parent, ObjectKind kind, String after, int limit) {
+    return store.list(parent, kind, after, limit);
+  }
+
+  @Override
+  public List<String> names(
+      UUID parent, ObjectKind kind, @Nullable String variant, String after, int limit) {
+    return store.names(parent, kind, variant, after, limit);
   }
 
   @Override

@@ -13,6 +13,7 @@ public record Slot(UUID parent, String group, String name) {
   public static String groupOf(ObjectKind kind) {
     return switch (kind) {
       case METALAKE, CATALOG, SCHEMA, TABLE -> kind.name();
+      case VIEW -> ObjectKind.TABLE.name();
     };
   }
 }

@@ -1,11 +1,13 @@
 package dev.tarn.core.store;
 
+import dev.tarn.api.ObjectKind;
 import dev.tarn.api.error.StorageException;
 import dev.tarn.core.storage.Location;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Queries on stored objects. Failures are {@link StorageException}s. */
 public interface StoreReader {
@@ -15,8 +17,12 @@ public interface StoreReader {
   /** An object in any state. */
   Optional<Entry> get(UUID id);
 
-  /** Live objects of one name group, in the order of their names, starting after {@code after}. */
-  List<Entry> list(UUID parent, String group, String after, int limit);
+  /** Live objects of one kind, in the order of their names, starting after {@code after}. */
+  List<Entry> list(UUID parent, ObjectKind kind, String after, int limit);
+
+  /** The names that {@link #list} would give, of one {@link Body#variant} unless that is null. */
+  List<String> names(
+      UUID parent, ObjectKind kind, @Nullable String variant, String after, int limit);
 
   /** Some children of any kind, in any of the given states. */
   List<Entry> children(UUID parent, Set<Entry.State> states, int limit);

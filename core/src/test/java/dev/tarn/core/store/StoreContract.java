@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.api.Audit;
 import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
 import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.type.Column;
@@ -98,7 +99,7 @@ public abstract class StoreContract {
       assertThat(succeeded).isEqualTo(i % 2 == 0);
       assertThat(store.overlapping(Location.parse("/w/t" + i))).hasSize(succeeded ? 1 : 0);
     }
-    assertThat(store.list(Entry.ROOT, "TABLE", "", 1000)).hasSize(100);
+    assertThat(store.list(Entry.ROOT, ObjectKind.TABLE, "", 1000)).hasSize(100);
   }
 
   @Test
@@ -139,7 +140,7 @@ public abstract class StoreContract {
         });
 
     assertThat(store.find(dropped.slot())).contains(reserved);
-    assertThat(store.list(Entry.ROOT, "TABLE", "", 10)).isEmpty();
+    assertThat(store.list(Entry.ROOT, ObjectKind.TABLE, "", 10)).isEmpty();
     assertThat(store.inState(Entry.State.DROPPED))
         .extracting(Entry::id)
         .containsExactly(dropped.id());
@@ -170,7 +171,8 @@ public abstract class StoreContract {
         new Body.Table(
             TableState.declared(TableDefinition.of("csv", List.of(Column.of("id", Type.LONG)))),
             false,
-            List.of(location));
+            List.of(location),
+            null);
     return new Entry(
         UUID.randomUUID(),
         Entry.ROOT,

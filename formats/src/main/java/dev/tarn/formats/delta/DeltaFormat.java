@@ -1,7 +1,10 @@
 package dev.tarn.formats.delta;
 
 import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.table.TableDefinition;
+import dev.tarn.core.format.Alteration;
+import dev.tarn.core.format.Draft;
 import dev.tarn.core.format.TableFormat;
 import dev.tarn.core.format.TableState;
 import dev.tarn.core.storage.Location;
@@ -26,7 +29,31 @@ public final class DeltaFormat implements TableFormat {
   }
 
   @Override
-  public TableState create(TableDefinition declared, Location location) {
+  public Draft create(TableDefinition declared, Location location) {
+    return new Draft() {
+      @Override
+      public TableState state() {
+        return TableState.declared(declared);
+      }
+
+      @Override
+      public boolean commitsItself() {
+        return location.isLocal();
+      }
+
+      @Override
+      public TableState write() {
+        return writeLog(declared, location);
+      }
+    };
+  }
+
+  @Override
+  public Draft alter(TableState current, Alteration alteration, Location location) {
+    throw new UnsupportedException("Tarn does not alter Delta tables.");
+  }
+
+  private static TableState writeLog(TableDefinition declared, Location location) {
     try {
       if (!location.isLocal()) {
         if (declared.columns().isEmpty()) {

@@ -1,6 +1,12 @@
 package dev.tarn.formats.plain;
 
+import dev.tarn.api.ColumnChange;
+import dev.tarn.api.TableChange;
+import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.table.TableDefinition;
+import dev.tarn.api.type.Position;
+import dev.tarn.core.format.Alteration;
+import dev.tarn.core.format.Draft;
 import dev.tarn.core.format.TableFormat;
 import dev.tarn.core.format.TableState;
 import dev.tarn.core.storage.Location;
@@ -28,8 +34,8 @@ public final class PlainFiles implements TableFormat {
   }
 
   @Override
-  public TableState create(TableDefinition declared, Location location) {
-    return TableState.declared(declared);
+  public Draft create(TableDefinition declared, Location location) {
+    return Draft.of(TableState.declared(declared));
   }
 
   @Override
@@ -40,5 +46,25 @@ public final class PlainFiles implements TableFormat {
   @Override
   public Optional<TableState> refresh(TableState known, Location location) {
     return Optional.empty();
+  }
+
+  /** Files are matched to columns by name or by position, so neither may change. */
+  @Override
+  public Draft alter(TableState current, Alteration alteration, Location location) {
+    for (TableChange change : alteration.changes()) {
+      boolean harmless =
+          change instanceof ColumnChange.UpdateColumnComment
+              || (change instanceof ColumnChange.UpdateColumnNullability update
+                  && update.nullable())
+              || (change instanceof ColumnChange.AddColumn add
+                  && add.column().nullable()
+                  && add.position().equals(Position.LAST));
+      if (!harmless) {
+        throw new UnsupportedException(
+            "Plain %s files would no longer read as they did. Such a table takes comments, properties, a nullable column at the end, and a column made nullable."
+                .formatted(name));
+      }
+    }
+    return Draft.of(TableState.declared(alteration.result()));
   }
 }

@@ -2,6 +2,9 @@ package dev.tarn.formats.storage;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.StorageException;
+import dev.tarn.api.error.TarnException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
@@ -53,5 +56,17 @@ public final class FileErrors {
       return taken.getFile() + " already exists";
     }
     return requireNonNullElse(failure.getMessage(), failure.getClass().getSimpleName());
+  }
+
+  /**
+   * The error for a write that failed: the caller's mistake if the place cannot take files at all.
+   *
+   * @param attempt what could not be done, such as "write /data/t"
+   */
+  public static TarnException refusal(String attempt, IOException failure) {
+    String message = "Cannot %s: %s.".formatted(attempt, describe(failure));
+    return failure instanceof AccessDeniedException || failure instanceof NotDirectoryException
+        ? new InvalidArgumentException(message, failure)
+        : new StorageException(message, failure);
   }
 }

@@ -64,6 +64,16 @@ public final class LocalStorage implements Storage {
     }
   }
 
+  @Override
+  public void delete(Location file) {
+    try {
+      Files.deleteIfExists(file.toPath());
+    } catch (IOException e) {
+      throw new StorageException(
+          "Cannot delete %s: %s.".formatted(file, FileErrors.describe(e)), e);
+    }
+  }
+
   private static Path followLinks(Path path, int linksLeft) throws IOException {
     Path parent = path.getParent();
     if (parent == null || Files.exists(path)) {

@@ -202,10 +202,10 @@ class DeltaFormatTest {
     Location remote = Location.parse("s3://bucket/t");
     TableState declared = TableState.declared(delta(ID));
 
-    assertThat(FORMAT.create(delta(ID), remote)).isEqualTo(declared);
+    assertThat(FORMAT.create(delta(ID), remote).write()).isEqualTo(declared);
     assertThat(FORMAT.register(delta(ID), remote)).isEqualTo(declared);
     assertThat(FORMAT.refresh(declared, remote)).isEmpty();
-    assertThatThrownBy(() -> FORMAT.create(delta(), remote))
+    assertThatThrownBy(() -> FORMAT.create(delta(), remote).write())
         .hasMessageContaining("columns must be given");
   }
 

@@ -59,7 +59,7 @@ final class TestTable {
   }
 
   TableState create(TableDefinition definition) {
-    return FORMAT.create(definition, location);
+    return FORMAT.create(definition, location).write();
   }
 
   TableState register(TableDefinition definition) {

@@ -25,7 +25,7 @@ class PlainFilesTest {
             TableDefinition.of(format.name(), List.of(Column.of("id", Type.UUID)));
         TableState state = TableState.declared(declared);
 
-        assertThat(format.create(declared, at)).isEqualTo(state);
+        assertThat(format.create(declared, at).write()).isEqualTo(state);
         assertThat(format.register(declared, at)).isEqualTo(state);
         assertThat(format.refresh(state, at)).isEmpty();
       }

@@ -6,6 +6,7 @@ import dev.tarn.api.CatalogInfo;
 import dev.tarn.api.Name;
 import dev.tarn.api.SchemaInfo;
 import dev.tarn.api.table.TableInfo;
+import dev.tarn.api.view.ViewInfo;
 import dev.tarn.json.Json;
 import java.util.List;
 import java.util.Locale;
@@ -61,6 +62,15 @@ public final class UnityJson {
         .put("table_id", table.id().toString())
         .putNull("view_definition")
         .putNull("view_dependencies");
+  }
+
+  /** A view, which to Unity is a table with no format and no location. */
+  public static ObjectNode view(ViewInfo view) {
+    ObjectNode json = member(view.name());
+    UnityViews.write(view.query(), json);
+    json.putNull("data_source_format").putNull("storage_location").put("comment", view.comment());
+    json.set("properties", Json.object(view.properties()));
+    return audit(json, view.audit()).put("table_id", view.id().toString());
   }
 
   private static ObjectNode member(Name name) {

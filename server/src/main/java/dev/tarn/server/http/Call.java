@@ -19,10 +19,17 @@ public final class Call {
   private final Session session;
   private final Map<String, String> rawSegments;
   private final MultiMap query;
+  private final MultiMap headers;
   private final byte[] body;
   private @Nullable Fields parsed;
 
-  Call(Session session, Map<String, String> rawSegments, MultiMap query, byte[] body) {
+  Call(
+      Session session,
+      Map<String, String> rawSegments,
+      MultiMap query,
+      MultiMap headers,
+      byte[] body) {
+    this.headers = headers;
     this.session = session;
     this.rawSegments = rawSegments;
     this.query = query;
@@ -73,6 +80,14 @@ public final class Call {
     }
     long size = Long.parseLong(value);
     return size == 0 ? PageRequest.MAX_SIZE : (int) Math.min(size, PageRequest.MAX_SIZE);
+  }
+
+  public boolean hasQuery(String parameter) {
+    return query.contains(parameter);
+  }
+
+  public @Nullable String header(String name) {
+    return headers.get(name);
   }
 
   public Fields body() {

@@ -68,7 +68,10 @@ final class Endpoint implements Handler<RoutingContext> {
         end -> {
           if (!request.response().ended()) {
             Session session = lakehouse.as(Caller.anonymous(protocol.name()));
-            dispatch(context, new Call(session, segments(request.path()), query, body.getBytes()));
+            dispatch(
+                context,
+                new Call(
+                    session, segments(request.path()), query, request.headers(), body.getBytes()));
           }
         });
   }

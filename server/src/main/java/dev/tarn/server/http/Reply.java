@@ -1,5 +1,7 @@
 package dev.tarn.server.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tarn.json.Json;
 import io.vertx.core.buffer.Buffer;
@@ -21,6 +23,15 @@ public final class Reply {
 
   public static Reply json(int status, JsonNode body) {
     return new Reply(status, Json.bytes(body), Map.of());
+  }
+
+  /** An answer whose JSON is already text. */
+  public static Reply json(int status, String body) {
+    return new Reply(status, body.getBytes(UTF_8), Map.of());
+  }
+
+  public static Reply empty(int status) {
+    return new Reply(status, new byte[0], Map.of());
   }
 
   public Reply withHeader(String name, String value) {

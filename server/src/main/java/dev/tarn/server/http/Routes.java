@@ -38,6 +38,11 @@ public final class Routes {
     json(HttpMethod.DELETE, path, handler);
   }
 
+  /** A route whose handler gives the whole answer. */
+  public void add(String method, String path, Function<Call, Reply> handler) {
+    routes.add(new Route(HttpMethod.valueOf(method), path, handler));
+  }
+
   /** A route whose handler does something and always gives the same {@code answer}. */
   public static Function<Call, JsonNode> answering(JsonNode answer, Consumer<Call> action) {
     return call -> {

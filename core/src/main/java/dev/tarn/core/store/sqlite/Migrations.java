@@ -18,6 +18,7 @@ final class Migrations {
             id TEXT PRIMARY KEY,
             parent TEXT NOT NULL,
             kind TEXT NOT NULL,
+            variant TEXT NOT NULL,
             name_group TEXT NOT NULL,
             name TEXT NOT NULL,
             version INTEGER NOT NULL,
@@ -29,6 +30,8 @@ final class Migrations {
             updated_at INTEGER NOT NULL,
             body TEXT NOT NULL);
           CREATE UNIQUE INDEX objects_by_name ON objects (parent, name_group, name)
+            WHERE state IN ('RESERVED', 'LIVE');
+          CREATE INDEX objects_by_kind ON objects (parent, kind, name, variant, state)
             WHERE state IN ('RESERVED', 'LIVE');
           CREATE INDEX objects_by_parent ON objects (parent, state);
           CREATE INDEX objects_in_transit ON objects (state, since) WHERE state <> 'LIVE';

@@ -1,9 +1,11 @@
 package dev.tarn.core.store.sqlite;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.api.Audit;
 import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.StorageException;
 import dev.tarn.core.storage.Location;
@@ -22,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The store's queries. A subclass says which connection runs them. */
 abstract class SqlReader implements StoreReader {
@@ -30,6 +33,10 @@ abstract class SqlReader implements StoreReader {
 
   /** SQLite uses a partial index only for a query that repeats its condition word for word. */
   private static final String NAMED = "state IN ('RESERVED', 'LIVE')";
+
+  /** The plus keeps SQLite from choosing the index on state, and sorting all children. */
+  private static final String LISTED =
+      "parent = ? AND kind = ? AND name > ? AND " + NAMED + " AND +state = 'LIVE'";
 
   abstract <T> List<T> query(String sql, SqlConnection.RowMapper<T> mapper, Object... parameters);
 
@@ -50,15 +57,23 @@ abstract class SqlReader implements StoreReader {
   }
 
   @Override
-  public List<Entry> list(UUID parent, String group, String after, int limit) {
-    // The plus keeps SQLite from choosing the index on state, and sorting all children.
-    return select(
-        "parent = ? AND name_group = ? AND name > ? AND "
-            + NAMED
-            + " AND +state = 'LIVE' ORDER BY name LIMIT ?",
+  public List<Entry> list(UUID parent, ObjectKind kind, String after, int limit) {
+    return select(LISTED + " ORDER BY name LIMIT ?", parent, kind, after, limit);
+  }
+
+  @Override
+  public List<String> names(
+      UUID parent, ObjectKind kind, @Nullable String variant, String after, int limit) {
+    return query(
+        "SELECT name FROM objects WHERE "
+            + LISTED
+            + " AND (? OR variant = ?) ORDER BY name LIMIT ?",
+        row -> row.getString("name"),
         parent,
-        group,
+        kind,
         after,
+        variant == null ? 1 : 0,
+        requireNonNullElse(variant, ""),
         limit);
   }
 

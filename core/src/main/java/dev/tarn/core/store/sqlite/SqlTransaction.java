@@ -28,13 +28,14 @@ final class SqlTransaction extends SqlReader implements Transaction {
     Audit audit = entry.audit();
     connection.execute(
         """
-        INSERT INTO objects (id, parent, kind, name_group, name, version, state, since,
+        INSERT INTO objects (id, parent, kind, variant, name_group, name, version, state, since,
                              created_by, created_at, updated_by, updated_at, body)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
         """,
         entry.id(),
         entry.parent(),
         entry.kind(),
+        entry.body().variant(),
         entry.slot().group(),
         entry.name(),
         entry.version(),

@@ -44,11 +44,11 @@ class SqliteStoreTest extends StoreContract {
     assertThatThrownBy(() -> write(SqliteStoreTest::insertMany))
         .isInstanceOf(StorageException.class)
         .hasMessageContaining("is full, so nothing was changed");
-    assertThat(store.list(Entry.ROOT, "TABLE", "", 1000)).containsExactly(kept);
+    assertThat(store.list(Entry.ROOT, ObjectKind.TABLE, "", 1000)).containsExactly(kept);
 
     write(transaction -> pragma(transaction, "max_page_count = 100000"));
     write(SqliteStoreTest::insertMany);
-    assertThat(store.list(Entry.ROOT, "TABLE", "", 1000)).hasSize(501);
+    assertThat(store.list(Entry.ROOT, ObjectKind.TABLE, "", 1000)).hasSize(501);
   }
 
   @Test
@@ -94,7 +94,7 @@ class SqliteStoreTest extends StoreContract {
                 }
               };
           explaining.find(Slot.of(Entry.ROOT, ObjectKind.TABLE, "t"));
-          explaining.list(Entry.ROOT, "TABLE", "", 10);
+          explaining.list(Entry.ROOT, ObjectKind.TABLE, "", 10);
           explaining.children(Entry.ROOT, Set.of(Entry.State.LIVE), 1);
           explaining.inState(Entry.State.DROPPED);
           explaining.overlapping(Location.parse("/w"));

@@ -3,11 +3,17 @@ package dev.tarn.server.protocol.gravitino;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.api.Audit;
+import dev.tarn.api.Name;
 import dev.tarn.api.ObjectInfo;
 import dev.tarn.api.ObjectKind;
+import dev.tarn.api.Page;
+import dev.tarn.api.PageRequest;
+import dev.tarn.api.SchemaInfo;
 import dev.tarn.api.error.NotFoundException;
 import dev.tarn.json.Json;
+import dev.tarn.server.http.Call;
 import java.util.List;
+import java.util.function.BiFunction;
 
 /** What Gravitino's answers have in common. */
 final class GravitinoJson {
@@ -42,8 +48,27 @@ final class GravitinoJson {
     return json;
   }
 
+  /** Catalogs, or schemas of any depth. */
   static JsonNode identifiers(List<? extends ObjectInfo> objects) {
-    return ok("identifiers", Json.array(objects, GravitinoJson::identifier));
+    return ok(
+        "identifiers",
+        Json.array(
+            objects,
+            object ->
+                identifier(
+                    object.name().prefix(object instanceof SchemaInfo ? 2 : 1),
+                    GravitinoNames.spell(object))));
+  }
+
+  /** The objects of one kind in the schema that the request's path names. */
+  static JsonNode members(Call call, BiFunction<Name, PageRequest, Page<String>> list) {
+    Name schema = GravitinoNames.schema(call);
+    Name namespace = schema.prefix(2).child(GravitinoNames.schemaPath(schema));
+    return ok(
+        "identifiers",
+        Json.array(
+            Page.<String>all(page -> list.apply(schema, page)),
+            name -> identifier(namespace, name)));
   }
 
   /** Dropping what is not there is no error in this protocol. */
@@ -60,9 +85,9 @@ final class GravitinoJson {
     return Json.object().put("code", 0).put("dropped", dropped);
   }
 
-  private static JsonNode identifier(ObjectInfo object) {
-    ObjectNode json = Json.object();
-    json.set("namespace", Json.strings(GravitinoNames.namespace(object)));
-    return json.put("name", GravitinoNames.spell(object));
+  private static JsonNode identifier(Name namespace, String name) {
+    return Json.object()
+        .<ObjectNode>set("namespace", Json.strings(namespace.parts()))
+        .put("name", name);
   }
 }

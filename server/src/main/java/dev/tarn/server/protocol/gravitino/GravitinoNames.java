@@ -4,10 +4,12 @@ import dev.tarn.api.Name;
 import dev.tarn.api.ObjectInfo;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.SchemaInfo;
+import dev.tarn.api.error.AlreadyExistsException;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.server.http.Call;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
 /** Gravitino's names, in which a nested schema is one name with colons, as in {@code a:b}. */
@@ -33,8 +35,30 @@ final class GravitinoNames {
 
   static Name schema(Call call, String spelled) {
     List<String> parts = new ArrayList<>(catalog(call).parts());
-    parts.addAll(List.of(spelled.split(SEPARATOR, -1)));
+    parts.addAll(levels(spelled));
     return new Name(parts);
+  }
+
+  static List<String> levels(String schema) {
+    return List.of(schema.split(SEPARATOR, -1));
+  }
+
+  static String join(List<String> levels) {
+    return String.join(SEPARATOR, levels);
+  }
+
+  /** The name of the object that the request's body is to create in a schema. */
+  static Name newMember(Call call, ObjectKind kind) {
+    return schema(call).child(checkNew(kind, call.body().text("name")));
+  }
+
+  /** Clients expect the exception for the kind that wanted a name, whichever kind has it. */
+  static <T> T taking(ObjectKind kind, Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (AlreadyExistsException e) {
+      throw new AlreadyExistsException(kind, e.name(), e.getMessage());
+    }
   }
 
   /** A schema with a colon in its own name cannot be told from a nested one. */
@@ -46,28 +70,19 @@ final class GravitinoNames {
     return object instanceof SchemaInfo ? schemaPath(object.name()) : object.name().last();
   }
 
-  static List<String> namespace(ObjectInfo object) {
-    Name name = object.name();
-    if (object instanceof SchemaInfo) {
-      return name.prefix(2).parts();
-    }
-    return name.size() == 2
-        ? name.parent().parts()
-        : name.prefix(2).child(schemaPath(name.parent())).parts();
-  }
-
   /** Returns {@code name}, if a new object of this kind may have it. */
   static String checkNew(ObjectKind kind, String name) {
     return switch (kind) {
       case METALAKE -> notReserved(matching(name, METALAKE, "or underscores"));
       case CATALOG ->
           notReserved(matching(name, CATALOG, "or underscores, and after the first also hyphens"));
-      case SCHEMA, TABLE -> matching(name, OTHER, "or underscores, and after the first also - / =");
+      case SCHEMA, TABLE, VIEW ->
+          matching(name, OTHER, "or underscores, and after the first also - / =");
     };
   }
 
-  private static String schemaPath(Name schema) {
-    return String.join(SEPARATOR, schema.parts().subList(2, schema.size()));
+  static String schemaPath(Name schema) {
+    return join(schema.parts().subList(2, schema.size()));
   }
 
   private static String matching(String name, Pattern rule, String alphabet) {

@@ -40,6 +40,8 @@ public final class GravitinoProtocol implements Protocol {
     MetalakeRoutes.add(routes);
     CatalogRoutes.add(routes);
     SchemaRoutes.add(routes);
+    TableRoutes.add(routes);
+    ViewRoutes.add(routes);
   }
 
   @Override

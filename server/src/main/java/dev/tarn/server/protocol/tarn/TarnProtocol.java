@@ -9,9 +9,12 @@ import dev.tarn.api.ObjectInfo;
 import dev.tarn.api.Page;
 import dev.tarn.api.PageRequest;
 import dev.tarn.api.SchemaDefinition;
+import dev.tarn.api.TableChange;
+import dev.tarn.api.ViewChange;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.api.table.TableDefinition;
+import dev.tarn.api.view.ViewDefinition;
 import dev.tarn.json.Failure;
 import dev.tarn.json.Ids;
 import dev.tarn.json.Json;
@@ -46,6 +49,7 @@ public final class TarnProtocol implements Protocol {
     addCatalogs(routes);
     addSchemas(routes);
     addTables(routes);
+    addViews(routes);
   }
 
   @Override
@@ -67,7 +71,7 @@ public final class TarnProtocol implements Protocol {
   public Reply render(int status, String message) {
     TarnException.Reason reason =
         status == 403 ? TarnException.Reason.FORBIDDEN : TarnException.Reason.INVALID_ARGUMENT;
-    return Reply.json(status, ModelJson.write(new Failure(reason, null, message)));
+    return Reply.json(status, ModelJson.write(new Failure(reason, null, null, message)));
   }
 
   private static void addMetalakes(Routes routes) {
@@ -143,7 +147,13 @@ public final class TarnProtocol implements Protocol {
   }
 
   private static void addTables(Routes routes) {
-    routes.get("/tables", call -> json(call.tarn().tables().list(parent(call), page(call))));
+    routes.get(
+        "/tables",
+        call ->
+            json(
+                call.flag("names")
+                    ? call.tarn().tables().names(parent(call), page(call))
+                    : call.tarn().tables().list(parent(call), page(call))));
     routes.get("/tables/:name", call -> json(call.tarn().tables().load(name(call))));
     routes.get(
         "/table-ids/:id",
@@ -154,7 +164,38 @@ public final class TarnProtocol implements Protocol {
     routes.post(
         "/tables/:name/register",
         call -> json(call.tarn().tables().register(name(call), body(call, TableDefinition.class))));
+    routes.post(
+        "/tables/:name/alter",
+        call -> json(call.tarn().tables().alter(name(call), changes(call, TableChange.class))));
     act(routes, "/tables/:name/drop", call -> call.tarn().tables().drop(name(call)));
+    act(routes, "/tables/:name/purge", call -> call.tarn().tables().purge(name(call)));
+    routes.get(
+        "/table-documents/:name", call -> ModelJson.write(call.tarn().commits().load(name(call))));
+    routes.post(
+        "/table-documents/:name/commit",
+        call ->
+            ModelJson.write(call.tarn().commits().commit(name(call), call.body().text("request"))));
+  }
+
+  private static void addViews(Routes routes) {
+    routes.get(
+        "/views",
+        call ->
+            json(
+                call.flag("names")
+                    ? call.tarn().views().names(parent(call), page(call))
+                    : call.tarn().views().list(parent(call), page(call))));
+    routes.get("/views/:name", call -> json(call.tarn().views().load(name(call))));
+    routes.get(
+        "/views/:name/versions",
+        call -> json(new Page<>(call.tarn().views().versions(name(call)), null)));
+    routes.post(
+        "/views/:name/create",
+        call -> json(call.tarn().views().create(name(call), body(call, ViewDefinition.class))));
+    routes.post(
+        "/views/:name/alter",
+        call -> json(call.tarn().views().alter(name(call), changes(call, ViewChange.class))));
+    act(routes, "/views/:name/drop", call -> call.tarn().views().drop(name(call)));
   }
 
   private static void act(Routes routes, String path, Consumer<Call> action) {

@@ -1,55 +1,90 @@
 package dev.tarn.server.protocol.unity;
 
-import static dev.tarn.server.protocol.unity.UnityRequests.DELETED;
-import static dev.tarn.server.protocol.unity.UnityRequests.fullName;
-import static dev.tarn.server.protocol.unity.UnityRequests.metalake;
-import static dev.tarn.server.protocol.unity.UnityRequests.newName;
-import static dev.tarn.server.protocol.unity.UnityRequests.page;
-import static dev.tarn.server.protocol.unity.UnityRequests.pageJson;
-
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.api.Name;
+import dev.tarn.api.ObjectInfo;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.Page;
+import dev.tarn.api.PageRequest;
+import dev.tarn.api.error.NotFoundException;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
+import dev.tarn.api.view.ViewDefinition;
+import dev.tarn.api.view.ViewInfo;
 import dev.tarn.json.Fields;
 import dev.tarn.json.unity.UnityColumns;
 import dev.tarn.json.unity.UnityJson;
+import dev.tarn.json.unity.UnityViews;
 import dev.tarn.server.http.Call;
 import dev.tarn.server.http.Routes;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Tables. Unity's clients write an external table's files themselves, before or afterwards. */
+/**
+ * Tables, among which Unity counts views. Its clients write an external table's files themselves,
+ * before or afterwards.
+ */
 final class TableRoutes {
+  private static final String EXTERNAL = "EXTERNAL";
+
   private TableRoutes() {}
 
   static void add(Routes routes) {
     routes.get("/tables", TableRoutes::list);
-    routes.post("/tables", call -> UnityJson.table(create(call, call.body())));
-    routes.get(
-        "/tables/:name", call -> UnityJson.table(call.tarn().tables().load(fullName(call, 3))));
-    routes.delete(
-        "/tables/:name",
-        Routes.answering(DELETED, call -> call.tarn().tables().drop(fullName(call, 3))));
+    routes.post("/tables", call -> json(create(call, call.body())));
+    routes.get("/tables/:name", call -> json(load(call, UnityRequests.fullName(call, 3))));
+    routes.delete("/tables/:name", Routes.answering(UnityRequests.DELETED, TableRoutes::drop));
   }
 
   private static JsonNode list(Call call) {
-    Name schema = metalake(call).child(call.query("catalog_name")).child(call.query("schema_name"));
+    Name schema =
+        UnityRequests.metalake(call)
+            .child(call.query("catalog_name"))
+            .child(call.query("schema_name"));
     List<String> omitted =
         Stream.of("columns", "properties").filter(field -> call.flag("omit_" + field)).toList();
-    return pageJson(
+    PageRequest page = UnityRequests.page(call);
+    return UnityRequests.pageJson(
         "tables",
-        call.tarn().tables().list(schema, page(call)),
-        table -> UnityJson.table(table).remove(omitted));
+        merged(
+            call.tarn().tables().list(schema, page),
+            call.tarn().views().list(schema, page),
+            page.size()),
+        object -> json(object).remove(omitted));
   }
 
-  private static TableInfo create(Call call, Fields body) {
+  /** Both pages start after the same name, and each is full if its list goes on. */
+  private static Page<ObjectInfo> merged(Page<TableInfo> tables, Page<ViewInfo> views, int size) {
+    List<ObjectInfo> all =
+        Stream.<ObjectInfo>concat(tables.items().stream(), views.items().stream())
+            .sorted(Comparator.comparing(object -> object.name().last(), PageRequest.ORDER))
+            .toList();
+    boolean more = all.size() > size || tables.next() != null || views.next() != null;
+    return more
+        ? new Page<>(all.subList(0, size), all.get(size - 1).name().last())
+        : new Page<>(all, null);
+  }
+
+  private static ObjectInfo create(Call call, Fields body) {
     Name name =
-        metalake(call)
+        UnityRequests.metalake(call)
             .child(body.text("catalog_name"))
             .child(body.text("schema_name"))
-            .child(newName(body, "name"));
-    body.choice("table_type", List.of("EXTERNAL"));
+            .child(UnityRequests.newName(body, "name"));
+    if (!body.choice("table_type", List.of(EXTERNAL, UnityViews.VIEW, UnityViews.METRIC_VIEW))
+        .equals(EXTERNAL)) {
+      ViewDefinition view =
+          new ViewDefinition(
+              UnityViews.read(body), body.optionalText("comment"), body.properties("properties"));
+      if (body.has("view_dependencies")) {
+        body.object("view_dependencies")
+            .objects("dependencies")
+            .forEach(dependency -> requireDependency(call, dependency));
+      }
+      return call.tarn().views().create(name, view);
+    }
     List<Fields> columns = body.objects("columns");
     TableDefinition definition =
         new TableDefinition(
@@ -60,5 +95,46 @@ final class TableRoutes {
             body.optionalText("comment"),
             body.properties("properties"));
     return call.tarn().tables().register(name, definition);
+  }
+
+  private static void requireDependency(Call call, Fields dependency) {
+    if (dependency.has("table")) {
+      try {
+        load(
+            call,
+            UnityRequests.fullName(call, dependency.object("table").text("table_full_name"), 3));
+      } catch (NotFoundException e) {
+        throw new NotFoundException(
+            ObjectKind.VIEW, null, "The view depends on what is not there: " + e.getMessage());
+      }
+    }
+  }
+
+  private static ObjectInfo load(Call call, Name name) {
+    try {
+      return call.tarn().tables().load(name);
+    } catch (NotFoundException noTable) {
+      try {
+        return call.tarn().views().load(name);
+      } catch (NotFoundException noView) {
+        noTable.addSuppressed(noView);
+        throw noTable;
+      }
+    }
+  }
+
+  private static void drop(Call call) {
+    Name name = UnityRequests.fullName(call, 3);
+    if (load(call, name) instanceof ViewInfo) {
+      call.tarn().views().drop(name);
+    } else {
+      call.tarn().tables().drop(name);
+    }
+  }
+
+  private static ObjectNode json(ObjectInfo object) {
+    return object instanceof ViewInfo view
+        ? UnityJson.view(view)
+        : UnityJson.table((TableInfo) object);
   }
 }

@@ -3,6 +3,7 @@ package dev.tarn.server.protocol.unity;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tarn.api.ObjectKind;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.json.Json;
 import dev.tarn.server.http.Protocol;
@@ -40,7 +41,12 @@ public final class UnityProtocol implements Protocol {
       case INVALID_ARGUMENT -> error(400, "INVALID_ARGUMENT", message);
       case NOT_FOUND ->
           error(
-              404, level(failure).map(level -> level + "_NOT_FOUND").orElse("NOT_FOUND"), message);
+              404,
+              level(failure)
+                  .filter(level -> failure.kind() != ObjectKind.VIEW)
+                  .map(level -> level + "_NOT_FOUND")
+                  .orElse("NOT_FOUND"),
+              message);
       case ALREADY_EXISTS ->
           error(400, level(failure).orElse("RESOURCE") + "_ALREADY_EXISTS", message);
       case NOT_EMPTY, IN_USE, NOT_IN_USE, UNSUPPORTED -> error(400, "FAILED_PRECONDITION", message);
@@ -68,7 +74,7 @@ public final class UnityProtocol implements Protocol {
       case METALAKE -> Optional.empty();
       case CATALOG -> Optional.of("CATALOG");
       case SCHEMA -> Optional.of("SCHEMA");
-      case TABLE -> Optional.of("TABLE");
+      case TABLE, VIEW -> Optional.of("TABLE");
     };
   }
 

@@ -1,0 +1,4 @@
+package dev.tarn.core;
+
+/** What all native catalogs share, whoever calls. */
+record Estate(Formats formats, Folders folders, NameLocks locks) {}

@@ -1,0 +1,47 @@
+package dev.tarn.core;
+
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.core.format.DocumentFormat;
+import dev.tarn.core.format.TableFormat;
+import dev.tarn.core.format.ViewFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The formats that this installation has. */
+final class Formats {
+  private final Map<String, TableFormat> tables = new TreeMap<>();
+  private final Map<String, ViewFormat> views = new TreeMap<>();
+
+  Formats(List<TableFormat> tables, List<ViewFormat> views) {
+    tables.forEach(format -> this.tables.put(format.name(), format));
+    views.forEach(format -> this.views.put(format.name(), format));
+  }
+
+  TableFormat table(String name) {
+    return find(tables, "table", name);
+  }
+
+  DocumentFormat documents(String name) {
+    if (table(name) instanceof DocumentFormat format) {
+      return format;
+    }
+    throw new UnsupportedException(
+        "Commits to %s tables do not go through the catalog.".formatted(name));
+  }
+
+  ViewFormat view(String name) {
+    return find(views, "view", name);
+  }
+
+  private static <F> F find(Map<String, F> formats, String noun, String name) {
+    F format = formats.get(name);
+    if (format == null) {
+      throw new InvalidArgumentException(
+          "'%s' is not a %s format. Use one of: %s."
+              .formatted(name, noun, String.join(", ", formats.keySet())));
+    }
+    return format;
+  }
+}

@@ -1,0 +1,135 @@
+package dev.tarn.core;
+
+import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.Page;
+import dev.tarn.api.PageRequest;
+import dev.tarn.api.error.NotFoundException;
+import dev.tarn.api.error.OutcomeUnknownException;
+import dev.tarn.api.error.TarnException;
+import dev.tarn.api.spi.Document;
+import dev.tarn.api.table.TableDefinition;
+import dev.tarn.core.format.DocumentFormat;
+import dev.tarn.core.format.Draft;
+import dev.tarn.core.format.Plot;
+import dev.tarn.core.provider.TableDocuments;
+import dev.tarn.core.storage.Location;
+import dev.tarn.core.store.Body;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+
+/** The tables of one format that Tarn's store holds, in that format's own terms. */
+final class NativeTableDocuments implements TableDocuments {
+  private final Workspace workspace;
+  private final DocumentFormat format;
+  private final Folders folders;
+  private final TableFiles files;
+  private final TableWriter writer;
+
+  NativeTableDocuments(Workspace workspace, Estate estate, String format) {
+    this.workspace = workspace;
+    this.format = estate.formats().documents(format);
+    this.folders = estate.folders();
+    this.files = new TableFiles(workspace, estate.formats());
+    this.writer = new TableWriter(workspace, estate.locks());
+  }
+
+  @Override
+  public Page<String> names(Name schema, PageRequest page) {
+    Tree tree = workspace.tree();
+    return tree.names(tree.schema(schema), ObjectKind.TABLE, format.name(), page);
+  }
+
+  @Override
+  public Document load(Name name) {
+    return document(find(name));
+  }
+
+  @Override
+  public Document stage(Name name, String request) {
+    Node schema = workspace.tree().requireFree(ObjectKind.TABLE, name);
+    Plot plot = folders.plot(schema);
+    // The client is about to write files there, and would learn only at its commit that it may not.
+    Plan plan = creating(schema, name, format.create(request, plot));
+    Claims.requireFree(workspace.store(), plan.id(), plan.body());
+    return format.stage(request, plot);
+  }
+
+  @Override
+  public Document register(Name name, String file, boolean overwrite) {
+    Location location = Location.parseLiteral(file);
+    TableDefinition declared =
+        TableDefinition.of(format.name(), List.of()).withLocation(location.toString());
+    return document(
+        writer.write(
+            List.of(name),
+            () -> {
+              Tree tree = workspace.tree();
+              Optional<Node> replaced =
+                  tree.find(tree.schema(name.parent()), ObjectKind.TABLE, name.last())
+                      .filter(table -> overwrite && isOurs(table));
+              if (replaced.isEmpty()) {
+                tree.requireFree(ObjectKind.TABLE, name);
+              }
+              Draft draft = Draft.of(format.register(declared, location));
+              return replaced
+                  .map(table -> Plan.changing(folders, table, name, draft))
+                  .orElseGet(() -> Plan.creating(folders, UUID.randomUUID(), false, name, draft));
+            }));
+  }
+
+  @Override
+  public List<Document> commit(List<Request> requests) {
+    List<Node> tables =
+        writer.writeAll(
+            requests.stream().map(Request::table).toList(),
+            () -> requests.stream().map(this::plan).toList());
+    try {
+      return tables.stream().map(this::document).toList();
+    } catch (TarnException e) {
+      throw new OutcomeUnknownException(
+          "The commit is made, but cannot be read back: " + e.getMessage(), e);
+    }
+  }
+
+  private Plan plan(Request request) {
+    Name name = request.table();
+    if (request.creates()) {
+      Node schema = workspace.tree().requireFree(ObjectKind.TABLE, name);
+      return creating(schema, name, format.create(request.text(), folders.plot(schema)));
+    }
+    Node table = find(name);
+    return Plan.changing(
+        folders, table, name, format.commit(table.body(Body.Table.class).state(), request.text()));
+  }
+
+  /** Staging leaves no record, so a staged table is known by coming back with its plot. */
+  private Plan creating(Node schema, Name name, Draft draft) {
+    Optional<UUID> plot =
+        folders
+            .plotAt(schema, Plan.locationOf(draft))
+            .filter(id -> workspace.store().get(id).isEmpty());
+    return Plan.creating(folders, plot.orElseGet(UUID::randomUUID), plot.isPresent(), name, draft);
+  }
+
+  private Node find(Name name) {
+    Node table = workspace.tree().member(ObjectKind.TABLE, name);
+    if (!isOurs(table)) {
+      throw new NotFoundException(
+          ObjectKind.TABLE,
+          name,
+          "%s has the format %s, not %s."
+              .formatted(table.title(), table.entry().body().variant(), format.name()));
+    }
+    return files.current(table);
+  }
+
+  private boolean isOurs(Node table) {
+    return table.entry().body().variant().equals(format.name());
+  }
+
+  private Document document(Node table) {
+    return format.document(table.body(Body.Table.class).state());
+  }
+}

@@ -1,0 +1,56 @@
+package dev.tarn.core;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.api.Name;
+import dev.tarn.core.format.Draft;
+import dev.tarn.core.storage.Location;
+import dev.tarn.core.store.Body;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one table is to become.
+ *
+ * @param before null for a new table
+ * @param name the name that it is to have
+ */
+record Plan(UUID id, @Nullable Node before, Name name, Draft draft, Body.Table body) {
+  Plan {
+    Columns.check(body.state().definition());
+  }
+
+  /** A new table, which is managed if it lies on the plot of its id. */
+  static Plan creating(Folders folders, UUID id, boolean managed, Name name, Draft draft) {
+    return new Plan(
+        id,
+        null,
+        name,
+        draft,
+        new Body.Table(draft.state(), managed, folders.claims(locationOf(draft)), null));
+  }
+
+  /** A change. A table that leaves its folder is no longer managed, and still has files there. */
+  static Plan changing(Folders folders, Node before, Name name, Draft draft) {
+    Body.Table body = before.body(Body.Table.class);
+    if (locationOf(draft).equals(body.location())) {
+      return new Plan(before.id(), before, name, draft, body.withState(draft.state()));
+    }
+    List<String> claims =
+        Stream.concat(body.claims().stream(), folders.claims(locationOf(draft)).stream())
+            .distinct()
+            .toList();
+    return new Plan(
+        before.id(), before, name, draft, new Body.Table(draft.state(), false, claims, null));
+  }
+
+  static Location locationOf(Draft draft) {
+    return Location.parse(requireNonNull(draft.state().definition().location()));
+  }
+
+  boolean renames() {
+    return before != null && !before.name().equals(name);
+  }
+}

@@ -1,0 +1,86 @@
+package dev.tarn.core;
+
+import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.error.OutcomeUnknownException;
+import dev.tarn.api.error.TarnException;
+import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.core.format.TableState;
+import dev.tarn.core.store.Body;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/** Takes plans through their commit points: files first, then the store. */
+record TableWriter(Workspace workspace, NameLocks locks) {
+  Node write(List<Name> names, Supplier<Plan> planner) {
+    return writeAll(names, () -> List.of(planner.get())).get(0);
+  }
+
+  /**
+   * Makes plans and applies all of them or none, while nobody else here writes under these names.
+   *
+   * @param names every name that the plans' tables have or are to have
+   */
+  List<Node> writeAll(List<Name> names, Supplier<List<Plan>> planner) {
+    Tree tree = workspace.tree();
+    return locks.holding(
+        names.stream().map(name -> tree.slotOf(ObjectKind.TABLE, name)).toList(),
+        () -> {
+          List<Plan> plans = planner.get();
+          List<Node> written = commit(plans);
+          plans.forEach(plan -> plan.draft().tidy());
+          return written;
+        });
+  }
+
+  private List<Node> commit(List<Plan> plans) {
+    if (plans.stream().anyMatch(plan -> plan.draft().commitsItself())) {
+      if (plans.size() > 1) {
+        throw new UnsupportedException("Tables of this format cannot share a transaction.");
+      }
+      return List.of(Reservations.write(workspace, plans.get(0)));
+    }
+    plans.forEach(this::checkAhead);
+    List<TableState> written = new ArrayList<>();
+    try {
+      plans.forEach(plan -> written.add(plan.draft().write()));
+      return workspace.edit(
+          edit ->
+              IntStream.range(0, plans.size())
+                  .mapToObj(i -> store(edit, plans.get(i), written.get(i)))
+                  .toList());
+    } catch (OutcomeUnknownException e) {
+      // The store may point to the files.
+      throw e;
+    } catch (TarnException e) {
+      plans.subList(0, written.size()).forEach(plan -> plan.draft().discard());
+      throw e;
+    }
+  }
+
+  /** The transaction checks this too. Here it keeps files out of a folder that is another's. */
+  private void checkAhead(Plan plan) {
+    Node before = plan.before();
+    if (before == null
+        ? !plan.body().managed()
+        : !before.entry().body().claims().equals(plan.body().claims())) {
+      Claims.requireFree(workspace.store(), plan.id(), plan.body());
+    }
+  }
+
+  private static Node store(Edit edit, Plan plan, TableState written) {
+    Body body = plan.body().withState(written);
+    Node before = plan.before();
+    if (before == null) {
+      return edit.create(
+          plan.id(), edit.tree().schema(plan.name().parent()), plan.name().last(), body);
+    }
+    return edit.alter(
+        edit.tree().unchanged(before),
+        edit.tree().schema(plan.name().parent()),
+        plan.name().last(),
+        body);
+  }
+}

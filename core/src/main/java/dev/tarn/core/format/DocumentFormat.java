@@ -1,0 +1,25 @@
+package dev.tarn.core.format;
+
+import dev.tarn.api.error.ConflictException;
+import dev.tarn.api.spi.Document;
+
+/**
+ * A format whose own clients create and change tables through the catalog. Their requests and the
+ * answers pass through the core as text, so nothing is lost to the neutral model.
+ */
+public interface DocumentFormat extends TableFormat {
+  Document document(TableState state);
+
+  /** The document that {@link #create(String, Plot)} would give, for a client to build on. */
+  Document stage(String request, Plot plot);
+
+  /** Plans a new table, on the plot unless the request names a location. */
+  Draft create(String request, Plot plot);
+
+  /**
+   * Plans a change.
+   *
+   * @throws ConflictException if the request rests on a state that the table no longer has
+   */
+  Draft commit(TableState current, String request);
+}

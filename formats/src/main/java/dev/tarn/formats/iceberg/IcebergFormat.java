@@ -1,0 +1,102 @@
+package dev.tarn.formats.iceberg;
+
+import dev.tarn.api.spi.Document;
+import dev.tarn.api.table.TableDefinition;
+import dev.tarn.core.format.Alteration;
+import dev.tarn.core.format.DocumentFormat;
+import dev.tarn.core.format.Draft;
+import dev.tarn.core.format.Plot;
+import dev.tarn.core.format.Removal;
+import dev.tarn.core.format.TableState;
+import dev.tarn.core.storage.Location;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.rest.requests.UpdateTableRequestParser;
+
+/**
+ * Iceberg tables. Requests are the bodies of the REST protocol's, and documents are table metadata.
+ */
+public final class IcebergFormat implements DocumentFormat {
+  /** The format's name in a table's definition. */
+  public static final String NAME = "iceberg";
+
+  private final MetadataFiles files = new MetadataFiles();
+
+  @Override
+  public String name() {
+    return NAME;
+  }
+
+  @Override
+  public Draft create(TableDefinition declared, Location location) {
+    if (declared.columns().isEmpty() || Adoption.findsTable(location)) {
+      return Draft.of(register(declared, location));
+    }
+    return Failures.explained(
+        () -> MetadataDraft.of(files, null, NewTables.of(declared, location)));
+  }
+
+  @Override
+  public TableState register(TableDefinition declared, Location location) {
+    return Failures.explained(() -> Adoption.adopt(declared, location));
+  }
+
+  /** Only the catalog moves the pointer. */
+  @Override
+  public Optional<TableState> refresh(TableState known, Location location) {
+    return Optional.empty();
+  }
+
+  @Override
+  public Draft alter(TableState current, Alteration alteration, Location location) {
+    return change(current, base -> Alter.apply(base, alteration));
+  }
+
+  @Override
+  public Document document(TableState state) {
+    return files.read(Descriptions.fileOf(state)).document();
+  }
+
+  @Override
+  public Document stage(String request, Plot plot) {
+    return Failures.explained(
+        () -> new Document(null, TableMetadataParser.toJson(NewTables.of(request, plot))));
+  }
+
+  @Override
+  public Draft create(String request, Plot plot) {
+    return Failures.explained(() -> MetadataDraft.of(files, null, NewTables.of(request, plot)));
+  }
+
+  @Override
+  public Draft commit(TableState current, String request) {
+    return change(current, base -> Updates.apply(base, UpdateTableRequestParser.fromJson(request)));
+  }
+
+  /** Another catalog may have been given a dropped table, and {@code gc.enabled=false} says so. */
+  @Override
+  public boolean keepsFiles(TableState dropped, Removal removal) {
+    return removal == Removal.DROP
+        || !Boolean.parseBoolean(
+            dropped.definition().properties().getOrDefault(TableProperties.GC_ENABLED, "true"));
+  }
+
+  @Override
+  public Optional<Consumer<Consumer<Location>>> files(TableState state) {
+    return Optional.of(visitor -> ReachableFiles.visit(Descriptions.fileOf(state), visitor));
+  }
+
+  private Draft change(TableState current, UnaryOperator<TableMetadata> change) {
+    MetadataFiles.File file = files.read(Descriptions.fileOf(current));
+    return Failures.explained(
+        () -> {
+          TableMetadata base = file.metadata();
+          TableMetadata next = change.apply(base);
+          return next.changes().isEmpty() ? Draft.of(current) : MetadataDraft.of(files, base, next);
+        });
+  }
+}

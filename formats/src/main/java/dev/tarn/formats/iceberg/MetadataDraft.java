@@ -1,0 +1,118 @@
+package dev.tarn.formats.iceberg;
+
+import dev.tarn.core.format.Draft;
+import dev.tarn.core.format.TableState;
+import dev.tarn.formats.storage.DurableFiles;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.apache.iceberg.MetadataUpdate;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
+import org.apache.iceberg.TableProperties;
+import org.jspecify.annotations.Nullable;
+
+/** A table's next metadata file. */
+final class MetadataDraft implements Draft {
+  private static final Pattern NUMBERED = Pattern.compile(".*/v?(\\d{1,9})[-.][^/]*");
+
+  private final MetadataFiles files;
+  private final @Nullable TableMetadata base;
+  private final MetadataFiles.File next;
+  private final TableState state;
+  private List<Path> madeFolders = List.of();
+
+  private MetadataDraft(
+      MetadataFiles files, @Nullable TableMetadata base, MetadataFiles.File next) {
+    this.files = files;
+    this.base = base;
+    this.next = next;
+    this.state = Descriptions.of(next.metadata(), next.name());
+  }
+
+  /** The draft of {@code next}; a null {@code base} makes it a table's first. */
+  static Draft of(MetadataFiles files, @Nullable TableMetadata base, TableMetadata next) {
+    String codec =
+        next.property(
+            TableProperties.METADATA_COMPRESSION, TableProperties.METADATA_COMPRESSION_DEFAULT);
+    String name =
+        String.format(
+            Locale.ROOT,
+            "%s/%05d-%s%s",
+            MetadataText.folder(next.location(), next.properties()),
+            base == null ? 0 : numberOf(base.metadataFileLocation()) + 1,
+            UUID.randomUUID(),
+            TableMetadataParser.getFileExtension(codec));
+    MetadataText.pathOf(name);
+    // The builder lets through some metadata that the parser refuses, which would lock everyone out
+    // of the table. So the text is read back, unless the change is an everyday one.
+    boolean routine = base != null && next.changes().stream().allMatch(MetadataDraft::isRoutine);
+    TableMetadata parsed =
+        routine
+            ? TableMetadata.buildFrom(next).withMetadataLocation(name).discardChanges().build()
+            : null;
+    return new MetadataDraft(
+        files, base, new MetadataFiles.File(name, TableMetadataParser.toJson(next), parsed));
+  }
+
+  @Override
+  public TableState state() {
+    return state;
+  }
+
+  @Override
+  public TableState write() {
+    madeFolders = files.write(next);
+    return state;
+  }
+
+  @Override
+  public void discard() {
+    files.delete(next.name());
+    DurableFiles.removeIfEmpty(madeFolders);
+  }
+
+  @Override
+  public void tidy() {
+    if (base == null) {
+      return;
+    }
+    files.forget(base.metadataFileLocation());
+    TableMetadata metadata = next.metadata();
+    if (metadata.propertyAsBoolean(TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, false)) {
+      Set<String> kept =
+          metadata.previousFiles().stream()
+              .map(TableMetadata.MetadataLogEntry::file)
+              .collect(Collectors.toSet());
+      // A registered table's log can name any file at all.
+      Pattern own =
+          Pattern.compile(
+              Pattern.quote(MetadataText.folder(base.location(), base.properties())) + "/[^/]+");
+      base.previousFiles().stream()
+          .map(TableMetadata.MetadataLogEntry::file)
+          .filter(
+              file ->
+                  !kept.contains(file)
+                      && own.matcher(file).matches()
+                      && MetadataText.isMetadataFile(file))
+          .forEach(files::delete);
+    }
+  }
+
+  private static boolean isRoutine(MetadataUpdate update) {
+    return update instanceof MetadataUpdate.AddSnapshot
+        || update instanceof MetadataUpdate.SetSnapshotRef
+        || update instanceof MetadataUpdate.SetProperties
+        || update instanceof MetadataUpdate.RemoveProperties;
+  }
+
+  private static int numberOf(String file) {
+    Matcher numbered = NUMBERED.matcher(file);
+    return numbered.matches() ? Integer.parseInt(numbered.group(1)) : -1;
+  }
+}

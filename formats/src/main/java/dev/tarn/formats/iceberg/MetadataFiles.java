@@ -1,0 +1,115 @@
+package dev.tarn.formats.iceberg;
+
+import static java.util.Objects.requireNonNull;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.tarn.api.error.StorageException;
+import dev.tarn.api.error.TarnException;
+import dev.tarn.api.spi.Document;
+import dev.tarn.formats.storage.DurableFiles;
+import dev.tarn.formats.storage.FileErrors;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Table metadata files. They never change, but they can be deleted, so each use costs a stat. */
+final class MetadataFiles {
+  private static final Logger LOG = LoggerFactory.getLogger(MetadataFiles.class);
+  private static final long CACHED_CHARACTERS = 16 << 20;
+
+  private final Cache<String, File> cache =
+      Caffeine.newBuilder()
+          .maximumWeight(CACHED_CHARACTERS)
+          .weigher((String name, File file) -> file.document.text().length())
+          .executor(Runnable::run)
+          .build();
+
+  /** One file. Loading a table needs only its text. */
+  static final class File {
+    private final Document document;
+    private @Nullable TableMetadata metadata;
+
+    File(String name, String text, @Nullable TableMetadata metadata) {
+      this.document = new Document(name, text);
+      this.metadata = metadata;
+    }
+
+    Document document() {
+      return document;
+    }
+
+    String name() {
+      return requireNonNull(document.file());
+    }
+
+    synchronized TableMetadata metadata() {
+      if (metadata == null) {
+        metadata = TableMetadataParser.fromJson(name(), document.text());
+      }
+      return metadata;
+    }
+  }
+
+  /** A file that is gone is a {@link StorageException} caused by a {@link NoSuchFileException}. */
+  File read(String name) {
+    File file = cache.getIfPresent(name);
+    if (file != null && Files.exists(MetadataText.pathOf(name))) {
+      return file;
+    }
+    try {
+      file = new File(name, MetadataText.read(name), null);
+    } catch (IOException e) {
+      // Iceberg's own words, which its clients look for.
+      throw new StorageException(
+          "Failed to open input stream for file: %s (%s).".formatted(name, FileErrors.describe(e)),
+          e);
+    }
+    cache.put(name, file);
+    return file;
+  }
+
+  /** Writes and syncs a file that nothing names yet, and returns the folders that it took. */
+  List<Path> write(File file) {
+    Path path = MetadataText.pathOf(file.name());
+    List<Path> folders = List.of();
+    try {
+      folders = DurableFiles.createFolders(requireNonNull(path.getParent()));
+      Files.write(
+          path,
+          MetadataText.encode(file.name(), file.document.text()),
+          StandardOpenOption.CREATE_NEW);
+      DurableFiles.sync(path);
+      DurableFiles.syncParent(path);
+    } catch (IOException e) {
+      delete(file.name());
+      DurableFiles.removeIfEmpty(folders);
+      throw FileErrors.refusal("write " + file.name(), e);
+    }
+    cache.put(file.name(), file);
+    return folders;
+  }
+
+  /** Lets go of a file that is no longer current. */
+  void forget(String name) {
+    cache.invalidate(name);
+  }
+
+  /** Deletes a file if it can. One that stays is only litter. */
+  void delete(String name) {
+    forget(name);
+    try {
+      Files.deleteIfExists(MetadataText.pathOf(name));
+    } catch (IOException | TarnException e) {
+      LOG.debug("Could not delete {}", name, e);
+    }
+  }
+}

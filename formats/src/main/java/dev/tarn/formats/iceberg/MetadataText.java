@@ -1,0 +1,94 @@
+package dev.tarn.formats.iceberg;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.core.storage.Location;
+import dev.tarn.formats.storage.FileErrors;
+import dev.tarn.json.Fields;
+import dev.tarn.json.Json;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Map;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.util.LocationUtil;
+
+/** Metadata files of tables and views as text, gzipped or not. */
+final class MetadataText {
+  static final String SUFFIX = ".metadata.json";
+  private static final int MAX_BYTES = 512 << 20;
+
+  private MetadataText() {}
+
+  /** The local path of a location as Iceberg spells it. */
+  static Path pathOf(String location) {
+    Location parsed = Location.parseLiteral(location);
+    if (!parsed.isLocal()) {
+      throw new UnsupportedException(
+          "Tarn keeps Iceberg's files on local paths only, not at " + location + ".");
+    }
+    return parsed.toPath();
+  }
+
+  /** Where new metadata files go, given the object's location and properties. */
+  static String folder(String location, Map<String, String> properties) {
+    String chosen = properties.get(TableProperties.WRITE_METADATA_LOCATION);
+    return chosen == null
+        ? LocationUtil.stripTrailingSlash(location) + "/metadata"
+        : LocationUtil.stripTrailingSlash(chosen);
+  }
+
+  static String read(String file) throws IOException {
+    Path path = pathOf(file);
+    if (!Files.readAttributes(path, BasicFileAttributes.class).isRegularFile()) {
+      throw new IOException("it is not a file");
+    }
+    try (InputStream raw = Files.newInputStream(path);
+        InputStream in = isGzipped(file) ? new GZIPInputStream(raw) : raw) {
+      byte[] bytes = in.readNBytes(MAX_BYTES);
+      if (in.read() >= 0) {
+        throw new IOException("it has more than " + (MAX_BYTES >> 20) + " MiB");
+      }
+      return new String(bytes, UTF_8);
+    }
+  }
+
+  /** Reads a file that a client named. The error shows nothing of what is in it. */
+  static String readGiven(String file) {
+    try {
+      String text = read(file);
+      Fields.of(Json.parse(text.getBytes(UTF_8), "The file " + file), file);
+      return text;
+    } catch (IOException e) {
+      throw new InvalidArgumentException(
+          "Cannot read the metadata file %s: %s.".formatted(file, FileErrors.describe(e)), e);
+    }
+  }
+
+  static byte[] encode(String file, String text) throws IOException {
+    if (!isGzipped(file)) {
+      return text.getBytes(UTF_8);
+    }
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (OutputStream out = new GZIPOutputStream(bytes)) {
+      out.write(text.getBytes(UTF_8));
+    }
+    return bytes.toByteArray();
+  }
+
+  static boolean isMetadataFile(String file) {
+    return file.endsWith(SUFFIX) || isGzipped(file);
+  }
+
+  private static boolean isGzipped(String file) {
+    return file.endsWith(".gz" + SUFFIX) || file.endsWith(SUFFIX + ".gz");
+  }
+}

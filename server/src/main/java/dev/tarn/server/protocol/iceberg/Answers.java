@@ -1,0 +1,69 @@
+package dev.tarn.server.protocol.iceberg;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.tarn.api.spi.Document;
+import dev.tarn.json.Json;
+import dev.tarn.server.http.Reply;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Answers that carry metadata, which goes out as the text that it is. */
+final class Answers {
+  private Answers() {}
+
+  static Reply view(Document view) {
+    return loaded(view.file(), view.text());
+  }
+
+  static Reply table(Document table) {
+    return table(table, false, null);
+  }
+
+  /**
+   * A table, or word that the client has it already.
+   *
+   * @param onlyReferenced whether to leave out the snapshots that no branch or tag points to
+   * @param knownTags the request's {@code If-None-Match}
+   */
+  static Reply table(Document table, boolean onlyReferenced, @Nullable String knownTags) {
+    if (table.file() == null) {
+      return loaded(null, table.text());
+    }
+    // A metadata file never changes, so its name stands for its content.
+    String tag =
+        "\""
+            + UUID.nameUUIDFromBytes(table.file().getBytes(UTF_8))
+            + (onlyReferenced ? "-refs\"" : "\"");
+    if (knownTags != null && (knownTags.contains(tag) || knownTags.equals("*"))) {
+      return Reply.empty(304).withHeader("ETag", tag);
+    }
+    return loaded(table.file(), onlyReferenced ? referenced(table.text()) : table.text())
+        .withHeader("ETag", tag);
+  }
+
+  private static Reply loaded(@Nullable String file, String metadata) {
+    String location = file == null ? "" : "\"metadata-location\":" + TextNode.valueOf(file) + ",";
+    return Reply.json(200, "{" + location + "\"metadata\":" + metadata + ",\"config\":{}}");
+  }
+
+  private static String referenced(String metadata) {
+    JsonNode json = Json.parse(metadata.getBytes(UTF_8), "The table's metadata");
+    Set<Long> wanted =
+        json.path("refs")
+            .valueStream()
+            .map(ref -> ref.path("snapshot-id").asLong())
+            .collect(Collectors.toCollection(HashSet::new));
+    wanted.add(json.path("current-snapshot-id").asLong());
+    if (json.get("snapshots") instanceof ArrayNode snapshots) {
+      snapshots.removeIf(snapshot -> !wanted.contains(snapshot.path("snapshot-id").asLong()));
+    }
+    return json.toString();
+  }
+}

@@ -1,0 +1,62 @@
+package dev.tarn.server.protocol.iceberg;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tarn.api.error.TarnException;
+import dev.tarn.json.Json;
+import dev.tarn.server.http.Call;
+import dev.tarn.server.http.Protocol;
+import dev.tarn.server.http.Reply;
+import dev.tarn.server.http.Routes;
+import java.net.URLEncoder;
+import java.util.List;
+
+/** Iceberg's REST API. A warehouse is a catalog, and comes back to the client as its prefix. */
+public final class IcebergProtocol implements Protocol {
+  static final String FORMAT = "iceberg";
+  private static final String IN_UNITY = "/api/2.1/unity-catalog/iceberg";
+
+  @Override
+  public String name() {
+    return FORMAT;
+  }
+
+  @Override
+  public List<String> prefixes() {
+    return List.of("/iceberg", IN_UNITY, "/m/:metalake" + IN_UNITY);
+  }
+
+  @Override
+  public void addRoutes(Routes routes) {
+    Endpoints endpoints = new Endpoints(routes);
+    NamespaceRoutes.add(endpoints);
+    TableRoutes.add(endpoints);
+    ViewRoutes.add(endpoints);
+    routes.get("/v1/config", call -> config(call, endpoints.all()));
+  }
+
+  @Override
+  public Reply render(TarnException failure) {
+    return Errors.render(failure);
+  }
+
+  @Override
+  public Reply render(int status, String message) {
+    return Errors.render(status, message);
+  }
+
+  private static JsonNode config(Call call, List<String> endpoints) {
+    String warehouse = requireNonNullElse(call.optionalQuery("warehouse"), "main");
+    call.tarn().catalogs().load(IcebergNames.catalog(call, warehouse));
+    ObjectNode config = Json.object();
+    config.putObject("defaults");
+    // Clients paste the prefix into their paths as it is.
+    config
+        .putObject("overrides")
+        .put("prefix", URLEncoder.encode(warehouse, UTF_8).replace("+", "%20"));
+    return config.set("endpoints", Json.strings(endpoints));
+  }
+}

@@ -1,0 +1,92 @@
+package dev.tarn.server.protocol.iceberg;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tarn.api.Change;
+import dev.tarn.api.Name;
+import dev.tarn.api.SchemaDefinition;
+import dev.tarn.api.SchemaInfo;
+import dev.tarn.json.Comments;
+import dev.tarn.json.Fields;
+import dev.tarn.json.Json;
+import dev.tarn.server.http.Call;
+import dev.tarn.server.http.Reply;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Namespaces, which are schemas with their comment as a property. */
+final class NamespaceRoutes {
+  static final String ONE = "/namespaces/{namespace}";
+
+  private NamespaceRoutes() {}
+
+  static void add(Endpoints endpoints) {
+    endpoints.json("GET", "/namespaces", NamespaceRoutes::list);
+    endpoints.json("POST", "/namespaces", call -> json(create(call, call.body())));
+    endpoints.json("GET", ONE, call -> json(load(call)));
+    endpoints.act("HEAD", ONE, NamespaceRoutes::load);
+    endpoints.act(
+        "DELETE", ONE, call -> call.tarn().schemas().drop(IcebergNames.namespace(call), false));
+    endpoints.add("POST", ONE + "/properties", call -> update(call, call.body()));
+  }
+
+  private static JsonNode list(Call call) {
+    Name parent = IcebergNames.parent(call);
+    return IcebergNames.page(
+        call,
+        "namespaces",
+        page -> call.tarn().schemas().list(parent, page),
+        NamespaceRoutes::levels);
+  }
+
+  private static SchemaInfo create(Call call, Fields body) {
+    Map<String, String> properties = body.properties("properties");
+    return call.tarn()
+        .schemas()
+        .create(
+            IcebergNames.namespace(call, body.texts("namespace")),
+            new SchemaDefinition(Comments.in(properties), Comments.without(properties), null));
+  }
+
+  private static SchemaInfo load(Call call) {
+    return call.tarn().schemas().load(IcebergNames.namespace(call));
+  }
+
+  private static Reply update(Call call, Fields body) {
+    Map<String, String> updates = body.properties("updates");
+    List<String> removals = body.texts("removals").stream().distinct().toList();
+    List<String> both = removals.stream().filter(updates::containsKey).toList();
+    if (!both.isEmpty()) {
+      return Errors.render(
+          422, "These properties are both set and removed: " + String.join(", ", both) + ".");
+    }
+    SchemaInfo schema = load(call);
+    List<Change> changes = new ArrayList<>();
+    removals.forEach(key -> changes.add(Change.removeProperty(key)));
+    Comments.without(updates).forEach((key, value) -> changes.add(Change.setProperty(key, value)));
+    if (updates.containsKey(Comments.PROPERTY) || removals.contains(Comments.PROPERTY)) {
+      changes.add(Change.removeProperty(Comments.PROPERTY));
+      changes.add(Change.updateComment(Comments.in(updates)));
+    }
+    call.tarn().schemas().alter(schema.name(), changes);
+    Set<String> had = Comments.with(schema.comment(), schema.properties()).keySet();
+    ObjectNode answer = Json.object();
+    answer.set("updated", Json.strings(updates.keySet()));
+    answer.set("removed", Json.strings(removals.stream().filter(had::contains).toList()));
+    answer.set(
+        "missing", Json.strings(removals.stream().filter(key -> !had.contains(key)).toList()));
+    return Reply.json(200, answer);
+  }
+
+  private static JsonNode json(SchemaInfo schema) {
+    ObjectNode json = Json.object().set("namespace", levels(schema));
+    return json.set(
+        "properties", Json.object(Comments.with(schema.comment(), schema.properties())));
+  }
+
+  private static JsonNode levels(SchemaInfo schema) {
+    return Json.strings(IcebergNames.levels(schema.name()));
+  }
+}

@@ -1,0 +1,147 @@
+package dev.tarn.server.protocol.iceberg;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tarn.api.Move;
+import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.error.AlreadyExistsException;
+import dev.tarn.api.error.ConflictException;
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.NotFoundException;
+import dev.tarn.api.spi.Document;
+import dev.tarn.core.provider.TableDocuments;
+import dev.tarn.json.Fields;
+import dev.tarn.server.http.Call;
+import dev.tarn.server.http.Reply;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * Iceberg tables. Those of other formats are not there for this protocol, though their names are
+ * taken.
+ */
+final class TableRoutes {
+  private static final String ALL = NamespaceRoutes.ONE + "/tables";
+  private static final String ONE = ALL + "/{table}";
+
+  private TableRoutes() {}
+
+  static void add(Endpoints endpoints) {
+    endpoints.json("GET", ALL, call -> IcebergNames.identifiers(call, documents(call)::names));
+    endpoints.add(
+        "POST",
+        ALL,
+        call -> Answers.table(Errors.creating(ObjectKind.TABLE, () -> create(call, call.body()))));
+    endpoints.add(
+        "POST",
+        NamespaceRoutes.ONE + "/register",
+        call ->
+            Answers.table(Errors.creating(ObjectKind.TABLE, () -> register(call, call.body()))));
+    endpoints.add("GET", ONE, TableRoutes::load);
+    endpoints.act("HEAD", ONE, call -> existing(call, name(call)));
+    endpoints.add(
+        "POST",
+        ONE,
+        call -> Answers.table(commit(call, List.of(request(name(call), call.body()))).get(0)));
+    endpoints.act("DELETE", ONE, TableRoutes::drop);
+    endpoints.act("POST", ONE + "/metrics", TableRoutes::report);
+    endpoints.act("POST", "/tables/rename", call -> rename(call, call.body()));
+    endpoints.act(
+        "POST", "/transactions/commit", call -> commit(call, transaction(call, call.body())));
+  }
+
+  private static Document create(Call call, Fields body) {
+    Name name = IcebergNames.namespace(call).child(body.text("name"));
+    return body.flag("stage-create", false)
+        ? documents(call).stage(name, body.node().toString())
+        : documents(call)
+            .commit(List.of(new TableDocuments.Request(name, true, body.node().toString())))
+            .get(0);
+  }
+
+  private static Document register(Call call, Fields body) {
+    return documents(call)
+        .register(
+            IcebergNames.namespace(call).child(body.text("name")),
+            body.text("metadata-location"),
+            body.flag("overwrite", false));
+  }
+
+  private static Reply load(Call call) {
+    Name name = name(call);
+    String snapshots =
+        requireNonNullElse(call.optionalQuery("snapshots"), "all").toLowerCase(Locale.ROOT);
+    if (!snapshots.equals("all") && !snapshots.equals("refs")) {
+      throw new InvalidArgumentException("The query parameter 'snapshots' must be all or refs.");
+    }
+    return Answers.table(
+        Errors.on(ObjectKind.TABLE, name, () -> documents(call).load(name)),
+        snapshots.equals("refs"),
+        call.header("If-None-Match"));
+  }
+
+  private static List<TableDocuments.Request> transaction(Call call, Fields body) {
+    return body.objects("table-changes").stream()
+        .map(change -> request(IcebergNames.identifier(call, change.object("identifier")), change))
+        .toList();
+  }
+
+  private static TableDocuments.Request request(Name table, Fields commit) {
+    commit.value("updates");
+    boolean creates =
+        commit.objects("requirements").stream()
+            .anyMatch(requirement -> requirement.text("type").equals("assert-create"));
+    return new TableDocuments.Request(table, creates, commit.node().toString());
+  }
+
+  private static List<Document> commit(Call call, List<TableDocuments.Request> requests) {
+    try {
+      return Errors.creating(ObjectKind.TABLE, () -> documents(call).commit(requests));
+    } catch (AlreadyExistsException e) {
+      throw e.kind() == ObjectKind.TABLE
+          ? new ConflictException("Requirement failed: table already exists", e)
+          : e;
+    }
+  }
+
+  private static void drop(Call call) {
+    Name name = existing(call, name(call));
+    if (call.flag("purgeRequested")) {
+      call.tarn().tables().purge(name);
+    } else {
+      call.tarn().tables().drop(name);
+    }
+  }
+
+  /** Reports are taken, so that clients don't log a failure after every scan, and not kept. */
+  private static void report(Call call) {
+    call.body().text("report-type");
+    existing(call, name(call));
+  }
+
+  private static void rename(Call call, Fields body) {
+    Name from = existing(call, IcebergNames.identifier(call, body.object("source")));
+    Name to = IcebergNames.identifier(call, body.object("destination"));
+    Errors.renaming(from, to, () -> call.tarn().tables().alter(from, List.of(new Move(to))));
+  }
+
+  /** Returns the name, if an Iceberg table has it. Its files may be gone. */
+  private static Name existing(Call call, Name name) {
+    String format =
+        Errors.on(ObjectKind.TABLE, name, () -> call.tarn().tables().load(name)).format();
+    if (!format.equals(IcebergProtocol.FORMAT)) {
+      throw new NotFoundException(
+          ObjectKind.TABLE, name, "The table of that name has the format " + format + ".");
+    }
+    return name;
+  }
+
+  private static Name name(Call call) {
+    return IcebergNames.member(call, "table");
+  }
+
+  private static TableDocuments documents(Call call) {
+    return call.tarn().tableDocuments(IcebergProtocol.FORMAT);
+  }
+}
