@@ -65,7 +65,7 @@ public final class FileErrors {
    */
   public static TarnException refusal(String attempt, IOException failure) {
     String message = "Cannot %s: %s.".formatted(attempt, describe(failure));
-    return failure instanceof AccessDeniedException || failure instanceof NotDirectoryException
+    return blamesPath(failure)
         ? new InvalidArgumentException(message, failure)
         : new StorageException(message, failure);
   }

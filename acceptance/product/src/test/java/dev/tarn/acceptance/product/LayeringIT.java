@@ -32,7 +32,7 @@ class LayeringIT {
           "api", List.of(),
           "json", List.of(),
           "core", List.of("json"),
-          "formats", List.of("core"),
+          "formats", List.of("json", "core"),
           "embedded", List.of("core", "formats"),
           "server", List.of("json", "core", "embedded"),
           "client", List.of("json"),

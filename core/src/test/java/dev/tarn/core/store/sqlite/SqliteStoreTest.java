@@ -95,13 +95,16 @@ class SqliteStoreTest extends StoreContract {
               };
           explaining.find(Slot.of(Entry.ROOT, ObjectKind.TABLE, "t"));
           explaining.list(Entry.ROOT, ObjectKind.TABLE, "", 10);
+          explaining.names(Entry.ROOT, ObjectKind.TABLE, "csv", "", 10);
           explaining.children(Entry.ROOT, Set.of(Entry.State.LIVE), 1);
           explaining.inState(Entry.State.DROPPED);
           explaining.overlapping(Location.parse("/w"));
         });
 
     assertThat(plans).noneMatch(plan -> plan.matches("SCAN (objects|locations).*|.*ORDER BY"));
-    assertThat(plans.subList(0, 2)).allMatch(plan -> plan.contains("objects_by_name"));
+    assertThat(plans.get(0)).contains("objects_by_name");
+    assertThat(plans.get(1)).contains("objects_by_kind");
+    assertThat(plans.get(2)).contains("COVERING INDEX objects_by_kind");
   }
 
   private static void insertMany(Transaction transaction) {
