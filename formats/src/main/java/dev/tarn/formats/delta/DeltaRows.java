@@ -68,6 +68,12 @@ public final class DeltaRows implements TableRows {
   }
 
   @Override
+  public List<Version> history() {
+    return Failures.explain(
+        attempt("read the history of"), () -> hasLog() ? History.of(log.folder()) : List.of());
+  }
+
+  @Override
   public Appended append(Iterator<Row> rows) {
     String attempt = attempt("write to");
     try (Append append =

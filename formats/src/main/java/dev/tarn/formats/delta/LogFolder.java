@@ -7,9 +7,12 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** What the names in a table's {@code _delta_log} folder tell, without a file being opened. */
 final class LogFolder {
@@ -61,6 +64,16 @@ final class LogFolder {
           : Optional.empty();
     } catch (IOException e) {
       return Optional.empty();
+    }
+  }
+
+  /** The versions whose commits have not been cleaned out, newest first. */
+  List<Long> commitVersions() throws IOException {
+    try (Stream<Path> files = Files.list(path)) {
+      return files
+          .flatMap(file -> commitVersion(file.getFileName().toString()).stream())
+          .sorted(Comparator.reverseOrder())
+          .toList();
     }
   }
 
