@@ -1,5 +1,6 @@
 package dev.tarn.cli;
 
+import dev.tarn.cli.console.Channel;
 import dev.tarn.cli.console.Console;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -19,7 +20,8 @@ public final class Main {
             new FileOutputStream(FileDescriptor.out),
             System.err,
             System.getenv(),
-            Path.of("").toAbsolutePath());
+            Path.of("").toAbsolutePath(),
+            Channel.numbered(System.getProperty("tarn.terminals", "")));
     System.exit(new Program(System.getProperty("tarn.program", "tarn"), console).run(arguments));
   }
 }

@@ -2,10 +2,14 @@ package dev.tarn.cli;
 
 import dev.tarn.api.error.TarnException;
 import dev.tarn.cli.command.CatalogCommands;
+import dev.tarn.cli.command.MetalakeCommands;
 import dev.tarn.cli.command.SchemaCommands;
 import dev.tarn.cli.command.TableCommands;
+import dev.tarn.cli.command.ViewCommands;
 import dev.tarn.cli.console.Console;
+import dev.tarn.cli.console.DeclinedException;
 import dev.tarn.cli.console.OutputClosedException;
+import dev.tarn.cli.console.Suggestion;
 import dev.tarn.cli.console.UsageException;
 import dev.tarn.cli.serve.ServeCommand;
 import java.io.PrintWriter;
@@ -35,10 +39,13 @@ final class Program {
     commands =
         new CommandLine(root)
             .setCommandName(name)
+            .addSubcommand(new MetalakeCommands(console))
             .addSubcommand(new CatalogCommands(console))
             .addSubcommand(new SchemaCommands(console))
             .addSubcommand(new TableCommands(console))
+            .addSubcommand(new ViewCommands(console))
             .addSubcommand(new ServeCommand(console))
+            .addSubcommand(new CompletionCommand(console))
             // A comment that starts with @ is no file of arguments.
             .setExpandAtFiles(false)
             .setCaseInsensitiveEnumValuesAllowed(true)
@@ -81,15 +88,23 @@ final class Program {
 
   private static String explain(ParameterException mistake) {
     CommandLine command = mistake.getCommandLine();
-    if (mistake instanceof UnmatchedArgumentException unmatched
-        && !unmatched.getUnmatched().isEmpty()
-        && !unmatched.isUnknownOption()) {
-      String word = unmatched.getUnmatched().get(0);
-      return command.getSubcommands().isEmpty()
-          ? "Unexpected argument '%s'. Put quotes around a value that has spaces.".formatted(word)
-          : "'%s' is not a command. Choose from: %s.".formatted(word, choices(command));
+    if (!(mistake instanceof UnmatchedArgumentException unmatched)
+        || unmatched.getUnmatched().isEmpty()) {
+      return String.valueOf(mistake.getMessage());
     }
-    return String.valueOf(mistake.getMessage());
+    String word = unmatched.getUnmatched().get(0);
+    if (unmatched.isUnknownOption()) {
+      String flag = word.split("=", 2)[0];
+      return "There is no flag '%s' here.".formatted(flag)
+          + Suggestion.question(flag, command.getCommandSpec().optionsMap().keySet());
+    }
+    if (command.getSubcommands().isEmpty()) {
+      return "Unexpected argument '%s'. Put quotes around a value that has spaces.".formatted(word);
+    }
+    return "'%s' is not a command.".formatted(word)
+        + Suggestion.nearest(word, command.getSubcommands().keySet())
+            .map(Suggestion::question)
+            .orElse(" Choose from: " + choices(command) + ".");
   }
 
   private static String choices(CommandLine group) {
@@ -109,8 +124,8 @@ final class Program {
     if (failure instanceof UsageException) {
       return misused(command, String.valueOf(failure.getMessage()));
     }
-    if (failure instanceof TarnException known) {
-      complain(known.getMessage());
+    if (failure instanceof TarnException || failure instanceof DeclinedException) {
+      complain(String.valueOf(failure.getMessage()));
     } else if (failure instanceof OutOfMemoryError) {
       complain("Out of memory. Give Java more, as in TARN_JAVA_OPTS=-Xmx4g.");
     } else {

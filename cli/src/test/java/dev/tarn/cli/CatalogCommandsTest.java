@@ -6,9 +6,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.tarn.api.Name;
 import dev.tarn.api.SchemaDefinition;
 import dev.tarn.api.Tarn;
+import dev.tarn.cli.console.Channel;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Map;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -86,9 +87,7 @@ class CatalogCommandsTest {
 
   @Test
   void anotherMetalakeIsApartFromTheDefault() throws IOException {
-    try (Tarn tarn = Tarn.open(folder.resolve("data"))) {
-      tarn.metalakes().create("other", null, Map.of());
-    }
+    shell.ok("metalake create other");
     shell.ok("--metalake other catalog create shop");
 
     assertThat(shell.json("catalog list --metalake other").findValuesAsText("name"))
@@ -102,5 +101,51 @@ class CatalogCommandsTest {
 
     shell.ok("catalog get shop --data home/.local/share/tarn");
     shell.run("catalog get shop --data elsewhere").failed("shop");
+  }
+
+  @Test
+  void aMetalakeIsCreatedChangedDisabledAndDeleted() throws IOException {
+    shell.ok("metalake create lake --comment Test --properties '{\"a\": \"b\"}'");
+    shell.ok("metalake update lake --new_name pond");
+    shell.ok("catalog create shop --metalake pond");
+    assertThat(shell.ok("metalake get --metalake pond")).contains("Test", "a = b", "enabled");
+
+    assertThat(shell.ok("metalake disable pond")).isEqualTo("Disabled metalake pond.\n");
+    assertThat(shell.json("metalake list").findValuesAsText("in_use"))
+        .containsExactly("true", "false");
+    shell.run("catalog list --metalake pond").failed("pond");
+    shell.ok("metalake enable pond");
+
+    shell.run("metalake delete pond").failed("pond");
+    shell.ok("metalake delete pond --force");
+    assertThat(shell.json("metalake list").findValuesAsText("name")).containsExactly("default");
+  }
+
+  @Test
+  void aDisabledCatalogIsListedButNotReached() throws IOException {
+    shell.ok("catalog disable main");
+    assertThat(shell.ok("catalog list")).contains("disabled");
+    assertThat(shell.json("catalog get main").get("in_use").asBoolean(true)).isFalse();
+    shell.run("schema list main").failed("main");
+
+    shell.ok("catalog enable main");
+    assertThat(shell.ok("schema list main")).contains("main.default");
+  }
+
+  @Test
+  void aTerminalIsAskedBeforeAForcedDelete() {
+    shell.ok("schema create main.a.b");
+    shell.ok("schema create main.c");
+    shell.onTerminal(Channel.values());
+
+    for (String answer : List.of("", "\n", "no\n")) {
+      shell
+          .pipe(answer, "schema delete main.a --force")
+          .failed("Delete schema main.a and everything in it? [y/N]", "Nothing was deleted");
+    }
+    shell.ok("schema get main.a.b");
+    shell.pipe("y\n", "schema delete main.a --force").succeeded();
+    assertThat(shell.run("schema delete main.c").succeeded().err()).isEmpty();
+    assertThat(shell.run("catalog delete main --force --yes").succeeded().err()).isEmpty();
   }
 }

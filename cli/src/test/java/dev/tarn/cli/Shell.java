@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tarn.cli.console.Channel;
 import dev.tarn.cli.console.Console;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -13,6 +14,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Runs commands in this process, in a working folder that also holds the data folder. */
@@ -21,11 +23,18 @@ final class Shell {
 
   private final Path folder;
   private final Map<String, String> environment = new HashMap<>();
+  private Set<Channel> terminals = Set.of();
 
   Shell(Path folder) {
     this.folder = folder;
     environment.put("HOME", folder.resolve("home").toString());
     environment.put("TARN_DATA", folder.resolve("data").toString());
+  }
+
+  /** From now on, a person is at these streams. */
+  Shell onTerminal(Channel... channels) {
+    terminals = Set.of(channels);
+    return this;
   }
 
   Shell export(String variable, String value) {
@@ -52,7 +61,8 @@ final class Shell {
   Outcome pipe(byte[] input, String... arguments) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
-    Console console = new Console(new ByteArrayInputStream(input), out, err, environment, folder);
+    Console console =
+        new Console(new ByteArrayInputStream(input), out, err, environment, folder, terminals);
     int status = new Program("tarn", console).run(arguments);
     return new Outcome(status, out.toString(UTF_8), err.toString(UTF_8));
   }

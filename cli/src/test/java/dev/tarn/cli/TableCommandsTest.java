@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tarn.cli.Shell.Outcome;
+import dev.tarn.cli.console.Channel;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,6 +14,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TableCommandsTest {
   @TempDir Path folder;
@@ -164,5 +167,16 @@ class TableCommandsTest {
     return IntStream.range(0, count)
         .mapToObj(number -> number + "\n")
         .collect(Collectors.joining("", "id\n", ""));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"csv", "json", "jsonl", "jsonPretty"})
+  void noFormatLetsACellSteerATerminal(String format) {
+    String cell = "\033[2J\u009b1m\u202e";
+    shell.pipe("text\n" + cell + "\n", "table create main.default.t --from -").succeeded();
+    assertThat(shell.ok("table read main.default.t --output csv")).contains(cell);
+
+    assertThat(shell.onTerminal(Channel.OUT).ok("table read main.default.t --output " + format))
+        .containsIgnoringCase("\\u001b[2J\\u009b1m\\u202e");
   }
 }

@@ -1,8 +1,11 @@
 package dev.tarn.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -13,7 +16,18 @@ class UsageTest {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "catalog", "schema update", "table", "table create", "serve"})
+  @ValueSource(
+      strings = {
+        "",
+        "catalog",
+        "schema update",
+        "table",
+        "table create",
+        "table alter",
+        "metalake",
+        "view alter",
+        "serve"
+      })
   void everyLevelHasHelp(String command) {
     assertThat(new Shell(folder).ok(command + " --help"))
         .startsWith(("Usage: tarn " + command).strip());
@@ -31,7 +45,7 @@ class UsageTest {
       quoteCharacter = '"',
       textBlock =
           """
-          ""                                                     | catalog, schema, table, serve
+          ""                                                     | catalog, schema, table, view
           table                                                  | Give a command
           table show                                             | 'show' is not a command
           table get                                              | A name is missing
@@ -51,6 +65,23 @@ class UsageTest {
           catalog create a.b                                     | `a.b`
           catalog create a --properties team=data                | JSON object
           catalog update a                                       | Nothing to change
+          tabel list                                             | Did you mean 'table'?
+          table raed a.b.c                                       | Did you mean 'read'?
+          table create a.b.c --colums x                          | Did you mean '--columns'?
+          table create a.b.c --from x --partition_by day(        | position 5
+          table alter a.b.c                                      | Nothing to change
+          table alter a.b.c --add_column note                    | Expected a type
+          table alter a.b.c --add_column --comment x             | --add_column needs a value
+          table alter a.b.c --rename_column a                    | Expected '='
+          table alter a.b.c --move_column a                      | FIRST, LAST, BEFORE or AFTER
+          table alter a.b.c --set_property a                     | KEY=VALUE
+          table rename a.b.c                                     | --new_name
+          table rename a.b.c b.d                                 | catalog.schema.name
+          view create a.b.c --sql x                              | --columns
+          view create a.b.c --columns 'a INT' --sql x --sql y    | its own --dialect
+          view alter a.b.c                                       | Nothing to change
+          metalake delete                                        | A name is missing
+          metalake delete a --metalake b                         | given twice
           serve --port many                                      | --port
           """)
   void wrongUsageIsExplainedBeforeAnythingIsTouched(String command, String explanation) {
@@ -63,5 +94,37 @@ class UsageTest {
     Shell shell = new Shell(folder);
     shell.run("catalog get missing").failed("missing");
     assertThat(shell.run("catalog get missing --verbose").err()).contains("\tat dev.tarn.");
+  }
+
+  @Test
+  void aMistypedNameGetsASuggestionAtItsLevel() {
+    Shell shell = new Shell(folder);
+    shell.ok("table create main.default.orders --columns 'id INT'");
+
+    shell.run("table read main.default.oders").failed("Did you mean 'main.default.orders'?");
+    shell.run("table get main.Default.orders").failed("Did you mean 'main.default'?");
+    shell.run("table list mian.default").failed("Did you mean 'main'?");
+    shell.run("catalog list --metalake defualt").failed("Did you mean 'default'?");
+    assertThat(shell.run("table get main.default.people").err()).doesNotContain("Did you mean");
+  }
+
+  @Test
+  void bashCompletesCommandsFlagsAndTheirValues() throws Exception {
+    Files.writeString(folder.resolve("completion"), new Shell(folder).ok("completion"));
+
+    assertThat(completions("tarn table hi")).containsExactly("history");
+    assertThat(completions("tarn table alter --retype")).containsExactly("--retype_column");
+    assertThat(completions("tarn table create --format IC")).containsExactly("ICEBERG");
+  }
+
+  private List<String> completions(String line) throws Exception {
+    String script =
+        "source completion; COMP_LINE=$0; COMP_WORDS=($0); COMP_CWORD=$((${#COMP_WORDS[@]} - 1));"
+            + " _complete_tarn; printf '%s\\n' \"${COMPREPLY[@]}\"";
+    Process bash =
+        new ProcessBuilder("bash", "-c", script, line).directory(folder.toFile()).start();
+    String out = new String(bash.getInputStream().readAllBytes(), UTF_8);
+    assertThat(bash.waitFor()).isZero();
+    return out.lines().toList();
   }
 }

@@ -6,13 +6,13 @@ import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.api.type.Type.Kind;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -61,43 +61,23 @@ public final class ColumnParser {
   private final SqlText text;
   private int depth;
 
-  private ColumnParser(String text) {
-    this.text = new SqlText(text);
+  ColumnParser(SqlText text) {
+    this.text = text;
   }
 
   /** Reads one or more columns, such as {@code id INT NOT NULL, tags ARRAY<STRING>}. */
   public static List<Column> parse(String text) {
-    ColumnParser parser = new ColumnParser(text);
-    List<Column> columns = parser.columns();
-    parser.expectEnd();
-    return columns;
+    return SqlText.read(text, sql -> new ColumnParser(sql).columns());
   }
 
   /** Reads one or more column names, such as {@code year, `sales region`}. */
   public static List<String> parseNames(String text) {
-    ColumnParser parser = new ColumnParser(text);
-    List<String> names = parser.list(parser.text::name);
-    parser.expectEnd();
-    return names;
-  }
-
-  private void expectEnd() {
-    if (!text.atEnd()) {
-      throw text.expected("a comma");
-    }
-  }
-
-  private <T> List<T> list(Supplier<T> item) {
-    List<T> items = new ArrayList<>();
-    do {
-      items.add(item.get());
-    } while (text.accept(','));
-    return items;
+    return SqlText.read(text, sql -> sql.list(sql::name));
   }
 
   private List<Column> columns() {
     Set<String> names = new HashSet<>();
-    return list(() -> column(names));
+    return text.list(() -> column(names));
   }
 
   private Column column(Set<String> taken) {
@@ -106,6 +86,11 @@ public final class ColumnParser {
     if (!taken.add(name)) {
       throw text.errorAt(start, "The name '%s' is used twice.".formatted(name));
     }
+    return declaration(name);
+  }
+
+  /** Reads what follows a column's name. */
+  Column declaration(String name) {
     text.accept(':');
     Column column = Column.of(name, type()).withNullable(nullable());
     if (text.accept("COMMENT")) {
@@ -119,7 +104,7 @@ public final class ColumnParser {
     return text.accept("NULL") || !text.accept("NOT", "NULL");
   }
 
-  private Type type() {
+  Type type() {
     int start = text.position();
     String word = text.word();
     if (word.isEmpty()) {
@@ -161,7 +146,7 @@ public final class ColumnParser {
       case ARRAY -> nested(start, () -> new Type.ArrayOf(Column.NO_ID, type(), nullable()));
       case MAP -> nested(start, this::map);
       case STRUCT -> nested(start, () -> new Type.Struct(text.sees('>') ? List.of() : columns()));
-      case UNION -> nested(start, () -> new Type.Union(list(this::type)));
+      case UNION -> nested(start, () -> new Type.Union(text.list(this::type)));
       case EXTERNAL, UNPARSED -> throw unknownType(start, word);
     };
   }

@@ -1,6 +1,10 @@
 package dev.tarn.cli.columns;
 
 import dev.tarn.api.error.InvalidArgumentException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** A place in SQL text, from which words, names and symbols are taken. White space is skipped. */
 final class SqlText {
@@ -9,8 +13,43 @@ final class SqlText {
   private final String text;
   private int position;
 
-  SqlText(String text) {
+  private SqlText(String text) {
     this.text = text;
+  }
+
+  /** Applies a rule, which must take all of the text. */
+  static <T> T read(String text, Function<SqlText, T> rule) {
+    SqlText sql = new SqlText(text);
+    T result = rule.apply(sql);
+    if (!sql.atEnd()) {
+      throw sql.expected("a comma");
+    }
+    return result;
+  }
+
+  /** Takes one or more items, separated by commas. */
+  <T> List<T> list(Supplier<T> item) {
+    List<T> items = new ArrayList<>();
+    do {
+      items.add(item.get());
+    } while (accept(','));
+    return items;
+  }
+
+  /** Takes names joined by dots, which lead to a nested field. */
+  List<String> path() {
+    List<String> path = new ArrayList<>();
+    do {
+      path.add(name());
+    } while (accept('.'));
+    return path;
+  }
+
+  /** Takes all that is left, as it is. */
+  String rest() {
+    String rest = text.substring(position);
+    position = text.length();
+    return rest;
   }
 
   /** Where the next token starts. */
@@ -62,10 +101,18 @@ final class SqlText {
     return text.substring(start, position);
   }
 
+  boolean seesNumber() {
+    int start = position();
+    return endOfWord() > start
+        && text.substring(start, endOfWord())
+            .chars()
+            .allMatch(digit -> digit >= '0' && digit <= '9');
+  }
+
   int number() {
     int start = position();
     String digits = text.substring(start, endOfWord());
-    if (digits.isEmpty() || !digits.chars().allMatch(digit -> digit >= '0' && digit <= '9')) {
+    if (!seesNumber()) {
       throw expected("a number");
     }
     if (digits.length() > MAX_DIGITS) {

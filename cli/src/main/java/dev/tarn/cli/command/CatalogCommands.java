@@ -3,10 +3,8 @@ package dev.tarn.cli.command;
 import dev.tarn.api.CatalogDefinition;
 import dev.tarn.api.CatalogInfo;
 import dev.tarn.api.CatalogType;
-import dev.tarn.api.DropMode;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
-import dev.tarn.api.Tarn;
 import dev.tarn.cli.console.Console;
 import dev.tarn.cli.output.Presentation;
 import java.util.List;
@@ -16,7 +14,9 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The {@code catalog} commands. */
-@Command(name = "catalog", description = "Create, list, get, update and delete catalogs.")
+@Command(
+    name = "catalog",
+    description = "Create, list, get, update, enable, disable and delete catalogs.")
 public final class CatalogCommands {
   private final Console console;
 
@@ -41,48 +41,55 @@ public final class CatalogCommands {
             description.comment(),
             description.properties(),
             Values.location(storageRoot, console));
-    try (Tarn tarn = flags.connect(console)) {
-      print(tarn.catalogs().create(name.in(flags.metalake()), definition), flags);
-    }
+    flags.run(
+        console,
+        tarn -> print(tarn.catalogs().create(name.in(flags.metalake()), definition), flags));
   }
 
   @Command(description = "List catalogs.")
   void list(@Mixin Paging paging, @Mixin SharedFlags flags) {
-    try (Tarn tarn = flags.connect(console)) {
-      List<CatalogInfo> catalogs =
-          paging.fetch(page -> tarn.catalogs().list(flags.metalake().last(), page), console);
-      flags.printer(console).printAll(Presentation.CATALOG, catalogs);
-    }
+    flags.run(
+        console,
+        tarn -> {
+          List<CatalogInfo> catalogs =
+              paging.fetch(page -> tarn.catalogs().list(flags.metalake().last(), page), console);
+          flags.printer(console).printAll(Presentation.CATALOG, catalogs);
+        });
   }
 
   @Command(description = "Show a catalog.")
   void get(@Mixin Names.OfCatalog name, @Mixin SharedFlags flags) {
-    try (Tarn tarn = flags.connect(console)) {
-      print(tarn.catalogs().load(name.in(flags.metalake())), flags);
-    }
+    flags.run(console, tarn -> print(tarn.catalogs().load(name.in(flags.metalake())), flags));
   }
 
   @Command(description = "Rename a catalog, or replace its comment or properties.")
   void update(@Mixin Names.OfCatalog name, @Mixin Update update, @Mixin SharedFlags flags) {
-    try (Tarn tarn = flags.connect(console)) {
-      print(tarn.catalogs().alter(name.in(flags.metalake()), update.changes()), flags);
-    }
+    flags.run(
+        console,
+        tarn -> print(tarn.catalogs().alter(name.in(flags.metalake()), update.changes()), flags));
+  }
+
+  @Command(description = "Put a disabled catalog back in use.")
+  void enable(@Mixin Names.OfCatalog name, @Mixin SharedFlags flags) {
+    setInUse(name.in(flags.metalake()), true, flags);
+  }
+
+  @Command(description = "Keep a catalog and all in it, but let nobody reach what it holds.")
+  void disable(@Mixin Names.OfCatalog name, @Mixin SharedFlags flags) {
+    setInUse(name.in(flags.metalake()), false, flags);
+  }
+
+  private void setInUse(Name catalog, boolean inUse, SharedFlags flags) {
+    flags.run(console, tarn -> tarn.catalogs().setInUse(catalog, inUse));
+    flags.printer(console).printInUse(ObjectKind.CATALOG, catalog, inUse);
   }
 
   @Command(description = "Delete a catalog that is empty, or with --force one that is not.")
-  void delete(
-      @Mixin Names.OfCatalog name,
-      @Option(
-              names = "--force",
-              arity = "0..1",
-              paramLabel = "true|false",
-              description = "Delete everything in it too.")
-          boolean force,
-      @Mixin SharedFlags flags) {
+  void delete(@Mixin Names.OfCatalog name, @Mixin Force force, @Mixin SharedFlags flags) {
     Name catalog = name.in(flags.metalake());
-    try (Tarn tarn = flags.connect(console)) {
-      tarn.catalogs().drop(catalog, force ? DropMode.FORCE : DropMode.IF_EMPTY);
-    }
+    flags.run(
+        console,
+        tarn -> tarn.catalogs().drop(catalog, force.mode(ObjectKind.CATALOG, catalog, console)));
     flags.printer(console).printDeleted(ObjectKind.CATALOG, catalog);
   }
 

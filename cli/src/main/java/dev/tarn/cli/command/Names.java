@@ -1,5 +1,6 @@
 package dev.tarn.cli.command;
 
+import dev.tarn.api.Move;
 import dev.tarn.api.Name;
 import dev.tarn.cli.console.UsageException;
 import java.util.List;
@@ -54,6 +55,32 @@ final class Names {
 
   private static Name parse(String text) {
     return Values.parse("the name", text, Name::parse);
+  }
+
+  /** A new name for a table or view: its own part alone, or a full name in the same catalog. */
+  static Move move(Name old, String text) {
+    return new Move(
+        parse(text).size() == 1
+            ? old.parent().child(part(text))
+            : full(old.prefix(1), text, 3, "a single name, or catalog.schema.name"));
+  }
+
+  static final class OfMetalake {
+    @Parameters(arity = "0..1", paramLabel = "NAME", description = "The metalake's name.")
+    private @Nullable String bare;
+
+    @Option(names = "--name", paramLabel = "NAME", description = "The same, as a flag.")
+    private @Nullable String flagged;
+
+    /** The name, which {@code --metalake} can give too. It never defaults. */
+    String or(SharedFlags flags) {
+      String selected = flags.givenMetalake();
+      if (selected != null && bare == null && flagged == null) {
+        return selected;
+      }
+      String name = part(either("--name", bare, flagged));
+      return selected == null || selected.equals(name) ? name : either("--name", name, selected);
+    }
   }
 
   static final class OfCatalog {
@@ -140,7 +167,11 @@ final class Names {
   }
 
   static final class OfTable {
-    @Parameters(arity = "0..1", paramLabel = "NAME", description = "catalog.schema.table")
+    @Parameters(
+        index = "0",
+        arity = "0..1",
+        paramLabel = "NAME",
+        description = "catalog.schema.table")
     private @Nullable String bare;
 
     @Option(names = "--full_name", paramLabel = "NAME", description = "The same, as a flag.")
@@ -148,6 +179,18 @@ final class Names {
 
     Name in(Name metalake) {
       return full(metalake, either("--full_name", bare, flagged), 3, "catalog.schema.table");
+    }
+  }
+
+  static final class OfView {
+    @Parameters(arity = "0..1", paramLabel = "NAME", description = "catalog.schema.view")
+    private @Nullable String bare;
+
+    @Option(names = "--full_name", paramLabel = "NAME", description = "The same, as a flag.")
+    private @Nullable String flagged;
+
+    Name in(Name metalake) {
+      return full(metalake, either("--full_name", bare, flagged), 3, "catalog.schema.view");
     }
   }
 }

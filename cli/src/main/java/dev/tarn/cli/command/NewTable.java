@@ -2,9 +2,12 @@ package dev.tarn.cli.command;
 
 import dev.tarn.api.table.Layout;
 import dev.tarn.api.table.TableDefinition;
+import dev.tarn.api.type.Expression;
 import dev.tarn.cli.columns.ColumnParser;
+import dev.tarn.cli.columns.PartitionParser;
 import dev.tarn.cli.console.Console;
 import dev.tarn.cli.console.UsageException;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -14,6 +17,8 @@ import picocli.CommandLine.Option;
 final class NewTable {
   enum Format {
     DELTA,
+    ICEBERG,
+    PAIMON,
     PARQUET,
     ORC,
     JSON,
@@ -22,7 +27,7 @@ final class NewTable {
     TEXT;
 
     boolean takesRows() {
-      return this == DELTA;
+      return this == DELTA || this == ICEBERG || this == PAIMON;
     }
   }
 
@@ -48,15 +53,23 @@ final class NewTable {
       names = "--storage_location",
       paramLabel = "LOCATION",
       description =
-          "The folder of an external table. A Delta table that is already there needs no"
-              + " --columns. Without it, the table is managed.")
+          "The folder of an external table, or an Iceberg table's metadata file. A table that is"
+              + " already there needs no --columns. Without it, the table is managed.")
   private @Nullable String location;
 
   @Option(
       names = "--partition_by",
-      paramLabel = "NAMES",
-      description = "The columns to partition by, separated by commas.")
+      paramLabel = "TERMS",
+      description =
+          "The columns to partition by, separated by commas. Iceberg also takes transforms,"
+              + " such as day(ts) and bucket(16, id).")
   private @Nullable String partitionBy;
+
+  @Option(
+      names = "--primary_key",
+      paramLabel = "NAMES",
+      description = "The key of a Paimon table. A row that is written replaces that of its key.")
+  private @Nullable String primaryKey;
 
   @Option(
       names = "--format",
@@ -83,12 +96,25 @@ final class NewTable {
         format.name(),
         Values.location(location, console),
         columns == null ? List.of() : Values.parse("--columns", columns, ColumnParser::parse),
-        partitionBy == null
-            ? Layout.NONE
-            : Layout.partitionedBy(
-                Values.parse("--partition_by", partitionBy, ColumnParser::parseNames)),
+        layout(),
         description.comment(),
         description.properties());
+  }
+
+  private Layout layout() {
+    List<Expression> partitioning =
+        partitionBy == null
+            ? List.of()
+            : Values.parse("--partition_by", partitionBy, PartitionParser::parse);
+    List<Layout.Index> indexes = new ArrayList<>();
+    if (primaryKey != null) {
+      List<Expression.Field> fields =
+          Values.parse("--primary_key", primaryKey, ColumnParser::parseNames).stream()
+              .map(name -> new Expression.Field(List.of(name)))
+              .toList();
+      indexes.add(new Layout.Index(Layout.Index.Kind.PRIMARY_KEY, null, fields));
+    }
+    return new Layout(partitioning, List.of(), Layout.Distribution.NONE, indexes);
   }
 
   private void requireConsistent() {
@@ -105,7 +131,7 @@ final class NewTable {
     }
     if (columns == null && from == null && location == null) {
       throw new UsageException(
-          "Give --columns, or --from a CSV file, or the --storage_location of a Delta table.");
+          "Give --columns, or --from a file, or the --storage_location of an existing table.");
     }
   }
 }

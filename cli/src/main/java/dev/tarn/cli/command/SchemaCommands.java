@@ -4,7 +4,6 @@ import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.SchemaDefinition;
 import dev.tarn.api.SchemaInfo;
-import dev.tarn.api.Tarn;
 import dev.tarn.cli.console.Console;
 import dev.tarn.cli.output.Presentation;
 import java.util.List;
@@ -35,48 +34,40 @@ public final class SchemaCommands {
     SchemaDefinition definition =
         new SchemaDefinition(
             description.comment(), description.properties(), Values.location(storageRoot, console));
-    try (Tarn tarn = flags.connect(console)) {
-      print(tarn.schemas().create(name.in(flags.metalake()), definition), flags);
-    }
+    flags.run(
+        console,
+        tarn -> print(tarn.schemas().create(name.in(flags.metalake()), definition), flags));
   }
 
   @Command(description = "List schemas.")
   void list(@Mixin Names.OfSchemaParent parent, @Mixin Paging paging, @Mixin SharedFlags flags) {
-    try (Tarn tarn = flags.connect(console)) {
-      List<SchemaInfo> schemas =
-          paging.fetch(page -> tarn.schemas().list(parent.in(flags.metalake()), page), console);
-      flags.printer(console).printAll(Presentation.SCHEMA, schemas);
-    }
+    flags.run(
+        console,
+        tarn -> {
+          List<SchemaInfo> schemas =
+              paging.fetch(page -> tarn.schemas().list(parent.in(flags.metalake()), page), console);
+          flags.printer(console).printAll(Presentation.SCHEMA, schemas);
+        });
   }
 
   @Command(description = "Show a schema.")
   void get(@Mixin Names.OfSchema name, @Mixin SharedFlags flags) {
-    try (Tarn tarn = flags.connect(console)) {
-      print(tarn.schemas().load(name.in(flags.metalake())), flags);
-    }
+    flags.run(console, tarn -> print(tarn.schemas().load(name.in(flags.metalake())), flags));
   }
 
   @Command(description = "Rename a schema, or replace its comment or properties.")
   void update(@Mixin Names.OfSchema name, @Mixin Update update, @Mixin SharedFlags flags) {
-    try (Tarn tarn = flags.connect(console)) {
-      print(tarn.schemas().alter(name.in(flags.metalake()), update.changes()), flags);
-    }
+    flags.run(
+        console,
+        tarn -> print(tarn.schemas().alter(name.in(flags.metalake()), update.changes()), flags));
   }
 
   @Command(description = "Delete a schema that is empty, or with --force one that is not.")
-  void delete(
-      @Mixin Names.OfSchema name,
-      @Option(
-              names = "--force",
-              arity = "0..1",
-              paramLabel = "true|false",
-              description = "Delete everything in it too.")
-          boolean force,
-      @Mixin SharedFlags flags) {
+  void delete(@Mixin Names.OfSchema name, @Mixin Force force, @Mixin SharedFlags flags) {
     Name schema = name.in(flags.metalake());
-    try (Tarn tarn = flags.connect(console)) {
-      tarn.schemas().drop(schema, force);
-    }
+    flags.run(
+        console,
+        tarn -> tarn.schemas().drop(schema, force.confirmed(ObjectKind.SCHEMA, schema, console)));
     flags.printer(console).printDeleted(ObjectKind.SCHEMA, schema);
   }
 

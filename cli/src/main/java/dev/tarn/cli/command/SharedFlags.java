@@ -2,11 +2,14 @@ package dev.tarn.cli.command;
 
 import dev.tarn.api.Name;
 import dev.tarn.api.Tarn;
+import dev.tarn.api.error.NotFoundException;
 import dev.tarn.cli.connection.Connections;
 import dev.tarn.cli.console.Console;
 import dev.tarn.cli.console.UsageException;
 import dev.tarn.cli.output.ObjectPrinter;
 import dev.tarn.cli.output.OutputFormat;
+import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -16,13 +19,13 @@ import picocli.CommandLine.Option;
 final class SharedFlags {
   @Option(
       names = "--output",
-      paramLabel = "FORMAT",
+      paramLabel = "OUTPUT",
       converter = Values.Output.class,
       description = "One of ${COMPLETION-CANDIDATES}. Default: table.")
   private OutputFormat output = OutputFormat.TABLE;
 
   @Option(names = "--metalake", paramLabel = "NAME", description = "Default: default.")
-  private String metalake = Tarn.DEFAULT_METALAKE;
+  private @Nullable String metalake;
 
   @Option(
       names = "--server",
@@ -43,8 +46,15 @@ final class SharedFlags {
           "The data folder, without a server. Default: $TARN_DATA, or ~/.local/share/tarn.")
   private @Nullable String data;
 
-  Tarn connect(Console console) {
-    return Connections.open(console, server, data, token);
+  /** Does a command's work on the catalog. */
+  void run(Console console, Consumer<Tarn> work) {
+    try (Tarn tarn = Connections.open(console, server, data, token)) {
+      try {
+        work.accept(tarn);
+      } catch (NotFoundException missing) {
+        throw SimilarNames.suggest(missing, tarn);
+      }
+    }
   }
 
   OutputFormat output() {
@@ -56,9 +66,13 @@ final class SharedFlags {
   }
 
   Name metalake() {
-    if (metalake.isEmpty()) {
+    return Name.of(Objects.requireNonNullElse(givenMetalake(), Tarn.DEFAULT_METALAKE));
+  }
+
+  @Nullable String givenMetalake() {
+    if ("".equals(metalake)) {
       throw new UsageException("--metalake must not be empty.");
     }
-    return Name.of(metalake);
+    return metalake;
   }
 }

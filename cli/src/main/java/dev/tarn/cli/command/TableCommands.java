@@ -1,26 +1,31 @@
 package dev.tarn.cli.command;
 
+import dev.tarn.api.Move;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
-import dev.tarn.api.Tarn;
+import dev.tarn.api.TableChange;
 import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.rows.TableRows;
 import dev.tarn.api.rows.TableRows.Appended;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.cli.console.Console;
+import dev.tarn.cli.console.UsageException;
 import dev.tarn.cli.load.TableLoader;
+import dev.tarn.cli.output.HistoryRows;
 import dev.tarn.cli.output.ObjectPrinter;
 import dev.tarn.cli.output.Presentation;
 import dev.tarn.cli.output.RowPrinter;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 /** The {@code table} commands. */
-@Command(name = "table", description = "Create, list, get, read, write and delete tables.")
+@Command(name = "table", description = "Create, list, get, alter, read, write and delete tables.")
 public final class TableCommands {
   private final Console console;
 
@@ -29,50 +34,111 @@ public final class TableCommands {
   }
 
   @Command(
-      description = "Create a table: empty, from a CSV file, or over an existing Delta table.",
+      description = "Create a table: empty, from a file, or over an existing table.",
       footer = {
         "",
-        "Types: BOOLEAN, BYTE, SHORT, INT, LONG, FLOAT, DOUBLE, DATE, TIMESTAMP, TIMESTAMP_NTZ,"
-            + " STRING, BINARY, DECIMAL(p,s), CHAR(n), VARCHAR(n), ARRAY<type>, MAP<type, type>,"
-            + " STRUCT<name type, ...>, and SQL synonyms such as BIGINT. A column may end in NOT"
-            + " NULL and COMMENT 'text'. Put `backticks` around a name with spaces or symbols."
+        "Types: BOOLEAN, BYTE, SHORT, INT, LONG, FLOAT, DOUBLE, DATE, TIME, TIMESTAMP, TIMESTAMP_NTZ,"
+            + " STRING, BINARY, UUID, DECIMAL(p,s), CHAR(n), VARCHAR(n), FIXED(n), ARRAY<type>,"
+            + " MAP<type, type>, STRUCT<name type, ...>, and SQL synonyms such as BIGINT. A column"
+            + " may end in NOT NULL and COMMENT 'text'. Put `backticks` around"
+            + " a name with spaces or symbols."
       })
   void create(@Mixin Names.OfTable name, @Mixin NewTable table, @Mixin SharedFlags flags) {
     Name fullName = name.in(flags.metalake());
     TableDefinition definition = table.definition(console);
     String from = table.from();
-    try (Tarn tarn = flags.connect(console)) {
-      TableInfo created;
-      if (from == null) {
-        created = tarn.tables().create(fullName, definition);
-      } else {
-        TableLoader.Loaded loaded =
-            new TableLoader(tarn, console).create(fullName, definition, from);
-        console.remark(ObjectPrinter.sentence(fullName, loaded.appended()));
-        created = loaded.table();
-      }
-      flags.printer(console).print(Presentation.TABLE, created);
-    }
+    flags.run(
+        console,
+        tarn -> {
+          TableInfo created;
+          if (from == null) {
+            created = tarn.tables().create(fullName, definition);
+          } else {
+            TableLoader.Loaded loaded =
+                new TableLoader(tarn, console).create(fullName, definition, from);
+            console.remark(ObjectPrinter.sentence(fullName, loaded.appended()));
+            created = loaded.table();
+          }
+          print(created, flags);
+        });
   }
 
   @Command(description = "Show a table and its columns.")
   void get(@Mixin Names.OfTable name, @Mixin SharedFlags flags) {
-    try (Tarn tarn = flags.connect(console)) {
-      TableInfo table = tarn.tables().load(name.in(flags.metalake()));
-      flags.printer(console).print(Presentation.TABLE, table);
-    }
+    flags.run(console, tarn -> print(tarn.tables().load(name.in(flags.metalake())), flags));
   }
 
   @Command(description = "List the tables of a schema.")
   void list(@Mixin Names.OfListedSchema schema, @Mixin Paging paging, @Mixin SharedFlags flags) {
-    try (Tarn tarn = flags.connect(console)) {
-      List<TableInfo> tables =
-          paging.fetch(page -> tarn.tables().list(schema.in(flags.metalake()), page), console);
-      flags.printer(console).printAll(Presentation.TABLE, tables);
-    }
+    flags.run(
+        console,
+        tarn -> {
+          List<TableInfo> tables =
+              paging.fetch(page -> tarn.tables().list(schema.in(flags.metalake()), page), console);
+          flags.printer(console).printAll(Presentation.TABLE, tables);
+        });
   }
 
-  @Command(description = "Print the rows of a Delta table.")
+  @Command(
+      description = "Change a table's columns, comment, properties or name.",
+      footer = {
+        "",
+        "Columns change in the order given, and all applies or nothing. A PATH is a column, or a field in"
+            + " one: address.city, or by way of element, key and value, as in lines.element.price."
+      })
+  void alter(
+      @Mixin Names.OfTable name,
+      @Mixin ColumnAlteration columns,
+      @Mixin Alteration alteration,
+      @Mixin SharedFlags flags) {
+    Name table = name.in(flags.metalake());
+    // Properties go first, for one may be what allows a change to a column.
+    List<TableChange> changes = new ArrayList<>(alteration.changes());
+    changes.addAll(columns.changes());
+    alteration.move(table).ifPresent(changes::add);
+    if (changes.isEmpty()) {
+      throw new UsageException("Nothing to change. Give a flag such as --add_column or --comment.");
+    }
+    flags.run(console, tarn -> print(tarn.tables().alter(table, changes), flags));
+  }
+
+  @Command(description = "Rename a table, or move it to another schema of its catalog.")
+  void rename(
+      @Mixin Names.OfTable name,
+      @Parameters(
+              index = "1",
+              arity = "0..1",
+              paramLabel = "NEW_NAME",
+              description = "A single name, or catalog.schema.table.")
+          @Nullable String bare,
+      @Option(names = "--new_name", paramLabel = "NAME", description = "The same, as a flag.")
+          @Nullable String flagged,
+      @Mixin SharedFlags flags) {
+    Name table = name.in(flags.metalake());
+    Move move = Names.move(table, Names.either("--new_name", bare, flagged));
+    flags.run(console, tarn -> print(tarn.tables().alter(table, List.of(move)), flags));
+  }
+
+  @Command(description = "List a table's versions, newest first.")
+  void history(
+      @Mixin Names.OfTable name,
+      @Option(
+              names = "--max_results",
+              paramLabel = "N",
+              converter = Values.Count.class,
+              description = "The most to list. Default: 100 as a table, otherwise all.")
+          @Nullable Long maxVersions,
+      @Mixin SharedFlags flags) {
+    flags.run(
+        console,
+        tarn -> {
+          TableRows rows = tarn.rows(tarn.tables().load(name.in(flags.metalake())));
+          new RowPrinter(console, flags.output())
+              .print(new HistoryRows(rows.history()), maxVersions);
+        });
+  }
+
+  @Command(description = "Print a table's rows.")
   void read(
       @Mixin Names.OfTable name,
       @Option(
@@ -85,18 +151,20 @@ public final class TableCommands {
               names = "--version",
               paramLabel = "N",
               converter = Values.Count.class,
-              description = "Read this version instead of the latest.")
+              description = "Read this version of 'table history' instead of the latest.")
           @Nullable Long version,
       @Mixin SharedFlags flags) {
-    try (Tarn tarn = flags.connect(console)) {
-      TableRows rows = tarn.rows(tarn.tables().load(name.in(flags.metalake())));
-      try (RowReader reader = version == null ? rows.read() : rows.read(version)) {
-        new RowPrinter(console, flags.output()).print(reader, maxRows);
-      }
-    }
+    flags.run(
+        console,
+        tarn -> {
+          TableRows rows = tarn.rows(tarn.tables().load(name.in(flags.metalake())));
+          try (RowReader reader = version == null ? rows.read() : rows.read(version)) {
+            new RowPrinter(console, flags.output()).print(reader, maxRows);
+          }
+        });
   }
 
-  @Command(description = "Append rows to a Delta table, in one commit.")
+  @Command(description = "Append rows to a table, in one commit.")
   void write(
       @Mixin Names.OfTable name,
       @Option(
@@ -107,20 +175,39 @@ public final class TableCommands {
                       + " made-up sample rows are written.")
           @Nullable String from,
       @Mixin SharedFlags flags) {
-    try (Tarn tarn = flags.connect(console)) {
-      TableInfo table = tarn.tables().load(name.in(flags.metalake()));
-      TableLoader loader = new TableLoader(tarn, console);
-      Appended appended = from == null ? loader.appendSamples(table) : loader.append(table, from);
-      flags.printer(console).printAppended(table.name(), appended);
-    }
+    flags.run(
+        console,
+        tarn -> {
+          TableInfo table = tarn.tables().load(name.in(flags.metalake()));
+          TableLoader loader = new TableLoader(tarn, console);
+          Appended appended =
+              from == null ? loader.appendSamples(table) : loader.append(table, from);
+          flags.printer(console).printAppended(table.name(), appended);
+        });
   }
 
-  @Command(description = "Delete a table. The files of an external table stay.")
-  void delete(@Mixin Names.OfTable name, @Mixin SharedFlags flags) {
+  @Command(description = "Delete a table. The files of an external or an Iceberg table stay.")
+  void delete(
+      @Mixin Names.OfTable name,
+      @Option(
+              names = "--purge",
+              arity = "0..1",
+              paramLabel = "true|false",
+              description = "Have the files of a managed or an Iceberg table deleted too.")
+          boolean purge,
+      @Mixin Confirmation confirmation,
+      @Mixin SharedFlags flags) {
     Name table = name.in(flags.metalake());
-    try (Tarn tarn = flags.connect(console)) {
-      tarn.tables().drop(table);
+    if (purge) {
+      confirmation.require(ObjectKind.TABLE, table, "its files", console);
+      flags.run(console, tarn -> tarn.tables().purge(table));
+    } else {
+      flags.run(console, tarn -> tarn.tables().drop(table));
     }
     flags.printer(console).printDeleted(ObjectKind.TABLE, table);
+  }
+
+  private void print(TableInfo table, SharedFlags flags) {
+    flags.printer(console).print(Presentation.TABLE, table);
   }
 }

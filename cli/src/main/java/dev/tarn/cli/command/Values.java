@@ -8,6 +8,8 @@ import dev.tarn.cli.console.Console;
 import dev.tarn.cli.console.UsageException;
 import dev.tarn.cli.output.OutputFormat;
 import java.io.IOException;
+import java.math.BigInteger;
+import java.net.URL;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -80,7 +82,7 @@ final class Values {
   static final class Count implements ITypeConverter<Long> {
     @Override
     public Long convert(String text) {
-      if (!text.matches("\\d{1,18}")) {
+      if (!text.matches("\\d{1,19}") || new BigInteger(text).bitLength() >= Long.SIZE) {
         throw new TypeConversionException(
             "'%s' is not a whole number of 0 or more.".formatted(text));
       }

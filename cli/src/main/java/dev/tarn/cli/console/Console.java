@@ -3,9 +3,11 @@ package dev.tarn.cli.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tarn.api.error.StorageException;
+import java.io.BufferedReader;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
@@ -15,6 +17,7 @@ import java.nio.channels.Pipe;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The surroundings of a command. Data goes to standard output and remarks to standard error. */
@@ -26,6 +29,7 @@ public final class Console {
   private final PrintWriter err;
   private final Map<String, String> environment;
   private final Path workingFolder;
+  private final Set<Channel> terminals;
 
   /** Both outputs are written in UTF-8, whatever the locale. */
   public Console(
@@ -33,12 +37,18 @@ public final class Console {
       OutputStream out,
       OutputStream err,
       Map<String, String> environment,
-      Path workingFolder) {
+      Path workingFolder,
+      Set<Channel> terminals) {
     this.in = in;
     this.out = new BufferedWriter(new OutputStreamWriter(out, UTF_8), BUFFER_SIZE);
     this.err = new PrintWriter(err, true, UTF_8);
     this.environment = Map.copyOf(environment);
     this.workingFolder = workingFolder;
+    this.terminals = Set.copyOf(terminals);
+  }
+
+  public boolean isTerminal(Channel channel) {
+    return terminals.contains(channel);
   }
 
   public InputStream in() {
@@ -61,13 +71,13 @@ public final class Console {
   }
 
   /**
-   * Prints data.
+   * Prints data: exactly, except that nothing in it can steer a terminal.
    *
    * @throws OutputClosedException if nobody reads it any more
    */
   public void print(String text) {
     try {
-      out.write(text);
+      out.write(isTerminal(Channel.OUT) ? TerminalText.harmlessLines(text) : text);
     } catch (IOException e) {
       throw outputFailure(e);
     }
@@ -89,6 +99,21 @@ public final class Console {
   /** Says something on one line. It may quote data, which must not reach a terminal raw. */
   public void remark(String text) {
     err.println(TerminalText.harmless(text));
+  }
+
+  /** Asks the person at the terminal. With nobody there to ask, as in a script, it is a yes. */
+  public boolean confirm(String question) {
+    if (!isTerminal(Channel.IN) || !isTerminal(Channel.ERR)) {
+      return true;
+    }
+    err.print(TerminalText.harmless(question) + " [y/N] ");
+    err.flush();
+    try {
+      String answer = new BufferedReader(new InputStreamReader(in, UTF_8)).readLine();
+      return answer != null && answer.strip().matches("(?i)y|yes");
+    } catch (IOException e) {
+      throw new StorageException("Cannot read the answer: " + e.getMessage() + ".", e);
+    }
   }
 
   public void trace(Throwable failure) {

@@ -57,10 +57,25 @@ public final class TerminalText {
         case '\n' -> shown.append("\\n");
         case '\r' -> shown.append("\\r");
         case '\t' -> shown.append("\\t");
-        default -> shown.append(steers(next) ? "\\u%04x".formatted((int) next) : next);
+        default -> shown.append(steers(next) ? escape(next) : next);
       }
     }
     return shown.toString();
+  }
+
+  /** Like {@link #harmless}, for text that is laid out in lines. Its escapes are also JSON's. */
+  static String harmlessLines(String text) {
+    StringBuilder shown = new StringBuilder(text.length());
+    for (int i = 0; i < text.length(); i++) {
+      char next = text.charAt(i);
+      boolean layout = next == '\n' || next == '\t' || text.startsWith("\r\n", i);
+      shown.append(steers(next) && !layout ? escape(next) : next);
+    }
+    return shown.toString();
+  }
+
+  private static String escape(char character) {
+    return "\\u%04x".formatted((int) character);
   }
 
   private static boolean steers(char character) {

@@ -1,20 +1,18 @@
 package dev.tarn.cli.load;
 
-import dev.tarn.api.Audit;
 import dev.tarn.api.Name;
 import dev.tarn.api.Tarn;
+import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.OutcomeUnknownException;
 import dev.tarn.api.error.TarnException;
-import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.rows.TableRows;
 import dev.tarn.api.rows.TableRows.Appended;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.cli.console.Console;
-import java.time.Instant;
 import java.util.List;
-import java.util.UUID;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Puts rows into tables, all of them or none. */
@@ -58,13 +56,13 @@ public final class TableLoader {
    */
   public Loaded create(Name name, TableDefinition definition, String from) {
     try (Input input = Input.openRepeatable(from, console)) {
-      List<Column> known =
-          definition.columns().isEmpty()
-              ? columnsAtLocation(name, definition)
-              : definition.columns();
-      if (!known.isEmpty()) {
-        new CsvRows(input, known).check();
+      if (!definition.columns().isEmpty()) {
+        new CsvRows(input, definition.columns()).check();
         return fill(tarn.tables().create(name, definition), input);
+      }
+      Optional<TableInfo> adopted = adopt(name, definition);
+      if (adopted.isPresent()) {
+        return fill(adopted.get(), input);
       }
       List<Column> inferred = Inference.columnsOf(input);
       List<String> doubts = Strays.remarks(input, inferred);
@@ -78,18 +76,16 @@ public final class TableLoader {
     }
   }
 
-  /** Reads the location as if it were registered. Empty if no table can be read there. */
-  private List<Column> columnsAtLocation(Name name, TableDefinition definition) {
+  /** Takes on the table that is at the definition's location, if there is one. */
+  private Optional<TableInfo> adopt(Name name, TableDefinition definition) {
     if (definition.location() == null) {
-      return List.of();
+      return Optional.empty();
     }
-    Audit nobody = new Audit(Audit.ANONYMOUS, Instant.EPOCH, Audit.ANONYMOUS, Instant.EPOCH);
-    TableInfo unregistered = new TableInfo(UUID.randomUUID(), name, definition, false, nobody);
-    try (RowReader reader = tarn.rows(unregistered).read()) {
-      return reader.columns();
-    } catch (TarnException e) {
-      // If a table is there but is damaged, creating will say so.
-      return List.of();
+    try {
+      return Optional.of(tarn.tables().create(name, definition));
+    } catch (InvalidArgumentException e) {
+      // Most likely it wants columns. Any other complaint comes again when it has them.
+      return Optional.empty();
     }
   }
 
@@ -107,10 +103,12 @@ public final class TableLoader {
 
   private void takeBack(TableInfo table) {
     try {
-      tarn.tables().drop(table.name());
-      if (!table.managed()) {
+      if (table.managed()) {
+        tarn.tables().purge(table.name());
+      } else {
+        tarn.tables().drop(table.name());
         console.remark(
-            "The table is not in the catalog, but its log stays at %s."
+            "The table is not in the catalog, but its files stay at %s."
                 .formatted(table.location()));
       }
     } catch (TarnException e) {

@@ -7,6 +7,8 @@ import dev.tarn.api.ObjectInfo;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.rows.TableRows.Appended;
 import dev.tarn.api.type.Column;
+import dev.tarn.api.view.Representation;
+import dev.tarn.api.view.ViewInfo;
 import dev.tarn.cli.console.Console;
 import dev.tarn.cli.console.TerminalText;
 import dev.tarn.cli.output.Presentation.Fact;
@@ -14,7 +16,7 @@ import dev.tarn.cli.output.TextTable.Heading;
 import java.util.List;
 import java.util.Objects;
 
-/** Prints catalogs, schemas and tables, and what was done to them. */
+/** Prints objects, and what was done to them. */
 public final class ObjectPrinter {
   private static final int LABEL_WIDTH = 16;
 
@@ -66,6 +68,12 @@ public final class ObjectPrinter {
     printOutcome(
         "Deleted %s %s.".formatted(kind.noun(), name.display()),
         JsonNodeFactory.instance.objectNode());
+  }
+
+  public void printInUse(ObjectKind kind, Name name, boolean inUse) {
+    printOutcome(
+        "%s %s %s.".formatted(inUse ? "Enabled" : "Disabled", kind.noun(), name.display()),
+        JsonNodeFactory.instance.objectNode().put("in_use", inUse));
   }
 
   public void printAppended(Name table, Appended appended) {
@@ -121,6 +129,18 @@ public final class ObjectPrinter {
       console.printLine("");
       printColumns(columns);
     }
+    if (object instanceof ViewInfo view) {
+      view.query().representations().forEach(this::printSql);
+    }
+  }
+
+  private void printSql(Representation representation) {
+    console.printLine("");
+    console.printLine("-- " + TerminalText.harmless(representation.dialect()));
+    representation
+        .sql()
+        .lines()
+        .forEach(line -> console.printLine(TerminalText.harmless(line.replace("\t", "  "))));
   }
 
   private void printLabelled(String label, String value) {

@@ -2,10 +2,15 @@ package dev.tarn.cli.output;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tarn.api.CatalogInfo;
+import dev.tarn.api.MetalakeInfo;
 import dev.tarn.api.ObjectInfo;
 import dev.tarn.api.SchemaInfo;
+import dev.tarn.api.table.Layout;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
+import dev.tarn.api.type.Expression;
+import dev.tarn.api.view.Representation;
+import dev.tarn.api.view.ViewInfo;
 import dev.tarn.json.unity.UnityJson;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -13,19 +18,24 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What is shown of one kind of object. */
 public final class Presentation<T extends ObjectInfo> {
+  public static final Presentation<MetalakeInfo> METALAKE =
+      new Presentation<>(
+          ObjectJson::metalake,
+          metalake -> List.of(),
+          List.of(Fact.listed("State", metalake -> state(metalake.inUse()))));
+
   public static final Presentation<CatalogInfo> CATALOG =
       new Presentation<>(
-          UnityJson::catalog,
+          ObjectJson::catalog,
           catalog -> List.of(),
           List.of(
               Fact.listed("Type", catalog -> catalog.type().name()),
               Fact.listed("Provider", CatalogInfo::provider),
-              Fact.detail("State", catalog -> catalog.inUse() ? null : "disabled"),
+              Fact.listed("State", catalog -> state(catalog.inUse())),
               Fact.detail("Storage root", CatalogInfo::storageRoot)));
 
   public static final Presentation<SchemaInfo> SCHEMA =
@@ -36,13 +46,30 @@ public final class Presentation<T extends ObjectInfo> {
 
   public static final Presentation<TableInfo> TABLE =
       new Presentation<>(
-          UnityJson::table,
+          ObjectJson::table,
           TableInfo::columns,
           List.of(
               Fact.listed("Type", table -> table.managed() ? "MANAGED" : "EXTERNAL"),
               Fact.listed("Format", table -> table.format().toUpperCase(Locale.ROOT)),
               Fact.detail("Location", TableInfo::location),
-              Fact.detail("Partitioned by", Presentation::partitioning)));
+              Fact.detail("Partitioned by", table -> joined(partitioning(table))),
+              Fact.detail("Primary key", table -> joined(primaryKey(table)))));
+
+  public static final Presentation<ViewInfo> VIEW =
+      new Presentation<>(
+          ObjectJson::view,
+          view -> view.query().columns(),
+          List.of(
+              Fact.listed(
+                  "Dialects",
+                  view ->
+                      joined(
+                          view.query().representations().stream()
+                              .map(Representation::dialect)
+                              .toList())),
+              Fact.detail("Version", view -> Integer.toString(view.version())),
+              Fact.detail("Default catalog", view -> view.query().defaultCatalog()),
+              Fact.detail("Default schema", Presentation::defaultSchema)));
 
   private final Function<T, JsonNode> json;
   private final Function<T, List<Column>> columns;
@@ -71,7 +98,6 @@ public final class Presentation<T extends ObjectInfo> {
     facts.add(Fact.listed("Comment", ObjectInfo::comment));
   }
 
-  /** The object in Unity Catalog's shape, which scripts rely on. */
   JsonNode json(T object) {
     return json.apply(object);
   }
@@ -84,12 +110,28 @@ public final class Presentation<T extends ObjectInfo> {
     return facts;
   }
 
-  private static @Nullable String partitioning(TableInfo table) {
-    return table.layout().partitioning().isEmpty()
-        ? null
-        : table.layout().partitioning().stream()
-            .map(Object::toString)
-            .collect(Collectors.joining(", "));
+  static List<String> partitioning(TableInfo table) {
+    return table.layout().partitioning().stream().map(Expression::toString).toList();
+  }
+
+  static List<String> primaryKey(TableInfo table) {
+    return table.layout().indexes().stream()
+        .filter(index -> index.kind() == Layout.Index.Kind.PRIMARY_KEY)
+        .flatMap(index -> index.fields().stream().map(Expression.Field::toString))
+        .toList();
+  }
+
+  static @Nullable String defaultSchema(ViewInfo view) {
+    List<String> parts = view.query().defaultSchema();
+    return parts.isEmpty() ? null : String.join(".", parts);
+  }
+
+  private static @Nullable String joined(List<String> items) {
+    return items.isEmpty() ? null : String.join(", ", items);
+  }
+
+  private static String state(boolean inUse) {
+    return inUse ? "enabled" : "disabled";
   }
 
   private static String time(Instant instant) {

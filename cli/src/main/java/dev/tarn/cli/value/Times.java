@@ -25,10 +25,7 @@ final class Times {
 
   private static final int NANOSECOND_DIGITS = 9;
 
-  /** Table formats keep a date as 32 bits of days, and a timestamp as 64 bits of microseconds. */
-  private static final Instant EARLIEST = Instant.EPOCH.plus(Long.MIN_VALUE, ChronoUnit.MICROS);
-
-  private static final Instant LATEST = Instant.EPOCH.plus(Long.MAX_VALUE, ChronoUnit.MICROS);
+  private static final int MICROSECOND_DIGITS = 6;
 
   private Times() {}
 
@@ -65,7 +62,10 @@ final class Times {
 
   private static Instant instant(Matcher parts, Type.Temporal type, ZoneOffset offset) {
     Instant instant = day(parts, type).atTime(clock(parts, type)).toInstant(offset);
-    if (instant.isBefore(EARLIEST) || instant.isAfter(LATEST)) {
+    // Table formats keep a timestamp in 64 bits.
+    ChronoUnit unit = type.precision() > MICROSECOND_DIGITS ? ChronoUnit.NANOS : ChronoUnit.MICROS;
+    if (instant.isBefore(Instant.EPOCH.plus(Long.MIN_VALUE, unit))
+        || instant.isAfter(Instant.EPOCH.plus(Long.MAX_VALUE, unit))) {
       throw new BadValueException(parts.group(), type, "the year is out of range");
     }
     return instant;

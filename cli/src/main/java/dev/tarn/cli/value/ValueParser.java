@@ -3,6 +3,7 @@ package dev.tarn.cli.value;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.type.Type;
 import java.util.Base64;
+import java.util.EnumSet;
 import java.util.Locale;
 import java.util.UUID;
 
@@ -52,7 +53,8 @@ public final class ValueParser {
 
   /** Whether the empty text is a value of the type, as it is of text and of bytes. */
   public static boolean hasEmptyValue(Type type) {
-    return type instanceof Type.Sized || type.equals(Type.STRING) || type.equals(Type.BINARY);
+    return EnumSet.of(Type.Kind.STRING, Type.Kind.CHAR, Type.Kind.VARCHAR, Type.Kind.BINARY)
+        .contains(type.kind());
   }
 
   private static String boundedText(String text, Type.Sized type) {

@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -171,6 +172,7 @@ class CsvInputTest {
             nullOutputStream(),
             nullOutputStream(),
             Map.of(),
-            Path.of("")));
+            Path.of(""),
+            Set.of()));
   }
 }

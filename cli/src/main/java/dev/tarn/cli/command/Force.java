@@ -1,0 +1,32 @@
+package dev.tarn.cli.command;
+
+import dev.tarn.api.DropMode;
+import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.cli.console.Console;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The flags for deleting an object that holds others. */
+final class Force {
+  @Option(
+      names = "--force",
+      arity = "0..1",
+      paramLabel = "true|false",
+      description = "Delete everything in it too.")
+  private boolean force;
+
+  @Mixin private Confirmation confirmation = new Confirmation();
+
+  /** Whether the delete is to take the object's content along. */
+  boolean confirmed(ObjectKind kind, Name name, Console console) {
+    if (force) {
+      confirmation.require(kind, name, "everything in it", console);
+    }
+    return force;
+  }
+
+  DropMode mode(ObjectKind kind, Name name, Console console) {
+    return confirmed(kind, name, console) ? DropMode.FORCE : DropMode.IF_EMPTY;
+  }
+}

@@ -1,0 +1,56 @@
+package dev.tarn.cli.command;
+
+import dev.tarn.api.Name;
+import dev.tarn.api.ObjectInfo;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.Page;
+import dev.tarn.api.PageRequest;
+import dev.tarn.api.Tarn;
+import dev.tarn.api.error.NotFoundException;
+import dev.tarn.api.error.TarnException;
+import dev.tarn.cli.console.Suggestion;
+import java.util.List;
+
+/** Looks for the object that a mistyped name was meant for. */
+final class SimilarNames {
+  /** One page bounds what a mistake costs. */
+  private static final PageRequest PAGE = new PageRequest(null, PageRequest.MAX_SIZE);
+
+  private SimilarNames() {}
+
+  /** The failure, with a suggestion in its message if there is one to make. */
+  static NotFoundException suggest(NotFoundException missing, Tarn tarn) {
+    ObjectKind kind = missing.kind();
+    Name name = missing.name();
+    if (kind == null || name == null) {
+      return missing;
+    }
+    try {
+      return Suggestion.nearest(name.last(), siblings(kind, name, tarn))
+          .map(meant -> name.size() == 1 ? Name.of(meant) : name.parent().child(meant))
+          .filter(meant -> !meant.equals(name))
+          .map(
+              meant ->
+                  new NotFoundException(
+                      kind, name, missing.getMessage() + Suggestion.question(meant.display())))
+          .orElse(missing);
+    } catch (TarnException e) {
+      missing.addSuppressed(e);
+      return missing;
+    }
+  }
+
+  private static List<String> siblings(ObjectKind kind, Name name, Tarn tarn) {
+    return switch (kind) {
+      case METALAKE -> names(tarn.metalakes().list(PAGE));
+      case CATALOG -> names(tarn.catalogs().list(name.parent().last(), PAGE));
+      case SCHEMA -> names(tarn.schemas().list(name.parent(), PAGE));
+      case TABLE -> tarn.tables().names(name.parent(), PAGE).items();
+      case VIEW -> tarn.views().names(name.parent(), PAGE).items();
+    };
+  }
+
+  private static List<String> names(Page<? extends ObjectInfo> page) {
+    return page.items().stream().map(object -> object.name().last()).toList();
+  }
+}

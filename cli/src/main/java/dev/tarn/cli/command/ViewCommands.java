@@ -1,0 +1,110 @@
+package dev.tarn.cli.command;
+
+import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.ViewChange;
+import dev.tarn.api.view.Query;
+import dev.tarn.api.view.ViewDefinition;
+import dev.tarn.api.view.ViewInfo;
+import dev.tarn.cli.console.Console;
+import dev.tarn.cli.console.UsageException;
+import dev.tarn.cli.output.Presentation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The {@code view} commands. */
+@Command(name = "view", description = "Create, list, get, alter and delete views.")
+public final class ViewCommands {
+  private final Console console;
+
+  public ViewCommands(Console console) {
+    this.console = console;
+  }
+
+  @Command(description = "Create a view. Tarn keeps its SQL for engines, and does not run it.")
+  void create(
+      @Mixin Names.OfView name,
+      @Mixin ViewQuery query,
+      @Mixin Description description,
+      @Mixin SharedFlags flags) {
+    Name view = name.in(flags.metalake());
+    ViewDefinition definition =
+        new ViewDefinition(query.whole(), description.comment(), description.properties());
+    flags.run(console, tarn -> print(tarn.views().create(view, definition), flags));
+  }
+
+  @Command(description = "List the views of a schema.")
+  void list(@Mixin Names.OfListedSchema schema, @Mixin Paging paging, @Mixin SharedFlags flags) {
+    flags.run(
+        console,
+        tarn -> {
+          List<ViewInfo> views =
+              paging.fetch(page -> tarn.views().list(schema.in(flags.metalake()), page), console);
+          flags.printer(console).printAll(Presentation.VIEW, views);
+        });
+  }
+
+  @Command(description = "Show a view, its columns and its SQL.")
+  void get(@Mixin Names.OfView name, @Mixin SharedFlags flags) {
+    flags.run(console, tarn -> print(tarn.views().load(name.in(flags.metalake())), flags));
+  }
+
+  @Command(description = "Change a view, whole or not at all. What is not given stays.")
+  void alter(
+      @Mixin Names.OfView name,
+      @Mixin ViewQuery query,
+      @Option(
+              names = "--drop_dialect",
+              paramLabel = "NAME",
+              description = "Remove the SQL of a dialect.")
+          @Nullable List<String> dropped,
+      @Option(
+              names = "--replace",
+              description = "Keep nothing of the old query: no other dialect, and no default.")
+          boolean replace,
+      @Mixin Alteration alteration,
+      @Mixin SharedFlags flags) {
+    Name view = name.in(flags.metalake());
+    List<ViewChange> changes = new ArrayList<>(alteration.changes());
+    alteration.move(view).ifPresent(changes::add);
+    boolean newQuery = replace || dropped != null || !query.isEmpty();
+    if (changes.isEmpty() && !newQuery) {
+      throw new UsageException("Nothing to change. Give a flag such as --sql or --new_name.");
+    }
+    flags.run(
+        console,
+        tarn -> {
+          if (newQuery) {
+            ViewInfo current = tarn.views().load(view);
+            Query next =
+                replace
+                    ? query.whole()
+                    : query.appliedTo(
+                        current.query(), Objects.requireNonNullElse(dropped, List.of()));
+            changes.add(0, new ViewChange.ReplaceView(next, current.comment()));
+          }
+          ViewInfo altered = tarn.views().alter(view, changes);
+          query
+              .leftBehind(altered.query())
+              .forEach(
+                  dialect -> console.remark("The SQL for %s is as it was.".formatted(dialect)));
+          print(altered, flags);
+        });
+  }
+
+  @Command(description = "Delete a view.")
+  void delete(@Mixin Names.OfView name, @Mixin SharedFlags flags) {
+    Name view = name.in(flags.metalake());
+    flags.run(console, tarn -> tarn.views().drop(view));
+    flags.printer(console).printDeleted(ObjectKind.VIEW, view);
+  }
+
+  private void print(ViewInfo view, SharedFlags flags) {
+    flags.printer(console).print(Presentation.VIEW, view);
+  }
+}
