@@ -7,6 +7,8 @@ import dev.tarn.api.spi.RowAccess;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.formats.delta.DeltaFormat;
 import dev.tarn.formats.delta.DeltaRows;
+import dev.tarn.formats.iceberg.IcebergFormat;
+import dev.tarn.formats.iceberg.rows.IcebergRows;
 
 /** Opens a table's rows with the code for its format. */
 public final class FormatRowAccess implements RowAccess {
@@ -17,8 +19,11 @@ public final class FormatRowAccess implements RowAccess {
     if (table.format().equals(DeltaFormat.NAME)) {
       return DeltaRows.open(table);
     }
+    if (table.format().equals(IcebergFormat.NAME)) {
+      return IcebergRows.open(tarn.commits(), table);
+    }
     throw new UnsupportedException(
-        "Table %s has the format %s, and Tarn reads and writes the rows of Delta tables only."
+        "Table %s has the format %s, and Tarn reads and writes the rows of Delta and Iceberg tables only."
             .formatted(table.name().display(), table.format()));
   }
 }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <table>
  *   <caption>The class of a value</caption>
+ *   <tr><td>NULL<td>always null
  *   <tr><td>BOOLEAN, BYTE, SHORT, INT, LONG, FLOAT, DOUBLE<td>their boxes
  *   <tr><td>DECIMAL<td>{@code BigDecimal}
  *   <tr><td>DATE, TIME<td>{@code LocalDate}, {@code LocalTime}

@@ -2,6 +2,7 @@ package dev.tarn.api.rows;
 
 import dev.tarn.api.PropertyMaps;
 import dev.tarn.api.error.ConflictException;
+import dev.tarn.api.error.InvalidArgumentException;
 import java.time.Instant;
 import java.util.Iterator;
 import java.util.List;
@@ -10,10 +11,22 @@ import java.util.Map;
 /** The rows of one table. */
 public interface TableRows {
   /** Reads the latest version. */
-  RowReader read();
+  default RowReader read() {
+    return read(Selection.ALL);
+  }
 
-  /** Reads an earlier version. */
-  RowReader read(long version);
+  /** Reads an earlier version, with the columns that it had. */
+  default RowReader read(long version) {
+    return read(Selection.ALL.withVersion(version));
+  }
+
+  /**
+   * Reads some columns of some version.
+   *
+   * @throws InvalidArgumentException if the table has no such version, or the version no such
+   *     column
+   */
+  RowReader read(Selection selection);
 
   /** The versions that the table still has a record of, newest first. */
   List<Version> history();
@@ -28,9 +41,16 @@ public interface TableRows {
   Appended append(Iterator<Row> rows);
 
   /**
-   * What an append did.
+   * Like {@link #append}, but the same commit removes every row that the table has by then, so that
+   * no rows empty it. Earlier versions stay readable, and {@code rows} may come from one of them.
+   */
+  Appended overwrite(Iterator<Row> rows);
+
+  /**
+   * What an append or an overwrite did.
    *
-   * @param version the version that it made, or the latest one if there were no rows to commit
+   * @param version the version that it made, or the latest one if there was nothing to commit; -1
+   *     if there is none
    */
   record Appended(long rows, long version) {}
 

@@ -1,6 +1,8 @@
 package dev.tarn.formats.delta;
 
 import dev.tarn.api.error.OutcomeUnknownException;
+import dev.tarn.formats.rows.Failures;
+import dev.tarn.formats.rows.Write;
 import io.delta.kernel.Operation;
 import io.delta.kernel.Snapshot;
 import io.delta.kernel.Transaction;
@@ -10,8 +12,10 @@ import io.delta.kernel.exceptions.ConcurrentWriteException;
 import io.delta.kernel.exceptions.MaxCommitRetryLimitReachedException;
 import io.delta.kernel.hook.PostCommitHook;
 import io.delta.kernel.internal.util.Utils;
+import io.delta.kernel.transaction.UpdateTableTransactionBuilder;
 import io.delta.kernel.utils.CloseableIterable;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -28,23 +32,46 @@ final class Commit {
   private final Transaction transaction;
   private final LogCommitter committer;
   private final @Nullable String tableId;
+  private final @Nullable Snapshot replaced;
   private List<PostCommitHook> hooks = List.of();
 
-  Commit(DeltaLog log, Transaction transaction, LogCommitter committer, @Nullable String tableId) {
+  private Commit(
+      DeltaLog log,
+      Transaction transaction,
+      LogCommitter committer,
+      @Nullable String tableId,
+      @Nullable Snapshot replaced) {
     this.log = log;
     this.transaction = transaction;
     this.committer = committer;
     this.tableId = tableId;
+    this.replaced = replaced;
   }
 
-  /** An append to the latest version of a table. */
-  static Commit onLatest(DeltaLog log) {
+  /** The commit that starts a log. */
+  static Commit first(DeltaLog log, Transaction transaction, LogCommitter committer) {
+    return new Commit(log, transaction, committer, null, null);
+  }
+
+  /** A write on top of the latest version of a table. */
+  static Commit onLatest(DeltaLog log, Write.Mode mode) {
     LogCommitter committer = new LogCommitter(log.folder(), null);
     Snapshot snapshot = log.latest(committer);
     WriteRules.refuseUnenforceable(snapshot);
-    Transaction transaction =
-        snapshot.buildUpdateTableTransaction(ENGINE_INFO, Operation.WRITE).build(log.engine());
-    return new Commit(log, transaction, committer, snapshot.getMetadata().getId());
+    boolean replaces = mode == Write.Mode.OVERWRITE;
+    UpdateTableTransactionBuilder builder =
+        snapshot.buildUpdateTableTransaction(ENGINE_INFO, Operation.WRITE);
+    if (replaces) {
+      WriteRules.requireReplaceable(snapshot);
+      // Kernel would pass an append that came first, and leave its rows in the table.
+      builder.withMaxRetries(0);
+    }
+    return new Commit(
+        log,
+        DeltaLog.ifSupported(() -> builder.build(log.engine())),
+        committer,
+        snapshot.getMetadata().getId(),
+        replaces ? snapshot : null);
   }
 
   /** The id of the table that this adds to, or null if this starts the log. */
@@ -61,13 +88,17 @@ final class Commit {
   }
 
   /**
-   * Commits, passing other appends that come first.
+   * Commits. An append passes other appends that come first.
    *
    * @return the new version, or empty if nothing was committed because of another writer
    * @throws OutcomeUnknownException if it failed once the commit may have been visible. Any other
    *     failure has committed nothing.
    */
-  Optional<Long> attempt(List<Row> actions) {
+  Optional<Long> attempt(List<Row> added) throws IOException {
+    List<Row> actions = new ArrayList<>(added);
+    if (replaced != null) {
+      actions.addAll(LiveFile.removals(replaced, log.engine()));
+    }
     try {
       TransactionCommitResult result =
           transaction.commit(

@@ -3,11 +3,13 @@ package dev.tarn.formats.delta;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.type.Column;
 import dev.tarn.formats.parquet.ParquetRowWriter;
+import dev.tarn.formats.partition.PartitionFiles;
+import dev.tarn.formats.partition.PartitionFiles.DataFile;
+import dev.tarn.formats.partition.WriteLimits;
 import dev.tarn.formats.storage.DurableFiles;
 import io.delta.kernel.internal.actions.AddFile;
 import io.delta.kernel.internal.actions.SingleAction;
 import io.delta.kernel.internal.data.GenericRow;
-import io.delta.kernel.internal.util.Utils;
 import io.delta.kernel.internal.util.VectorUtils;
 import io.delta.kernel.types.StructType;
 import java.io.IOException;
@@ -24,8 +26,11 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The data files of one append, and the actions that add them to the table. */
-final class DataFiles {
+/**
+ * The data files of one write, and the actions that add them to the table. A partition is its
+ * values as the log spells them.
+ */
+final class DataFiles implements PartitionFiles<List<@Nullable String>> {
   private static final Logger LOG = LoggerFactory.getLogger(DataFiles.class);
 
   private final Path table;
@@ -42,9 +47,28 @@ final class DataFiles {
     this.storedPositions = plan.storedPositions();
   }
 
-  /** Starts on the partition with these values, as the log spells them. */
-  Partition partition(List<@Nullable String> values) {
-    return new Partition(values);
+  @Override
+  public List<@Nullable String> partitionOf(Row row) {
+    List<@Nullable String> values = new ArrayList<>();
+    for (int i : plan.partitioning().partitionPositions()) {
+      values.add(PartitionValues.format(plan.columns().get(i), row.get(i)));
+    }
+    return values;
+  }
+
+  @Override
+  public DataFile begin(List<@Nullable String> partition) throws IOException {
+    List<Column> columns = plan.partitioning().partitions(plan.physical());
+    Map<String, @Nullable String> values = new LinkedHashMap<>();
+    StringBuilder folder = new StringBuilder();
+    for (int i = 0; i < columns.size(); i++) {
+      values.put(columns.get(i).name(), partition.get(i));
+      folder.append(PartitionValues.folder(columns.get(i).name(), partition.get(i))).append('/');
+    }
+    DurableFiles.createFolders(table.resolve(folder.toString()));
+    String name = folder + "part-" + UUID.randomUUID() + ".parquet";
+    begun.add(table.resolve(name));
+    return new OpenFile(name, values);
   }
 
   /** An action for each file that has been ended, and so is on the disk. */
@@ -63,86 +87,67 @@ final class DataFiles {
     }
   }
 
-  private record OpenFile(String name, ParquetRowWriter writer, FileStatistics statistics) {}
+  private final class OpenFile implements DataFile {
+    private final String name;
+    private final Map<String, @Nullable String> values;
+    private final ParquetRowWriter writer;
+    private final FileStatistics statistics;
 
-  /** The files of one partition, of which one at most is open. */
-  final class Partition {
-    private final Map<String, @Nullable String> values = new LinkedHashMap<>();
-    private final String folder;
-    private @Nullable OpenFile file;
-
-    private Partition(List<@Nullable String> texts) {
-      List<Column> columns = plan.partitioning().partitions(plan.physical());
-      StringBuilder path = new StringBuilder();
-      for (int i = 0; i < columns.size(); i++) {
-        values.put(columns.get(i).name(), texts.get(i));
-        path.append(PartitionValues.folder(columns.get(i).name(), texts.get(i))).append('/');
-      }
-      this.folder = path.toString();
+    OpenFile(String name, Map<String, @Nullable String> values) throws IOException {
+      this.name = name;
+      this.values = values;
+      this.statistics =
+          new FileStatistics(plan.partitioning().data(plan.physical()), plan.indexedColumns());
+      this.writer =
+          new ParquetRowWriter(
+              table.resolve(name),
+              storedPositions.stream().map(plan.physical()::get).toList(),
+              plan.codec(),
+              limits.rowGroupBytes(!values.isEmpty()));
     }
 
-    void write(Row row) throws IOException {
-      if (file == null) {
-        file = beginFile();
-      }
+    @Override
+    public void write(Row row) throws IOException {
       @Nullable Object[] stored = new Object[storedPositions.size()];
       Arrays.setAll(stored, i -> row.get(storedPositions.get(i)));
       Row data = Row.of(stored);
-      file.writer().write(data);
-      file.statistics().add(data);
-      if (file.writer().size() >= limits.fileBytes()) {
-        endFile();
-      }
+      writer.write(data);
+      statistics.add(data);
     }
 
-    void endFile() throws IOException {
-      OpenFile ended = file;
-      if (ended != null) {
-        file = null;
-        ended.writer().close();
-        Path path = table.resolve(ended.name());
-        DurableFiles.sync(path);
-        DurableFiles.syncParent(path);
-        actions.add(action(ended, Files.readAttributes(path, BasicFileAttributes.class)));
-      }
+    @Override
+    public long size() {
+      return writer.size();
     }
 
-    void abandonFile() {
-      if (file != null) {
-        Utils.closeCloseablesSilently(file.writer());
-        file = null;
-      }
-    }
-
-    private OpenFile beginFile() throws IOException {
-      String name = folder + "part-" + UUID.randomUUID() + ".parquet";
+    @Override
+    public void end() throws IOException {
+      writer.close();
       Path path = table.resolve(name);
-      DurableFiles.createFolders(table.resolve(folder));
-      begun.add(path);
-      return new OpenFile(
-          name,
-          new ParquetRowWriter(
-              path,
-              storedPositions.stream().map(plan.physical()::get).toList(),
-              plan.codec(),
-              limits.rowGroupBytes(!values.isEmpty())),
-          new FileStatistics(plan.partitioning().data(plan.physical()), plan.indexedColumns()));
+      DurableFiles.sync(path);
+      DurableFiles.syncParent(path);
+      actions.add(action(Files.readAttributes(path, BasicFileAttributes.class)));
     }
 
-    private io.delta.kernel.data.Row action(OpenFile ended, BasicFileAttributes attributes) {
+    @Override
+    public void abandon() throws IOException {
+      writer.close();
+    }
+
+    private io.delta.kernel.data.Row action(BasicFileAttributes attributes) {
       StructType add = AddFile.FULL_SCHEMA;
+      // The log holds a URI, and the percent sign is all in these names that needs care.
+      String uri = name.replace("%", "%25");
       return SingleAction.createAddFileSingleAction(
           new GenericRow(
               add,
               Map.of(
-                  // The log holds a URI, and the percent sign is all in these names that needs
-                  // care.
-                  add.indexOf("path"), ended.name().replace("%", "%25"),
+                  add.indexOf("path"), uri,
                   add.indexOf("partitionValues"), VectorUtils.stringStringMapValue(values),
                   add.indexOf("size"), attributes.size(),
                   add.indexOf("modificationTime"), attributes.lastModifiedTime().toMillis(),
                   add.indexOf("dataChange"), true,
-                  add.indexOf("stats"), ended.statistics().toJson())));
+                  add.indexOf("stats"), statistics.toJson())));
     }
   }
 }

@@ -8,6 +8,7 @@ import dev.tarn.core.format.Draft;
 import dev.tarn.core.format.TableFormat;
 import dev.tarn.core.format.TableState;
 import dev.tarn.core.storage.Location;
+import dev.tarn.formats.rows.Failures;
 import java.io.IOException;
 import java.util.Optional;
 

@@ -1,13 +1,17 @@
 package dev.tarn.formats.delta;
 
 import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.type.Column;
+import dev.tarn.formats.rows.Failures;
 import io.delta.kernel.Snapshot;
 import io.delta.kernel.TableManager;
 import io.delta.kernel.commit.Committer;
 import io.delta.kernel.data.ColumnVector;
 import io.delta.kernel.engine.Engine;
 import io.delta.kernel.exceptions.KernelException;
+import io.delta.kernel.exceptions.UnsupportedProtocolVersionException;
+import io.delta.kernel.exceptions.UnsupportedTableFeatureException;
 import io.delta.kernel.internal.actions.Metadata;
 import io.delta.kernel.internal.replay.ActionsIterator;
 import io.delta.kernel.internal.snapshot.LogSegment;
@@ -21,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Reads one table's log through Kernel. */
 final class DeltaLog {
@@ -32,6 +37,15 @@ final class DeltaLog {
 
   DeltaLog(LogFolder folder) {
     this.folder = folder;
+  }
+
+  /** Runs a call in which Kernel holds a table's protocol against the features that it knows. */
+  static <T> T ifSupported(Supplier<T> call) {
+    try {
+      return call.get();
+    } catch (UnsupportedTableFeatureException | UnsupportedProtocolVersionException e) {
+      throw new UnsupportedException(Failures.reason(e), e);
+    }
   }
 
   LogFolder folder() {
@@ -48,11 +62,12 @@ final class DeltaLog {
   }
 
   Snapshot latest() {
-    return TableManager.loadSnapshot(url()).build(ENGINE);
+    return ifSupported(() -> TableManager.loadSnapshot(url()).build(ENGINE));
   }
 
   Snapshot latest(Committer committer) {
-    return TableManager.loadSnapshot(url()).withCommitter(committer).build(ENGINE);
+    return ifSupported(
+        () -> TableManager.loadSnapshot(url()).withCommitter(committer).build(ENGINE));
   }
 
   Snapshot at(long version) {
@@ -62,7 +77,7 @@ final class DeltaLog {
           "it has no version %s; the latest is %s".formatted(version, latest));
     }
     try {
-      return TableManager.loadSnapshot(url()).atVersion(version).build(ENGINE);
+      return ifSupported(() -> TableManager.loadSnapshot(url()).atVersion(version).build(ENGINE));
     } catch (KernelException e) {
       if (version < latest && Files.notExists(folder.commit(0))) {
         throw new InvalidArgumentException(
@@ -79,7 +94,7 @@ final class DeltaLog {
     try {
       Snapshot snapshot = latest();
       return describe(snapshot.getVersion(), snapshot.getMetadata());
-    } catch (KernelException | IllegalArgumentException refusal) {
+    } catch (KernelException | UnsupportedException | IllegalArgumentException refusal) {
       // A snapshot is refused for features and types that do not change what the schema says.
       LogSegment segment = segment();
       return describe(segment.getVersion(), newestMetadata(segment).orElseThrow(() -> refusal));

@@ -7,15 +7,20 @@ import dev.tarn.api.error.StorageException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.rows.RowReader;
+import dev.tarn.api.rows.Selection;
 import dev.tarn.api.rows.TableRows;
+import dev.tarn.api.rows.TableRows.Appended;
+import dev.tarn.api.rows.TableRows.Version;
 import dev.tarn.api.table.TableInfo;
-import dev.tarn.api.type.Column;
 import dev.tarn.core.storage.Location;
+import dev.tarn.formats.partition.WriteLimits;
+import dev.tarn.formats.rows.Failures;
+import dev.tarn.formats.rows.FileByFileReader;
+import dev.tarn.formats.rows.Write;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
-import java.util.NoSuchElementException;
 
 /** The rows of a local Delta table. */
 public final class DeltaRows implements TableRows {
@@ -46,24 +51,19 @@ public final class DeltaRows implements TableRows {
   }
 
   @Override
-  public RowReader read() {
-    String attempt = attempt("read");
-    return Failures.explain(
-        attempt,
-        () -> hasLog() ? new DeltaReader(attempt, log, log.latest()) : new NoRows(table.columns()));
-  }
-
-  @Override
-  public RowReader read(long version) {
+  public RowReader read(Selection selection) {
     String attempt = attempt("read");
     return Failures.explain(
         attempt,
         () -> {
-          if (!hasLog()) {
-            throw new InvalidArgumentException(
-                "it has no version " + version + ", as nothing has been written to it");
+          if (hasLog()) {
+            return DeltaScan.read(attempt, log, selection);
           }
-          return new DeltaReader(attempt, log, log.at(version));
+          if (selection.version() != null) {
+            throw new InvalidArgumentException(
+                "it has no version " + selection.version() + ", as nothing has been written to it");
+          }
+          return FileByFileReader.empty(selection.columnsAmong(table.columns()));
         });
   }
 
@@ -75,20 +75,19 @@ public final class DeltaRows implements TableRows {
 
   @Override
   public Appended append(Iterator<Row> rows) {
-    String attempt = attempt("write to");
-    try (Append append =
-        Failures.explain(attempt, () -> Append.begin(log, hasLog(), table.definition(), limits))) {
-      // What the caller's iterator throws is the caller's own, so it runs outside the explaining.
-      while (rows.hasNext()) {
-        Row row = rows.next();
-        try {
-          append.add(row);
-        } catch (IOException | RuntimeException e) {
-          throw Failures.of(attempt, e);
-        }
-      }
-      return Failures.explain(attempt, append::commit);
-    }
+    return write(Write.Mode.APPEND, rows);
+  }
+
+  @Override
+  public Appended overwrite(Iterator<Row> rows) {
+    return write(Write.Mode.OVERWRITE, rows);
+  }
+
+  private Appended write(Write.Mode mode, Iterator<Row> rows) {
+    return Write.run(
+        attempt("write to"),
+        () -> DeltaWrite.begin(log, mode, hasLog(), table.definition(), limits),
+        rows);
   }
 
   /** An external table may be waiting for its log. A managed one was made with it. */
@@ -104,20 +103,5 @@ public final class DeltaRows implements TableRows {
 
   private String attempt(String verb) {
     return verb + " table " + table.name().display();
-  }
-
-  private record NoRows(List<Column> columns) implements RowReader {
-    @Override
-    public boolean hasNext() {
-      return false;
-    }
-
-    @Override
-    public Row next() {
-      throw new NoSuchElementException();
-    }
-
-    @Override
-    public void close() {}
   }
 }

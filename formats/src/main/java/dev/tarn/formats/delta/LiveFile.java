@@ -4,7 +4,9 @@ import io.delta.kernel.Snapshot;
 import io.delta.kernel.data.Row;
 import io.delta.kernel.engine.Engine;
 import io.delta.kernel.internal.InternalScanFileUtils;
+import io.delta.kernel.internal.actions.AddFile;
 import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
+import io.delta.kernel.internal.actions.SingleAction;
 import io.delta.kernel.internal.util.Utils;
 import io.delta.kernel.utils.CloseableIterator;
 import io.delta.kernel.utils.FileStatus;
@@ -13,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What the log says of a data file that a snapshot holds. */
@@ -24,12 +27,28 @@ record LiveFile(
   /** Kernel replays a log backwards, but people expect rows in the order they were appended in. */
   static List<LiveFile> oldestFirst(Snapshot snapshot, Engine engine) throws IOException {
     List<LiveFile> files = new ArrayList<>();
-    try (CloseableIterator<Row> scan =
-        Utils.intoRows(snapshot.getScanBuilder().build().getScanFiles(engine))) {
+    try (CloseableIterator<Row> scan = scan(snapshot, engine)) {
       scan.forEachRemaining(scanFile -> files.add(of(scanFile)));
     }
     files.sort(Comparator.comparingLong(file -> file.status().getModificationTime()));
     return files;
+  }
+
+  /** The actions that take every file of a snapshot out of the table. */
+  static List<Row> removals(Snapshot snapshot, Engine engine) throws IOException {
+    List<Row> actions = new ArrayList<>();
+    Optional<Long> now = Optional.of(System.currentTimeMillis());
+    try (CloseableIterator<Row> scan = scan(snapshot, engine)) {
+      while (scan.hasNext()) {
+        AddFile file = new AddFile(scan.next().getStruct(InternalScanFileUtils.ADD_FILE_ORDINAL));
+        actions.add(SingleAction.createRemoveFileSingleAction(file.toRemoveFileRow(true, now)));
+      }
+    }
+    return actions;
+  }
+
+  private static CloseableIterator<Row> scan(Snapshot snapshot, Engine engine) {
+    return Utils.intoRows(snapshot.getScanBuilder().build().getScanFiles(engine));
   }
 
   private static LiveFile of(Row scanFile) {

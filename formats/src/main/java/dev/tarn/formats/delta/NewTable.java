@@ -5,6 +5,7 @@ import dev.tarn.api.table.Layout;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Expression;
+import dev.tarn.formats.rows.Failures;
 import dev.tarn.formats.storage.DurableFiles;
 import io.delta.kernel.TableManager;
 import io.delta.kernel.Transaction;
@@ -74,7 +75,7 @@ final class NewTable {
               .withCommitter(committer)
               .withMaxRetries(0)
               .build(log.engine());
-      return Optional.of(new Commit(log, transaction, committer, null));
+      return Optional.of(Commit.first(log, transaction, committer));
     } catch (TableAlreadyExistsException e) {
       return Optional.empty();
     } catch (KernelException | IllegalArgumentException | UnsupportedOperationException e) {

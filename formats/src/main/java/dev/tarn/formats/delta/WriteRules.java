@@ -1,12 +1,14 @@
 package dev.tarn.formats.delta;
 
+import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.UnsupportedException;
 import io.delta.kernel.Snapshot;
+import io.delta.kernel.internal.TableConfig;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import java.util.Map;
 
-/** The rules that a table may set for its rows, and that take a SQL engine to keep. */
+/** The rules that a table may set for its rows, and that keep Tarn from writing them. */
 final class WriteRules {
   private static final String CONSTRAINT = "delta.constraints.";
   private static final Map<String, String> COLUMN_RULES =
@@ -29,6 +31,17 @@ final class WriteRules {
               }
             });
     refuseColumnRules("", snapshot.getSchema());
+  }
+
+  static void requireReplaceable(Snapshot snapshot) {
+    if (TableConfig.APPEND_ONLY_ENABLED.fromMetadata(snapshot.getMetadata())) {
+      throw new InvalidArgumentException(
+          "it is append-only; remove the property delta.appendOnly to replace its rows");
+    }
+    if (TableConfig.CHANGE_DATA_FEED_ENABLED.fromMetadata(snapshot.getMetadata())) {
+      throw new UnsupportedException(
+          "it has a change data feed, so Tarn can only append; replace its rows with an engine such as Spark");
+    }
   }
 
   private static void refuseColumnRules(String prefix, StructType struct) {

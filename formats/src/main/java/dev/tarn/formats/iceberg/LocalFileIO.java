@@ -20,7 +20,7 @@ import org.apache.iceberg.io.SeekableInputStream;
 /**
  * Iceberg's access to local files, without Hadoop. A file is on the disk once its stream is closed.
  */
-final class LocalFileIO implements FileIO {
+public final class LocalFileIO implements FileIO {
   private static final long serialVersionUID = 1;
 
   @Override

@@ -22,7 +22,7 @@ import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.util.LocationUtil;
 
 /** Metadata files of tables and views as text, gzipped or not. */
-final class MetadataText {
+public final class MetadataText {
   static final String SUFFIX = ".metadata.json";
   private static final int MAX_BYTES = 512 << 20;
 
@@ -39,7 +39,7 @@ final class MetadataText {
   }
 
   /** Where new metadata files go, given the object's location and properties. */
-  static String folder(String location, Map<String, String> properties) {
+  public static String folder(String location, Map<String, String> properties) {
     String chosen = properties.get(TableProperties.WRITE_METADATA_LOCATION);
     return chosen == null
         ? LocationUtil.stripTrailingSlash(location) + "/metadata"

@@ -14,12 +14,12 @@ import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /** Iceberg's types as Tarn's. */
-final class TypeReader {
+public final class TypeReader {
   private static final int NANOSECONDS = 9;
 
   private TypeReader() {}
 
-  static List<Column> columns(Types.StructType struct) {
+  public static List<Column> columns(Types.StructType struct) {
     return struct.fields().stream()
         .map(
             field ->
@@ -35,7 +35,7 @@ final class TypeReader {
         .toList();
   }
 
-  static Type type(org.apache.iceberg.types.Type type) {
+  public static Type type(org.apache.iceberg.types.Type type) {
     return switch (type.typeId()) {
       case UNKNOWN -> Type.NULL;
       case BOOLEAN -> Type.BOOLEAN;

@@ -2,18 +2,22 @@ package dev.tarn.formats.parquet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apache.parquet.schema.LogicalTypeAnnotation.TimeUnit.MICROS;
+import static org.apache.parquet.schema.LogicalTypeAnnotation.TimeUnit.NANOS;
 
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.formats.rows.EpochMicros;
+import dev.tarn.formats.rows.EpochNanos;
 import dev.tarn.formats.rows.RowCheck;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.Collection;
@@ -41,6 +45,7 @@ record FieldEncoder(
     org.apache.parquet.schema.Type stored, BiConsumer<RecordConsumer, Object> writer) {
   private static final int MAX_INT_DIGITS = 9;
   private static final int MAX_LONG_DIGITS = 18;
+  private static final int UUID_BYTES = 16;
 
   static List<FieldEncoder> of(List<Column> columns) {
     return columns.stream()
@@ -94,14 +99,10 @@ record FieldEncoder(
           slot.int32(
               LogicalTypeAnnotation.dateType(),
               value -> Math.toIntExact(((LocalDate) value).toEpochDay()));
-      case TIMESTAMP ->
-          slot.int64(
-              LogicalTypeAnnotation.timestampType(true, MICROS),
-              value -> EpochMicros.of((Instant) value));
+      case TIME -> time(slot, type);
+      case TIMESTAMP -> timestamp(slot, type, value -> (Instant) value);
       case TIMESTAMP_NTZ ->
-          slot.int64(
-              LogicalTypeAnnotation.timestampType(false, MICROS),
-              value -> EpochMicros.of(((LocalDateTime) value).toInstant(ZoneOffset.UTC)));
+          timestamp(slot, type, value -> ((LocalDateTime) value).toInstant(ZoneOffset.UTC));
       case STRING, CHAR, VARCHAR ->
           slot.primitive(
               PrimitiveTypeName.BINARY,
@@ -114,19 +115,25 @@ record FieldEncoder(
               PrimitiveTypeName.BINARY,
               null,
               (out, value) -> out.addBinary(Binary.fromReusedByteArray((byte[]) value)));
+      case FIXED ->
+          slot.fixed(
+              ((Type.Sized) type).length(),
+              null,
+              value -> Binary.fromReusedByteArray((byte[]) value));
+      case UUID ->
+          slot.fixed(UUID_BYTES, LogicalTypeAnnotation.uuidType(), value -> bytes((UUID) value));
+      case NULL ->
+          slot.primitive(
+              PrimitiveTypeName.INT32, LogicalTypeAnnotation.unknownType(), (out, value) -> {});
       case ARRAY -> array(slot, (Type.ArrayOf) type);
       case MAP -> map(slot, (Type.MapOf) type);
       case STRUCT -> struct(slot, (Type.Struct) type);
-      case NULL,
-          UNSIGNED_BYTE,
+      case UNSIGNED_BYTE,
           UNSIGNED_SHORT,
           UNSIGNED_INT,
           UNSIGNED_LONG,
-          TIME,
           INTERVAL_YEAR,
           INTERVAL_DAY,
-          FIXED,
-          UUID,
           VARIANT,
           UNION,
           EXTERNAL,
@@ -134,6 +141,30 @@ record FieldEncoder(
           throw new UnsupportedException(
               "column %s is %s, which Tarn cannot write to Parquet".formatted(slot.name(), type));
     };
+  }
+
+  private static FieldEncoder time(Slot slot, Type type) {
+    boolean nanos = EpochNanos.neededBy(type);
+    return slot.int64(
+        LogicalTypeAnnotation.timeType(false, nanos ? NANOS : MICROS),
+        value -> ((LocalTime) value).toNanoOfDay() / (nanos ? 1 : 1000));
+  }
+
+  private static FieldEncoder timestamp(Slot slot, Type type, Function<Object, Instant> instant) {
+    boolean nanos = EpochNanos.neededBy(type);
+    return slot.int64(
+        LogicalTypeAnnotation.timestampType(
+            type.kind() == Type.Kind.TIMESTAMP, nanos ? NANOS : MICROS),
+        value ->
+            nanos ? EpochNanos.of(instant.apply(value)) : EpochMicros.of(instant.apply(value)));
+  }
+
+  private static Binary bytes(UUID uuid) {
+    return Binary.fromConstantByteArray(
+        ByteBuffer.allocate(UUID_BYTES)
+            .putLong(uuid.getMostSignificantBits())
+            .putLong(uuid.getLeastSignificantBits())
+            .array());
   }
 
   private static FieldEncoder decimal(Slot slot, Type.Decimal type) {
@@ -146,12 +177,8 @@ record FieldEncoder(
       return slot.int64(meaning, value -> ((BigDecimal) value).unscaledValue().longValueExact());
     }
     int length = BigInteger.TEN.pow(type.precision()).bitLength() / Byte.SIZE + 1;
-    return new FieldEncoder(
-        Types.primitive(PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY, slot.repetition())
-            .length(length)
-            .as(meaning)
-            .named(slot.name()),
-        (out, value) -> out.addBinary(signExtended(((BigDecimal) value).unscaledValue(), length)));
+    return slot.fixed(
+        length, meaning, value -> signExtended(((BigDecimal) value).unscaledValue(), length));
   }
 
   private static Binary signExtended(BigInteger number, int length) {
@@ -215,6 +242,16 @@ record FieldEncoder(
         @Nullable LogicalTypeAnnotation meaning,
         BiConsumer<RecordConsumer, Object> writer) {
       return new FieldEncoder(Types.primitive(type, repetition).as(meaning).named(name), writer);
+    }
+
+    FieldEncoder fixed(
+        int length, @Nullable LogicalTypeAnnotation meaning, Function<Object, Binary> bytes) {
+      return new FieldEncoder(
+          Types.primitive(PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY, repetition)
+              .length(length)
+              .as(meaning)
+              .named(name),
+          (out, value) -> out.addBinary(bytes.apply(value)));
     }
 
     FieldEncoder repeated(

@@ -14,6 +14,7 @@ import java.util.stream.IntStream;
 import org.apache.parquet.io.api.Converter;
 import org.apache.parquet.io.api.GroupConverter;
 import org.apache.parquet.schema.GroupType;
+import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type.Repetition;
 import org.jspecify.annotations.Nullable;
 
@@ -25,20 +26,42 @@ final class NestedDecoders {
     this.match = match;
   }
 
+  /** The fields of a file that these columns are read from. */
+  MessageType needed(List<Column> columns, MessageType stored) {
+    return new MessageType(
+        stored.getName(),
+        columns.stream()
+            .mapToInt(column -> find(column, stored))
+            .filter(field -> field >= 0)
+            .distinct()
+            .sorted()
+            .mapToObj(stored::getType)
+            .toList());
+  }
+
   GroupConverter struct(List<Column> columns, GroupType stored, Consumer<Object> sink) {
     @Nullable Object[] values = new Object[columns.size()];
     Converter[] fields = new Converter[stored.getFieldCount()];
+    List<Runnable> endings = new ArrayList<>();
     for (int i = 0; i < columns.size(); i++) {
       int position = i;
       int field = find(columns.get(i), stored);
-      if (field >= 0) {
+      // Of two columns whose names differ only in case, a field belongs to the one that has its
+      // own.
+      if (field >= 0
+          && (fields[field] == null || stored.getFieldName(field).equals(columns.get(i).name()))) {
         fields[field] =
-            single(columns.get(i).type(), stored.getType(field), value -> values[position] = value);
+            field(
+                columns.get(i).type(),
+                stored.getType(field),
+                value -> values[position] = value,
+                endings);
       }
     }
     Arrays.setAll(fields, i -> fields[i] == null ? ignored(stored.getType(i)) : fields[i]);
     return new Assembler(
         () -> {
+          endings.forEach(Runnable::run);
           sink.accept(Row.of(values.clone()));
           Arrays.fill(values, null);
         },
@@ -63,6 +86,26 @@ final class NestedDecoders {
         .orElse(-1);
   }
 
+  /**
+   * The oldest kind of list is a repeated field with no group of its own, and ends with its struct.
+   */
+  private Converter field(
+      Type type,
+      org.apache.parquet.schema.Type stored,
+      Consumer<Object> sink,
+      List<Runnable> endings) {
+    if (!stored.isRepetition(Repetition.REPEATED) || !(type instanceof Type.ArrayOf array)) {
+      return single(type, stored, sink);
+    }
+    List<Object> elements = new ArrayList<>();
+    endings.add(
+        () -> {
+          sink.accept(new ArrayList<>(elements));
+          elements.clear();
+        });
+    return any(array.element(), stored, elements::add);
+  }
+
   /** A field that has one value at most: of a repeated one, all but the last would be lost. */
   private Converter single(
       Type type, org.apache.parquet.schema.Type stored, Consumer<Object> sink) {
@@ -79,7 +122,8 @@ final class NestedDecoders {
     GroupType group = stored.asGroupType();
     boolean collection =
         group.getFieldCount() == 1 && group.getType(0).isRepetition(Repetition.REPEATED);
-    if (type instanceof Type.Struct struct && !collection) {
+    if (type instanceof Type.Struct struct
+        && !(collection && group.getLogicalTypeAnnotation() != null)) {
       return struct(struct.fields(), group, sink);
     }
     if (type instanceof Type.ArrayOf array && collection) {
@@ -91,16 +135,20 @@ final class NestedDecoders {
     throw PrimitiveDecoder.mismatch(type, stored);
   }
 
+  /** Older writers repeat a list's element itself, where newer ones repeat a group around it. */
+  static boolean repeatsItsElement(GroupType list) {
+    org.apache.parquet.schema.Type repeated = list.getType(0);
+    return fieldCount(repeated) != 1
+        || repeated.asGroupType().getType(0).isRepetition(Repetition.REPEATED)
+        || repeated.getName().equals("array")
+        || repeated.getName().equals(list.getName() + "_tuple");
+  }
+
   private Converter array(Type.ArrayOf type, GroupType stored, Consumer<Object> sink) {
     List<@Nullable Object> elements = new ArrayList<>();
     org.apache.parquet.schema.Type repeated = stored.getType(0);
-    // Older writers repeat the element itself, where newer ones repeat a group around it.
-    boolean bare =
-        fieldCount(repeated) != 1
-            || repeated.getName().equals("array")
-            || repeated.getName().equals(stored.getName() + "_tuple");
     Converter items =
-        bare
+        repeatsItsElement(stored)
             ? any(type.element(), repeated, elements::add)
             : item(List.of(type.element()), repeated.asGroupType(), item -> elements.add(item[0]));
     return new Assembler(

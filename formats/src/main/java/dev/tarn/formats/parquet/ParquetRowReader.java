@@ -2,7 +2,7 @@ package dev.tarn.formats.parquet;
 
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.type.Column;
-import java.io.Closeable;
+import dev.tarn.formats.rows.RowSource;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -20,9 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a Parquet file's rows in order, with one row group in memory. A column that the file lacks
- * reads as null, one that it stores in a narrower type is widened, and others in it are ignored.
+ * reads as null, one that it stores in a narrower type is widened, and others in it are not read.
  */
-public final class ParquetRowReader implements Closeable {
+public final class ParquetRowReader implements RowSource {
   /** How a column is found among a file's fields, at any depth. */
   public enum Match {
     /** By its name, ignoring case if no field has it exactly. */
@@ -38,7 +38,9 @@ public final class ParquetRowReader implements Closeable {
   private long leftInGroup;
 
   private ParquetRowReader(ParquetFileReader file, List<Column> columns, Match match) {
-    MessageType schema = file.getFileMetaData().getSchema();
+    MessageType schema =
+        new NestedDecoders(match).needed(columns, file.getFileMetaData().getSchema());
+    file.setRequestedSchema(schema);
     this.file = file;
     this.layout = new ColumnIOFactory(file.getFileMetaData().getCreatedBy()).getColumnIO(schema);
     this.materializer = new Materializer(columns, schema, match);
@@ -60,7 +62,7 @@ public final class ParquetRowReader implements Closeable {
     }
   }
 
-  /** The next row, or null after the last. */
+  @Override
   public @Nullable Row read() throws IOException {
     while (rowGroup == null || leftInGroup == 0) {
       rowGroup = null;

@@ -34,11 +34,7 @@ public final class ParquetRowWriter implements Closeable {
   public ParquetRowWriter(
       Path file, List<Column> columns, CompressionCodecName codec, long rowGroupBytes)
       throws IOException {
-    // Every column holds a page and a dictionary, and the dictionary costs a few times its size.
-    int pageBytes =
-        (int)
-            Math.max(
-                MIN_PAGE_BYTES, Math.min(MAX_PAGE_BYTES, rowGroupBytes / (4L * columns.size())));
+    int pageBytes = pageBytes(rowGroupBytes, columns.size());
     this.writer =
         new Builder(file, FieldEncoder.of(columns))
             .withConf(ParquetSettings.CONFIGURATION)
@@ -49,6 +45,11 @@ public final class ParquetRowWriter implements Closeable {
             // The default first looks at the size after 100 rows, however large they are.
             .withMinRowCountForPageSizeCheck(2)
             .build();
+  }
+
+  /** Every column holds a page and a dictionary, and the dictionary costs a few times its size. */
+  public static int pageBytes(long rowGroupBytes, int columns) {
+    return (int) Math.max(MIN_PAGE_BYTES, Math.min(MAX_PAGE_BYTES, rowGroupBytes / (4L * columns)));
   }
 
   /** Writes a row that has passed a {@link RowCheck}. */

@@ -13,6 +13,7 @@ import dev.tarn.api.error.StorageException;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.type.Type;
 import dev.tarn.formats.rows.EpochMicros;
+import dev.tarn.formats.rows.EpochNanos;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -21,6 +22,7 @@ import java.nio.ByteOrder;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -32,6 +34,8 @@ import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.io.api.PrimitiveConverter;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.IntLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.TimeLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnotation;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
@@ -90,32 +94,48 @@ final class PrimitiveDecoder extends PrimitiveConverter {
   }
 
   private static Optional<UnaryOperator<Object>> decoding(Type type, PrimitiveType stored) {
+    if (LogicalTypeAnnotation.unknownType().equals(stored.getLogicalTypeAnnotation())) {
+      // Such a field has no values, and so fits any column.
+      return Optional.of(value -> value);
+    }
+    if (stored.getLogicalTypeAnnotation() instanceof IntLogicalTypeAnnotation integer
+        && !integer.isSigned()) {
+      return unsigned(type, integer.getBitWidth());
+    }
     return switch (type.kind()) {
       case BOOLEAN -> from(stored, value -> value, BOOLEAN);
-      case BYTE -> from(stored, value -> ((Integer) value).byteValue(), INT32);
-      case SHORT -> from(stored, value -> ((Integer) value).shortValue(), INT32);
+      case BYTE -> from(stored, value -> exact(value, ((Integer) value).byteValue(), type), INT32);
+      case SHORT ->
+          from(stored, value -> exact(value, ((Integer) value).shortValue(), type), INT32);
       case INT -> from(stored, value -> value, INT32);
       case LONG -> from(stored, value -> ((Number) value).longValue(), INT32, INT64);
-      case FLOAT -> from(stored, value -> value, FLOAT);
+      case FLOAT ->
+          LogicalTypeAnnotation.float16Type().equals(stored.getLogicalTypeAnnotation())
+              ? Optional.of(value -> half((Binary) value))
+              : from(stored, value -> value, FLOAT);
       case DOUBLE -> from(stored, value -> ((Number) value).doubleValue(), INT32, FLOAT, DOUBLE);
       case DECIMAL -> decimals((Type.Decimal) type, stored);
       case DATE -> from(stored, value -> LocalDate.ofEpochDay((Integer) value), INT32);
-      case TIMESTAMP -> instants(stored);
-      case TIMESTAMP_NTZ -> localTimes(stored);
+      case TIME -> times(type, stored);
+      case TIMESTAMP -> instants(type, stored);
+      case TIMESTAMP_NTZ -> localTimes(type, stored);
       case STRING, CHAR, VARCHAR ->
           from(stored, value -> ((Binary) value).toStringUsingUTF8(), BINARY);
       case BINARY ->
           from(stored, value -> ((Binary) value).getBytes(), BINARY, FIXED_LEN_BYTE_ARRAY);
+      case FIXED ->
+          from(stored, value -> ((Binary) value).getBytes(), FIXED_LEN_BYTE_ARRAY)
+              .filter(decode -> stored.getTypeLength() == ((Type.Sized) type).length());
+      case UUID ->
+          from(stored, value -> uuid((Binary) value), FIXED_LEN_BYTE_ARRAY)
+              .filter(decode -> stored.getTypeLength() == 2 * Long.BYTES);
       case NULL,
           UNSIGNED_BYTE,
           UNSIGNED_SHORT,
           UNSIGNED_INT,
           UNSIGNED_LONG,
-          TIME,
           INTERVAL_YEAR,
           INTERVAL_DAY,
-          FIXED,
-          UUID,
           VARIANT,
           ARRAY,
           MAP,
@@ -132,6 +152,71 @@ final class PrimitiveDecoder extends PrimitiveConverter {
     return List.of(accepted).contains(stored.getPrimitiveTypeName())
         ? Optional.of(decode)
         : Optional.empty();
+  }
+
+  private static Number exact(Object stored, Number narrowed, Type type) {
+    if (narrowed.longValue() != ((Number) stored).longValue()) {
+      throw new StorageException("the value %s does not fit %s".formatted(stored, type));
+    }
+    return narrowed;
+  }
+
+  /** Unsigned numbers are stored as signed ones of the same bits, and read as any wider type. */
+  private static Optional<UnaryOperator<Object>> unsigned(Type type, int bits) {
+    if (type instanceof Type.Decimal decimal) {
+      return Optional.of(
+          value ->
+              new BigDecimal(
+                      value instanceof Long wide
+                          ? Long.toUnsignedString(wide)
+                          : Integer.toUnsignedString((Integer) value))
+                  .setScale(decimal.scale(), RoundingMode.UNNECESSARY));
+    }
+    if (type.equals(Type.LONG) && bits < Long.SIZE) {
+      return Optional.of(value -> Integer.toUnsignedLong((Integer) value));
+    }
+    if (type.equals(Type.INT) && bits < Integer.SIZE) {
+      return Optional.of(value -> value);
+    }
+    if (type.equals(Type.SHORT) && bits < Short.SIZE) {
+      return Optional.of(value -> ((Integer) value).shortValue());
+    }
+    // Some writers declare the signed type of the same width, which holds the values that are
+    // small.
+    return switch (type.kind() + "/" + bits) {
+      case "BYTE/8" -> Optional.of(value -> exact(value, ((Integer) value).byteValue(), type));
+      case "SHORT/16" -> Optional.of(value -> exact(value, ((Integer) value).shortValue(), type));
+      case "INT/32", "LONG/64" -> Optional.of(value -> belowSignBit((Number) value, type));
+      default -> Optional.empty();
+    };
+  }
+
+  private static Number belowSignBit(Number unsigned, Type type) {
+    if (unsigned.longValue() < 0) {
+      throw new StorageException("an unsigned value is too large for " + type);
+    }
+    return unsigned;
+  }
+
+  /** A float of 16 bits: a sign, 5 bits of exponent and 10 of fraction. */
+  private static float half(Binary value) {
+    int bits = value.get2BytesLittleEndian();
+    int exponent = (bits >> 10) & 0x1f;
+    int fraction = bits & 0x3ff;
+    float size;
+    if (exponent == 0x1f) {
+      size = fraction == 0 ? Float.POSITIVE_INFINITY : Float.NaN;
+    } else {
+      size =
+          Math.scalb(
+              (float) (exponent == 0 ? fraction : fraction | 0x400), Math.max(exponent, 1) - 25);
+    }
+    return bits < 0 ? -size : size;
+  }
+
+  private static UUID uuid(Binary value) {
+    ByteBuffer bytes = value.toByteBuffer().slice();
+    return new UUID(bytes.getLong(), bytes.getLong());
   }
 
   private static Optional<UnaryOperator<Object>> decimals(Type.Decimal type, PrimitiveType stored) {
@@ -151,26 +236,46 @@ final class PrimitiveDecoder extends PrimitiveConverter {
     return number.setScale(type.scale(), RoundingMode.UNNECESSARY);
   }
 
-  private static Optional<UnaryOperator<Object>> localTimes(PrimitiveType stored) {
+  private static Optional<UnaryOperator<Object>> times(Type type, PrimitiveType stored) {
+    if (!(stored.getLogicalTypeAnnotation() instanceof TimeLogicalTypeAnnotation time)) {
+      return Optional.empty();
+    }
+    long unit =
+        switch (time.getUnit()) {
+          case MILLIS -> 1_000_000;
+          case MICROS -> 1000;
+          case NANOS -> 1;
+        };
+    ChronoUnit kept = finest(type);
+    return Optional.of(
+        value -> LocalTime.ofNanoOfDay(((Number) value).longValue() * unit).truncatedTo(kept));
+  }
+
+  private static Optional<UnaryOperator<Object>> localTimes(Type type, PrimitiveType stored) {
     if (LogicalTypeAnnotation.dateType().equals(stored.getLogicalTypeAnnotation())) {
       return Optional.of(value -> LocalDate.ofEpochDay((Integer) value).atStartOfDay());
     }
-    return instants(stored)
+    return instants(type, stored)
         .map(
             decode ->
                 value -> LocalDateTime.ofInstant((Instant) decode.apply(value), ZoneOffset.UTC));
   }
 
-  /** Nanoseconds are beyond the column's type, and are dropped as Spark drops them. */
-  private static Optional<UnaryOperator<Object>> instants(PrimitiveType stored) {
+  /** Nanoseconds that are beyond the column's type are dropped, as Spark drops them. */
+  private static ChronoUnit finest(Type type) {
+    return EpochNanos.neededBy(type) ? ChronoUnit.NANOS : ChronoUnit.MICROS;
+  }
+
+  private static Optional<UnaryOperator<Object>> instants(Type type, PrimitiveType stored) {
+    ChronoUnit kept = finest(type);
     if (!(stored.getLogicalTypeAnnotation() instanceof TimestampLogicalTypeAnnotation timestamp)) {
-      return from(stored, value -> int96((Binary) value), INT96);
+      return from(stored, value -> int96((Binary) value).truncatedTo(kept), INT96);
     }
     UnaryOperator<Object> decode =
         switch (timestamp.getUnit()) {
           case MILLIS -> value -> Instant.ofEpochMilli((Long) value);
           case MICROS -> value -> EpochMicros.toInstant((Long) value);
-          case NANOS -> value -> EpochMicros.toInstant(Math.floorDiv((Long) value, 1000));
+          case NANOS -> value -> EpochNanos.toInstant((Long) value).truncatedTo(kept);
         };
     return Optional.of(decode);
   }
@@ -179,9 +284,6 @@ final class PrimitiveDecoder extends PrimitiveConverter {
     ByteBuffer bytes = value.toByteBuffer().slice().order(ByteOrder.LITTLE_ENDIAN);
     long nanosOfDay = bytes.getLong();
     long epochDay = bytes.getInt() - JULIAN_DAY_OF_EPOCH;
-    return Instant.EPOCH
-        .plus(epochDay, ChronoUnit.DAYS)
-        .plusNanos(nanosOfDay)
-        .truncatedTo(ChronoUnit.MICROS);
+    return Instant.EPOCH.plus(epochDay, ChronoUnit.DAYS).plusNanos(nanosOfDay);
   }
 }

@@ -34,6 +34,9 @@ public final class RowCheck {
   private static final Instant EARLIEST = EpochMicros.toInstant(Long.MIN_VALUE);
   private static final Instant LATEST = EpochMicros.toInstant(Long.MAX_VALUE);
 
+  private static final Instant EARLIEST_IN_NANOS = EpochNanos.toInstant(Long.MIN_VALUE);
+  private static final Instant LATEST_IN_NANOS = EpochNanos.toInstant(Long.MAX_VALUE);
+
   private final Function<Row, Row> check;
 
   /**
@@ -122,8 +125,11 @@ public final class RowCheck {
         Function<Row, Row> fields = fields(path, ((Type.Struct) type).fields());
         yield value -> fields.apply(at.as(Row.class, value));
       }
-      case NULL,
-          UNSIGNED_BYTE,
+      case NULL ->
+          value -> {
+            throw at.misfit(value, "is not null");
+          };
+      case UNSIGNED_BYTE,
           UNSIGNED_SHORT,
           UNSIGNED_INT,
           UNSIGNED_LONG,
@@ -225,7 +231,9 @@ public final class RowCheck {
     Object timestamp(TemporalAccessor value) {
       Instant instant =
           value instanceof LocalDateTime local ? local.toInstant(ZoneOffset.UTC) : (Instant) value;
-      if (instant.isBefore(EARLIEST) || instant.isAfter(LATEST)) {
+      boolean nanos = EpochNanos.neededBy(type);
+      if (instant.isBefore(nanos ? EARLIEST_IN_NANOS : EARLIEST)
+          || instant.isAfter(nanos ? LATEST_IN_NANOS : LATEST)) {
         throw misfit(value, "is out of range");
       }
       return time(value);

@@ -13,6 +13,7 @@ import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.core.format.TableState;
 import dev.tarn.core.storage.Location;
+import dev.tarn.formats.partition.WriteLimits;
 import dev.tarn.formats.storage.LocalStorage;
 import java.io.IOException;
 import java.io.UncheckedIOException;

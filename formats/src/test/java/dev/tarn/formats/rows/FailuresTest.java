@@ -1,4 +1,4 @@
-package dev.tarn.formats.delta;
+package dev.tarn.formats.rows;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,26 +1,22 @@
 package dev.tarn.formats.delta;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.tarn.api.error.StorageException;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.rows.RowReader;
+import dev.tarn.api.rows.Selection;
 import dev.tarn.api.type.Column;
 import dev.tarn.formats.parquet.ParquetRowReader;
-import dev.tarn.formats.rows.RowCheck;
+import dev.tarn.formats.rows.Failures;
+import dev.tarn.formats.rows.FileByFileReader;
+import dev.tarn.formats.rows.RowSource;
 import io.delta.kernel.Snapshot;
 import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
 import io.delta.kernel.internal.deletionvectors.DeletionVectorUtils;
-import io.delta.kernel.internal.util.Utils;
-import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.NoSuchElementException;
 import java.util.TreeMap;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
@@ -30,104 +26,43 @@ import org.jspecify.annotations.Nullable;
  * read them: it takes the fields of a struct in a map by position, which is wrong once they have
  * changed, and parses partition values in the zone and calendar of {@code java.sql}.
  */
-final class DeltaReader implements RowReader {
-  private final String attempt;
+final class DeltaScan {
   private final DeltaLog log;
   private final List<Column> columns;
   private final List<Column> physical;
   private final Partitioning partitioning;
   private final ParquetRowReader.Match match;
-  private final Iterator<LiveFile> files;
-  private @Nullable OpenFile file;
-  private @Nullable Row next;
-  private @Nullable TarnException failure;
-  private boolean closed;
 
-  DeltaReader(String attempt, DeltaLog log, Snapshot snapshot) throws IOException {
+  private DeltaScan(DeltaLog log, Snapshot snapshot, Selection selection) {
     String schema = snapshot.getMetadata().getSchemaString();
     ColumnMapping mapping = ColumnMapping.of(snapshot.getTableProperties());
-    this.attempt = attempt;
+    List<Column> all = SchemaReader.logical(schema);
+    List<Integer> selected = selection.positionsAmong(all);
     this.log = log;
-    this.columns = SchemaReader.logical(schema);
-    RowCheck.requireRepresentable(columns);
-    this.physical = SchemaReader.physical(schema, mapping);
-    this.partitioning = Partitioning.of(columns, snapshot.getPartitionColumnNames());
+    this.columns = selected.stream().map(all::get).toList();
+    this.physical = selected.stream().map(SchemaReader.physical(schema, mapping)::get).toList();
+    this.partitioning = Partitioning.of(all, snapshot.getPartitionColumnNames()).among(selected);
     this.match =
         mapping == ColumnMapping.ID ? ParquetRowReader.Match.BY_ID : ParquetRowReader.Match.BY_NAME;
-    this.files = LiveFile.oldestFirst(snapshot, log.engine()).iterator();
   }
 
-  @Override
-  public List<Column> columns() {
-    return columns;
+  static RowReader read(String attempt, DeltaLog log, Selection selection) throws IOException {
+    Long version = selection.version();
+    Snapshot snapshot = version == null ? log.latest() : log.at(version);
+    DeltaScan scan = new DeltaScan(log, snapshot, selection);
+    return new FileByFileReader<>(
+        attempt,
+        scan.columns,
+        LiveFile.oldestFirst(snapshot, log.engine()),
+        file -> scan.new OpenFile(file));
   }
 
-  @Override
-  public boolean hasNext() {
-    if (next == null && !closed) {
-      try {
-        next = advance();
-      } catch (IOException | RuntimeException e) {
-        failure = Failures.of(attempt, e);
-      }
-      if (next == null) {
-        close();
-      }
-    }
-    // Again on every call, so that a read that failed never looks like one that ended.
-    if (failure != null) {
-      throw failure;
-    }
-    return next != null;
-  }
-
-  @Override
-  public Row next() {
-    if (!hasNext()) {
-      throw new NoSuchElementException();
-    }
-    Row row = requireNonNull(next);
-    next = null;
-    return row;
-  }
-
-  @Override
-  public void close() {
-    if (!closed) {
-      closed = true;
-      next = null;
-      Utils.closeCloseablesSilently(file);
-      file = null;
-    }
-  }
-
-  private @Nullable Row advance() throws IOException {
-    while (true) {
-      if (file != null) {
-        Row row = file.read();
-        if (row != null) {
-          return row;
-        }
-        file.close();
-        file = null;
-      }
-      if (!files.hasNext()) {
-        return null;
-      }
-      file = new OpenFile(files.next());
-    }
-  }
-
-  private static StorageException unreadable(Path path, Exception cause) {
-    return new StorageException(
-        Files.notExists(path)
-            ? "its data file %s is gone, perhaps vacuumed".formatted(path)
-            : "its data file %s is unreadable: %s".formatted(path, Failures.reason(cause)),
-        cause);
+  private static TarnException unreadable(Path path, Exception cause) {
+    return Failures.unreadable("data file " + path, Files.notExists(path), cause);
   }
 
   /** A data file, joined with what the log says of it. */
-  private final class OpenFile implements Closeable {
+  private final class OpenFile implements RowSource {
     private final Path path;
     private final @Nullable Object[] partitionValues = new Object[columns.size()];
     private final LongPredicate deleted;
@@ -158,7 +93,8 @@ final class DeltaReader implements RowReader {
       }
     }
 
-    @Nullable Row read() {
+    @Override
+    public @Nullable Row read() {
       try {
         Row data = rows.read();
         while (data != null && deleted.test(position++)) {

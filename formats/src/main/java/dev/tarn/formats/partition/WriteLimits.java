@@ -1,22 +1,22 @@
-package dev.tarn.formats.delta;
+package dev.tarn.formats.partition;
 
 /**
- * The sizes that an append keeps to.
+ * The sizes that a write keeps to.
  *
  * @param fileBytes the size at which a data file is ended and another begun
  * @param memoryBytes what all open files together may hold before they write it out
  * @param openPartitions how many partitions are written at one time
  */
-record WriteLimits(long fileBytes, long memoryBytes, int openPartitions) {
+public record WriteLimits(long fileBytes, long memoryBytes, int openPartitions) {
   private static final long MEBIBYTE = 1 << 20;
 
-  static WriteLimits forThisHeap() {
+  public static WriteLimits forThisHeap() {
     return new WriteLimits(
         128 * MEBIBYTE, Math.min(512 * MEBIBYTE, Runtime.getRuntime().maxMemory() / 6), 16);
   }
 
   /** The share of one file. With partitions, as many spill files as data files may be open. */
-  long rowGroupBytes(boolean partitioned) {
+  public long rowGroupBytes(boolean partitioned) {
     return partitioned ? memoryBytes / (2L * openPartitions) : Math.min(memoryBytes, fileBytes / 2);
   }
 }

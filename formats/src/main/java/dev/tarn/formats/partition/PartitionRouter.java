@@ -1,9 +1,12 @@
-package dev.tarn.formats.delta;
+package dev.tarn.formats.partition;
 
 import dev.tarn.api.rows.Row;
+import dev.tarn.api.type.Column;
 import dev.tarn.formats.parquet.ParquetRowReader;
 import dev.tarn.formats.parquet.ParquetRowWriter;
-import io.delta.kernel.internal.util.Utils;
+import dev.tarn.formats.partition.PartitionFiles.DataFile;
+import dev.tarn.formats.rows.RowCheck;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,49 +28,48 @@ import org.slf4j.LoggerFactory;
  * temporary files, by a hash of their partition, and each of those is routed in turn at the end. So
  * a partition's rows stay together, where closing and reopening would make many small files.
  */
-final class PartitionRouter implements AutoCloseable {
+public final class PartitionRouter<K> implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(PartitionRouter.class);
 
-  private final WritePlan plan;
+  private final List<Column> columns;
   private final WriteLimits limits;
-  private final DataFiles files;
+  private final PartitionFiles<K> files;
   private final int depth;
-  private final Map<List<@Nullable String>, DataFiles.Partition> open = new LinkedHashMap<>();
+  private final Map<K, Partition> open = new LinkedHashMap<>();
   private final Map<Integer, ParquetRowWriter> spilling = new HashMap<>();
   private final List<Path> spillFiles = new ArrayList<>();
   private @Nullable Path spillFolder;
 
-  PartitionRouter(WritePlan plan, WriteLimits limits, DataFiles files) {
-    this(plan, limits, files, 0);
+  public PartitionRouter(List<Column> columns, WriteLimits limits, PartitionFiles<K> files) {
+    this(columns, limits, files, 0);
   }
 
-  private PartitionRouter(WritePlan plan, WriteLimits limits, DataFiles files, int depth) {
-    this.plan = plan;
+  private PartitionRouter(
+      List<Column> columns, WriteLimits limits, PartitionFiles<K> files, int depth) {
+    this.columns = columns;
     this.limits = limits;
     this.files = files;
     this.depth = depth;
   }
 
-  void add(Row row) throws IOException {
-    List<@Nullable String> values = new ArrayList<>();
-    for (int i : plan.partitioning().partitionPositions()) {
-      values.add(PartitionValues.format(plan.columns().get(i), row.get(i)));
-    }
-    DataFiles.Partition partition = open.get(values);
+  /** Takes a row that has passed a {@link RowCheck}. */
+  public void add(Row row) throws IOException {
+    K key = files.partitionOf(row);
+    Partition partition = open.get(key);
     if (partition == null && open.size() < limits.openPartitions()) {
-      partition = files.partition(values);
-      open.put(values, partition);
+      partition = new Partition(key);
+      open.put(key, partition);
     }
     if (partition == null) {
-      spill(values).write(row);
+      spill(key).write(row);
     } else {
       partition.write(row);
     }
   }
 
   /** Writes out every row that was added. */
-  void finish() throws IOException {
-    for (DataFiles.Partition partition : open.values()) {
+  public void finish() throws IOException {
+    for (Partition partition : open.values()) {
       partition.endFile();
     }
     open.clear();
@@ -76,7 +78,7 @@ final class PartitionRouter implements AutoCloseable {
     }
     spilling.clear();
     for (Path spillFile : spillFiles) {
-      try (PartitionRouter router = new PartitionRouter(plan, limits, files, depth + 1)) {
+      try (PartitionRouter<K> router = new PartitionRouter<>(columns, limits, files, depth + 1)) {
         replay(spillFile, router);
         router.finish();
       }
@@ -86,8 +88,8 @@ final class PartitionRouter implements AutoCloseable {
   /** Releases what is still open after a failure, and deletes the temporary files. */
   @Override
   public void close() {
-    open.values().forEach(DataFiles.Partition::abandonFile);
-    Utils.closeCloseablesSilently(spilling.values().toArray(AutoCloseable[]::new));
+    open.values().forEach(partition -> release(partition::abandonFile));
+    spilling.values().forEach(PartitionRouter::release);
     if (spillFolder != null) {
       try {
         for (Path spillFile : spillFiles) {
@@ -100,9 +102,17 @@ final class PartitionRouter implements AutoCloseable {
     }
   }
 
-  private void replay(Path spillFile, PartitionRouter router) throws IOException {
+  private static void release(Closeable file) {
+    try {
+      file.close();
+    } catch (IOException | RuntimeException e) {
+      LOG.debug("Could not close a file that is about to be deleted", e);
+    }
+  }
+
+  private void replay(Path spillFile, PartitionRouter<K> router) throws IOException {
     try (ParquetRowReader rows =
-        ParquetRowReader.open(spillFile, plan.physical(), ParquetRowReader.Match.BY_NAME)) {
+        ParquetRowReader.open(spillFile, columns, ParquetRowReader.Match.BY_NAME)) {
       for (Row row = rows.read(); row != null; row = rows.read()) {
         router.add(row);
       }
@@ -110,10 +120,10 @@ final class PartitionRouter implements AutoCloseable {
     Files.delete(spillFile);
   }
 
-  private ParquetRowWriter spill(List<@Nullable String> values) throws IOException {
+  private ParquetRowWriter spill(K key) throws IOException {
     // Mixed with the depth, so that partitions which shared one file part ways in the next.
     int bucket =
-        new SplittableRandom(((long) depth << Integer.SIZE) + values.hashCode())
+        new SplittableRandom(((long) depth << Integer.SIZE) + key.hashCode())
             .nextInt(limits.openPartitions());
     ParquetRowWriter spill = spilling.get(bucket);
     if (spill == null) {
@@ -124,9 +134,42 @@ final class PartitionRouter implements AutoCloseable {
       spillFiles.add(file);
       spill =
           new ParquetRowWriter(
-              file, plan.physical(), CompressionCodecName.SNAPPY, limits.rowGroupBytes(true));
+              file, columns, CompressionCodecName.SNAPPY, limits.rowGroupBytes(true));
       spilling.put(bucket, spill);
     }
     return spill;
+  }
+
+  /** The files of one partition, of which one at most is open. */
+  private final class Partition {
+    private final K key;
+    private @Nullable DataFile file;
+
+    Partition(K key) {
+      this.key = key;
+    }
+
+    void write(Row row) throws IOException {
+      if (file == null) {
+        file = files.begin(key);
+      }
+      file.write(row);
+      if (file.size() >= limits.fileBytes()) {
+        endFile();
+      }
+    }
+
+    void endFile() throws IOException {
+      if (file != null) {
+        file.end();
+        file = null;
+      }
+    }
+
+    void abandonFile() throws IOException {
+      if (file != null) {
+        file.abandon();
+      }
+    }
   }
 }
