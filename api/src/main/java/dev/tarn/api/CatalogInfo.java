@@ -1,6 +1,7 @@
 package dev.tarn.api;
 
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -18,5 +19,10 @@ public record CatalogInfo(
     implements ObjectInfo {
   public CatalogInfo {
     properties = PropertyMaps.copyOf(properties);
+  }
+
+  /** Whether a source other than Tarn is the truth about what the catalog holds. */
+  public boolean federated() {
+    return !Set.of(CatalogDefinition.NATIVE, "fileset", "model").contains(provider);
   }
 }

@@ -1,5 +1,6 @@
 package dev.tarn.api;
 
+import dev.tarn.api.error.SourceException;
 import java.util.List;
 
 /**
@@ -9,7 +10,12 @@ import java.util.List;
 public interface Catalogs {
   CatalogInfo create(Name name, CatalogDefinition definition);
 
-  /** Fails as {@link #create} would, but creates nothing. */
+  /**
+   * Fails as {@link #create} would, but creates nothing. Unlike that, it connects to a federated
+   * catalog's source.
+   *
+   * @throws SourceException if the source cannot be reached
+   */
   void test(Name name, CatalogDefinition definition);
 
   CatalogInfo load(Name name);

@@ -8,7 +8,9 @@ public enum ObjectKind {
   CATALOG,
   SCHEMA,
   TABLE,
-  VIEW;
+  VIEW,
+  TOPIC,
+  PARTITION;
 
   /** The kind as the first word of a sentence, such as "Table". */
   public String title() {

@@ -2,6 +2,7 @@ package dev.tarn.api;
 
 import dev.tarn.api.error.FolderInUseException;
 import dev.tarn.api.error.OutcomeUnknownException;
+import dev.tarn.api.error.SourceException;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.rows.TableRows;
@@ -9,8 +10,10 @@ import dev.tarn.api.spi.Commits;
 import dev.tarn.api.spi.FolderOpener;
 import dev.tarn.api.spi.RemoteConnector;
 import dev.tarn.api.spi.RowAccess;
+import dev.tarn.api.table.Partitions;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.table.Tables;
+import dev.tarn.api.topic.Topics;
 import dev.tarn.api.view.Views;
 import java.nio.file.Path;
 import java.util.ServiceLoader;
@@ -20,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  * A catalog service, on a server or in this process. Safe for use by many threads.
  *
  * <p>A call that returns has been made durable. A call that throws a {@link TarnException} has
- * changed nothing, unless the exception is an {@link OutcomeUnknownException}.
+ * changed nothing, unless the exception is an {@link OutcomeUnknownException} or a {@link
+ * SourceException}.
  */
 public interface Tarn extends AutoCloseable {
   /** The metalake that a new store starts with. */
@@ -55,6 +59,10 @@ public interface Tarn extends AutoCloseable {
   Tables tables();
 
   Views views();
+
+  Topics topics();
+
+  Partitions partitions();
 
   /** For {@link #rows}; applications have no use for it. */
   Commits commits();

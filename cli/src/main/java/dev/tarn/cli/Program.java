@@ -5,6 +5,7 @@ import dev.tarn.cli.command.CatalogCommands;
 import dev.tarn.cli.command.MetalakeCommands;
 import dev.tarn.cli.command.SchemaCommands;
 import dev.tarn.cli.command.TableCommands;
+import dev.tarn.cli.command.TopicCommands;
 import dev.tarn.cli.command.ViewCommands;
 import dev.tarn.cli.console.Console;
 import dev.tarn.cli.console.DeclinedException;
@@ -44,6 +45,7 @@ final class Program {
             .addSubcommand(new SchemaCommands(console))
             .addSubcommand(new TableCommands(console))
             .addSubcommand(new ViewCommands(console))
+            .addSubcommand(new TopicCommands(console))
             .addSubcommand(new ServeCommand(console))
             .addSubcommand(new CompletionCommand(console))
             // A comment that starts with @ is no file of arguments.

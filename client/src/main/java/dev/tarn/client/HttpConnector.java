@@ -10,8 +10,12 @@ import dev.tarn.api.Tarn;
 import dev.tarn.api.spi.Commits;
 import dev.tarn.api.spi.Document;
 import dev.tarn.api.spi.RemoteConnector;
+import dev.tarn.api.table.PartitionInfo;
+import dev.tarn.api.table.Partitions;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.table.Tables;
+import dev.tarn.api.topic.TopicInfo;
+import dev.tarn.api.topic.Topics;
 import dev.tarn.api.view.ViewInfo;
 import dev.tarn.api.view.Views;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +51,16 @@ public final class HttpConnector implements RemoteConnector {
     @Override
     public Views views() {
       return new RemoteViews(new Resource<>(transport, "views", ViewInfo.class));
+    }
+
+    @Override
+    public Topics topics() {
+      return new RemoteTopics(new Resource<>(transport, "topics", TopicInfo.class));
+    }
+
+    @Override
+    public Partitions partitions() {
+      return new RemotePartitions(new Resource<>(transport, "partitions", PartitionInfo.class));
     }
 
     @Override

@@ -9,18 +9,24 @@ import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.Page;
 import dev.tarn.api.PageRequest;
+import dev.tarn.api.error.NotEmptyException;
+import dev.tarn.api.error.SourceException;
 import dev.tarn.core.store.Body;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 
 /** The operations on catalogs. Their registrations are Tarn's, whatever their provider. */
 final class CatalogRules implements Catalogs {
   private final Workspace workspace;
   private final Providers providers;
+  private final Sources sources;
 
   CatalogRules(Workspace workspace, Providers providers) {
     this.workspace = workspace;
     this.providers = providers;
+    this.sources = providers.sources();
   }
 
   @Override
@@ -32,9 +38,18 @@ final class CatalogRules implements Catalogs {
 
   @Override
   public void test(Name name, CatalogDefinition definition) {
-    check(name, definition);
+    Body.Catalog body = check(name, definition);
     Tree tree = workspace.tree();
     tree.requireFree(metalakeOf(tree, name), ObjectKind.CATALOG, name.last());
+    if (sources.federates(body)) {
+      sources.callOnce(
+          name,
+          body,
+          source -> {
+            source.probe(name);
+            return name;
+          });
+    }
   }
 
   @Override
@@ -51,29 +66,31 @@ final class CatalogRules implements Catalogs {
 
   @Override
   public CatalogInfo alter(Name name, List<Change> changes) {
-    return workspace.edit(
-        edit -> {
-          Node catalog = Tree.inUse(edit.tree().catalog(name));
-          Body.Catalog body = catalog.body(Body.Catalog.class);
-          Description changed = Description.of(catalog).apply(changes).withoutInUse();
-          Map<String, String> secrets = Secrets.apply(body.secrets(), changes);
-          Limits.check(null, secrets);
-          Body altered =
-              new Body.Catalog(
-                  body.type(),
-                  body.provider(),
-                  changed.comment(),
-                  Secrets.visible(changed.properties()),
-                  secrets,
-                  body.storageRoot(),
-                  true);
-          return describe(edit.alter(catalog, changed.name(), altered));
-        });
+    return describe(
+        change(
+            edit -> {
+              Node catalog = Tree.inUse(edit.tree().catalog(name));
+              Body.Catalog body = catalog.body(Body.Catalog.class);
+              Description changed = Description.of(catalog).apply(changes).withoutInUse();
+              Map<String, String> secrets = Secrets.apply(body.secrets(), changes);
+              Limits.check(null, secrets);
+              Body.Catalog altered =
+                  new Body.Catalog(
+                      body.type(),
+                      body.provider(),
+                      changed.comment(),
+                      Secrets.visible(changed.properties()),
+                      secrets,
+                      body.storageRoot(),
+                      true);
+              sources.checkChange(body, altered);
+              return edit.alter(catalog, changed.name(), altered);
+            }));
   }
 
   @Override
   public void setInUse(Name name, boolean inUse) {
-    workspace.edit(
+    change(
         edit -> {
           Node catalog = edit.tree().catalog(name);
           return edit.alter(
@@ -83,10 +100,19 @@ final class CatalogRules implements Catalogs {
 
   @Override
   public void drop(Name name, DropMode mode) {
-    workspace.edit(
+    Node seen = workspace.tree().catalog(name);
+    if (mode != DropMode.FORCE && sources.federates(seen.body(Body.Catalog.class))) {
+      Tree.requireIdle(seen, mode);
+      requireNoSchemasAtSource(seen);
+    }
+    change(
         edit -> {
           Node catalog = edit.tree().catalog(name);
-          edit.tree().requireDroppable(catalog, mode);
+          if (sources.federates(catalog.body(Body.Catalog.class))) {
+            Tree.requireIdle(catalog, mode);
+          } else {
+            edit.tree().requireDroppable(catalog, mode);
+          }
           return edit.drop(catalog);
         });
   }
@@ -105,20 +131,54 @@ final class CatalogRules implements Catalogs {
         node.entry().audit());
   }
 
-  private Body check(Name name, CatalogDefinition definition) {
+  /** Commits a change to a registration, and then closes what was opened by the old one. */
+  private Node change(Function<Edit, Node> work) {
+    Node changed = workspace.edit(work);
+    sources.changed(changed);
+    return changed;
+  }
+
+  /** A source that cannot be reached is no obstacle, since a drop would leave it alone anyway. */
+  private void requireNoSchemasAtSource(Node catalog) {
+    Optional<String> schema;
+    try {
+      schema =
+          sources.call(
+              catalog,
+              source ->
+                  source.schemas().names(catalog.name()).stream()
+                      .filter(name -> !source.schemas().builtIn().contains(name))
+                      .findFirst());
+    } catch (SourceException e) {
+      return;
+    } finally {
+      sources.changed(catalog);
+    }
+    if (schema.isPresent()) {
+      throw new NotEmptyException(
+          ObjectKind.CATALOG,
+          "%s is not empty: its source holds the schema '%s'. Drop the catalog with force, which leaves the source as it is."
+              .formatted(catalog.title(), schema.get()));
+    }
+  }
+
+  private Body.Catalog check(Name name, CatalogDefinition definition) {
     Names.checkShape(ObjectKind.CATALOG, name);
     Map<String, String> properties =
         new Description(name.last(), definition.comment(), definition.properties())
             .withoutInUse()
             .properties();
-    return new Body.Catalog(
-        definition.type(),
-        providers.choose(definition).name(),
-        definition.comment(),
-        Secrets.visible(properties),
-        Secrets.hidden(properties),
-        Folders.normaliseRoot(definition.storageRoot()),
-        true);
+    Body.Catalog body =
+        new Body.Catalog(
+            definition.type(),
+            providers.choose(definition).name(),
+            definition.comment(),
+            Secrets.visible(properties),
+            Secrets.hidden(properties),
+            Folders.normaliseRoot(definition.storageRoot()),
+            true);
+    sources.check(body);
+    return body;
   }
 
   private static Node metalakeOf(Tree tree, Name catalog) {

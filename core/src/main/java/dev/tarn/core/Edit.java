@@ -57,6 +57,11 @@ final class Edit {
     return log(Action.CREATE, insert(id, parent, name, body, Entry.State.LIVE));
   }
 
+  /** Stores a row that is no object of its own, and so is not logged. */
+  Node attach(Node parent, String name, Body body) {
+    return insert(UUID.randomUUID(), parent, name, body, Entry.State.LIVE);
+  }
+
   /** Takes a name and its locations for an object that {@link #activate} will create. */
   Node reserve(UUID id, Node parent, String name, Body body) {
     return insert(id, parent, name, body, Entry.State.RESERVED);

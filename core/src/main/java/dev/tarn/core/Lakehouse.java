@@ -5,6 +5,7 @@ import dev.tarn.api.CatalogType;
 import dev.tarn.api.Tarn;
 import dev.tarn.core.format.TableFormat;
 import dev.tarn.core.format.ViewFormat;
+import dev.tarn.core.source.Connector;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.storage.Storage;
 import dev.tarn.core.store.Body;
@@ -31,6 +32,7 @@ public final class Lakehouse {
       Storage storage,
       List<TableFormat> tableFormats,
       List<ViewFormat> viewFormats,
+      List<Connector> connectors,
       Location warehouse,
       Clock clock) {}
 
@@ -40,7 +42,9 @@ public final class Lakehouse {
     Estate estate =
         new Estate(formats, new Folders(parts.storage(), parts.warehouse()), new NameLocks());
     recovery = new Recovery(workspace, estate);
-    providers = new Providers(NativeProvider.all(workspace, estate));
+    providers =
+        new Providers(
+            NativeProvider.all(workspace, estate), new Sources(workspace, parts.connectors()));
     purge = new Purge(workspace, parts.storage(), formats);
   }
 
@@ -68,6 +72,11 @@ public final class Lakehouse {
   public void tidy(BooleanSupplier stop) {
     recovery.run();
     purge.run(stop);
+  }
+
+  /** Closes the connections to federated catalogs' sources, each once its calls have ended. */
+  public void disconnect() {
+    providers.sources().close();
   }
 
   private static Node furnish(Edit edit) {

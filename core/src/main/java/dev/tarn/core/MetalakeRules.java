@@ -15,9 +15,11 @@ import org.jspecify.annotations.Nullable;
 /** The operations on metalakes. */
 final class MetalakeRules implements Metalakes {
   private final Workspace workspace;
+  private final Sources sources;
 
-  MetalakeRules(Workspace workspace) {
+  MetalakeRules(Workspace workspace, Sources sources) {
     this.workspace = workspace;
+    this.sources = sources;
   }
 
   @Override
@@ -49,21 +51,23 @@ final class MetalakeRules implements Metalakes {
 
   @Override
   public void setInUse(String name, boolean inUse) {
-    workspace.edit(
-        edit -> {
-          Node metalake = edit.tree().metalake(name);
-          return edit.alter(metalake, name, body(Description.of(metalake), inUse));
-        });
+    sources.changed(
+        workspace.edit(
+            edit -> {
+              Node metalake = edit.tree().metalake(name);
+              return edit.alter(metalake, name, body(Description.of(metalake), inUse));
+            }));
   }
 
   @Override
   public void drop(String name, DropMode mode) {
-    workspace.edit(
-        edit -> {
-          Node metalake = edit.tree().metalake(name);
-          edit.tree().requireDroppable(metalake, mode);
-          return edit.drop(metalake);
-        });
+    sources.changed(
+        workspace.edit(
+            edit -> {
+              Node metalake = edit.tree().metalake(name);
+              edit.tree().requireDroppable(metalake, mode);
+              return edit.drop(metalake);
+            }));
   }
 
   private static Body body(Description description, boolean inUse) {

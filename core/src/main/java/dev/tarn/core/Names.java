@@ -37,7 +37,8 @@ final class Names {
         switch (kind) {
           case METALAKE -> name.size() == 1;
           case CATALOG -> name.size() == 2;
-          case SCHEMA, TABLE, VIEW -> schemas >= 1;
+          case SCHEMA, TABLE, VIEW, TOPIC -> schemas >= 1;
+          case PARTITION -> schemas >= 2;
         };
     if (!fits) {
       throw new InvalidArgumentException(

@@ -8,13 +8,22 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** The providers that this installation has. */
 final class Providers {
   private final Map<String, Provider> byName = new TreeMap<>();
 
-  Providers(List<Provider> providers) {
-    providers.forEach(provider -> byName.put(provider.name(), provider));
+  private final Sources sources;
+
+  Providers(List<Provider> own, Sources sources) {
+    this.sources = sources;
+    Stream.concat(own.stream(), sources.providers().stream())
+        .forEach(provider -> byName.put(provider.name(), provider));
+  }
+
+  Sources sources() {
+    return sources;
   }
 
   /** The provider that a new catalog asks for. */

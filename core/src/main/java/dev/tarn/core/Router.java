@@ -2,12 +2,17 @@ package dev.tarn.core;
 
 import dev.tarn.api.CatalogInfo;
 import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.Page;
 import dev.tarn.api.Schemas;
+import dev.tarn.api.table.Partitions;
 import dev.tarn.api.table.Tables;
+import dev.tarn.api.topic.Topics;
 import dev.tarn.api.view.Views;
 import dev.tarn.core.provider.Provider;
 import dev.tarn.core.provider.TableDocuments;
 import dev.tarn.core.provider.ViewDocuments;
+import java.util.UUID;
 import java.util.function.BiFunction;
 
 /** Hands an operation on a catalog's contents to that catalog's provider. */
@@ -22,6 +27,31 @@ record Router(Workspace workspace, Providers providers) {
 
   Views views(Name within) {
     return route(within, (provider, catalog) -> provider.views(workspace.caller(), catalog));
+  }
+
+  /** The tables of the catalog that an id belongs to. */
+  Tables tables(UUID id) {
+    Tree tree = workspace.tree();
+    if (!FederatedIds.isDerived(id)) {
+      return tables(tree.byId(ObjectKind.TABLE, id).name());
+    }
+    return Page.<Node>all(page -> tree.page(null, ObjectKind.METALAKE, page, node -> node)).stream()
+        .flatMap(
+            metalake ->
+                Page.<Node>all(page -> tree.page(metalake, ObjectKind.CATALOG, page, node -> node))
+                    .stream())
+        .filter(catalog -> FederatedIds.mayBeIn(id, catalog.id()))
+        .findFirst()
+        .map(catalog -> tables(catalog.name()))
+        .orElseThrow(() -> Tree.noSuchId(ObjectKind.TABLE, id));
+  }
+
+  Topics topics(Name within) {
+    return route(within, (provider, catalog) -> provider.topics(workspace.caller(), catalog));
+  }
+
+  Partitions partitions(Name within) {
+    return route(within, (provider, catalog) -> provider.partitions(workspace.caller(), catalog));
   }
 
   TableDocuments tableDocuments(Name within, String format) {

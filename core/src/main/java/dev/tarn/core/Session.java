@@ -7,7 +7,9 @@ import dev.tarn.api.Schemas;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.spi.Commits;
 import dev.tarn.api.spi.Document;
+import dev.tarn.api.table.Partitions;
 import dev.tarn.api.table.Tables;
+import dev.tarn.api.topic.Topics;
 import dev.tarn.api.view.Views;
 import dev.tarn.core.provider.TableDocuments;
 import dev.tarn.core.provider.ViewDocuments;
@@ -26,7 +28,7 @@ public final class Session implements Tarn {
 
   @Override
   public Metalakes metalakes() {
-    return new MetalakeRules(workspace);
+    return new MetalakeRules(workspace, router.providers().sources());
   }
 
   @Override
@@ -47,6 +49,16 @@ public final class Session implements Tarn {
   @Override
   public Views views() {
     return new ViewRules(router);
+  }
+
+  @Override
+  public Topics topics() {
+    return new TopicRules(router);
+  }
+
+  @Override
+  public Partitions partitions() {
+    return new PartitionRules(router);
   }
 
   @Override

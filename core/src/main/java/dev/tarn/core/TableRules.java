@@ -36,7 +36,7 @@ final class TableRules implements Tables {
 
   @Override
   public TableInfo loadById(UUID id) {
-    return router.tables(router.workspace().tree().byId(ObjectKind.TABLE, id).name()).loadById(id);
+    return router.tables(id).loadById(id);
   }
 
   @Override

@@ -67,10 +67,7 @@ final class Tree {
             .filter(entry -> entry.kind() == kind && entry.state() == Entry.State.LIVE)
             .map(this::nodeOf)
             .filter(Node::isPresent)
-            .orElseThrow(
-                () ->
-                    new NotFoundException(
-                        kind, null, "No %s has the id %s.".formatted(kind.noun(), id)));
+            .orElseThrow(() -> noSuchId(kind, id));
     node.upwards().skip(1).forEach(Tree::inUse);
     return node;
   }
@@ -157,13 +154,18 @@ final class Tree {
 
   /** Checks that a metalake or a catalog may be dropped. */
   void requireDroppable(Node node, DropMode mode) {
+    requireIdle(node, mode);
+    if (mode != DropMode.FORCE) {
+      requireEmpty(node, "drop it with force");
+    }
+  }
+
+  /** Checks that a metalake or a catalog is disabled, if {@code mode} asks for that. */
+  static void requireIdle(Node node, DropMode mode) {
     if (mode == DropMode.IF_DISABLED_AND_EMPTY && isInUse(node)) {
       throw new InUseException(
           node.entry().kind(),
           node.title() + " is in use. Disable it first, or drop it with force.");
-    }
-    if (mode != DropMode.FORCE) {
-      requireEmpty(node, "drop it with force");
     }
   }
 
@@ -174,6 +176,10 @@ final class Tree {
           node.entry().kind(), node.title() + " is disabled. Enable it first.");
     }
     return node;
+  }
+
+  static NotFoundException noSuchId(ObjectKind kind, UUID id) {
+    return new NotFoundException(kind, null, "No %s has the id %s.".formatted(kind.noun(), id));
   }
 
   static UUID idOf(@Nullable Node parent) {

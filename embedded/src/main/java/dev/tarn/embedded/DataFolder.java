@@ -50,6 +50,7 @@ public final class DataFolder implements AutoCloseable {
                 new LocalStorage(),
                 formats(),
                 List.of(new IcebergViews()),
+                List.of(),
                 warehouse,
                 Clock.systemUTC()));
     this.janitor = new Janitor(lakehouse);
@@ -113,6 +114,7 @@ public final class DataFolder implements AutoCloseable {
     try (lock;
         store) {
       janitor.close();
+      lakehouse.disconnect();
     } catch (IOException e) {
       throw unusable(path, e);
     }

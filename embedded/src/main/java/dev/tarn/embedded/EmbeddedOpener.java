@@ -6,7 +6,9 @@ import dev.tarn.api.Schemas;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.spi.Commits;
 import dev.tarn.api.spi.FolderOpener;
+import dev.tarn.api.table.Partitions;
 import dev.tarn.api.table.Tables;
+import dev.tarn.api.topic.Topics;
 import dev.tarn.api.view.Views;
 import dev.tarn.core.Caller;
 import java.nio.file.Path;
@@ -43,6 +45,16 @@ public final class EmbeddedOpener implements FolderOpener {
     @Override
     public Views views() {
       return session.views();
+    }
+
+    @Override
+    public Topics topics() {
+      return session.topics();
+    }
+
+    @Override
+    public Partitions partitions() {
+      return session.partitions();
     }
 
     @Override

@@ -46,6 +46,7 @@ final class TestLakehouse implements AutoCloseable {
                 new LocalStorage(),
                 formats,
                 List.of(new IcebergViews()),
+                List.of(),
                 Location.of(folder.resolve("warehouse")),
                 clock));
     tarn = lakehouse.as(new Caller("etl", "test"));

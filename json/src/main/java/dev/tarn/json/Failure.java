@@ -14,6 +14,7 @@ import dev.tarn.api.error.NotEmptyException;
 import dev.tarn.api.error.NotFoundException;
 import dev.tarn.api.error.NotInUseException;
 import dev.tarn.api.error.OutcomeUnknownException;
+import dev.tarn.api.error.SourceException;
 import dev.tarn.api.error.StorageException;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.api.error.UnavailableException;
@@ -41,6 +42,7 @@ public record Failure(
       case UNSUPPORTED -> new UnsupportedException(message);
       case STORAGE -> new StorageException(message);
       case UNAVAILABLE -> new UnavailableException(message);
+      case SOURCE -> new SourceException(message);
       case OUTCOME_UNKNOWN -> new OutcomeUnknownException(message);
       case INTERNAL -> new InternalException(message);
     };

@@ -47,6 +47,7 @@ public abstract class TarnException extends RuntimeException {
     UNSUPPORTED,
     STORAGE,
     UNAVAILABLE,
+    SOURCE,
     OUTCOME_UNKNOWN,
     INTERNAL
   }

@@ -22,6 +22,9 @@ public record TableDefinition(
     Layout layout,
     @Nullable String comment,
     Map<String, String> properties) {
+  /** As a new table's format in a federated catalog, leaves the choice to its source. */
+  public static final String SOURCE_FORMAT = "source";
+
   public TableDefinition {
     format = format.toLowerCase(Locale.ROOT);
     columns = List.copyOf(columns);

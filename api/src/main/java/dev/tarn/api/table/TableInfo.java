@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A table.
  *
- * @param managed whether Tarn owns the folder at the table's location
+ * @param managed whether Tarn owns the folder at the table's location; in a federated catalog,
+ *     whether the source deletes the table's rows when it is dropped
  */
 public record TableInfo(
     UUID id, Name name, TableDefinition definition, boolean managed, Audit audit)

@@ -5,9 +5,13 @@ import dev.tarn.api.CatalogInfo;
 import dev.tarn.api.CatalogType;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
+import dev.tarn.api.Tarn;
+import dev.tarn.api.error.SourceException;
 import dev.tarn.cli.console.Console;
 import dev.tarn.cli.output.Presentation;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -24,7 +28,8 @@ public final class CatalogCommands {
     this.console = console;
   }
 
-  @Command(description = "Create a catalog.")
+  @Command(
+      description = "Create a catalog, or with --provider register one that is kept elsewhere.")
   void create(
       @Mixin Names.OfCatalog name,
       @Mixin Description description,
@@ -33,17 +38,54 @@ public final class CatalogCommands {
               paramLabel = "LOCATION",
               description = "The folder for its managed tables.")
           @Nullable String storageRoot,
+      @Option(
+              names = "--provider",
+              paramLabel = "NAME",
+              defaultValue = CatalogDefinition.NATIVE,
+              description =
+                  "hive, jdbc-postgresql, jdbc-mysql, lakehouse-iceberg, lakehouse-paimon or kafka. --properties say how to reach it.")
+          String provider,
       @Mixin SharedFlags flags) {
     CatalogDefinition definition =
         new CatalogDefinition(
-            CatalogType.RELATIONAL,
-            CatalogDefinition.NATIVE,
+            typeOf(provider),
+            provider,
             description.comment(),
             description.properties(),
             Values.location(storageRoot, console));
+    Name catalog = name.in(flags.metalake());
     flags.run(
         console,
-        tarn -> print(tarn.catalogs().create(name.in(flags.metalake()), definition), flags));
+        tarn -> {
+          Optional<String> fault =
+              provider.equals(CatalogDefinition.NATIVE)
+                  ? Optional.empty()
+                  : connectionFault(tarn, catalog, definition);
+          print(tarn.catalogs().create(catalog, definition), flags);
+          fault.ifPresent(
+              message ->
+                  console.remark(
+                      "Warning: the catalog is registered, but cannot be used yet. " + message));
+        });
+  }
+
+  private static CatalogType typeOf(String provider) {
+    return switch (provider.toLowerCase(Locale.ROOT)) {
+      case "kafka" -> CatalogType.MESSAGING;
+      case "fileset" -> CatalogType.FILESET;
+      case "model" -> CatalogType.MODEL;
+      default -> CatalogType.RELATIONAL;
+    };
+  }
+
+  private static Optional<String> connectionFault(
+      Tarn tarn, Name catalog, CatalogDefinition definition) {
+    try {
+      tarn.catalogs().test(catalog, definition);
+      return Optional.empty();
+    } catch (SourceException e) {
+      return Optional.of(e.getMessage());
+    }
   }
 
   @Command(description = "List catalogs.")

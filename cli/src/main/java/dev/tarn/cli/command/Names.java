@@ -193,4 +193,18 @@ final class Names {
       return full(metalake, either("--full_name", bare, flagged), 3, "catalog.schema.view");
     }
   }
+
+  /** Topics lie in no nested schema, so any further dots belong to the topic's own name. */
+  static final class OfTopic {
+    @Parameters(arity = "0..1", paramLabel = "NAME", description = "catalog.default.topic")
+    private @Nullable String bare;
+
+    @Option(names = "--full_name", paramLabel = "NAME", description = "The same, as a flag.")
+    private @Nullable String flagged;
+
+    Name in(Name metalake) {
+      Name name = full(metalake, either("--full_name", bare, flagged), 3, "catalog.default.topic");
+      return name.prefix(3).child(String.join(".", name.parts().subList(3, name.size())));
+    }
+  }
 }

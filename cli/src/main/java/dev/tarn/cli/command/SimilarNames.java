@@ -47,6 +47,8 @@ final class SimilarNames {
       case SCHEMA -> names(tarn.schemas().list(name.parent(), PAGE));
       case TABLE -> tarn.tables().names(name.parent(), PAGE).items();
       case VIEW -> tarn.views().names(name.parent(), PAGE).items();
+      case TOPIC -> tarn.topics().names(name.parent(), PAGE).items();
+      case PARTITION -> tarn.partitions().names(name.parent(), PAGE).items();
     };
   }
 

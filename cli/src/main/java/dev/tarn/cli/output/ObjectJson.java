@@ -7,6 +7,7 @@ import dev.tarn.api.CatalogInfo;
 import dev.tarn.api.MetalakeInfo;
 import dev.tarn.api.table.Layout;
 import dev.tarn.api.table.TableInfo;
+import dev.tarn.api.topic.TopicInfo;
 import dev.tarn.api.view.Query;
 import dev.tarn.api.view.Representation;
 import dev.tarn.api.view.ViewInfo;
@@ -62,5 +63,14 @@ final class ObjectJson {
       representations.addObject().put("dialect", each.dialect()).put("sql", each.sql());
     }
     return json;
+  }
+
+  static JsonNode topic(TopicInfo topic) {
+    return Json.object()
+        .put("name", topic.name().last())
+        .put("full_name", topic.name().display())
+        .put("comment", topic.comment())
+        .put("id", topic.id().toString())
+        .set("properties", Json.object(topic.properties()));
   }
 }

@@ -7,6 +7,7 @@ import dev.tarn.api.ObjectInfo;
 import dev.tarn.api.SchemaInfo;
 import dev.tarn.api.table.Layout;
 import dev.tarn.api.table.TableInfo;
+import dev.tarn.api.topic.TopicInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Expression;
 import dev.tarn.api.view.Representation;
@@ -70,6 +71,14 @@ public final class Presentation<T extends ObjectInfo> {
               Fact.detail("Version", view -> Integer.toString(view.version())),
               Fact.detail("Default catalog", view -> view.query().defaultCatalog()),
               Fact.detail("Default schema", Presentation::defaultSchema)));
+
+  public static final Presentation<TopicInfo> TOPIC =
+      new Presentation<>(
+          ObjectJson::topic,
+          topic -> List.of(),
+          List.of(
+              Fact.listed("Partitions", topic -> topic.properties().get("partition-count")),
+              Fact.listed("Replicas", topic -> topic.properties().get("replication-factor"))));
 
   private final Function<T, JsonNode> json;
   private final Function<T, List<Column>> columns;

@@ -4,7 +4,10 @@ import dev.tarn.api.CatalogDefinition;
 import dev.tarn.api.CatalogInfo;
 import dev.tarn.api.CatalogType;
 import dev.tarn.api.Schemas;
+import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.api.table.Partitions;
 import dev.tarn.api.table.Tables;
+import dev.tarn.api.topic.Topics;
 import dev.tarn.api.view.Views;
 import dev.tarn.core.Caller;
 
@@ -27,4 +30,15 @@ public interface Provider {
   TableDocuments tableDocuments(Caller caller, CatalogInfo catalog, String format);
 
   ViewDocuments viewDocuments(Caller caller, CatalogInfo catalog, String format);
+
+  default Topics topics(Caller caller, CatalogInfo catalog) {
+    throw new UnsupportedException(
+        "Catalog %s has no topics. A kafka catalog has.".formatted(catalog.name().display()));
+  }
+
+  default Partitions partitions(Caller caller, CatalogInfo catalog) {
+    throw new UnsupportedException(
+        "Catalog %s keeps no lists of partitions. A hive catalog does."
+            .formatted(catalog.name().display()));
+  }
 }

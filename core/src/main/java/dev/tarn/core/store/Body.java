@@ -174,4 +174,8 @@ public sealed interface Body {
       return true;
     }
   }
+
+  /** What a federated object's source has no place for. */
+  record Note(ObjectKind kind, @Nullable String comment, Map<String, String> properties)
+      implements Body {}
 }

@@ -163,7 +163,7 @@ final class GravitinoLayouts {
     return new Expression.Field(json.texts("fieldName"));
   }
 
-  private static List<Expression.Field> fields(Fields json) {
+  static List<Expression.Field> fields(Fields json) {
     return json.items(
         "fieldNames",
         (path, at) -> {

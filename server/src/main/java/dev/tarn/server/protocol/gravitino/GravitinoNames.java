@@ -76,6 +76,8 @@ final class GravitinoNames {
       case METALAKE -> notReserved(matching(name, METALAKE, "or underscores"));
       case CATALOG ->
           notReserved(matching(name, CATALOG, "or underscores, and after the first also hyphens"));
+      // Their sources have rules of their own, and dots are usual in the names of topics.
+      case TOPIC, PARTITION -> name;
       case SCHEMA, TABLE, VIEW ->
           matching(name, OTHER, "or underscores, and after the first also - / =");
     };

@@ -42,6 +42,8 @@ public final class GravitinoProtocol implements Protocol {
     SchemaRoutes.add(routes);
     TableRoutes.add(routes);
     ViewRoutes.add(routes);
+    TopicRoutes.add(routes);
+    PartitionRoutes.add(routes);
   }
 
   @Override
@@ -59,6 +61,7 @@ public final class GravitinoProtocol implements Protocol {
       case IN_USE -> error(409, 1010, kind + "InUse", message);
       case CONFLICT -> error(409, 1002, "Runtime", message);
       case STORAGE -> error(507, 1002, "Runtime", message);
+      case SOURCE -> error(502, 1007, "ConnectionFailed", message);
       case UNAVAILABLE -> error(503, 1002, "Runtime", message);
       case OUTCOME_UNKNOWN, INTERNAL -> error(500, 1002, "Runtime", message);
     };

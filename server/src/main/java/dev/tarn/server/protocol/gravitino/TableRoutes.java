@@ -39,7 +39,7 @@ final class TableRoutes {
   private static TableInfo create(Call call, Fields body) {
     Name name = GravitinoNames.newMember(call, ObjectKind.TABLE);
     Map<String, String> properties = body.properties("properties");
-    String format = requireNonNullElse(properties.remove(FORMAT), DEFAULT_FORMAT);
+    String format = requireNonNullElse(properties.remove(FORMAT), defaultFormat(call));
     String location = properties.remove(LOCATION);
     TableDefinition definition =
         new TableDefinition(
@@ -51,6 +51,12 @@ final class TableRoutes {
             properties);
     return GravitinoNames.taking(
         ObjectKind.TABLE, () -> call.tarn().tables().create(name, definition));
+  }
+
+  private static String defaultFormat(Call call) {
+    return call.tarn().catalogs().load(GravitinoNames.catalog(call)).federated()
+        ? TableDefinition.SOURCE_FORMAT
+        : DEFAULT_FORMAT;
   }
 
   private static TableInfo alter(Call call, List<TableChange> changes) {

@@ -42,6 +42,7 @@ final class Errors {
           failure.getCause() instanceof NoSuchFileException
               ? error(404, "NotFound", message)
               : error(507, "RuntimeIO", message);
+      case SOURCE -> error(502, "ServiceFailure", message);
       case UNAVAILABLE -> error(503, "ServiceUnavailable", message);
       case OUTCOME_UNKNOWN -> error(500, "CommitStateUnknown", message);
       case INTERNAL -> error(500, "ServiceFailure", message);

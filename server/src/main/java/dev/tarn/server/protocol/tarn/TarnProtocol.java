@@ -13,7 +13,9 @@ import dev.tarn.api.TableChange;
 import dev.tarn.api.ViewChange;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.TarnException;
+import dev.tarn.api.table.PartitionDefinition;
 import dev.tarn.api.table.TableDefinition;
+import dev.tarn.api.topic.TopicDefinition;
 import dev.tarn.api.view.ViewDefinition;
 import dev.tarn.json.Failure;
 import dev.tarn.json.Ids;
@@ -50,6 +52,8 @@ public final class TarnProtocol implements Protocol {
     addSchemas(routes);
     addTables(routes);
     addViews(routes);
+    addTopics(routes);
+    addPartitions(routes);
   }
 
   @Override
@@ -61,6 +65,7 @@ public final class TarnProtocol implements Protocol {
           case NOT_FOUND -> 404;
           case ALREADY_EXISTS, NOT_EMPTY, IN_USE, NOT_IN_USE, CONFLICT -> 409;
           case OUTCOME_UNKNOWN, INTERNAL -> 500;
+          case SOURCE -> 502;
           case UNAVAILABLE -> 503;
           case STORAGE -> 507;
         };
@@ -196,6 +201,50 @@ public final class TarnProtocol implements Protocol {
         "/views/:name/alter",
         call -> json(call.tarn().views().alter(name(call), changes(call, ViewChange.class))));
     act(routes, "/views/:name/drop", call -> call.tarn().views().drop(name(call)));
+  }
+
+  private static void addTopics(Routes routes) {
+    routes.get(
+        "/topics",
+        call ->
+            json(
+                call.flag("names")
+                    ? call.tarn().topics().names(parent(call), page(call))
+                    : call.tarn().topics().list(parent(call), page(call))));
+    routes.get("/topics/:name", call -> json(call.tarn().topics().load(name(call))));
+    routes.post(
+        "/topics/:name/create",
+        call -> json(call.tarn().topics().create(name(call), body(call, TopicDefinition.class))));
+    routes.post(
+        "/topics/:name/alter",
+        call -> json(call.tarn().topics().alter(name(call), changes(call, Change.class))));
+    act(routes, "/topics/:name/drop", call -> call.tarn().topics().drop(name(call)));
+  }
+
+  /** Partitions are added to a table's name. One that exists has that name and one more part. */
+  private static void addPartitions(Routes routes) {
+    routes.get(
+        "/partitions",
+        call ->
+            json(
+                call.flag("names")
+                    ? call.tarn().partitions().names(parent(call), page(call))
+                    : call.tarn().partitions().list(parent(call), page(call))));
+    routes.get(
+        "/partitions/:name",
+        call ->
+            ModelJson.write(call.tarn().partitions().load(name(call).parent(), name(call).last())));
+    routes.post(
+        "/partitions/:name/add",
+        call -> {
+          List<PartitionDefinition> partitions =
+              ModelJson.readList(call.body().value("partitions"), PartitionDefinition.class);
+          return json(new Page<>(call.tarn().partitions().add(name(call), partitions), null));
+        });
+    act(
+        routes,
+        "/partitions/:name/drop",
+        call -> call.tarn().partitions().drop(name(call).parent(), name(call).last()));
   }
 
   private static void act(Routes routes, String path, Consumer<Call> action) {

@@ -53,6 +53,7 @@ public final class UnityProtocol implements Protocol {
       case CONFLICT -> error(409, "ABORTED", message);
       case FORBIDDEN -> error(403, "PERMISSION_DENIED", message);
       case STORAGE -> error(507, "RESOURCE_EXHAUSTED", message);
+      case SOURCE -> error(502, "UNAVAILABLE", message);
       case UNAVAILABLE -> error(503, "UNAVAILABLE", message);
       case OUTCOME_UNKNOWN, INTERNAL -> error(500, "INTERNAL", message);
     };
@@ -71,7 +72,7 @@ public final class UnityProtocol implements Protocol {
 
   private static Optional<String> level(TarnException failure) {
     return switch (requireNonNull(failure.kind())) {
-      case METALAKE -> Optional.empty();
+      case METALAKE, TOPIC, PARTITION -> Optional.empty();
       case CATALOG -> Optional.of("CATALOG");
       case SCHEMA -> Optional.of("SCHEMA");
       case TABLE, VIEW -> Optional.of("TABLE");

@@ -1,0 +1,152 @@
+package dev.tarn.core;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.api.Name;
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.core.provider.Provider;
+import dev.tarn.core.source.Connector;
+import dev.tarn.core.source.Source;
+import dev.tarn.core.store.Body;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.function.Function;
+
+/** The federated providers, and the links to the sources of the catalogs that are being used. */
+final class Sources {
+  /** Running and waiting, in all. A quarter of a server's workers stays for native catalogs. */
+  private static final int CALLS = 48;
+
+  private final Workspace workspace;
+  private final Map<String, Connector> connectors = new TreeMap<>();
+  private final Map<UUID, Held> links = new ConcurrentHashMap<>();
+  private final Semaphore calls = new Semaphore(CALLS);
+  private final NameLocks locks = new NameLocks();
+  private volatile boolean closed;
+
+  /** A link, with the catalog as it was registered when the link was made. */
+  private record Held(Node catalog, Link link) {
+    boolean serves(Node now) {
+      return catalog.entry().version() >= now.entry().version() || link.isInMemory();
+    }
+  }
+
+  Sources(Workspace workspace, List<Connector> connectors) {
+    this.workspace = workspace;
+    connectors.forEach(connector -> this.connectors.put(connector.name(), connector));
+  }
+
+  List<Provider> providers() {
+    return connectors.values().stream()
+        .<Provider>map(
+            connector -> new FederatedProvider(connector.name(), connector.type(), workspace, this))
+        .toList();
+  }
+
+  NameLocks locks() {
+    return locks;
+  }
+
+  boolean federates(Body.Catalog catalog) {
+    return connectors.containsKey(catalog.provider());
+  }
+
+  /** Checks a registration, if it is a federated one, without connecting. */
+  void check(Body.Catalog catalog) {
+    if (federates(catalog)) {
+      if (catalog.storageRoot() != null) {
+        throw new InvalidArgumentException(
+            "A %s catalog takes no storage root: its source decides where data goes."
+                .formatted(catalog.provider()));
+      }
+      connector(catalog).check(Secrets.revealed(catalog));
+    }
+  }
+
+  void checkChange(Body.Catalog before, Body.Catalog after) {
+    for (String fixed :
+        federates(before) ? connector(before).fixedProperties() : Set.<String>of()) {
+      if (!Objects.equals(before.properties().get(fixed), after.properties().get(fixed))) {
+        throw new InvalidArgumentException(
+            "The property '%s' cannot be changed. Register another catalog instead."
+                .formatted(fixed));
+      }
+    }
+    check(after);
+  }
+
+  /** Works on a source over a connection of its own, which is closed afterwards. */
+  <T> T callOnce(Name name, Body.Catalog catalog, Function<Source, T> work) {
+    Link link = new Link(connector(catalog), catalog, calls);
+    link.retire();
+    return link.call(name, work);
+  }
+
+  <T> T call(Node catalog, Function<Source, T> work) {
+    Held held = links.get(catalog.id());
+    return (held != null && held.serves(catalog) ? held : link(catalog))
+        .link()
+        .call(catalog.name(), work);
+  }
+
+  /** Closes what is open for a catalog, or for a metalake's catalogs, that has been changed. */
+  void changed(Node node) {
+    boolean dropped = !node.isPresent();
+    for (Held held : links.values()) {
+      if (held.catalog().upwards().anyMatch(above -> above.id().equals(node.id()))
+          && (dropped || !held.link().isInMemory())) {
+        retire(held);
+      }
+    }
+  }
+
+  void close() {
+    closed = true;
+    links.values().forEach(this::retire);
+  }
+
+  private Held link(Node catalog) {
+    Body.Catalog body = catalog.body(Body.Catalog.class);
+    Held fresh = new Held(catalog, new Link(connector(body), body, calls));
+    Held held = links.putIfAbsent(catalog.id(), fresh);
+    while (held != null && !held.serves(catalog)) {
+      retire(held);
+      held = links.putIfAbsent(catalog.id(), fresh);
+    }
+    if (held != null) {
+      return held;
+    }
+    // A change that came after the caller found the catalog may have looked for this link too soon.
+    if (closed || !isCurrent(catalog)) {
+      retire(fresh);
+    }
+    return fresh;
+  }
+
+  private boolean isCurrent(Node catalog) {
+    return catalog
+        .upwards()
+        .allMatch(
+            node ->
+                workspace
+                    .store()
+                    .get(node.id())
+                    .filter(now -> now.version() == node.entry().version())
+                    .isPresent());
+  }
+
+  private void retire(Held held) {
+    links.remove(held.catalog().id(), held);
+    held.link().retire();
+  }
+
+  private Connector connector(Body.Catalog catalog) {
+    return requireNonNull(connectors.get(catalog.provider()));
+  }
+}
