@@ -59,6 +59,7 @@ final class TestTable implements AutoCloseable {
                     new LocalStorage(),
                     List.of(new IcebergFormat()),
                     List.of(),
+                    List.of(),
                     Location.of(warehouse),
                     Clock.systemUTC()))
             .as(new Caller("etl", "test"));
