@@ -8,6 +8,7 @@ import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.rows.TableRows;
 import dev.tarn.api.spi.Commits;
 import dev.tarn.api.spi.FolderOpener;
+import dev.tarn.api.spi.Plugins;
 import dev.tarn.api.spi.RemoteConnector;
 import dev.tarn.api.spi.RowAccess;
 import dev.tarn.api.table.Partitions;
@@ -16,7 +17,6 @@ import dev.tarn.api.table.Tables;
 import dev.tarn.api.topic.Topics;
 import dev.tarn.api.view.Views;
 import java.nio.file.Path;
-import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +37,7 @@ public interface Tarn extends AutoCloseable {
 
   /** Like {@link #connect(String)}, sending {@code token} as a bearer token. */
   static Tarn connect(String url, @Nullable String token) {
-    return plugin(RemoteConnector.class, "tarn-client").connect(url, token);
+    return Plugins.load(RemoteConnector.class, "tarn-client").connect(url, token);
   }
 
   /**
@@ -47,7 +47,7 @@ public interface Tarn extends AutoCloseable {
    * @throws FolderInUseException if something else holds the folder
    */
   static Tarn open(Path folder) {
-    return plugin(FolderOpener.class, "tarn-embedded").open(folder);
+    return Plugins.load(FolderOpener.class, "tarn-embedded").open(folder);
   }
 
   Metalakes metalakes();
@@ -74,16 +74,9 @@ public interface Tarn extends AutoCloseable {
    * @throws UnsupportedException if rows of the table's format cannot be read
    */
   default TableRows rows(TableInfo table) {
-    return plugin(RowAccess.class, "tarn-formats").open(this, table);
+    return Plugins.load(RowAccess.class, "tarn-formats").open(this, table);
   }
 
   @Override
   void close();
-
-  private static <T> T plugin(Class<T> service, String module) {
-    return ServiceLoader.load(service, Tarn.class.getClassLoader())
-        .findFirst()
-        .orElseThrow(
-            () -> new UnsupportedException("Add dev.tarn:" + module + " to the class path."));
-  }
 }

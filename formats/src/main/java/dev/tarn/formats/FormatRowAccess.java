@@ -9,6 +9,7 @@ import dev.tarn.formats.delta.DeltaFormat;
 import dev.tarn.formats.delta.DeltaRows;
 import dev.tarn.formats.iceberg.IcebergFormat;
 import dev.tarn.formats.iceberg.rows.IcebergRows;
+import dev.tarn.formats.plain.ParquetRows;
 
 /** Opens a table's rows with the code for its format. */
 public final class FormatRowAccess implements RowAccess {
@@ -22,8 +23,11 @@ public final class FormatRowAccess implements RowAccess {
     if (table.format().equals(IcebergFormat.NAME)) {
       return IcebergRows.open(tarn.commits(), table);
     }
+    if (table.format().equals(ParquetRows.FORMAT)) {
+      return ParquetRows.open(table);
+    }
     throw new UnsupportedException(
-        "Table %s has the format %s, and Tarn reads and writes the rows of Delta and Iceberg tables only."
+        "Table %s has the format %s, whose rows Tarn cannot read or write; use an engine such as Spark."
             .formatted(table.name().display(), table.format()));
   }
 }

@@ -1,7 +1,5 @@
 package dev.tarn.formats.delta;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.StorageException;
 import dev.tarn.api.error.UnsupportedException;
@@ -12,10 +10,10 @@ import dev.tarn.api.rows.TableRows;
 import dev.tarn.api.rows.TableRows.Appended;
 import dev.tarn.api.rows.TableRows.Version;
 import dev.tarn.api.table.TableInfo;
-import dev.tarn.core.storage.Location;
 import dev.tarn.formats.partition.WriteLimits;
 import dev.tarn.formats.rows.Failures;
 import dev.tarn.formats.rows.FileByFileReader;
+import dev.tarn.formats.rows.LocalTables;
 import dev.tarn.formats.rows.Write;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -40,14 +38,7 @@ public final class DeltaRows implements TableRows {
    * @throws UnsupportedException if the table is not local
    */
   public static TableRows open(TableInfo table) {
-    String url = table.location();
-    Location location = url == null ? null : Location.parse(url);
-    if (location == null || !location.isLocal()) {
-      throw new UnsupportedException(
-          "Table %s is at %s, and Tarn reads and writes the rows of local tables only."
-              .formatted(table.name().display(), requireNonNullElse(url, "no location")));
-    }
-    return new DeltaRows(table, location.toPath(), WriteLimits.forThisHeap());
+    return new DeltaRows(table, LocalTables.pathOf(table), WriteLimits.forThisHeap());
   }
 
   @Override

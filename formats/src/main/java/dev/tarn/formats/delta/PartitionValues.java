@@ -6,21 +6,17 @@ import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.StorageException;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
+import dev.tarn.formats.partition.PartitionText;
 import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
-import java.time.temporal.TemporalAccessor;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Locale;
-import java.util.UUID;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -33,16 +29,6 @@ final class PartitionValues {
       DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSS'Z'", Locale.ROOT);
   private static final DateTimeFormatter LOCAL =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT);
-  private static final DateTimeFormatter ANY_TIMESTAMP =
-      new DateTimeFormatterBuilder()
-          .append(DateTimeFormatter.ISO_LOCAL_DATE)
-          .optionalStart()
-          .appendLiteral('T')
-          .append(DateTimeFormatter.ISO_LOCAL_TIME)
-          .optionalStart()
-          .parseLenient()
-          .appendOffset("+HH", "Z")
-          .toFormatter(Locale.ROOT);
 
   private PartitionValues() {}
 
@@ -59,7 +45,9 @@ final class PartitionValues {
       return null;
     }
     try {
-      return parse(column.type(), text);
+      return column.type().equals(Type.BINARY)
+          ? parseBytes(text)
+          : PartitionText.parse(column.type(), text);
     } catch (IllegalArgumentException | DateTimeException | ArithmeticException e) {
       throw new StorageException(
           "its log gives partition column %s the value '%s', which is no %s"
@@ -92,77 +80,11 @@ final class PartitionValues {
     return escape(column) + "=" + (text == null ? NULL_FOLDER : escape(text));
   }
 
-  private static Object parse(Type type, String text) {
-    return switch (type.kind()) {
-      case BOOLEAN -> parseBoolean(text);
-      case BYTE -> Byte.valueOf(text);
-      case SHORT -> Short.valueOf(text);
-      case INT -> Integer.valueOf(text);
-      case LONG -> Long.valueOf(text);
-      case FLOAT -> Float.valueOf(javaSpelling(text));
-      case DOUBLE -> Double.valueOf(javaSpelling(text));
-      case DECIMAL ->
-          new BigDecimal(text).setScale(((Type.Decimal) type).scale(), RoundingMode.UNNECESSARY);
-      case DATE -> LocalDate.parse(text);
-      case TIMESTAMP -> parseTimestamp(text).toInstant();
-      case TIMESTAMP_NTZ -> parseTimestamp(text).toLocalDateTime();
-      case STRING, CHAR, VARCHAR -> text;
-      case BINARY -> parseBytes(text);
-      case NULL,
-          UNSIGNED_BYTE,
-          UNSIGNED_SHORT,
-          UNSIGNED_INT,
-          UNSIGNED_LONG,
-          TIME,
-          INTERVAL_YEAR,
-          INTERVAL_DAY,
-          FIXED,
-          UUID,
-          VARIANT,
-          ARRAY,
-          MAP,
-          STRUCT,
-          UNION,
-          EXTERNAL,
-          UNPARSED ->
-          throw new IllegalArgumentException("Delta has no partitions of type " + type);
-    };
-  }
-
-  private static boolean parseBoolean(String text) {
-    if (!text.equalsIgnoreCase("true") && !text.equalsIgnoreCase("false")) {
-      throw new IllegalArgumentException("Neither true nor false: " + text);
-    }
-    return Boolean.parseBoolean(text);
-  }
-
   /** Spark writes the bytes as UTF-8 text. Delta's Rust library spells out an escape for each. */
   private static byte[] parseBytes(String text) {
     return ESCAPED_BYTES.matcher(text).matches()
         ? HexFormat.of().parseHex(text.replace("\\u00", ""))
         : text.getBytes(UTF_8);
-  }
-
-  /** Writers in Rust and Python have their own words for what is not a finite number. */
-  private static String javaSpelling(String number) {
-    return switch (number.toLowerCase(Locale.ROOT)) {
-      case "inf", "+inf" -> "Infinity";
-      case "-inf" -> "-Infinity";
-      case "nan" -> "NaN";
-      default -> number;
-    };
-  }
-
-  /** With no offset the writer's zone is unknown, and UTC is taken. A date was widened. */
-  private static OffsetDateTime parseTimestamp(String text) {
-    TemporalAccessor parsed =
-        ANY_TIMESTAMP.parseBest(
-            text.replace(' ', 'T'), OffsetDateTime::from, LocalDateTime::from, LocalDate::from);
-    if (parsed instanceof OffsetDateTime zoned) {
-      return zoned;
-    }
-    return (parsed instanceof LocalDate date ? date.atStartOfDay() : (LocalDateTime) parsed)
-        .atOffset(ZoneOffset.UTC);
   }
 
   private static String spell(Column column, Object value) {

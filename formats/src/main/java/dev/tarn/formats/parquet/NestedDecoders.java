@@ -46,8 +46,7 @@ final class NestedDecoders {
     for (int i = 0; i < columns.size(); i++) {
       int position = i;
       int field = find(columns.get(i), stored);
-      // Of two columns whose names differ only in case, a field belongs to the one that has its
-      // own.
+      // Where two columns differ only in case, the one with the exact name gets the field.
       if (field >= 0
           && (fields[field] == null || stored.getFieldName(field).equals(columns.get(i).name()))) {
         fields[field] =

@@ -48,18 +48,27 @@ public final class ParquetRowReader implements RowSource {
 
   public static ParquetRowReader open(Path path, List<Column> columns, Match match)
       throws IOException {
-    ParquetFileReader file =
-        ParquetFileReader.open(
-            new LocalInputFile(path),
-            ParquetReadOptions.builder(ParquetSettings.CONFIGURATION)
-                .usePageChecksumVerification(true)
-                .build());
+    ParquetFileReader file = openFile(path);
     try {
       return new ParquetRowReader(file, columns, match);
     } catch (RuntimeException e) {
       file.close();
       throw e;
     }
+  }
+
+  static ParquetFileReader openFile(Path path) throws IOException {
+    return ParquetFileReader.open(
+        new LocalInputFile(path) {
+          /** Parquet's messages name a file by this. */
+          @Override
+          public String toString() {
+            return "it";
+          }
+        },
+        ParquetReadOptions.builder(ParquetSettings.CONFIGURATION)
+            .usePageChecksumVerification(true)
+            .build());
   }
 
   @Override

@@ -39,6 +39,7 @@ import org.apache.parquet.schema.LogicalTypeAnnotation.TimeLogicalTypeAnnotation
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnotation;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the values that Parquet stores into those that a {@link Row} holds. */
 final class PrimitiveDecoder extends PrimitiveConverter {
@@ -102,6 +103,9 @@ final class PrimitiveDecoder extends PrimitiveConverter {
         && !integer.isSigned()) {
       return unsigned(type, integer.getBitWidth());
     }
+    if (!meansTheSame(type, stored.getLogicalTypeAnnotation())) {
+      return Optional.empty();
+    }
     return switch (type.kind()) {
       case BOOLEAN -> from(stored, value -> value, BOOLEAN);
       case BYTE -> from(stored, value -> exact(value, ((Integer) value).byteValue(), type), INT32);
@@ -147,6 +151,21 @@ final class PrimitiveDecoder extends PrimitiveConverter {
     };
   }
 
+  /** The number that stands for a decimal, a date or a time is not a value of any other type. */
+  private static boolean meansTheSame(Type type, @Nullable LogicalTypeAnnotation meaning) {
+    if (meaning instanceof DecimalLogicalTypeAnnotation) {
+      return type.kind() == Type.Kind.DECIMAL;
+    }
+    if (LogicalTypeAnnotation.dateType().equals(meaning)) {
+      return type.kind() == Type.Kind.DATE || type.kind() == Type.Kind.TIMESTAMP_NTZ;
+    }
+    if (meaning instanceof TimeLogicalTypeAnnotation
+        || meaning instanceof TimestampLogicalTypeAnnotation) {
+      return type instanceof Type.Temporal;
+    }
+    return type.kind() != Type.Kind.DATE;
+  }
+
   private static Optional<UnaryOperator<Object>> from(
       PrimitiveType stored, UnaryOperator<Object> decode, PrimitiveTypeName... accepted) {
     return List.of(accepted).contains(stored.getPrimitiveTypeName())
@@ -175,14 +194,16 @@ final class PrimitiveDecoder extends PrimitiveConverter {
     if (type.equals(Type.LONG) && bits < Long.SIZE) {
       return Optional.of(value -> Integer.toUnsignedLong((Integer) value));
     }
+    if (type.equals(Type.DOUBLE) && bits < Long.SIZE) {
+      return Optional.of(value -> (double) Integer.toUnsignedLong((Integer) value));
+    }
     if (type.equals(Type.INT) && bits < Integer.SIZE) {
       return Optional.of(value -> value);
     }
     if (type.equals(Type.SHORT) && bits < Short.SIZE) {
       return Optional.of(value -> ((Integer) value).shortValue());
     }
-    // Some writers declare the signed type of the same width, which holds the values that are
-    // small.
+    // Some writers declare the signed type of the same width, which holds the small values.
     return switch (type.kind() + "/" + bits) {
       case "BYTE/8" -> Optional.of(value -> exact(value, ((Integer) value).byteValue(), type));
       case "SHORT/16" -> Optional.of(value -> exact(value, ((Integer) value).shortValue(), type));
