@@ -3,6 +3,7 @@
     peer.py expected                  describe the rows of every-type.csv
     peer.py write TABLE [COLUMN...]   write those rows, partitioned by the columns
     peer.py read TABLE [ID]           describe a table, or only its rows above an id
+    peer.py query TABLE               describe a table as delta-rs's own query engine reads it
     peer.py append TABLE ID           commit one row, adding a column `note` if there is none
     peer.py delete TABLE PREDICATE    delete rows, and write a checkpoint
 
@@ -17,7 +18,7 @@ from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
-from deltalake import DeltaTable, write_deltalake
+from deltalake import DeltaTable, QueryBuilder, write_deltalake
 from pyarrow.fs import LocalFileSystem, SubTreeFileSystem
 
 # Stated apart from the CSV file, so that a fault in Tarn's parsing cannot cancel itself out.
@@ -90,6 +91,9 @@ def main(arguments: list[str]) -> None:
         case ["read", path, above]:
             # A filter makes delta-rs skip files by the statistics in the log.
             describe(read(path, pc.field("id") > int(above)))
+        case ["query", path]:
+            engine = QueryBuilder().register("t", DeltaTable(path))
+            describe(pa.table(engine.execute("select * from t").read_all()))
         case ["append", path, key]:
             row = pa.table({"id": pa.array([int(key)], pa.int32()), "note": ["theirs"]})
             write_deltalake(path, row, mode="append", schema_mode="merge")

@@ -48,14 +48,14 @@ final class Commit {
     this.replaced = replaced;
   }
 
-  /** The commit that starts a log. */
-  static Commit first(DeltaLog log, Transaction transaction, LogCommitter committer) {
+  /** A commit that starts a log, or that changes no rows. */
+  static Commit of(DeltaLog log, Transaction transaction, LogCommitter committer) {
     return new Commit(log, transaction, committer, null, null);
   }
 
   /** A write on top of the latest version of a table. */
   static Commit onLatest(DeltaLog log, Write.Mode mode) {
-    LogCommitter committer = new LogCommitter(log.folder(), null);
+    LogCommitter committer = new LogCommitter(log.folder());
     Snapshot snapshot = log.latest(committer);
     WriteRules.refuseUnenforceable(snapshot);
     boolean replaces = mode == Write.Mode.OVERWRITE;
@@ -74,7 +74,7 @@ final class Commit {
         replaces ? snapshot : null);
   }
 
-  /** The id of the table that this adds to, or null if this starts the log. */
+  /** The id of the table that this adds to, if it was made {@link #onLatest}. */
   @Nullable String tableId() {
     return tableId;
   }
@@ -104,9 +104,16 @@ final class Commit {
           transaction.commit(
               log.engine(),
               CloseableIterable.inMemoryIterable(Utils.toCloseableIterator(actions.iterator())));
-      // The committer amends a log's first commit, and Kernel's checksum of it would still hold the
-      // metadata and protocol from before. Readers trust a checksum over the log.
-      hooks = tableId == null ? List.of() : result.getPostCommitHooks();
+      // Kernel's checksum of an amended commit would hold the metadata and protocol from before,
+      // and
+      // readers trust a checksum over the log.
+      hooks =
+          result.getPostCommitHooks().stream()
+              .filter(
+                  hook ->
+                      !committer.amends()
+                          || hook.getType() == PostCommitHook.PostCommitHookType.CHECKPOINT)
+              .toList();
       return Optional.of(result.getVersion());
     } catch (ConcurrentWriteException | MaxCommitRetryLimitReachedException e) {
       return Optional.empty();

@@ -1,5 +1,6 @@
 package dev.tarn.formats.delta;
 
+import dev.tarn.api.ColumnChange;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.table.TableDefinition;
@@ -10,6 +11,7 @@ import dev.tarn.core.format.TableState;
 import dev.tarn.core.storage.Location;
 import dev.tarn.formats.rows.Failures;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -51,7 +53,42 @@ public final class DeltaFormat implements TableFormat {
 
   @Override
   public Draft alter(TableState current, Alteration alteration, Location location) {
-    throw new UnsupportedException("Tarn does not alter Delta tables.");
+    String attempt = "alter the Delta table at " + location;
+    return Failures.explain(
+        attempt,
+        () -> {
+          List<ColumnChange> changes = columnChanges(alteration);
+          if (location.isLocal()) {
+            LogFolder folder = new LogFolder(location.toPath());
+            if (folder.holdsTable()) {
+              return new DeltaAlter(attempt, folder, current, changes, alteration.result());
+            }
+            if (!current.marks().isEmpty()) {
+              throw new InvalidArgumentException(
+                  "its log is gone; restore the files or drop the table");
+            }
+          } else if (!changes.stream()
+              .allMatch(ColumnChange.UpdateColumnComment.class::isInstance)) {
+            throw new UnsupportedException(
+                "only local logs can be written, so change its columns with an engine such as Spark");
+          }
+          NewTable.requireStillPossible(current.definition(), alteration.result());
+          return Draft.of(TableState.declared(alteration.result()));
+        });
+  }
+
+  @Override
+  public boolean wasWritten(TableState planned, Location location) {
+    return Failures.explain(
+        "recover the Delta table at " + location,
+        () -> new LogMarks(planned.marks()).arrivedIn(new LogFolder(location.toPath())));
+  }
+
+  private static List<ColumnChange> columnChanges(Alteration alteration) {
+    if (!alteration.changes().stream().allMatch(ColumnChange.class::isInstance)) {
+      throw new UnsupportedException("Delta has no indexes or enforced keys");
+    }
+    return alteration.changes().stream().map(ColumnChange.class::cast).toList();
   }
 
   private static TableState writeLog(TableDefinition declared, Location location) {

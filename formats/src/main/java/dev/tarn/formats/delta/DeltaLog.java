@@ -122,7 +122,7 @@ final class DeltaLog {
     }
   }
 
-  private static LoggedTable describe(long version, Metadata metadata) {
+  static LoggedTable describe(long version, Metadata metadata) {
     List<Column> columns = SchemaReader.logical(metadata.getSchemaString());
     List<String> partitions =
         Partitioning.of(columns, VectorUtils.toJavaList(metadata.getPartitionColumns()))

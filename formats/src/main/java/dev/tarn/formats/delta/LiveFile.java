@@ -11,6 +11,7 @@ import io.delta.kernel.internal.util.Utils;
 import io.delta.kernel.utils.CloseableIterator;
 import io.delta.kernel.utils.FileStatus;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -32,6 +33,14 @@ record LiveFile(
     }
     files.sort(Comparator.comparingLong(file -> file.status().getModificationTime()));
     return files;
+  }
+
+  static boolean anyIn(Snapshot snapshot, Engine engine) {
+    try (CloseableIterator<Row> scan = scan(snapshot, engine)) {
+      return scan.hasNext();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** The actions that take every file of a snapshot out of the table. */

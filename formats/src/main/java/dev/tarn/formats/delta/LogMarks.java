@@ -1,5 +1,6 @@
 package dev.tarn.formats.delta;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.Map;
@@ -12,6 +13,8 @@ record LogMarks(Map<String, String> marks) {
   private static final String VERSION = "version";
   private static final String STAMP = "stamp";
   private static final String DESCRIBED = "described";
+  private static final String AWAITED = "awaited";
+  private static final String AWAITED_AFTER = "awaited-after";
   private static final String PROPERTY = "property.";
 
   static LogMarks of(LoggedTable table, String stamp) {
@@ -23,6 +26,35 @@ record LogMarks(Map<String, String> marks) {
     }
     table.configuration().keySet().forEach(key -> marks.put(PROPERTY + key, ""));
     return new LogMarks(marks);
+  }
+
+  /** The marks of a state that a commit with this id is to make. They are never current. */
+  LogMarks awaiting(String commitId, long baseVersion) {
+    Map<String, String> planned = new HashMap<>(marks);
+    planned.remove(VERSION);
+    planned.put(AWAITED, commitId);
+    planned.put(AWAITED_AFTER, Long.toString(baseVersion));
+    return new LogMarks(planned);
+  }
+
+  /** Whether the log has the awaited commit, which other writers may have delayed. */
+  boolean arrivedIn(LogFolder folder) throws IOException {
+    String after = marks.get(AWAITED_AFTER);
+    if (after == null || !folder.holdsTable()) {
+      return false;
+    }
+    for (long version : folder.commitVersions()) {
+      if (version <= Long.parseLong(after)) {
+        break;
+      }
+      if (History.commitInfo(folder.commit(version))
+          .path("txnId")
+          .asText()
+          .equals(marks.get(AWAITED))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /**

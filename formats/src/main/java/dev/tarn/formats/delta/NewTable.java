@@ -9,9 +9,13 @@ import dev.tarn.formats.rows.Failures;
 import dev.tarn.formats.storage.DurableFiles;
 import io.delta.kernel.TableManager;
 import io.delta.kernel.Transaction;
+import io.delta.kernel.commit.CommitMetadata;
+import io.delta.kernel.data.Row;
 import io.delta.kernel.exceptions.KernelException;
 import io.delta.kernel.exceptions.TableAlreadyExistsException;
 import io.delta.kernel.internal.TableConfig;
+import io.delta.kernel.internal.actions.Metadata;
+import io.delta.kernel.internal.actions.SingleAction;
 import io.delta.kernel.transaction.DataLayoutSpec;
 import io.delta.kernel.types.StructType;
 import java.io.IOException;
@@ -23,6 +27,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Version 0 of a table: checks a definition, and makes the commit that starts a log. */
 final class NewTable {
@@ -66,7 +71,10 @@ final class NewTable {
     StructType schema =
         SchemaWriter.write(
             definition.columns(), ColumnMapping.of(properties) != ColumnMapping.NONE);
-    LogCommitter committer = new LogCommitter(log.folder(), definition.comment());
+    LogCommitter committer = new LogCommitter(log.folder());
+    committer.amendWith(
+        (actions, commit) ->
+            actions.stream().map(action -> amend(action, commit, definition.comment())).toList());
     try {
       Transaction transaction =
           TableManager.buildCreateTableTransaction(log.url(), schema, Commit.ENGINE_INFO)
@@ -75,12 +83,28 @@ final class NewTable {
               .withCommitter(committer)
               .withMaxRetries(0)
               .build(log.engine());
-      return Optional.of(Commit.first(log, transaction, committer));
+      return Optional.of(Commit.of(log, transaction, committer));
     } catch (TableAlreadyExistsException e) {
       return Optional.empty();
     } catch (KernelException | IllegalArgumentException | UnsupportedOperationException e) {
       throw new InvalidArgumentException(Failures.reason(e), e);
     }
+  }
+
+  /** Refuses a declaration from which no log could start, unless the one before it was such. */
+  static void requireStillPossible(TableDefinition before, TableDefinition after) {
+    try {
+      check(before);
+    } catch (InvalidArgumentException e) {
+      return;
+    }
+    check(after);
+  }
+
+  private static void check(TableDefinition definition) {
+    checkLayout(definition);
+    configuration(definition);
+    SchemaWriter.write(definition.columns(), false);
   }
 
   /** The first part of a layout, other than its partitioning, that Delta has no place for. */
@@ -108,6 +132,32 @@ final class NewTable {
         throw new InvalidArgumentException(path + " is a link to a folder that cannot be reached");
       }
     }
+  }
+
+  /** Kernel's builder takes no description, and asks for a higher protocol than is needed. */
+  private static Row amend(Row action, CommitMetadata commit, @Nullable String description) {
+    if (!action.isNullAt(SingleAction.METADATA_ORDINAL)) {
+      return SingleAction.createMetadataSingleAction(
+          described(commit.getEffectiveMetadata(), description).toRow());
+    }
+    if (!action.isNullAt(SingleAction.PROTOCOL_ORDINAL)) {
+      return SingleAction.createProtocolSingleAction(
+          LogCommitter.lowest(commit.getEffectiveProtocol()).toRow());
+    }
+    return action;
+  }
+
+  private static Metadata described(Metadata metadata, @Nullable String description) {
+    return new Metadata(
+        metadata.getId(),
+        metadata.getName(),
+        Optional.ofNullable(description),
+        metadata.getFormat(),
+        metadata.getSchemaString(),
+        metadata.getSchema(),
+        metadata.getPartitionColumns(),
+        metadata.getCreatedTime(),
+        metadata.getConfigurationMapValue());
   }
 
   private static void checkLayout(TableDefinition definition) {
@@ -161,7 +211,7 @@ final class NewTable {
   }
 
   /** Refuses the properties that Kernel would accept and then not honour. */
-  private static void checkProperty(String key, String value) {
+  static void checkProperty(String key, String value) {
     String folded = key.toLowerCase(Locale.ROOT);
     String reason = REFUSED_PROPERTIES.get(folded);
     if (reason != null) {

@@ -54,7 +54,7 @@ final class SchemaReader {
     return new SchemaReader(mapping != ColumnMapping.NONE).fields(parse(schema));
   }
 
-  private static JsonNode parse(String schema) {
+  static JsonNode parse(String schema) {
     try {
       return JSON.readTree(schema);
     } catch (JsonProcessingException e) {

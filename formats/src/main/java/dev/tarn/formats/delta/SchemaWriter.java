@@ -54,6 +54,12 @@ final class SchemaWriter {
     return new SchemaWriter(mapped).struct("", columns);
   }
 
+  /** A field for the struct that {@code parent} leads to, with no id or physical name yet. */
+  static StructField field(List<String> parent, Column column) {
+    String prefix = parent.isEmpty() ? "" : String.join(".", parent) + ".";
+    return new SchemaWriter(false).struct(prefix, List.of(column)).at(0);
+  }
+
   /** A name, at any depth, that Delta allows only in a table with column mapping. */
   static Optional<String> nameThatNeedsMapping(List<Column> columns) {
     return fields(new Type.Struct(columns))

@@ -1,0 +1,59 @@
+package dev.tarn.formats.delta;
+
+import dev.tarn.api.Name;
+import dev.tarn.api.TableChange;
+import dev.tarn.api.Tarn;
+import dev.tarn.api.table.TableDefinition;
+import dev.tarn.api.table.TableInfo;
+import dev.tarn.core.Caller;
+import dev.tarn.core.Lakehouse;
+import dev.tarn.core.format.TableFormat;
+import dev.tarn.core.storage.Location;
+import dev.tarn.core.store.Store;
+import dev.tarn.core.store.sqlite.SqliteStore;
+import dev.tarn.formats.storage.LocalStorage;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.List;
+
+/** A real catalog with one external Delta table. */
+final class TestCatalog implements AutoCloseable {
+  static final Name TABLE = Name.of("default", "main", "default", "t");
+
+  final Tarn tarn;
+  final TestTable table;
+  private final Store store;
+
+  TestCatalog(Path folder, TableFormat format) {
+    table = new TestTable(folder.resolve("t"));
+    store = SqliteStore.open(folder.resolve("tarn.db"));
+    tarn =
+        Lakehouse.open(
+                new Lakehouse.Parts(
+                    store,
+                    new LocalStorage(),
+                    List.of(format),
+                    List.of(),
+                    List.of(),
+                    Location.of(folder.resolve("warehouse")),
+                    Clock.systemUTC()))
+            .as(new Caller("etl", "test"));
+  }
+
+  TableInfo create(TableDefinition definition) {
+    return tarn.tables().create(TABLE, definition.withLocation(table.location.toString()));
+  }
+
+  TableInfo alter(TableChange... changes) {
+    return tarn.tables().alter(TABLE, List.of(changes));
+  }
+
+  TableInfo load() {
+    return tarn.tables().load(TABLE);
+  }
+
+  @Override
+  public void close() {
+    store.close();
+  }
+}
