@@ -8,12 +8,15 @@ import java.math.BigInteger;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -35,17 +38,29 @@ public final class RandomData {
           Type.STRING,
           Type.BINARY,
           Type.decimal(5, 5),
+          Type.decimal(6, 3),
           Type.decimal(38, 9));
 
   private static final List<String> PIECES =
       List.of(
           "a", "Z", "0", " ", ",", "\"", "`", "'", "\n", "\r", "\r\n", "\t", "\\", "é", "東", "😀",
-          "null", "<", ";", "#", "\uFEFF", "\033");
+          "null", "<", ";", "#", "=", "|", "\uFEFF", "\033");
 
   private final Random random;
 
+  private final List<Type> scalars = new ArrayList<>(SCALARS);
+
   public RandomData(long seed) {
+    this(seed, "delta");
+  }
+
+  /** With the types that a table format has. */
+  RandomData(long seed, String format) {
     random = new Random(seed);
+    if (format.equals("iceberg")) {
+      scalars.removeAll(List.of(Type.BYTE, Type.SHORT));
+      scalars.addAll(List.of(Type.TIME, Type.UUID, new Type.Sized(Type.Kind.FIXED, 3)));
+    }
   }
 
   /** Columns whose types nest at most {@code depth} deep. */
@@ -60,7 +75,7 @@ public final class RandomData {
       case 0 -> new Type.ArrayOf(Column.NO_ID, type(depth - 1), nullable());
       case 1 -> new Type.MapOf(Column.NO_ID, type(0), Column.NO_ID, type(depth - 1), nullable());
       case 2 -> new Type.Struct(columns(1 + random.nextInt(3), depth - 1));
-      default -> SCALARS.get(random.nextInt(SCALARS.size()));
+      default -> scalars.get(random.nextInt(scalars.size()));
     };
   }
 
@@ -70,7 +85,8 @@ public final class RandomData {
   }
 
   private static Column relax(Column column) {
-    return Column.of(column.name(), relax(column.type()));
+    // Delta Kernel takes a backslash before an n in a name for a line break, and refuses it.
+    return Column.of(column.name().replace("\\n", "n"), relax(column.type()));
   }
 
   private static Type relax(Type type) {
@@ -112,6 +128,9 @@ public final class RandomData {
       case TIMESTAMP_NTZ -> LocalDateTime.ofInstant(instant(), ZoneOffset.UTC);
       case STRING -> text();
       case BINARY -> bytes(random.nextInt(5));
+      case FIXED -> bytes(((Type.Sized) type).length());
+      case UUID -> new UUID(random.nextLong(), random.nextLong());
+      case TIME -> LocalTime.ofInstant(instant(), ZoneOffset.UTC);
       case ARRAY ->
           Stream.generate(() -> valueOrNull(((Type.ArrayOf) type).element()))
               .limit(random.nextInt(3))

@@ -44,9 +44,10 @@ final class NewTable {
 
   @Option(
       names = "--from",
-      paramLabel = "FILE",
+      paramLabel = "PATH",
       description =
-          "A CSV file to load; - is standard input. Without --columns, they are inferred.")
+          "A CSV, TSV, JSON or Parquet file to load, or a folder of them; - is standard input."
+              + " Without --columns, they are inferred.")
   private @Nullable String from;
 
   @Option(

@@ -5,17 +5,23 @@ import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.TableChange;
 import dev.tarn.api.rows.RowReader;
+import dev.tarn.api.rows.Selection;
 import dev.tarn.api.rows.TableRows;
 import dev.tarn.api.rows.TableRows.Appended;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.cli.console.Console;
 import dev.tarn.cli.console.UsageException;
+import dev.tarn.cli.input.Dialect;
+import dev.tarn.cli.input.Source;
+import dev.tarn.cli.load.ExternalRows;
 import dev.tarn.cli.load.TableLoader;
+import dev.tarn.cli.output.Export;
 import dev.tarn.cli.output.HistoryRows;
 import dev.tarn.cli.output.ObjectPrinter;
 import dev.tarn.cli.output.Presentation;
 import dev.tarn.cli.output.RowPrinter;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +49,11 @@ public final class TableCommands {
             + " may end in NOT NULL and COMMENT 'text'. Put `backticks` around"
             + " a name with spaces or symbols."
       })
-  void create(@Mixin Names.OfTable name, @Mixin NewTable table, @Mixin SharedFlags flags) {
+  void create(
+      @Mixin Names.OfTable name,
+      @Mixin NewTable table,
+      @Mixin Dialect dialect,
+      @Mixin SharedFlags flags) {
     Name fullName = name.in(flags.metalake());
     TableDefinition definition = table.definition(console);
     String from = table.from();
@@ -54,10 +64,12 @@ public final class TableCommands {
           if (from == null) {
             created = tarn.tables().create(fullName, definition);
           } else {
-            TableLoader.Loaded loaded =
-                new TableLoader(tarn, console).create(fullName, definition, from);
-            console.remark(ObjectPrinter.sentence(fullName, loaded.appended()));
-            created = loaded.table();
+            try (Source source = Source.open(from, dialect, console)) {
+              TableLoader.Loaded loaded =
+                  new TableLoader(tarn, console).create(fullName, definition, source);
+              console.remark(ObjectPrinter.sentence(fullName, loaded.appended()));
+              created = loaded.table();
+            }
           }
           print(created, flags);
         });
@@ -133,55 +145,84 @@ public final class TableCommands {
         console,
         tarn -> {
           TableRows rows = tarn.rows(tarn.tables().load(name.in(flags.metalake())));
-          new RowPrinter(console, flags.output())
+          new RowPrinter(console, flags.output(), /* exact= */ true)
               .print(new HistoryRows(rows.history()), maxVersions);
         });
   }
 
-  @Command(description = "Print a table's rows.")
+  @Command(description = "Print a table's rows, or export them to a file.")
   void read(
       @Mixin Names.OfTable name,
+      @Mixin RowSelection rows,
       @Option(
-              names = "--max_results",
-              paramLabel = "N",
-              converter = Values.Count.class,
-              description = "The most rows to print. Default: 100 as a table, otherwise all.")
-          @Nullable Long maxRows,
+              names = "--to",
+              paramLabel = "FILE",
+              description =
+                  "Write to a .csv, .tsv, .json, .jsonl or .parquet file, replacing it. Text may"
+                      + " end in .gz.")
+          @Nullable Path to,
       @Option(
-              names = "--version",
-              paramLabel = "N",
-              converter = Values.Count.class,
-              description = "Read this version of 'table history' instead of the latest.")
-          @Nullable Long version,
+              names = "--exact",
+              description =
+                  "In a CSV or TSV file, put no ' before text that a spreadsheet would run as a"
+                      + " formula.")
+          boolean exact,
       @Mixin SharedFlags flags) {
+    Selection selection = rows.selection();
+    Export export = to == null ? null : new Export(console, to.toString(), flags.output(), exact);
     flags.run(
         console,
         tarn -> {
-          TableRows rows = tarn.rows(tarn.tables().load(name.in(flags.metalake())));
-          try (RowReader reader = version == null ? rows.read() : rows.read(version)) {
-            new RowPrinter(console, flags.output()).print(reader, maxRows);
+          TableInfo table = tarn.tables().load(name.in(flags.metalake()));
+          RowSelection.check(selection, table);
+          try (RowReader reader =
+              ExternalRows.reads(table)
+                  ? new ExternalRows(table, selection, console)
+                  : tarn.rows(table).read(selection)) {
+            if (export == null) {
+              new RowPrinter(console, flags.output(), exact).print(reader, rows.maxRows());
+            } else {
+              long count = export.write(reader, rows.maxRows());
+              flags.printer(console).printExported(String.valueOf(to), count);
+            }
           }
         });
   }
 
-  @Command(description = "Append rows to a table, in one commit.")
+  @Command(description = "Add rows to a table, or replace its rows, in one commit.")
   void write(
       @Mixin Names.OfTable name,
       @Option(
               names = "--from",
-              paramLabel = "FILE",
+              paramLabel = "PATH",
               description =
-                  "A CSV file whose header names the columns; - is standard input. Without it,"
-                      + " made-up sample rows are written.")
+                  "A CSV, TSV, JSON or Parquet file, or a folder of them; - is standard input."
+                      + " Without it, made-up sample rows are written.")
           @Nullable String from,
+      @Option(
+              names = "--mode",
+              paramLabel = "MODE",
+              defaultValue = "APPEND",
+              description = "APPEND, the default, or OVERWRITE to replace every row.")
+          TableLoader.Mode mode,
+      @Mixin Dialect dialect,
       @Mixin SharedFlags flags) {
+    if (from == null && mode == TableLoader.Mode.OVERWRITE) {
+      throw new UsageException("--mode OVERWRITE needs --from: sample rows replace no real ones.");
+    }
     flags.run(
         console,
         tarn -> {
           TableInfo table = tarn.tables().load(name.in(flags.metalake()));
           TableLoader loader = new TableLoader(tarn, console);
-          Appended appended =
-              from == null ? loader.appendSamples(table) : loader.append(table, from);
+          Appended appended;
+          if (from == null) {
+            appended = loader.appendSamples(table);
+          } else {
+            try (Source source = Source.open(from, dialect, console)) {
+              appended = loader.write(table, source, mode);
+            }
+          }
           flags.printer(console).printAppended(table.name(), appended);
         });
   }

@@ -30,6 +30,7 @@ public final class Console {
   private final Map<String, String> environment;
   private final Path workingFolder;
   private final Set<Channel> terminals;
+  private int statusLength;
 
   /** Both outputs are written in UTF-8, whatever the locale. */
   public Console(
@@ -45,6 +46,12 @@ public final class Console {
     this.environment = Map.copyOf(environment);
     this.workingFolder = workingFolder;
     this.terminals = Set.copyOf(terminals);
+  }
+
+  /** The same surroundings, for printing data to a file. It makes no remarks. */
+  public Console printingTo(OutputStream file) {
+    return new Console(
+        in, file, OutputStream.nullOutputStream(), environment, workingFolder, Set.of());
   }
 
   public boolean isTerminal(Channel channel) {
@@ -98,7 +105,17 @@ public final class Console {
 
   /** Says something on one line. It may quote data, which must not reach a terminal raw. */
   public void remark(String text) {
+    status("");
     err.println(TerminalText.harmless(text));
+  }
+
+  /** Shows a line in place of the last such one, or with an empty text wipes that. */
+  void status(String text) {
+    if (statusLength > 0 || !text.isEmpty()) {
+      err.print("\r" + text + " ".repeat(Math.max(0, statusLength - text.length())) + "\r");
+      err.flush();
+      statusLength = text.length();
+    }
   }
 
   /** Asks the person at the terminal. With nobody there to ask, as in a script, it is a yes. */

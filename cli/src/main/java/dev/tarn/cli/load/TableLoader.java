@@ -11,9 +11,10 @@ import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.cli.console.Console;
+import dev.tarn.cli.console.Progress;
+import dev.tarn.cli.input.Source;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /** Puts rows into tables, all of them or none. */
 public final class TableLoader {
@@ -34,19 +35,30 @@ public final class TableLoader {
     return appended;
   }
 
-  /** Appends a file, or standard input if {@code from} is {@code -}. */
-  public Appended append(TableInfo table, String from) {
-    try (Input input = Input.open(from, console)) {
-      return append(table, input);
+  /** Whether a load adds to a table's rows or replaces them. */
+  public enum Mode {
+    APPEND,
+    OVERWRITE
+  }
+
+  public Appended write(TableInfo table, Source source, Mode mode) {
+    try (Interruption interruption = new Interruption(console)) {
+      return write(table, source, mode, interruption);
     }
   }
 
-  private Appended append(TableInfo table, Input input) {
+  private Appended write(TableInfo table, Source source, Mode mode, Interruption interruption) {
     TableRows target = tarn.rows(table);
-    CsvRows rows = new CsvRows(input, table.columns());
-    Appended appended = target.append(rows);
-    rows.remarks().forEach(console::remark);
-    return appended;
+    try (Progress progress = Progress.of("Loading", console);
+        SourceRows rows = new SourceRows(source, table.columns(), progress)) {
+      Appended appended =
+          switch (mode) {
+            case APPEND -> target.append(interruption.guard(rows));
+            case OVERWRITE -> target.overwrite(interruption.guard(rows));
+          };
+      rows.remarks().forEach(console::remark);
+      return appended;
+    }
   }
 
   /**
@@ -54,25 +66,29 @@ public final class TableLoader {
    * If the definition has no columns, they are those of the table at its location, or else are
    * inferred.
    */
-  public Loaded create(Name name, TableDefinition definition, String from) {
-    try (Input input = Input.openRepeatable(from, console)) {
-      if (!definition.columns().isEmpty()) {
-        new CsvRows(input, definition.columns()).check();
-        return fill(tarn.tables().create(name, definition), input);
-      }
-      Optional<TableInfo> adopted = adopt(name, definition);
-      if (adopted.isPresent()) {
-        return fill(adopted.get(), input);
-      }
-      List<Column> inferred = Inference.columnsOf(input);
-      List<String> doubts = Strays.remarks(input, inferred);
-      Loaded loaded = fill(tarn.tables().create(name, definition.withColumns(inferred)), input);
-      console.remark(
-          inferred.stream()
-              .map(Column::toString)
-              .collect(Collectors.joining(", ", "Inferred the columns: ", "")));
-      doubts.forEach(console::remark);
-      return loaded;
+  public Loaded create(Name name, TableDefinition definition, Source source) {
+    if (!definition.columns().isEmpty()) {
+      check(source, definition.columns());
+      return fill(tarn.tables().create(name, definition), source);
+    }
+    Optional<TableInfo> adopted = adopt(name, definition);
+    if (adopted.isPresent()) {
+      return fill(adopted.get(), source);
+    }
+    Inference inference;
+    try (Progress progress = Progress.of("Inferring", console)) {
+      inference = new Inference(source, progress);
+    }
+    Loaded loaded =
+        fill(tarn.tables().create(name, definition.withColumns(inference.columns())), source);
+    inference.remarks().forEach(console::remark);
+    return loaded;
+  }
+
+  private void check(Source source, List<Column> columns) {
+    try (Progress progress = Progress.of("Checking", console);
+        SourceRows rows = new SourceRows(source, columns, progress)) {
+      rows.forEachRemaining(row -> {});
     }
   }
 
@@ -89,15 +105,17 @@ public final class TableLoader {
     }
   }
 
-  private Loaded fill(TableInfo table, Input input) {
-    try {
-      return new Loaded(table, append(table, input));
-    } catch (OutcomeUnknownException e) {
-      // The rows may be in the table.
-      throw e;
-    } catch (RuntimeException | VirtualMachineError e) {
-      takeBack(table);
-      throw e;
+  private Loaded fill(TableInfo table, Source source) {
+    try (Interruption interruption = new Interruption(console)) {
+      try {
+        return new Loaded(table, write(table, source, Mode.APPEND, interruption));
+      } catch (OutcomeUnknownException e) {
+        // The rows may be in the table.
+        throw e;
+      } catch (RuntimeException | VirtualMachineError e) {
+        takeBack(table);
+        throw e;
+      }
     }
   }
 

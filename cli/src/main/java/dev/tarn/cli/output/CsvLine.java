@@ -11,21 +11,31 @@ final class CsvLine {
   private CsvLine() {}
 
   static String of(List<? extends @Nullable String> fields) {
-    StringJoiner line = new StringJoiner(",");
+    return of(fields, ',');
+  }
+
+  static String of(List<? extends @Nullable String> fields, char delimiter) {
+    // A lone field shows no delimiter, so a reader might take any of the usual ones in it for that.
+    String delimiters = fields.size() == 1 ? ",;\t|" : String.valueOf(delimiter);
+    StringJoiner line = new StringJoiner(String.valueOf(delimiter));
     for (String field : fields) {
       if (field == null) {
         line.add("");
       } else {
-        line.add(needsQuotes(field) ? '"' + field.replace("\"", "\"\"") + '"' : field);
+        line.add(needsQuotes(field, delimiters) ? '"' + field.replace("\"", "\"\"") + '"' : field);
       }
     }
     return line.toString();
   }
 
-  private static boolean needsQuotes(String field) {
+  private static boolean needsQuotes(String field, String delimiters) {
     for (int i = 0; i < field.length(); i++) {
       char next = field.charAt(i);
-      if (next == ',' || next == '"' || next == '\n' || next == '\r' || next == BYTE_ORDER_MARK) {
+      if (next == '"'
+          || next == '\n'
+          || next == '\r'
+          || next == BYTE_ORDER_MARK
+          || delimiters.indexOf(next) >= 0) {
         return true;
       }
     }

@@ -3,11 +3,16 @@ package dev.tarn.cli.output;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tarn.api.rows.Row;
+import dev.tarn.api.type.Column;
+import dev.tarn.api.type.Type;
 import dev.tarn.cli.console.Console;
+import dev.tarn.cli.value.ValueText;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.util.Iterator;
+import java.util.List;
 
 /** Streams JSON to standard output, in one of the three JSON formats. */
 final class JsonOutput {
@@ -60,6 +65,11 @@ final class JsonOutput {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  void printRows(List<Column> columns, Iterator<Row> rows) {
+    Type shape = new Type.Struct(columns);
+    printAll(rows, (json, row) -> ValueText.write(json, row, shape));
   }
 
   /** An encoder for trees. An ObjectMapper could do it, but takes longer to load than we run. */

@@ -85,6 +85,12 @@ public final class ObjectPrinter {
             .put("version", appended.version()));
   }
 
+  public void printExported(String file, long rows) {
+    printOutcome(
+        "Wrote %s %s to %s.".formatted(rows, rows == 1 ? "row" : "rows", file),
+        JsonNodeFactory.instance.objectNode().put("rows", rows));
+  }
+
   /** What an append did, in words. */
   public static String sentence(Name table, Appended appended) {
     return "Wrote %s %s to %s, which is at version %s."

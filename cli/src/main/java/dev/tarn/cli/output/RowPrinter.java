@@ -5,6 +5,7 @@ import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.cli.console.Console;
+import dev.tarn.cli.console.Progress;
 import dev.tarn.cli.output.TextTable.Heading;
 import dev.tarn.cli.value.ValueText;
 import java.util.ArrayList;
@@ -23,8 +24,11 @@ public final class RowPrinter {
 
   private final Console console;
   private final OutputFormat format;
+  private final boolean exact;
 
-  public RowPrinter(Console console, OutputFormat format) {
+  /** CSV is always printed exactly. Unless the user asked for that, formulas in it get a remark. */
+  public RowPrinter(Console console, OutputFormat format, boolean exact) {
+    this.exact = exact;
     this.console = console;
     this.format = format;
   }
@@ -33,12 +37,13 @@ public final class RowPrinter {
   public void print(RowReader reader, @Nullable Long maxRows) {
     boolean readable = format == OutputFormat.TABLE;
     long limit = Objects.requireNonNullElse(maxRows, readable ? READABLE_ROWS : Long.MAX_VALUE);
-    Limited rows = new Limited(reader, limit);
+    Iterator<Row> rows = new CountedRows(reader, limit, Progress.unseen());
     Runnable printing =
         switch (format) {
           case TABLE -> () -> printReadable(reader.columns(), rows);
           case CSV -> () -> printCsv(reader.columns(), rows);
-          case JSON, JSON_PRETTY, JSON_LINES -> () -> printJson(reader.columns(), rows);
+          case JSON, JSON_PRETTY, JSON_LINES ->
+              () -> new JsonOutput(console, format).printRows(reader.columns(), rows);
         };
     printing.run();
     console.flush();
@@ -66,14 +71,14 @@ public final class RowPrinter {
   }
 
   private void printCsv(List<Column> columns, Iterator<Row> rows) {
-    console.printLine(CsvLine.of(columns.stream().map(Column::name).toList()));
-    rows.forEachRemaining(row -> console.printLine(CsvLine.of(cells(columns, row))));
-  }
-
-  private void printJson(List<Column> columns, Iterator<Row> rows) {
-    Type shape = new Type.Struct(columns);
-    new JsonOutput(console, format)
-        .printAll(rows, (json, row) -> ValueText.write(json, row, shape));
+    long formulas = new CsvOutput(console, ',', false).print(columns, rows);
+    if (formulas > 0 && !exact) {
+      console.flush();
+      console.remark(
+          ("Cells that a spreadsheet would run as formulas: %s. For a spreadsheet, use --to FILE.csv;"
+                  + " --exact drops this remark.")
+              .formatted(formulas));
+    }
   }
 
   private static List<@Nullable String> cells(List<Column> columns, Row row) {
@@ -83,26 +88,5 @@ public final class RowPrinter {
       cells.add(value == null ? null : ValueText.text(value, columns.get(i).type()));
     }
     return cells;
-  }
-
-  private static final class Limited implements Iterator<Row> {
-    private final Iterator<Row> rows;
-    private long left;
-
-    Limited(Iterator<Row> rows, long limit) {
-      this.rows = rows;
-      this.left = limit;
-    }
-
-    @Override
-    public boolean hasNext() {
-      return left > 0 && rows.hasNext();
-    }
-
-    @Override
-    public Row next() {
-      left--;
-      return rows.next();
-    }
   }
 }

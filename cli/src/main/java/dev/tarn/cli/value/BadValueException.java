@@ -7,17 +7,17 @@ public final class BadValueException extends RuntimeException {
   private static final long serialVersionUID = 1;
   private static final int MAX_QUOTED = 60;
 
-  BadValueException(String message) {
+  public BadValueException(String message) {
     // Inference meets these as a matter of course, and a stack trace would tell nobody anything.
     super(message, null, false, false);
   }
 
-  BadValueException(String text, Type type, String reason) {
+  public BadValueException(String text, Type type, String reason) {
     this("%s does not fit %s: %s.".formatted(quote(text), type, reason));
   }
 
   /** The text in quotes, cut short if it would drown a message. */
-  static String quote(String text) {
+  public static String quote(String text) {
     return text.codePointCount(0, text.length()) <= MAX_QUOTED
         ? "'" + text + "'"
         : "'" + text.substring(0, text.offsetByCodePoints(0, MAX_QUOTED)) + "...'";

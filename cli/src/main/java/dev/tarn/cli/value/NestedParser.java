@@ -19,7 +19,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads an array, a map or a struct from JSON, led by its type. */
-final class NestedParser {
+public final class NestedParser {
   /** The text is in memory already, and whatever was exported must load again. */
   private static final JsonFactory JSON =
       JsonFactory.builder()
@@ -41,8 +41,13 @@ final class NestedParser {
     this.json = json;
   }
 
+  /** The tokens of a JSON text. */
+  public static JsonParser tokens(String text) throws IOException {
+    return JSON.createParser(text);
+  }
+
   static Object parse(String text, Type type) {
-    try (JsonParser json = JSON.createParser(text)) {
+    try (JsonParser json = tokens(text)) {
       json.nextToken();
       Object value = new NestedParser(text, type, json).value(type);
       if (json.nextToken() != null) {
@@ -65,9 +70,19 @@ final class NestedParser {
       return struct(struct);
     }
     if (json.currentToken().isStructStart()) {
+      if (type.equals(Type.STRING)) {
+        return structureText();
+      }
       throw refuse("it has an array or an object in place of a " + type);
     }
     return ValueParser.parse(tokenText(), type);
+  }
+
+  /** An array or an object where text is wanted stays the JSON that it is. */
+  private String structureText() throws IOException {
+    int start = (int) json.currentTokenLocation().getCharOffset();
+    json.skipChildren();
+    return text.substring(start, (int) json.currentTokenLocation().getCharOffset() + 1);
   }
 
   private @Nullable Object member(Type type, boolean nullable) throws IOException {

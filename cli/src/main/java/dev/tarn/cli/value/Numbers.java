@@ -130,8 +130,7 @@ final class Numbers {
 
   private static BigDecimal exact(String text, Type type) {
     if (text.length() > MAX_LENGTH || !NUMBER.matcher(text).matches()) {
-      throw new BadValueException(
-          text, type, "write a plain number, without units or thousands separators");
+      throw new BadValueException(text, type, "write a plain number, without units or other text");
     }
     return new BigDecimal(text);
   }

@@ -18,7 +18,9 @@ final class Times {
       "(?<hour>\\d\\d):(?<minute>\\d\\d)(?::(?<second>\\d\\d)(?:\\.(?<fraction>\\d{1,9}))?)?";
   private static final String ZONE = " ?(?:(?<utc>Z|z|UTC)|(?<offset>[+-]\\d\\d(?::?\\d\\d)?))";
 
-  private static final Pattern DATE = Pattern.compile(DAY);
+  /** Spreadsheets and data frames give a date the time of midnight. */
+  private static final Pattern DATE = Pattern.compile(DAY + "(?:[T ]00:00(?::00(?:\\.0+)?)?)?");
+
   private static final Pattern TIME = Pattern.compile(CLOCK);
   private static final Pattern TIMESTAMP =
       Pattern.compile(DAY + "(?:[Tt ]" + CLOCK + "(?:" + ZONE + ")?)?");

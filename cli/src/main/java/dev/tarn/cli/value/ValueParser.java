@@ -5,10 +5,14 @@ import dev.tarn.api.type.Type;
 import java.util.Base64;
 import java.util.EnumSet;
 import java.util.Locale;
+import java.util.Set;
 import java.util.UUID;
 
 /** Reads what {@link ValueText} writes. It refuses a value rather than round it or cut it. */
 public final class ValueParser {
+  private static final Set<Type.Kind> MAY_BE_EMPTY =
+      EnumSet.of(Type.Kind.STRING, Type.Kind.CHAR, Type.Kind.VARCHAR, Type.Kind.BINARY);
+
   private ValueParser() {}
 
   /**
@@ -53,8 +57,7 @@ public final class ValueParser {
 
   /** Whether the empty text is a value of the type, as it is of text and of bytes. */
   public static boolean hasEmptyValue(Type type) {
-    return EnumSet.of(Type.Kind.STRING, Type.Kind.CHAR, Type.Kind.VARCHAR, Type.Kind.BINARY)
-        .contains(type.kind());
+    return MAY_BE_EMPTY.contains(type.kind());
   }
 
   private static String boundedText(String text, Type.Sized type) {
@@ -67,8 +70,8 @@ public final class ValueParser {
 
   private static boolean bool(String text) {
     return switch (text.toLowerCase(Locale.ROOT)) {
-      case "true", "t", "yes", "y", "1" -> true;
-      case "false", "f", "no", "n", "0" -> false;
+      case "true", "t", "yes", "y", "1", "on", "wahr", "vrai", "verdadero", "vero" -> true;
+      case "false", "f", "no", "n", "0", "off", "falsch", "faux", "falso" -> false;
       default -> throw new BadValueException(text, Type.BOOLEAN, "write true or false");
     };
   }

@@ -101,6 +101,58 @@ class ColumnParserTest {
     }
   }
 
+  @Test
+  void anyTextGivesColumnsOrAPosition() {
+    List<String> pieces =
+        List.of(
+            "a",
+            " ",
+            " ",
+            "a INT",
+            " STRING",
+            " DECIMAL",
+            " ARRAY<",
+            " MAP<",
+            " STRUCT<",
+            " CHAR",
+            " TIMESTAMP",
+            " WITH",
+            " NOT",
+            " NULL",
+            " COMMENT",
+            "(",
+            ")",
+            "<",
+            ">",
+            ",",
+            ":",
+            "`",
+            "'",
+            "\"",
+            "0",
+            "7",
+            "99999999999",
+            "-",
+            "٣",
+            "\0",
+            "\n",
+            "\ud83d",
+            "😀");
+    for (int seed = 0; seed < 20_000; seed++) {
+      Random random = new Random(seed * 7919L);
+      String text =
+          random
+              .ints(random.nextInt(9), 0, pieces.size())
+              .mapToObj(pieces::get)
+              .collect(Collectors.joining());
+      try {
+        assertThat(ColumnParser.parse(text)).as(text).isNotEmpty();
+      } catch (InvalidArgumentException e) {
+        assertThat(e).as(text).hasMessageStartingWith("At position ");
+      }
+    }
+  }
+
   private static String write(List<Column> columns) {
     return columns.stream().map(Column::toString).collect(Collectors.joining(", "));
   }

@@ -1,9 +1,6 @@
 package dev.tarn.cli.load;
 
-import static java.io.OutputStream.nullOutputStream;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_16LE;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -11,14 +8,8 @@ import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
-import dev.tarn.cli.columns.ColumnParser;
-import dev.tarn.cli.console.Console;
-import java.io.ByteArrayInputStream;
-import java.nio.file.Path;
-import java.util.ArrayList;
+import java.nio.charset.Charset;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -48,11 +39,8 @@ class CsvInputTest {
 
   @Test
   void nullsThatNobodyTypedAreRemarkedOn() {
-    try (Input input = input("a,b\n1,2\n,\"\"\n".getBytes(UTF_8))) {
-      CsvRows rows = new CsvRows(input, ColumnParser.parse("a INT, b INT, c INT"));
-      rows.check();
-      assertThat(String.join(" ", rows.remarks())).contains("rows: c.", "null throughout: 1.");
-    }
+    assertThat(Loads.into("a INT, c INT", "a\n1\n\n2\n").remarks())
+        .contains("rows: c.", "and so nulls: 1.");
   }
 
   @ParameterizedTest
@@ -68,11 +56,11 @@ class CsvInputTest {
           id,text/1,a,b           | Line 2 of standard input: The row has 3 fields
           id,text/1,a/2,"b/3,c/   | Line 3 of standard input: A quoted field
           id,text/1,"a"b          | Line 2 of standard input: A quoted field
-          id,txt/1,a              | The header has 'txt', but the table's columns are id, text
+          id,txt/1,a              | The file has 'txt', but the table's columns are id, text
           id,ID/1,2               | names the column 'ID' twice
           text/a                  | lacks id
-          id,/1,a                 | Column 2 has no name
-          id;text/1;a             | separated by commas
+          id,/1,a                 | The file has 'column_2'
+          id;text/1;a;b           | Quote values that hold ';'
           """)
   void aFaultIsNamedWithItsPlace(String lines, String message) {
     assertThatThrownBy(() -> rows(lines.replace('/', '\n'), COLUMNS))
@@ -81,14 +69,43 @@ class CsvInputTest {
   }
 
   @Test
-  void otherEncodingsAreRefusedAtTheirLine() {
-    String csv = "id,text\n" + "1,plain\n".repeat(20_000) + "2,café\n3,plain\n";
-    assertThatThrownBy(() -> rows(csv.getBytes(ISO_8859_1), COLUMNS))
-        .hasMessageContainingAll("Line 20002 ", "UTF-8");
-    assertThatThrownBy(() -> rows("id,text\n1,é".getBytes(ISO_8859_1), COLUMNS))
-        .hasMessageContainingAll("Line 2 ", "UTF-8");
-    assertThatThrownBy(() -> rows("id,text\n".getBytes(UTF_16LE), COLUMNS))
-        .hasMessageContainingAll("Line 1 ", "UTF-8");
+  void theFirstAccentDecidesTheEncodingHoweverLateItIs() {
+    String csv = "id,text\n" + "1,plain\n".repeat(50_000) + "2,café";
+    assertThat(Loads.into(COLUMNS, csv.getBytes(ISO_8859_1)).rows()).endsWith(Row.of(2, "café"));
+  }
+
+  @Test
+  void anotherEncodingOrAMixtureIsRefusedAtItsLine() {
+    byte[] russian = "id,text\n1,a\n2,Привет\n".getBytes(Charset.forName("windows-1251"));
+    assertThatThrownBy(() -> Loads.into(COLUMNS, russian))
+        .hasMessageContainingAll("Line 3 ", "--encoding");
+    assertThat(Loads.into(COLUMNS, russian, "--encoding=windows-1251").rows())
+        .endsWith(Row.of(2, "Привет"));
+    for (String mixed : List.of("id,text\n1,Ã©\n2,é\n", "id,text\n1,é\n2,Ã©\n")) {
+      assertThatThrownBy(() -> Loads.into(COLUMNS, mixed.getBytes(ISO_8859_1)))
+          .hasMessageContainingAll("Line 3 ", "--encoding");
+    }
+  }
+
+  @Test
+  void quotesCanBeOrdinaryCharacters() {
+    assertThat(Loads.into(COLUMNS, "id\ttext\n1\t\"Al\" B\n2\t\n", "--no_quotes").rows())
+        .containsExactly(Row.of(1, "\"Al\" B"), Row.of(2, null));
+  }
+
+  @Test
+  void aWrappedNameIsOneLine() {
+    String csv = "id,\"unit\r\nprice\"\n1,2\n";
+    assertThat(Loads.inferred(csv).schema()).isEqualTo("id LONG, `unit price` LONG");
+    assertThat(rows(csv, "id INT, unit_price INT")).containsExactly(Row.of(1, 2));
+  }
+
+  @Test
+  void columnsWithoutANameAreNumbered() {
+    assertThat(Loads.inferred(",name\n0,tent\n1,map\n").schema())
+        .isEqualTo("column_1 LONG, name STRING");
+    assertThat(Loads.inferred("1,tent\n2,map\n", "--header_line=0").schema())
+        .isEqualTo("column_1 LONG, column_2 STRING");
   }
 
   @ParameterizedTest
@@ -110,7 +127,11 @@ class CsvInputTest {
           12E3                                    | STRING
           9007199254740993;1e-3                   | STRING
           yes;no                                  | STRING
-          03/04/2030                              | STRING
+          2030-01-02;2030-01-02 03:04             | TIMESTAMP_NTZ
+          20300102                                | LONG
+          1.2.30                                  | STRING
+          612 345 678                             | STRING
+          192.168.100.200                         | STRING
           2030-02-30                              | STRING
           2030-01-02T03:04:05Z;2030-01-02 03:04   | STRING
           2030-01-02T03:04:05.123456789           | STRING
@@ -129,50 +150,24 @@ class CsvInputTest {
   @Test
   void aFewValuesThatMakeAColumnTextArePointedOut() {
     String csv = "id,price,name\n1,n/a,tent\n2,1.50,map\n3,2.25,7\n4,3,rope\nTotal,?,\n";
-    try (Input input = input(csv.getBytes(UTF_8))) {
-      assertThat(Strays.remarks(input, Inference.columnsOf(input)))
-          .containsExactly(
-              "id would be LONG, but is STRING because of 'Total' on line 6.",
-              "price would be DECIMAL(18,2), but is STRING because of 'n/a' on line 2 and 1 more.");
-    }
+    assertThat(Loads.inferred(csv).remarks())
+        .contains(
+            "id would be LONG, but is STRING because of 'Total' on line 6.",
+            "price would be DECIMAL(18,2), but is STRING because of 'n/a' on line 2 and 1 more.")
+        .doesNotContain("name would");
   }
 
   @Test
   void inferenceRefusesADoubtfulHeader() {
     assertThatThrownBy(() -> infer("1,tent\n2,map\n")).hasMessageContaining("looks like a row");
-    assertThatThrownBy(() -> infer("a\tb\n1\t2\n")).hasMessageContaining("separated by commas");
     assertThatThrownBy(() -> infer("a,A\n1,2\n")).hasMessageContaining("twice");
   }
 
   private static List<Column> infer(String csv) {
-    try (Input input = input(csv.getBytes(UTF_8))) {
-      List<Column> columns = Inference.columnsOf(input);
-      new CsvRows(input, columns).check();
-      return columns;
-    }
+    return Loads.inferred(csv).columns();
   }
 
   private static List<Row> rows(String csv, String columns) {
-    return rows(csv.getBytes(UTF_8), columns);
-  }
-
-  private static List<Row> rows(byte[] csv, String columns) {
-    try (Input input = input(csv)) {
-      List<Row> rows = new ArrayList<>();
-      new CsvRows(input, ColumnParser.parse(columns)).forEachRemaining(rows::add);
-      return rows;
-    }
-  }
-
-  private static Input input(byte[] bytes) {
-    return Input.openRepeatable(
-        "-",
-        new Console(
-            new ByteArrayInputStream(bytes),
-            nullOutputStream(),
-            nullOutputStream(),
-            Map.of(),
-            Path.of(""),
-            Set.of()));
+    return Loads.into(columns, csv).rows();
   }
 }

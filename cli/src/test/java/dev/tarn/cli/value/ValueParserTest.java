@@ -22,6 +22,7 @@ class ValueParserTest {
           DOUBLE               | -inf                        | -Infinity
           DECIMAL(4,2)         | 1.5e1                       | 15.00
           DECIMAL(2,2)         | 0                           | 0.00
+          DATE                 | 2030-01-02 00:00:00         | 2030-01-02
           TIME                 | 03:04                       | 03:04:00
           TIMESTAMP            | 2030-01-02 03:04:05.5+02    | 2030-01-02T01:04:05.500Z
           TIMESTAMP            | 2030-01-02T03:04            | 2030-01-02T03:04:00Z
@@ -44,7 +45,7 @@ class ValueParserTest {
           BOOLEAN                | maybe                       | true or false
           BYTE                   | 128                         | from -128 to 127
           INT                    | 1.5                         | whole number
-          INT                    | 1,234                       | thousands separators
+          INT                    | 1,234                       | plain number
           LONG                   | 9223372036854775808         | whole number
           FLOAT                  | 16777217                    | would become 1.6777216E7
           DOUBLE                 | 9007199254740993            | would become

@@ -1,0 +1,76 @@
+package dev.tarn.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class InterruptedLoadTest {
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aLoadThatIsStoppedCommitsNothing(boolean killed) throws Exception {
+    Shell shell = new Shell(folder);
+    shell.pipe("id\n7\n", "table create main.default.t --storage_location t --from -").succeeded();
+    saveABillionRows(folder.resolve("rows.gz"));
+
+    Process load =
+        start("table write main.default.t --from rows.gz --header_line 0 --mode overwrite");
+    String said;
+    try (InputStream err = load.getErrorStream()) {
+      // The progress bar shows that rows are being written.
+      assertThat(new String(err.readNBytes(8), UTF_8)).isEqualTo("\rLoading");
+      assertThat(killed ? load.toHandle().destroyForcibly() : load.toHandle().destroy()).isTrue();
+      said = new String(err.readAllBytes(), UTF_8);
+      assertThat(load.waitFor()).isNotZero();
+    } finally {
+      load.destroyForcibly();
+    }
+
+    assertThat(shell.rows("main.default.t")).containsExactly("{\"id\":7}");
+    if (!killed) {
+      assertThat(said).contains("Interrupted. Nothing was committed.");
+      try (Stream<Path> files = Files.list(folder.resolve("t"))) {
+        assertThat(files).as("the log and the first load's file").hasSize(2);
+      }
+    }
+  }
+
+  private static void saveABillionRows(Path file) throws IOException {
+    ByteArrayOutputStream million = new ByteArrayOutputStream();
+    try (OutputStream out = new GZIPOutputStream(million)) {
+      out.write("1\n".repeat(1_000_000).getBytes(UTF_8));
+    }
+    try (OutputStream out = Files.newOutputStream(file)) {
+      for (int i = 0; i < 1000; i++) {
+        million.writeTo(out);
+      }
+    }
+  }
+
+  private Process start(String command) throws IOException {
+    Stream<String> java =
+        Stream.of(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-XX:TieredStopAtLevel=1",
+            "-Dtarn.terminals=2",
+            "-cp",
+            System.getProperty("java.class.path"),
+            Main.class.getName(),
+            "--data=data");
+    return new ProcessBuilder(Stream.concat(java, Stream.of(Shell.words(command))).toList())
+        .directory(folder.toFile())
+        .start();
+  }
+}
