@@ -2,6 +2,7 @@
 
     peer.py expected                  describe the rows of every-type.csv
     peer.py write TABLE [COLUMN...]   write those rows, partitioned by the columns
+    peer.py files FOLDER [COLUMN...]  write them as plain Parquet files, with pyarrow
     peer.py read TABLE [ID]           describe a table, or only its rows above an id
     peer.py query TABLE               describe a table as delta-rs's own query engine reads it
     peer.py append TABLE ID           commit one row, adding a column `note` if there is none
@@ -18,6 +19,7 @@ from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.parquet as pq
 from deltalake import DeltaTable, QueryBuilder, write_deltalake
 from pyarrow.fs import LocalFileSystem, SubTreeFileSystem
 
@@ -86,6 +88,8 @@ def main(arguments: list[str]) -> None:
             describe(every_type())
         case ["write", path, *partitions]:
             write_deltalake(path, every_type(), partition_by=partitions or None)
+        case ["files", path, *partitions]:
+            pq.write_to_dataset(every_type(), path, partition_cols=partitions)
         case ["read", path]:
             describe(read(path))
         case ["read", path, above]:

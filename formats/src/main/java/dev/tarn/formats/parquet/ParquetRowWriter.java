@@ -34,17 +34,33 @@ public final class ParquetRowWriter implements Closeable {
   public ParquetRowWriter(
       Path file, List<Column> columns, CompressionCodecName codec, long rowGroupBytes)
       throws IOException {
+    this(builder(file, columns, rowGroupBytes).withCompressionCodec(codec));
+  }
+
+  private ParquetRowWriter(Builder builder) throws IOException {
+    this.writer = builder.build();
+  }
+
+  /** Creates a file that is read only once, so that dictionaries and statistics would not pay. */
+  public static ParquetRowWriter temporary(Path file, List<Column> columns, long rowGroupBytes)
+      throws IOException {
+    return new ParquetRowWriter(
+        builder(file, columns, rowGroupBytes)
+            .withCompressionCodec(CompressionCodecName.SNAPPY)
+            .withDictionaryEncoding(false)
+            .withStatisticsEnabled(false)
+            .withSizeStatisticsEnabled(false));
+  }
+
+  private static Builder builder(Path file, List<Column> columns, long rowGroupBytes) {
     int pageBytes = pageBytes(rowGroupBytes, columns.size());
-    this.writer =
-        new Builder(file, FieldEncoder.of(columns))
-            .withConf(ParquetSettings.CONFIGURATION)
-            .withCompressionCodec(codec)
-            .withRowGroupSize(rowGroupBytes)
-            .withPageSize(pageBytes)
-            .withDictionaryPageSize(pageBytes)
-            // The default first looks at the size after 100 rows, however large they are.
-            .withMinRowCountForPageSizeCheck(2)
-            .build();
+    return new Builder(file, FieldEncoder.of(columns))
+        .withConf(ParquetSettings.CONFIGURATION)
+        .withRowGroupSize(rowGroupBytes)
+        .withPageSize(pageBytes)
+        .withDictionaryPageSize(pageBytes)
+        // The default first looks at the size after 100 rows, however large they are.
+        .withMinRowCountForPageSizeCheck(2);
   }
 
   /** Every column holds a page and a dictionary, and the dictionary costs a few times its size. */

@@ -16,7 +16,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
-import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -132,9 +131,7 @@ public final class PartitionRouter<K> implements AutoCloseable {
       }
       Path file = spillFolder.resolve(bucket + ".parquet");
       spillFiles.add(file);
-      spill =
-          new ParquetRowWriter(
-              file, columns, CompressionCodecName.SNAPPY, limits.rowGroupBytes(true));
+      spill = ParquetRowWriter.temporary(file, columns, limits.rowGroupBytes(true));
       spilling.put(bucket, spill);
     }
     return spill;

@@ -22,6 +22,9 @@ import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Expression;
 import dev.tarn.api.type.Position;
 import dev.tarn.api.type.Type;
+import io.delta.kernel.TableManager;
+import io.delta.kernel.transaction.DataLayoutSpec;
+import io.delta.kernel.utils.CloseableIterable;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -121,7 +124,7 @@ class AlterTest {
 
     catalog.alter(add("", Column.of("two words", Type.INT)));
     catalog.alter(add("", Column.of("at", Type.TIMESTAMP_NTZ)));
-    catalog.alter(retype("id", Type.LONG));
+    catalog.alter(retype("id", Type.LONG), add("", Column.of("v", Type.VARIANT)));
 
     assertThat(table.actions(1, "protocol").get(0))
         .hasToString("{\"minReaderVersion\":2,\"minWriterVersion\":5}");
@@ -130,7 +133,7 @@ class AlterTest {
         .containsExactlyInAnyOrder("columnMapping", "timestampNtz");
     assertThat(table.actions(3, "protocol").get(0).get("readerFeatures"))
         .map(feature -> feature.asText())
-        .containsExactlyInAnyOrder("columnMapping", "timestampNtz", "typeWidening");
+        .containsExactlyInAnyOrder("columnMapping", "timestampNtz", "typeWidening", "variantType");
   }
 
   static Stream<Arguments> widenings() {
@@ -281,6 +284,33 @@ class AlterTest {
                 .put("delta.constraints.positive", "id > 0"));
 
     assertThatThrownBy(() -> catalog.alter(drop("id"))).hasMessageContaining("CHECK constraint");
+  }
+
+  @Test
+  void aClusteringColumnMayBeRenamedButNotDropped() {
+    DeltaLog log = new DeltaLog(table.log);
+    TableManager.buildCreateTableTransaction(
+            log.url(), SchemaWriter.write(List.of(ID, NAME), false), "other")
+        .withDataLayoutSpec(
+            DataLayoutSpec.clustered(List.of(new io.delta.kernel.expressions.Column("id"))))
+        .build(log.engine())
+        .commit(log.engine(), CloseableIterable.emptyIterable());
+    catalog.create(delta());
+
+    catalog.alter(rename("id", "key"));
+
+    assertThatThrownBy(() -> catalog.alter(drop("key"))).hasMessageContaining("clustered");
+    assertThat(catalog.alter(drop("name")).columns()).hasToString("[key INT]");
+  }
+
+  @Test
+  void aTableThatKeepsCompatibleWithIcebergTakesOnlyComments() {
+    catalog.create(delta(ID).withProperties(Map.of("delta.enableIcebergCompatV2", "true")));
+
+    assertThatThrownBy(() -> catalog.alter(add("", NAME))).hasMessageContaining("IcebergCompatV2");
+    assertThat(catalog.alter(new ColumnChange.UpdateColumnComment(path("id"), "key")).columns())
+        .map(Column::comment)
+        .containsExactly("key");
   }
 
   @Test

@@ -103,6 +103,55 @@ class DeltaRsIT {
             "{'id': 5, 'note': 'ours'}");
   }
 
+  @Test
+  void deltaRsReadsAndWritesATableAfterColumnsAreAddedAndMoved() {
+    create("--columns 'id INT NOT NULL, s STRUCT<x INT>'");
+    write("id\\n1");
+
+    alter("--add_column 'note STRING FIRST, s.y INT' --move_column 's.y FIRST' --drop_not_null id");
+    peer("append t 2");
+
+    assertThat(peer("read t").lines())
+        .containsExactly(
+            "note string",
+            "id int32",
+            "s struct<y: int32, x: int32>",
+            "{'note': None, 'id': 1, 's': None}",
+            "{'note': 'theirs', 'id': 2, 's': None}");
+    assertThat(read()).containsExactlyInAnyOrder("note,id,s", ",1,", "theirs,2,");
+  }
+
+  @Test
+  void deltaRsQueriesATableAfterColumnsAreRenamedDroppedAndWidened() {
+    create("--columns 'id INT, old INT, s STRUCT<x INT, y INT>, p INT' --partition_by p");
+    write("id,old,s,p\\n1,2,\"{\"\"x\"\":3,\"\"y\"\":4}\",5");
+
+    alter("--rename_column p=part,s.x=z --drop_column old,s.y --add_column 'old INT'");
+    alter("--retype_column 'id LONG, s.z DOUBLE'");
+    write("id,part,old\\n5000000000,6,7");
+
+    assertThat(peer("query t").lines())
+        .containsExactly(
+            "id int64",
+            "s struct<z: double>",
+            "part int32",
+            "old int32",
+            "{'id': 1, 's': {'z': 3.0}, 'part': 5, 'old': None}",
+            "{'id': 5000000000, 's': None, 'part': 6, 'old': 7}");
+  }
+
+  @Test
+  void tarnReadsEveryTypeFromTheFoldersThatPyarrowWrote() throws IOException {
+    peer("files t string date boolean");
+    create("--format PARQUET --columns \"$COLUMNS_SQL\"");
+
+    assertThat(read()).containsExactlyInAnyOrderElementsOf(Files.readAllLines(EVERY_TYPE));
+  }
+
+  private void alter(String flags) {
+    shell.run("tarn table alter main.default.t " + flags).succeeded();
+  }
+
   private void create(String flags) {
     shell
         .run("tarn table create main.default.t --storage_location \"$PWD/t\" " + flags)
