@@ -23,6 +23,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** A lakehouse on real parts, which a test can restart at any date. */
 final class TestLakehouse implements AutoCloseable {
@@ -34,10 +35,14 @@ final class TestLakehouse implements AutoCloseable {
   final Session tarn;
 
   TestLakehouse(Path folder, int daysLater) {
+    this(folder, daysLater, UnaryOperator.identity());
+  }
+
+  TestLakehouse(Path folder, int daysLater, UnaryOperator<Store> wrap) {
     List<TableFormat> formats = new ArrayList<>(PlainFiles.all());
     formats.add(new DeltaFormat());
     formats.add(new IcebergFormat());
-    store = new CachingStore(SqliteStore.open(folder.resolve("tarn.db")), 1 << 20);
+    store = wrap.apply(new CachingStore(SqliteStore.open(folder.resolve("tarn.db")), 1 << 20));
     Clock clock = Clock.offset(Clock.systemUTC(), Duration.ofDays(daysLater));
     lakehouse =
         Lakehouse.open(

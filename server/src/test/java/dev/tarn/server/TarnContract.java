@@ -2,12 +2,15 @@ package dev.tarn.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.tarn.api.CatalogDefinition;
 import dev.tarn.api.CatalogInfo;
 import dev.tarn.api.Change;
+import dev.tarn.api.ColumnChange;
 import dev.tarn.api.DropMode;
 import dev.tarn.api.MetalakeInfo;
+import dev.tarn.api.Move;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.Page;
@@ -15,17 +18,25 @@ import dev.tarn.api.PageRequest;
 import dev.tarn.api.SchemaDefinition;
 import dev.tarn.api.SchemaInfo;
 import dev.tarn.api.Tarn;
+import dev.tarn.api.ViewChange;
 import dev.tarn.api.error.AlreadyExistsException;
 import dev.tarn.api.error.InUseException;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.NotEmptyException;
 import dev.tarn.api.error.NotFoundException;
 import dev.tarn.api.error.NotInUseException;
+import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.table.Layout;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
+import dev.tarn.api.type.Position;
 import dev.tarn.api.type.Type;
+import dev.tarn.api.view.Query;
+import dev.tarn.api.view.Representation;
+import dev.tarn.api.view.ViewDefinition;
+import dev.tarn.api.view.ViewInfo;
+import dev.tarn.api.view.ViewVersion;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -95,6 +106,112 @@ abstract class TarnContract {
     assertThat(Page.all(page -> tarn.schemas().list(schema.parent(), page)))
         .extracting(SchemaInfo::name)
         .containsExactly(schema);
+  }
+
+  @Test
+  void aViewKeepsItsVersionsThroughAMoveAndSharesNamesWithTables() {
+    Query first =
+        Query.of(
+            COLUMNS,
+            List.of(
+                new Representation("trino", "SELECT 1"), new Representation("spark", "SELECT 2")));
+    Query second =
+        Query.of(COLUMNS.subList(0, 1), List.of(new Representation("spark", "SELECT 3")))
+            .withDefaults("other", List.of("a", "b"));
+    Name moved = CATALOG.child("reports").child("v");
+    tarn.schemas().create(moved.parent(), SchemaDefinition.empty());
+    ViewInfo created =
+        tarn.views()
+            .create(SCHEMA.child("v"), new ViewDefinition(first, "First", Map.of("a", "1")));
+    assertThatThrownBy(
+            () -> tarn.tables().create(created.name(), TableDefinition.of("csv", COLUMNS)))
+        .isInstanceOfSatisfying(
+            AlreadyExistsException.class,
+            taken -> assertThat(taken.kind()).isEqualTo(ObjectKind.VIEW));
+
+    ViewInfo altered =
+        tarn.views()
+            .alter(
+                created.name(),
+                List.of(
+                    new ViewChange.ReplaceView(second, null),
+                    new Move(moved),
+                    Change.setProperty("b", "2")));
+
+    assertThat(tarn.views().load(moved)).isEqualTo(altered);
+    assertThat(altered.id()).isEqualTo(created.id());
+    assertThat(altered.definition())
+        .isEqualTo(new ViewDefinition(second, null, Map.of("a", "1", "b", "2")));
+    assertThat(tarn.views().versions(moved))
+        .extracting(ViewVersion::query)
+        .containsExactly(first.withDefaults(null, List.of("default")), second);
+    assertThat(Page.all(page -> tarn.views().list(moved.parent(), page))).containsExactly(altered);
+    assertThat(Page.<String>all(page -> tarn.views().names(SCHEMA, page))).isEmpty();
+    assertThat(Page.<String>all(page -> tarn.tables().names(moved.parent(), page))).isEmpty();
+    tarn.views().drop(moved);
+    assertThatThrownBy(() -> tarn.views().load(moved))
+        .isInstanceOfSatisfying(
+            NotFoundException.class, missing -> assertThat(missing.name()).isEqualTo(moved));
+  }
+
+  @Test
+  void aTableIsAlteredAndMovedInOneStepButNotOutOfItsCatalog() {
+    TableInfo created =
+        tarn.tables()
+            .create(
+                SCHEMA.child("t"),
+                TableDefinition.of("iceberg", COLUMNS)
+                    .withLayout(Layout.partitionedBy(List.of("id"))));
+    Name moved = SCHEMA.child("inner").child("u");
+    tarn.schemas().create(moved.parent(), SchemaDefinition.empty());
+    assertThatThrownBy(
+            () ->
+                tarn.tables()
+                    .alter(
+                        created.name(), List.of(new Move(Name.of("default", "other", "s", "t")))))
+        .isInstanceOf(InvalidArgumentException.class)
+        .hasMessageContaining("its own catalog");
+    assertThatThrownBy(
+            () ->
+                tarn.tables()
+                    .alter(
+                        created.name(), List.of(new ColumnChange.DropColumn(List.of("id"), false))))
+        .isInstanceOf(InvalidArgumentException.class)
+        .hasMessageContaining("partitioned");
+
+    TableInfo altered =
+        tarn.tables()
+            .alter(
+                created.name(),
+                List.of(
+                    new ColumnChange.RenameColumn(List.of("id"), "key"),
+                    new ColumnChange.AddColumn(
+                        List.of(), Column.of("day", Type.DATE), Position.before("note")),
+                    new Move(moved)));
+
+    assertThat(tarn.tables().load(moved)).isEqualTo(altered);
+    assertThat(altered.columns())
+        .extracting(Column::id, Column::name)
+        .containsExactly(tuple(1, "key"), tuple(3, "day"), tuple(2, "note"));
+    assertThat(altered.layout().partitionColumns()).containsExactly("key");
+    assertThat(altered.location()).isEqualTo(created.location());
+    assertThat(Page.<String>all(page -> tarn.tables().names(moved.parent(), page)))
+        .containsExactly("u");
+  }
+
+  @Test
+  void anExternalTableThatDoesNotNameItsFilesIsNotPurged() {
+    Name name =
+        tarn.tables()
+            .register(
+                SCHEMA.child("t"),
+                TableDefinition.of("csv", COLUMNS).withLocation(folder.resolve("t").toString()))
+            .name();
+
+    assertThatThrownBy(() -> tarn.tables().purge(name))
+        .isInstanceOf(UnsupportedException.class)
+        .hasMessageContaining("without purge");
+    assertThat(tarn.tables().load(name).managed()).isFalse();
   }
 
   @Test

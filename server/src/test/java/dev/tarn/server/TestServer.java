@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.tarn.json.Json;
 import java.net.URI;
 import java.net.http.HttpClient;
+import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
@@ -19,7 +20,7 @@ public final class TestServer implements AutoCloseable {
   private final TarnServer server;
 
   /** What the server said. */
-  public record Answer(int status, JsonNode json) {
+  public record Answer(int status, JsonNode json, HttpHeaders headers) {
     public String text(String pointer) {
       return json.at(pointer).asText();
     }
@@ -45,16 +46,22 @@ public final class TestServer implements AutoCloseable {
 
   /** Sends a request such as {@code "GET /api/version"}. The body's single quotes become double. */
   public Answer call(String request, String body, String... headers) {
+    return send(request, body.replace('\'', '"'), headers);
+  }
+
+  /** Like {@link #call}, with the body as it is. */
+  public Answer send(String request, String body, String... headers) {
     String[] line = request.split(" ", 2);
     HttpRequest.Builder builder =
         HttpRequest.newBuilder(URI.create(url() + line[1]))
-            .method(line[0], HttpRequest.BodyPublishers.ofString(body.replace('\'', '"')));
+            .method(line[0], HttpRequest.BodyPublishers.ofString(body));
     for (int i = 0; i < headers.length; i += 2) {
       builder.header(headers[i], headers[i + 1]);
     }
     HttpResponse<byte[]> response =
         HTTP.sendAsync(builder.build(), HttpResponse.BodyHandlers.ofByteArray()).join();
-    return new Answer(response.statusCode(), Json.parse(response.body(), "The answer"));
+    return new Answer(
+        response.statusCode(), Json.parse(response.body(), "The answer"), response.headers());
   }
 
   /** Like {@link #call}, for a request that must succeed. */
