@@ -1,8 +1,9 @@
 package dev.tarn.api;
 
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,14 +18,17 @@ public record Page<T>(List<T> items, @Nullable String next) {
 
   /** Follows a list to its end, as in {@code Page.all(page -> tables.list(schema, page))}. */
   public static <T> List<T> all(Function<PageRequest, Page<T>> list) {
-    List<T> all = new ArrayList<>();
-    String after = null;
-    do {
-      Page<T> page = list.apply(new PageRequest(after, PageRequest.MAX_SIZE));
-      all.addAll(page.items());
-      after = page.next();
-    } while (after != null);
-    return all;
+    return stream(list, new PageRequest(null, PageRequest.MAX_SIZE)).toList();
+  }
+
+  /** The items from one page on. Each further page is read only once the stream gets to it. */
+  public static <T> Stream<T> stream(Function<PageRequest, Page<T>> list, PageRequest first) {
+    return Stream.iterate(
+            Optional.of(list.apply(first)),
+            Optional::isPresent,
+            page ->
+                page.map(Page::next).map(after -> list.apply(new PageRequest(after, first.size()))))
+        .flatMap(page -> page.orElseThrow().items().stream());
   }
 
   /** The same part of the list, with each item transformed. */

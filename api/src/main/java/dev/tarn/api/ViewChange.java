@@ -3,14 +3,34 @@ package dev.tarn.api;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.api.view.Query;
+import dev.tarn.api.view.Representation;
 import org.jspecify.annotations.Nullable;
 
 /** A change to a view. A list of changes applies in order, whole or not at all. */
-public sealed interface ViewChange permits Change, Move, ViewChange.ReplaceView {
+public sealed interface ViewChange
+    permits Change,
+        Move,
+        ViewChange.ReplaceView,
+        ViewChange.SetRepresentation,
+        ViewChange.RemoveRepresentation {
   /** Makes {@code query} the view's next version, and sets its comment. Properties stay. */
   record ReplaceView(Query query, @Nullable String comment) implements ViewChange {
     public ReplaceView {
       requireNonNull(query, "query");
+    }
+  }
+
+  /** Adds the SQL of one dialect, or replaces it. */
+  record SetRepresentation(Representation representation) implements ViewChange {
+    public SetRepresentation {
+      requireNonNull(representation, "representation");
+    }
+  }
+
+  /** Removes the SQL of one dialect, if the view has it. The last one cannot go. */
+  record RemoveRepresentation(String dialect) implements ViewChange {
+    public RemoveRepresentation {
+      requireNonNull(dialect, "dialect");
     }
   }
 }

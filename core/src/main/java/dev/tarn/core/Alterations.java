@@ -55,6 +55,10 @@ final class Alterations {
       } else if (change instanceof ViewChange.ReplaceView replace) {
         query = complete.apply(replace.query());
         described.add(Change.updateComment(replace.comment()));
+      } else if (change instanceof ViewChange.SetRepresentation set) {
+        query = query.with(set.representation());
+      } else if (change instanceof ViewChange.RemoveRepresentation remove) {
+        query = query.without(remove.dialect());
       }
     }
     Description description =

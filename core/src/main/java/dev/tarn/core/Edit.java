@@ -94,11 +94,16 @@ final class Edit {
     if (!body.claims().equals(entry.body().claims())) {
       Claims.requireFree(transaction, entry.id(), body);
     }
-    Audit audit =
-        new Audit(entry.audit().createdBy(), entry.audit().createdAt(), caller.user(), now);
     return log(
         Action.ALTER,
-        update(new Node(parent, entry), entry.with(Tree.idOf(parent), name, audit, body)));
+        update(new Node(parent, entry), entry.with(Tree.idOf(parent), name, updated(entry), body)));
+  }
+
+  /** Logs a change to an object's files, which need not show in its body. */
+  Node touch(Node node, Body body) {
+    Entry entry = node.entry();
+    return log(
+        Action.ALTER, update(node, entry.with(entry.parent(), entry.name(), updated(entry), body)));
   }
 
   /** Stores bookkeeping that changes nothing that a user can see, and so is not logged. */
@@ -134,6 +139,10 @@ final class Edit {
   Entry erase(Entry entry) {
     transaction.delete(entry);
     return entry;
+  }
+
+  private Audit updated(Entry entry) {
+    return new Audit(entry.audit().createdBy(), entry.audit().createdAt(), caller.user(), now);
   }
 
   private void requireClaimsFree(Entry entry) {

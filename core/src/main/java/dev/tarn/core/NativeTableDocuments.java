@@ -15,9 +15,11 @@ import dev.tarn.core.format.Plot;
 import dev.tarn.core.provider.TableDocuments;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.store.Body;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.IntStream;
 
 /** The tables of one format that Tarn's store holds, in that format's own terms. */
 final class NativeTableDocuments implements TableDocuments {
@@ -44,6 +46,14 @@ final class NativeTableDocuments implements TableDocuments {
   @Override
   public Document load(Name name) {
     return document(find(name));
+  }
+
+  @Override
+  public Answer ask(Name name, String question) {
+    Node table = find(name);
+    return new Answer(
+        NativeTables.describe(table),
+        format.answer(table.body(Body.Table.class).state(), question));
   }
 
   @Override
@@ -81,12 +91,25 @@ final class NativeTableDocuments implements TableDocuments {
 
   @Override
   public List<Document> commit(List<Request> requests) {
+    List<Plan> plans = new ArrayList<>();
     List<Node> tables =
         writer.writeAll(
             requests.stream().map(Request::table).toList(),
-            () -> requests.stream().map(this::plan).toList());
+            () -> {
+              requests.forEach(request -> plans.add(plan(request)));
+              return plans;
+            });
     try {
-      return tables.stream().map(this::document).toList();
+      return IntStream.range(0, tables.size())
+          .mapToObj(
+              i ->
+                  plans
+                      .get(i)
+                      .draft()
+                      .receipt()
+                      .map(text -> new Document(null, text))
+                      .orElseGet(() -> document(tables.get(i))))
+          .toList();
     } catch (TarnException e) {
       throw new OutcomeUnknownException(
           "The commit is made, but cannot be read back: " + e.getMessage(), e);
@@ -100,6 +123,12 @@ final class NativeTableDocuments implements TableDocuments {
       return creating(schema, name, format.create(request.text(), folders.plot(schema)));
     }
     Node table = find(name);
+    if (request.id() != null && !request.id().equals(table.id())) {
+      throw new NotFoundException(
+          ObjectKind.TABLE,
+          name,
+          table.title() + " was dropped, and its name is now another table's.");
+    }
     return Plan.changing(
         folders, table, name, format.commit(table.body(Body.Table.class).state(), request.text()));
   }

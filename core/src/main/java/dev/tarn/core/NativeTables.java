@@ -150,7 +150,7 @@ final class NativeTables implements Tables {
     return describe(files.currentIfReadable(table));
   }
 
-  private static TableInfo describe(Node node) {
+  static TableInfo describe(Node node) {
     Body.Table body = node.body(Body.Table.class);
     return new TableInfo(
         node.id(), node.name(), body.state().definition(), body.managed(), node.entry().audit());

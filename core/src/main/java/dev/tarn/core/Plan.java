@@ -53,4 +53,12 @@ record Plan(UUID id, @Nullable Node before, Name name, Draft draft, Body.Table b
   boolean renames() {
     return before != null && !before.name().equals(name);
   }
+
+  /**
+   * Whether all that changes is in the table's files, as with a new snapshot that the store does
+   * not point to.
+   */
+  boolean changesOnlyFiles() {
+    return before != null && !renames() && before.entry().body().equals(body);
+  }
 }

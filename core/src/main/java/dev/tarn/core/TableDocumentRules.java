@@ -24,6 +24,11 @@ record TableDocumentRules(Router router, String format) implements TableDocument
   }
 
   @Override
+  public Answer ask(Name name, String question) {
+    return of(name).ask(name, question);
+  }
+
+  @Override
   public Document stage(Name name, String request) {
     return of(name).stage(name, request);
   }

@@ -1,5 +1,7 @@
 package dev.tarn.core;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.error.OutcomeUnknownException;
@@ -11,9 +13,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Takes plans through their commit points: files first, then the store. */
 record TableWriter(Workspace workspace, NameLocks locks) {
+  private static final Logger LOG = LoggerFactory.getLogger(TableWriter.class);
+
   Node write(List<Name> names, Supplier<Plan> planner) {
     return writeAll(names, () -> List.of(planner.get())).get(0);
   }
@@ -40,7 +46,9 @@ record TableWriter(Workspace workspace, NameLocks locks) {
       if (plans.size() > 1) {
         throw new UnsupportedException("Tables of this format cannot share a transaction.");
       }
-      return List.of(Reservations.write(workspace, plans.get(0)));
+      Plan plan = plans.get(0);
+      return List.of(
+          plan.changesOnlyFiles() ? writeFiles(plan) : Reservations.write(workspace, plan));
     }
     plans.forEach(this::checkAhead);
     List<TableState> written = new ArrayList<>();
@@ -57,6 +65,22 @@ record TableWriter(Workspace workspace, NameLocks locks) {
     } catch (TarnException e) {
       plans.subList(0, written.size()).forEach(plan -> plan.draft().discard());
       throw e;
+    }
+  }
+
+  /** There is nothing to reserve. The change is made whether or not the store gets to log it. */
+  private Node writeFiles(Plan plan) {
+    Node before = requireNonNull(plan.before());
+    Body body = plan.body().withState(plan.draft().write());
+    try {
+      return workspace.edit(
+          edit -> edit.touch(edit.tree().byId(ObjectKind.TABLE, plan.id()), body));
+    } catch (TarnException e) {
+      LOG.warn(
+          "A change to the files of {} is not in the change log: {}",
+          before.name(),
+          e.getMessage());
+      return before;
     }
   }
 

@@ -13,6 +13,7 @@ import dev.tarn.core.store.sqlite.SqliteStore;
 import dev.tarn.formats.delta.DeltaFormat;
 import dev.tarn.formats.iceberg.IcebergFormat;
 import dev.tarn.formats.iceberg.IcebergViews;
+import dev.tarn.formats.paimon.PaimonFormat;
 import dev.tarn.formats.plain.PlainFiles;
 import dev.tarn.formats.storage.LocalStorage;
 import java.io.IOException;
@@ -124,6 +125,7 @@ public final class DataFolder implements AutoCloseable {
     List<TableFormat> formats = new ArrayList<>(PlainFiles.all());
     formats.add(new DeltaFormat());
     formats.add(new IcebergFormat());
+    formats.add(new PaimonFormat());
     return formats;
   }
 

@@ -82,6 +82,13 @@ public final class Fields {
     return has(field) ? integer(field) : otherwise;
   }
 
+  public long longInteger(String field) {
+    if (!value(field).isIntegralNumber() || !value(field).canConvertToLong()) {
+      throw invalid(field, "must be a whole number");
+    }
+    return node.get(field).longValue();
+  }
+
   /** One of {@code choices}, written in any case. */
   public String choice(String field, List<String> choices) {
     String given = text(field);

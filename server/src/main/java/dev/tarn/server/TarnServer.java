@@ -6,6 +6,7 @@ import dev.tarn.server.http.HttpListener;
 import dev.tarn.server.http.Protocol;
 import dev.tarn.server.protocol.gravitino.GravitinoProtocol;
 import dev.tarn.server.protocol.iceberg.IcebergProtocol;
+import dev.tarn.server.protocol.paimon.PaimonProtocol;
 import dev.tarn.server.protocol.tarn.HealthProtocol;
 import dev.tarn.server.protocol.tarn.TarnProtocol;
 import dev.tarn.server.protocol.unity.UnityProtocol;
@@ -40,6 +41,7 @@ public final class TarnServer implements AutoCloseable {
               new TarnProtocol(),
               new HealthProtocol(),
               new IcebergProtocol(),
+              new PaimonProtocol(),
               new UnityProtocol(),
               new GravitinoProtocol(settings.gravitinoVersion()));
       listener =

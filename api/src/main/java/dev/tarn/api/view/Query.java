@@ -3,6 +3,7 @@ package dev.tarn.api.view;
 import dev.tarn.api.PropertyMaps;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.type.Column;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -50,6 +51,21 @@ public record Query(
 
   public Query withDefaults(@Nullable String catalog, List<String> schema) {
     return new Query(columns, representations, catalog, schema, spelling);
+  }
+
+  /** The query with this SQL in place of what it had in that dialect, or else after the others. */
+  public Query with(Representation representation) {
+    List<Representation> all = new ArrayList<>(representations);
+    in(representation.dialect())
+        .ifPresentOrElse(
+            old -> all.set(all.indexOf(old), representation), () -> all.add(representation));
+    return new Query(columns, all, defaultCatalog, defaultSchema, spelling);
+  }
+
+  public Query without(String dialect) {
+    List<Representation> rest =
+        representations.stream().filter(each -> !each.dialect().equalsIgnoreCase(dialect)).toList();
+    return new Query(columns, rest, defaultCatalog, defaultSchema, spelling);
   }
 
   /** The representation in a dialect, whose case does not matter. */

@@ -1,6 +1,7 @@
 package dev.tarn.core.format;
 
 import dev.tarn.api.error.ConflictException;
+import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.spi.Document;
 
 /**
@@ -22,4 +23,10 @@ public interface DocumentFormat extends TableFormat {
    * @throws ConflictException if the request rests on a state that the table no longer has
    */
   Draft commit(TableState current, String request);
+
+  /** Answers a question about what the table's files hold, such as a list of its tags. */
+  default String answer(TableState state, String question) {
+    throw new UnsupportedException(
+        "The document of a %s table says all that there is to ask.".formatted(name()));
+  }
 }

@@ -2,6 +2,7 @@ package dev.tarn.core.format;
 
 import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.error.OutcomeUnknownException;
+import java.util.Optional;
 
 /**
  * A table's next state, worked out but not written. A table changes at one moment, its commit
@@ -41,6 +42,11 @@ public interface Draft {
    * @throws ConflictException if another writer changed the table's files first
    */
   TableState write();
+
+  /** What the format's client is told once this is written, if not the table's document. */
+  default Optional<String> receipt() {
+    return Optional.empty();
+  }
 
   /** Removes what was written, now that the store is known not to have taken it. Never fails. */
   default void discard() {}

@@ -3,20 +3,42 @@ package dev.tarn.core.provider;
 import dev.tarn.api.Name;
 import dev.tarn.api.Page;
 import dev.tarn.api.PageRequest;
+import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.spi.Document;
+import dev.tarn.api.table.TableInfo;
+import dev.tarn.core.format.DocumentFormat;
+import dev.tarn.core.format.Draft;
 import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The tables of one format, in that format's own terms. A table of another format is not found,
  * though its name is taken.
  */
 public interface TableDocuments {
-  /** A request for one table, which it either creates or changes. */
-  record Request(Name table, boolean creates, String text) {}
+  /**
+   * A request for one table, which it either creates or changes.
+   *
+   * @param id the id that the table must have, if the client says
+   */
+  record Request(Name table, boolean creates, String text, @Nullable UUID id) {
+    public Request(Name table, boolean creates, String text) {
+      this(table, creates, text, null);
+    }
+  }
+
+  /** What a format says of a table, and the table that it was said of. */
+  record Answer(TableInfo table, String text) {}
 
   Page<String> names(Name schema, PageRequest page);
 
   Document load(Name name);
+
+  /** Puts a question to {@link DocumentFormat#answer}. */
+  default Answer ask(Name name, String question) {
+    throw new UnsupportedException("This catalog answers no questions about a table's files.");
+  }
 
   /** What a request would create. Nothing is stored or written. */
   Document stage(Name name, String request);
@@ -24,6 +46,10 @@ public interface TableDocuments {
   /** Records the table that a metadata file describes, if asked in place of one of that name. */
   Document register(Name name, String file, boolean overwrite);
 
-  /** Applies requests for distinct tables of one catalog: all of them, or none. */
+  /**
+   * Applies requests for distinct tables of one catalog: all of them, or none.
+   *
+   * @return for each, its {@link Draft#receipt}, or else the table's document
+   */
   List<Document> commit(List<Request> requests);
 }

@@ -1,50 +1,51 @@
 package dev.tarn.acceptance.iceberg;
 
-import java.util.ArrayList;
-import org.apache.iceberg.avro.Avro;
-import org.apache.iceberg.BaseTransaction;
-import java.util.concurrent.Callable;
-import org.apache.iceberg.io.CloseableIterable;
-import org.apache.iceberg.exceptions.CommitFailedException;
-import java.util.concurrent.CyclicBarrier;
-import org.apache.iceberg.DataFile;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import org.apache.iceberg.FileScanTask;
-import java.util.concurrent.Future;
-import org.apache.iceberg.data.GenericRecord;
-import java.io.IOException;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.Map;
-import org.apache.iceberg.catalog.Namespace;
-import org.apache.iceberg.exceptions.NamespaceNotEmptyException;
-import org.apache.iceberg.exceptions.NoSuchNamespaceException;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.apache.iceberg.rest.RESTCatalog;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import org.apache.iceberg.Schema;
-import dev.tarn.acceptance.SharedServer;
-import org.apache.iceberg.Table;
-import org.apache.iceberg.catalog.TableIdentifier;
-import org.junit.jupiter.api.Test;
-import org.apache.iceberg.types.Types;
-import java.util.UUID;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tarn.acceptance.SharedServer;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.LongStream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.iceberg.BaseTransaction;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.avro.Avro;
+import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableCommit;
-import org.apache.iceberg.data.avro.DataWriter;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.Record;
+import org.apache.iceberg.data.avro.DataWriter;
 import org.apache.iceberg.data.avro.PlannedDataReader;
+import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.exceptions.NamespaceNotEmptyException;
+import org.apache.iceberg.exceptions.NoSuchNamespaceException;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.rest.RESTCatalog;
+import org.apache.iceberg.types.Types;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Iceberg's own client, writing real rows. */
 class StockClientIT {
   @RegisterExtension static final SharedServer SERVER = new SharedServer();
 
-  private static final Schema SCHEMA = new Schema(Types.NestedField.required(1, "id", Types.LongType.get()));
+  private static final Schema SCHEMA =
+      new Schema(Types.NestedField.required(1, "id", Types.LongType.get()));
 
   @ParameterizedTest
   @ValueSource(ints = {1, 2, 3})
@@ -53,8 +54,18 @@ class StockClientIT {
     int appends = 5;
     TableIdentifier name = TableIdentifier.of("default", "busy" + formatVersion);
     try (RESTCatalog catalog = connect()) {
-      catalog.buildTable(name, SCHEMA)
-          .withProperties(Map.of("format-version", "" + formatVersion, "commit.retry.num-retries", "200", "commit.retry.min-wait-ms", "5", "commit.retry.max-wait-ms", "200"))
+      catalog
+          .buildTable(name, SCHEMA)
+          .withProperties(
+              Map.of(
+                  "format-version",
+                  "" + formatVersion,
+                  "commit.retry.num-retries",
+                  "200",
+                  "commit.retry.min-wait-ms",
+                  "5",
+                  "commit.retry.max-wait-ms",
+                  "200"))
           .create();
       CyclicBarrier start = new CyclicBarrier(clients);
       ExecutorService threads = Executors.newFixedThreadPool(clients);
@@ -78,20 +89,26 @@ class StockClientIT {
       }
       threads.shutdown();
 
-      assertThat(ids(catalog.loadTable(name))).containsExactlyInAnyOrderElementsOf(LongStream.range(0, clients * (long) appends).boxed().toList());
+      assertThat(ids(catalog.loadTable(name)))
+          .containsExactlyInAnyOrderElementsOf(
+              LongStream.range(0, clients * (long) appends).boxed().toList());
     }
   }
 
   @Test
   void aTransactionChangesBothTablesOrNeither() throws IOException {
     try (RESTCatalog catalog = connect()) {
-      List<TableIdentifier> names = List.of(TableIdentifier.of("default", "debit"), TableIdentifier.of("default", "credit"));
+      List<TableIdentifier> names =
+          List.of(TableIdentifier.of("default", "debit"), TableIdentifier.of("default", "credit"));
       names.forEach(name -> catalog.createTable(name, SCHEMA));
-      List<TableCommit> stale = List.of(appending(catalog, names.get(0), 1), appending(catalog, names.get(1), 1));
+      List<TableCommit> stale =
+          List.of(appending(catalog, names.get(0), 1), appending(catalog, names.get(1), 1));
       catalog.commitTransaction(appending(catalog, names.get(1), 2));
 
-      assertThatThrownBy(() -> catalog.commitTransaction(stale)).isInstanceOf(CommitFailedException.class);
-      catalog.commitTransaction(appending(catalog, names.get(0), 3), appending(catalog, names.get(1), 3));
+      assertThatThrownBy(() -> catalog.commitTransaction(stale))
+          .isInstanceOf(CommitFailedException.class);
+      catalog.commitTransaction(
+          appending(catalog, names.get(0), 3), appending(catalog, names.get(1), 3));
 
       assertThat(ids(catalog.loadTable(names.get(0)))).containsExactly(3L);
       assertThat(ids(catalog.loadTable(names.get(1)))).containsExactlyInAnyOrder(2L, 3L);
@@ -112,19 +129,30 @@ class StockClientIT {
       assertThat(catalog.loadNamespaceMetadata(inner)).isEqualTo(Map.of("level", "3"));
       assertThat(catalog.listTables(outer)).isEmpty();
       assertThat(catalog.listTables(inner)).containsExactly(TableIdentifier.of(inner, "t"));
-      assertThatThrownBy(() -> catalog.dropNamespace(outer)).isInstanceOf(NamespaceNotEmptyException.class);
-      assertThatThrownBy(() -> catalog.listNamespaces(Namespace.of("a b", "c"))).isInstanceOf(NoSuchNamespaceException.class);
+      assertThatThrownBy(() -> catalog.dropNamespace(outer))
+          .isInstanceOf(NamespaceNotEmptyException.class);
+      assertThatThrownBy(() -> catalog.listNamespaces(Namespace.of("a b", "c")))
+          .isInstanceOf(NoSuchNamespaceException.class);
     }
   }
 
   private static RESTCatalog connect() {
     RESTCatalog catalog = new RESTCatalog();
     catalog.setConf(new Configuration());
-    catalog.initialize("tarn", Map.of("uri", SERVER.url() + "/iceberg", "snapshot-loading-mode", "refs", "rest-page-size", "1"));
+    catalog.initialize(
+        "tarn",
+        Map.of(
+            "uri",
+            SERVER.url() + "/iceberg",
+            "snapshot-loading-mode",
+            "refs",
+            "rest-page-size",
+            "1"));
     return catalog;
   }
 
-  private static TableCommit appending(RESTCatalog catalog, TableIdentifier name, long id) throws IOException {
+  private static TableCommit appending(RESTCatalog catalog, TableIdentifier name, long id)
+      throws IOException {
     Table table = catalog.loadTable(name);
     BaseTransaction transaction = (BaseTransaction) table.newTransaction();
     transaction.newAppend().appendFile(fileOf(table, id)).commit();
@@ -133,7 +161,11 @@ class StockClientIT {
 
   private static DataFile fileOf(Table table, long id) throws IOException {
     org.apache.iceberg.io.DataWriter<Record> writer =
-        Avro.writeData(table.io().newOutputFile(table.locationProvider().newDataLocation(UUID.randomUUID() + ".avro")))
+        Avro.writeData(
+                table
+                    .io()
+                    .newOutputFile(
+                        table.locationProvider().newDataLocation(UUID.randomUUID() + ".avro")))
             .forTable(table)
             .createWriterFunc(DataWriter::create)
             .build();
@@ -147,7 +179,11 @@ class StockClientIT {
     List<Long> ids = new ArrayList<>();
     try (CloseableIterable<FileScanTask> tasks = table.newScan().planFiles()) {
       for (FileScanTask task : tasks) {
-        try (CloseableIterable<Record> rows = Avro.read(table.io().newInputFile(task.file())).project(SCHEMA).createResolvingReader(PlannedDataReader::create).build()) {
+        try (CloseableIterable<Record> rows =
+            Avro.read(table.io().newInputFile(task.file()))
+                .project(SCHEMA)
+                .createResolvingReader(PlannedDataReader::create)
+                .build()) {
           rows.forEach(row -> ids.add(row.get(0, Long.class)));
         }
       }

@@ -5,19 +5,19 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.api.Name;
 import dev.tarn.api.Page;
 import dev.tarn.api.PageRequest;
-import dev.tarn.api.Tarn;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
 import dev.tarn.server.http.Call;
 import dev.tarn.server.http.PageTokens;
+import dev.tarn.server.http.Warehouses;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Warehouses, namespaces and identifiers as Tarn's names, and lists of them. */
+/** Namespaces and identifiers as Tarn's names, and lists of them. */
 final class IcebergNames {
   private static final String SEPARATOR = "\u001f";
 
@@ -25,23 +25,6 @@ final class IcebergNames {
   private static final Pattern QUERY_SEPARATOR = Pattern.compile(SEPARATOR + "|%1[Ff]");
 
   private IcebergNames() {}
-
-  static Name catalog(Call call) {
-    return catalog(call, call.segment("prefix"));
-  }
-
-  static Name catalog(Call call, String warehouse) {
-    Name name = Name.parse(warehouse);
-    if (name.size() > 2) {
-      throw new InvalidArgumentException(
-          "A warehouse is catalog or metalake.catalog, not '" + warehouse + "'.");
-    }
-    return name.size() == 2
-        ? name
-        : Name.of(
-            call.hasSegment("metalake") ? call.segment("metalake") : Tarn.DEFAULT_METALAKE,
-            name.last());
-  }
 
   static Name namespace(Call call) {
     return namespace(call, List.of(call.segment("namespace").split(SEPARATOR, -1)));
@@ -51,14 +34,15 @@ final class IcebergNames {
     if (levels.isEmpty()) {
       throw new InvalidArgumentException("A namespace must have at least one level.");
     }
-    return new Name(Stream.concat(catalog(call).parts().stream(), levels.stream()).toList());
+    return new Name(
+        Stream.concat(Warehouses.catalog(call).parts().stream(), levels.stream()).toList());
   }
 
   /** The catalog or the namespace whose namespaces are asked for. */
   static Name parent(Call call) {
     String parent = call.optionalQuery("parent");
     return parent == null
-        ? catalog(call)
+        ? Warehouses.catalog(call)
         : namespace(call, List.of(QUERY_SEPARATOR.split(parent, -1)));
   }
 

@@ -1,7 +1,6 @@
 package dev.tarn.server.protocol.iceberg;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -11,6 +10,7 @@ import dev.tarn.server.http.Call;
 import dev.tarn.server.http.Protocol;
 import dev.tarn.server.http.Reply;
 import dev.tarn.server.http.Routes;
+import dev.tarn.server.http.Warehouses;
 import java.net.URLEncoder;
 import java.util.List;
 
@@ -49,14 +49,13 @@ public final class IcebergProtocol implements Protocol {
   }
 
   private static JsonNode config(Call call, List<String> endpoints) {
-    String warehouse = requireNonNullElse(call.optionalQuery("warehouse"), "main");
-    call.tarn().catalogs().load(IcebergNames.catalog(call, warehouse));
+
     ObjectNode config = Json.object();
     config.putObject("defaults");
     // Clients paste the prefix into their paths as it is.
     config
         .putObject("overrides")
-        .put("prefix", URLEncoder.encode(warehouse, UTF_8).replace("+", "%20"));
+        .put("prefix", URLEncoder.encode(Warehouses.prefix(call), UTF_8).replace("+", "%20"));
     return config.set("endpoints", Json.strings(endpoints));
   }
 }

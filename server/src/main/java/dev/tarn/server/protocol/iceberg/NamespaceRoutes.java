@@ -2,7 +2,6 @@ package dev.tarn.server.protocol.iceberg;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tarn.api.Change;
 import dev.tarn.api.Name;
 import dev.tarn.api.SchemaDefinition;
 import dev.tarn.api.SchemaInfo;
@@ -11,10 +10,9 @@ import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
 import dev.tarn.server.http.Call;
 import dev.tarn.server.http.Reply;
-import java.util.ArrayList;
+import dev.tarn.server.http.SchemaProperties;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** Namespaces, which are schemas with their comment as a property. */
 final class NamespaceRoutes {
@@ -62,22 +60,7 @@ final class NamespaceRoutes {
       return Errors.render(
           422, "These properties are both set and removed: " + String.join(", ", both) + ".");
     }
-    SchemaInfo schema = load(call);
-    List<Change> changes = new ArrayList<>();
-    removals.forEach(key -> changes.add(Change.removeProperty(key)));
-    Comments.without(updates).forEach((key, value) -> changes.add(Change.setProperty(key, value)));
-    if (updates.containsKey(Comments.PROPERTY) || removals.contains(Comments.PROPERTY)) {
-      changes.add(Change.removeProperty(Comments.PROPERTY));
-      changes.add(Change.updateComment(Comments.in(updates)));
-    }
-    call.tarn().schemas().alter(schema.name(), changes);
-    Set<String> had = Comments.with(schema.comment(), schema.properties()).keySet();
-    ObjectNode answer = Json.object();
-    answer.set("updated", Json.strings(updates.keySet()));
-    answer.set("removed", Json.strings(removals.stream().filter(had::contains).toList()));
-    answer.set(
-        "missing", Json.strings(removals.stream().filter(key -> !had.contains(key)).toList()));
-    return Reply.json(200, answer);
+    return Reply.json(200, SchemaProperties.update(call, load(call)));
   }
 
   private static JsonNode json(SchemaInfo schema) {
