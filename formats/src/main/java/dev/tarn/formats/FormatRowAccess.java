@@ -9,6 +9,8 @@ import dev.tarn.formats.delta.DeltaFormat;
 import dev.tarn.formats.delta.DeltaRows;
 import dev.tarn.formats.iceberg.IcebergFormat;
 import dev.tarn.formats.iceberg.rows.IcebergRows;
+import dev.tarn.formats.paimon.PaimonFormat;
+import dev.tarn.formats.paimon.PaimonRows;
 import dev.tarn.formats.plain.ParquetRows;
 
 /** Opens a table's rows with the code for its format. */
@@ -22,6 +24,9 @@ public final class FormatRowAccess implements RowAccess {
     }
     if (table.format().equals(IcebergFormat.NAME)) {
       return IcebergRows.open(tarn.commits(), table);
+    }
+    if (table.format().equals(PaimonFormat.NAME)) {
+      return PaimonRows.open(table);
     }
     if (table.format().equals(ParquetRows.FORMAT)) {
       return ParquetRows.open(table);

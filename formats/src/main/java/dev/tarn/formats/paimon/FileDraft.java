@@ -26,7 +26,7 @@ final class FileDraft implements Draft {
     return new FileDraft(planned, work);
   }
 
-  static Draft of(TableState planned, Failures.Work work) {
+  static Draft of(TableState planned, PaimonFailures.Work work) {
     return new FileDraft(
         planned,
         () -> {
@@ -48,14 +48,14 @@ final class FileDraft implements Draft {
   @Override
   public TableState write() {
     try {
-      receipt = Failures.explained(work);
+      receipt = PaimonFailures.explained(work);
     } catch (StorageException e) {
       // The file may have its name, with only the sync of that missing.
       throw new OutcomeUnknownException(
           "The change may or may not have been made. " + e.getMessage(), e);
     }
     try {
-      return Failures.explained(() -> PaimonFormat.refresh(planned).orElse(planned));
+      return PaimonFailures.explained(() -> PaimonFormat.refresh(planned).orElse(planned));
     } catch (TarnException e) {
       // The change is made, and the next load follows the files.
       return planned;

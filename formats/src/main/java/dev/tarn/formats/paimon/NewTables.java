@@ -32,7 +32,7 @@ final class NewTables {
         public TableState write() {
           if (location.isLocal()) {
             TableFolder folder = TableFolder.of(location);
-            Failures.run(() -> folder.io().mkdirs(folder.path()));
+            PaimonFailures.run(() -> folder.io().mkdirs(folder.path()));
           }
           return planned;
         }

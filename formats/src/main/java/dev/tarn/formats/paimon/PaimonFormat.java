@@ -46,17 +46,17 @@ public final class PaimonFormat implements DocumentFormat {
     if (declared.columns().isEmpty() && !declared.properties().containsKey("type")) {
       return Draft.of(register(declared, location));
     }
-    return Failures.explained(() -> NewTables.create(PaimonSchemas.of(declared), location));
+    return PaimonFailures.explained(() -> NewTables.create(PaimonSchemas.of(declared), location));
   }
 
   @Override
   public TableState register(TableDefinition declared, Location location) {
-    return Failures.explained(() -> NewTables.adopt(declared, TableFolder.of(location)));
+    return PaimonFailures.explained(() -> NewTables.adopt(declared, TableFolder.of(location)));
   }
 
   @Override
   public Optional<TableState> refresh(TableState known, Location location) {
-    return Failures.explained(() -> refresh(known));
+    return PaimonFailures.explained(() -> refresh(known));
   }
 
   /** A table whose schema files are gone stays as it was last seen. */
@@ -72,7 +72,7 @@ public final class PaimonFormat implements DocumentFormat {
 
   @Override
   public Draft alter(TableState current, Alteration alteration, Location location) {
-    return Failures.explained(
+    return PaimonFailures.explained(
         () ->
             SchemaActions.alter(
                 current,
@@ -83,7 +83,7 @@ public final class PaimonFormat implements DocumentFormat {
 
   @Override
   public boolean wasWritten(TableState planned, Location location) {
-    return Failures.explained(
+    return PaimonFailures.explained(
         () -> {
           SchemaManager schemas = TableFolder.of(location).schemas();
           long id = States.schemaId(planned);
@@ -94,7 +94,7 @@ public final class PaimonFormat implements DocumentFormat {
 
   @Override
   public Document document(TableState state) {
-    return Failures.explained(() -> new Document(null, States.schema(state).toString()));
+    return PaimonFailures.explained(() -> new Document(null, States.schema(state).toString()));
   }
 
   @Override
@@ -106,7 +106,7 @@ public final class PaimonFormat implements DocumentFormat {
   public Draft create(String request, Plot plot) {
     Schema schema = PaimonJson.schema(TableCall.parse(request).body().object("schema"));
     String path = schema.options().get(CoreOptions.PATH.key());
-    return Failures.explained(
+    return PaimonFailures.explained(
         () -> NewTables.create(schema, path == null ? plot.folder() : Location.parseLiteral(path)));
   }
 
@@ -114,7 +114,7 @@ public final class PaimonFormat implements DocumentFormat {
   public Draft commit(TableState current, String request) {
     TableCall call = TableCall.parse(request);
     Fields body = call.body();
-    return Failures.explained(
+    return PaimonFailures.explained(
         () ->
             switch (call.action()) {
               case ALTER ->
@@ -149,7 +149,7 @@ public final class PaimonFormat implements DocumentFormat {
     TableCall call = TableCall.parse(question);
     Fields body = call.body();
     JsonNode answer =
-        Failures.explained(
+        PaimonFailures.explained(
             () ->
                 switch (call.action()) {
                   case GET_TABLE -> SchemaActions.table(state, branch(state, call));

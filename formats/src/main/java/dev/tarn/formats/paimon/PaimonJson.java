@@ -15,7 +15,7 @@ final class PaimonJson {
   private PaimonJson() {}
 
   static <T> T read(JsonNode json, Class<T> type) {
-    return Failures.explained(
+    return PaimonFailures.explained(
         () -> JsonSerdeUtil.OBJECT_MAPPER_INSTANCE.readValue(json.toString(), type));
   }
 
@@ -31,7 +31,7 @@ final class PaimonJson {
   static Schema schema(Fields json) {
     List<DataField> fields =
         json.objects("fields").stream().map(field -> read(field.node(), DataField.class)).toList();
-    return Failures.explained(
+    return PaimonFailures.explained(
         () ->
             new Schema(
                 fields,

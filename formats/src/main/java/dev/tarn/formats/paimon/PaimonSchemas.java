@@ -83,7 +83,7 @@ public final class PaimonSchemas {
         layout.indexes().isEmpty() ? List.of() : names(layout.indexes().get(0).fields(), "keyed");
     Map<String, String> options = new HashMap<>(table.properties());
     distribute(layout.distribution(), defaultBucketKeys(keys, partitions), options);
-    return Failures.explained(
+    return PaimonFailures.explained(
         () -> new Schema(fields(table.columns()), partitions, keys, options, table.comment()));
   }
 

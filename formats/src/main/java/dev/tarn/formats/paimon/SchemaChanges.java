@@ -62,7 +62,7 @@ public final class SchemaChanges {
       if (change instanceof SchemaChange.RenameColumn || !next.hasNext()) {
         TableSchema base = schema;
         schema =
-            Failures.explained(
+            PaimonFailures.explained(
                 () ->
                     SchemaManager.generateTableSchema(
                         base,

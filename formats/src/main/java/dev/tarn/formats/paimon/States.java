@@ -27,7 +27,7 @@ public final class States {
 
   /** Whether a table with these options keeps schemas and snapshots in its folder. */
   static boolean hasFiles(Map<String, String> options) {
-    TableType type = Failures.explained(() -> CoreOptions.fromMap(options).type());
+    TableType type = PaimonFailures.explained(() -> CoreOptions.fromMap(options).type());
     return type == TableType.TABLE || type == TableType.MATERIALIZED_TABLE;
   }
 
@@ -93,7 +93,7 @@ public final class States {
     } catch (FileNotFoundException e) {
       return "";
     } catch (IOException e) {
-      throw Failures.explain(e);
+      throw PaimonFailures.explain(e);
     }
   }
 }

@@ -1,7 +1,5 @@
 package dev.tarn.server.protocol.paimon;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.api.Name;
@@ -14,7 +12,6 @@ import dev.tarn.server.http.Protocol;
 import dev.tarn.server.http.Reply;
 import dev.tarn.server.http.Routes;
 import dev.tarn.server.http.Warehouses;
-import java.net.URLEncoder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -12,8 +12,8 @@ import org.apache.paimon.catalog.Catalog;
 import org.apache.paimon.shade.jackson2.com.fasterxml.jackson.core.JacksonException;
 
 /** Says what Paimon's exceptions mean. Its messages are kept, since they state its rules. */
-public final class Failures {
-  private Failures() {}
+public final class PaimonFailures {
+  private PaimonFailures() {}
 
   /** Runs library code, which refuses bad input with all kinds of exception. */
   public static <T> T explained(Callable<T> work) {
