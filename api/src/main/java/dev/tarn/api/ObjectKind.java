@@ -10,7 +10,15 @@ public enum ObjectKind {
   TABLE,
   VIEW,
   TOPIC,
-  PARTITION;
+  PARTITION,
+  COLUMN,
+  FILESET,
+  FUNCTION,
+  MODEL,
+  MODEL_VERSION,
+  TAG,
+  /** The tags that one object and its columns carry. */
+  TAGGING;
 
   /** The kind as the first word of a sentence, such as "Table". */
   public String title() {
@@ -19,6 +27,6 @@ public enum ObjectKind {
 
   /** The kind inside a sentence, such as "table". */
   public String noun() {
-    return name().toLowerCase(Locale.ROOT);
+    return name().toLowerCase(Locale.ROOT).replace('_', ' ');
   }
 }

@@ -5,8 +5,16 @@ import dev.tarn.api.error.OutcomeUnknownException;
 import dev.tarn.api.error.SourceException;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.api.fileset.FileContents;
+import dev.tarn.api.fileset.FilesetInfo;
+import dev.tarn.api.fileset.Filesets;
+import dev.tarn.api.function.Functions;
+import dev.tarn.api.handle.Catalog;
+import dev.tarn.api.handle.Metalake;
+import dev.tarn.api.model.Models;
 import dev.tarn.api.rows.TableRows;
 import dev.tarn.api.spi.Commits;
+import dev.tarn.api.spi.FileAccess;
 import dev.tarn.api.spi.FolderOpener;
 import dev.tarn.api.spi.Plugins;
 import dev.tarn.api.spi.RemoteConnector;
@@ -14,6 +22,7 @@ import dev.tarn.api.spi.RowAccess;
 import dev.tarn.api.table.Partitions;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.table.Tables;
+import dev.tarn.api.tag.Tags;
 import dev.tarn.api.topic.Topics;
 import dev.tarn.api.view.Views;
 import java.nio.file.Path;
@@ -37,7 +46,12 @@ public interface Tarn extends AutoCloseable {
 
   /** Like {@link #connect(String)}, sending {@code token} as a bearer token. */
   static Tarn connect(String url, @Nullable String token) {
-    return Plugins.load(RemoteConnector.class, "tarn-client").connect(url, token);
+    return connect(ServerOptions.of(url).withToken(token));
+  }
+
+  /** Like {@link #connect(String)}, with other timeouts or retries. */
+  static Tarn connect(ServerOptions options) {
+    return Plugins.load(RemoteConnector.class, "tarn-client").connect(options);
   }
 
   /**
@@ -48,6 +62,16 @@ public interface Tarn extends AutoCloseable {
    */
   static Tarn open(Path folder) {
     return Plugins.load(FolderOpener.class, "tarn-embedded").open(folder);
+  }
+
+  /** A handle on a metalake, which is not looked for until it is used. */
+  default Metalake metalake(String name) {
+    return new Metalake(this, name);
+  }
+
+  /** Loads a catalog of the default metalake. */
+  default Catalog catalog(String name) {
+    return metalake(DEFAULT_METALAKE).loadCatalog(name);
   }
 
   Metalakes metalakes();
@@ -64,6 +88,14 @@ public interface Tarn extends AutoCloseable {
 
   Partitions partitions();
 
+  Filesets filesets();
+
+  Functions functions();
+
+  Models models();
+
+  Tags tags();
+
   /** For {@link #rows}; applications have no use for it. */
   Commits commits();
 
@@ -75,6 +107,16 @@ public interface Tarn extends AutoCloseable {
    */
   default TableRows rows(TableInfo table) {
     return Plugins.load(RowAccess.class, "tarn-formats").open(this, table);
+  }
+
+  /**
+   * Gives access to a fileset's files, which this process reads and writes itself. Needs {@code
+   * tarn-formats} on the class path.
+   *
+   * @param location the name of one of its locations; null for the default
+   */
+  default FileContents contents(FilesetInfo fileset, @Nullable String location) {
+    return Plugins.load(FileAccess.class, "tarn-formats").open(this, fileset, location);
   }
 
   @Override

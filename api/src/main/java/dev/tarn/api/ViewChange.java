@@ -2,8 +2,10 @@ package dev.tarn.api;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tarn.api.type.Column;
 import dev.tarn.api.view.Query;
 import dev.tarn.api.view.Representation;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A change to a view. A list of changes applies in order, whole or not at all. */
@@ -13,6 +15,29 @@ public sealed interface ViewChange
         ViewChange.ReplaceView,
         ViewChange.SetRepresentation,
         ViewChange.RemoveRepresentation {
+  static ViewChange rename(String newName) {
+    return Change.rename(newName);
+  }
+
+  static ViewChange setProperty(String property, String value) {
+    return Change.setProperty(property, value);
+  }
+
+  static ViewChange removeProperty(String property) {
+    return Change.removeProperty(property);
+  }
+
+  /** Replaces all of a view but its name and its properties. */
+  static ViewChange replaceView(
+      List<Column> columns,
+      List<Representation> representations,
+      @Nullable String defaultCatalog,
+      @Nullable String defaultSchema,
+      @Nullable String comment) {
+    return new ReplaceView(
+        Query.of(columns, representations, defaultCatalog, defaultSchema), comment);
+  }
+
   /** Makes {@code query} the view's next version, and sets its comment. Properties stay. */
   record ReplaceView(Query query, @Nullable String comment) implements ViewChange {
     public ReplaceView {

@@ -6,25 +6,26 @@ import dev.tarn.api.MetalakeInfo;
 import dev.tarn.api.Metalakes;
 import dev.tarn.api.SchemaInfo;
 import dev.tarn.api.Schemas;
+import dev.tarn.api.ServerOptions;
 import dev.tarn.api.Tarn;
+import dev.tarn.api.fileset.Filesets;
+import dev.tarn.api.function.Functions;
+import dev.tarn.api.model.Models;
 import dev.tarn.api.spi.Commits;
 import dev.tarn.api.spi.Document;
 import dev.tarn.api.spi.RemoteConnector;
 import dev.tarn.api.table.PartitionInfo;
 import dev.tarn.api.table.Partitions;
-import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.table.Tables;
-import dev.tarn.api.topic.TopicInfo;
+import dev.tarn.api.tag.Tags;
 import dev.tarn.api.topic.Topics;
-import dev.tarn.api.view.ViewInfo;
 import dev.tarn.api.view.Views;
-import org.jspecify.annotations.Nullable;
 
 /** Serves {@link Tarn#connect}. */
 public final class HttpConnector implements RemoteConnector {
   @Override
-  public Tarn connect(String url, @Nullable String token) {
-    return new Remote(new Transport(url, token));
+  public Tarn connect(ServerOptions options) {
+    return new Remote(new Transport(options));
   }
 
   private record Remote(Transport transport) implements Tarn {
@@ -45,22 +46,42 @@ public final class HttpConnector implements RemoteConnector {
 
     @Override
     public Tables tables() {
-      return new RemoteTables(new Resource<>(transport, "tables", TableInfo.class));
+      return new RemoteTables(transport);
     }
 
     @Override
     public Views views() {
-      return new RemoteViews(new Resource<>(transport, "views", ViewInfo.class));
+      return new RemoteViews(transport);
     }
 
     @Override
     public Topics topics() {
-      return new RemoteTopics(new Resource<>(transport, "topics", TopicInfo.class));
+      return new RemoteTopics(transport);
     }
 
     @Override
     public Partitions partitions() {
       return new RemotePartitions(new Resource<>(transport, "partitions", PartitionInfo.class));
+    }
+
+    @Override
+    public Filesets filesets() {
+      return new RemoteFilesets(transport);
+    }
+
+    @Override
+    public Functions functions() {
+      return new RemoteFunctions(transport);
+    }
+
+    @Override
+    public Models models() {
+      return new RemoteModels(transport);
+    }
+
+    @Override
+    public Tags tags() {
+      return new RemoteTags(transport);
     }
 
     @Override

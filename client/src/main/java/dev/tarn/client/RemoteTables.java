@@ -1,21 +1,18 @@
 package dev.tarn.client;
 
 import dev.tarn.api.Name;
-import dev.tarn.api.Page;
-import dev.tarn.api.PageRequest;
 import dev.tarn.api.TableChange;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.table.Tables;
-import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 
 /** Tables on a server. */
-record RemoteTables(Resource<TableInfo> resource) implements Tables {
-  @Override
-  public TableInfo create(Name name, TableDefinition definition) {
-    return resource.change(name, "create", definition);
+final class RemoteTables extends RemoteMembers<TableDefinition, TableInfo, TableChange>
+    implements Tables {
+  RemoteTables(Transport transport) {
+    super(transport, "tables", TableInfo.class);
   }
 
   @Override
@@ -24,33 +21,8 @@ record RemoteTables(Resource<TableInfo> resource) implements Tables {
   }
 
   @Override
-  public TableInfo load(Name name) {
-    return resource.load(name);
-  }
-
-  @Override
   public TableInfo loadById(UUID id) {
     return resource.get("table-ids/" + id);
-  }
-
-  @Override
-  public Page<TableInfo> list(Name schema, PageRequest page) {
-    return resource.list(schema, page);
-  }
-
-  @Override
-  public Page<String> names(Name schema, PageRequest page) {
-    return resource.names(schema, page);
-  }
-
-  @Override
-  public TableInfo alter(Name name, List<? extends TableChange> changes) {
-    return resource.alter(name, changes);
-  }
-
-  @Override
-  public void drop(Name name) {
-    resource.run(name, "drop", Map.of());
   }
 
   @Override

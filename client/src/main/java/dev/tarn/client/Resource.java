@@ -2,15 +2,23 @@ package dev.tarn.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tarn.api.Name;
+import dev.tarn.api.ObjectRef;
 import dev.tarn.api.Page;
 import dev.tarn.api.PageRequest;
 import dev.tarn.json.ModelJson;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The routes that every kind of object has, under one collection such as {@code tables}. */
 record Resource<T>(Transport transport, String collection, Class<T> type) {
+  /** The routes that an object has whatever its kind. */
+  static Resource<ObjectRef> of(Transport transport, ObjectRef object) {
+    return new Resource<>(
+        transport, "objects/" + object.kind().name().toLowerCase(Locale.ROOT), ObjectRef.class);
+  }
+
   T load(Name name) {
     return get(collection + "/" + Transport.encode(name));
   }

@@ -3,6 +3,7 @@ package dev.tarn.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tarn.api.ServerOptions;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.OutcomeUnknownException;
 import dev.tarn.api.error.UnavailableException;
@@ -14,11 +15,14 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.HttpURLConnection;
+import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URLEncoder;
 import java.net.UnknownHostException;
 import java.time.Duration;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,15 +31,17 @@ import org.jspecify.annotations.Nullable;
  * and a command pays for that at every run.
  */
 final class Transport {
-  private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
-  private static final Duration READ_TIMEOUT = Duration.ofMinutes(2);
+  private static final Duration FIRST_PAUSE = Duration.ofMillis(100);
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
 
+  private final ServerOptions options;
   private final String server;
   private final @Nullable String token;
 
-  Transport(String url, @Nullable String token) {
-    this.server = checkUrl(url);
-    this.token = token;
+  Transport(ServerOptions options) {
+    this.options = options;
+    this.server = checkUrl(options.url());
+    this.token = options.token();
     if (token != null && !token.chars().allMatch(next -> next > ' ' && next < 127)) {
       throw new InvalidArgumentException("A token may hold only visible ASCII characters.");
     }
@@ -46,6 +52,41 @@ final class Transport {
   }
 
   JsonNode get(String path) {
+    return patiently(() -> getOnce(path));
+  }
+
+  JsonNode post(String path, JsonNode body) {
+    return patiently(() -> postOnce(path, body));
+  }
+
+  /**
+   * Repeats a request that is known to have changed nothing, which is what unavailable means. One
+   * that timed out has had its time.
+   */
+  private JsonNode patiently(Supplier<JsonNode> request) {
+    long pause = FIRST_PAUSE.toMillis();
+    for (int retries = options.retries(); ; retries--) {
+      try {
+        return request.get();
+      } catch (UnavailableException e) {
+        if (retries == 0
+            || e.getCause() instanceof SocketTimeoutException
+            || e.getCause() instanceof UnknownHostException) {
+          throw e;
+        }
+        try {
+          Thread.sleep(ThreadLocalRandom.current().nextLong(pause / 2, pause));
+        } catch (InterruptedException interrupted) {
+          Thread.currentThread().interrupt();
+          e.addSuppressed(interrupted);
+          throw e;
+        }
+        pause = Math.min(2 * pause, LONGEST_PAUSE.toMillis());
+      }
+    }
+  }
+
+  private JsonNode getOnce(String path) {
     try {
       return answer(connect(path, null), false);
     } catch (IOException e) {
@@ -53,7 +94,7 @@ final class Transport {
     }
   }
 
-  JsonNode post(String path, JsonNode body) {
+  private JsonNode postOnce(String path, JsonNode body) {
     byte[] bytes = Json.bytes(body);
     HttpURLConnection connection;
     try {
@@ -74,8 +115,9 @@ final class Transport {
   private HttpURLConnection connect(String path, byte @Nullable [] body) throws IOException {
     HttpURLConnection connection =
         (HttpURLConnection) URI.create(server + "/api/tarn/v1/" + path).toURL().openConnection();
-    connection.setConnectTimeout((int) CONNECT_TIMEOUT.toMillis());
-    connection.setReadTimeout((int) READ_TIMEOUT.toMillis());
+    connection.setConnectTimeout(
+        (int) Math.min(options.connectTimeout().toMillis(), Integer.MAX_VALUE));
+    connection.setReadTimeout((int) Math.min(options.timeout().toMillis(), Integer.MAX_VALUE));
     connection.setInstanceFollowRedirects(false);
     connection.setRequestProperty("Accept", "application/json");
     if (token != null) {
@@ -103,7 +145,7 @@ final class Transport {
       failure = ModelJson.read(json, Failure.class);
     } catch (InvalidArgumentException notTarn) {
       // A proxy's 5xx says nothing of what the server behind it did.
-      throw isChange && status >= 500
+      throw isChange && (status >= 500 || status == HttpURLConnection.HTTP_OK)
           ? unknownOutcome("HTTP " + status, notTarn)
           : new UnavailableException(
               "%s does not answer as a Tarn server does (HTTP %s). Check the address."

@@ -17,7 +17,8 @@ final class Claims {
   static void requireFree(StoreReader store, UUID self, Body body) {
     for (String claim : body.claims()) {
       for (Node other : others(store, self, Location.parse(claim))) {
-        if (other.isPresent()) {
+        if (other.isPresent()
+            && !(isExternalFileset(body) && isExternalFileset(other.entry().body()))) {
           throw new InvalidArgumentException(
               "The location %s overlaps that of %s %s. Choose another location, or drop that %2$s."
                   .formatted(claim, other.entry().kind().noun(), other.name().display()));
@@ -37,6 +38,11 @@ final class Claims {
    */
   static boolean isDeletable(StoreReader store, Entry owner, Location folder) {
     return mayLoseFiles(owner.body()) && others(store, owner.id(), folder).isEmpty();
+  }
+
+  /** These only name folders, and so may share them. */
+  private static boolean isExternalFileset(Body body) {
+    return body instanceof Body.Fileset && !body.managed();
   }
 
   private static boolean mayLoseFiles(Body body) {

@@ -24,7 +24,7 @@ record Description(String name, @Nullable String comment, Map<String, String> pr
     return new Description(node.entry().name(), body.comment(), body.properties());
   }
 
-  Description apply(List<Change> changes) {
+  Description apply(List<? extends Change> changes) {
     String newName = name;
     String newComment = comment;
     Map<String, String> newProperties = new HashMap<>(properties);
@@ -42,6 +42,11 @@ record Description(String name, @Nullable String comment, Map<String, String> pr
       }
     }
     return new Description(newName, newComment, newProperties);
+  }
+
+  /** The changes of a list that any kind of object takes. */
+  static List<Change> common(List<?> changes) {
+    return changes.stream().filter(Change.class::isInstance).map(Change.class::cast).toList();
   }
 
   /** Returns this, unless a property poses as the switch that enables and disables. */

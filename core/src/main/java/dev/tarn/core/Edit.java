@@ -1,6 +1,7 @@
 package dev.tarn.core;
 
 import dev.tarn.api.Audit;
+import dev.tarn.api.ObjectKind;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.LoggedChange;
@@ -148,7 +149,11 @@ final class Edit {
   private void requireClaimsFree(Entry entry) {
     Claims.requireFree(transaction, entry.id(), entry.body());
     transaction
-        .children(entry.id(), EnumSet.of(Entry.State.LIVE), Integer.MAX_VALUE)
+        .children(
+            entry.id(),
+            EnumSet.allOf(ObjectKind.class),
+            EnumSet.of(Entry.State.LIVE),
+            Integer.MAX_VALUE)
         .forEach(this::requireClaimsFree);
   }
 

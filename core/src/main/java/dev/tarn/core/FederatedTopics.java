@@ -27,9 +27,9 @@ final class FederatedTopics implements Topics {
 
   @Override
   public TopicInfo create(Name name, TopicDefinition definition) {
-    Names.checkShape(ObjectKind.TOPIC, name);
+
     Names.checkNew(ObjectKind.TOPIC, name.last());
-    Limits.check(definition.comment(), definition.properties());
+
     return visit.changing(
         ObjectKind.TOPIC,
         name,
@@ -58,7 +58,7 @@ final class FederatedTopics implements Topics {
   }
 
   @Override
-  public TopicInfo alter(Name name, List<Change> changes) {
+  public TopicInfo alter(Name name, List<? extends Change> changes) {
     return visit.changing(
         ObjectKind.TOPIC,
         name,

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Decides where a table's files go. */
 record Folders(Storage storage, Location warehouse) {
   /** The property by which Gravitino's and Iceberg's clients name a storage root. */
-  private static final String LOCATION = "location";
+  static final String LOCATION = "location";
 
   static @Nullable String normaliseRoot(@Nullable String root) {
     return root == null ? null : Location.parse(root).toString();
@@ -38,7 +38,7 @@ record Folders(Storage storage, Location warehouse) {
   }
 
   /** The folder of a managed table: its id, under the nearest root. */
-  private Location managed(Node schema, UUID id) {
+  Location managed(Node schema, UUID id) {
     return schema
         .upwards()
         .map(Folders::rootOf)
@@ -54,13 +54,14 @@ record Folders(Storage storage, Location warehouse) {
     Location canonical = storage.canonical(location);
     if (canonical.contains(storage.canonical(warehouse))) {
       throw new InvalidArgumentException(
-          "The location %s would take in Tarn's warehouse, where managed tables go. Give the table a folder of its own."
+          "The location %s would take in Tarn's warehouse, where managed tables go. Choose a folder of its own."
               .formatted(location));
     }
     return List.of(canonical.toString());
   }
 
-  private static Optional<String> rootOf(Node node) {
+  /** The root that a catalog or a schema itself names. */
+  static Optional<String> rootOf(Node node) {
     Body body = node.entry().body();
     if (body instanceof Body.Metalake) {
       return Optional.empty();

@@ -21,6 +21,7 @@ public final class Lakehouse {
   private final Recovery recovery;
   private final Providers providers;
   private final Purge purge;
+  private final Folders folders;
 
   /**
    * What a lakehouse is made of. Whoever made the store closes it.
@@ -39,8 +40,8 @@ public final class Lakehouse {
   private Lakehouse(Parts parts) {
     workspace = new Workspace(parts.store(), parts.clock(), Caller.SYSTEM);
     Formats formats = new Formats(parts.tableFormats(), parts.viewFormats());
-    Estate estate =
-        new Estate(formats, new Folders(parts.storage(), parts.warehouse()), new NameLocks());
+    folders = new Folders(parts.storage(), parts.warehouse());
+    Estate estate = new Estate(formats, folders, new NameLocks());
     recovery = new Recovery(workspace, estate);
     providers =
         new Providers(
@@ -61,7 +62,12 @@ public final class Lakehouse {
   }
 
   public Session as(Caller caller) {
-    return new Session(workspace.as(caller), providers);
+    return as(caller, () -> {});
+  }
+
+  /** A session that runs {@code onClose} when it is closed. */
+  public Session as(Caller caller, Runnable onClose) {
+    return new Session(workspace.as(caller), providers, folders, onClose);
   }
 
   /**

@@ -36,9 +36,10 @@ final class Names {
     boolean fits =
         switch (kind) {
           case METALAKE -> name.size() == 1;
-          case CATALOG -> name.size() == 2;
-          case SCHEMA, TABLE, VIEW, TOPIC -> schemas >= 1;
-          case PARTITION -> schemas >= 2;
+          case CATALOG, TAG -> name.size() == 2;
+          case SCHEMA, TABLE, VIEW, TOPIC, FILESET, FUNCTION, MODEL -> schemas >= 1;
+          case TAGGING -> false;
+          case PARTITION, COLUMN, MODEL_VERSION -> schemas >= 2;
         };
     if (!fits) {
       throw new InvalidArgumentException(
@@ -48,6 +49,11 @@ final class Names {
     if (schemas > MAX_SCHEMA_DEPTH) {
       throw new InvalidArgumentException("Schemas nest at most " + MAX_SCHEMA_DEPTH + " deep.");
     }
+  }
+
+  /** Whether the parent of an object of this kind is a metalake. */
+  static boolean liesInMetalake(ObjectKind kind) {
+    return kind == ObjectKind.CATALOG || kind == ObjectKind.TAG;
   }
 
   /** The full name that a table or a view has after some changes. */

@@ -25,6 +25,10 @@ record Node(@Nullable Node parent, Entry entry) {
     return new Node(parent, changed);
   }
 
+  Node under(Node changedParent) {
+    return new Node(changedParent, entry);
+  }
+
   /** This object, then its parent, and so on up to its metalake. */
   Stream<Node> upwards() {
     return parent == null ? Stream.of(this) : Stream.concat(Stream.of(this), parent.upwards());

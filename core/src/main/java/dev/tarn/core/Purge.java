@@ -2,6 +2,7 @@ package dev.tarn.core;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tarn.api.ObjectKind;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.core.format.Removal;
 import dev.tarn.core.format.TableFormat;
@@ -90,7 +91,10 @@ final class Purge {
   }
 
   private List<Entry> childrenOf(Entry parent) {
-    return workspace.store().children(parent.id(), EnumSet.allOf(Entry.State.class), BATCH);
+    return workspace
+        .store()
+        .children(
+            parent.id(), EnumSet.allOf(ObjectKind.class), EnumSet.allOf(Entry.State.class), BATCH);
   }
 
   /** An object, and those of its folders in which nothing else has a stake. */

@@ -65,6 +65,11 @@ record Router(Workspace workspace, Providers providers) {
         within, (provider, catalog) -> provider.viewDocuments(workspace.caller(), catalog, format));
   }
 
+  /** Whether a name lies in a federated catalog. */
+  boolean isFederated(Name within) {
+    return CatalogRules.describe(workspace.tree().container(within.prefix(2))).federated();
+  }
+
   private <T> T route(Name name, BiFunction<Provider, CatalogInfo, T> operations) {
     CatalogInfo catalog =
         CatalogRules.describe(workspace.tree().container(name.prefix(Math.min(2, name.size()))));

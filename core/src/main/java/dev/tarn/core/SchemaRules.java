@@ -3,6 +3,7 @@ package dev.tarn.core;
 import dev.tarn.api.Change;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
+import dev.tarn.api.ObjectRef;
 import dev.tarn.api.Page;
 import dev.tarn.api.PageRequest;
 import dev.tarn.api.SchemaDefinition;
@@ -37,11 +38,16 @@ final class SchemaRules implements Schemas {
 
   @Override
   public SchemaInfo alter(Name name, List<Change> changes) {
-    return router.schemas(name).alter(name, changes);
+    return new Attachments(router)
+        .altering(
+            new ObjectRef(ObjectKind.SCHEMA, name),
+            () -> router.schemas(name).alter(name, changes));
   }
 
   @Override
   public void drop(Name name, boolean cascade) {
-    router.schemas(name).drop(name, cascade);
+    new Attachments(router)
+        .dropping(
+            new ObjectRef(ObjectKind.SCHEMA, name), () -> router.schemas(name).drop(name, cascade));
   }
 }

@@ -5,10 +5,14 @@ import dev.tarn.api.Metalakes;
 import dev.tarn.api.Name;
 import dev.tarn.api.Schemas;
 import dev.tarn.api.Tarn;
+import dev.tarn.api.fileset.Filesets;
+import dev.tarn.api.function.Functions;
+import dev.tarn.api.model.Models;
 import dev.tarn.api.spi.Commits;
 import dev.tarn.api.spi.Document;
 import dev.tarn.api.table.Partitions;
 import dev.tarn.api.table.Tables;
+import dev.tarn.api.tag.Tags;
 import dev.tarn.api.topic.Topics;
 import dev.tarn.api.view.Views;
 import dev.tarn.core.provider.TableDocuments;
@@ -16,12 +20,17 @@ import dev.tarn.core.provider.ViewDocuments;
 import dev.tarn.core.store.LoggedChange;
 import java.util.List;
 
-/** A lakehouse as one caller uses it. It holds nothing, so closing it does nothing. */
+/** A lakehouse as one caller uses it. It holds nothing itself. */
 public final class Session implements Tarn {
   private final Workspace workspace;
   private final Router router;
 
-  Session(Workspace workspace, Providers providers) {
+  private final Folders folders;
+  private final Runnable onClose;
+
+  Session(Workspace workspace, Providers providers, Folders folders, Runnable onClose) {
+    this.folders = folders;
+    this.onClose = onClose;
     this.workspace = workspace;
     this.router = new Router(workspace, providers);
   }
@@ -59,6 +68,26 @@ public final class Session implements Tarn {
   @Override
   public Partitions partitions() {
     return new PartitionRules(router);
+  }
+
+  @Override
+  public Filesets filesets() {
+    return new FilesetRules(router, folders);
+  }
+
+  @Override
+  public Functions functions() {
+    return new FunctionRules(router);
+  }
+
+  @Override
+  public Models models() {
+    return new ModelRules(router, folders);
+  }
+
+  @Override
+  public Tags tags() {
+    return new TagRules(router);
   }
 
   @Override
@@ -100,5 +129,7 @@ public final class Session implements Tarn {
   }
 
   @Override
-  public void close() {}
+  public void close() {
+    onClose.run();
+  }
 }

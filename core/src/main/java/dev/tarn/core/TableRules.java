@@ -2,8 +2,6 @@ package dev.tarn.core;
 
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
-import dev.tarn.api.Page;
-import dev.tarn.api.PageRequest;
 import dev.tarn.api.TableChange;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
@@ -12,26 +10,26 @@ import java.util.List;
 import java.util.UUID;
 
 /** What holds for tables whatever their provider. */
-final class TableRules implements Tables {
-  private final Router router;
-
+final class TableRules extends MemberRules<TableDefinition, TableInfo, TableChange>
+    implements Tables {
   TableRules(Router router) {
-    this.router = router;
+    super(router, ObjectKind.TABLE);
   }
 
   @Override
-  public TableInfo create(Name name, TableDefinition definition) {
-    return checked(name, definition).create(name, definition);
+  Tables provided(Name within) {
+    return router.tables(within);
+  }
+
+  @Override
+  void check(TableDefinition definition) {
+    Columns.check(definition);
   }
 
   @Override
   public TableInfo register(Name name, TableDefinition definition) {
-    return checked(name, definition).register(name, definition);
-  }
-
-  @Override
-  public TableInfo load(Name name) {
-    return router.tables(name).load(name);
+    check(definition);
+    return provided(shaped(name)).register(name, definition);
   }
 
   @Override
@@ -40,34 +38,14 @@ final class TableRules implements Tables {
   }
 
   @Override
-  public Page<TableInfo> list(Name schema, PageRequest page) {
-    return router.tables(schema).list(schema, page);
-  }
-
-  @Override
-  public Page<String> names(Name schema, PageRequest page) {
-    return router.tables(schema).names(schema, page);
-  }
-
-  @Override
   public TableInfo alter(Name name, List<? extends TableChange> changes) {
-    Names.checkShape(ObjectKind.TABLE, name);
-    return router.tables(name).alter(name, changes);
-  }
-
-  @Override
-  public void drop(Name name) {
-    router.tables(name).drop(name);
+    TableInfo altered = super.alter(name, changes);
+    new TagRules(router).follow(altered.name(), changes);
+    return altered;
   }
 
   @Override
   public void purge(Name name) {
-    router.tables(name).purge(name);
-  }
-
-  private Tables checked(Name name, TableDefinition definition) {
-    Names.checkShape(ObjectKind.TABLE, name);
-    Columns.check(definition);
-    return router.tables(name);
+    dropping(name, () -> provided(name).purge(name));
   }
 }

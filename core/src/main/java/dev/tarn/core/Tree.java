@@ -20,12 +20,24 @@ import dev.tarn.core.store.StoreReader;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Finds objects by name. This is the one place that says what exists and what is in use. */
 final class Tree {
+  /** The kinds that keep their parent from being empty. */
+  private static final Set<ObjectKind> CONTENTS =
+      EnumSet.of(
+          ObjectKind.CATALOG,
+          ObjectKind.SCHEMA,
+          ObjectKind.TABLE,
+          ObjectKind.VIEW,
+          ObjectKind.FILESET,
+          ObjectKind.FUNCTION,
+          ObjectKind.MODEL);
+
   private final StoreReader store;
 
   Tree(StoreReader store) {
@@ -144,7 +156,8 @@ final class Tree {
 
   void requireEmpty(Node node, String wayOut) {
     for (Entry child :
-        store.children(node.id(), EnumSet.of(Entry.State.RESERVED, Entry.State.LIVE), 1)) {
+        store.children(
+            node.id(), CONTENTS, EnumSet.of(Entry.State.RESERVED, Entry.State.LIVE), 1)) {
       throw new NotEmptyException(
           node.entry().kind(),
           "%s is not empty: it holds the %s '%s'. Drop its contents first, or %s."
@@ -193,7 +206,7 @@ final class Tree {
         : !(body instanceof Body.Catalog catalog) || catalog.inUse();
   }
 
-  private Node child(@Nullable Node parent, ObjectKind kind, String name) {
+  Node child(@Nullable Node parent, ObjectKind kind, String name) {
     return find(parent, kind, name)
         .orElseThrow(
             () ->

@@ -11,14 +11,22 @@ import dev.tarn.api.SchemaDefinition;
 import dev.tarn.api.error.AlreadyExistsException;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.NotFoundException;
+import dev.tarn.api.fileset.FilesetDefinition;
+import dev.tarn.api.model.ModelDefinition;
+import dev.tarn.api.model.VersionDefinition;
+import dev.tarn.api.rows.Row;
+import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.core.Dropped;
 import dev.tarn.core.storage.Location;
 import dev.tarn.formats.storage.LocalStorage;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -141,6 +149,67 @@ class DropsTest {
     lake.tarn.tables().drop(table.name());
     tidyOnDay(7);
     assertThat(lake.store.get(table.id())).isEmpty();
+  }
+
+  @Test
+  void anIcebergTableLosesOnlyItsOwnFilesAndOnlyIfPurged() throws IOException {
+    TableDefinition managed = TableDefinition.of("iceberg", TestLakehouse.COLUMNS);
+    TableInfo dropped = lake.tarn.tables().create(SCHEMA.child("dropped"), managed);
+    TableInfo purged = lake.tarn.tables().create(SCHEMA.child("purged"), managed);
+    TableInfo external =
+        lake.tarn
+            .tables()
+            .create(
+                SCHEMA.child("external"), managed.withLocation(folder.resolve("ext").toString()));
+    lake.tarn.rows(external).append(List.of(Row.of(1L)).iterator());
+    Path bystander = Files.writeString(folderOf(external).resolve("notes.txt"), "mine");
+    lake.tarn.tables().drop(dropped.name());
+    lake.tarn.tables().purge(purged.name());
+    lake.tarn.tables().purge(external.name());
+
+    tidyOnDay(7);
+
+    assertThat(folderOf(dropped).resolve("metadata")).isNotEmptyDirectory();
+    assertThat(folderOf(purged)).doesNotExist();
+    try (Stream<Path> left = Files.walk(folderOf(external))) {
+      assertThat(left.filter(Files::isRegularFile)).containsExactly(bystander);
+    }
+  }
+
+  @Test
+  void aManagedFilesetAndAHostedVersionLoseTheirFilesAndAnExternalFilesetDoesNot()
+      throws IOException {
+    Name model =
+        lake.tarn.models().create(SCHEMA.child("m"), new ModelDefinition(null, Map.of(), 1)).name();
+    List<Path> folders =
+        Stream.of(
+                lake.tarn
+                    .filesets()
+                    .create(SCHEMA.child("managed"), FilesetDefinition.at(null, null))
+                    .location(),
+                lake.tarn
+                    .models()
+                    .addVersion(
+                        model,
+                        new VersionDefinition(
+                            Map.of("source", "runs:/1"), List.of(), null, Map.of(), true))
+                    .location(),
+                lake.tarn
+                    .filesets()
+                    .create(
+                        SCHEMA.child("external"),
+                        FilesetDefinition.at(folder.resolve("ext").toString(), null))
+                    .location())
+            .map(location -> Location.parse(location).toPath())
+            .toList();
+    for (Path each : folders) {
+      Files.writeString(Files.createDirectories(each).resolve("file"), "x");
+    }
+    lake.tarn.schemas().drop(SCHEMA, true);
+
+    tidyOnDay(7);
+
+    assertThat(folders).map(Files::exists).containsExactly(false, false, true);
   }
 
   private void restartOnDay(int day) {

@@ -55,7 +55,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the Java API promises, however it is opened. */
-abstract class TarnContract {
+abstract class TarnContract implements HandlesContract, AssetsContract, TagsContract {
   static final Name CATALOG = Name.of("default", "main");
   static final Name SCHEMA = CATALOG.child("default");
   static final List<Column> COLUMNS =
@@ -63,6 +63,16 @@ abstract class TarnContract {
 
   @TempDir Path folder;
   Tarn tarn;
+
+  @Override
+  public Tarn tarn() {
+    return tarn;
+  }
+
+  @Override
+  public Path folder() {
+    return folder;
+  }
 
   @Test
   void aListOfChangesAppliesInOrderAndWholeOrNotAtAll() {

@@ -37,6 +37,11 @@ public record TableDefinition(
     return new TableDefinition(format, null, columns, Layout.NONE, null, Map.of());
   }
 
+  /** Starts the definition of a table in a format such as {@code paimon}. */
+  public static TableBuilder newBuilder(String format) {
+    return new TableBuilder(format);
+  }
+
   public TableDefinition withLocation(@Nullable String location) {
     return new TableDefinition(format, location, columns, layout, comment, properties);
   }

@@ -1,8 +1,7 @@
 package dev.tarn.api.table;
 
+import dev.tarn.api.Members;
 import dev.tarn.api.Name;
-import dev.tarn.api.Page;
-import dev.tarn.api.PageRequest;
 import dev.tarn.api.TableChange;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.UnsupportedException;
@@ -10,11 +9,12 @@ import java.util.List;
 import java.util.UUID;
 
 /** Operations on tables, whose names are a schema's name and one more part. */
-public interface Tables {
+public interface Tables extends Members<TableDefinition, TableInfo, TableChange> {
   /**
    * Creates a table together with its format's files. Without a location the table is managed. If
    * the location already holds a table of that format, it is adopted as by {@link #register}.
    */
+  @Override
   TableInfo create(Name name, TableDefinition definition);
 
   /**
@@ -24,14 +24,10 @@ public interface Tables {
   TableInfo register(Name name, TableDefinition definition);
 
   /** Loads a table as its files describe it now, whoever changed them. */
+  @Override
   TableInfo load(Name name);
 
   TableInfo loadById(UUID id);
-
-  Page<TableInfo> list(Name schema, PageRequest page);
-
-  /** Like {@link #list}, but only each table's own name, which costs far less. */
-  Page<String> names(Name schema, PageRequest page);
 
   /**
    * Changes a table, in its format's files too.
@@ -39,12 +35,14 @@ public interface Tables {
    * @throws InvalidArgumentException if a change does not fit the table or its format
    * @throws UnsupportedException if the format has no change of that kind
    */
+  @Override
   TableInfo alter(Name name, List<? extends TableChange> changes);
 
   /**
    * Drops a table and frees its name. The files of an external table or an Iceberg table stay.
    * Those of any other go once it can no longer be restored.
    */
+  @Override
   void drop(Name name);
 
   /**

@@ -1,25 +1,7 @@
 package dev.tarn.api.topic;
 
 import dev.tarn.api.Change;
-import dev.tarn.api.Name;
-import dev.tarn.api.Page;
-import dev.tarn.api.PageRequest;
-import java.util.List;
+import dev.tarn.api.Members;
 
-/** Operations on topics, whose names are a schema's name and one more part. */
-public interface Topics {
-  TopicInfo create(Name name, TopicDefinition definition);
-
-  TopicInfo load(Name name);
-
-  Page<TopicInfo> list(Name schema, PageRequest page);
-
-  /** Like {@link #list}, but only each topic's own name, which costs far less. */
-  Page<String> names(Name schema, PageRequest page);
-
-  /** Changes a topic's comment or properties. A topic cannot be renamed. */
-  TopicInfo alter(Name name, List<Change> changes);
-
-  /** Drops a topic, with its messages. */
-  void drop(Name name);
-}
+/** Operations on topics. A topic cannot be renamed, and its messages are dropped with it. */
+public interface Topics extends Members<TopicDefinition, TopicInfo, Change> {}

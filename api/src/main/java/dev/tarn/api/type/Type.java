@@ -1,5 +1,6 @@
 package dev.tarn.api.type;
 
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.api.error.InvalidArgumentException;
@@ -38,6 +39,20 @@ public sealed interface Type {
 
   static Type decimal(int precision, int scale) {
     return new Decimal(precision, scale);
+  }
+
+  static Type varchar(int length) {
+    return new Sized(Kind.VARCHAR, length);
+  }
+
+  /** An instant, with {@code precision} digits of a second. */
+  static Type timestamp(int precision) {
+    return new Temporal(Kind.TIMESTAMP, precision);
+  }
+
+  /** A date and time in no zone, with {@code precision} digits of a second. */
+  static Type timestampNtz(int precision) {
+    return new Temporal(Kind.TIMESTAMP_NTZ, precision);
   }
 
   /** An array whose elements may be null. */

@@ -49,6 +49,20 @@ public record Query(
     return new Query(columns, representations, null, List.of(), Map.of());
   }
 
+  /** A query whose default schema, if it has one, is not nested. */
+  public static Query of(
+      List<Column> columns,
+      List<Representation> representations,
+      @Nullable String defaultCatalog,
+      @Nullable String defaultSchema) {
+    return new Query(
+        columns,
+        representations,
+        defaultCatalog,
+        defaultSchema == null ? List.of() : List.of(defaultSchema),
+        Map.of());
+  }
+
   public Query withDefaults(@Nullable String catalog, List<String> schema) {
     return new Query(columns, representations, catalog, schema, spelling);
   }

@@ -49,6 +49,11 @@ final class SimilarNames {
       case VIEW -> tarn.views().names(name.parent(), PAGE).items();
       case TOPIC -> tarn.topics().names(name.parent(), PAGE).items();
       case PARTITION -> tarn.partitions().names(name.parent(), PAGE).items();
+      case FILESET -> tarn.filesets().names(name.parent(), PAGE).items();
+      case FUNCTION -> tarn.functions().names(name.parent(), PAGE).items();
+      case MODEL -> tarn.models().names(name.parent(), PAGE).items();
+      case TAG -> tarn.tags().names(name.parent(), PAGE).items();
+      default -> List.of();
     };
   }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.api.error.InvalidArgumentException;
+import java.net.URL;
 import java.net.URLDecoder;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -110,6 +111,20 @@ public final class Location {
   /** A location below this one; {@code relative} is taken literally. */
   public Location resolve(String relative) {
     return new Location(scheme, authority, path + "/" + relative);
+  }
+
+  /**
+   * Like {@link #resolve}, for a path that a user gave.
+   *
+   * @throws InvalidArgumentException if it leads out of this location, by a link too
+   */
+  public Location inside(String relative, Storage storage) {
+    Location resolved = resolve(relative);
+    if (!contains(resolved) || !storage.canonical(this).contains(storage.canonical(resolved))) {
+      throw new InvalidArgumentException(
+          "The path '%s' leads out of %s.".formatted(relative, this));
+    }
+    return resolved;
   }
 
   /** The last segment of the path; empty for a root. */

@@ -1,6 +1,9 @@
 package dev.tarn.core.storage;
 
 import dev.tarn.api.error.StorageException;
+import dev.tarn.api.fileset.FileInfo;
+import java.util.List;
+import java.util.Optional;
 
 /** A system that keeps files. Failures are {@link StorageException}s. */
 public interface Storage {
@@ -12,6 +15,12 @@ public interface Storage {
    * one folder compare equal. A location that is not reached comes back as it is.
    */
   Location canonical(Location location);
+
+  /** What a folder holds, in no order; for a file, that file. Empty if nothing is there. */
+  Optional<List<FileInfo>> list(Location location);
+
+  /** Creates a folder and those above it, where the system has folders. */
+  void createFolder(Location folder);
 
   /** Deletes a folder and all in it, without following links. A missing folder is no error. */
   void deleteTree(Location location);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tarn.api.CatalogType;
 import dev.tarn.api.ObjectKind;
+import dev.tarn.api.function.FunctionDefinition;
 import dev.tarn.core.format.Removal;
 import dev.tarn.core.format.TableState;
 import dev.tarn.core.format.ViewState;
@@ -11,7 +12,9 @@ import dev.tarn.core.storage.Location;
 import dev.tarn.json.ModelJson;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +36,11 @@ public sealed interface Body {
   /** Whether the claimed folders are Tarn's, to be deleted when the object is purged. */
   default boolean managed() {
     return false;
+  }
+
+  /** The objects that this one points to, by which {@link StoreReader#referring} finds it. */
+  default Set<UUID> references() {
+    return Set.of();
   }
 
   /** What sets the object apart from others of its kind in a list: a table's format. */
@@ -175,7 +183,130 @@ public sealed interface Body {
     }
   }
 
+  /** A fileset, with the URLs of its folders by name. */
+  record Fileset(
+      boolean managed,
+      Map<String, String> locations,
+      List<String> claims,
+      @Nullable String comment,
+      Map<String, String> properties)
+      implements Body {
+    @Override
+    public ObjectKind kind() {
+      return ObjectKind.FILESET;
+    }
+  }
+
+  /** A function. */
+  record Function(FunctionDefinition definition) implements Body {
+    @Override
+    public ObjectKind kind() {
+      return ObjectKind.FUNCTION;
+    }
+
+    @Override
+    public @Nullable String comment() {
+      return definition.comment();
+    }
+
+    @Override
+    public Map<String, String> properties() {
+      return definition.properties();
+    }
+  }
+
+  /**
+   * A model, whose versions are its children.
+   *
+   * @param aliases for each, the name of a version
+   */
+  record Model(
+      @Nullable String comment,
+      Map<String, String> properties,
+      int nextVersion,
+      Map<String, String> aliases,
+      String folder)
+      implements Body {
+    @Override
+    public ObjectKind kind() {
+      return ObjectKind.MODEL;
+    }
+  }
+
+  /** A version of a model, with a folder if it is hosted. */
+  record Version(
+      Map<String, String> uris,
+      @Nullable String comment,
+      Map<String, String> properties,
+      @Nullable String folder,
+      List<String> claims,
+      boolean ready)
+      implements Body {
+    @Override
+    public ObjectKind kind() {
+      return ObjectKind.MODEL_VERSION;
+    }
+
+    @Override
+    public boolean managed() {
+      return folder != null;
+    }
+  }
+
+  /** A tag. */
+  record Tag(@Nullable String comment, Map<String, String> properties) implements Body {
+    @Override
+    public ObjectKind kind() {
+      return ObjectKind.TAG;
+    }
+  }
+
   /** What a federated object's source has no place for. */
   record Note(ObjectKind kind, @Nullable String comment, Map<String, String> properties)
       implements Body {}
+
+  /**
+   * What is attached to an object. It lies under a native object, and under the catalog of a
+   * federated one.
+   */
+  sealed interface Attachment extends Body {
+    /** The kind of the object. */
+    ObjectKind of();
+
+    /** The object's name below the row's parent. */
+    List<String> path();
+
+    Attachment at(List<String> path);
+
+    @Override
+    default @Nullable String comment() {
+      return null;
+    }
+
+    @Override
+    default Map<String, String> properties() {
+      return Map.of();
+    }
+  }
+
+  /** The tags of an object and of its columns. */
+  record Tagging(ObjectKind of, List<String> path, List<Mark> marks) implements Attachment {
+    /** One tag, on a column unless that is null. */
+    public record Mark(UUID tag, @Nullable String column, int columnId) {}
+
+    @Override
+    public ObjectKind kind() {
+      return ObjectKind.TAGGING;
+    }
+
+    @Override
+    public Attachment at(List<String> path) {
+      return new Tagging(of, path, marks);
+    }
+
+    @Override
+    public Set<UUID> references() {
+      return marks.stream().map(Mark::tag).collect(Collectors.toSet());
+    }
+  }
 }

@@ -85,8 +85,14 @@ public final class CachingStore implements Store {
   }
 
   @Override
-  public List<Entry> children(UUID parent, Set<Entry.State> states, int limit) {
-    return store.children(parent, states, limit);
+  public List<Entry> children(
+      UUID parent, Set<ObjectKind> kinds, Set<Entry.State> states, int limit) {
+    return store.children(parent, kinds, states, limit);
+  }
+
+  @Override
+  public List<Entry> referring(UUID target) {
+    return store.referring(target);
   }
 
   @Override

@@ -11,9 +11,6 @@ public record Slot(UUID parent, String group, String name) {
 
   /** The group of the kinds whose names must differ from those of {@code kind}. It is stored. */
   public static String groupOf(ObjectKind kind) {
-    return switch (kind) {
-      case METALAKE, CATALOG, SCHEMA, TABLE, TOPIC, PARTITION -> kind.name();
-      case VIEW -> ObjectKind.TABLE.name();
-    };
+    return (kind == ObjectKind.VIEW ? ObjectKind.TABLE : kind).name();
   }
 }

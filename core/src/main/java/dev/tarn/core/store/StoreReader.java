@@ -24,8 +24,11 @@ public interface StoreReader {
   List<String> names(
       UUID parent, ObjectKind kind, @Nullable String variant, String after, int limit);
 
-  /** Some children of any kind, in any of the given states. */
-  List<Entry> children(UUID parent, Set<Entry.State> states, int limit);
+  /** Some children of the given kinds, in any of the given states. */
+  List<Entry> children(UUID parent, Set<ObjectKind> kinds, Set<Entry.State> states, int limit);
+
+  /** The objects in any state that have this one among their {@link Body#references}. */
+  List<Entry> referring(UUID target);
 
   /** The objects that are in {@code state}, which is not LIVE, longest there first. */
   List<Entry> inState(Entry.State state);

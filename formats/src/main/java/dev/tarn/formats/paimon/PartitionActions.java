@@ -14,6 +14,7 @@ import dev.tarn.json.paimon.Listing;
 import dev.tarn.json.paimon.ResourceFault;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -90,8 +91,13 @@ final class PartitionActions {
     ObjectNode answer = Json.object();
     ArrayNode created = answer.putArray("created");
     ArrayNode existed = answer.putArray("existed");
+    Iterator<JsonNode> options = request.node().path("partitionOptions").iterator();
     for (Map<String, String> spec : specs(request, "partitionSpecs")) {
-      boolean fresh = partitions.putIfAbsent(name(spec), unknown(spec)) == null;
+      ObjectNode partition = unknown(spec);
+      if (options.hasNext() && options.next() instanceof ObjectNode given && !given.isEmpty()) {
+        partition.set("options", Json.object(values(given)));
+      }
+      boolean fresh = partitions.putIfAbsent(name(spec), partition) == null;
       if (!fresh && !request.flag("ignoreIfExists", true)) {
         throw ResourceFault.Resource.PARTITION.taken(name(spec));
       }

@@ -2,16 +2,24 @@ package dev.tarn.formats.storage;
 
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.StorageException;
+import dev.tarn.api.fileset.FileInfo;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.storage.Storage;
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystemLoopException;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The file system of this machine. */
@@ -38,6 +46,37 @@ public final class LocalStorage implements Storage {
       throw FileErrors.blamesPath(e)
           ? new InvalidArgumentException(message, e)
           : new StorageException(message, e);
+    }
+  }
+
+  @Override
+  public Optional<List<FileInfo>> list(Location location) {
+    Path path = location.toPath();
+    try {
+      if (!Files.isDirectory(path)) {
+        return describe(path).map(List::of);
+      }
+      List<FileInfo> files = new ArrayList<>();
+      try (DirectoryStream<Path> entries = Files.newDirectoryStream(path)) {
+        for (Path entry : entries) {
+          describe(entry).ifPresent(files::add);
+        }
+      }
+      return Optional.of(files);
+    } catch (IOException e) {
+      throw FileErrors.refusal("list " + location, e);
+    }
+  }
+
+  @Override
+  public void createFolder(Location folder) {
+    try {
+      DurableFiles.createFolders(folder.toPath());
+    } catch (NotDirectoryException e) {
+      throw new InvalidArgumentException(
+          "Cannot create %s: %s.".formatted(folder, FileErrors.describe(e)), e);
+    } catch (IOException e) {
+      throw FileErrors.refusal("create " + folder, e);
     }
   }
 
@@ -71,6 +110,27 @@ public final class LocalStorage implements Storage {
     } catch (IOException e) {
       throw new StorageException(
           "Cannot delete %s: %s.".formatted(file, FileErrors.describe(e)), e);
+    }
+  }
+
+  /**
+   * A link is described as itself, since what it points to may be none of the caller's business.
+   */
+  private static Optional<FileInfo> describe(Path path) throws IOException {
+    if (!Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
+      return Optional.empty();
+    }
+    try {
+      BasicFileAttributes file =
+          Files.readAttributes(path, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+      return Optional.of(
+          new FileInfo(
+              String.valueOf(path.getFileName()),
+              file.isDirectory(),
+              file.isDirectory() ? 0 : file.size(),
+              Instant.ofEpochMilli(file.lastModifiedTime().toMillis())));
+    } catch (NoSuchFileException e) {
+      return Optional.empty();
     }
   }
 

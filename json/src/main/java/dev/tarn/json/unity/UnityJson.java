@@ -1,10 +1,16 @@
 package dev.tarn.json.unity;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.api.Audit;
 import dev.tarn.api.CatalogInfo;
 import dev.tarn.api.Name;
 import dev.tarn.api.SchemaInfo;
+import dev.tarn.api.fileset.FilesetInfo;
+import dev.tarn.api.model.ModelInfo;
+import dev.tarn.api.model.ModelVersion;
+import dev.tarn.api.model.VersionDefinition;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.view.ViewInfo;
 import dev.tarn.json.Json;
@@ -12,7 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Catalogs, schemas and tables in the shapes of Unity Catalog's REST API, nulls included. */
+/** Objects in the shapes of Unity Catalog's REST API, nulls included. */
 public final class UnityJson {
   /** The formats that {@code data_source_format} can name. */
   public static final List<String> FORMATS =
@@ -73,7 +79,36 @@ public final class UnityJson {
     return audit(json, view.audit()).put("table_id", view.id().toString());
   }
 
-  private static ObjectNode member(Name name) {
+  public static ObjectNode volume(FilesetInfo fileset) {
+    return audit(member(fileset.name()).put("comment", fileset.comment()), fileset.audit())
+        .put("volume_id", fileset.id().toString())
+        .put("volume_type", fileset.managed() ? "MANAGED" : "EXTERNAL")
+        .put("storage_location", fileset.location())
+        .put("full_name", fileset.name().display());
+  }
+
+  public static ObjectNode model(ModelInfo model) {
+    ObjectNode json =
+        member(model.name())
+            .put("storage_location", model.location())
+            .put("full_name", model.name().display())
+            .put("comment", model.comment());
+    return audit(json, model.audit()).put("id", model.id().toString());
+  }
+
+  public static ObjectNode version(ModelVersion version) {
+    ObjectNode json = member(version.name().parent());
+    json.set("model_name", json.remove("name"));
+    json.put("version", version.number())
+        .put("source", version.uri())
+        .put("run_id", version.properties().get(VersionDefinition.RUN_ID))
+        .put("status", version.ready() ? "READY" : "PENDING_REGISTRATION")
+        .put("storage_location", requireNonNullElse(version.location(), version.uri()))
+        .put("comment", version.comment());
+    return audit(json, version.audit()).put("id", version.id().toString()).without("owner");
+  }
+
+  static ObjectNode member(Name name) {
     List<String> schemas = name.parts().subList(2, name.size() - 1);
     return Json.object()
         .put("name", name.last())
@@ -81,7 +116,7 @@ public final class UnityJson {
         .put("schema_name", String.join(".", schemas));
   }
 
-  private static ObjectNode audit(ObjectNode json, Audit audit) {
+  static ObjectNode audit(ObjectNode json, Audit audit) {
     return json.put("owner", user(audit.createdBy()))
         .put("created_at", audit.createdAt().toEpochMilli())
         .put("created_by", user(audit.createdBy()))

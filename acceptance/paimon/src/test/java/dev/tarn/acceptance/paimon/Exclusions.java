@@ -12,7 +12,59 @@ final class Exclusions implements ExecutionCondition {
   private static final Map<String, String> REASONS = new HashMap<>();
 
   static {
-    // X
+    because(
+        "They want a 500 for a change of type that Paimon refuses. A caller's mistake is a 400.",
+        "testAlterDataTable",
+        "testAlterMaterializedTable",
+        "testFormatTable");
+    because(
+        "It wants files gone at once. A dropped table can be restored for a week.",
+        "testDropTableWithExternalPaths");
+    because(
+        "They assert the literal owner and creator that Paimon's mock gives everything.",
+        "testAllTablesAndAllPartitionsTable",
+        "testReadPartitionsTable");
+    because(
+        "It expects the main branch's rows in a branch made without a tag, as Paimon's mock has it. Paimon's library and manual make such a branch empty.",
+        "testBranchBatchRecordsWrite");
+    because(
+        "They were compiled for Paimon 2.0, and call constructors or methods that 2.1 does not have. "
+            + "TableFilesIT covers their subjects.",
+        "testCreateExternalTable",
+        "testCreateExternalTableWithSchemaInference",
+        "testReadSystemTablesWithExternalTable",
+        "testRollbackSchema",
+        "testRollbackSchemaFromTable",
+        "testRollbackSchemaFailedWithSnapshotReference",
+        "testCreatePartitionsForCatalogManagedFormatTablePartitions",
+        "testSnapshotFromREST",
+        "testCommitSnapshotChecksBaseUuid");
+    because(
+        "It spies on the client with a mocking library, and tests nothing of a server.",
+        "testDropPartitionsLoadsNonManagedTableOnce");
+    because(
+        "Tarn has no row filters, column masks or privileges on columns.",
+        "testTableAuth",
+        "testRowFilter",
+        "testColumnMaskingApplyOnRead",
+        "testColumnMaskingAndRowFilter",
+        "testRowFilterWithTopNKeepsAuthorizedSplits",
+        "testRowFilterReadLimitSkippedWithTopN",
+        "testRowFilterReadBuilderLimitAfterAuth",
+        "testRowFilterWithLimitReadsPastUnauthorizedFiles");
+    because(
+        "They plant a token in the server or read one out of it, which only a mock allows.",
+        "testValidToken",
+        "testValidTokenWithIOCacheEnabled",
+        "testRefreshFileIO",
+        "testRefreshFileIOWhenExpired",
+        "testDataTokenExpired",
+        "testDataTokenUnExistInServer");
+    because(
+        "They take all rights on an object from its creator, who in Tarn owns it.",
+        "testDatabaseApiWhenNoPermission",
+        "testApiWhenTableNoPermission",
+        "testApiWhenViewNoPermission");
   }
 
   @Override

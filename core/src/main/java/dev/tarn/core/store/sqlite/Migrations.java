@@ -39,6 +39,11 @@ final class Migrations {
             location TEXT NOT NULL,
             object TEXT NOT NULL,
             PRIMARY KEY (location, object)) WITHOUT ROWID;
+          CREATE TABLE links (
+            target TEXT NOT NULL,
+            object TEXT NOT NULL,
+            PRIMARY KEY (target, object)
+          ) WITHOUT ROWID;
           CREATE TABLE changes (
             position INTEGER PRIMARY KEY AUTOINCREMENT,
             at INTEGER NOT NULL,

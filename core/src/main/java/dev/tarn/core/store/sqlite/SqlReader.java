@@ -78,10 +78,18 @@ abstract class SqlReader implements StoreReader {
   }
 
   @Override
-  public List<Entry> children(UUID parent, Set<Entry.State> states, int limit) {
-    String names =
-        states.stream().sorted().map(state -> "'" + state + "'").collect(Collectors.joining(", "));
-    return select("parent = ? AND state IN (" + names + ") LIMIT ?", parent, limit);
+  public List<Entry> children(
+      UUID parent, Set<ObjectKind> kinds, Set<Entry.State> states, int limit) {
+    return select(
+        "parent = ? AND state IN (%s) AND +kind IN (%s) LIMIT ?"
+            .formatted(literals(states), literals(kinds)),
+        parent,
+        limit);
+  }
+
+  @Override
+  public List<Entry> referring(UUID target) {
+    return select("id IN (SELECT object FROM links WHERE target = ?)", target);
   }
 
   @Override
@@ -115,6 +123,13 @@ abstract class SqlReader implements StoreReader {
 
   static String encode(Object value) {
     return new String(Json.bytes(ModelJson.write(value)), UTF_8);
+  }
+
+  private static String literals(Set<? extends Enum<?>> constants) {
+    return constants.stream()
+        .map(constant -> "'" + constant.name() + "'")
+        .sorted()
+        .collect(Collectors.joining(", "));
   }
 
   private List<Entry> select(String condition, Object... parameters) {

@@ -47,6 +47,7 @@ final class SqlTransaction extends SqlReader implements Transaction {
         audit.updatedAt(),
         encode(entry.body()));
     claim(entry);
+    link(entry);
   }
 
   @Override
@@ -71,6 +72,10 @@ final class SqlTransaction extends SqlReader implements Transaction {
       release(before);
       claim(after);
     }
+    if (!before.body().references().equals(after.body().references())) {
+      unlink(before);
+      link(after);
+    }
   }
 
   @Override
@@ -78,6 +83,7 @@ final class SqlTransaction extends SqlReader implements Transaction {
     listener.accept(entry.slot());
     connection.execute("DELETE FROM objects WHERE id = ?", entry.id());
     release(entry);
+    unlink(entry);
   }
 
   @Override
@@ -111,5 +117,25 @@ final class SqlTransaction extends SqlReader implements Transaction {
         .body()
         .claims()
         .forEach(claim -> connection.execute(sql, Location.parse(claim).key(), entry.id()));
+  }
+
+  private void link(Entry entry) {
+    entry
+        .body()
+        .references()
+        .forEach(
+            target ->
+                connection.execute(
+                    "INSERT INTO links (target, object) VALUES (?, ?)", target, entry.id()));
+  }
+
+  private void unlink(Entry entry) {
+    entry
+        .body()
+        .references()
+        .forEach(
+            target ->
+                connection.execute(
+                    "DELETE FROM links WHERE target = ? AND object = ?", target, entry.id()));
   }
 }

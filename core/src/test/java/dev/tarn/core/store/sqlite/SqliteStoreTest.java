@@ -96,7 +96,8 @@ class SqliteStoreTest extends StoreContract {
           explaining.find(Slot.of(Entry.ROOT, ObjectKind.TABLE, "t"));
           explaining.list(Entry.ROOT, ObjectKind.TABLE, "", 10);
           explaining.names(Entry.ROOT, ObjectKind.TABLE, "csv", "", 10);
-          explaining.children(Entry.ROOT, Set.of(Entry.State.LIVE), 1);
+          explaining.children(Entry.ROOT, Set.of(ObjectKind.TABLE), Set.of(Entry.State.LIVE), 1);
+          explaining.referring(Entry.ROOT);
           explaining.inState(Entry.State.DROPPED);
           explaining.overlapping(Location.parse("/w"));
         });

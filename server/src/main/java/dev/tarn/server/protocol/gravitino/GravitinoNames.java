@@ -78,8 +78,8 @@ final class GravitinoNames {
           notReserved(matching(name, CATALOG, "or underscores, and after the first also hyphens"));
       // Their sources have rules of their own, and dots are usual in the names of topics.
       case TOPIC, PARTITION -> name;
-      case SCHEMA, TABLE, VIEW ->
-          matching(name, OTHER, "or underscores, and after the first also - / =");
+      case TAG -> name;
+      default -> matching(name, OTHER, "or underscores, and after the first also - / =");
     };
   }
 

@@ -1,7 +1,10 @@
 package dev.tarn.server.protocol.gravitino;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tarn.api.ObjectKind;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.json.Json;
 import dev.tarn.server.http.Protocol;
@@ -42,18 +45,25 @@ public final class GravitinoProtocol implements Protocol {
     SchemaRoutes.add(routes);
     TableRoutes.add(routes);
     ViewRoutes.add(routes);
+    FilesetRoutes.add(routes);
+    FunctionRoutes.add(routes);
+    ModelRoutes.add(routes);
+    TagRoutes.add(routes);
     TopicRoutes.add(routes);
     PartitionRoutes.add(routes);
   }
 
   @Override
   public Reply render(TarnException failure) {
-    String kind = failure.kind() == null ? "" : failure.kind().title();
+    String kind = failure.kind() == null ? "" : typeName(failure.kind());
     String message = failure.getMessage();
     return switch (failure.reason()) {
-      case INVALID_ARGUMENT -> error(400, 1001, "IllegalArgument", message);
+      case INVALID_ARGUMENT ->
+          failure.getCause() instanceof Missing missing
+              ? error(404, 1003, "NoSuch" + missing.type(), message)
+              : error(400, 1001, "IllegalArgument", message);
       case NOT_FOUND -> error(404, 1003, "NoSuch" + kind, message);
-      case ALREADY_EXISTS -> error(409, 1004, kind + "AlreadyExists", message);
+      case ALREADY_EXISTS -> error(409, 1004, taken(requireNonNull(failure.kind())), message);
       case NOT_EMPTY -> error(409, 1005, "NonEmpty" + kind, message);
       case UNSUPPORTED -> error(405, 1006, "UnsupportedOperation", message);
       case FORBIDDEN -> error(403, 1008, "Forbidden", message);
@@ -74,6 +84,18 @@ public final class GravitinoProtocol implements Protocol {
       // Not 1003, which a client would take for a missing object.
       case 404, 405 -> error(status, 1006, "UnsupportedOperation", message);
       default -> error(status, 1001, "IllegalArgument", message);
+    };
+  }
+
+  private static String typeName(ObjectKind kind) {
+    return kind == ObjectKind.MODEL_VERSION ? "ModelVersion" : kind.title();
+  }
+
+  private static String taken(ObjectKind kind) {
+    return switch (kind) {
+      case MODEL_VERSION -> "ModelVersionAliasesAlreadyExist";
+      case TAGGING -> "TagAlreadyAssociated";
+      default -> typeName(kind) + "AlreadyExists";
     };
   }
 

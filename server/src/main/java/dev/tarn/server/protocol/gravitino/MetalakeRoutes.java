@@ -10,16 +10,14 @@ import dev.tarn.api.DropMode;
 import dev.tarn.api.MetalakeInfo;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.Page;
-import dev.tarn.api.PageRequest;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
 import dev.tarn.server.http.Call;
 import dev.tarn.server.http.Routes;
-import java.util.List;
 
 /** Metalakes. */
 final class MetalakeRoutes {
-  private static final String ONE = "/metalakes/:metalake";
+  static final String ONE = "/metalakes/:metalake";
 
   private MetalakeRoutes() {}
 
@@ -50,7 +48,6 @@ final class MetalakeRoutes {
             dropped(
                 ObjectKind.METALAKE,
                 () -> call.tarn().metalakes().drop(metalake(call), dropMode(call))));
-    routes.get(ONE + "/tags", MetalakeRoutes::listTags);
   }
 
   static DropMode dropMode(Call call) {
@@ -62,12 +59,6 @@ final class MetalakeRoutes {
     return call.tarn()
         .metalakes()
         .create(name, body.optionalText("comment"), body.properties("properties"));
-  }
-
-  /** Nothing makes tags, so a metalake whose contents can be listed has none. */
-  private static JsonNode listTags(Call call) {
-    call.tarn().catalogs().list(metalake(call), new PageRequest(null, 1));
-    return ok(call.flag("details") ? "tags" : "names", Json.strings(List.of()));
   }
 
   private static JsonNode answer(MetalakeInfo metalake) {

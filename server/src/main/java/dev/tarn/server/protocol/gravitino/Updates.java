@@ -11,7 +11,7 @@ import java.util.function.Function;
 final class Updates {
   private Updates() {}
 
-  /** The changes of a metalake or a catalog. */
+  /** The changes of an object that has no others than all kinds share. */
   static List<Change> of(Call call, ObjectKind kind) {
     return read(
         call,

@@ -26,6 +26,7 @@ import java.util.stream.Stream;
 final class DatabaseRoutes {
   private static final String ALL = PaimonProtocol.CATALOG + "/databases";
   private static final String LOCATION = "location";
+  private static final PageRequest ONE = new PageRequest(null, 1);
 
   private DatabaseRoutes() {}
 
@@ -66,9 +67,14 @@ final class DatabaseRoutes {
             .filter(name -> !seen.contains(name) || !PaimonNames.canSpell(name))
             .map(name -> "table '" + name + "'");
     Stream<String> schemas =
-        tarn.schemas().list(database, new PageRequest(null, 1)).items().stream()
+        tarn.schemas().list(database, ONE).items().stream()
             .map(schema -> "schema '" + schema.name().last() + "'");
-    Stream.concat(tables, schemas)
+    Stream<String> filesets =
+        tarn.filesets().names(database, ONE).items().stream().map(name -> "fileset '" + name + "'");
+    Stream<String> models =
+        tarn.models().names(database, ONE).items().stream().map(name -> "model '" + name + "'");
+    Stream.of(tables, schemas, filesets, models)
+        .flatMap(names -> names)
         .findFirst()
         .ifPresent(
             unseen -> {

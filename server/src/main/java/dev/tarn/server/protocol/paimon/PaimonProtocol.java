@@ -39,6 +39,7 @@ public final class PaimonProtocol implements Protocol {
     TableRoutes.add(routes);
     TableFileRoutes.add(routes);
     ViewRoutes.add(routes);
+    FunctionRoutes.add(routes);
   }
 
   /**
@@ -59,6 +60,7 @@ public final class PaimonProtocol implements Protocol {
           case ALREADY_EXISTS -> 409;
           case CONFLICT -> 412;
           case UNSUPPORTED -> 501;
+          case SOURCE -> 502;
           case UNAVAILABLE -> 503;
           case STORAGE -> 507;
           case OUTCOME_UNKNOWN, INTERNAL -> 500;

@@ -1,7 +1,9 @@
 package dev.tarn.server.protocol.unity;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.api.model.ModelVersion;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.core.storage.Location;
 import dev.tarn.json.Fields;
@@ -22,6 +24,8 @@ final class CredentialRoutes {
 
   static void add(Routes routes) {
     routes.post("/temporary-table-credentials", call -> forTable(call, call.body()));
+    routes.post("/temporary-volume-credentials", call -> forVolume(call, call.body()));
+    routes.post("/temporary-model-version-credentials", call -> forVersion(call, call.body()));
     routes.post("/temporary-path-credentials", call -> forPath(call.body()));
   }
 
@@ -33,6 +37,35 @@ final class CredentialRoutes {
           "Table " + table.name().display() + " has no files to give access to.");
     }
     return credentials(Location.parse(table.location()));
+  }
+
+  private static JsonNode forVolume(Call call, Fields body) {
+    body.choice("operation", List.of("READ_VOLUME", "WRITE_VOLUME"));
+    return credentials(
+        Location.parse(
+            call.tarn().filesets().loadById(Ids.parse(body.text("volume_id"))).location()));
+  }
+
+  private static JsonNode forVersion(Call call, Fields body) {
+    boolean writes =
+        body.choice("operation", List.of("READ_MODEL_VERSION", "READ_WRITE_MODEL_VERSION"))
+            .contains("WRITE");
+    ModelVersion version =
+        call.tarn()
+            .models()
+            .loadVersion(
+                UnityRequests.schema(call, body).child(body.text("model_name")),
+                Integer.toString(body.integer("version")));
+    if (version.location() == null || (writes && version.ready())) {
+      throw new InvalidArgumentException(
+          "Version %s %s."
+              .formatted(
+                  version.name().display(),
+                  version.location() == null
+                      ? "has no files that Tarn keeps"
+                      : "is finalized, and can no longer be written"));
+    }
+    return credentials(Location.parse(version.location()));
   }
 
   private static JsonNode forPath(Fields body) {

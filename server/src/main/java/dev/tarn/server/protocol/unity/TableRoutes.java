@@ -7,12 +7,14 @@ import dev.tarn.api.ObjectInfo;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.Page;
 import dev.tarn.api.PageRequest;
+import dev.tarn.api.SchemaInfo;
 import dev.tarn.api.error.NotFoundException;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.view.ViewDefinition;
 import dev.tarn.api.view.ViewInfo;
 import dev.tarn.json.Fields;
+import dev.tarn.json.Json;
 import dev.tarn.json.unity.UnityColumns;
 import dev.tarn.json.unity.UnityJson;
 import dev.tarn.json.unity.UnityViews;
@@ -20,7 +22,12 @@ import dev.tarn.server.http.Call;
 import dev.tarn.server.http.Routes;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tables, among which Unity counts views. Its clients write an external table's files themselves,
@@ -33,16 +40,14 @@ final class TableRoutes {
 
   static void add(Routes routes) {
     routes.get("/tables", TableRoutes::list);
+    routes.get("/table-summaries", TableRoutes::summaries);
     routes.post("/tables", call -> json(create(call, call.body())));
     routes.get("/tables/:name", call -> json(load(call, UnityRequests.fullName(call, 3))));
     routes.delete("/tables/:name", Routes.answering(UnityRequests.DELETED, TableRoutes::drop));
   }
 
   private static JsonNode list(Call call) {
-    Name schema =
-        UnityRequests.metalake(call)
-            .child(call.query("catalog_name"))
-            .child(call.query("schema_name"));
+    Name schema = UnityRequests.schema(call);
     List<String> omitted =
         Stream.of("columns", "properties").filter(field -> call.flag("omit_" + field)).toList();
     PageRequest page = UnityRequests.page(call);
@@ -53,6 +58,59 @@ final class TableRoutes {
             call.tarn().views().list(schema, page),
             page.size()),
         object -> json(object).remove(omitted));
+  }
+
+  /**
+   * The tables of a whole catalog, for clients that load each afterwards. A token is a schema and a
+   * table.
+   */
+  private static JsonNode summaries(Call call) {
+    Name catalog = UnityRequests.metalake(call).child(call.query("catalog_name"));
+    Predicate<String> schemas = like(call.optionalQuery("schema_name_pattern"));
+    Predicate<String> tables = like(call.optionalQuery("table_name_pattern"));
+    Stream<Name> wanted =
+        Page.<SchemaInfo>all(page -> call.tarn().schemas().list(catalog, page)).stream()
+            .map(SchemaInfo::name)
+            .filter(schema -> schemas.test(schema.last()));
+    Page<TableInfo> page =
+        UnityRequests.across(
+            call, wanted, call.tarn().tables(), table -> tables.test(table.name().last()));
+    return UnityRequests.pageJson(
+        "tables",
+        page,
+        table ->
+            Json.object()
+                .put("full_name", table.name().display())
+                .put("table_type", table.managed() ? "MANAGED" : "EXTERNAL"));
+  }
+
+  /**
+   * A pattern of SQL's LIKE. Its parts are looked for in turn, since a regular expression could
+   * take forever.
+   */
+  private static Predicate<String> like(@Nullable String pattern) {
+    if (pattern == null) {
+      return name -> true;
+    }
+    String[] parts = pattern.split("%", -1);
+    return name -> {
+      int at = 0;
+      for (int i = 0; i < parts.length; i++) {
+        String part =
+            parts[i]
+                .chars()
+                .mapToObj(next -> next == '_' ? "." : Pattern.quote(Character.toString(next)))
+                .collect(Collectors.joining());
+        Matcher found =
+            Pattern.compile((i == 0 ? "^" : "") + part + (i == parts.length - 1 ? "$" : ""))
+                .matcher(name);
+        if (!found.find(at)) {
+          return false;
+        }
+        at = found.end();
+      }
+      return true;
+    };
   }
 
   /** Both pages start after the same name, and each is full if its list goes on. */
@@ -68,11 +126,7 @@ final class TableRoutes {
   }
 
   private static ObjectInfo create(Call call, Fields body) {
-    Name name =
-        UnityRequests.metalake(call)
-            .child(body.text("catalog_name"))
-            .child(body.text("schema_name"))
-            .child(UnityRequests.newName(body, "name"));
+    Name name = UnityRequests.newMember(call, body);
     if (!body.choice("table_type", List.of(EXTERNAL, UnityViews.VIEW, UnityViews.METRIC_VIEW))
         .equals(EXTERNAL)) {
       ViewDefinition view =

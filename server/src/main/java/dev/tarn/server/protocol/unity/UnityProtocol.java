@@ -31,6 +31,9 @@ public final class UnityProtocol implements Protocol {
     CatalogRoutes.add(routes);
     SchemaRoutes.add(routes);
     TableRoutes.add(routes);
+    VolumeRoutes.add(routes);
+    FunctionRoutes.add(routes);
+    ModelRoutes.add(routes);
     CredentialRoutes.add(routes);
   }
 
@@ -48,7 +51,9 @@ public final class UnityProtocol implements Protocol {
                   .orElse("NOT_FOUND"),
               message);
       case ALREADY_EXISTS ->
-          error(400, level(failure).orElse("RESOURCE") + "_ALREADY_EXISTS", message);
+          failure.kind() == ObjectKind.MODEL
+              ? error(409, "ALREADY_EXISTS", message)
+              : error(400, level(failure).orElse("RESOURCE") + "_ALREADY_EXISTS", message);
       case NOT_EMPTY, IN_USE, NOT_IN_USE, UNSUPPORTED -> error(400, "FAILED_PRECONDITION", message);
       case CONFLICT -> error(409, "ABORTED", message);
       case FORBIDDEN -> error(403, "PERMISSION_DENIED", message);
@@ -72,10 +77,10 @@ public final class UnityProtocol implements Protocol {
 
   private static Optional<String> level(TarnException failure) {
     return switch (requireNonNull(failure.kind())) {
-      case METALAKE, TOPIC, PARTITION -> Optional.empty();
       case CATALOG -> Optional.of("CATALOG");
       case SCHEMA -> Optional.of("SCHEMA");
       case TABLE, VIEW -> Optional.of("TABLE");
+      default -> Optional.empty();
     };
   }
 

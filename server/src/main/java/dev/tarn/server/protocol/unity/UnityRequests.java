@@ -3,7 +3,9 @@ package dev.tarn.server.protocol.unity;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.api.Change;
+import dev.tarn.api.Members;
 import dev.tarn.api.Name;
+import dev.tarn.api.ObjectInfo;
 import dev.tarn.api.Page;
 import dev.tarn.api.PageRequest;
 import dev.tarn.api.Tarn;
@@ -13,10 +15,13 @@ import dev.tarn.json.Json;
 import dev.tarn.server.http.Call;
 import dev.tarn.server.http.PageTokens;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** What Unity's requests have in common: names, pages and updates. */
 final class UnityRequests {
@@ -47,6 +52,21 @@ final class UnityRequests {
     return new Name(given);
   }
 
+  /** The schema that a request's query names. */
+  static Name schema(Call call) {
+    return metalake(call).child(call.query("catalog_name")).child(call.query("schema_name"));
+  }
+
+  /** The schema that a request's body names. */
+  static Name schema(Call call, Fields body) {
+    return metalake(call).child(body.text("catalog_name")).child(body.text("schema_name"));
+  }
+
+  /** The name of what a request's body is to create in a schema. */
+  static Name newMember(Call call, Fields body) {
+    return schema(call, body).child(newName(body, "name"));
+  }
+
   /** A field that names something new. */
   static String newName(Fields body, String field) {
     String name = body.text(field);
@@ -75,6 +95,34 @@ final class UnityRequests {
 
   static PageRequest page(Call call) {
     return PageTokens.request(call, "page_token", "max_results");
+  }
+
+  /**
+   * A page of the members of many schemas, which come in order. A token is the full name of the
+   * last one seen.
+   */
+  static <I extends ObjectInfo> Page<I> across(
+      Call call, Stream<Name> schemas, Members<?, I, ?> members, Predicate<I> wanted) {
+    PageRequest asked = page(call);
+    Name last = asked.after() == null ? null : fullName(call, asked.after(), 3);
+    Comparator<Name> order =
+        Comparator.comparing((Name schema) -> schema.parent().last(), PageRequest.ORDER)
+            .thenComparing(Name::last, PageRequest.ORDER);
+    List<I> found =
+        schemas
+            .filter(schema -> last == null || order.compare(schema, last.parent()) >= 0)
+            .flatMap(
+                schema ->
+                    Page.<I>stream(
+                        page -> members.list(schema, page),
+                        new PageRequest(
+                            last != null && last.parent().equals(schema) ? last.last() : null,
+                            asked.size())))
+            .filter(wanted)
+            .limit(asked.size())
+            .toList();
+    return new Page<>(
+        found, found.size() < asked.size() ? null : found.get(found.size() - 1).name().display());
   }
 
   static <T> JsonNode pageJson(String field, Page<T> page, Function<T, JsonNode> render) {

@@ -1,0 +1,135 @@
+package dev.tarn.core;
+
+import dev.tarn.api.Members;
+import dev.tarn.api.Name;
+import dev.tarn.api.ObjectInfo;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.Page;
+import dev.tarn.api.PageRequest;
+import dev.tarn.api.error.NotFoundException;
+import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.core.store.Body;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.BiFunction;
+
+/**
+ * A kind of object that is nothing but a row in Tarn's store. The schemas of a federated catalog
+ * hold none.
+ */
+abstract class StoredMembers<D, I extends ObjectInfo, C> implements Members<D, I, C> {
+  final Router router;
+  final Workspace workspace;
+  private final ObjectKind kind;
+
+  StoredMembers(Router router, ObjectKind kind) {
+    this.router = router;
+    this.workspace = router.workspace();
+    this.kind = kind;
+  }
+
+  /** The body of a new object. This runs before the transaction, and may do I/O. */
+  abstract Body plan(UUID id, Node parent, String name, D definition);
+
+  /**
+   * An object's body after some changes.
+   *
+   * @param described what those that every kind takes have made of it
+   */
+  abstract Body change(Node node, Description described, List<? extends C> changes);
+
+  abstract I describe(Node node);
+
+  @Override
+  public I create(Name name, D definition) {
+    Names.checkShape(kind, name);
+    Tree tree = workspace.tree();
+    Node parent =
+        holder(tree, name.parent())
+            .orElseThrow(
+                () ->
+                    new UnsupportedException(
+                        "Catalog %s is federated, and holds no %ss. A native catalog does."
+                            .formatted(name.prefix(2).display(), kind.noun())));
+    tree.requireFree(parent, kind, name.last());
+    UUID id = UUID.randomUUID();
+    Body body = plan(id, parent, name.last(), definition);
+    Limits.check(body.comment(), body.properties());
+    return describe(
+        workspace.edit(
+            edit -> edit.create(id, parent(edit.tree(), name.parent()), name.last(), body)));
+  }
+
+  @Override
+  public I load(Name name) {
+    return describe(find(name));
+  }
+
+  @Override
+  public Page<I> list(Name parent, PageRequest page) {
+    Tree tree = workspace.tree();
+    return holder(tree, parent)
+        .map(node -> tree.page(node, kind, page, this::describe))
+        .orElse(new Page<>(List.of(), null));
+  }
+
+  @Override
+  public Page<String> names(Name parent, PageRequest page) {
+    Tree tree = workspace.tree();
+    return holder(tree, parent)
+        .map(node -> tree.names(node, kind, null, page))
+        .orElse(new Page<>(List.of(), null));
+  }
+
+  @Override
+  public I alter(Name name, List<? extends C> changes) {
+    return describe(
+        edit(
+            name,
+            (edit, node) -> {
+              Description described = Description.of(node).apply(Description.common(changes));
+              return edit.alter(node, described.name(), change(node, described, changes));
+            }));
+  }
+
+  @Override
+  public void drop(Name name) {
+    edit(name, Edit::drop);
+  }
+
+  /** Works on an object in a transaction. */
+  final <T> T edit(Name name, BiFunction<Edit, Node, T> work) {
+    find(name);
+    return workspace.edit(
+        edit ->
+            work.apply(
+                edit, edit.tree().child(parent(edit.tree(), name.parent()), kind, name.last())));
+  }
+
+  final Node find(Name name) {
+    Names.checkShape(kind, name);
+    Tree tree = workspace.tree();
+    return tree.child(
+        holder(tree, name.parent()).orElseThrow(() -> new NotFoundException(kind, name)),
+        kind,
+        name.last());
+  }
+
+  /** The parent, unless it is a source's schema. */
+  private Optional<Node> holder(Tree tree, Name parent) {
+    if (parent.size() > 2 && router.isFederated(parent)) {
+      router.schemas(parent).load(parent);
+      return Optional.empty();
+    }
+    return Optional.of(parent(tree, parent));
+  }
+
+  private Node parent(Tree tree, Name parent) {
+    if (!Names.liesInMetalake(kind)) {
+      return tree.schema(parent);
+    }
+    Names.checkShape(ObjectKind.METALAKE, parent);
+    return Tree.inUse(tree.metalake(parent.last()));
+  }
+}

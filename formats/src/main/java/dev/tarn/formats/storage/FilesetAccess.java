@@ -1,0 +1,75 @@
+package dev.tarn.formats.storage;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.api.Tarn;
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.api.fileset.FileContents;
+import dev.tarn.api.fileset.FilesetInfo;
+import dev.tarn.api.spi.FileAccess;
+import dev.tarn.core.storage.Location;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and writes the files of filesets. */
+public final class FilesetAccess implements FileAccess {
+  public FilesetAccess() {}
+
+  @Override
+  public FileContents open(Tarn tarn, FilesetInfo fileset, @Nullable String location) {
+    Location root = Location.parse(fileset.location(location));
+    if (!root.isLocal()) {
+      throw new UnsupportedException(
+          "The files of %s are at %s, which Tarn cannot reach."
+              .formatted(fileset.name().display(), root));
+    }
+    return new Local(root);
+  }
+
+  private record Local(Location root) implements FileContents {
+    @Override
+    public InputStream read(String path) {
+      Path file = file(path);
+      try {
+        return Files.newInputStream(file);
+      } catch (NoSuchFileException e) {
+        throw new InvalidArgumentException("There is no file '%s' in %s.".formatted(path, root), e);
+      } catch (IOException e) {
+        throw FileErrors.refusal("read " + file, e);
+      }
+    }
+
+    @Override
+    public void write(String path, InputStream content, boolean overwrite) {
+      Path file = file(path);
+      new LocalStorage().createFolder(Location.of(requireNonNull(file.getParent())));
+      try {
+        if (overwrite) {
+          DurableFiles.replace(file, content::transferTo);
+        } else {
+          DurableFiles.createNew(file, content::transferTo);
+        }
+      } catch (FileAlreadyExistsException e) {
+        throw new InvalidArgumentException(
+            "The file '%s' exists already. Overwrite it, or choose another name.".formatted(path),
+            e);
+      } catch (IOException e) {
+        throw FileErrors.refusal("write " + file, e);
+      }
+    }
+
+    private Path file(String path) {
+      Location file = root.inside(path, new LocalStorage());
+      if (file.equals(root) || Files.isDirectory(file.toPath())) {
+        throw new InvalidArgumentException("'%s' is a folder. Name a file in it.".formatted(path));
+      }
+      return file.toPath();
+    }
+  }
+}
