@@ -33,6 +33,7 @@ final class CsvRecords implements Records {
   private final List<Integer> targets = new ArrayList<>();
 
   private long line = 1;
+  private long rows;
   private long emptyRows;
   private long quotedNulls;
   private @Nullable String[] lastFields = {};
@@ -85,6 +86,7 @@ final class CsvRecords implements Records {
   public @Nullable Cell @Nullable [] next() {
     for (@Nullable String[] fields = read(); fields != null; fields = read()) {
       if (!isSkipped(fields)) {
+        rows++;
         lastFields = fields;
         lastLine = line;
         return cells(fields);
@@ -179,6 +181,13 @@ final class CsvRecords implements Records {
   @Override
   public char delimiter() {
     return layout.delimiter();
+  }
+
+  @Override
+  public String doubt() {
+    return rows == 1 || endsInTotals()
+        ? " If the line holds units or totals, give --skip_lines %s.".formatted(line)
+        : "";
   }
 
   @Override

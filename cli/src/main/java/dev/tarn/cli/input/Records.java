@@ -29,6 +29,11 @@ public interface Records extends AutoCloseable {
     return ',';
   }
 
+  /** A sentence to add to a complaint about a value, if its record may be no data at all. */
+  default String doubt() {
+    return "";
+  }
+
   /** What the user should know about how the records so far were read. */
   List<String> remarks();
 

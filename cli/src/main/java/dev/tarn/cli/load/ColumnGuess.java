@@ -90,16 +90,18 @@ final class ColumnGuess {
   }
 
   private boolean offer(String text, boolean declaredText, int field, Conventions conventions) {
+    // The cheap tests come first.
+    boolean likeDate = text.length() > 4 && text.charAt(4) == '-';
+    if ((likeDate && guess.offerDate(text)) || (!declaredText && guess.offerBoolean(text))) {
+      return true;
+    }
     if (!declaredText) {
       String plain = conventions.number(field, text, false);
       if (plain != null) {
         return !CODE.matcher(text).matches() && guess.offerNumber(plain);
       }
     }
-    if (guess.offerDate(text) || guess.offerNotFinite(text)) {
-      return true;
-    }
-    if (!declaredText && guess.offerBoolean(text)) {
+    if (guess.offerNotFinite(text)) {
       return true;
     }
     // Eight digits are a date only where the column is known to hold dates.

@@ -181,7 +181,9 @@ final class FileRows implements AutoCloseable {
         paddedTexts++;
       }
       return value;
-    } catch (BadValueException | AmbiguousException e) {
+    } catch (BadValueException e) {
+      throw records.error(field, e.getMessage() + records.doubt());
+    } catch (AmbiguousException e) {
       throw records.error(field, String.valueOf(e.getMessage()));
     }
   }

@@ -32,11 +32,33 @@ final class Times {
   private Times() {}
 
   static LocalDate date(String text) {
+    if (isPlainDay(text)) {
+      try {
+        return LocalDate.of(digits(text, 0, 4), digits(text, 5, 7), digits(text, 8, 10));
+      } catch (DateTimeException e) {
+        throw new BadValueException(text, Type.DATE, "there is no such day");
+      }
+    }
     LocalDate date = day(match(DATE, text, Type.DATE, "2030-12-31"), Type.DATE);
     if (date.toEpochDay() != (int) date.toEpochDay()) {
       throw new BadValueException(text, Type.DATE, "the year is out of range");
     }
     return date;
+  }
+
+  /** Nearly every date is written so, and matching a pattern costs far more. */
+  private static boolean isPlainDay(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      char next = text.charAt(i);
+      if ((i == 4 || i == 7) ? next != '-' : (next < '0' || next > '9')) {
+        return false;
+      }
+    }
+    return text.length() == "2030-12-31".length();
+  }
+
+  private static int digits(String text, int from, int to) {
+    return Integer.parseInt(text, from, to, 10);
   }
 
   static LocalTime time(String text, Type.Temporal type) {

@@ -143,8 +143,8 @@ class SavedCsvTest {
 
   static Stream<Arguments> doubtful() {
     return Stream.of(
-        argumentSet("a row of units", below(",,EUR,,,"), "Line 2", "--skip_lines=2"),
-        argumentSet("totals", CLEAN + "Total,,1183.55,,,\n", "Line 5", "--skip_lines=5"),
+        argumentSet("a row of units", below(",,EUR,,,"), "--skip_lines 2", "--skip_lines=2"),
+        argumentSet("totals", CLEAN + "Total,,1183.55,,,\n", "--skip_lines 5", "--skip_lines=5"),
         argumentSet("a footnote", CLEAN + "Source: shop\n", "--skip_lines 5", "--skip_lines=5"),
         argumentSet(
             "no header", CLEAN.replaceFirst(".*\n", ""), "--header_line 0", "--header_line=0"),
