@@ -68,6 +68,11 @@ final class Edit {
     return insert(id, parent, name, body, Entry.State.RESERVED);
   }
 
+  /** Takes a folder for a table that may never be created. */
+  Node stage(UUID id, Node parent, String name, Body body) {
+    return insert(id, parent, name, body, Entry.State.STAGED);
+  }
+
   Node activate(Node reserved, Body body) {
     Entry entry = reserved.entry();
     return log(

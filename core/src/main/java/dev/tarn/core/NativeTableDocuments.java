@@ -12,6 +12,7 @@ import dev.tarn.api.table.TableDefinition;
 import dev.tarn.core.format.DocumentFormat;
 import dev.tarn.core.format.Draft;
 import dev.tarn.core.format.Plot;
+import dev.tarn.core.format.StagingFormat;
 import dev.tarn.core.provider.TableDocuments;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.store.Body;
@@ -60,6 +61,10 @@ final class NativeTableDocuments implements TableDocuments {
   public Document stage(Name name, String request) {
     Node schema = workspace.tree().requireFree(ObjectKind.TABLE, name);
     Plot plot = folders.plot(schema);
+    if (format instanceof StagingFormat) {
+      new StagedTables(workspace).add(name, format.name(), plot, folders.claims(plot.folder()));
+      return format.stage(request, plot);
+    }
     // The client is about to write files there, and would learn only at its commit that it may not.
     Plan plan = creating(schema, name, format.create(request, plot));
     Claims.requireFree(workspace.store(), plan.id(), plan.body());
@@ -133,8 +138,12 @@ final class NativeTableDocuments implements TableDocuments {
         folders, table, name, format.commit(table.body(Body.Table.class).state(), request.text()));
   }
 
-  /** Staging leaves no record, so a staged table is known by coming back with its plot. */
+  /** Where staging leaves no record, a staged table is known by coming back with its plot. */
   private Plan creating(Node schema, Name name, Draft draft) {
+    if (format instanceof StagingFormat staging) {
+      Optional<UUID> id = staging.stagedId(draft.state());
+      return Plan.creating(folders, id.orElseGet(UUID::randomUUID), id.isPresent(), name, draft);
+    }
     Optional<UUID> plot =
         folders
             .plotAt(schema, Plan.locationOf(draft))
@@ -151,7 +160,7 @@ final class NativeTableDocuments implements TableDocuments {
           "%s has the format %s, not %s."
               .formatted(table.title(), table.entry().body().variant(), format.name()));
     }
-    return files.current(table);
+    return format.documentNeedsFiles() ? files.current(table) : files.currentIfReadable(table);
   }
 
   private boolean isOurs(Node table) {

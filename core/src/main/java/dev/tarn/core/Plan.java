@@ -46,6 +46,11 @@ record Plan(UUID id, @Nullable Node before, Name name, Draft draft, Body.Table b
         before.id(), before, name, draft, new Body.Table(draft.state(), false, claims, null));
   }
 
+  /** Whether this creates a table whose staging must be on record. */
+  boolean redeemsStaging() {
+    return before == null && draft.wasStaged();
+  }
+
   static Location locationOf(Draft draft) {
     return Location.parse(requireNonNull(draft.state().definition().location()));
   }

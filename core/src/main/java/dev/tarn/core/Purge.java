@@ -17,13 +17,15 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Deletes what has been dropped for longer than it is kept. An object is first condemned in the
- * store, then its managed files go, then its row, children before parents. So a purge that is cut
- * short anywhere leaves nothing restorable without its files, and the next one goes on from there.
+ * Deletes what has been dropped, or staged and not created, for longer than it is kept. An object
+ * is first condemned in the store, then its managed files go, then its row, children before
+ * parents. So a purge that is cut short anywhere leaves nothing restorable without its files, and
+ * the next one goes on from there.
  */
 final class Purge {
   private static final Logger LOG = LoggerFactory.getLogger(Purge.class);
@@ -44,7 +46,8 @@ final class Purge {
   void run(BooleanSupplier stop) {
     Instant cutoff = workspace.clock().instant().minus(RETENTION);
     List<Entry> due = new ArrayList<>(workspace.store().inState(Entry.State.PURGING));
-    workspace.store().inState(Entry.State.DROPPED).stream()
+    Stream.of(Entry.State.DROPPED, Entry.State.STAGED)
+        .flatMap(state -> workspace.store().inState(state).stream())
         .filter(entry -> !entry.since().isAfter(cutoff))
         .forEach(due::add);
     for (Entry entry : due) {

@@ -119,6 +119,10 @@ public final class Session implements Tarn {
     return new ViewDocumentRules(router, format);
   }
 
+  public StagedTables stagedTables() {
+    return new StagedTables(workspace);
+  }
+
   public Dropped dropped() {
     return new Dropped(workspace);
   }

@@ -94,8 +94,11 @@ record TableWriter(Workspace workspace, NameLocks locks) {
     }
   }
 
-  private static Node store(Edit edit, Plan plan, TableState written) {
+  private Node store(Edit edit, Plan plan, TableState written) {
     Body body = plan.body().withState(written);
+    if (plan.redeemsStaging()) {
+      new StagedTables(workspace).redeem(edit, plan);
+    }
     Node before = plan.before();
     if (before == null) {
       return edit.create(

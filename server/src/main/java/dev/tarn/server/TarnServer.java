@@ -9,6 +9,7 @@ import dev.tarn.server.protocol.iceberg.IcebergProtocol;
 import dev.tarn.server.protocol.paimon.PaimonProtocol;
 import dev.tarn.server.protocol.tarn.HealthProtocol;
 import dev.tarn.server.protocol.tarn.TarnProtocol;
+import dev.tarn.server.protocol.unity.DeltaProtocol;
 import dev.tarn.server.protocol.unity.UnityProtocol;
 import java.time.Duration;
 import java.util.List;
@@ -42,6 +43,7 @@ public final class TarnServer implements AutoCloseable {
               new HealthProtocol(),
               new IcebergProtocol(),
               new PaimonProtocol(),
+              new DeltaProtocol(),
               new UnityProtocol(),
               new GravitinoProtocol(settings.gravitinoVersion()));
       listener =

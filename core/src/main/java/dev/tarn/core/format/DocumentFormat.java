@@ -11,6 +11,11 @@ import dev.tarn.api.spi.Document;
 public interface DocumentFormat extends TableFormat {
   Document document(TableState state);
 
+  /** If not, a table whose files cannot be read is served as it was last seen. */
+  default boolean documentNeedsFiles() {
+    return true;
+  }
+
   /** The document that {@link #create(String, Plot)} would give, for a client to build on. */
   Document stage(String request, Plot plot);
 

@@ -43,6 +43,13 @@ public interface Draft {
    */
   TableState write();
 
+  /**
+   * Whether this is a new table that takes the place of one that a {@link StagingFormat} staged.
+   */
+  default boolean wasStaged() {
+    return false;
+  }
+
   /** What the format's client is told once this is written, if not the table's document. */
   default Optional<String> receipt() {
     return Optional.empty();

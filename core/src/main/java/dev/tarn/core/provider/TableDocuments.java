@@ -40,7 +40,9 @@ public interface TableDocuments {
     throw new UnsupportedException("This catalog answers no questions about a table's files.");
   }
 
-  /** What a request would create. Nothing is stored or written. */
+  /**
+   * What a request would create. Nothing is written, and only a {@link StagingFormat}'s is stored.
+   */
   Document stage(Name name, String request);
 
   /** Records the table that a metadata file describes, if asked in place of one of that name. */

@@ -27,6 +27,8 @@ public record Entry(
   public enum State {
     /** Holds its name and locations while its files are written, but cannot be seen. */
     RESERVED,
+    /** Holds a folder for a table that its client may go on to create, but no name. */
+    STAGED,
     LIVE,
     /** Has given up its name and locations, and can be restored. */
     DROPPED,

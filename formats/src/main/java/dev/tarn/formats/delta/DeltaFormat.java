@@ -1,18 +1,24 @@
 package dev.tarn.formats.delta;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tarn.api.ColumnChange;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.api.spi.Document;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.core.format.Alteration;
 import dev.tarn.core.format.Draft;
-import dev.tarn.core.format.TableFormat;
+import dev.tarn.core.format.Plot;
+import dev.tarn.core.format.StagingFormat;
 import dev.tarn.core.format.TableState;
 import dev.tarn.core.storage.Location;
+import dev.tarn.formats.delta.catalog.DeltaDocuments;
 import dev.tarn.formats.rows.Failures;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 
 /**
  * Delta Lake tables, whose log is the truth about them.
@@ -20,7 +26,7 @@ import java.util.Optional;
  * <p>Only a log that is new or has changed is read, and only then are Kernel's classes loaded. So
  * neither this class nor {@link LogFolder} and {@link LogMarks} may mention them.
  */
-public final class DeltaFormat implements TableFormat {
+public final class DeltaFormat implements StagingFormat {
   /** The format's name in a table's definition. */
   public static final String NAME = "delta";
 
@@ -57,6 +63,10 @@ public final class DeltaFormat implements TableFormat {
     return Failures.explain(
         attempt,
         () -> {
+          if (DeltaDocuments.isCatalogManaged(current)) {
+            throw new UnsupportedException(
+                "it is catalog-managed, so its description changes only with a commit. Alter it with an engine such as Spark; Tarn can only rename it");
+          }
           List<ColumnChange> changes = columnChanges(alteration);
           if (location.isLocal()) {
             LogFolder folder = new LogFolder(location.toPath());
@@ -128,7 +138,7 @@ public final class DeltaFormat implements TableFormat {
 
   @Override
   public Optional<TableState> refresh(TableState known, Location location) {
-    if (!location.isLocal()) {
+    if (DeltaDocuments.isCatalogManaged(known) || !location.isLocal()) {
       return Optional.empty();
     }
     try {
@@ -152,5 +162,43 @@ public final class DeltaFormat implements TableFormat {
     LoggedTable logged = new DeltaLog(folder).describe();
     Contradictions.refuse(declared, logged);
     return Descriptions.follow(TableState.declared(declared), logged, stamp);
+  }
+
+  @Override
+  public Document document(TableState state) {
+    return DeltaDocuments.document(state);
+  }
+
+  @Override
+  public boolean documentNeedsFiles() {
+    return false;
+  }
+
+  @Override
+  public Document stage(String request, Plot plot) {
+    return DeltaDocuments.stage(plot);
+  }
+
+  @Override
+  public Optional<UUID> stagedId(TableState state) {
+    return DeltaDocuments.stagedId(state);
+  }
+
+  @Override
+  public Draft create(String request, Plot plot) {
+    return DeltaDocuments.create(
+        request,
+        declared -> register(declared, Location.parse(requireNonNull(declared.location()))));
+  }
+
+  /**
+   * Where there is a log to follow, it has the last word on what a client reports: the next load
+   * reads it.
+   */
+  @Override
+  public Draft commit(TableState current, String request) {
+    TableState next = DeltaDocuments.commit(current, request);
+    return Draft.of(
+        new TableState(next.definition(), new LogMarks(next.marks()).outdated().marks()));
   }
 }

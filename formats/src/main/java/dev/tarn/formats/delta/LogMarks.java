@@ -28,6 +28,13 @@ record LogMarks(Map<String, String> marks) {
     return new LogMarks(marks);
   }
 
+  /** Marks that have the next load read the log. */
+  LogMarks outdated() {
+    Map<String, String> outdated = new HashMap<>(marks);
+    outdated.remove(VERSION);
+    return new LogMarks(outdated);
+  }
+
   /** The marks of a state that a commit with this id is to make. They are never current. */
   LogMarks awaiting(String commitId, long baseVersion) {
     Map<String, String> planned = new HashMap<>(marks);

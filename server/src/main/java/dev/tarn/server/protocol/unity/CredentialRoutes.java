@@ -14,6 +14,7 @@ import dev.tarn.server.http.Routes;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.UUID;
 
 /** Temporary credentials. A local path needs none, but clients ask before every read and write. */
 final class CredentialRoutes {
@@ -29,9 +30,11 @@ final class CredentialRoutes {
     routes.post("/temporary-path-credentials", call -> forPath(call.body()));
   }
 
-  private static JsonNode forTable(Call call, Fields body) {
+  static JsonNode forTable(Call call, Fields body) {
     body.choice("operation", List.of("READ", "READ_WRITE"));
-    TableInfo table = call.tarn().tables().loadById(Ids.parse(body.text("table_id")));
+    UUID id = Ids.parse(body.text("table_id"));
+    TableInfo table =
+        call.tarn().stagedTables().find(id).orElseGet(() -> call.tarn().tables().loadById(id));
     if (table.location() == null) {
       throw new UnsupportedException(
           "Table " + table.name().display() + " has no files to give access to.");
@@ -68,7 +71,7 @@ final class CredentialRoutes {
     return credentials(Location.parse(version.location()));
   }
 
-  private static JsonNode forPath(Fields body) {
+  static JsonNode forPath(Fields body) {
     body.choice("operation", List.of("PATH_READ", "PATH_READ_WRITE", "PATH_CREATE_TABLE"));
     return credentials(Location.parse(body.text("url")));
   }

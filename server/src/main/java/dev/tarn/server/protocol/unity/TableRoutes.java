@@ -34,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  * before or afterwards.
  */
 final class TableRoutes {
+  private static final String MANAGED = "MANAGED";
   private static final String EXTERNAL = "EXTERNAL";
 
   private TableRoutes() {}
@@ -43,7 +44,10 @@ final class TableRoutes {
     routes.get("/table-summaries", TableRoutes::summaries);
     routes.post("/tables", call -> json(create(call, call.body())));
     routes.get("/tables/:name", call -> json(load(call, UnityRequests.fullName(call, 3))));
-    routes.delete("/tables/:name", Routes.answering(UnityRequests.DELETED, TableRoutes::drop));
+    routes.delete(
+        "/tables/:name",
+        Routes.answering(
+            UnityRequests.DELETED, call -> drop(call, UnityRequests.fullName(call, 3))));
   }
 
   private static JsonNode list(Call call) {
@@ -127,8 +131,13 @@ final class TableRoutes {
 
   private static ObjectInfo create(Call call, Fields body) {
     Name name = UnityRequests.newMember(call, body);
-    if (!body.choice("table_type", List.of(EXTERNAL, UnityViews.VIEW, UnityViews.METRIC_VIEW))
-        .equals(EXTERNAL)) {
+    String type =
+        body.choice(
+            "table_type", List.of(MANAGED, EXTERNAL, UnityViews.VIEW, UnityViews.METRIC_VIEW));
+    if (type.equals(MANAGED)) {
+      return CommitRoutes.createStaged(call, name);
+    }
+    if (!type.equals(EXTERNAL)) {
       ViewDefinition view =
           new ViewDefinition(
               UnityViews.read(body), body.optionalText("comment"), body.properties("properties"));
@@ -164,7 +173,7 @@ final class TableRoutes {
     }
   }
 
-  private static ObjectInfo load(Call call, Name name) {
+  static ObjectInfo load(Call call, Name name) {
     try {
       return call.tarn().tables().load(name);
     } catch (NotFoundException noTable) {
@@ -177,8 +186,7 @@ final class TableRoutes {
     }
   }
 
-  private static void drop(Call call) {
-    Name name = UnityRequests.fullName(call, 3);
+  static void drop(Call call, Name name) {
     if (load(call, name) instanceof ViewInfo) {
       call.tarn().views().drop(name);
     } else {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.json.Json;
+import dev.tarn.json.unity.DeltaConflict;
 import dev.tarn.server.http.Protocol;
 import dev.tarn.server.http.Reply;
 import dev.tarn.server.http.Routes;
@@ -31,6 +32,7 @@ public final class UnityProtocol implements Protocol {
     CatalogRoutes.add(routes);
     SchemaRoutes.add(routes);
     TableRoutes.add(routes);
+    CommitRoutes.add(routes);
     VolumeRoutes.add(routes);
     FunctionRoutes.add(routes);
     ModelRoutes.add(routes);
@@ -55,7 +57,12 @@ public final class UnityProtocol implements Protocol {
               ? error(409, "ALREADY_EXISTS", message)
               : error(400, level(failure).orElse("RESOURCE") + "_ALREADY_EXISTS", message);
       case NOT_EMPTY, IN_USE, NOT_IN_USE, UNSUPPORTED -> error(400, "FAILED_PRECONDITION", message);
-      case CONFLICT -> error(409, "ABORTED", message);
+      case CONFLICT ->
+          switch (DeltaConflict.of(failure).orElse(DeltaConflict.REQUIREMENT)) {
+            case VERSION -> error(409, "COMMIT_VERSION_CONFLICT", message);
+            case REQUIREMENT -> error(409, "ABORTED", message);
+            case BACKLOG -> error(429, "RESOURCE_EXHAUSTED", message);
+          };
       case FORBIDDEN -> error(403, "PERMISSION_DENIED", message);
       case STORAGE -> error(507, "RESOURCE_EXHAUSTED", message);
       case SOURCE -> error(502, "UNAVAILABLE", message);

@@ -79,7 +79,7 @@ class UnityProtocolTest {
   @Test
   void whatCannotBeDoneIsRefusedAndNotPretended() {
     assertThat(server.call("POST " + UNITY + "/tables", table("MANAGED", "/t")).text("/message"))
-        .contains("EXTERNAL");
+        .contains("staged");
 
     String id =
         server

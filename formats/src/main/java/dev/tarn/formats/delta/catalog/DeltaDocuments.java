@@ -1,0 +1,242 @@
+package dev.tarn.formats.delta.catalog;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.util.RawValue;
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.spi.Document;
+import dev.tarn.api.table.TableDefinition;
+import dev.tarn.api.table.TableInfo;
+import dev.tarn.api.type.Column;
+import dev.tarn.core.format.Draft;
+import dev.tarn.core.format.Plot;
+import dev.tarn.core.format.TableState;
+import dev.tarn.core.storage.Location;
+import dev.tarn.json.Fields;
+import dev.tarn.json.Json;
+import dev.tarn.json.unity.DeltaColumns;
+import dev.tarn.json.unity.DeltaConflict;
+import dev.tarn.json.unity.DeltaRequest;
+import dev.tarn.json.unity.RatifiedCommit;
+import dev.tarn.json.unity.UnityColumns;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.function.Function;
+
+/** Stages, creates, shows and changes Delta tables as Unity Catalog's clients ask. */
+public final class DeltaDocuments {
+  private static final String FORMAT = "delta";
+
+  private DeltaDocuments() {}
+
+  /** Whether a table's commits go through the catalog, so that its log's folder may lag behind. */
+  public static boolean isCatalogManaged(TableState state) {
+    return Ledger.isIn(state);
+  }
+
+  /** Like {@link #isCatalogManaged(TableState)}, for those who see only a table's description. */
+  public static boolean isCatalogManaged(TableInfo table) {
+    return table.managed()
+        && table.id().toString().equalsIgnoreCase(table.properties().get(ManagedContract.TABLE_ID));
+  }
+
+  public static Optional<UUID> stagedId(TableState state) {
+    return Ledger.of(state).map(Ledger::tableId);
+  }
+
+  public static Document stage(Plot plot) {
+    return new Document(null, ManagedContract.offer(plot).toString());
+  }
+
+  /**
+   * What {@code /delta/v1} says of a table, but for the id, type and times, which are the core's.
+   */
+  public static Document document(TableState state) {
+    TableDefinition table = state.definition();
+    ObjectNode json = Json.object();
+    ObjectNode metadata = described(table, table.properties()).put("etag", etag(table));
+    json.set("metadata", metadata);
+    number(table, DerivedProperties.LAST_VERSION)
+        .ifPresent(version -> metadata.put("last-commit-version", version));
+    number(table, DerivedProperties.LAST_TIMESTAMP)
+        .ifPresent(time -> metadata.put("last-commit-timestamp-ms", time));
+    Ledger.of(state).ifPresent(ledger -> ledger.tail().addTo(json));
+    String uniform = state.marks().get(Uniform.MARK);
+    if (uniform != null) {
+      json.putRawValue("uniform", new RawValue(uniform));
+    }
+    return new Document(null, json.toString());
+  }
+
+  /**
+   * Plans a new table, whose client has written its first version.
+   *
+   * @param register describes an external table
+   */
+  public static Draft create(String text, Function<TableDefinition, TableState> register) {
+    DeltaRequest request = DeltaRequest.parse(text);
+    Fields body = request.body();
+    boolean managed =
+        body.choice(request.api().spell("table-type"), List.of("MANAGED", "EXTERNAL"))
+            .equals("MANAGED");
+    boolean classic = request.api() == DeltaRequest.Api.CLASSIC;
+    TableDefinition table = classic ? classicDefinition(body) : definition(body, managed);
+    Map<String, String> marks = new HashMap<>();
+    Uniform uniform = classic ? null : Uniform.in(body, request.api());
+    if (!classic) {
+      Uniform.check(uniform, table);
+    }
+    if (uniform != null) {
+      if (uniform.version() < 0 || uniform.version() > 1 || uniform.base() != null) {
+        throw body.invalid(
+            "uniform", "must be a conversion of version 0 or 1, with no base, as the table is new");
+      }
+      marks.put(Uniform.MARK, uniform.text());
+    }
+    if (!managed) {
+      TableState registered = register.apply(table);
+      marks.putAll(registered.marks());
+      return Draft.of(new TableState(registered.definition(), marks));
+    }
+    Ledger.start(ManagedContract.tableId(table.properties())).storeIn(marks);
+    return new Staged(new TableState(table, marks));
+  }
+
+  /**
+   * A table after an update. A commit that it already has changes nothing, whatever comes with it.
+   */
+  public static TableState commit(TableState current, String text) {
+    DeltaRequest request = DeltaRequest.parse(text);
+    Optional<Ledger> ledger = Ledger.of(current);
+    Update update =
+        request.api() == DeltaRequest.Api.CLASSIC
+            ? Update.classic(request.body())
+            : UpdateActions.read(request.body(), ledger.isPresent());
+    if (ledger.isPresent()) {
+      return ratify(current, ledger.get(), update);
+    }
+    if (update.commit() != null || update.published() != null) {
+      throw new InvalidArgumentException(
+          "The table at %s was not staged, so its commits do not go through the catalog. Write them to its _delta_log."
+              .formatted(current.definition().location()));
+    }
+    requireEtag(current, update);
+    return new TableState(update.describe().apply(current.definition()), current.marks());
+  }
+
+  private static TableState ratify(TableState current, Ledger before, Update update) {
+    if (!update.tableId().equals(before.tableId())) {
+      throw DeltaConflict.REQUIREMENT.failure(
+          "The table has the id %s, not %s, so it was replaced. Load it again."
+              .formatted(before.tableId(), update.tableId()));
+    }
+    RatifiedCommit commit = update.commit();
+    if (commit != null) {
+      if (before.holds(commit)) {
+        return current;
+      }
+      before.requireNext(commit);
+    }
+    requireEtag(current, update);
+    TableDefinition table = update.describe().apply(current.definition());
+    if (!ManagedContract.tableId(table.properties()).equals(before.tableId())) {
+      throw new InvalidArgumentException(
+          "The property %s must stay %s, the table's id."
+              .formatted(ManagedContract.TABLE_ID, before.tableId()));
+    }
+    Map<String, String> marks = new HashMap<>(current.marks());
+    Ledger ledger = update.published() == null ? before : before.publishedUpTo(update.published());
+    if (commit != null) {
+      Uniform uniform = update.uniform();
+      Uniform.check(uniform, table);
+      if (uniform != null && uniform.version() != commit.version()) {
+        throw new InvalidArgumentException(
+            "'uniform' is a conversion of version %s, but the commit is version %s."
+                .formatted(uniform.version(), commit.version()));
+      }
+      marks.compute(Uniform.MARK, (key, stale) -> uniform == null ? null : uniform.text());
+      ledger = ledger.with(commit);
+    }
+    ledger.storeIn(marks);
+    return new TableState(table, marks);
+  }
+
+  private static TableDefinition classicDefinition(Fields body) {
+    if (!body.text("data_source_format").equalsIgnoreCase(FORMAT)) {
+      throw body.invalid("data_source_format", "must be DELTA, unless the table is EXTERNAL");
+    }
+    List<Fields> columns = body.objects("columns");
+    return new TableDefinition(
+        FORMAT,
+        Location.parse(body.text("storage_location")).toString(),
+        UnityColumns.read(columns),
+        UnityColumns.layout(columns),
+        body.optionalText("comment"),
+        body.properties("properties"));
+  }
+
+  private static TableDefinition definition(Fields body, boolean managed) {
+    List<Column> columns = DeltaColumns.read(body.object("columns"));
+    Map<String, String> properties = new HashMap<>(body.properties("properties"));
+    DerivedProperties.setProtocol(properties, body.object("protocol"));
+    if (body.has("domain-metadata")) {
+      properties.putAll(DerivedProperties.ofDomains(body.object("domain-metadata")));
+    }
+    DerivedProperties.setLastChange(properties, 0, body.longInteger("last-commit-timestamp-ms"));
+    if (managed) {
+      ManagedContract.check(body.object("protocol"), properties);
+    }
+    return new TableDefinition(
+        FORMAT,
+        Location.parse(body.text("location")).toString(),
+        columns,
+        DeltaColumns.partitionedBy(body.texts("partition-columns"), columns),
+        body.optionalText("comment"),
+        properties);
+  }
+
+  private static void requireEtag(TableState current, Update update) {
+    if (update.etag() != null && !update.etag().equals(etag(current.definition()))) {
+      throw DeltaConflict.REQUIREMENT.failure(
+          "The table's description has changed since it had the etag %s. Load it, and try again."
+              .formatted(update.etag()));
+    }
+  }
+
+  /** It changes with the table's description, and not with its rows. */
+  private static String etag(TableDefinition table) {
+    Map<String, String> properties = new TreeMap<>(table.properties());
+    properties.remove(DerivedProperties.HIGH_WATER_MARK);
+    return UUID.nameUUIDFromBytes(
+            Json.bytes(described(table, properties).put("comment", table.comment())))
+        .toString();
+  }
+
+  private static ObjectNode described(TableDefinition table, Map<String, String> properties) {
+    ObjectNode json = Json.object().put("location", table.location());
+    json.set("columns", DeltaColumns.write(table.columns()));
+    json.set("partition-columns", Json.strings(table.layout().partitionColumns()));
+    return json.set("properties", Json.object(properties));
+  }
+
+  private static Optional<Long> number(TableDefinition table, String property) {
+    return Optional.ofNullable(table.properties().get(property))
+        .filter(value -> value.matches("\\d{1,18}"))
+        .map(Long::valueOf);
+  }
+
+  private record Staged(TableState state) implements Draft {
+    @Override
+    public TableState write() {
+      return state;
+    }
+
+    @Override
+    public boolean wasStaged() {
+      return true;
+    }
+  }
+}
