@@ -2,11 +2,17 @@ package dev.tarn.cli;
 
 import dev.tarn.api.error.TarnException;
 import dev.tarn.cli.command.CatalogCommands;
+import dev.tarn.cli.command.FunctionCommands;
 import dev.tarn.cli.command.MetalakeCommands;
+import dev.tarn.cli.command.MetastoreCommands;
+import dev.tarn.cli.command.ModelCommands;
+import dev.tarn.cli.command.ModelVersionCommands;
 import dev.tarn.cli.command.SchemaCommands;
 import dev.tarn.cli.command.TableCommands;
+import dev.tarn.cli.command.TagCommands;
 import dev.tarn.cli.command.TopicCommands;
 import dev.tarn.cli.command.ViewCommands;
+import dev.tarn.cli.command.VolumeCommands;
 import dev.tarn.cli.console.Console;
 import dev.tarn.cli.console.DeclinedException;
 import dev.tarn.cli.console.OutputClosedException;
@@ -18,6 +24,7 @@ import java.io.StringWriter;
 import java.util.List;
 import java.util.Objects;
 import picocli.CommandLine;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.ExecutionException;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Help.Ansi;
@@ -37,27 +44,45 @@ final class Program {
   /** The program calls itself {@code name} in help and in errors. */
   Program(String name, Console console) {
     this.console = console;
-    commands =
-        new CommandLine(root)
-            .setCommandName(name)
-            .addSubcommand(new MetalakeCommands(console))
-            .addSubcommand(new CatalogCommands(console))
-            .addSubcommand(new SchemaCommands(console))
-            .addSubcommand(new TableCommands(console))
-            .addSubcommand(new ViewCommands(console))
-            .addSubcommand(new TopicCommands(console))
-            .addSubcommand(new ServeCommand(console))
-            .addSubcommand(new CompletionCommand(console))
-            // A comment that starts with @ is no file of arguments.
-            .setExpandAtFiles(false)
-            .setCaseInsensitiveEnumValuesAllowed(true)
-            .setColorScheme(CommandLine.Help.defaultColorScheme(Ansi.OFF))
-            .setUsageHelpWidth(HELP_WIDTH)
-            .setUsageHelpLongOptionsMaxWidth(HELP_WIDTH / 3);
+    commands = new CommandLine(root).setCommandName(name);
+  }
+
+  /** Describing commands to picocli takes time, so a run that names its group gets only that. */
+  private void addCommands(String... arguments) {
+    List<Object> groups =
+        List.of(
+            new MetalakeCommands(console),
+            new CatalogCommands(console),
+            new SchemaCommands(console),
+            new TableCommands(console),
+            new ViewCommands(console),
+            new TopicCommands(console),
+            new VolumeCommands(console),
+            new FunctionCommands(console),
+            new ModelCommands(console),
+            new ModelVersionCommands(console),
+            new TagCommands(console),
+            new MetastoreCommands(console),
+            new ServeCommand(console));
+    String first = arguments.length == 0 ? "" : arguments[0];
+    List<Object> named =
+        groups.stream()
+            .filter(group -> group.getClass().getAnnotation(Command.class).name().equals(first))
+            .toList();
+    (named.isEmpty() ? groups : named).forEach(commands::addSubcommand);
+    commands
+        .addSubcommand(new CompletionCommand(console))
+        // A comment that starts with @ is no file of arguments.
+        .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setColorScheme(CommandLine.Help.defaultColorScheme(Ansi.OFF))
+        .setUsageHelpWidth(HELP_WIDTH)
+        .setUsageHelpLongOptionsMaxWidth(HELP_WIDTH / 3);
   }
 
   /** Returns the exit status: 0, 1 for a failure, or 2 for wrong usage. */
   int run(String... arguments) {
+    addCommands(arguments);
     CommandLine command = commands;
     try {
       ParseResult parsed = commands.parseArgs(new Arguments(commands).normalize(arguments));

@@ -61,6 +61,9 @@ public final class RandomData {
       scalars.removeAll(List.of(Type.BYTE, Type.SHORT));
       scalars.addAll(List.of(Type.TIME, Type.UUID, new Type.Sized(Type.Kind.FIXED, 3)));
     }
+    if (format.equals("paimon")) {
+      scalars.add(new Type.Temporal(Type.Kind.TIME, 3));
+    }
   }
 
   /** Columns whose types nest at most {@code depth} deep. */
@@ -130,7 +133,9 @@ public final class RandomData {
       case BINARY -> bytes(random.nextInt(5));
       case FIXED -> bytes(((Type.Sized) type).length());
       case UUID -> new UUID(random.nextLong(), random.nextLong());
-      case TIME -> LocalTime.ofInstant(instant(), ZoneOffset.UTC);
+      case TIME ->
+          LocalTime.ofInstant(instant(), ZoneOffset.UTC)
+              .truncatedTo(type.equals(Type.TIME) ? ChronoUnit.MICROS : ChronoUnit.MILLIS);
       case ARRAY ->
           Stream.generate(() -> valueOrNull(((Type.ArrayOf) type).element()))
               .limit(random.nextInt(3))

@@ -26,8 +26,8 @@ class RoundTripTest {
   @TempDir Path folder;
 
   static Stream<Arguments> seeds() {
-    return Stream.of("delta", "iceberg")
-        .flatMap(format -> IntStream.range(0, 6).mapToObj(seed -> Arguments.of(format, seed)));
+    return Stream.of("delta", "iceberg", "paimon")
+        .flatMap(format -> IntStream.range(0, 4).mapToObj(seed -> Arguments.of(format, seed)));
   }
 
   @ParameterizedTest

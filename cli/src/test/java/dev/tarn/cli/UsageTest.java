@@ -26,6 +26,12 @@ class UsageTest {
         "table alter",
         "metalake",
         "view alter",
+        "volume write",
+        "function create",
+        "registered_model list",
+        "model_version finalize",
+        "tag add",
+        "metastore",
         "serve"
       })
   void everyLevelHasHelp(String command) {
@@ -82,6 +88,14 @@ class UsageTest {
           view alter a.b.c                                       | Nothing to change
           metalake delete                                        | A name is missing
           metalake delete a --metalake b                         | given twice
+          volume create a.b.c --volume_type external             | needs a --storage_location
+          function create a.b.c --data_type 'INT x'              | position 5
+          function call a.b.c                                    | 'call' is not a command
+          registered_model create --catalog a --name c           | both --catalog and --schema
+          model_version get a.b.c                                | --version
+          tag add pii                                            | Name the object
+          tag add pii --catalog a --schema a.b                   | Name one object
+          tag add pii --catalog a --column b                     | needs a --table
           serve --port many                                      | --port
           """)
   void wrongUsageIsExplainedBeforeAnythingIsTouched(String command, String explanation) {

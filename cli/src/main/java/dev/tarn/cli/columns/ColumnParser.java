@@ -70,6 +70,11 @@ public final class ColumnParser {
     return SqlText.read(text, sql -> new ColumnParser(sql).columns());
   }
 
+  /** Reads a type alone, such as {@code DECIMAL(10,2)}. */
+  public static Type parseType(String text) {
+    return SqlText.read(text, sql -> new ColumnParser(sql).type());
+  }
+
   /** Reads one or more column names, such as {@code year, `sales region`}. */
   public static List<String> parseNames(String text) {
     return SqlText.read(text, sql -> sql.list(sql::name));

@@ -46,6 +46,16 @@ final class Names {
     return full(metalake, text, 2, "catalog.schema");
   }
 
+  static Name member(Name metalake, String text) {
+    return full(metalake, text, 3, "catalog.schema.name");
+  }
+
+  /** Topics lie in no nested schema, so any further dots belong to the topic's own name. */
+  static Name topic(Name metalake, String text) {
+    Name name = full(metalake, text, 3, "catalog.default.topic");
+    return name.prefix(3).child(String.join(".", name.parts().subList(3, name.size())));
+  }
+
   private static Name full(Name metalake, String text, int parts, String form) {
     if (parse(text).size() < parts) {
       throw new UsageException("'%s' is not a full name. Write %s.".formatted(text, form));
@@ -160,6 +170,10 @@ final class Names {
     @Option(names = "--catalog", paramLabel = "NAME", description = "The schema's catalog.")
     private @Nullable String catalog;
 
+    boolean isGiven() {
+      return bare != null || flagged != null || catalog != null;
+    }
+
     Name in(Name metalake) {
       String text = either("--catalog and --schema", bare, flagged);
       return catalog == null ? schema(metalake, text) : below(metalake.child(part(catalog)), text);
@@ -194,7 +208,63 @@ final class Names {
     }
   }
 
-  /** Topics lie in no nested schema, so any further dots belong to the topic's own name. */
+  /** A volume or a function. */
+  static final class OfMember {
+    @Parameters(arity = "0..1", paramLabel = "NAME", description = "catalog.schema.name")
+    private @Nullable String bare;
+
+    @Option(names = "--full_name", paramLabel = "NAME", description = "The same, as a flag.")
+    private @Nullable String flagged;
+
+    Name in(Name metalake) {
+      return member(metalake, either("--full_name", bare, flagged));
+    }
+  }
+
+  /** A model, by its full name or by its three parts. */
+  static final class OfModel {
+    @Parameters(
+        arity = "0..1",
+        paramLabel = "NAME",
+        description = "catalog.schema.model, or with --catalog and --schema only the model.")
+    private @Nullable String bare;
+
+    @Option(
+        names = {"--full_name", "--name"},
+        paramLabel = "NAME",
+        description = "The same, as a flag.")
+    private @Nullable String flagged;
+
+    @Option(names = "--catalog", paramLabel = "NAME", description = "The model's catalog.")
+    private @Nullable String catalog;
+
+    @Option(names = "--schema", paramLabel = "NAME", description = "The model's schema.")
+    private @Nullable String schema;
+
+    Name in(Name metalake) {
+      String text = either("--full_name", bare, flagged);
+      if (catalog == null && schema == null) {
+        return member(metalake, text);
+      }
+      if (catalog == null || schema == null) {
+        throw new UsageException("Give both --catalog and --schema, or only a full name.");
+      }
+      return below(metalake.child(part(catalog)), schema).child(part(text));
+    }
+  }
+
+  static final class OfTag {
+    @Parameters(arity = "0..1", paramLabel = "NAME", description = "The tag's name.")
+    private @Nullable String bare;
+
+    @Option(names = "--name", paramLabel = "NAME", description = "The same, as a flag.")
+    private @Nullable String flagged;
+
+    Name in(Name metalake) {
+      return metalake.child(part(either("--name", bare, flagged)));
+    }
+  }
+
   static final class OfTopic {
     @Parameters(arity = "0..1", paramLabel = "NAME", description = "catalog.default.topic")
     private @Nullable String bare;
@@ -203,8 +273,7 @@ final class Names {
     private @Nullable String flagged;
 
     Name in(Name metalake) {
-      Name name = full(metalake, either("--full_name", bare, flagged), 3, "catalog.default.topic");
-      return name.prefix(3).child(String.join(".", name.parts().subList(3, name.size())));
+      return topic(metalake, either("--full_name", bare, flagged));
     }
   }
 }

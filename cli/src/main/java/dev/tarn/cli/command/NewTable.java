@@ -31,11 +31,6 @@ final class NewTable {
     }
   }
 
-  enum Ownership {
-    MANAGED,
-    EXTERNAL
-  }
-
   @Option(
       names = "--columns",
       paramLabel = "COLUMNS",
@@ -119,12 +114,7 @@ final class NewTable {
   }
 
   private void requireConsistent() {
-    if (ownership == Ownership.MANAGED && location != null) {
-      throw new UsageException("A MANAGED table takes no --storage_location: Tarn chooses one.");
-    }
-    if (ownership == Ownership.EXTERNAL && location == null) {
-      throw new UsageException("An EXTERNAL table needs a --storage_location.");
-    }
+    Ownership.check(ownership, location, "table");
     if (from != null && !format.takesRows()) {
       throw new UsageException(
           "--format is that of the table, not of --from, and rows cannot be written to a %s table."

@@ -6,6 +6,9 @@ import dev.tarn.api.PageRequest;
 import dev.tarn.cli.console.Console;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -21,6 +24,25 @@ final class Paging {
 
   @Option(names = "--page_token", paramLabel = "NAME", description = "Start after this name.")
   private @Nullable String after;
+
+  boolean isGiven() {
+    return maxResults > 0 || after != null;
+  }
+
+  /** Pages through objects of several parents, by their full names. */
+  <T extends ObjectInfo> List<T> among(List<T> objects, Console console) {
+    NavigableMap<String, T> byName = new TreeMap<>(PageRequest.ORDER);
+    objects.forEach(object -> byName.put(object.name().display(), object));
+    return fetch(
+        page -> {
+          Map<String, T> rest = page.after() == null ? byName : byName.tailMap(page.after(), false);
+          List<T> items = rest.values().stream().limit(page.size()).toList();
+          return new Page<>(
+              items,
+              items.size() < rest.size() ? items.get(items.size() - 1).name().display() : null);
+        },
+        console);
+  }
 
   <T extends ObjectInfo> List<T> fetch(Function<PageRequest, Page<T>> list, Console console) {
     long wanted = maxResults == 0 ? Long.MAX_VALUE : maxResults;

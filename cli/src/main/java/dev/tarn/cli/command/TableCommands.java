@@ -17,7 +17,7 @@ import dev.tarn.cli.input.Source;
 import dev.tarn.cli.load.ExternalRows;
 import dev.tarn.cli.load.TableLoader;
 import dev.tarn.cli.output.Export;
-import dev.tarn.cli.output.HistoryRows;
+import dev.tarn.cli.output.Listing;
 import dev.tarn.cli.output.ObjectPrinter;
 import dev.tarn.cli.output.Presentation;
 import dev.tarn.cli.output.RowPrinter;
@@ -146,7 +146,7 @@ public final class TableCommands {
         tarn -> {
           TableRows rows = tarn.rows(tarn.tables().load(name.in(flags.metalake())));
           new RowPrinter(console, flags.output(), /* exact= */ true)
-              .print(new HistoryRows(rows.history()), maxVersions);
+              .print(Listing.ofVersions(rows.history()), maxVersions);
         });
   }
 

@@ -25,6 +25,7 @@ public final class Console {
   private static final int BUFFER_SIZE = 32 * 1024;
 
   private final InputStream in;
+  private final OutputStream bytesOut;
   private final Writer out;
   private final PrintWriter err;
   private final Map<String, String> environment;
@@ -41,6 +42,7 @@ public final class Console {
       Path workingFolder,
       Set<Channel> terminals) {
     this.in = in;
+    this.bytesOut = out;
     this.out = new BufferedWriter(new OutputStreamWriter(out, UTF_8), BUFFER_SIZE);
     this.err = new PrintWriter(err, true, UTF_8);
     this.environment = Map.copyOf(environment);
@@ -87,6 +89,27 @@ public final class Console {
       out.write(isTerminal(Channel.OUT) ? TerminalText.harmlessLines(text) : text);
     } catch (IOException e) {
       throw outputFailure(e);
+    }
+  }
+
+  /** Prints the content of a file: byte for byte, except on a terminal, where it is text. */
+  public void print(InputStream content) throws IOException {
+    if (isTerminal(Channel.OUT)) {
+      BufferedReader text = new BufferedReader(new InputStreamReader(content, UTF_8));
+      char[] chunk = new char[BUFFER_SIZE];
+      for (int count = text.read(chunk); count >= 0; count = text.read(chunk)) {
+        print(new String(chunk, 0, count));
+      }
+      return;
+    }
+    flush();
+    byte[] chunk = new byte[BUFFER_SIZE];
+    for (int count = content.read(chunk); count >= 0; count = content.read(chunk)) {
+      try {
+        bytesOut.write(chunk, 0, count);
+      } catch (IOException e) {
+        throw outputFailure(e);
+      }
     }
   }
 

@@ -1,9 +1,5 @@
 package dev.tarn.cli.output;
 
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-
-import dev.tarn.api.error.InvalidArgumentException;
-import dev.tarn.api.error.StorageException;
 import dev.tarn.api.rows.ParquetFiles;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.rows.RowReader;
@@ -15,12 +11,10 @@ import dev.tarn.cli.input.FileFormat;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
-import java.util.UUID;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -63,17 +57,9 @@ public final class Export {
   /** Returns the number of rows written. */
   public long write(RowReader reader, @Nullable Long maxRows) {
     try (Progress progress = Progress.of("Exporting", console)) {
-      Path target = target();
-      Path draft = target.resolveSibling(".tarn-" + UUID.randomUUID());
-      draft.toFile().deleteOnExit();
       CountedRows rows =
           new CountedRows(reader, Objects.requireNonNullElse(maxRows, Long.MAX_VALUE), progress);
-      try {
-        write(draft, reader.columns(), rows);
-        Files.move(draft, target, ATOMIC_MOVE);
-      } finally {
-        Files.deleteIfExists(draft);
-      }
+      OutputFile.replace(console.resolve(name), draft -> write(draft, reader.columns(), rows));
       if (formulas > 0 && !exact) {
         console.remark(
             ("Cells that got a ' in front, so that a spreadsheet does not run them as formulas: %s."
@@ -81,26 +67,7 @@ public final class Export {
                 .formatted(formulas));
       }
       return rows.count();
-    } catch (IOException e) {
-      throw new StorageException("Cannot write %s: %s.".formatted(name, e.getMessage()), e);
     }
-  }
-
-  private Path target() throws IOException {
-    Path path = console.resolve(name);
-    if (Files.isRegularFile(path)) {
-      return path.toRealPath();
-    }
-    if (Files.exists(path)) {
-      throw new InvalidArgumentException(
-          "%s is a folder or a device. Give --to the name of a file.".formatted(name));
-    }
-    Path folder = path.resolveSibling("");
-    if (!Files.isDirectory(folder)) {
-      throw new InvalidArgumentException(
-          "Cannot write %s: there is no folder %s.".formatted(name, folder));
-    }
-    return path;
   }
 
   private void write(Path file, List<Column> columns, Iterator<Row> rows) throws IOException {

@@ -7,6 +7,7 @@ import dev.tarn.api.CatalogInfo;
 import dev.tarn.api.MetalakeInfo;
 import dev.tarn.api.table.Layout;
 import dev.tarn.api.table.TableInfo;
+import dev.tarn.api.tag.TagInfo;
 import dev.tarn.api.topic.TopicInfo;
 import dev.tarn.api.view.Query;
 import dev.tarn.api.view.Representation;
@@ -30,6 +31,18 @@ final class ObjectJson {
         .put("created_at", metalake.audit().createdAt().toEpochMilli())
         .put("updated_at", metalake.audit().updatedAt().toEpochMilli())
         .put("id", metalake.id().toString());
+  }
+
+  static JsonNode metastore(MetalakeInfo metalake) {
+    return Json.object().put("metastore_id", metalake.id().toString());
+  }
+
+  static JsonNode tag(TagInfo tag) {
+    return Json.object()
+        .put("name", tag.name().last())
+        .put("comment", tag.comment())
+        .put("id", tag.id().toString())
+        .set("properties", Json.object(tag.properties()));
   }
 
   static JsonNode catalog(CatalogInfo catalog) {

@@ -5,14 +5,17 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectInfo;
 import dev.tarn.api.ObjectKind;
+import dev.tarn.api.function.FunctionInfo;
+import dev.tarn.api.function.Implementation;
+import dev.tarn.api.function.Overload;
 import dev.tarn.api.rows.TableRows.Appended;
 import dev.tarn.api.type.Column;
-import dev.tarn.api.view.Representation;
 import dev.tarn.api.view.ViewInfo;
 import dev.tarn.cli.console.Console;
 import dev.tarn.cli.console.TerminalText;
 import dev.tarn.cli.output.Presentation.Fact;
 import dev.tarn.cli.output.TextTable.Heading;
+import dev.tarn.json.Json;
 import java.util.List;
 import java.util.Objects;
 
@@ -64,9 +67,24 @@ public final class ObjectPrinter {
     table.flush();
   }
 
+  public void printListing(Listing listing) {
+    new RowPrinter(console, format, /* exact= */ true).print(listing, Long.MAX_VALUE);
+  }
+
+  /** What the commands call a kind of object. */
+  static String noun(ObjectKind kind) {
+    return kind == ObjectKind.FILESET ? "volume" : kind.noun();
+  }
+
+  public void printCopied(List<String> files) {
+    printOutcome(
+        "Wrote %s.".formatted(files.size() == 1 ? files.get(0) : files.size() + " files"),
+        JsonNodeFactory.instance.objectNode().set("files", Json.strings(files)));
+  }
+
   public void printDeleted(ObjectKind kind, Name name) {
     printOutcome(
-        "Deleted %s %s.".formatted(kind.noun(), name.display()),
+        "Deleted %s %s.".formatted(noun(kind), name.display()),
         JsonNodeFactory.instance.objectNode());
   }
 
@@ -136,16 +154,26 @@ public final class ObjectPrinter {
       printColumns(columns);
     }
     if (object instanceof ViewInfo view) {
-      view.query().representations().forEach(this::printSql);
+      view.query().representations().forEach(each -> printCode(each.dialect(), each.sql()));
+    }
+    if (object instanceof FunctionInfo function) {
+      function.definition().overloads().forEach(this::printBodies);
     }
   }
 
-  private void printSql(Representation representation) {
+  private void printBodies(Overload overload) {
+    for (Implementation body : overload.implementations()) {
+      printCode(
+          "%s, in %s for %s"
+              .formatted(Presentation.signature(overload), body.language(), body.engine()),
+          String.valueOf(body.code() == null ? body.entryPoint() : body.code()));
+    }
+  }
+
+  private void printCode(String title, String code) {
     console.printLine("");
-    console.printLine("-- " + TerminalText.harmless(representation.dialect()));
-    representation
-        .sql()
-        .lines()
+    console.printLine("-- " + TerminalText.harmless(title));
+    code.lines()
         .forEach(line -> console.printLine(TerminalText.harmless(line.replace("\t", "  "))));
   }
 

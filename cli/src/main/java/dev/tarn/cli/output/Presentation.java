@@ -1,17 +1,27 @@
 package dev.tarn.cli.output;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tarn.api.CatalogInfo;
 import dev.tarn.api.MetalakeInfo;
 import dev.tarn.api.ObjectInfo;
 import dev.tarn.api.SchemaInfo;
+import dev.tarn.api.fileset.FilesetInfo;
+import dev.tarn.api.function.FunctionInfo;
+import dev.tarn.api.function.Overload;
+import dev.tarn.api.model.ModelInfo;
+import dev.tarn.api.model.ModelVersion;
 import dev.tarn.api.table.Layout;
 import dev.tarn.api.table.TableInfo;
+import dev.tarn.api.tag.TagInfo;
 import dev.tarn.api.topic.TopicInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Expression;
+import dev.tarn.api.type.Type;
 import dev.tarn.api.view.Representation;
 import dev.tarn.api.view.ViewInfo;
+import dev.tarn.json.unity.UnityFunctions;
 import dev.tarn.json.unity.UnityJson;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -80,6 +90,50 @@ public final class Presentation<T extends ObjectInfo> {
               Fact.listed("Partitions", topic -> topic.properties().get("partition-count")),
               Fact.listed("Replicas", topic -> topic.properties().get("replication-factor"))));
 
+  public static final Presentation<FilesetInfo> VOLUME =
+      new Presentation<>(
+          UnityJson::volume,
+          volume -> List.of(),
+          List.of(
+              Fact.listed("Type", volume -> volume.managed() ? "MANAGED" : "EXTERNAL"),
+              Fact.detail("Location", volume -> volume.location())));
+
+  public static final Presentation<FunctionInfo> FUNCTION =
+      new Presentation<>(
+          UnityFunctions::write,
+          function -> List.of(),
+          List.of(
+              Fact.listed(
+                  "Signature",
+                  function ->
+                      joined(
+                          function.definition().overloads().stream()
+                              .map(Presentation::signature)
+                              .toList()))));
+
+  public static final Presentation<ModelInfo> MODEL =
+      new Presentation<>(
+          UnityJson::model,
+          model -> List.of(),
+          List.of(Fact.detail("Location", ModelInfo::location)));
+
+  public static final Presentation<ModelVersion> MODEL_VERSION =
+      new Presentation<>(
+          UnityJson::version,
+          version -> List.of(),
+          List.of(
+              Fact.listed("Version", version -> Integer.toString(version.number())),
+              Fact.listed("Status", version -> version.ready() ? "READY" : "PENDING_REGISTRATION"),
+              Fact.listed("Source", ModelVersion::uri),
+              Fact.detail("Aliases", version -> joined(version.aliases())),
+              Fact.detail("Location", ModelVersion::location)));
+
+  public static final Presentation<MetalakeInfo> METASTORE =
+      new Presentation<>(ObjectJson::metastore, metalake -> List.of(), List.of());
+
+  public static final Presentation<TagInfo> TAG =
+      new Presentation<>(ObjectJson::tag, tag -> List.of(), List.of());
+
   private final Function<T, JsonNode> json;
   private final Function<T, List<Column>> columns;
   private final List<Fact<T>> facts = new ArrayList<>();
@@ -117,6 +171,14 @@ public final class Presentation<T extends ObjectInfo> {
 
   List<Fact<T>> facts() {
     return facts;
+  }
+
+  static String signature(Overload overload) {
+    List<Column> results = overload.results();
+    return overload.parameters().stream().map(Column::toString).collect(joining(", ", "(", ")"))
+        + (results.isEmpty()
+            ? ""
+            : " -> " + (results.size() == 1 ? results.get(0).type() : new Type.Struct(results)));
   }
 
   static List<String> partitioning(TableInfo table) {
