@@ -6,6 +6,7 @@ import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.cli.input.CsvSample.Line;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -110,6 +111,11 @@ final class CsvLayout {
     boolean recognised = named.matches(keys) > 0;
     Line line = recognised ? named : sample.isTabular() ? sample.firstFullLine() : first;
     if (line.equals(first)) {
+      // Over a narrow table, a title can be as wide as the header.
+      Optional<Line> rival = recognised ? Optional.empty() : sample.headerAfterGap();
+      if (rival.isPresent()) {
+        throw twoHeaders(first, rival.get());
+      }
       return first;
     }
     boolean underTitle =
@@ -126,7 +132,11 @@ final class CsvLayout {
       // Not a title, but a header that leaves out a name.
       return first;
     }
-    throw new InvalidArgumentException(
+    throw twoHeaders(first, line);
+  }
+
+  private InvalidArgumentException twoHeaders(Line first, Line line) {
+    return new InvalidArgumentException(
         ("The column names of %s could be on line %s or on line %s. Say which with --header_line,"
                 + " and give --delimiter unless '%s' separates the fields.")
             .formatted(input.name(), first.number(), line.number(), sample.delimiter()));

@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -18,6 +19,7 @@ import org.apache.commons.csv.CSVRecord;
 /** The first rows of a file, as they would be with one delimiter. Empty rows are not among them. */
 record CsvSample(char delimiter, List<Line> lines) {
   private static final int MAX_ROWS = 100;
+  private static final int MAX_TITLE_ROWS = 10;
 
   /** A number, a date or a boolean, in any spelling: what a name seldom is. */
   private static final Pattern VALUE =
@@ -131,13 +133,31 @@ record CsvSample(char delimiter, List<Line> lines) {
 
   /** Whether a row has a word where most of those below have values. */
   boolean standsOverValues(Line line) {
+    return headedColumns(line).findAny().isPresent();
+  }
+
+  private IntStream headedColumns(Line line) {
     List<Line> below = below(line);
     return IntStream.range(0, line.fields.size())
-        .anyMatch(
+        .filter(
             index ->
                 line.has(index)
                     && !line.hasValue(index)
                     && below.stream().filter(row -> row.hasValue(index)).count() * 2
                         > below.size());
+  }
+
+  /** A row of words after a gap, under which values first begin: a header, by its looks. */
+  Optional<Line> headerAfterGap() {
+    return lines.stream()
+        .skip(1)
+        .limit(MAX_TITLE_ROWS)
+        .filter(line -> line.afterGap && line.isAllWords())
+        .filter(line -> below(line).stream().limit(1).noneMatch(Line::afterGap))
+        .filter(
+            line ->
+                headedColumns(line)
+                    .anyMatch(index -> above(line).stream().noneMatch(row -> row.hasValue(index))))
+        .findFirst();
   }
 }

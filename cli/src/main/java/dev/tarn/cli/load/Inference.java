@@ -15,6 +15,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out a table's columns from every value of a source. */
@@ -112,6 +113,7 @@ final class Inference {
     // A first line that would pass for a row, in every typed column, most likely is one.
     if (withHeader != null
         && !typed.isEmpty()
+        && !areYears(typed)
         && typed.stream().allMatch(column -> VALUE.matcher(column.name()).matches())) {
       throw new InvalidArgumentException(
           ("The first line of %s looks like a row, with '%s' for a name. Give --header_line 0 if"
@@ -119,6 +121,16 @@ final class Inference {
               .formatted(withHeader.name(), typed.get(0).name()));
     }
     return columns;
+  }
+
+  /** Statistics often come with a column for each year. */
+  private static boolean areYears(List<Column> columns) {
+    List<String> names = columns.stream().map(Column::name).toList();
+    return names.size() > 1
+        && names.stream().allMatch(name -> name.matches("(?:19|20)\\d\\d"))
+        && IntStream.range(1, names.size())
+            .allMatch(
+                i -> Integer.parseInt(names.get(i)) == Integer.parseInt(names.get(i - 1)) + 1);
   }
 
   /** What was chosen, and which choices hung on a few values. */

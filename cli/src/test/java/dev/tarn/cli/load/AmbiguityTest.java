@@ -9,6 +9,7 @@ import java.time.LocalDate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Texts that have two meanings. In these tables, ~ ends a line. */
 class AmbiguityTest {
@@ -91,6 +92,21 @@ class AmbiguityTest {
         .hasMessageContaining("--decimal");
     assertThatThrownBy(() -> Loads.into("a DATE", "a\n25/04/2030\n", "--date_order=mdy"))
         .hasMessageContainingAll("'25/04/2030' does not fit DATE", "--date_order");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Report, March\n\nid,name\n1,a\n2,b\n", "Orders\n\nid\n1\n2\n"})
+  void aTitleAsWideAsTheTableIsNotTakenForItsHeader(String csv) {
+    assertThatThrownBy(() -> Loads.inferred(csv))
+        .hasMessageContainingAll("line 3", "--header_line");
+    assertThat(Loads.inferred(csv, "--header_line=3").schema()).startsWith("id LONG");
+    assertThat(Loads.into("id INT, name STRING", csv).rows()).hasSize(2);
+  }
+
+  @Test
+  void yearsInARowAreNames() {
+    assertThat(Loads.inferred("land,2029,2030\nDE,1,2\n").schema())
+        .isEqualTo("land STRING, `2029` LONG, `2030` LONG");
   }
 
   @Test
