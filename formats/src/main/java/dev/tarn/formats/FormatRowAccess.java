@@ -20,7 +20,7 @@ public final class FormatRowAccess implements RowAccess {
   @Override
   public TableRows open(Tarn tarn, TableInfo table) {
     if (table.format().equals(DeltaFormat.NAME)) {
-      return DeltaRows.open(table);
+      return DeltaRows.open(table).through(tarn.commits());
     }
     if (table.format().equals(IcebergFormat.NAME)) {
       return IcebergRows.open(tarn.commits(), table);

@@ -55,7 +55,7 @@ final class Commit {
 
   /** A write on top of the latest version of a table. */
   static Commit onLatest(DeltaLog log, Write.Mode mode) {
-    LogCommitter committer = new LogCommitter(log.folder());
+    LogCommitter committer = log.committer();
     Snapshot snapshot = log.latest(committer);
     WriteRules.refuseUnenforceable(snapshot);
     boolean replaces = mode == Write.Mode.OVERWRITE;
@@ -130,6 +130,11 @@ final class Commit {
 
   boolean mayHaveLanded() {
     return committer.mayHaveLanded();
+  }
+
+  boolean isCheckpointDue() {
+    return hooks.stream()
+        .anyMatch(hook -> hook.getType() == PostCommitHook.PostCommitHookType.CHECKPOINT);
   }
 
   /** Writes the checkpoint and checksum that are due. The commit stands without them. */

@@ -2,9 +2,11 @@ package dev.tarn.formats.delta;
 
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.api.rows.TableRows.Version;
 import dev.tarn.api.type.Column;
 import dev.tarn.formats.rows.Failures;
 import io.delta.kernel.Snapshot;
+import io.delta.kernel.SnapshotBuilder;
 import io.delta.kernel.TableManager;
 import io.delta.kernel.commit.Committer;
 import io.delta.kernel.data.ColumnVector;
@@ -28,7 +30,12 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Reads one table's log through Kernel. */
-final class DeltaLog {
+sealed class DeltaLog permits CatalogLog {
+  /**
+   * An append loses one of these only to a change of the table itself, an overwrite to any commit.
+   */
+  private static final int MAX_ATTEMPTS = 20;
+
   private static final Engine ENGINE = new LocalEngine();
   private static final StructType METADATA_ONLY =
       new StructType().add("metaData", Metadata.FULL_SCHEMA);
@@ -71,13 +78,16 @@ final class DeltaLog {
   }
 
   Snapshot at(long version) {
-    long latest = segment().getVersion();
+    return at(version, segment().getVersion(), TableManager.loadSnapshot(url()));
+  }
+
+  Snapshot at(long version, long latest, SnapshotBuilder snapshots) {
     if (version < 0 || version > latest) {
       throw new InvalidArgumentException(
           "it has no version %s; the latest is %s".formatted(version, latest));
     }
     try {
-      return ifSupported(() -> TableManager.loadSnapshot(url()).atVersion(version).build(ENGINE));
+      return ifSupported(() -> snapshots.atVersion(version).build(ENGINE));
     } catch (KernelException e) {
       if (version < latest && Files.notExists(folder.commit(0))) {
         throw new InvalidArgumentException(
@@ -87,6 +97,24 @@ final class DeltaLog {
       }
       throw e;
     }
+  }
+
+  List<Version> history() throws IOException {
+    return History.of(folder);
+  }
+
+  LogCommitter committer() {
+    return new LogCommitter(folder);
+  }
+
+  /** How often a write tries to commit. */
+  int maxAttempts() {
+    return MAX_ATTEMPTS;
+  }
+
+  /** Does what follows a write's commit, which stands whether or not this works. */
+  void finish(Commit commit, long version) {
+    commit.runHooks();
   }
 
   /** The latest description, even of a table whose rows Kernel could not read. */

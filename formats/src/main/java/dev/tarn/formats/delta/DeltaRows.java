@@ -9,7 +9,9 @@ import dev.tarn.api.rows.Selection;
 import dev.tarn.api.rows.TableRows;
 import dev.tarn.api.rows.TableRows.Appended;
 import dev.tarn.api.rows.TableRows.Version;
+import dev.tarn.api.spi.Commits;
 import dev.tarn.api.table.TableInfo;
+import dev.tarn.formats.delta.catalog.DeltaDocuments;
 import dev.tarn.formats.partition.WriteLimits;
 import dev.tarn.formats.rows.Failures;
 import dev.tarn.formats.rows.FileByFileReader;
@@ -27,8 +29,12 @@ public final class DeltaRows implements TableRows {
   private final WriteLimits limits;
 
   DeltaRows(TableInfo table, Path folder, WriteLimits limits) {
+    this(table, new DeltaLog(new LogFolder(folder)), limits);
+  }
+
+  private DeltaRows(TableInfo table, DeltaLog log, WriteLimits limits) {
     this.table = table;
-    this.log = new DeltaLog(new LogFolder(folder));
+    this.log = log;
     this.limits = limits;
   }
 
@@ -37,8 +43,15 @@ public final class DeltaRows implements TableRows {
    *
    * @throws UnsupportedException if the table is not local
    */
-  public static TableRows open(TableInfo table) {
+  public static DeltaRows open(TableInfo table) {
     return new DeltaRows(table, LocalTables.pathOf(table), WriteLimits.forThisHeap());
+  }
+
+  /** The same rows, read and committed through the catalog if the table is catalog-managed. */
+  public TableRows through(Commits commits) {
+    return DeltaDocuments.isCatalogManaged(table)
+        ? new DeltaRows(table, new CatalogLog(log.folder(), table, commits), limits)
+        : this;
   }
 
   @Override
@@ -61,7 +74,7 @@ public final class DeltaRows implements TableRows {
   @Override
   public List<Version> history() {
     return Failures.explain(
-        attempt("read the history of"), () -> hasLog() ? History.of(log.folder()) : List.of());
+        attempt("read the history of"), () -> hasLog() ? log.history() : List.of());
   }
 
   @Override

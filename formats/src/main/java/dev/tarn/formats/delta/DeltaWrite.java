@@ -13,10 +13,6 @@ import java.util.Optional;
 
 /** Rows on their way into one version of a log. */
 final class DeltaWrite implements Write {
-  /**
-   * An append loses one of these only to a change of the table itself, an overwrite to any commit.
-   */
-  private static final int MAX_ATTEMPTS = 20;
 
   private final DeltaLog log;
   private final Mode mode;
@@ -59,7 +55,7 @@ final class DeltaWrite implements Write {
   @Override
   public long commit() throws IOException {
     router.finish();
-    for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+    for (int attempt = 0; attempt < log.maxAttempts(); attempt++) {
       // Writing the files may have taken long. By now the version after the one first read may have
       // been cleaned out of the log, and a commit in its place would never be seen.
       if (log.folder().holdsTable()) {
@@ -72,7 +68,7 @@ final class DeltaWrite implements Write {
       }
       Optional<Long> version = commit.attempt(files.actions());
       if (version.isPresent()) {
-        commit.runHooks();
+        log.finish(commit, version.get());
         return version.get();
       }
     }

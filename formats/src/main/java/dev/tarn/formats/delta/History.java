@@ -30,16 +30,18 @@ final class History {
     List<Version> versions = new ArrayList<>();
     for (long version : folder.commitVersions()) {
       try {
-        Path commit = folder.commit(version);
-        JsonNode info = commitInfo(commit);
-        versions.add(
-            new Version(
-                version, timeOf(info, commit), info.path("operation").asText(""), summary(info)));
+        versions.add(version(version, folder.commit(version)));
       } catch (NoSuchFileException e) {
         // Cleaned up since it was listed.
       }
     }
     return versions;
+  }
+
+  static Version version(long version, Path commit) throws IOException {
+    JsonNode info = commitInfo(commit);
+    return new Version(
+        version, timeOf(info, commit), info.path("operation").asText(""), summary(info));
   }
 
   /** A commit's {@code commitInfo}, or the missing node if it has none. */

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Kernel's committer for tables on a file system, with what its builders lack: a way to commit
  * other metadata than they would, and knowledge of whether a failure left a commit behind.
  */
-final class LogCommitter implements Committer {
+sealed class LogCommitter implements Committer permits StagingCommitter {
   private final LogFolder folder;
   private @Nullable Amendment amendment;
   private boolean mayHaveLanded;

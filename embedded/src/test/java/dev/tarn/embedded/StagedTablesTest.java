@@ -1,0 +1,145 @@
+package dev.tarn.embedded;
+
+import static dev.tarn.embedded.TestLakehouse.SCHEMA;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tarn.api.Name;
+import dev.tarn.api.error.AlreadyExistsException;
+import dev.tarn.api.error.ForbiddenException;
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.NotFoundException;
+import dev.tarn.core.Caller;
+import dev.tarn.core.Session;
+import dev.tarn.core.provider.TableDocuments;
+import dev.tarn.core.storage.Location;
+import dev.tarn.json.Fields;
+import dev.tarn.json.Json;
+import dev.tarn.json.unity.DeltaRequest;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class StagedTablesTest {
+  private static final Name TABLE = SCHEMA.child("t");
+
+  @TempDir Path folder;
+
+  private record Staged(UUID id, Location location) {}
+
+  @Test
+  void aStagedTableThatIsNeverCreatedIsPurgedAfterAWeek() throws IOException {
+    Staged abandoned;
+    Staged kept;
+    try (TestLakehouse lake = new TestLakehouse(folder, 0)) {
+      abandoned = stage(lake.tarn, TABLE);
+      kept = stage(lake.tarn, TABLE);
+    }
+    try (TestLakehouse lake = new TestLakehouse(folder, 6)) {
+      lake.lakehouse.tidy(() -> false);
+      assertThat(abandoned.location().toPath()).exists();
+      assertThat(lake.tarn.dropped().list()).isEmpty();
+      create(lake.tarn, TABLE, kept);
+    }
+    try (TestLakehouse lake = new TestLakehouse(folder, 8)) {
+      lake.lakehouse.tidy(() -> false);
+
+      assertThat(abandoned.location().toPath()).doesNotExist();
+      assertThat(kept.location().toPath()).isNotEmptyDirectory();
+      assertThatThrownBy(() -> create(lake.tarn, SCHEMA.child("late"), abandoned))
+          .isInstanceOf(NotFoundException.class)
+          .hasMessageContaining("Stage");
+    }
+  }
+
+  @Test
+  void aStagedTableHoldsItsFolderButNeitherItsNameNorItsSchema() throws IOException {
+    try (TestLakehouse lake = new TestLakehouse(folder, 0)) {
+      Staged staged = stage(lake.tarn, TABLE);
+
+      assertThatThrownBy(
+              () -> lake.createDelta(SCHEMA.child("squatter"), staged.location().toPath()))
+          .hasMessageContaining("overlaps");
+      lake.createDelta(TABLE, null);
+      assertThatThrownBy(() -> create(lake.tarn, TABLE, staged))
+          .isInstanceOf(AlreadyExistsException.class);
+      lake.tarn.tables().drop(TABLE);
+      lake.tarn.schemas().drop(SCHEMA, false);
+      assertThat(lake.tarn.stagedTables().find(staged.id())).isEmpty();
+    }
+  }
+
+  @Test
+  void onlyWhoeverStagedATableCreatesItAndOnlyOnce() throws IOException {
+    try (TestLakehouse lake = new TestLakehouse(folder, 0)) {
+      Staged staged = stage(lake.tarn, TABLE);
+      Session other = lake.lakehouse.as(new Caller("intern", "test"));
+
+      assertThatThrownBy(() -> create(other, TABLE, staged)).isInstanceOf(ForbiddenException.class);
+      assertThatThrownBy(() -> other.stagedTables().find(staged.id()))
+          .isInstanceOf(ForbiddenException.class);
+      assertThatThrownBy(
+              () -> create(lake.tarn, TABLE, new Staged(UUID.randomUUID(), staged.location())))
+          .isInstanceOf(InvalidArgumentException.class);
+      create(lake.tarn, TABLE, staged);
+      assertThatThrownBy(() -> create(lake.tarn, SCHEMA.child("twin"), staged))
+          .hasMessageContaining("already been created");
+    }
+  }
+
+  @Test
+  void unpublishedCommitsSurviveADropAndAnUndropAndTheFolderGoesWithThePurge() throws IOException {
+    Staged staged;
+    try (TestLakehouse lake = new TestLakehouse(folder, 0)) {
+      staged = stage(lake.tarn, TABLE);
+      create(lake.tarn, TABLE, staged);
+      String before =
+          lake.tarn
+              .commits()
+              .commit(
+                  TABLE,
+                  request(
+                      "{'table_id':'%s','commit_info':{'version':1,'timestamp':1,'file_name':'a b.json','file_size':1,'file_modification_timestamp':1}}"
+                          .formatted(staged.id())))
+              .text();
+      lake.tarn.tables().drop(TABLE);
+
+      Name restored = lake.tarn.dropped().restore(staged.id(), "back");
+
+      assertThat(lake.tarn.commits().load(restored).text()).isEqualTo(before).contains("a b.json");
+      lake.tarn.tables().drop(restored);
+    }
+    try (TestLakehouse lake = new TestLakehouse(folder, 8)) {
+      lake.lakehouse.tidy(() -> false);
+      assertThat(staged.location().toPath()).doesNotExist();
+    }
+  }
+
+  private static Staged stage(Session tarn, Name name) throws IOException {
+    Fields offer = fields(tarn.tableDocuments("delta").stage(name, "").text());
+    Location location = Location.parse(offer.text("location"));
+    Files.createDirectories(location.toPath().resolve("_delta_log"));
+    return new Staged(UUID.fromString(offer.text("table-id")), location);
+  }
+
+  private static void create(Session tarn, Name name, Staged staged) {
+    String body =
+        "{'table_type':'MANAGED','data_source_format':'DELTA','storage_location':'%s','properties':{'io.unitycatalog.tableId':'%s'}}"
+            .formatted(staged.location(), staged.id());
+    tarn.tableDocuments("delta")
+        .commit(List.of(new TableDocuments.Request(name, true, request(body))));
+  }
+
+  private static String request(String body) {
+    return new DeltaRequest(DeltaRequest.Api.CLASSIC, fields(body.replace('\'', '"'))).text();
+  }
+
+  private static Fields fields(String json) {
+    return Fields.of(Json.parse(json.getBytes(UTF_8), "The text"), "");
+  }
+}

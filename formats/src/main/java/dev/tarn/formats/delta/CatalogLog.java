@@ -1,0 +1,180 @@
+package dev.tarn.formats.delta;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tarn.api.error.ConflictException;
+import dev.tarn.api.error.StorageException;
+import dev.tarn.api.rows.TableRows.Version;
+import dev.tarn.api.spi.Commits;
+import dev.tarn.api.table.TableInfo;
+import dev.tarn.formats.rows.Failures;
+import dev.tarn.json.Fields;
+import dev.tarn.json.Json;
+import dev.tarn.json.unity.CommitTail;
+import dev.tarn.json.unity.DeltaRequest;
+import dev.tarn.json.unity.RatifiedCommit;
+import io.delta.kernel.Snapshot;
+import io.delta.kernel.SnapshotBuilder;
+import io.delta.kernel.TableManager;
+import io.delta.kernel.commit.Committer;
+import io.delta.kernel.internal.files.ParsedCatalogCommitData;
+import io.delta.kernel.internal.files.ParsedLogData;
+import io.delta.kernel.utils.FileStatus;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The log of a catalog-managed table. The catalog says where it ends, and which staged files hold
+ * the commits that its folder still lacks.
+ */
+final class CatalogLog extends DeltaLog {
+  private static final Logger LOG = LoggerFactory.getLogger(CatalogLog.class);
+
+  /** An append loses a try to any other commit, so busy tables take many. */
+  private static final int MAX_ATTEMPTS = 200;
+
+  private final TableInfo table;
+  private final Commits commits;
+
+  CatalogLog(LogFolder folder, TableInfo table, Commits commits) {
+    super(folder);
+    this.table = table;
+    this.commits = commits;
+  }
+
+  @Override
+  Snapshot latest() {
+    return ifSupported(() -> snapshots(tail()).build(engine()));
+  }
+
+  @Override
+  Snapshot latest(Committer committer) {
+    return ifSupported(() -> snapshots(tail()).withCommitter(committer).build(engine()));
+  }
+
+  @Override
+  Snapshot at(long version) {
+    CommitTail tail = tail();
+    return at(version, tail.latest(), snapshots(tail));
+  }
+
+  @Override
+  List<Version> history() throws IOException {
+    CommitTail tail = tail();
+    List<Version> versions = new ArrayList<>();
+    for (RatifiedCommit commit : tail.unpublished()) {
+      versions.add(0, History.version(commit.version(), staged(commit)));
+    }
+    long published = tail.latest() - versions.size();
+    super.history().stream()
+        .filter(version -> version.version() <= published)
+        .forEach(versions::add);
+    return versions;
+  }
+
+  @Override
+  LogCommitter committer() {
+    return new StagingCommitter(this);
+  }
+
+  @Override
+  int maxAttempts() {
+    return MAX_ATTEMPTS;
+  }
+
+  /**
+   * Kernel's hooks load a table by its path, and a checkpoint may only follow what is published.
+   */
+  @Override
+  void finish(Commit commit, long version) {
+    try {
+      publish(tail());
+      Snapshot snapshot = commit.isCheckpointDue() ? at(version) : null;
+      if (snapshot != null) {
+        snapshot.writeCheckpoint(engine());
+      }
+    } catch (IOException | RuntimeException e) {
+      LOG.warn(
+          "Version {} of {} is committed, but not yet published or checkpointed: {}",
+          version,
+          table.name().display(),
+          Failures.reason(e));
+    }
+  }
+
+  /** Copies commits into the log's folder, whoever made them, and then tells the catalog. */
+  void publish(CommitTail tail) throws IOException {
+    for (RatifiedCommit commit : tail.unpublished()) {
+      Path staged = staged(commit);
+      Path published = folder().commit(commit.version());
+      try {
+        engine()
+            .getFileSystemClient()
+            .copyFileAtomically(LocalFileIO.url(staged), LocalFileIO.url(published), false);
+      } catch (FileAlreadyExistsException e) {
+        if (Files.mismatch(staged, published) >= 0) {
+          throw new StorageException(
+              "%s is not the commit that the catalog accepted, %s; move it away"
+                  .formatted(published, staged),
+              e);
+        }
+      }
+    }
+    if (!tail.unpublished().isEmpty()) {
+      update(
+          List.of(
+              Json.object()
+                  .put("action", "set-latest-backfilled-version")
+                  .put("latest-published-version", tail.latest())));
+    }
+  }
+
+  CommitTail tail() {
+    Fields document =
+        Fields.of(
+            Json.parse(commits.load(table.name()).text().getBytes(UTF_8), "The table's document"),
+            "");
+    return CommitTail.in(document)
+        .filter(tail -> document.object("metadata").text("location").equals(table.location()))
+        .orElseThrow(
+            () -> new ConflictException("it was replaced since it was loaded; load it again"));
+  }
+
+  TableInfo table() {
+    return table;
+  }
+
+  void update(List<ObjectNode> actions) {
+    ObjectNode body = Json.object();
+    body.putArray("requirements")
+        .addObject()
+        .put("type", "assert-table-uuid")
+        .put("uuid", table.id().toString());
+    body.putArray("updates").addAll(actions);
+    commits.commit(table.name(), new DeltaRequest(DeltaRequest.Api.V1, Fields.of(body, "")).text());
+  }
+
+  private SnapshotBuilder snapshots(CommitTail tail) {
+    List<ParsedLogData> staged = new ArrayList<>();
+    for (RatifiedCommit commit : tail.unpublished()) {
+      staged.add(
+          ParsedCatalogCommitData.forFileStatus(
+              FileStatus.of(
+                  LocalFileIO.url(staged(commit)), commit.fileSize(), commit.fileModified())));
+    }
+    return TableManager.loadSnapshot(url())
+        .withLogData(staged)
+        .withMaxCatalogVersion(tail.latest());
+  }
+
+  private Path staged(RatifiedCommit commit) {
+    return folder().path().resolve("_staged_commits").resolve(commit.fileName());
+  }
+}

@@ -1,0 +1,250 @@
+package dev.tarn.formats.delta;
+
+import static dev.tarn.formats.delta.TestCatalog.TABLE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tarn.api.Name;
+import dev.tarn.api.error.ConflictException;
+import dev.tarn.api.error.OutcomeUnknownException;
+import dev.tarn.api.rows.Row;
+import dev.tarn.api.rows.RowReader;
+import dev.tarn.api.rows.TableRows;
+import dev.tarn.api.spi.Commits;
+import dev.tarn.api.spi.Document;
+import dev.tarn.api.table.TableDefinition;
+import dev.tarn.api.table.TableInfo;
+import dev.tarn.core.Session;
+import dev.tarn.core.provider.TableDocuments;
+import dev.tarn.core.storage.Location;
+import dev.tarn.formats.partition.WriteLimits;
+import dev.tarn.json.Fields;
+import dev.tarn.json.Json;
+import dev.tarn.json.unity.CommitTail;
+import dev.tarn.json.unity.DeltaRequest;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The Java API's rows, on a table whose commits go through the catalog. */
+class CatalogLogTest {
+  @TempDir Path folder;
+  private TestCatalog catalog;
+  private TableInfo table;
+  private LogFolder log;
+
+  @BeforeEach
+  void stageAndCreate() throws IOException {
+    catalog = new TestCatalog(folder, new DeltaFormat());
+    TableDocuments documents = ((Session) catalog.tarn).tableDocuments("delta");
+    JsonNode staged = json(documents.stage(TABLE, "").text());
+    JsonNode features = staged.get("required-protocol");
+    JsonNode columns =
+        json(
+            "{'type':'struct','fields':[{'name':'id','type':'long','nullable':true,'metadata':{}}]}");
+    log = new LogFolder(Location.parse(staged.get("location").asText()).toPath());
+
+    ObjectNode protocol = Json.object().put("minReaderVersion", 3).put("minWriterVersion", 7);
+    protocol.set("readerFeatures", features.get("reader-features"));
+    protocol.set("writerFeatures", features.get("writer-features"));
+    ObjectNode metadata =
+        (ObjectNode)
+            json("{'id':'t','format':{'provider':'parquet','options':{}},'partitionColumns':[]}");
+    metadata
+        .put("schemaString", columns.toString())
+        .set("configuration", staged.get("required-properties"));
+    Files.createDirectories(log.path());
+    Files.writeString(
+        log.commit(0),
+        "%s\n{\"protocol\":%s}\n{\"metaData\":%s}\n"
+            .formatted(
+                json("{'commitInfo':{'inCommitTimestamp':1,'timestamp':1}}"), protocol, metadata));
+
+    ObjectNode create =
+        Json.object().put("table-type", "MANAGED").put("last-commit-timestamp-ms", 1);
+    create.setAll(
+        Map.of(
+            "location",
+            staged.get("location"),
+            "columns",
+            columns,
+            "protocol",
+            features,
+            "properties",
+            staged.get("required-properties")));
+    documents.commit(
+        List.of(
+            new TableDocuments.Request(
+                TABLE, true, new DeltaRequest(DeltaRequest.Api.V1, Fields.of(create, "")).text())));
+    table = catalog.load();
+  }
+
+  @AfterEach
+  void close() {
+    catalog.close();
+  }
+
+  @Test
+  void unpublishedCommitsAreReadAndAFullBacklogIsPublishedByTheNextWriter() throws IOException {
+    for (long id = 1; id <= CommitTail.MAX_UNPUBLISHED; id++) {
+      appendUnpublished(id);
+    }
+    assertThat(log.commitVersions()).containsExactly(0L);
+    assertThat(ids(rows().read())).hasSize(10);
+    assertThat(ids(rows().read(2))).containsExactly(1L, 2L);
+    assertThat(rows().history())
+        .hasSize(11)
+        .first()
+        .extracting(TableRows.Version::version)
+        .isEqualTo(10L);
+
+    assertThat(rows().overwrite(List.of(Row.of(11L)).iterator()).version()).isEqualTo(11);
+
+    assertThat(ids(rows().read())).containsExactly(11L);
+    assertThat(log.commitVersions()).hasSize(12);
+  }
+
+  @Test
+  void racingWritersLoseNoRowAndLeaveNoFileOfALostTry() throws IOException {
+    ExecutorService writers = Executors.newFixedThreadPool(6);
+    try {
+      List<CompletableFuture<Long>> versions =
+          LongStream.range(0, 24)
+              .mapToObj(id -> CompletableFuture.supplyAsync(() -> append(rows(), id), writers))
+              .toList();
+
+      assertThat(versions).map(CompletableFuture::join).doesNotHaveDuplicates();
+    } finally {
+      writers.shutdown();
+    }
+    assertThat(ids(rows().read()))
+        .containsExactlyInAnyOrderElementsOf(LongStream.range(0, 24).boxed().toList());
+    try (Stream<Path> staged = Files.list(log.path().resolve("_staged_commits"))) {
+      assertThat(staged).hasSize(24);
+    }
+  }
+
+  @Test
+  void aCommitWhoseAnswerIsLostLandsOnceThoughOthersFollowIt() {
+    AtomicBoolean first = new AtomicBoolean(true);
+    TableRows unlucky =
+        rowsBy(
+            request -> {
+              Document answer = catalog.tarn.commits().commit(TABLE, request);
+              if (first.getAndSet(false)) {
+                append(rows(), 2);
+                throw new OutcomeUnknownException("The connection broke.", null);
+              }
+              return answer;
+            });
+
+    assertThat(append(unlucky, 1)).isEqualTo(1);
+
+    assertThat(ids(rows().read())).containsExactlyInAnyOrder(1L, 2L);
+  }
+
+  @Test
+  void aCommitThatIsNeverAnsweredKeepsItsFiles() {
+    TableRows cutOff =
+        rowsBy(
+            request -> {
+              catalog.tarn.commits().commit(TABLE, request);
+              throw new OutcomeUnknownException("The connection broke.", null);
+            });
+
+    assertThatThrownBy(() -> append(cutOff, 1)).isInstanceOf(OutcomeUnknownException.class);
+
+    assertThat(ids(rows().read())).containsExactly(1L);
+  }
+
+  @Test
+  void aFileThatTheCatalogNeverAcceptedIsNeitherReadNorTakenAsPublished() throws IOException {
+    appendUnpublished(1);
+    Files.writeString(log.commit(1), json("{'commitInfo':{'inCommitTimestamp':2}}").toString());
+
+    append(rows(), 2);
+
+    assertThat(ids(rows().read())).containsExactlyInAnyOrder(1L, 2L);
+    assertThat(json(catalog.tarn.commits().load(TABLE).text()).get("commits")).hasSize(2);
+  }
+
+  @Test
+  void rowsDoNotGoToAnotherTableThatTookTheName() {
+    TableRows stale = rows();
+    catalog.tarn.tables().drop(TABLE);
+    catalog.create(TableDefinition.of("delta", table.columns()));
+
+    assertThatThrownBy(() -> append(stale, 1))
+        .isInstanceOf(ConflictException.class)
+        .hasMessageContaining("replaced");
+  }
+
+  /** Leaves things as a writer does that dies once its commit is accepted. */
+  private void appendUnpublished(long id) throws IOException {
+    Commits real = catalog.tarn.commits();
+    append(
+        rowsBy(
+            request ->
+                request.contains("add-commit") ? real.commit(TABLE, request) : real.load(TABLE)),
+        id);
+    try (Stream<Path> files = Files.list(log.path())) {
+      for (Path file :
+          files.filter(file -> Files.isRegularFile(file) && !file.equals(log.commit(0))).toList()) {
+        Files.delete(file);
+      }
+    }
+  }
+
+  private TableRows rows() {
+    return catalog.tarn.rows(table);
+  }
+
+  private TableRows rowsBy(Function<String, Document> commit) {
+    return new DeltaRows(table, log.table(), WriteLimits.forThisHeap())
+        .through(
+            new Commits() {
+              @Override
+              public Document load(Name name) {
+                return catalog.tarn.commits().load(name);
+              }
+
+              @Override
+              public Document commit(Name name, String request) {
+                return commit.apply(request);
+              }
+            });
+  }
+
+  private static long append(TableRows rows, long id) {
+    return rows.append(List.of(Row.of(id)).iterator()).version();
+  }
+
+  private static List<Object> ids(RowReader reader) {
+    try (reader) {
+      List<Object> ids = new ArrayList<>();
+      reader.forEachRemaining(row -> ids.add(row.get(0)));
+      return ids;
+    }
+  }
+
+  private static JsonNode json(String text) {
+    return Json.parse(text.replace('\'', '"').getBytes(UTF_8), "The text");
+  }
+}
