@@ -12,6 +12,7 @@ import dev.tarn.formats.iceberg.rows.IcebergRows;
 import dev.tarn.formats.paimon.PaimonFormat;
 import dev.tarn.formats.paimon.PaimonRows;
 import dev.tarn.formats.plain.ParquetRows;
+import dev.tarn.formats.storage.Places;
 
 /** Opens a table's rows with the code for its format. */
 public final class FormatRowAccess implements RowAccess {
@@ -19,17 +20,18 @@ public final class FormatRowAccess implements RowAccess {
 
   @Override
   public TableRows open(Tarn tarn, TableInfo table) {
+    Places places = Places.LOCAL;
     if (table.format().equals(DeltaFormat.NAME)) {
-      return DeltaRows.open(table).through(tarn.commits());
+      return DeltaRows.open(table, places).through(tarn.commits());
     }
     if (table.format().equals(IcebergFormat.NAME)) {
-      return IcebergRows.open(tarn.commits(), table);
+      return IcebergRows.open(tarn.commits(), table, places);
     }
     if (table.format().equals(PaimonFormat.NAME)) {
-      return PaimonRows.open(table);
+      return PaimonRows.open(table, places);
     }
     if (table.format().equals(ParquetRows.FORMAT)) {
-      return ParquetRows.open(table);
+      return ParquetRows.open(table, places);
     }
     throw new UnsupportedException(
         "Table %s has the format %s, whose rows Tarn cannot read or write; use an engine such as Spark."

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.UnsupportedException;
 import java.net.URL;
 import java.net.URLDecoder;
 import java.nio.file.InvalidPathException;
@@ -94,6 +95,35 @@ public final class Location {
 
   public boolean isLocal() {
     return scheme.equals(FILE);
+  }
+
+  /** Whether this is in S3 or a store like it. */
+  public boolean isS3() {
+    return scheme.equals("s3") || scheme.equals("s3a");
+  }
+
+  /** The bucket of a location that {@link #isS3}. */
+  public String bucket() {
+    return authority;
+  }
+
+  /** The path within the bucket, with no slash at either end. */
+  public String objectKey() {
+    return path.isEmpty() ? "" : path.substring(1);
+  }
+
+  /** The top of the file system, or the bucket. */
+  public Location root() {
+    return new Location(scheme, authority, "");
+  }
+
+  /** The error for work on files that Tarn has no way to reach. */
+  public UnsupportedException outOfReach() {
+    return new UnsupportedException(
+        isS3()
+            ? "Tarn has no credentials for %s. Add an external location that covers it."
+                .formatted(this)
+            : "Tarn cannot reach %s: it reads and writes local files and S3.".formatted(this));
   }
 
   /** The local path. Only for a location that {@link #isLocal}. */

@@ -15,6 +15,7 @@ import dev.tarn.core.format.TableState;
 import dev.tarn.core.storage.Location;
 import dev.tarn.formats.delta.catalog.DeltaDocuments;
 import dev.tarn.formats.rows.Failures;
+import dev.tarn.formats.storage.Places;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -30,7 +31,16 @@ public final class DeltaFormat implements StagingFormat {
   /** The format's name in a table's definition. */
   public static final String NAME = "delta";
 
-  public DeltaFormat() {}
+  private final Places places;
+
+  /** For local tables only. */
+  public DeltaFormat() {
+    this(Places.LOCAL);
+  }
+
+  public DeltaFormat(Places places) {
+    this.places = places;
+  }
 
   @Override
   public String name() {
@@ -47,7 +57,7 @@ public final class DeltaFormat implements StagingFormat {
 
       @Override
       public boolean commitsItself() {
-        return location.isLocal();
+        return places.reaches(location);
       }
 
       @Override
@@ -68,8 +78,8 @@ public final class DeltaFormat implements StagingFormat {
                 "it is catalog-managed, so its description changes only with a commit. Alter it with an engine such as Spark; Tarn can only rename it");
           }
           List<ColumnChange> changes = columnChanges(alteration);
-          if (location.isLocal()) {
-            LogFolder folder = new LogFolder(location.toPath());
+          if (places.reaches(location)) {
+            LogFolder folder = new LogFolder(places.path(location));
             if (folder.holdsTable()) {
               return new DeltaAlter(attempt, folder, current, changes, alteration.result());
             }
@@ -80,7 +90,7 @@ public final class DeltaFormat implements StagingFormat {
           } else if (!changes.stream()
               .allMatch(ColumnChange.UpdateColumnComment.class::isInstance)) {
             throw new UnsupportedException(
-                "only local logs can be written, so change its columns with an engine such as Spark");
+                "no external location covers it, so its log cannot be written; add one, or change its columns with an engine such as Spark");
           }
           NewTable.requireStillPossible(current.definition(), alteration.result());
           return Draft.of(TableState.declared(alteration.result()));
@@ -91,7 +101,7 @@ public final class DeltaFormat implements StagingFormat {
   public boolean wasWritten(TableState planned, Location location) {
     return Failures.explain(
         "recover the Delta table at " + location,
-        () -> new LogMarks(planned.marks()).arrivedIn(new LogFolder(location.toPath())));
+        () -> new LogMarks(planned.marks()).arrivedIn(new LogFolder(places.path(location))));
   }
 
   private static List<ColumnChange> columnChanges(Alteration alteration) {
@@ -101,16 +111,16 @@ public final class DeltaFormat implements StagingFormat {
     return alteration.changes().stream().map(ColumnChange.class::cast).toList();
   }
 
-  private static TableState writeLog(TableDefinition declared, Location location) {
+  private TableState writeLog(TableDefinition declared, Location location) {
     try {
-      if (!location.isLocal()) {
+      if (!places.reaches(location)) {
         if (declared.columns().isEmpty()) {
           throw new InvalidArgumentException(
-              "only local logs can be read, so its columns must be given");
+              "no external location covers it, so its log cannot be read and its columns must be given");
         }
         return TableState.declared(declared);
       }
-      LogFolder folder = new LogFolder(location.toPath());
+      LogFolder folder = new LogFolder(places.path(location));
       if (!folder.holdsTable()) {
         NewTable.create(new DeltaLog(folder), declared);
       }
@@ -124,8 +134,8 @@ public final class DeltaFormat implements StagingFormat {
   @Override
   public TableState register(TableDefinition declared, Location location) {
     try {
-      if (location.isLocal()) {
-        LogFolder folder = new LogFolder(location.toPath());
+      if (places.reaches(location)) {
+        LogFolder folder = new LogFolder(places.path(location));
         if (folder.stamp().isPresent() && folder.holdsTable()) {
           return adopt(declared, folder);
         }
@@ -138,11 +148,11 @@ public final class DeltaFormat implements StagingFormat {
 
   @Override
   public Optional<TableState> refresh(TableState known, Location location) {
-    if (DeltaDocuments.isCatalogManaged(known) || !location.isLocal()) {
+    if (DeltaDocuments.isCatalogManaged(known) || !places.reaches(location)) {
       return Optional.empty();
     }
     try {
-      LogFolder folder = new LogFolder(location.toPath());
+      LogFolder folder = new LogFolder(places.path(location));
       Optional<String> stamp = folder.stamp();
       if (stamp.isEmpty()
           || new LogMarks(known.marks()).areCurrent(stamp.get(), folder)

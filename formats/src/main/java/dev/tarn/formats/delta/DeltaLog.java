@@ -22,6 +22,7 @@ import io.delta.kernel.internal.util.VectorUtils;
 import io.delta.kernel.types.StructType;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,14 +37,17 @@ sealed class DeltaLog permits CatalogLog {
    */
   private static final int MAX_ATTEMPTS = 20;
 
-  private static final Engine ENGINE = new LocalEngine();
   private static final StructType METADATA_ONLY =
       new StructType().add("metaData", Metadata.FULL_SCHEMA);
 
   private final LogFolder folder;
+  private final LocalFileIO files;
+  private final Engine engine;
 
   DeltaLog(LogFolder folder) {
     this.folder = folder;
+    this.files = new LocalFileIO(folder.table().getFileSystem());
+    this.engine = new LocalEngine(files);
   }
 
   /** Runs a call in which Kernel holds a table's protocol against the features that it knows. */
@@ -60,7 +64,7 @@ sealed class DeltaLog permits CatalogLog {
   }
 
   Engine engine() {
-    return ENGINE;
+    return engine;
   }
 
   /** The table's folder, as Kernel spells it. */
@@ -68,13 +72,18 @@ sealed class DeltaLog permits CatalogLog {
     return LocalFileIO.url(folder.table());
   }
 
+  /** The file that Kernel means by a URL. */
+  Path path(String url) {
+    return files.path(url);
+  }
+
   Snapshot latest() {
-    return ifSupported(() -> TableManager.loadSnapshot(url()).build(ENGINE));
+    return ifSupported(() -> TableManager.loadSnapshot(url()).build(engine));
   }
 
   Snapshot latest(Committer committer) {
     return ifSupported(
-        () -> TableManager.loadSnapshot(url()).withCommitter(committer).build(ENGINE));
+        () -> TableManager.loadSnapshot(url()).withCommitter(committer).build(engine));
   }
 
   Snapshot at(long version) {
@@ -87,7 +96,7 @@ sealed class DeltaLog permits CatalogLog {
           "it has no version %s; the latest is %s".formatted(version, latest));
     }
     try {
-      return ifSupported(() -> snapshots.atVersion(version).build(ENGINE));
+      return ifSupported(() -> snapshots.atVersion(version).build(engine));
     } catch (KernelException e) {
       if (version < latest && Files.notExists(folder.commit(0))) {
         throw new InvalidArgumentException(
@@ -131,13 +140,13 @@ sealed class DeltaLog permits CatalogLog {
 
   private LogSegment segment() {
     return new SnapshotManager(new io.delta.kernel.internal.fs.Path(url()))
-        .getLogSegmentForVersion(ENGINE, Optional.empty());
+        .getLogSegmentForVersion(engine, Optional.empty());
   }
 
-  private static Optional<Metadata> newestMetadata(LogSegment segment) throws IOException {
+  private Optional<Metadata> newestMetadata(LogSegment segment) throws IOException {
     try (ActionsIterator batches =
         new ActionsIterator(
-            ENGINE, segment.allLogFilesReversed(), METADATA_ONLY, Optional.empty())) {
+            engine, segment.allLogFilesReversed(), METADATA_ONLY, Optional.empty())) {
       while (batches.hasNext()) {
         ColumnVector actions = batches.next().getColumnarBatch().getColumnVector(0);
         for (int i = 0; i < actions.getSize(); i++) {

@@ -15,8 +15,9 @@ import dev.tarn.formats.delta.catalog.DeltaDocuments;
 import dev.tarn.formats.partition.WriteLimits;
 import dev.tarn.formats.rows.Failures;
 import dev.tarn.formats.rows.FileByFileReader;
-import dev.tarn.formats.rows.LocalTables;
+import dev.tarn.formats.rows.TablePaths;
 import dev.tarn.formats.rows.Write;
+import dev.tarn.formats.storage.Places;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Iterator;
@@ -41,10 +42,10 @@ public final class DeltaRows implements TableRows {
   /**
    * Gives access to a table's rows. No file is read yet.
    *
-   * @throws UnsupportedException if the table is not local
+   * @throws UnsupportedException if the table is out of reach
    */
-  public static DeltaRows open(TableInfo table) {
-    return new DeltaRows(table, LocalTables.pathOf(table), WriteLimits.forThisHeap());
+  public static DeltaRows open(TableInfo table, Places places) {
+    return new DeltaRows(table, TablePaths.of(table, places), WriteLimits.forThisHeap());
   }
 
   /** The same rows, read and committed through the catalog if the table is catalog-managed. */

@@ -70,7 +70,7 @@ final class DeltaScan {
     private long position;
 
     OpenFile(LiveFile logged) {
-      path = LocalFileIO.path(logged.status().getPath());
+      path = log.path(logged.status().getPath());
 
       Map<String, String> texts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
       texts.putAll(logged.partitionValues());

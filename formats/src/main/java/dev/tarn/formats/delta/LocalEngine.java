@@ -4,7 +4,6 @@ import dev.tarn.formats.storage.StagedFile;
 import io.delta.kernel.data.FilteredColumnarBatch;
 import io.delta.kernel.defaults.engine.DefaultEngine;
 import io.delta.kernel.defaults.engine.DefaultParquetHandler;
-import io.delta.kernel.defaults.engine.fileio.FileIO;
 import io.delta.kernel.engine.MetricsReporter;
 import io.delta.kernel.engine.ParquetHandler;
 import io.delta.kernel.utils.CloseableIterator;
@@ -13,10 +12,11 @@ import java.util.List;
 
 /** Kernel's default engine on {@link LocalFileIO}. */
 final class LocalEngine extends DefaultEngine {
-  private static final FileIO FILES = new LocalFileIO();
+  private final LocalFileIO files;
 
-  LocalEngine() {
-    super(FILES);
+  LocalEngine(LocalFileIO files) {
+    super(files);
+    this.files = files;
   }
 
   @Override
@@ -26,7 +26,7 @@ final class LocalEngine extends DefaultEngine {
 
   @Override
   public ParquetHandler getParquetHandler() {
-    return new DefaultParquetHandler(FILES) {
+    return new DefaultParquetHandler(files) {
       /**
        * Kernel closes its file, and so publishes it, even when the rows failed half-way. A
        * checkpoint cut short is valid Parquet, and would drop files from the table.
@@ -34,8 +34,9 @@ final class LocalEngine extends DefaultEngine {
       @Override
       public void writeParquetFileAtomically(
           String url, CloseableIterator<FilteredColumnarBatch> rows) throws IOException {
-        try (StagedFile staged = StagedFile.beside(LocalFileIO.path(url))) {
-          super.writeParquetFileAtomically(LocalFileIO.url(staged.path()), rows);
+        try (StagedFile staged = StagedFile.beside(files.path(url))) {
+          new DefaultParquetHandler(new LocalFileIO(staged.path().getFileSystem()))
+              .writeParquetFileAtomically(LocalFileIO.url(staged.path()), rows);
           staged.publishIfAbsent();
         }
       }

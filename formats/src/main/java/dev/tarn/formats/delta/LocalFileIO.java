@@ -1,10 +1,12 @@
 package dev.tarn.formats.delta;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.formats.storage.DurableFiles;
 import dev.tarn.formats.storage.FileErrors;
+import dev.tarn.formats.storage.Places;
 import io.delta.kernel.defaults.engine.fileio.FileIO;
 import io.delta.kernel.defaults.engine.fileio.InputFile;
 import io.delta.kernel.defaults.engine.fileio.OutputFile;
@@ -15,32 +17,48 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.DirectoryStream;
+import java.nio.file.FileSystem;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.NavigableSet;
+import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.TreeSet;
+import java.util.TreeMap;
 
 /**
- * Kernel's access to local files, in place of Hadoop's, which neither syncs nor keeps two processes
- * from committing one version.
+ * Kernel's access to the file system of one table, in place of Hadoop's, which neither syncs nor
+ * keeps two processes from committing one version.
  */
 final class LocalFileIO implements FileIO {
-  /** A path in Kernel's spelling, which has a scheme but no escapes. */
-  static String url(Path path) {
-    return "file:" + path;
+  private final FileSystem system;
+
+  LocalFileIO(FileSystem system) {
+    this.system = system;
   }
 
-  static Path path(String url) {
+  /** A path in Kernel's spelling, which has a scheme but no escapes. */
+  static String url(Path path) {
+    return Places.isLocal(path) ? "file:" + path : path.toString();
+  }
+
+  Path path(String url) {
     URI uri = new io.delta.kernel.internal.fs.Path(url).toUri();
-    if (uri.getScheme() != null && !uri.getScheme().equals("file")) {
-      throw new UnsupportedException("its log refers to " + url + ", which is not a local file");
+    URI root = system.getPath("/").toUri();
+    String scheme = requireNonNullElse(uri.getScheme(), "file");
+    boolean ours =
+        scheme.equals("file")
+            ? root.getScheme().equals("file")
+            : scheme.matches("s3a?")
+                && root.getAuthority() != null
+                && root.getAuthority().equals(uri.getAuthority());
+    if (!ours) {
+      throw new UnsupportedException(
+          "its log refers to " + url + ", which is not on the table's own disk or in its bucket");
     }
-    return Path.of(uri.getPath());
+    return system.getPath(uri.getPath());
   }
 
   @Override
@@ -48,9 +66,9 @@ final class LocalFileIO implements FileIO {
     Path first = path(url);
     Path folder = requireNonNull(first.getParent(), "parent");
     List<FileStatus> files = new ArrayList<>();
-    for (String name : namesFrom(folder, first.getFileName().toString())) {
+    for (Path file : filesFrom(folder, first.getFileName().toString()).values()) {
       try {
-        files.add(status(folder.resolve(name)));
+        files.add(status(file));
       } catch (NoSuchFileException e) {
         // Cleaned up since it was listed.
       }
@@ -104,13 +122,14 @@ final class LocalFileIO implements FileIO {
     new LocalOutput(path(target)).write(out -> Files.copy(path(source), out), overwrite);
   }
 
-  private static NavigableSet<String> namesFrom(Path folder, String first) throws IOException {
-    NavigableSet<String> names = new TreeSet<>();
+  private static NavigableMap<String, Path> filesFrom(Path folder, String first)
+      throws IOException {
+    NavigableMap<String, Path> names = new TreeMap<>();
     try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
       for (Path file : files) {
         String name = file.getFileName().toString();
         if (name.compareTo(first) >= 0) {
-          names.add(name);
+          names.put(name, file);
         }
       }
     } catch (NoSuchFileException e) {
@@ -124,19 +143,20 @@ final class LocalFileIO implements FileIO {
    * A listing is no snapshot: of two commits made while it runs, it may show only the later. Kernel
    * would take that gap for a damaged log.
    */
-  private static void addMissedCommits(Path folder, String first, NavigableSet<String> names) {
+  private static void addMissedCommits(
+      Path folder, String first, NavigableMap<String, Path> names) {
     long newest =
-        names.descendingSet().stream()
+        names.descendingKeySet().stream()
             .flatMap(name -> LogFolder.commitVersion(name).stream())
             .findFirst()
             .orElse(0L);
     for (long version = newest - 1; version >= 0; version--) {
       String name = LogFolder.commitName(version);
       if (name.compareTo(first) < 0
-          || !(names.contains(name) || Files.exists(folder.resolve(name)))) {
+          || !(names.containsKey(name) || Files.exists(folder.resolve(name)))) {
         return;
       }
-      names.add(name);
+      names.putIfAbsent(name, folder.resolve(name));
     }
   }
 

@@ -5,12 +5,12 @@ import io.delta.kernel.defaults.engine.fileio.SeekableInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
-/** A local file for Kernel to read. */
+/** A file for Kernel to read. */
 final class LocalInput implements InputFile {
   private final Path file;
 
@@ -31,16 +31,16 @@ final class LocalInput implements InputFile {
   @Override
   public SeekableInputStream newStream() throws IOException {
     try {
-      return new ChannelStream(FileChannel.open(file));
+      return new ChannelStream(Files.newByteChannel(file));
     } catch (NoSuchFileException e) {
       throw LocalFileIO.notFound(e);
     }
   }
 
   private final class ChannelStream extends SeekableInputStream {
-    private final FileChannel channel;
+    private final SeekableByteChannel channel;
 
-    ChannelStream(FileChannel channel) {
+    ChannelStream(SeekableByteChannel channel) {
       this.channel = channel;
     }
 

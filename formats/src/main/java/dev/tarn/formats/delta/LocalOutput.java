@@ -11,7 +11,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
 
-/** A local file for Kernel to write. It appears whole and synced, or not at all. */
+/** A file for Kernel to write. It appears whole and synced, or not at all. */
 final class LocalOutput implements OutputFile {
   private final Path file;
 

@@ -7,6 +7,7 @@ import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Expression;
 import dev.tarn.formats.rows.Failures;
 import dev.tarn.formats.storage.DurableFiles;
+import dev.tarn.formats.storage.Places;
 import io.delta.kernel.TableManager;
 import io.delta.kernel.Transaction;
 import io.delta.kernel.commit.CommitMetadata;
@@ -122,6 +123,9 @@ final class NewTable {
   }
 
   static void requireNoFileInTheWay(LogFolder folder) {
+    if (!Places.isLocal(folder.path())) {
+      return;
+    }
     for (Path path = folder.path();
         path != null && !Files.isDirectory(path);
         path = path.getParent()) {

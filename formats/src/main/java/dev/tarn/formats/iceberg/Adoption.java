@@ -4,6 +4,7 @@ import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.core.format.TableState;
 import dev.tarn.core.storage.Location;
+import dev.tarn.formats.storage.Places;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -21,15 +22,16 @@ final class Adoption {
 
   private Adoption() {}
 
-  static boolean findsTable(Location location) {
+  static boolean findsTable(Places places, Location location) {
     return MetadataText.isMetadataFile(location.lastSegment())
-        || Files.exists(MetadataText.pathOf(location.resolve(HINT).toLiteral()));
+        || Files.exists(MetadataText.pathOf(places, location.resolve(HINT).toLiteral()));
   }
 
-  static TableState adopt(TableDefinition declared, Location location) {
-    String file = currentFile(location);
+  static TableState adopt(Places places, TableDefinition declared, Location location) {
+    String file = currentFile(places, location);
     TableState state =
-        Descriptions.of(TableMetadataParser.fromJson(file, MetadataText.readGiven(file)), file);
+        Descriptions.of(
+            TableMetadataParser.fromJson(file, MetadataText.readGiven(places, file)), file);
     TableDefinition actual = state.definition();
     if (!declared.columns().isEmpty()
         && !declared.columns().toString().equals(actual.columns().toString())) {
@@ -50,8 +52,8 @@ final class Adoption {
     return state;
   }
 
-  private static String currentFile(Location location) {
-    Path path = MetadataText.pathOf(location.toLiteral());
+  private static String currentFile(Places places, Location location) {
+    Path path = MetadataText.pathOf(places, location.toLiteral());
     if (MetadataText.isMetadataFile(location.lastSegment()) || Files.isRegularFile(path)) {
       return location.toLiteral();
     }
@@ -64,10 +66,10 @@ final class Adoption {
     try {
       long version = Long.parseLong(Files.readString(path.resolve(HINT)).strip());
       // The hint is written after the commit, and so can lag.
-      while (numbered(location, version + 1).isPresent()) {
+      while (numbered(places, location, version + 1).isPresent()) {
         version++;
       }
-      return numbered(location, version)
+      return numbered(places, location, version)
           .orElseThrow(() -> new NoSuchFileException("The file that it names"));
     } catch (IOException | NumberFormatException e) {
       throw new InvalidArgumentException(
@@ -77,10 +79,10 @@ final class Adoption {
     }
   }
 
-  private static Optional<String> numbered(Location table, long version) {
+  private static Optional<String> numbered(Places places, Location table, long version) {
     return Stream.of("", ".gz")
         .map(codec -> table.resolve("metadata/v" + version + codec + MetadataText.SUFFIX))
-        .filter(file -> Files.exists(file.toPath()))
+        .filter(file -> Files.exists(places.path(file)))
         .map(Location::toLiteral)
         .findFirst();
   }

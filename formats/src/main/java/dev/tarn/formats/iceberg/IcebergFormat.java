@@ -9,6 +9,7 @@ import dev.tarn.core.format.Plot;
 import dev.tarn.core.format.Removal;
 import dev.tarn.core.format.TableState;
 import dev.tarn.core.storage.Location;
+import dev.tarn.formats.storage.Places;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -24,7 +25,18 @@ public final class IcebergFormat implements DocumentFormat {
   /** The format's name in a table's definition. */
   public static final String NAME = "iceberg";
 
-  private final MetadataFiles files = new MetadataFiles();
+  private final Places places;
+  private final MetadataFiles files;
+
+  /** For local tables only. */
+  public IcebergFormat() {
+    this(Places.LOCAL);
+  }
+
+  public IcebergFormat(Places places) {
+    this.places = places;
+    this.files = new MetadataFiles(places);
+  }
 
   @Override
   public String name() {
@@ -33,7 +45,7 @@ public final class IcebergFormat implements DocumentFormat {
 
   @Override
   public Draft create(TableDefinition declared, Location location) {
-    if (declared.columns().isEmpty() || Adoption.findsTable(location)) {
+    if (declared.columns().isEmpty() || Adoption.findsTable(places, location)) {
       return Draft.of(register(declared, location));
     }
     return Failures.explained(
@@ -42,7 +54,7 @@ public final class IcebergFormat implements DocumentFormat {
 
   @Override
   public TableState register(TableDefinition declared, Location location) {
-    return Failures.explained(() -> Adoption.adopt(declared, location));
+    return Failures.explained(() -> Adoption.adopt(places, declared, location));
   }
 
   /** Only the catalog moves the pointer. */
@@ -87,7 +99,8 @@ public final class IcebergFormat implements DocumentFormat {
 
   @Override
   public Optional<Consumer<Consumer<Location>>> files(TableState state) {
-    return Optional.of(visitor -> ReachableFiles.visit(Descriptions.fileOf(state), visitor));
+    return Optional.of(
+        visitor -> ReachableFiles.visit(places, Descriptions.fileOf(state), visitor));
   }
 
   private Draft change(TableState current, UnaryOperator<TableMetadata> change) {

@@ -13,6 +13,7 @@ import dev.tarn.core.format.ViewFormat;
 import dev.tarn.core.format.ViewState;
 import dev.tarn.formats.storage.DurableFiles;
 import dev.tarn.formats.storage.FileErrors;
+import dev.tarn.formats.storage.Places;
 import dev.tarn.json.Comments;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -41,6 +42,17 @@ import org.apache.iceberg.view.ViewVersion;
  * metadata.
  */
 public final class IcebergViews implements ViewFormat {
+  private final Places places;
+
+  /** For a local warehouse only. */
+  public IcebergViews() {
+    this(Places.LOCAL);
+  }
+
+  public IcebergViews(Places places) {
+    this.places = places;
+  }
+
   @Override
   public String name() {
     return IcebergFormat.NAME;
@@ -63,7 +75,7 @@ public final class IcebergViews implements ViewFormat {
             view.current(),
             UUID.nameUUIDFromBytes(text.getBytes(UTF_8)),
             MetadataText.SUFFIX);
-    Path path = MetadataText.pathOf(file);
+    Path path = MetadataText.pathOf(places, file);
     try {
       if (!Files.exists(path)) {
         DurableFiles.createFolders(requireNonNull(path.getParent()));
@@ -99,7 +111,7 @@ public final class IcebergViews implements ViewFormat {
 
   @Override
   public ViewState register(String file) {
-    String text = MetadataText.readGiven(file);
+    String text = MetadataText.readGiven(places, file);
     return Failures.explained(
         () -> state(ViewMetadataParser.fromJson(text), List.of(), new Document(file, text)));
   }

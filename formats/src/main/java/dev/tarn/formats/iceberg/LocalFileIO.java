@@ -3,11 +3,15 @@ package dev.tarn.formats.iceberg;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.formats.storage.DurableFiles;
+import dev.tarn.formats.storage.Places;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Map;
@@ -17,26 +21,35 @@ import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.PositionOutputStream;
 import org.apache.iceberg.io.SeekableInputStream;
 
-/**
- * Iceberg's access to local files, without Hadoop. A file is on the disk once its stream is closed.
- */
+/** Iceberg's access to files, without Hadoop. A file is durable once its stream is closed. */
 public final class LocalFileIO implements FileIO {
   private static final long serialVersionUID = 1;
 
+  private final transient Places places;
+
+  /** For local files only. */
+  public LocalFileIO() {
+    this(Places.LOCAL);
+  }
+
+  public LocalFileIO(Places places) {
+    this.places = places;
+  }
+
   @Override
   public InputFile newInputFile(String location) {
-    return new LocalFile(location);
+    return new PlacedFile(places, location);
   }
 
   @Override
   public OutputFile newOutputFile(String location) {
-    return new LocalFile(location);
+    return new PlacedFile(places, location);
   }
 
   @Override
   public void deleteFile(String location) {
     try {
-      Files.deleteIfExists(MetadataText.pathOf(location));
+      Files.deleteIfExists(MetadataText.pathOf(places, location));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -48,7 +61,7 @@ public final class LocalFileIO implements FileIO {
   }
 
   /** Keeps the location as it was spelled, for that is what manifests record and deletes match. */
-  private record LocalFile(String location) implements InputFile, OutputFile {
+  private record PlacedFile(Places places, String location) implements InputFile, OutputFile {
     @Override
     public long getLength() {
       try {
@@ -60,7 +73,14 @@ public final class LocalFileIO implements FileIO {
 
     @Override
     public SeekableInputStream newStream() {
-      return org.apache.iceberg.Files.localInput(path().toFile()).newStream();
+      try {
+        return new ChannelStream(Files.newByteChannel(path()));
+      } catch (NoSuchFileException e) {
+        throw new org.apache.iceberg.exceptions.NotFoundException(
+            e, "Failed to read file: %s", location);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
     }
 
     @Override
@@ -95,7 +115,41 @@ public final class LocalFileIO implements FileIO {
     }
 
     private Path path() {
-      return MetadataText.pathOf(location);
+      return MetadataText.pathOf(places, location);
+    }
+  }
+
+  private static final class ChannelStream extends SeekableInputStream {
+    private final SeekableByteChannel channel;
+
+    ChannelStream(SeekableByteChannel channel) {
+      this.channel = channel;
+    }
+
+    @Override
+    public long getPos() throws IOException {
+      return channel.position();
+    }
+
+    @Override
+    public void seek(long position) throws IOException {
+      channel.position(position);
+    }
+
+    @Override
+    public int read() throws IOException {
+      byte[] one = new byte[1];
+      return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
+    }
+
+    @Override
+    public int read(byte[] bytes, int offset, int length) throws IOException {
+      return channel.read(ByteBuffer.wrap(bytes, offset, length));
+    }
+
+    @Override
+    public void close() throws IOException {
+      channel.close();
     }
   }
 

@@ -48,7 +48,7 @@ final class MetadataDraft implements Draft {
             base == null ? 0 : numberOf(base.metadataFileLocation()) + 1,
             UUID.randomUUID(),
             TableMetadataParser.getFileExtension(codec));
-    MetadataText.pathOf(name);
+    MetadataText.pathOf(files.places(), name);
     // The builder lets through some metadata that the parser refuses, which would lock everyone out
     // of the table. So the text is read back, unless the change is an everyday one.
     boolean routine = base != null && next.changes().stream().allMatch(MetadataDraft::isRoutine);

@@ -7,8 +7,10 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tarn.api.error.StorageException;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.api.spi.Document;
+import dev.tarn.core.storage.Location;
 import dev.tarn.formats.storage.DurableFiles;
 import dev.tarn.formats.storage.FileErrors;
+import dev.tarn.formats.storage.Places;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -21,7 +23,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Table metadata files. They never change, but they can be deleted, so each use costs a stat. */
+/**
+ * Table metadata files. They never change, but they can be deleted, so each use of a local one
+ * costs a stat.
+ */
 final class MetadataFiles {
   private static final Logger LOG = LoggerFactory.getLogger(MetadataFiles.class);
   private static final long CACHED_CHARACTERS = 16 << 20;
@@ -32,6 +37,16 @@ final class MetadataFiles {
           .weigher((String name, File file) -> file.document.text().length())
           .executor(Runnable::run)
           .build();
+
+  private final Places places;
+
+  MetadataFiles(Places places) {
+    this.places = places;
+  }
+
+  Places places() {
+    return places;
+  }
 
   /** One file. Loading a table needs only its text. */
   static final class File {
@@ -62,11 +77,13 @@ final class MetadataFiles {
   /** A file that is gone is a {@link StorageException} caused by a {@link NoSuchFileException}. */
   File read(String name) {
     File file = cache.getIfPresent(name);
-    if (file != null && Files.exists(MetadataText.pathOf(name))) {
+    if (file != null
+        && (!Location.parseLiteral(name).isLocal()
+            || Files.exists(MetadataText.pathOf(places, name)))) {
       return file;
     }
     try {
-      file = new File(name, MetadataText.read(name), null);
+      file = new File(name, MetadataText.read(places, name), null);
     } catch (IOException e) {
       // Iceberg's own words, which its clients look for.
       throw new StorageException(
@@ -79,7 +96,7 @@ final class MetadataFiles {
 
   /** Writes and syncs a file that nothing names yet, and returns the folders that it took. */
   List<Path> write(File file) {
-    Path path = MetadataText.pathOf(file.name());
+    Path path = MetadataText.pathOf(places, file.name());
     List<Path> folders = List.of();
     try {
       folders = DurableFiles.createFolders(requireNonNull(path.getParent()));
@@ -107,7 +124,7 @@ final class MetadataFiles {
   void delete(String name) {
     forget(name);
     try {
-      Files.deleteIfExists(MetadataText.pathOf(name));
+      Files.deleteIfExists(MetadataText.pathOf(places, name));
     } catch (IOException | TarnException e) {
       LOG.debug("Could not delete {}", name, e);
     }

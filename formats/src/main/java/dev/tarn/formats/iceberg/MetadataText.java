@@ -3,9 +3,9 @@ package dev.tarn.formats.iceberg;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tarn.api.error.InvalidArgumentException;
-import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.core.storage.Location;
 import dev.tarn.formats.storage.FileErrors;
+import dev.tarn.formats.storage.Places;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
 import java.io.ByteArrayOutputStream;
@@ -28,14 +28,9 @@ public final class MetadataText {
 
   private MetadataText() {}
 
-  /** The local path of a location as Iceberg spells it. */
-  static Path pathOf(String location) {
-    Location parsed = Location.parseLiteral(location);
-    if (!parsed.isLocal()) {
-      throw new UnsupportedException(
-          "Tarn keeps Iceberg's files on local paths only, not at " + location + ".");
-    }
-    return parsed.toPath();
+  /** The path of a location as Iceberg spells it. */
+  static Path pathOf(Places places, String location) {
+    return places.path(Location.parseLiteral(location));
   }
 
   /** Where new metadata files go, given the object's location and properties. */
@@ -46,8 +41,8 @@ public final class MetadataText {
         : LocationUtil.stripTrailingSlash(chosen);
   }
 
-  static String read(String file) throws IOException {
-    Path path = pathOf(file);
+  static String read(Places places, String file) throws IOException {
+    Path path = pathOf(places, file);
     if (!Files.readAttributes(path, BasicFileAttributes.class).isRegularFile()) {
       throw new IOException("it is not a file");
     }
@@ -62,9 +57,9 @@ public final class MetadataText {
   }
 
   /** Reads a file that a client named. The error shows nothing of what is in it. */
-  static String readGiven(String file) {
+  static String readGiven(Places places, String file) {
     try {
-      String text = read(file);
+      String text = read(places, file);
       Fields.of(Json.parse(text.getBytes(UTF_8), "The file " + file), file);
       return text;
     } catch (IOException e) {

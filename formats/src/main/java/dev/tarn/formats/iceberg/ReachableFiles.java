@@ -3,6 +3,7 @@ package dev.tarn.formats.iceberg;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.StorageException;
 import dev.tarn.core.storage.Location;
+import dev.tarn.formats.storage.Places;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.HashSet;
@@ -21,20 +22,26 @@ import org.apache.iceberg.io.FileIO;
 
 /** Walks from a metadata file to all that it names, visiting a file before any that leads to it. */
 final class ReachableFiles {
-  private final FileIO io = new LocalFileIO();
+  private final Places places;
+  private final FileIO io;
   private final Set<String> manifests = new HashSet<>();
   private final TableMetadata metadata;
   private final Consumer<Location> visitor;
 
-  private ReachableFiles(TableMetadata metadata, Consumer<Location> visitor) {
+  private ReachableFiles(Places places, TableMetadata metadata, Consumer<Location> visitor) {
+    this.places = places;
+    this.io = new LocalFileIO(places);
     this.metadata = metadata;
     this.visitor = visitor;
   }
 
-  static void visit(String file, Consumer<Location> visitor) {
+  static void visit(Places places, String file, Consumer<Location> visitor) {
     try {
-      if (Files.exists(MetadataText.pathOf(file))) {
-        new ReachableFiles(TableMetadataParser.fromJson(file, MetadataText.read(file)), visitor)
+      if (Files.exists(MetadataText.pathOf(places, file))) {
+        new ReachableFiles(
+                places,
+                TableMetadataParser.fromJson(file, MetadataText.read(places, file)),
+                visitor)
             .visitAll();
       }
     } catch (IOException | RuntimeException e) {
@@ -72,11 +79,8 @@ final class ReachableFiles {
     visit(manifest.path());
   }
 
-  private static boolean isThere(String file) {
-    return locate(file)
-        .filter(Location::isLocal)
-        .filter(location -> Files.exists(location.toPath()))
-        .isPresent();
+  private boolean isThere(String file) {
+    return locate(file).flatMap(places::find).filter(Files::exists).isPresent();
   }
 
   private void visit(String file) {

@@ -12,22 +12,25 @@ import java.util.concurrent.Callable;
 
 /** A change whose commit point is in the table's folder. */
 final class FileDraft implements Draft {
+  private final TableFolder folder;
   private final TableState planned;
   private final Callable<JsonNode> work;
   private JsonNode receipt = Json.object();
 
-  private FileDraft(TableState planned, Callable<JsonNode> work) {
+  private FileDraft(TableFolder folder, TableState planned, Callable<JsonNode> work) {
+    this.folder = folder;
     this.planned = planned;
     this.work = work;
   }
 
   /** A change whose client is told what {@code work} gives. */
-  static Draft answering(TableState planned, Callable<JsonNode> work) {
-    return new FileDraft(planned, work);
+  static Draft answering(TableFolder folder, TableState planned, Callable<JsonNode> work) {
+    return new FileDraft(folder, planned, work);
   }
 
-  static Draft of(TableState planned, PaimonFailures.Work work) {
+  static Draft of(TableFolder folder, TableState planned, PaimonFailures.Work work) {
     return new FileDraft(
+        folder,
         planned,
         () -> {
           work.run();
@@ -55,7 +58,8 @@ final class FileDraft implements Draft {
           "The change may or may not have been made. " + e.getMessage(), e);
     }
     try {
-      return PaimonFailures.explained(() -> PaimonFormat.refresh(planned).orElse(planned));
+      return PaimonFailures.explained(
+          () -> States.refresh(planned, folder.on(null)).orElse(planned));
     } catch (TarnException e) {
       // The change is made, and the next load follows the files.
       return planned;

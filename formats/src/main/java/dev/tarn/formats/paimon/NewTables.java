@@ -7,6 +7,7 @@ import dev.tarn.api.type.Expression;
 import dev.tarn.core.format.Draft;
 import dev.tarn.core.format.TableState;
 import dev.tarn.core.storage.Location;
+import dev.tarn.formats.storage.Places;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.paimon.catalog.CatalogUtils;
@@ -17,7 +18,7 @@ import org.apache.paimon.schema.TableSchema;
 final class NewTables {
   private NewTables() {}
 
-  static Draft create(Schema schema, Location location) {
+  static Draft create(Places places, Schema schema, Location location) {
     CatalogUtils.validateCreateTable(schema, false);
     TableState planned = States.of(TableSchema.create(0, schema), location);
     if (!States.hasFiles(planned)) {
@@ -31,18 +32,18 @@ final class NewTables {
         @Override
         public TableState write() {
           if (location.isLocal()) {
-            TableFolder folder = TableFolder.of(location);
+            TableFolder folder = TableFolder.of(places, location);
             PaimonFailures.run(() -> folder.io().mkdirs(folder.path()));
           }
           return planned;
         }
       };
     }
-    TableFolder folder = TableFolder.of(location);
+    TableFolder folder = TableFolder.of(places, location);
     if (schema.fields().isEmpty() || folder.schemas().latest().isPresent()) {
       return Draft.of(adopt(planned.definition(), folder));
     }
-    return FileDraft.of(planned, () -> folder.schemas().createTable(schema));
+    return FileDraft.of(folder, planned, () -> folder.schemas().createTable(schema));
   }
 
   /** The table in a folder, unless what was declared of it says otherwise. */

@@ -13,6 +13,7 @@ import dev.tarn.core.format.Draft;
 import dev.tarn.core.format.Plot;
 import dev.tarn.core.format.TableState;
 import dev.tarn.core.storage.Location;
+import dev.tarn.formats.storage.Places;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
 import dev.tarn.json.paimon.ResourceFault;
@@ -35,6 +36,16 @@ public final class PaimonFormat implements DocumentFormat {
   public static final String NAME = "paimon";
 
   private final SnapshotActions snapshots = new SnapshotActions();
+  private final Places places;
+
+  /** For local tables only. */
+  public PaimonFormat() {
+    this(Places.LOCAL);
+  }
+
+  public PaimonFormat(Places places) {
+    this.places = places;
+  }
 
   @Override
   public String name() {
@@ -46,28 +57,23 @@ public final class PaimonFormat implements DocumentFormat {
     if (declared.columns().isEmpty() && !declared.properties().containsKey("type")) {
       return Draft.of(register(declared, location));
     }
-    return PaimonFailures.explained(() -> NewTables.create(PaimonSchemas.of(declared), location));
+    return PaimonFailures.explained(
+        () -> NewTables.create(places, PaimonSchemas.of(declared), location));
   }
 
   @Override
   public TableState register(TableDefinition declared, Location location) {
-    return PaimonFailures.explained(() -> NewTables.adopt(declared, TableFolder.of(location)));
+    return PaimonFailures.explained(
+        () -> NewTables.adopt(declared, TableFolder.of(places, location)));
   }
 
   @Override
   public Optional<TableState> refresh(TableState known, Location location) {
-    return PaimonFailures.explained(() -> refresh(known));
-  }
-
-  /** A table whose schema files are gone stays as it was last seen. */
-  static Optional<TableState> refresh(TableState known) {
-    if (!States.hasFiles(known)) {
-      return Optional.empty();
-    }
-    TableFolder folder = States.folder(known);
-    return States.isCurrent(known, folder) || !RefActions.exists(folder)
-        ? Optional.empty()
-        : Optional.of(States.read(folder));
+    return PaimonFailures.explained(
+        () ->
+            States.hasFiles(known) && places.find(location).isPresent()
+                ? States.refresh(known, States.folder(places, known))
+                : Optional.empty());
   }
 
   @Override
@@ -75,6 +81,7 @@ public final class PaimonFormat implements DocumentFormat {
     return PaimonFailures.explained(
         () ->
             SchemaActions.alter(
+                places,
                 current,
                 null,
                 SchemaChanges.of(current.definition(), alteration),
@@ -85,7 +92,7 @@ public final class PaimonFormat implements DocumentFormat {
   public boolean wasWritten(TableState planned, Location location) {
     return PaimonFailures.explained(
         () -> {
-          SchemaManager schemas = TableFolder.of(location).schemas();
+          SchemaManager schemas = TableFolder.of(places, location).schemas();
           long id = States.schemaId(planned);
           return schemas.schemaExists(id)
               && States.of(schemas.schema(id), location).definition().equals(planned.definition());
@@ -94,7 +101,8 @@ public final class PaimonFormat implements DocumentFormat {
 
   @Override
   public Document document(TableState state) {
-    return PaimonFailures.explained(() -> new Document(null, States.schema(state).toString()));
+    return PaimonFailures.explained(
+        () -> new Document(null, States.schema(places, state).toString()));
   }
 
   @Override
@@ -107,7 +115,9 @@ public final class PaimonFormat implements DocumentFormat {
     Schema schema = PaimonJson.schema(TableCall.parse(request).body().object("schema"));
     String path = schema.options().get(CoreOptions.PATH.key());
     return PaimonFailures.explained(
-        () -> NewTables.create(schema, path == null ? plot.folder() : Location.parseLiteral(path)));
+        () ->
+            NewTables.create(
+                places, schema, path == null ? plot.folder() : Location.parseLiteral(path)));
   }
 
   @Override
@@ -119,9 +129,9 @@ public final class PaimonFormat implements DocumentFormat {
             switch (call.action()) {
               case ALTER ->
                   SchemaActions.alter(
-                      current, branch(current, call), changes(body), identifier(call));
+                      places, current, branch(current, call), changes(body), identifier(call));
               case REPLACE ->
-                  SchemaActions.replace(current, PaimonJson.schema(body.object("schema")));
+                  SchemaActions.replace(places, current, PaimonJson.schema(body.object("schema")));
               case ROLLBACK_SCHEMA ->
                   SchemaActions.rollback(
                       current, data(current, call), body.longInteger("schemaId"));
@@ -152,7 +162,7 @@ public final class PaimonFormat implements DocumentFormat {
         PaimonFailures.explained(
             () ->
                 switch (call.action()) {
-                  case GET_TABLE -> SchemaActions.table(state, branch(state, call));
+                  case GET_TABLE -> SchemaActions.table(places, state, branch(state, call));
                   case GET_SCHEMA -> SchemaActions.get(data(state, call), body.text("name"));
                   case LIST_SCHEMAS -> SchemaActions.list(data(state, call), body);
                   case GET_LATEST_SNAPSHOT -> {
@@ -192,9 +202,10 @@ public final class PaimonFormat implements DocumentFormat {
   }
 
   /** The branch that is named, if it exists. To Paimon's clients a branch is a table of its own. */
-  private static @Nullable String branch(TableState state, TableCall call) {
+  private @Nullable String branch(TableState state, TableCall call) {
     if (call.branch() != null
-        && !(States.hasFiles(state) && RefActions.exists(States.folder(state).on(call.branch())))) {
+        && !(States.hasFiles(state)
+            && RefActions.exists(States.folder(places, state).on(call.branch())))) {
       throw new NotFoundException(
           ObjectKind.TABLE,
           call.table(),
@@ -203,16 +214,16 @@ public final class PaimonFormat implements DocumentFormat {
     return call.branch();
   }
 
-  private static TableFolder data(TableState state, TableCall call) {
+  private TableFolder data(TableState state, TableCall call) {
     if (!States.hasFiles(state)) {
       throw new InvalidArgumentException(
           "Table %s is a %s, which has no snapshots."
               .formatted(call.table().display(), state.definition().properties().get("type")));
     }
-    return States.folder(state).on(branch(state, call));
+    return States.folder(places, state).on(branch(state, call));
   }
 
-  private static PartitionActions partitions(TableState state, TableCall call) {
-    return new PartitionActions(state, States.folder(state).on(branch(state, call)));
+  private PartitionActions partitions(TableState state, TableCall call) {
+    return new PartitionActions(state, States.folder(places, state).on(branch(state, call)));
   }
 }

@@ -11,6 +11,7 @@ import dev.tarn.api.table.TableInfo;
 import dev.tarn.core.storage.Location;
 import dev.tarn.formats.rows.Failures;
 import dev.tarn.formats.rows.Write;
+import dev.tarn.formats.storage.Places;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.Iterator;
@@ -24,19 +25,21 @@ import org.apache.paimon.Snapshot;
  */
 public final class PaimonRows implements TableRows {
   private final TableInfo table;
+  private final Places places;
 
-  private PaimonRows(TableInfo table) {
+  private PaimonRows(TableInfo table, Places places) {
     this.table = table;
+    this.places = places;
   }
 
   /** Gives access to a table's rows. Nothing is loaded yet. */
-  public static TableRows open(TableInfo table) {
+  public static TableRows open(TableInfo table, Places places) {
     if (!States.hasFiles(table.properties())) {
       throw new UnsupportedException(
           "Table %s is a Paimon %s, and Tarn reads and writes the rows of Paimon's data tables only."
               .formatted(table.name().display(), table.properties().get("type")));
     }
-    return new PaimonRows(table);
+    return new PaimonRows(table, places);
   }
 
   @Override
@@ -85,7 +88,7 @@ public final class PaimonRows implements TableRows {
   }
 
   private TableFolder folder() {
-    return TableFolder.forRows(Location.parse(requireNonNull(table.location())));
+    return TableFolder.forRows(places, Location.parse(requireNonNull(table.location())));
   }
 
   private String attempt(String verb) {

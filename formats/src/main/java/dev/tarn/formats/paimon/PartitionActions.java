@@ -47,7 +47,7 @@ final class PartitionActions {
   PartitionActions(TableState state, TableFolder folder) {
     this.state = state;
     this.folder = folder;
-    this.schema = States.hasFiles(state) ? folder.schema() : States.schema(state);
+    this.schema = States.hasFiles(state) ? folder.schema() : States.schema(folder.places(), state);
     this.registry = new PartitionRegistry(folder);
     if (!States.hasFiles(state)
         && !CoreOptions.fromMap(schema.options()).partitionedTableInMetastore()) {
@@ -112,6 +112,7 @@ final class PartitionActions {
       count(partition, reported.node(), request.flag("replaceStatistics", false));
     }
     return FileDraft.answering(
+        folder,
         state,
         () -> {
           if (!States.hasFiles(state)) {
@@ -138,6 +139,7 @@ final class PartitionActions {
       (found ? dropped : missing).add(Json.object(spec));
     }
     return FileDraft.answering(
+        folder,
         state,
         () -> {
           registry.write(partitions);
@@ -150,7 +152,7 @@ final class PartitionActions {
     for (Map<String, String> spec : specs(request, "specs")) {
       partitions.computeIfAbsent(name(spec), name -> unknown(spec)).put("done", true);
     }
-    return FileDraft.of(state, () -> registry.write(partitions));
+    return FileDraft.of(folder, state, () -> registry.write(partitions));
   }
 
   private Map<String, ObjectNode> current() throws IOException {

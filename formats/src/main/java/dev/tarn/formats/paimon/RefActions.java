@@ -45,6 +45,7 @@ final class RefActions {
       throw ResourceFault.Resource.BRANCH.taken(branch);
     }
     return FileDraft.of(
+        folder,
         state,
         () -> {
           // What a crash left of an earlier try has no schema, and so is no branch.
@@ -59,12 +60,12 @@ final class RefActions {
 
   static Draft dropBranch(TableState state, TableFolder folder, String name) {
     String branch = existingBranch(folder, name);
-    return FileDraft.of(state, () -> folder.table().deleteBranch(branch));
+    return FileDraft.of(folder, state, () -> folder.table().deleteBranch(branch));
   }
 
   static Draft fastForward(TableState state, TableFolder folder, String name) {
     String branch = existingBranch(folder, name);
-    return FileDraft.of(state, () -> folder.table().fastForward(branch));
+    return FileDraft.of(folder, state, () -> folder.table().fastForward(branch));
   }
 
   static JsonNode tag(TableFolder folder, String name) {
@@ -106,6 +107,7 @@ final class RefActions {
       throw ResourceFault.Resource.TAG.taken(name);
     }
     return FileDraft.of(
+        folder,
         state,
         () -> {
           FileStoreTable table = folder.table();
@@ -118,7 +120,7 @@ final class RefActions {
 
   static Draft dropTag(TableState state, TableFolder folder, String name) {
     String tag = existingTag(folder, name);
-    return FileDraft.of(state, () -> folder.table().deleteTag(tag));
+    return FileDraft.of(folder, state, () -> folder.table().deleteTag(tag));
   }
 
   static JsonNode consumers(TableFolder folder, Fields request) throws IOException {
@@ -141,7 +143,7 @@ final class RefActions {
   static Draft resetConsumer(TableState state, TableFolder folder, Fields request) {
     String id = TableFolder.checkName(request.text("consumerId"));
     if (!request.has("nextSnapshotId")) {
-      return FileDraft.of(state, () -> folder.consumers().deleteConsumer(id));
+      return FileDraft.of(folder, state, () -> folder.consumers().deleteConsumer(id));
     }
     long next = request.longInteger("nextSnapshotId");
     if (!folder.snapshots().snapshotExists(next) && !folder.snapshots().snapshotExists(next - 1)) {
@@ -149,6 +151,7 @@ final class RefActions {
           "nextSnapshotId", "must be a snapshot of the table, or the one to come");
     }
     return FileDraft.of(
+        folder,
         state,
         () -> folder.consumers().resetConsumer(id, new org.apache.paimon.consumer.Consumer(next)));
   }

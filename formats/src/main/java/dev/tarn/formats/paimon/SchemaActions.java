@@ -7,6 +7,7 @@ import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.core.format.Draft;
 import dev.tarn.core.format.TableState;
 import dev.tarn.core.storage.Location;
+import dev.tarn.formats.storage.Places;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
 import dev.tarn.json.paimon.ResourceFault;
@@ -27,9 +28,11 @@ final class SchemaActions {
   private SchemaActions() {}
 
   /** The parts of Paimon's description of a table that only its format knows. */
-  static JsonNode table(TableState state, @Nullable String branch) {
+  static JsonNode table(Places places, TableState state, @Nullable String branch) {
     TableSchema schema =
-        branch == null ? States.schema(state) : States.folder(state).on(branch).schema();
+        branch == null
+            ? States.schema(places, state)
+            : States.folder(places, state).on(branch).schema();
     Location location = States.location(state);
     String spelled = schema.options().get(CoreOptions.PATH.key());
     return Json.object()
@@ -59,36 +62,42 @@ final class SchemaActions {
   }
 
   static Draft alter(
-      TableState state, @Nullable String branch, List<SchemaChange> changes, Identifier table) {
+      Places places,
+      TableState state,
+      @Nullable String branch,
+      List<SchemaChange> changes,
+      Identifier table) {
     if (changes.isEmpty()) {
       return Draft.of(state);
     }
     if (!States.hasFiles(state)) {
       return Draft.of(
           States.of(
-              SchemaChanges.apply(States.schema(state), changes, true, table),
+              SchemaChanges.apply(States.schema(places, state), changes, true, table),
               States.location(state)));
     }
-    TableFolder folder = States.folder(state).on(branch);
-    TableSchema before = folder.isMain() ? States.schema(state) : folder.schema();
+    TableFolder folder = States.folder(places, state).on(branch);
+    TableSchema before = folder.isMain() ? States.schema(places, state) : folder.schema();
     TableSchema next =
         SchemaChanges.apply(before, changes, folder.snapshots().latestSnapshotId() != null, table);
     return FileDraft.of(
-        folder.isMain() ? States.of(next, folder.location()) : state, () -> commit(folder, next));
+        folder,
+        folder.isMain() ? States.of(next, folder.location()) : state,
+        () -> commit(folder, next));
   }
 
   /**
    * Empties the table and gives it an unrelated schema, in that order, so that no row is ever read
    * by the wrong one.
    */
-  static Draft replace(TableState state, Schema schema) {
+  static Draft replace(Places places, TableState state, Schema schema) {
     CatalogUtils.validateCreateTable(schema, false);
     if (!States.hasFiles(state) || !States.hasFiles(schema.options())) {
       throw new UnsupportedException(
           "replaceTable does not support format tables or object tables. Drop and re-create the table instead.");
     }
-    TableFolder folder = States.folder(state);
-    TableSchema before = States.schema(state);
+    TableFolder folder = States.folder(places, state);
+    TableSchema before = States.schema(places, state);
     if (!before.partitionKeys().equals(schema.partitionKeys())) {
       throw new UnsupportedException(
           "replaceTable does not support changing partition keys, from %s to %s. Drop and re-create the table instead."
@@ -102,6 +111,7 @@ final class SchemaActions {
     TableSchema next = TableSchema.create(before.id() + 1, schema);
     SchemaValidation.validateTableSchema(next);
     return FileDraft.of(
+        folder,
         States.of(next, folder.location()),
         () -> {
           try (TableCommitImpl commit = folder.table().newCommit("replace-" + UUID.randomUUID())) {
@@ -115,7 +125,7 @@ final class SchemaActions {
     if (!folder.schemas().schemaExists(id)) {
       throw new InvalidArgumentException("Schema " + id + " does not exist.");
     }
-    return FileDraft.of(state, () -> folder.table().rollbackSchema(id));
+    return FileDraft.of(folder, state, () -> folder.table().rollbackSchema(id));
   }
 
   private static void commit(TableFolder folder, TableSchema next) throws Exception {

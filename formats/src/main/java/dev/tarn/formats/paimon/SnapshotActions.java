@@ -80,7 +80,7 @@ final class SnapshotActions {
     // A client repeats a request whose answer it did not get.
     if (snapshots.snapshotExists(snapshot.id())
         && snapshots.snapshot(snapshot.id()).equals(snapshot)) {
-      return FileDraft.answering(state, () -> success);
+      return FileDraft.answering(folder, state, () -> success);
     }
     Snapshot base = snapshots.latestSnapshot();
     String claimed = request.optionalText("baseSnapshotUuid");
@@ -90,6 +90,7 @@ final class SnapshotActions {
     }
     List<Fields> statistics = request.objects("statistics");
     return FileDraft.answering(
+        folder,
         state,
         () -> {
           if (!folder
@@ -118,14 +119,14 @@ final class SnapshotActions {
     Fields instant = request.object("instant");
     if (instant.choice("type", List.of("snapshot", "tag")).equals("tag")) {
       String tag = RefActions.existingTag(folder, instant.text("tagName"));
-      return FileDraft.of(state, () -> folder.table().rollbackTo(tag));
+      return FileDraft.of(folder, state, () -> folder.table().rollbackTo(tag));
     }
     long id = instant.longInteger("snapshotId");
     if (!folder.snapshots().snapshotExists(id)
         && folder.tags().taggedSnapshots().stream().noneMatch(tagged -> tagged.id() == id)) {
       throw ResourceFault.Resource.SNAPSHOT.missing(id);
     }
-    return FileDraft.of(state, () -> folder.table().rollbackTo(id));
+    return FileDraft.of(folder, state, () -> folder.table().rollbackTo(id));
   }
 
   private static ConflictException lost(Snapshot snapshot) {

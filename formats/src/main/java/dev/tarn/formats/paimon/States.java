@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tarn.core.format.TableState;
 import dev.tarn.core.storage.Location;
+import dev.tarn.formats.storage.Places;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.paimon.CoreOptions;
 import org.apache.paimon.TableType;
 import org.apache.paimon.fs.FileStatus;
@@ -66,15 +68,22 @@ public final class States {
         && stamp(folder, id).equals(state.marks().get(STAMP));
   }
 
+  /** The table as its folder now has it, if that is not as it was known. */
+  static Optional<TableState> refresh(TableState known, TableFolder folder) {
+    return !hasFiles(known) || isCurrent(known, folder) || !RefActions.exists(folder)
+        ? Optional.empty()
+        : Optional.of(read(folder));
+  }
+
   static long schemaId(TableState state) {
     return Long.parseLong(state.marks().getOrDefault(SCHEMA_ID, "0"));
   }
 
   /** The schema of the main branch. */
-  static TableSchema schema(TableState state) {
+  static TableSchema schema(Places places, TableState state) {
     String kept = state.marks().get(SCHEMA);
     return kept == null
-        ? folder(state).schemas().schema(schemaId(state))
+        ? folder(places, state).schemas().schema(schemaId(state))
         : TableSchema.fromJson(kept);
   }
 
@@ -82,8 +91,8 @@ public final class States {
     return Location.parse(requireNonNull(state.definition().location()));
   }
 
-  static TableFolder folder(TableState state) {
-    return TableFolder.of(location(state));
+  static TableFolder folder(Places places, TableState state) {
+    return TableFolder.of(places, location(state));
   }
 
   private static String stamp(TableFolder folder, long id) {

@@ -3,8 +3,8 @@ package dev.tarn.formats.paimon;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tarn.api.error.InvalidArgumentException;
-import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.core.storage.Location;
+import dev.tarn.formats.storage.Places;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +22,7 @@ import org.apache.paimon.utils.TagManager;
 import org.jspecify.annotations.Nullable;
 
 /** One branch of a table's folder, with Paimon's own ways into it. */
-record TableFolder(Location location, String branch, FileIO io) {
+record TableFolder(Places places, Location location, String branch, FileIO io) {
   static final String MAIN = "main";
 
   /**
@@ -32,12 +32,12 @@ record TableFolder(Location location, String branch, FileIO io) {
   private static final List<String> CALLBACKS =
       List.of("commit.callback", "tag.callback", "metadata.iceberg.");
 
-  static TableFolder of(Location location) {
-    return new TableFolder(local(location), MAIN, DurableFileIO.within(location));
+  static TableFolder of(Places places, Location location) {
+    return open(places, location, DurableFileIO.within(location));
   }
 
-  static TableFolder forRows(Location location) {
-    return new TableFolder(local(location), MAIN, DurableFileIO.anywhere());
+  static TableFolder forRows(Places places, Location location) {
+    return open(places, location, DurableFileIO.anywhere());
   }
 
   /** Returns the name of a tag, a branch or a consumer, if it can be part of a file's name. */
@@ -53,7 +53,7 @@ record TableFolder(Location location, String branch, FileIO io) {
 
   /** Another branch, which need not exist; null is the main one. */
   TableFolder on(@Nullable String other) {
-    return new TableFolder(location, other == null ? MAIN : checkName(other), io);
+    return new TableFolder(places, location, other == null ? MAIN : checkName(other), io);
   }
 
   boolean isMain() {
@@ -105,11 +105,11 @@ record TableFolder(Location location, String branch, FileIO io) {
     return FileStoreTableFactory.create(io, path(), schema.copy(placed));
   }
 
-  private static Location local(Location location) {
-    if (!location.isLocal()) {
-      throw new UnsupportedException(
-          "Paimon tables must be on the local file system, and %s is not.".formatted(location));
-    }
-    return location;
+  private static TableFolder open(Places places, Location location, FileIO local) {
+    return new TableFolder(
+        places,
+        location,
+        MAIN,
+        location.isLocal() ? local : new ObjectFileIO(location, places.path(location)));
   }
 }

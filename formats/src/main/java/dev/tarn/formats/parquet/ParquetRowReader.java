@@ -10,7 +10,6 @@ import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.io.ColumnIOFactory;
-import org.apache.parquet.io.LocalInputFile;
 import org.apache.parquet.io.MessageColumnIO;
 import org.apache.parquet.io.RecordReader;
 import org.apache.parquet.io.api.GroupConverter;
@@ -59,13 +58,7 @@ public final class ParquetRowReader implements RowSource {
 
   static ParquetFileReader openFile(Path path) throws IOException {
     return ParquetFileReader.open(
-        new LocalInputFile(path) {
-          /** Parquet's messages name a file by this. */
-          @Override
-          public String toString() {
-            return "it";
-          }
-        },
+        new ChannelInputFile(path),
         ParquetReadOptions.builder(ParquetSettings.CONFIGURATION)
             .usePageChecksumVerification(true)
             .build());

@@ -9,7 +9,8 @@ import dev.tarn.api.rows.TableRows;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.formats.rows.Failures;
-import dev.tarn.formats.rows.LocalTables;
+import dev.tarn.formats.rows.TablePaths;
+import dev.tarn.formats.storage.Places;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,8 +35,8 @@ public final class ParquetRows implements TableRows {
    *
    * @throws UnsupportedException if the table is not local
    */
-  public static TableRows open(TableInfo table) {
-    return new ParquetRows(table, LocalTables.pathOf(table));
+  public static TableRows open(TableInfo table, Places places) {
+    return new ParquetRows(table, TablePaths.of(table, places));
   }
 
   @Override

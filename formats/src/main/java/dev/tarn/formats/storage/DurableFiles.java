@@ -16,7 +16,10 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 
-/** Changes to the local file system that have reached the disk when they return. */
+/**
+ * Changes to files that are durable when they return. An object store has no folders to make, and
+ * nothing to sync.
+ */
 public final class DurableFiles {
   private DurableFiles() {}
 
@@ -33,6 +36,9 @@ public final class DurableFiles {
    * @throws NotDirectoryException if a file is in the way
    */
   public static List<Path> createFolders(Path folder) throws IOException {
+    if (!Places.isLocal(folder)) {
+      return List.of();
+    }
     Deque<Path> missing = new ArrayDeque<>();
     for (Path next = folder.toAbsolutePath();
         next != null && !Files.isDirectory(next);
@@ -89,6 +95,9 @@ public final class DurableFiles {
 
   /** Forces a file's bytes, or a folder's names, to the disk. */
   public static void sync(Path path) throws IOException {
+    if (!Places.isLocal(path)) {
+      return;
+    }
     try (FileChannel channel = FileChannel.open(path, StandardOpenOption.READ)) {
       channel.force(true);
     }

@@ -15,7 +15,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * A file that is written under a hidden name, and takes its real one only when it is whole and on
- * the disk. Closing it removes the hidden name, and with that a file that was never published.
+ * the disk. Closing it removes the hidden name, and with that a file that was never published. A
+ * file for an object store is written in the local temporary folder.
  */
 public final class StagedFile implements Closeable {
   private static final Logger LOG = LoggerFactory.getLogger(StagedFile.class);
@@ -25,7 +26,11 @@ public final class StagedFile implements Closeable {
 
   private StagedFile(Path target) {
     this.target = target;
-    this.path = target.resolveSibling("." + UUID.randomUUID() + ".tmp");
+    String name = "." + UUID.randomUUID() + ".tmp";
+    this.path =
+        Places.isLocal(target)
+            ? target.resolveSibling(name)
+            : Path.of(System.getProperty("java.io.tmpdir"), name);
   }
 
   public static StagedFile beside(Path target) {
@@ -48,6 +53,10 @@ public final class StagedFile implements Closeable {
    * @throws FileAlreadyExistsException if the name is taken
    */
   public void publishIfAbsent() throws IOException {
+    if (!Places.isLocal(target)) {
+      upload(false);
+      return;
+    }
     DurableFiles.sync(path);
     // A rename would overwrite. A link is refused, atomically, if the name is taken.
     Files.createLink(target, path);
@@ -57,6 +66,10 @@ public final class StagedFile implements Closeable {
 
   /** Gives the file its name, in place of any file that has it. */
   public void publishReplacing() throws IOException {
+    if (!Places.isLocal(target)) {
+      upload(true);
+      return;
+    }
     DurableFiles.sync(path);
     Files.move(path, target, StandardCopyOption.ATOMIC_MOVE);
     DurableFiles.syncParent(target);
@@ -70,5 +83,9 @@ public final class StagedFile implements Closeable {
       // Litter must not make a published file look like a failure.
       LOG.warn("Could not delete the temporary file {}", path, e);
     }
+  }
+
+  private void upload(boolean overwrite) throws IOException {
+    ((ObjectSystem) target.getFileSystem()).upload(path, target, overwrite);
   }
 }

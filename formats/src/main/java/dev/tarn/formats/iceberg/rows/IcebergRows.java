@@ -12,6 +12,7 @@ import dev.tarn.formats.iceberg.LocalFileIO;
 import dev.tarn.formats.partition.WriteLimits;
 import dev.tarn.formats.rows.Failures;
 import dev.tarn.formats.rows.Write;
+import dev.tarn.formats.storage.Places;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -38,8 +39,8 @@ public final class IcebergRows implements TableRows {
   }
 
   /** Gives access to a table's rows. Nothing is loaded yet. */
-  public static TableRows open(Commits commits, TableInfo table) {
-    return new IcebergRows(commits, table, new LocalFileIO(), WriteLimits.forThisHeap());
+  public static TableRows open(Commits commits, TableInfo table, Places places) {
+    return new IcebergRows(commits, table, new LocalFileIO(places), WriteLimits.forThisHeap());
   }
 
   @Override

@@ -1,0 +1,36 @@
+package dev.tarn.formats.rows;
+
+import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.api.table.TableInfo;
+import dev.tarn.core.storage.Location;
+import dev.tarn.formats.storage.Places;
+import java.nio.file.Path;
+
+/** Finds a table's files. */
+public final class TablePaths {
+  private TablePaths() {}
+
+  /**
+   * The table's location.
+   *
+   * @throws UnsupportedException if it has none, or that is out of reach
+   */
+  public static Path of(TableInfo table, Places places) {
+    String url = table.location();
+    if (url == null) {
+      throw new UnsupportedException(
+          "Table "
+              + table.name().display()
+              + " has no location, and so no files to read or write.");
+    }
+    Location location = Location.parse(url);
+    return places
+        .find(location)
+        .orElseThrow(
+            () ->
+                new UnsupportedException(
+                    "Table %s is at %s. %s"
+                        .formatted(
+                            table.name().display(), url, location.outOfReach().getMessage())));
+  }
+}

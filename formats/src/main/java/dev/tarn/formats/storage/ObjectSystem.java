@@ -1,0 +1,18 @@
+package dev.tarn.formats.storage;
+
+import java.io.IOException;
+import java.nio.file.Path;
+
+/** A file system that takes whole files, as an object store does. */
+public interface ObjectSystem {
+  /**
+   * Makes {@code target} a copy of a local file. It appears whole or not at all.
+   *
+   * @throws FileAlreadyExistsException if the name is taken, unless {@code overwrite} is set. Of
+   *     several writers of one name exactly one succeeds
+   */
+  void upload(Path local, Path target, boolean overwrite) throws IOException;
+
+  /** Deletes every file below a folder. */
+  void deleteTree(Path folder);
+}

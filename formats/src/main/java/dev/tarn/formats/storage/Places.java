@@ -1,0 +1,36 @@
+package dev.tarn.formats.storage;
+
+import dev.tarn.core.storage.Location;
+import java.nio.file.FileSystems;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/**
+ * Turns locations into paths, on this machine or in the object stores that this process has
+ * credentials for.
+ */
+@FunctionalInterface
+public interface Places {
+  /** This machine's files, and no others. */
+  Places LOCAL = location -> location.isLocal() ? Optional.of(location.toPath()) : Optional.empty();
+
+  /** The path of a location, whether or not a file is there. Empty if it is out of reach. */
+  Optional<Path> find(Location location);
+
+  static boolean isLocal(Path path) {
+    return path.getFileSystem().equals(FileSystems.getDefault());
+  }
+
+  default boolean reaches(Location location) {
+    return location.isLocal() || find(location).isPresent();
+  }
+
+  /**
+   * Like {@link #find}.
+   *
+   * @throws UnsupportedException if the location is out of reach
+   */
+  default Path path(Location location) {
+    return find(location).orElseThrow(location::outOfReach);
+  }
+}
