@@ -138,7 +138,9 @@ final class Edit {
 
   /** Puts a dropped object past restoring. */
   Node condemn(Node dropped) {
-    return log(Action.PURGE, update(dropped, dropped.entry().withState(Entry.State.PURGING, now)));
+    Node condemned = update(dropped, dropped.entry().withState(Entry.State.PURGING, now));
+    // The log never told of a staged table, whose name may be that of a real one.
+    return dropped.entry().state() == Entry.State.STAGED ? condemned : log(Action.PURGE, condemned);
   }
 
   /** Removes the row of a reserved or condemned object. */

@@ -51,6 +51,9 @@ class StagedTablesTest {
 
       assertThat(abandoned.location().toPath()).doesNotExist();
       assertThat(kept.location().toPath()).isNotEmptyDirectory();
+      assertThat(lake.tarn.changes(0, 100).toString())
+          .contains(kept.id().toString())
+          .doesNotContain(abandoned.id().toString());
       assertThatThrownBy(() -> create(lake.tarn, SCHEMA.child("late"), abandoned))
           .isInstanceOf(NotFoundException.class)
           .hasMessageContaining("Stage");

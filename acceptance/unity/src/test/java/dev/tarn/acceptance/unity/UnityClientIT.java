@@ -1,19 +1,17 @@
 package dev.tarn.acceptance.unity;
 
+import static dev.tarn.acceptance.unity.StockClient.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.tarn.acceptance.SharedServer;
 import io.unitycatalog.client.ApiClient;
-import io.unitycatalog.client.ApiClientBuilder;
 import io.unitycatalog.client.ApiException;
 import io.unitycatalog.client.api.CatalogsApi;
 import io.unitycatalog.client.api.MetastoresApi;
 import io.unitycatalog.client.api.SchemasApi;
 import io.unitycatalog.client.api.TablesApi;
 import io.unitycatalog.client.api.TemporaryCredentialsApi;
-import io.unitycatalog.client.auth.TokenProvider;
 import io.unitycatalog.client.model.CatalogInfo;
 import io.unitycatalog.client.model.ColumnInfo;
 import io.unitycatalog.client.model.ColumnTypeName;
@@ -38,7 +36,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -53,11 +50,7 @@ class UnityClientIT {
   private static final ColumnInfo DAY =
       column(1, "day", ColumnTypeName.DATE, "date", "date").partitionIndex(0);
 
-  private final ApiClient client =
-      ApiClientBuilder.create()
-          .uri(TARN.url())
-          .tokenProvider(TokenProvider.create(Map.of("type", "static", "token", "unchecked")))
-          .build();
+  private final ApiClient client = StockClient.of(TARN.url());
   private final CatalogsApi catalogs = new CatalogsApi(client);
   private final SchemasApi schemas = new SchemasApi(client);
   private final TablesApi tables = new TablesApi(client);
@@ -291,13 +284,5 @@ class UnityClientIT {
         .typeJson(
             "{\"name\":\"%s\",\"type\":\"%s\",\"nullable\":true,\"metadata\":{}}"
                 .formatted(name, deltaType));
-  }
-
-  private static void assertRefused(int status, String code, ThrowingCallable call) {
-    assertThatExceptionOfType(ApiException.class)
-        .isThrownBy(call)
-        .withMessageContaining("\"error_code\":\"" + code + "\"")
-        .extracting(ApiException::getCode)
-        .isEqualTo(status);
   }
 }

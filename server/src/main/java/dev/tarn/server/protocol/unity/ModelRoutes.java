@@ -64,8 +64,7 @@ final class ModelRoutes {
             UnityJson.version(
                 call.tarn().models().loadVersion(name(call), call.segment("version"))));
     routes.patch(VERSION, call -> alterVersion(call, UnityRequests.changes(call.body())));
-    routes.patch(
-        VERSION + "/finalize", call -> alterVersion(call, List.of(new VersionChange.Finish())));
+    routes.patch(VERSION + "/finalize", ModelRoutes::finish);
     routes.delete(
         VERSION,
         Routes.answering(
@@ -103,6 +102,20 @@ final class ModelRoutes {
                 body.optionalText("comment"),
                 run == null ? Map.of() : Map.of(VersionDefinition.RUN_ID, run),
                 true));
+  }
+
+  /** The body repeats the path. Finalizing is for good, so the two may not disagree. */
+  private static JsonNode finish(Call call) {
+    Fields body = call.body();
+    if (body.has("full_name")
+        && !UnityRequests.fullName(call, body.text("full_name"), 3).equals(name(call))) {
+      throw body.invalid("full_name", "must be the model in the path, " + name(call).display());
+    }
+    if (body.has("version")
+        && !Long.toString(body.longInteger("version")).equals(call.segment("version"))) {
+      throw body.invalid("version", "must be the version in the path, " + call.segment("version"));
+    }
+    return alterVersion(call, List.of(new VersionChange.Finish()));
   }
 
   private static JsonNode alterVersion(Call call, List<? extends VersionChange> changes) {
