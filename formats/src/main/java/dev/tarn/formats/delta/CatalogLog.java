@@ -4,14 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.api.error.ConflictException;
+import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.StorageException;
 import dev.tarn.api.rows.TableRows.Version;
 import dev.tarn.api.spi.Commits;
 import dev.tarn.api.table.TableInfo;
+import dev.tarn.api.type.Column;
 import dev.tarn.formats.rows.Failures;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
 import dev.tarn.json.unity.CommitTail;
+import dev.tarn.json.unity.DeltaColumns;
 import dev.tarn.json.unity.DeltaRequest;
 import dev.tarn.json.unity.RatifiedCommit;
 import io.delta.kernel.Snapshot;
@@ -80,6 +83,23 @@ final class CatalogLog extends DeltaLog {
   }
 
   @Override
+  List<Column> expected(List<Column> loaded) {
+    Fields document = document();
+    Snapshot snapshot = ifSupported(() -> snapshots(tailIn(document)).build(engine()));
+    List<Column> logged = SchemaReader.logical(snapshot.getMetadata().getSchemaString());
+    if (DeclaredColumns.agree(loaded, logged)) {
+      return logged;
+    }
+    if (!DeclaredColumns.agree(
+        DeltaColumns.read(document.object("metadata").object("columns")), logged)) {
+      throw new InvalidArgumentException(
+          "its log has the columns %s, of which its writer did not tell the catalog; report them with set-columns in Unity's Delta API"
+              .formatted(logged));
+    }
+    return loaded;
+  }
+
+  @Override
   LogCommitter committer() {
     return new StagingCommitter(this);
   }
@@ -137,10 +157,15 @@ final class CatalogLog extends DeltaLog {
   }
 
   CommitTail tail() {
-    Fields document =
-        Fields.of(
-            Json.parse(commits.load(table.name()).text().getBytes(UTF_8), "The table's document"),
-            "");
+    return tailIn(document());
+  }
+
+  private Fields document() {
+    return Fields.of(
+        Json.parse(commits.load(table.name()).text().getBytes(UTF_8), "The table's document"), "");
+  }
+
+  private CommitTail tailIn(Fields document) {
     return CommitTail.in(document)
         .filter(tail -> document.object("metadata").text("location").equals(table.location()))
         .orElseThrow(

@@ -13,6 +13,7 @@ import dev.tarn.core.format.Plot;
 import dev.tarn.core.format.StagingFormat;
 import dev.tarn.core.format.TableState;
 import dev.tarn.core.storage.Location;
+import dev.tarn.formats.delta.catalog.CatalogManaged;
 import dev.tarn.formats.delta.catalog.DeltaDocuments;
 import dev.tarn.formats.rows.Failures;
 import dev.tarn.formats.storage.Places;
@@ -73,7 +74,7 @@ public final class DeltaFormat implements StagingFormat {
     return Failures.explain(
         attempt,
         () -> {
-          if (DeltaDocuments.isCatalogManaged(current)) {
+          if (CatalogManaged.is(current)) {
             throw new UnsupportedException(
                 "it is catalog-managed, so its description changes only with a commit. Alter it with an engine such as Spark; Tarn can only rename it");
           }
@@ -148,7 +149,7 @@ public final class DeltaFormat implements StagingFormat {
 
   @Override
   public Optional<TableState> refresh(TableState known, Location location) {
-    if (DeltaDocuments.isCatalogManaged(known) || !places.reaches(location)) {
+    if (CatalogManaged.is(known) || !places.reaches(location)) {
       return Optional.empty();
     }
     try {

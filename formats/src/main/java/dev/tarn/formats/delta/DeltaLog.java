@@ -112,6 +112,11 @@ sealed class DeltaLog permits CatalogLog {
     return History.of(folder);
   }
 
+  /** The columns that the log must have to take rows that were made for {@code loaded}. */
+  List<Column> expected(List<Column> loaded) {
+    return loaded;
+  }
+
   LogCommitter committer() {
     return new LogCommitter(folder);
   }

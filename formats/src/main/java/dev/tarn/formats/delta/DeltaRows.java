@@ -11,7 +11,7 @@ import dev.tarn.api.rows.TableRows.Appended;
 import dev.tarn.api.rows.TableRows.Version;
 import dev.tarn.api.spi.Commits;
 import dev.tarn.api.table.TableInfo;
-import dev.tarn.formats.delta.catalog.DeltaDocuments;
+import dev.tarn.formats.delta.catalog.CatalogManaged;
 import dev.tarn.formats.partition.WriteLimits;
 import dev.tarn.formats.rows.Failures;
 import dev.tarn.formats.rows.FileByFileReader;
@@ -50,7 +50,7 @@ public final class DeltaRows implements TableRows {
 
   /** The same rows, read and committed through the catalog if the table is catalog-managed. */
   public TableRows through(Commits commits) {
-    return DeltaDocuments.isCatalogManaged(table)
+    return CatalogManaged.is(table)
         ? new DeltaRows(table, new CatalogLog(log.folder(), table, commits), limits)
         : this;
   }

@@ -39,7 +39,11 @@ final class DeltaWrite implements Write {
       DeltaLog log, Mode mode, boolean hasLog, TableDefinition loaded, WriteLimits limits) {
     Optional<Commit> creation = hasLog ? Optional.empty() : NewTable.prepare(log, loaded);
     return new DeltaWrite(
-        log, mode, creation.orElseGet(() -> Commit.onLatest(log, mode)), loaded.columns(), limits);
+        log,
+        mode,
+        creation.orElseGet(() -> Commit.onLatest(log, mode)),
+        log.expected(loaded.columns()),
+        limits);
   }
 
   @Override

@@ -25,12 +25,14 @@ import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
 import dev.tarn.json.unity.CommitTail;
 import dev.tarn.json.unity.DeltaRequest;
+import dev.tarn.json.unity.RatifiedCommit;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -45,6 +47,10 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The Java API's rows, on a table whose commits go through the catalog. */
 class CatalogLogTest {
+  private static final JsonNode VARCHAR =
+      json(
+          "{'type':'struct','fields':[{'name':'id','type':'string','nullable':true,'metadata':{'__CHAR_VARCHAR_TYPE_STRING':'varchar(3)'}}]}");
+
   @TempDir Path folder;
   private TestCatalog catalog;
   private TableInfo table;
@@ -194,6 +200,50 @@ class CatalogLogTest {
     assertThatThrownBy(() -> append(stale, 1))
         .isInstanceOf(ConflictException.class)
         .hasMessageContaining("replaced");
+  }
+
+  @Test
+  void aVarcharAsSparkDeclaresItIsWrittenAndItsLengthEnforced() throws IOException {
+    changeColumnTo(VARCHAR, true);
+    assertThatThrownBy(() -> append(rows(), 1))
+        .isInstanceOf(ConflictException.class)
+        .hasMessageContaining("load it again");
+    table = catalog.load();
+
+    rows().append(List.of(Row.of("abc")).iterator());
+
+    assertThatThrownBy(() -> rows().append(List.of(Row.of("abcd")).iterator()))
+        .hasMessageContaining("VARCHAR(3)");
+    assertThat(ids(rows().read())).containsExactly("abc");
+  }
+
+  @Test
+  void columnsThatWereNotReportedStopWritesWithTheReason() throws IOException {
+    changeColumnTo(VARCHAR, false);
+    table = catalog.load();
+
+    assertThatThrownBy(() -> append(rows(), 1))
+        .hasMessageContainingAll("id VARCHAR(3)", "set-columns");
+  }
+
+  private void changeColumnTo(JsonNode columns, boolean reported) throws IOException {
+    JsonNode metadata =
+        Json.parse(Files.readAllLines(log.commit(0)).get(2).getBytes(UTF_8), "Version 0");
+    metadata.withObjectProperty("metaData").put("schemaString", columns.toString());
+    Path staged =
+        Files.createDirectories(log.path().resolve("_staged_commits"))
+            .resolve("%020d.%s.json".formatted(1, UUID.randomUUID()));
+    Files.writeString(
+        staged, json("{'commitInfo':{'inCommitTimestamp':2,'timestamp':2}}") + "\n" + metadata);
+    RatifiedCommit commit =
+        new RatifiedCommit(1, 2, staged.getFileName().toString(), Files.size(staged), 2);
+    List<ObjectNode> actions =
+        List.of(
+            Json.object()
+                .put("action", "add-commit")
+                .set("commit", commit.json(DeltaRequest.Api.V1)),
+            Json.object().put("action", "set-columns").set("columns", columns));
+    new CatalogLog(log, table, catalog.tarn.commits()).update(actions.subList(0, reported ? 2 : 1));
   }
 
   /** Leaves things as a writer does that dies once its commit is accepted. */

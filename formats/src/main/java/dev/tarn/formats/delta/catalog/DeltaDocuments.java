@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.util.RawValue;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.spi.Document;
 import dev.tarn.api.table.TableDefinition;
-import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.core.format.Draft;
 import dev.tarn.core.format.Plot;
@@ -31,17 +30,6 @@ public final class DeltaDocuments {
   private static final String FORMAT = "delta";
 
   private DeltaDocuments() {}
-
-  /** Whether a table's commits go through the catalog, so that its log's folder may lag behind. */
-  public static boolean isCatalogManaged(TableState state) {
-    return Ledger.isIn(state);
-  }
-
-  /** Like {@link #isCatalogManaged(TableState)}, for those who see only a table's description. */
-  public static boolean isCatalogManaged(TableInfo table) {
-    return table.managed()
-        && table.id().toString().equalsIgnoreCase(table.properties().get(ManagedContract.TABLE_ID));
-  }
 
   public static Optional<UUID> stagedId(TableState state) {
     return Ledger.of(state).map(Ledger::tableId);

@@ -22,17 +22,13 @@ record Ledger(UUID tableId, long published, List<RatifiedCommit> recent) {
   /** A commit that is sent again is recognised while it is among this many. */
   private static final int REMEMBERED = 32;
 
-  private static final String TABLE = "ledger.table";
+  static final String TABLE = "ledger.table";
   private static final String PUBLISHED = "ledger.published";
   private static final String COMMIT = "ledger.commit.";
 
   /** That of a new table, whose version 0 its client wrote straight into the log. */
   static Ledger start(UUID tableId) {
     return new Ledger(tableId, 0, List.of());
-  }
-
-  static boolean isIn(TableState state) {
-    return state.marks().containsKey(TABLE);
   }
 
   static Optional<Ledger> of(TableState state) {

@@ -1,0 +1,22 @@
+package dev.tarn.formats.delta.catalog;
+
+import dev.tarn.api.table.TableInfo;
+import dev.tarn.core.format.TableState;
+
+/**
+ * Tells whether a table's commits go through the catalog, so that its log's folder may lag behind.
+ * Every load asks, so this may load no library.
+ */
+public final class CatalogManaged {
+  private CatalogManaged() {}
+
+  public static boolean is(TableState state) {
+    return state.marks().containsKey(Ledger.TABLE);
+  }
+
+  /** For those who see only a table's description. */
+  public static boolean is(TableInfo table) {
+    return table.managed()
+        && table.id().toString().equalsIgnoreCase(table.properties().get(ManagedContract.TABLE_ID));
+  }
+}
