@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A change that any kind of object takes. A list of changes applies in order, whole or not at all.
  */
-public sealed interface Change extends TableChange, ViewChange, FunctionChange, VersionChange {
+public sealed interface Change
+    extends TableChange, ViewChange, FunctionChange, VersionChange, PrincipalChange {
   static Change rename(String newName) {
     return new Rename(newName);
   }

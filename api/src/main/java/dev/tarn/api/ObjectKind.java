@@ -18,7 +18,13 @@ public enum ObjectKind {
   MODEL_VERSION,
   TAG,
   /** The tags that one object and its columns carry. */
-  TAGGING;
+  TAGGING,
+  USER,
+  GROUP,
+  ROLE,
+  TOKEN,
+  /** The owner of one object, and the privileges that are granted on it. */
+  GRANT;
 
   /** The kind as the first word of a sentence, such as "Table". */
   public String title() {

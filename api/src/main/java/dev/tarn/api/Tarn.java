@@ -1,5 +1,8 @@
 package dev.tarn.api;
 
+import dev.tarn.api.access.Access;
+import dev.tarn.api.access.Principals;
+import dev.tarn.api.access.Tokens;
 import dev.tarn.api.error.FolderInUseException;
 import dev.tarn.api.error.OutcomeUnknownException;
 import dev.tarn.api.error.SourceException;
@@ -95,6 +98,16 @@ public interface Tarn extends AutoCloseable {
   Models models();
 
   Tags tags();
+
+  Principals users();
+
+  Principals groups();
+
+  Principals roles();
+
+  Access access();
+
+  Tokens tokens();
 
   /** For {@link #rows}; applications have no use for it. */
   Commits commits();

@@ -4,10 +4,14 @@ import dev.tarn.api.CatalogInfo;
 import dev.tarn.api.Catalogs;
 import dev.tarn.api.MetalakeInfo;
 import dev.tarn.api.Metalakes;
+import dev.tarn.api.ObjectKind;
 import dev.tarn.api.SchemaInfo;
 import dev.tarn.api.Schemas;
 import dev.tarn.api.ServerOptions;
 import dev.tarn.api.Tarn;
+import dev.tarn.api.access.Access;
+import dev.tarn.api.access.Principals;
+import dev.tarn.api.access.Tokens;
 import dev.tarn.api.fileset.Filesets;
 import dev.tarn.api.function.Functions;
 import dev.tarn.api.model.Models;
@@ -82,6 +86,31 @@ public final class HttpConnector implements RemoteConnector {
     @Override
     public Tags tags() {
       return new RemoteTags(transport);
+    }
+
+    @Override
+    public Principals users() {
+      return new RemotePrincipals(transport, ObjectKind.USER);
+    }
+
+    @Override
+    public Principals groups() {
+      return new RemotePrincipals(transport, ObjectKind.GROUP);
+    }
+
+    @Override
+    public Principals roles() {
+      return new RemotePrincipals(transport, ObjectKind.ROLE);
+    }
+
+    @Override
+    public Access access() {
+      return new RemoteAccess(transport);
+    }
+
+    @Override
+    public Tokens tokens() {
+      return new RemoteTokens(transport);
     }
 
     @Override

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 
 /** Finds where an object's attachments are, and makes those of federated objects follow them. */
 record Attachments(Router router) {
-  private static final Set<ObjectKind> KINDS = EnumSet.of(ObjectKind.TAGGING);
+  private static final Set<ObjectKind> KINDS = EnumSet.of(ObjectKind.TAGGING, ObjectKind.GRANT);
 
   /** The site of an object, which must exist. */
   Site siteOf(ObjectRef object) {
@@ -39,6 +39,31 @@ record Attachments(Router router) {
                       Tree.inUse(tree.metalake(name.parent().last())), object.kind(), name.last())
                   : tree.member(object.kind(), name);
         });
+  }
+
+  /**
+   * Makes the caller the owner of an object just made in a federated catalog, which keeps no record
+   * of who that was.
+   */
+  void created(ObjectRef object) {
+    Workspace workspace = router.workspace();
+    Name name = object.name();
+    if (!workspace.caller().administrator() && router.isFederated(name)) {
+      Site site = siteOf(object);
+      workspace.edit(
+          edit ->
+              edit.tree()
+                  .find(site.anchor().parent(), ObjectKind.USER, workspace.caller().user())
+                  .map(
+                      user ->
+                          site.put(
+                              edit,
+                              new Body.Grants(
+                                  site.kind(),
+                                  site.path(),
+                                  user.id(),
+                                  site.grants(edit.tree()).granted()))));
+    }
   }
 
   /** Runs a change that may rename an object. */

@@ -23,10 +23,15 @@ final class CatalogRules implements Catalogs {
   private final Providers providers;
   private final Sources sources;
 
-  CatalogRules(Workspace workspace, Providers providers) {
-    this.workspace = workspace;
-    this.providers = providers;
+  private final Router router;
+  private final Guard guard;
+
+  CatalogRules(Router router) {
+    this.router = router;
+    this.workspace = router.workspace();
+    this.providers = router.providers();
     this.sources = providers.sources();
+    this.guard = router.guard();
   }
 
   @Override
@@ -54,18 +59,38 @@ final class CatalogRules implements Catalogs {
 
   @Override
   public CatalogInfo load(Name name) {
+    guard.requireSee(ObjectKind.CATALOG, name);
     return describe(workspace.tree().catalog(name));
   }
 
   @Override
   public Page<CatalogInfo> list(String metalake, PageRequest page) {
     Tree tree = workspace.tree();
-    return tree.page(
-        Tree.inUse(tree.metalake(metalake)), ObjectKind.CATALOG, page, CatalogRules::describe);
+    return router
+        .lists()
+        .objects(
+            ObjectKind.CATALOG,
+            Name.of(metalake),
+            page,
+            each ->
+                tree.page(
+                    Tree.inUse(tree.metalake(metalake)),
+                    ObjectKind.CATALOG,
+                    each,
+                    CatalogRules::describe));
   }
 
   @Override
   public CatalogInfo alter(Name name, List<Change> changes) {
+    guard.requireOwner(ObjectKind.CATALOG, name);
+    if (load(name).federated()
+        && changes.stream()
+            .anyMatch(
+                change ->
+                    !(change instanceof Change.Rename || change instanceof Change.UpdateComment))) {
+      guard.requireAdministrator("change the properties of a federated catalog");
+    }
+    router.places().requireRoots(name, null, PlaceGuard.setBy(changes));
     return describe(
         change(
             edit -> {
@@ -90,6 +115,7 @@ final class CatalogRules implements Catalogs {
 
   @Override
   public void setInUse(Name name, boolean inUse) {
+    guard.requireOwner(ObjectKind.CATALOG, name);
     change(
         edit -> {
           Node catalog = edit.tree().catalog(name);
@@ -100,6 +126,7 @@ final class CatalogRules implements Catalogs {
 
   @Override
   public void drop(Name name, DropMode mode) {
+    guard.requireOwner(ObjectKind.CATALOG, name);
     Node seen = workspace.tree().catalog(name);
     if (mode != DropMode.FORCE && sources.federates(seen.body(Body.Catalog.class))) {
       Tree.requireIdle(seen, mode);
@@ -163,7 +190,7 @@ final class CatalogRules implements Catalogs {
   }
 
   private Body.Catalog check(Name name, CatalogDefinition definition) {
-    Names.checkShape(ObjectKind.CATALOG, name);
+    guard.requireCreate(ObjectKind.CATALOG, name);
     Map<String, String> properties =
         new Description(name.last(), definition.comment(), definition.properties())
             .withoutInUse()
@@ -177,6 +204,10 @@ final class CatalogRules implements Catalogs {
             Secrets.hidden(properties),
             Folders.normaliseRoot(definition.storageRoot()),
             true);
+    if (sources.federates(body)) {
+      guard.requireAdministrator("register a federated catalog");
+    }
+    router.places().requireRoots(name, definition.storageRoot(), properties);
     sources.check(body);
     return body;
   }

@@ -59,7 +59,7 @@ final class Edit {
   }
 
   /** Stores a row that is no object of its own, and so is not logged. */
-  Node attach(Node parent, String name, Body body) {
+  Node attach(@Nullable Node parent, String name, Body body) {
     return insert(UUID.randomUUID(), parent, name, body, Entry.State.LIVE);
   }
 

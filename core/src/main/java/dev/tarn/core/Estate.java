@@ -1,4 +1,11 @@
 package dev.tarn.core;
 
-/** What all native catalogs share, whoever calls. */
-record Estate(Formats formats, Folders folders, NameLocks locks) {}
+import java.util.function.Function;
+
+/**
+ * What all native catalogs share, whoever calls.
+ *
+ * @param places gives the guard of a workspace's caller
+ */
+record Estate(
+    Formats formats, Folders folders, NameLocks locks, Function<Workspace, PlaceGuard> places) {}

@@ -1,6 +1,7 @@
 package dev.tarn.core;
 
 import dev.tarn.api.Name;
+import dev.tarn.api.access.Privilege;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.fileset.FilesetDefinition;
 import dev.tarn.core.storage.Location;
@@ -19,9 +20,9 @@ import java.util.stream.Collectors;
  * the properties {@code location} and {@code location-NAME}, and any location may hold placeholders
  * such as <code>{{schema}}</code>.
  */
-record FilesetFolders(Folders folders, StoreReader store) {
+record FilesetFolders(Folders folders, StoreReader store, PlaceGuard places) {
   private static final String NAMED_ROOT = Folders.LOCATION + "-";
-  private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{(.*?)}}");
+  private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{([\\w.-]*)}}");
 
   /** A new fileset's folders by name. Those of a managed one are empty or missing. */
   Map<String, Location> choose(UUID id, Node schema, String name, FilesetDefinition definition) {
@@ -37,6 +38,11 @@ record FilesetFolders(Folders folders, StoreReader store) {
               }
               chosen.put(key, Location.parse(fill(text, values)));
             });
+    chosen
+        .values()
+        .forEach(
+            given ->
+                places.require(Privilege.CREATE_EXTERNAL_VOLUME, schema.name().child(name), given));
     if (!definition.managed()) {
       if (chosen.isEmpty()) {
         throw new InvalidArgumentException("The external fileset " + name + " needs a location.");

@@ -31,15 +31,15 @@ final class FilesetRules extends StoredMembers<FilesetDefinition, FilesetInfo, C
   private final Folders folders;
   private final Storage storage;
 
-  FilesetRules(Router router, Folders folders) {
+  FilesetRules(Router router) {
     super(router, ObjectKind.FILESET);
-    this.folders = folders;
+    this.folders = router.estate().folders();
     this.storage = folders.storage();
   }
 
   @Override
   public FilesetInfo loadById(UUID id) {
-    return describe(workspace.tree().byId(ObjectKind.FILESET, id));
+    return byId(id);
   }
 
   @Override
@@ -63,7 +63,8 @@ final class FilesetRules extends StoredMembers<FilesetDefinition, FilesetInfo, C
   @Override
   Body plan(UUID id, Node schema, String name, FilesetDefinition definition) {
     Map<String, Location> chosen =
-        new FilesetFolders(folders, workspace.store()).choose(id, schema, name, definition);
+        new FilesetFolders(folders, workspace.store(), router.places())
+            .choose(id, schema, name, definition);
     Map<String, String> properties = new HashMap<>(definition.properties());
     if (chosen.size() == 1) {
       properties.putIfAbsent(DEFAULT, chosen.keySet().iterator().next());

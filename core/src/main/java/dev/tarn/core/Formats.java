@@ -31,6 +31,13 @@ final class Formats {
         "Commits to %s tables do not go through the catalog.".formatted(name));
   }
 
+  /** The locations that these properties name to any format. */
+  List<String> locationsIn(Map<String, String> properties) {
+    return tables.values().stream()
+        .flatMap(format -> format.locationsIn(properties).stream())
+        .toList();
+  }
+
   ViewFormat view(String name) {
     return find(views, "view", name);
   }

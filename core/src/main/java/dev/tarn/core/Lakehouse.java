@@ -21,7 +21,7 @@ public final class Lakehouse {
   private final Recovery recovery;
   private final Providers providers;
   private final Purge purge;
-  private final Folders folders;
+  private final Estate estate;
 
   /**
    * What a lakehouse is made of. Whoever made the store closes it.
@@ -40,8 +40,12 @@ public final class Lakehouse {
   private Lakehouse(Parts parts) {
     workspace = new Workspace(parts.store(), parts.clock(), Caller.SYSTEM);
     Formats formats = new Formats(parts.tableFormats(), parts.viewFormats());
-    folders = new Folders(parts.storage(), parts.warehouse());
-    Estate estate = new Estate(formats, folders, new NameLocks());
+    estate =
+        new Estate(
+            formats,
+            new Folders(parts.storage(), parts.warehouse()),
+            new NameLocks(),
+            caller -> router(caller).places());
     recovery = new Recovery(workspace, estate);
     providers =
         new Providers(
@@ -67,7 +71,11 @@ public final class Lakehouse {
 
   /** A session that runs {@code onClose} when it is closed. */
   public Session as(Caller caller, Runnable onClose) {
-    return new Session(workspace.as(caller), providers, folders, onClose);
+    return new Session(router(workspace.as(caller)), onClose);
+  }
+
+  public SignIns signIns() {
+    return new SignIns(workspace);
   }
 
   /**
@@ -77,12 +85,17 @@ public final class Lakehouse {
    */
   public void tidy(BooleanSupplier stop) {
     recovery.run();
+    signIns().forgetExpired();
     purge.run(stop);
   }
 
   /** Closes the connections to federated catalogs' sources, each once its calls have ended. */
   public void disconnect() {
     providers.sources().close();
+  }
+
+  private Router router(Workspace callers) {
+    return new Router(callers, providers, estate);
   }
 
   private static Node furnish(Edit edit) {

@@ -7,48 +7,60 @@ import dev.tarn.api.ObjectKind;
 import dev.tarn.api.ObjectRef;
 import dev.tarn.api.Page;
 import dev.tarn.api.PageRequest;
+import dev.tarn.core.storage.Location;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** What holds for a kind of object whatever its provider, to which each operation is handed. */
 abstract class MemberRules<D, I extends ObjectInfo, C> implements Members<D, I, C> {
   final Router router;
   private final ObjectKind kind;
+  private final Attachments attachments;
 
   MemberRules(Router router, ObjectKind kind) {
     this.router = router;
     this.kind = kind;
+    this.attachments = new Attachments(router);
   }
 
   /** The operations of the catalog that a name lies in. */
   abstract Members<D, I, C> provided(Name within);
 
-  abstract void check(D definition);
+  /** Checks a definition, and that the caller may use the locations in it. */
+  abstract void check(Name name, D definition);
+
+  /** The folders that belong to an object. */
+  List<Location> folders(Name name) {
+    return List.of();
+  }
 
   @Override
   public I create(Name name, D definition) {
-    check(definition);
-    return provided(shaped(name)).create(name, definition);
+    return creating(name, definition, () -> provided(name).create(name, definition));
   }
 
   @Override
   public I load(Name name) {
-    return provided(shaped(name)).load(name);
+    return provided(seen(name)).load(name);
   }
 
   @Override
   public Page<I> list(Name schema, PageRequest page) {
-    return provided(schema).list(schema, page);
+    return router.lists().objects(kind, schema, page, each -> provided(schema).list(schema, each));
   }
 
   @Override
   public Page<String> names(Name schema, PageRequest page) {
-    return provided(schema).names(schema, page);
+    return router.lists().names(kind, schema, page, each -> provided(schema).names(schema, each));
   }
 
   @Override
   public I alter(Name name, List<? extends C> changes) {
-    return new Attachments(router)
-        .altering(new ObjectRef(kind, shaped(name)), () -> provided(name).alter(name, changes));
+    Names.checkShape(kind, name);
+    router.guard().requireAlter(kind, name, changes);
+    router.places().requireIn(name, PlaceGuard.setBy(changes), () -> folders(name));
+    return attachments.altering(
+        new ObjectRef(kind, name), () -> provided(name).alter(name, changes));
   }
 
   @Override
@@ -56,12 +68,24 @@ abstract class MemberRules<D, I extends ObjectInfo, C> implements Members<D, I, 
     dropping(name, () -> provided(name).drop(name));
   }
 
-  final void dropping(Name name, Runnable drop) {
-    new Attachments(router).dropping(new ObjectRef(kind, shaped(name)), drop);
+  final I creating(Name name, D definition, Supplier<I> create) {
+    router.guard().requireCreate(kind, name);
+    check(name, definition);
+    I created = create.get();
+    attachments.created(new ObjectRef(kind, created.name()));
+    return created;
   }
 
-  final Name shaped(Name name) {
+  final void dropping(Name name, Runnable drop) {
     Names.checkShape(kind, name);
+    router.guard().requireOwner(kind, name);
+    attachments.dropping(new ObjectRef(kind, name), drop);
+  }
+
+  /** Returns the name, if the caller may see its object. */
+  final Name seen(Name name) {
+    Names.checkShape(kind, name);
+    router.guard().requireSee(kind, name);
     return name;
   }
 }

@@ -4,6 +4,7 @@ import dev.tarn.api.Change;
 import dev.tarn.api.DropMode;
 import dev.tarn.api.MetalakeInfo;
 import dev.tarn.api.Metalakes;
+import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.Page;
 import dev.tarn.api.PageRequest;
@@ -17,30 +18,40 @@ final class MetalakeRules implements Metalakes {
   private final Workspace workspace;
   private final Sources sources;
 
-  MetalakeRules(Workspace workspace, Sources sources) {
-    this.workspace = workspace;
-    this.sources = sources;
+  private final Guard guard;
+
+  MetalakeRules(Router router) {
+    this.workspace = router.workspace();
+    this.sources = router.providers().sources();
+    this.guard = router.guard();
   }
 
   @Override
   public MetalakeInfo create(
       String name, @Nullable String comment, Map<String, String> properties) {
+    guard.requireAdministrator("create a metalake");
     Body body = body(new Description(name, comment, properties).withoutInUse(), true);
     return describe(workspace.edit(edit -> edit.create(null, name, body)));
   }
 
   @Override
   public MetalakeInfo load(String name) {
+    guard.requireSee(ObjectKind.METALAKE, Name.of(name));
     return describe(workspace.tree().metalake(name));
   }
 
   @Override
   public Page<MetalakeInfo> list(PageRequest page) {
-    return workspace.tree().page(null, ObjectKind.METALAKE, page, MetalakeRules::describe);
+    return VisibleLists.filter(
+        page,
+        each -> workspace.tree().page(null, ObjectKind.METALAKE, each, MetalakeRules::describe),
+        metalake -> metalake.name().last(),
+        name -> guard.sees(ObjectKind.METALAKE, Name.of(name)));
   }
 
   @Override
   public MetalakeInfo alter(String name, List<Change> changes) {
+    guard.requireOwner(ObjectKind.METALAKE, Name.of(name));
     return workspace.edit(
         edit -> {
           Node metalake = Tree.inUse(edit.tree().metalake(name));
@@ -51,6 +62,7 @@ final class MetalakeRules implements Metalakes {
 
   @Override
   public void setInUse(String name, boolean inUse) {
+    guard.requireOwner(ObjectKind.METALAKE, Name.of(name));
     sources.changed(
         workspace.edit(
             edit -> {
@@ -61,6 +73,7 @@ final class MetalakeRules implements Metalakes {
 
   @Override
   public void drop(String name, DropMode mode) {
+    guard.requireOwner(ObjectKind.METALAKE, Name.of(name));
     sources.changed(
         workspace.edit(
             edit -> {

@@ -8,6 +8,7 @@ import dev.tarn.api.ObjectKind;
 import dev.tarn.api.Page;
 import dev.tarn.api.PageRequest;
 import dev.tarn.api.VersionChange;
+import dev.tarn.api.access.Privilege;
 import dev.tarn.api.error.AlreadyExistsException;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.NotFoundException;
@@ -32,13 +33,14 @@ final class ModelRules extends StoredMembers<ModelDefinition, ModelInfo, Change>
 
   private final Folders folders;
 
-  ModelRules(Router router, Folders folders) {
+  ModelRules(Router router) {
     super(router, ObjectKind.MODEL);
-    this.folders = folders;
+    this.folders = router.estate().folders();
   }
 
   @Override
   public ModelVersion addVersion(Name name, VersionDefinition definition) {
+    requireLink(name);
     // Following links is I/O. What lies below the model's folder is Tarn's, and has none.
     Location canonical =
         definition.hosted()
@@ -70,19 +72,24 @@ final class ModelRules extends StoredMembers<ModelDefinition, ModelInfo, Change>
 
   @Override
   public ModelVersion loadVersion(Name model, String version) {
-    return describeVersion(findVersion(workspace.tree(), find(model), version));
+    return describeVersion(findVersion(workspace.tree(), seen(model), version));
   }
 
   @Override
   public Page<ModelVersion> versions(Name model, PageRequest page) {
     return workspace
         .tree()
-        .page(find(model), ObjectKind.MODEL_VERSION, page, ModelRules::describeVersion);
+        .page(seen(model), ObjectKind.MODEL_VERSION, page, ModelRules::describeVersion);
   }
 
   @Override
   public ModelVersion alterVersion(
       Name name, String version, List<? extends VersionChange> changes) {
+    if (changes.stream().allMatch(VersionChange.Finish.class::isInstance)) {
+      requireLink(name);
+    } else {
+      router.guard().requireOwner(kind, name);
+    }
     return edit(
         name,
         (edit, model) -> {
@@ -127,6 +134,7 @@ final class ModelRules extends StoredMembers<ModelDefinition, ModelInfo, Change>
 
   @Override
   public void dropVersion(Name name, String version) {
+    router.guard().requireOwner(kind, name);
     edit(
         name,
         (edit, model) -> {
@@ -171,6 +179,10 @@ final class ModelRules extends StoredMembers<ModelDefinition, ModelInfo, Change>
         body.nextVersion(),
         body.folder(),
         node.entry().audit());
+  }
+
+  private void requireLink(Name model) {
+    router.guard().require(Privilege.LINK_MODEL_VERSION, kind, model);
   }
 
   private static Body version(

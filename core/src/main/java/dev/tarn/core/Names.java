@@ -36,9 +36,9 @@ final class Names {
     boolean fits =
         switch (kind) {
           case METALAKE -> name.size() == 1;
-          case CATALOG, TAG -> name.size() == 2;
+          case CATALOG, TAG, USER, GROUP, ROLE -> name.size() == 2;
           case SCHEMA, TABLE, VIEW, TOPIC, FILESET, FUNCTION, MODEL -> schemas >= 1;
-          case TAGGING -> false;
+          case TAGGING, GRANT, TOKEN -> false;
           case PARTITION, COLUMN, MODEL_VERSION -> schemas >= 2;
         };
     if (!fits) {
@@ -53,7 +53,10 @@ final class Names {
 
   /** Whether the parent of an object of this kind is a metalake. */
   static boolean liesInMetalake(ObjectKind kind) {
-    return kind == ObjectKind.CATALOG || kind == ObjectKind.TAG;
+    return switch (kind) {
+      case CATALOG, TAG, USER, GROUP, ROLE -> true;
+      default -> false;
+    };
   }
 
   /** The full name that a table or a view has after some changes. */

@@ -35,7 +35,7 @@ final class NativeTableDocuments implements TableDocuments {
     this.format = estate.formats().documents(format);
     this.folders = estate.folders();
     this.files = new TableFiles(workspace, estate.formats());
-    this.writer = new TableWriter(workspace, estate.locks());
+    this.writer = new TableWriter(workspace, estate);
   }
 
   @Override

@@ -34,7 +34,7 @@ final class NativeTables implements Tables {
     this.formats = estate.formats();
     this.folders = estate.folders();
     this.files = new TableFiles(workspace, formats);
-    this.writer = new TableWriter(workspace, estate.locks());
+    this.writer = new TableWriter(workspace, estate);
   }
 
   @Override
@@ -117,6 +117,7 @@ final class NativeTables implements Tables {
                       : new Plot(UUID.randomUUID(), Location.parse(chosen));
               Draft draft =
                   drafter.apply(definition.withLocation(plot.folder().toString()), plot.folder());
+
               return Plan.creating(folders, plot.id(), chosen == null, name, draft);
             }));
   }

@@ -1,6 +1,7 @@
 package dev.tarn.core;
 
 import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
 import dev.tarn.api.Page;
 import dev.tarn.api.PageRequest;
 import dev.tarn.api.table.PartitionDefinition;
@@ -8,30 +9,50 @@ import dev.tarn.api.table.PartitionInfo;
 import dev.tarn.api.table.Partitions;
 import java.util.List;
 
-/** Hands an operation on partitions to their catalog's provider. */
+/**
+ * Hands an operation on partitions to their catalog's provider. They go by the rights on their
+ * table.
+ */
 record PartitionRules(Router router) implements Partitions {
   @Override
   public List<PartitionInfo> add(Name table, List<PartitionDefinition> partitions) {
-    return router.partitions(table).add(table, partitions);
+    Partitions provided = changing(table);
+    partitions.forEach(
+        partition ->
+            router
+                .places()
+                .requireIn(
+                    table, partition.properties(), () -> new TableRules(router).folders(table)));
+    return provided.add(table, partitions);
   }
 
   @Override
   public PartitionInfo load(Name table, String partition) {
-    return router.partitions(table).load(table, partition);
+    return reading(table).load(table, partition);
   }
 
   @Override
   public Page<PartitionInfo> list(Name table, PageRequest page) {
-    return router.partitions(table).list(table, page);
+    return reading(table).list(table, page);
   }
 
   @Override
   public Page<String> names(Name table, PageRequest page) {
-    return router.partitions(table).names(table, page);
+    return reading(table).names(table, page);
   }
 
   @Override
   public void drop(Name table, String partition) {
-    router.partitions(table).drop(table, partition);
+    changing(table).drop(table, partition);
+  }
+
+  private Partitions reading(Name table) {
+    router.guard().requireSee(ObjectKind.TABLE, table);
+    return router.partitions(table);
+  }
+
+  private Partitions changing(Name table) {
+    router.guard().requireChange(ObjectKind.TABLE, table);
+    return router.partitions(table);
   }
 }

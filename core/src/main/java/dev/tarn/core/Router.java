@@ -16,7 +16,19 @@ import java.util.UUID;
 import java.util.function.BiFunction;
 
 /** Hands an operation on a catalog's contents to that catalog's provider. */
-record Router(Workspace workspace, Providers providers) {
+record Router(Workspace workspace, Providers providers, Estate estate) {
+  Guard guard() {
+    return new Guard(this);
+  }
+
+  PlaceGuard places() {
+    return new PlaceGuard(this);
+  }
+
+  VisibleLists lists() {
+    return new VisibleLists(this);
+  }
+
   Schemas schemas(Name within) {
     return route(within, (provider, catalog) -> provider.schemas(workspace.caller(), catalog));
   }

@@ -13,41 +13,50 @@ import java.util.List;
 
 /** What holds for schemas whatever their provider. */
 final class SchemaRules implements Schemas {
+  private static final ObjectKind KIND = ObjectKind.SCHEMA;
+
   private final Router router;
+  private final Attachments attachments;
 
   SchemaRules(Router router) {
     this.router = router;
+    this.attachments = new Attachments(router);
   }
 
   @Override
   public SchemaInfo create(Name name, SchemaDefinition definition) {
-    Names.checkShape(ObjectKind.SCHEMA, name);
+    router.guard().requireCreate(KIND, name);
+    router.places().requireRoots(name, definition.storageRoot(), definition.properties());
     Limits.check(definition.comment(), definition.properties());
-    return router.schemas(name).create(name, definition);
+    SchemaInfo created = router.schemas(name).create(name, definition);
+    attachments.created(new ObjectRef(KIND, created.name()));
+    return created;
   }
 
   @Override
   public SchemaInfo load(Name name) {
+    router.guard().requireSee(KIND, name);
     return router.schemas(name).load(name);
   }
 
   @Override
   public Page<SchemaInfo> list(Name parent, PageRequest page) {
-    return router.schemas(parent).list(parent, page);
+    return router
+        .lists()
+        .objects(KIND, parent, page, each -> router.schemas(parent).list(parent, each));
   }
 
   @Override
   public SchemaInfo alter(Name name, List<Change> changes) {
-    return new Attachments(router)
-        .altering(
-            new ObjectRef(ObjectKind.SCHEMA, name),
-            () -> router.schemas(name).alter(name, changes));
+    router.guard().requireOwner(KIND, name);
+    router.places().requireRoots(name, null, PlaceGuard.setBy(changes));
+    return attachments.altering(
+        new ObjectRef(KIND, name), () -> router.schemas(name).alter(name, changes));
   }
 
   @Override
   public void drop(Name name, boolean cascade) {
-    new Attachments(router)
-        .dropping(
-            new ObjectRef(ObjectKind.SCHEMA, name), () -> router.schemas(name).drop(name, cascade));
+    router.guard().requireOwner(KIND, name);
+    attachments.dropping(new ObjectRef(KIND, name), () -> router.schemas(name).drop(name, cascade));
   }
 }

@@ -3,8 +3,12 @@ package dev.tarn.core;
 import dev.tarn.api.Catalogs;
 import dev.tarn.api.Metalakes;
 import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
 import dev.tarn.api.Schemas;
 import dev.tarn.api.Tarn;
+import dev.tarn.api.access.Access;
+import dev.tarn.api.access.Principals;
+import dev.tarn.api.access.Tokens;
 import dev.tarn.api.fileset.Filesets;
 import dev.tarn.api.function.Functions;
 import dev.tarn.api.model.Models;
@@ -25,24 +29,22 @@ public final class Session implements Tarn {
   private final Workspace workspace;
   private final Router router;
 
-  private final Folders folders;
   private final Runnable onClose;
 
-  Session(Workspace workspace, Providers providers, Folders folders, Runnable onClose) {
-    this.folders = folders;
+  Session(Router router, Runnable onClose) {
+    this.workspace = router.workspace();
+    this.router = router;
     this.onClose = onClose;
-    this.workspace = workspace;
-    this.router = new Router(workspace, providers);
   }
 
   @Override
   public Metalakes metalakes() {
-    return new MetalakeRules(workspace, router.providers().sources());
+    return new MetalakeRules(router);
   }
 
   @Override
   public Catalogs catalogs() {
-    return new CatalogRules(workspace, router.providers());
+    return new CatalogRules(router);
   }
 
   @Override
@@ -72,7 +74,7 @@ public final class Session implements Tarn {
 
   @Override
   public Filesets filesets() {
-    return new FilesetRules(router, folders);
+    return new FilesetRules(router);
   }
 
   @Override
@@ -82,12 +84,37 @@ public final class Session implements Tarn {
 
   @Override
   public Models models() {
-    return new ModelRules(router, folders);
+    return new ModelRules(router);
   }
 
   @Override
   public Tags tags() {
     return new TagRules(router);
+  }
+
+  @Override
+  public Principals users() {
+    return new PrincipalRules(router, ObjectKind.USER);
+  }
+
+  @Override
+  public Principals groups() {
+    return new PrincipalRules(router, ObjectKind.GROUP);
+  }
+
+  @Override
+  public Principals roles() {
+    return new PrincipalRules(router, ObjectKind.ROLE);
+  }
+
+  @Override
+  public Access access() {
+    return new AccessRules(router);
+  }
+
+  @Override
+  public Tokens tokens() {
+    return new TokenRules(router);
   }
 
   @Override
@@ -124,11 +151,13 @@ public final class Session implements Tarn {
   }
 
   public Dropped dropped() {
+    router.guard().requireAdministrator("see what was dropped");
     return new Dropped(workspace);
   }
 
   /** Up to {@code limit} changes after a position of the change log; 0 is before the first. */
   public List<LoggedChange.Positioned> changes(long after, int limit) {
+    router.guard().requireAdministrator("read the change log");
     return workspace.store().changes(after, limit);
   }
 

@@ -65,6 +65,12 @@ record Site(Node anchor, ObjectKind kind, List<String> path) {
     return tree.find(anchor, attachment, key());
   }
 
+  Body.Grants grants(Tree tree) {
+    return row(tree, ObjectKind.GRANT)
+        .map(row -> row.body(Body.Grants.class))
+        .orElseGet(() -> new Body.Grants(kind, path, null, List.of()));
+  }
+
   /** Stores a row here, in place of any of its kind. */
   Node put(Edit edit, Body.Attachment body) {
     if (edit.reread(anchor.id()).filter(Node::isPresent).isEmpty()) {

@@ -21,7 +21,7 @@ import java.util.function.BiFunction;
 abstract class StoredMembers<D, I extends ObjectInfo, C> implements Members<D, I, C> {
   final Router router;
   final Workspace workspace;
-  private final ObjectKind kind;
+  final ObjectKind kind;
 
   StoredMembers(Router router, ObjectKind kind) {
     this.router = router;
@@ -43,7 +43,7 @@ abstract class StoredMembers<D, I extends ObjectInfo, C> implements Members<D, I
 
   @Override
   public I create(Name name, D definition) {
-    Names.checkShape(kind, name);
+    router.guard().requireCreate(kind, name);
     Tree tree = workspace.tree();
     Node parent =
         holder(tree, name.parent())
@@ -63,27 +63,42 @@ abstract class StoredMembers<D, I extends ObjectInfo, C> implements Members<D, I
 
   @Override
   public I load(Name name) {
-    return describe(find(name));
+    return describe(seen(name));
   }
 
   @Override
   public Page<I> list(Name parent, PageRequest page) {
     Tree tree = workspace.tree();
-    return holder(tree, parent)
-        .map(node -> tree.page(node, kind, page, this::describe))
-        .orElse(new Page<>(List.of(), null));
+    return router
+        .lists()
+        .objects(
+            kind,
+            parent,
+            page,
+            each ->
+                holder(tree, parent)
+                    .map(node -> tree.page(node, kind, each, this::describe))
+                    .orElse(new Page<>(List.of(), null)));
   }
 
   @Override
   public Page<String> names(Name parent, PageRequest page) {
     Tree tree = workspace.tree();
-    return holder(tree, parent)
-        .map(node -> tree.names(node, kind, null, page))
-        .orElse(new Page<>(List.of(), null));
+    return router
+        .lists()
+        .names(
+            kind,
+            parent,
+            page,
+            each ->
+                holder(tree, parent)
+                    .map(node -> tree.names(node, kind, null, each))
+                    .orElse(new Page<>(List.of(), null)));
   }
 
   @Override
   public I alter(Name name, List<? extends C> changes) {
+    authorize(name, changes);
     return describe(
         edit(
             name,
@@ -95,7 +110,23 @@ abstract class StoredMembers<D, I extends ObjectInfo, C> implements Members<D, I
 
   @Override
   public void drop(Name name) {
+    router.guard().requireOwner(kind, name);
     edit(name, Edit::drop);
+  }
+
+  /** Checks that the caller may make some changes. */
+  void authorize(Name name, List<? extends C> changes) {
+    router.guard().requireAlter(kind, name, changes);
+  }
+
+  /** An object that the caller may see. */
+  final Node seen(Name name) {
+    router.guard().requireSee(kind, name);
+    return find(name);
+  }
+
+  final I byId(UUID id) {
+    return router.guard().seenById(kind, describe(workspace.tree().byId(kind, id)));
   }
 
   /** Works on an object in a transaction. */

@@ -6,8 +6,10 @@ import dev.tarn.api.TableChange;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.table.Tables;
+import dev.tarn.core.storage.Location;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /** What holds for tables whatever their provider. */
 final class TableRules extends MemberRules<TableDefinition, TableInfo, TableChange>
@@ -22,19 +24,31 @@ final class TableRules extends MemberRules<TableDefinition, TableInfo, TableChan
   }
 
   @Override
-  void check(TableDefinition definition) {
+  void check(Name name, TableDefinition definition) {
     Columns.check(definition);
+    router.places().requireAll(name, Stream.ofNullable(definition.location()).toList(), List::of);
+    router.places().requireIn(name, definition.properties(), List::of);
+  }
+
+  @Override
+  List<Location> folders(Name name) {
+    return Stream.ofNullable(provided(name).load(name).location()).map(Location::parse).toList();
   }
 
   @Override
   public TableInfo register(Name name, TableDefinition definition) {
-    check(definition);
-    return provided(shaped(name)).register(name, definition);
+    return creating(
+        name,
+        definition,
+        () -> {
+          TableDocumentRules.requireMayRegister(router, name);
+          return provided(name).register(name, definition);
+        });
   }
 
   @Override
   public TableInfo loadById(UUID id) {
-    return router.tables(id).loadById(id);
+    return router.guard().seenById(ObjectKind.TABLE, router.tables(id).loadById(id));
   }
 
   @Override

@@ -17,7 +17,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Takes plans through their commit points: files first, then the store. */
-record TableWriter(Workspace workspace, NameLocks locks) {
+record TableWriter(Workspace workspace, Estate estate) {
   private static final Logger LOG = LoggerFactory.getLogger(TableWriter.class);
 
   Node write(List<Name> names, Supplier<Plan> planner) {
@@ -31,14 +31,17 @@ record TableWriter(Workspace workspace, NameLocks locks) {
    */
   List<Node> writeAll(List<Name> names, Supplier<List<Plan>> planner) {
     Tree tree = workspace.tree();
-    return locks.holding(
-        names.stream().map(name -> tree.slotOf(ObjectKind.TABLE, name)).toList(),
-        () -> {
-          List<Plan> plans = planner.get();
-          List<Node> written = commit(plans);
-          plans.forEach(plan -> plan.draft().tidy());
-          return written;
-        });
+    return estate
+        .locks()
+        .holding(
+            names.stream().map(name -> tree.slotOf(ObjectKind.TABLE, name)).toList(),
+            () -> {
+              List<Plan> plans = planner.get();
+              plans.forEach(estate.places().apply(workspace)::require);
+              List<Node> written = commit(plans);
+              plans.forEach(plan -> plan.draft().tidy());
+              return written;
+            });
   }
 
   private List<Node> commit(List<Plan> plans) {

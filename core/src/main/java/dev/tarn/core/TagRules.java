@@ -29,6 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,6 +83,9 @@ final class TagRules extends StoredMembers<TagDefinition, TagInfo, Change> imple
   public List<Applied> apply(ObjectRef object, List<String> add, List<String> remove) {
     Target target = target(object);
     Site site = target.site();
+    Name lake = object.name().prefix(1);
+    Stream.concat(add.stream(), remove.stream())
+        .forEach(tag -> router.guard().requireSee(kind, lake.child(tag)));
     workspace.edit(
         edit -> {
           Node metalake = edit.tree().metalake(object.name().parts().get(0));
@@ -112,12 +116,15 @@ final class TagRules extends StoredMembers<TagDefinition, TagInfo, Change> imple
 
   @Override
   public List<ObjectRef> objects(Name name) {
-    UUID tag = find(name).id();
+    UUID tag = seen(name).id();
     List<ObjectRef> objects = new ArrayList<>();
     for (Entry entry : workspace.store().referring(tag)) {
       Node row = workspace.tree().nodeOf(entry);
       if (row.isPresent() && entry.body() instanceof Body.Tagging tagging) {
         Site site = Site.holding(row);
+        if (!router.guard().sees(site.kind(), site.name())) {
+          continue;
+        }
         tagging.marks().stream()
             .filter(mark -> mark.tag().equals(tag))
             .flatMap(mark -> bearer(site, mark).stream())
@@ -226,7 +233,7 @@ final class TagRules extends StoredMembers<TagDefinition, TagInfo, Change> imple
       if (!TAGGABLE.contains(object.kind())) {
         throw new InvalidArgumentException("A " + object.kind().noun() + " cannot have tags.");
       }
-      return new Target(attachments.siteOf(object), null);
+      return new Target(siteOf(object.kind(), object.name()), null);
     }
     Names.checkShape(ObjectKind.COLUMN, object.name());
     Site site = tableOrView(object.name().parent());
@@ -240,15 +247,20 @@ final class TagRules extends StoredMembers<TagDefinition, TagInfo, Change> imple
 
   private Site tableOrView(Name name) {
     try {
-      return attachments.siteOf(new ObjectRef(ObjectKind.TABLE, name));
+      return siteOf(ObjectKind.TABLE, name);
     } catch (NotFoundException noTable) {
       try {
-        return attachments.siteOf(new ObjectRef(ObjectKind.VIEW, name));
+        return siteOf(ObjectKind.VIEW, name);
       } catch (NotFoundException noView) {
         noTable.addSuppressed(noView);
         throw noTable;
       }
     }
+  }
+
+  private Site siteOf(ObjectKind of, Name name) {
+    router.guard().requireSee(of, name);
+    return attachments.siteOf(new ObjectRef(of, name));
   }
 
   private List<Column> columns(Site site) {

@@ -19,7 +19,7 @@ final class TopicRules extends MemberRules<TopicDefinition, TopicInfo, Change> i
   }
 
   @Override
-  void check(TopicDefinition definition) {
+  void check(Name name, TopicDefinition definition) {
     Limits.check(definition.comment(), definition.properties());
   }
 }

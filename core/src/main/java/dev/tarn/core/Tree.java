@@ -215,7 +215,7 @@ final class Tree {
   }
 
   /** Makes a page of a list that was asked for one item more than the page holds. */
-  private static <T> Page<T> cut(List<T> items, PageRequest page, Function<T, String> name) {
+  static <T> Page<T> cut(List<T> items, PageRequest page, Function<T, String> name) {
     return items.size() <= page.size()
         ? new Page<>(items, null)
         : new Page<>(items.subList(0, page.size()), name.apply(items.get(page.size() - 1)));

@@ -2,29 +2,49 @@ package dev.tarn.core;
 
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
+import dev.tarn.api.ObjectRef;
 import dev.tarn.api.spi.Document;
 import dev.tarn.core.provider.ViewDocuments;
+import java.util.List;
 
 /** What holds for requests in a view format's own terms, whatever the provider. */
 record ViewDocumentRules(Router router, String format) implements ViewDocuments {
   @Override
   public Document load(Name name) {
+    router.guard().requireSee(ObjectKind.VIEW, name);
     return of(name).load(name);
   }
 
   @Override
   public Document create(Name name, String request) {
-    return of(name).create(name, request);
+    router.guard().requireCreate(ObjectKind.VIEW, name);
+    requireLocations(name, request);
+    Document created = of(name).create(name, request);
+    new Attachments(router).created(new ObjectRef(ObjectKind.VIEW, name));
+    return created;
   }
 
   @Override
   public Document register(Name name, String file) {
+    // The file can name any place for the files that follow it.
+    router.guard().requireAdministrator("register a view's metadata file");
     return of(name).register(name, file);
   }
 
   @Override
   public Document commit(Name name, String request) {
+    router.guard().requireChange(ObjectKind.VIEW, name);
+    requireLocations(name, request);
     return of(name).commit(name, request);
+  }
+
+  private void requireLocations(Name view, String request) {
+    if (router.guard().restricts()) {
+      router
+          .places()
+          .requireAll(
+              view, router.estate().formats().documents(format).locationsIn(request), List::of);
+    }
   }
 
   private ViewDocuments of(Name view) {

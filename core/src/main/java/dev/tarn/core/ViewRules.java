@@ -21,12 +21,13 @@ final class ViewRules extends MemberRules<ViewDefinition, ViewInfo, ViewChange> 
   }
 
   @Override
-  void check(ViewDefinition definition) {
+  void check(Name name, ViewDefinition definition) {
+    router.places().requireIn(name, definition.properties(), List::of);
     Columns.check(definition);
   }
 
   @Override
   public List<ViewVersion> versions(Name name) {
-    return provided(shaped(name)).versions(name);
+    return provided(seen(name)).versions(name);
   }
 }

@@ -28,7 +28,7 @@ class ChangeLogTest {
   void saysWhoDidWhatThroughWhichDoorAndNothingElse() {
     try (TestLakehouse lake = new TestLakehouse(folder, 0)) {
       int start = lake.tarn.changes(0, 100).size();
-      Tarn other = lake.lakehouse.as(new Caller("ops", "unity"));
+      Tarn other = lake.lakehouse.as(Caller.administrator("ops", "unity"));
 
       lake.createDelta(SCHEMA.child("t"), null);
       assertThatThrownBy(() -> lake.createDelta(SCHEMA.child("t"), null))

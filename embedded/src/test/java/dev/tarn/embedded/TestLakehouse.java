@@ -54,7 +54,7 @@ final class TestLakehouse implements AutoCloseable {
                 List.of(),
                 Location.of(folder.resolve("warehouse")),
                 clock));
-    tarn = lakehouse.as(new Caller("etl", "test"));
+    tarn = lakehouse.as(Caller.administrator("etl", "test"));
   }
 
   TableInfo createDelta(Name name, Path location) {

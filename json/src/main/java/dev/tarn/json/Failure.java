@@ -17,6 +17,7 @@ import dev.tarn.api.error.OutcomeUnknownException;
 import dev.tarn.api.error.SourceException;
 import dev.tarn.api.error.StorageException;
 import dev.tarn.api.error.TarnException;
+import dev.tarn.api.error.UnauthenticatedException;
 import dev.tarn.api.error.UnavailableException;
 import dev.tarn.api.error.UnsupportedException;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +39,7 @@ public record Failure(
       case IN_USE -> new InUseException(requireNonNull(kind), message);
       case NOT_IN_USE -> new NotInUseException(requireNonNull(kind), message);
       case CONFLICT -> new ConflictException(message);
+      case UNAUTHENTICATED -> new UnauthenticatedException(message);
       case FORBIDDEN -> new ForbiddenException(message);
       case UNSUPPORTED -> new UnsupportedException(message);
       case STORAGE -> new StorageException(message);

@@ -2,6 +2,7 @@ package dev.tarn.server;
 
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.core.storage.Location;
+import dev.tarn.server.http.Binding;
 import java.io.IOException;
 import java.io.StringReader;
 import java.net.InetAddress;
@@ -15,21 +16,28 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A server's settings. Each comes from the first of these that has it: a flag, a {@code TARN_}
  * environment variable, the settings file, its default.
  *
- * @param port 0 for any free port
  * @param warehouse null for a folder inside {@code data}
  * @param gravitinoVersion the version that Gravitino's clients are told, which they compare with
  *     their own
  */
 public record Settings(
-    Path data, InetAddress host, int port, @Nullable Location warehouse, String gravitinoVersion) {
+    Path data,
+    Binding binding,
+    Security security,
+    @Nullable Location warehouse,
+    String gravitinoVersion) {
   private static final List<String> KEYS =
-      List.of("data", "host", "port", "warehouse", "gravitino-version");
+      Stream.concat(
+              Stream.of("data", "host", "port", "warehouse", "gravitino-version"),
+              Security.KEYS.stream())
+          .toList();
   private static final String DEFAULT_FILE = "tarn.properties";
 
   /**
@@ -61,10 +69,11 @@ public record Settings(
     }
 
     String warehouse = given.get("warehouse");
+    InetAddress host = address(given.getOrDefault("host", "127.0.0.1"));
     return new Settings(
         path(given.getOrDefault("data", defaultData)),
-        loopback(given.getOrDefault("host", "127.0.0.1")),
-        port(given.getOrDefault("port", "8090")),
+        new Binding(host, port(given.getOrDefault("port", "8090")), Security.tls(given)),
+        Security.of(given, host),
         warehouse == null ? null : Location.parse(warehouse),
         version(given.getOrDefault("gravitino-version", "1.3.0")));
   }
@@ -83,9 +92,11 @@ public record Settings(
     for (String key : properties.stringPropertyNames()) {
       settings.put(known(key, file.toString()), properties.getProperty(key).strip());
     }
-    // A relative folder in a file should not depend on where the server is started.
-    settings.computeIfPresent(
-        "data", (key, data) -> data.isEmpty() ? data : file.resolveSibling(data).toString());
+    // A relative path in a file should not depend on where the server is started.
+    for (String key : List.of("data", "tls-cert", "tls-key")) {
+      settings.computeIfPresent(
+          key, (same, path) -> path.isEmpty() ? path : file.resolveSibling(path).toString());
+    }
     return settings;
   }
 
@@ -110,20 +121,12 @@ public record Settings(
     }
   }
 
-  private static InetAddress loopback(String host) {
-    InetAddress address;
+  private static InetAddress address(String host) {
     try {
-      address = InetAddress.getByName(host);
+      return InetAddress.getByName(host);
     } catch (UnknownHostException e) {
       throw new InvalidArgumentException("The host '" + host + "' is not known.", e);
     }
-    if (!address.isLoopbackAddress()) {
-      throw new InvalidArgumentException(
-          "Tarn does not check who is calling, so it listens on loopback only. Use 127.0.0.1 or ::1, not "
-              + host
-              + ".");
-    }
-    return address;
   }
 
   private static int port(String text) {

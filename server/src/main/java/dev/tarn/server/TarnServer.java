@@ -1,7 +1,9 @@
 package dev.tarn.server;
 
 import dev.tarn.api.error.FolderInUseException;
+import dev.tarn.core.Lakehouse;
 import dev.tarn.embedded.DataFolder;
+import dev.tarn.server.auth.Authenticator;
 import dev.tarn.server.http.HttpListener;
 import dev.tarn.server.http.Protocol;
 import dev.tarn.server.protocol.gravitino.GravitinoProtocol;
@@ -10,11 +12,14 @@ import dev.tarn.server.protocol.paimon.PaimonProtocol;
 import dev.tarn.server.protocol.tarn.HealthProtocol;
 import dev.tarn.server.protocol.tarn.TarnProtocol;
 import dev.tarn.server.protocol.unity.DeltaProtocol;
+import dev.tarn.server.protocol.unity.UnityControlProtocol;
 import dev.tarn.server.protocol.unity.UnityProtocol;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** A running server, which holds its data folder until it is closed. */
 public final class TarnServer implements AutoCloseable {
@@ -27,7 +32,11 @@ public final class TarnServer implements AutoCloseable {
   private final HttpListener listener;
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  private TarnServer(DataFolder folder, HttpListener listener) {
+  private final @Nullable String newAdministratorToken;
+
+  private TarnServer(
+      DataFolder folder, HttpListener listener, @Nullable String newAdministratorToken) {
+    this.newAdministratorToken = newAdministratorToken;
     this.folder = folder;
     this.listener = listener;
   }
@@ -37,19 +46,20 @@ public final class TarnServer implements AutoCloseable {
     DataFolder folder = awaitFolder(settings);
     HttpListener listener = null;
     try {
-      List<Protocol> protocols =
-          List.of(
-              new TarnProtocol(),
-              new HealthProtocol(),
-              new IcebergProtocol(),
-              new PaimonProtocol(),
-              new DeltaProtocol(),
-              new UnityProtocol(),
-              new GravitinoProtocol(settings.gravitinoVersion()));
+      Security security = settings.security();
+      Lakehouse lakehouse = folder.lakehouse();
       listener =
-          HttpListener.start(settings.host(), settings.port(), folder.lakehouse(), protocols);
+          HttpListener.start(
+              settings.binding(),
+              lakehouse,
+              new Authenticator(security.auth(), lakehouse.signIns(), security.oidc()),
+              protocols(settings));
       folder.announce(listener.url());
-      return new TarnServer(folder, listener);
+      // Last, since a token that is made and not shown would stand in the way of the next.
+      return new TarnServer(
+          folder,
+          listener,
+          security.auth() ? lakehouse.signIns().ensureAdministrator().orElse(null) : null);
     } catch (RuntimeException e) {
       try (folder) {
         if (listener != null) {
@@ -58,6 +68,24 @@ public final class TarnServer implements AutoCloseable {
       }
       throw e;
     }
+  }
+
+  /** The first whose prefix fits gets a request, so the widest comes last. */
+  static List<Protocol> protocols(Settings settings) {
+    return List.of(
+        new TarnProtocol(),
+        new HealthProtocol(),
+        new IcebergProtocol(),
+        new PaimonProtocol(),
+        new DeltaProtocol(),
+        new UnityProtocol(),
+        new UnityControlProtocol(),
+        new GravitinoProtocol(settings.gravitinoVersion()));
+  }
+
+  /** The token that this start made because no administrator had one. Nothing else can tell it. */
+  public Optional<String> newAdministratorToken() {
+    return Optional.ofNullable(newAdministratorToken);
   }
 
   public String url() {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.core.storage.Location;
+import dev.tarn.server.http.Binding;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Files;
@@ -39,7 +40,11 @@ class SettingsTest {
     assertThat(settings)
         .isEqualTo(
             new Settings(
-                folder, InetAddress.getLoopbackAddress(), 3, Location.parse("/w"), "1.4.0"));
+                folder,
+                new Binding(InetAddress.getLoopbackAddress(), 3, null),
+                new Security(false, null),
+                Location.parse("/w"),
+                "1.4.0"));
   }
 
   @Test
@@ -50,8 +55,8 @@ class SettingsTest {
         .isEqualTo(
             new Settings(
                 folder.resolve(".local/share/tarn"),
-                InetAddress.getLoopbackAddress(),
-                8090,
+                new Binding(InetAddress.getLoopbackAddress(), 8090, null),
+                new Security(false, null),
                 null,
                 "1.3.0"));
   }
@@ -70,7 +75,10 @@ class SettingsTest {
   @CsvSource({
     "prot, 1, is not a setting",
     "port, 70000, from 0 to 65535",
-    "host, 0.0.0.0, loopback only",
+    "host, 0.0.0.0, Add --auth",
+    "auth, yes, true or false",
+    "tls-cert, a.pem, both tls-cert and tls-key",
+    "oidc-issuer, https://id.example.com, needs --auth",
     "warehouse, w, absolute path",
     "gravitino-version, x, 1.3.0"
   })

@@ -3,21 +3,35 @@ package dev.tarn.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.ObjectRef;
+import dev.tarn.api.Tarn;
+import dev.tarn.api.access.Grant;
+import dev.tarn.api.access.PrincipalDefinition;
+import dev.tarn.api.access.Privilege;
+import dev.tarn.api.access.Tokens;
 import dev.tarn.json.Json;
+import dev.tarn.server.http.Routes;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** A real server on a free loopback port, and plain HTTP to it. */
 public final class TestServer implements AutoCloseable {
   private static final HttpClient HTTP = HttpClient.newHttpClient();
 
   private final TarnServer server;
+  private final String token;
+  private final Settings settings;
 
   /** What the server said. */
   public record Answer(int status, JsonNode json, HttpHeaders headers) {
@@ -31,9 +45,69 @@ public final class TestServer implements AutoCloseable {
   }
 
   public TestServer(Path data) {
-    server =
-        TarnServer.start(
-            Settings.load(null, Map.of(), Map.of("data", data.toString(), "port", "0")));
+    this(data, Map.of());
+  }
+
+  /** With {@code auth} among the settings, requests carry the administrator's token. */
+  public TestServer(Path data, Map<String, String> given) {
+    Map<String, String> all = new HashMap<>(Map.of("data", data.toString(), "port", "0"));
+    all.putAll(given);
+    settings = Settings.load(null, Map.of(), all);
+    server = TarnServer.start(settings);
+    token = server.newAdministratorToken().orElse(null);
+  }
+
+  private TestServer(TestServer other, String token) {
+    this.server = other.server;
+    this.settings = other.settings;
+    this.token = token;
+  }
+
+  /** The same server, with requests that carry another token, or none for null. */
+  public TestServer as(String otherToken) {
+    return new TestServer(this, otherToken);
+  }
+
+  /** Every route, under its protocol's first prefix, as in {@code GET /api/version}. */
+  public List<String> routes() {
+    return TarnServer.protocols(settings).stream()
+        .flatMap(
+            protocol ->
+                Routes.of(protocol).stream()
+                    .map(route -> route.method() + " " + protocol.prefixes().get(0) + route.path()))
+        .toList();
+  }
+
+  public String token() {
+    return token;
+  }
+
+  public Tarn tarn() {
+    return Tarn.connect(url(), token);
+  }
+
+  /** Adds a user to the default metalake, and returns the server as that user reaches it. */
+  public TestServer addUser(String user) {
+    tarn().users().create(Name.of("default", user), PrincipalDefinition.EMPTY);
+    return as(
+        tarn()
+            .tokens()
+            .create(new Tokens.Request(user, false, null, Instant.now().plusSeconds(3600)))
+            .secret());
+  }
+
+  /** Grants privileges to a user, on an object whose dotted name starts with its metalake. */
+  public void grant(String user, ObjectKind kind, String name, Privilege... privileges) {
+    ObjectRef principal = new ObjectRef(ObjectKind.USER, Name.of("default", user));
+    tarn()
+        .access()
+        .change(
+            List.of(),
+            Stream.of(privileges)
+                .map(
+                    privilege ->
+                        Grant.allow(new ObjectRef(kind, Name.parse(name)), principal, privilege))
+                .toList());
   }
 
   public String url() {
@@ -55,6 +129,9 @@ public final class TestServer implements AutoCloseable {
     HttpRequest.Builder builder =
         HttpRequest.newBuilder(URI.create(url() + line[1]))
             .method(line[0], HttpRequest.BodyPublishers.ofString(body));
+    if (token != null) {
+      builder.header("Authorization", "Bearer " + token);
+    }
     for (int i = 0; i < headers.length; i += 2) {
       builder.header(headers[i], headers[i + 1]);
     }

@@ -43,6 +43,7 @@ public abstract class TarnException extends RuntimeException {
     IN_USE,
     NOT_IN_USE,
     CONFLICT,
+    UNAUTHENTICATED,
     FORBIDDEN,
     UNSUPPORTED,
     STORAGE,

@@ -37,6 +37,14 @@ public final class ServeCommand implements Runnable {
   private @Nullable Integer port;
 
   @Option(
+      names = "--auth",
+      description = "Ask who is calling. The first start prints an administrator's token.")
+  private boolean auth;
+
+  @Option(names = "--insecure", description = "Allow listening beyond loopback without --auth.")
+  private boolean insecure;
+
+  @Option(
       names = "--config",
       paramLabel = "FILE",
       description = "A settings file. Default: $TARN_CONFIG.")
@@ -61,6 +69,12 @@ public final class ServeCommand implements Runnable {
     try (StopSignals signals = new StopSignals();
         TarnServer server = TarnServer.start(settings)) {
       console.printLine("Tarn is serving %s at %s".formatted(settings.data(), server.url()));
+      server
+          .newAdministratorToken()
+          .ifPresent(
+              token ->
+                  console.printLine(
+                      "The administrator's token, which is shown only this once: " + token));
       console.flush();
       signals.await();
     }
@@ -76,6 +90,12 @@ public final class ServeCommand implements Runnable {
     }
     if (port != null) {
       flags.put("port", port.toString());
+    }
+    if (auth) {
+      flags.put("auth", "true");
+    }
+    if (insecure) {
+      flags.put("insecure", "true");
     }
     return flags;
   }

@@ -3,6 +3,7 @@ package dev.tarn.core.format;
 import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.spi.Document;
+import java.util.List;
 
 /**
  * A format whose own clients create and change tables through the catalog. Their requests and the
@@ -15,6 +16,12 @@ public interface DocumentFormat extends TableFormat {
   default boolean documentNeedsFiles() {
     return true;
   }
+
+  /**
+   * Every place that a request for a table or a view names for its files, as it is written. This
+   * does no I/O.
+   */
+  List<String> locationsIn(String request);
 
   /** The document that {@link #create(String, Plot)} would give, for a client to build on. */
   Document stage(String request, Plot plot);

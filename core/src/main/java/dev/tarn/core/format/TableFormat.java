@@ -4,6 +4,8 @@ import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.core.storage.Location;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -53,6 +55,11 @@ public interface TableFormat {
    */
   default boolean wasWritten(TableState planned, Location location) {
     return false;
+  }
+
+  /** The places that properties send a table's files to, or take them from, as they are written. */
+  default List<String> locationsIn(Map<String, String> properties) {
+    return List.of();
   }
 
   /** Whether a dropped table's files must stay, even in a folder of Tarn's. */

@@ -4,17 +4,20 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tarn.api.CatalogType;
 import dev.tarn.api.ObjectKind;
+import dev.tarn.api.access.Privilege;
 import dev.tarn.api.function.FunctionDefinition;
 import dev.tarn.core.format.Removal;
 import dev.tarn.core.format.TableState;
 import dev.tarn.core.format.ViewState;
 import dev.tarn.core.storage.Location;
 import dev.tarn.json.ModelJson;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -261,6 +264,50 @@ public sealed interface Body {
     }
   }
 
+  /**
+   * A user, a group or a role.
+   *
+   * @param joined the ids of its groups and roles
+   */
+  record Principal(
+      ObjectKind kind,
+      @Nullable String comment,
+      Map<String, String> properties,
+      boolean active,
+      List<UUID> joined)
+      implements Body {}
+
+  /**
+   * A token. Its row is named by the hash of its secret.
+   *
+   * @param derived whether it was given in exchange for another token
+   * @param origin the personal token that it was derived from, and ends with
+   */
+  record Token(
+      String user,
+      List<String> groups,
+      boolean administrator,
+      @Nullable String comment,
+      Instant expiresAt,
+      boolean derived,
+      @Nullable UUID origin)
+      implements Body {
+    @Override
+    public ObjectKind kind() {
+      return ObjectKind.TOKEN;
+    }
+
+    @Override
+    public Map<String, String> properties() {
+      return Map.of();
+    }
+
+    @Override
+    public String variant() {
+      return derived ? "derived" : "personal";
+    }
+  }
+
   /** What a federated object's source has no place for. */
   record Note(ObjectKind kind, @Nullable String comment, Map<String, String> properties)
       implements Body {}
@@ -307,6 +354,33 @@ public sealed interface Body {
     @Override
     public Set<UUID> references() {
       return marks.stream().map(Mark::tag).collect(Collectors.toSet());
+    }
+  }
+
+  /**
+   * Who may do what with an object.
+   *
+   * @param owner null while that is the object's creator
+   */
+  record Grants(ObjectKind of, List<String> path, @Nullable UUID owner, List<Granted> granted)
+      implements Attachment {
+    /** One privilege of one principal. */
+    public record Granted(UUID principal, Privilege privilege, boolean denied) {}
+
+    @Override
+    public ObjectKind kind() {
+      return ObjectKind.GRANT;
+    }
+
+    @Override
+    public Attachment at(List<String> path) {
+      return new Grants(of, path, owner, granted);
+    }
+
+    @Override
+    public Set<UUID> references() {
+      return Stream.concat(Stream.ofNullable(owner), granted.stream().map(Granted::principal))
+          .collect(Collectors.toSet());
     }
   }
 }

@@ -6,7 +6,6 @@ import dev.tarn.api.ObjectKind;
 import dev.tarn.core.storage.Location;
 import dev.tarn.json.Json;
 import dev.tarn.json.ModelJson;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,17 +13,24 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the objects that are looked up by name in memory, for a store that no other process writes.
- * It is never stale: from the moment a transaction touches a name until after its commit, lookups
- * of that name go to the store.
+ * Keeps in memory what lookups by name and by id have found, and what they have not, for a store
+ * that no other process writes. It is never stale: from the moment a transaction touches a name or
+ * an id until after its commit, lookups of it go to the store.
  */
 public final class CachingStore implements Store {
+  /** About what a key and its place in the cache take. */
+  private static final int OVERHEAD = 200;
+
   private final Store store;
-  private final Cache<Slot, Entry> entries;
-  private final Map<Slot, Integer> writersBySlot = new ConcurrentHashMap<>();
+
+  /** By {@link Slot}, and by id. */
+  private final Cache<Object, Optional<Entry>> entries;
+
+  private final Map<Object, Integer> writersByKey = new ConcurrentHashMap<>();
 
   /** Caches objects whose stored forms add up to about {@code maxBytes}. */
   public CachingStore(Store store, long maxBytes) {
@@ -32,45 +38,52 @@ public final class CachingStore implements Store {
     this.entries =
         Caffeine.newBuilder()
             .maximumWeight(maxBytes)
-            .weigher((Slot slot, Entry entry) -> Json.bytes(ModelJson.write(entry)).length)
+            .weigher(
+                (Object key, Optional<Entry> found) ->
+                    OVERHEAD
+                        + found.map(entry -> Json.bytes(ModelJson.write(entry)).length).orElse(0))
             .executor(Runnable::run)
             .build();
   }
 
   @Override
   public Optional<Entry> find(Slot slot) {
-    if (writersBySlot.containsKey(slot)) {
-      return store.find(slot);
-    }
-    return Optional.ofNullable(
-        entries.asMap().computeIfAbsent(slot, key -> store.find(key).orElse(null)));
+    return writersByKey.containsKey(slot)
+        ? store.find(slot)
+        : entries.get(slot, key -> store.find(slot));
+  }
+
+  @Override
+  public Optional<Entry> get(UUID id) {
+    return writersByKey.containsKey(id) ? store.get(id) : entries.get(id, key -> store.get(id));
   }
 
   @Override
   public <T> T write(Function<Transaction, T> work) {
-    List<Slot> touched = new ArrayList<>();
+    Set<Object> touched = ConcurrentHashMap.newKeySet();
     try {
       return store.write(
           transaction -> {
             transaction.onChange(
-                slot -> {
-                  writersBySlot.merge(slot, 1, Integer::sum);
-                  touched.add(slot);
-                });
+                entry ->
+                    Stream.of(entry.slot(), entry.id())
+                        .filter(touched::add)
+                        .forEach(key -> writersByKey.merge(key, 1, Integer::sum)));
             return work.apply(transaction);
           });
     } finally {
-      for (Slot slot : touched) {
+      for (Object key : touched) {
         // Unlike invalidate, compute is bound to wait for a load that read the older row.
-        entries.asMap().compute(slot, (key, entry) -> null);
-        writersBySlot.computeIfPresent(slot, (key, writers) -> writers == 1 ? null : writers - 1);
+        entries.asMap().compute(key, (same, entry) -> null);
+        writersByKey.computeIfPresent(key, (same, writers) -> writers == 1 ? null : writers - 1);
       }
     }
   }
 
   @Override
-  public Optional<Entry> get(UUID id) {
-    return store.get(id);
+  public List<String> namesConcerning(
+      UUID parent, ObjectKind kind, @Nullable String creator, Set<UUID> targets) {
+    return store.namesConcerning(parent, kind, creator, targets);
   }
 
   @Override

@@ -14,6 +14,9 @@ public interface Transaction extends StoreReader {
 
   void log(LoggedChange change);
 
-  /** Tells {@code listener} the slot that an object had, before each update or delete. */
-  void onChange(Consumer<Slot> listener);
+  /**
+   * Tells {@code listener} of each row that is about to be added, replaced or deleted, and of what
+   * replaces one.
+   */
+  void onChange(Consumer<Entry> listener);
 }

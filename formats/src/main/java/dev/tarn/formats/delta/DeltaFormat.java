@@ -17,6 +17,7 @@ import dev.tarn.formats.delta.catalog.CatalogManaged;
 import dev.tarn.formats.delta.catalog.DeltaDocuments;
 import dev.tarn.formats.rows.Failures;
 import dev.tarn.formats.storage.Places;
+import dev.tarn.json.unity.DeltaRequest;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -183,6 +184,13 @@ public final class DeltaFormat implements StagingFormat {
   @Override
   public boolean documentNeedsFiles() {
     return false;
+  }
+
+  @Override
+  public List<String> locationsIn(String request) {
+    return request.isEmpty()
+        ? List.of()
+        : DeltaRequest.parse(request).externalLocation().stream().toList();
   }
 
   @Override

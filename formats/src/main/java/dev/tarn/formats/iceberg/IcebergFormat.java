@@ -10,6 +10,8 @@ import dev.tarn.core.format.Removal;
 import dev.tarn.core.format.TableState;
 import dev.tarn.core.storage.Location;
 import dev.tarn.formats.storage.Places;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -87,6 +89,16 @@ public final class IcebergFormat implements DocumentFormat {
   @Override
   public Draft commit(TableState current, String request) {
     return change(current, base -> Updates.apply(base, UpdateTableRequestParser.fromJson(request)));
+  }
+
+  @Override
+  public List<String> locationsIn(Map<String, String> properties) {
+    return NamedLocations.in(properties);
+  }
+
+  @Override
+  public List<String> locationsIn(String request) {
+    return NamedLocations.in(request);
   }
 
   /** Another catalog may have been given a dropped table, and {@code gc.enabled=false} says so. */

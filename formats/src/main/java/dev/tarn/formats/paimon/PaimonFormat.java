@@ -19,6 +19,7 @@ import dev.tarn.json.Json;
 import dev.tarn.json.paimon.ResourceFault;
 import dev.tarn.json.paimon.TableCall;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.paimon.CoreOptions;
 import org.apache.paimon.catalog.Identifier;
@@ -187,6 +188,16 @@ public final class PaimonFormat implements DocumentFormat {
                       throw new InvalidArgumentException(call.action() + " is not a question.");
                 });
     return answer.toString();
+  }
+
+  @Override
+  public List<String> locationsIn(Map<String, String> properties) {
+    return NamedLocations.in(properties);
+  }
+
+  @Override
+  public List<String> locationsIn(String request) {
+    return NamedLocations.in(request);
   }
 
   /** The changes in the body of an alter request. */

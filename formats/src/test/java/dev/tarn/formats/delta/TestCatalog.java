@@ -37,7 +37,7 @@ final class TestCatalog implements AutoCloseable {
                     List.of(),
                     Location.of(folder.resolve("warehouse")),
                     Clock.systemUTC()))
-            .as(new Caller("etl", "test"));
+            .as(Caller.administrator("etl", "test"));
   }
 
   TableInfo create(TableDefinition definition) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
+import java.util.Optional;
 
 /**
  * A request to create or change a Delta table, as it passes through the core to the format.
@@ -27,6 +28,13 @@ public record DeltaRequest(Api api, Fields body) {
   public static DeltaRequest parse(String text) {
     Fields request = Fields.of(Json.parse(text.getBytes(UTF_8), "The request"), "");
     return new DeltaRequest(request.choice("api", Api.class), Fields.of(request.value("body"), ""));
+  }
+
+  /** The location that a request gives a new table, unless it says that Tarn chose it. */
+  public Optional<String> externalLocation() {
+    return "MANAGED".equalsIgnoreCase(body.optionalText(api.spell("table-type")))
+        ? Optional.empty()
+        : Optional.ofNullable(body.optionalText(api == Api.V1 ? "location" : "storage_location"));
   }
 
   public String text() {

@@ -9,8 +9,10 @@ import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.core.Session;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
+import dev.tarn.server.auth.Authenticator;
 import io.vertx.core.MultiMap;
 import java.net.URLDecoder;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -23,13 +25,17 @@ public final class Call {
   private final byte[] body;
   private @Nullable Fields parsed;
 
+  private final Authenticator authenticator;
+
   Call(
+      Authenticator authenticator,
       Session session,
       Map<String, String> rawSegments,
       MultiMap query,
       MultiMap headers,
       byte[] body) {
     this.headers = headers;
+    this.authenticator = authenticator;
     this.session = session;
     this.rawSegments = rawSegments;
     this.query = query;
@@ -38,6 +44,10 @@ public final class Call {
 
   public Session tarn() {
     return session;
+  }
+
+  public Authenticator authenticator() {
+    return authenticator;
   }
 
   public boolean hasSegment(String parameter) {
@@ -95,6 +105,22 @@ public final class Call {
       parsed = Fields.of(Json.parse(body, "The request's body"), "");
     }
     return parsed;
+  }
+
+  /** A body in the encoding of HTML forms. Of a field that is repeated, the last counts. */
+  public Map<String, String> form() {
+    Map<String, String> fields = new LinkedHashMap<>();
+    try {
+      for (String field : new String(body, UTF_8).split("&", -1)) {
+        String[] pair = field.split("=", 2);
+        fields.put(
+            URLDecoder.decode(pair[0], UTF_8),
+            pair.length == 1 ? "" : URLDecoder.decode(pair[1], UTF_8));
+      }
+    } catch (IllegalArgumentException e) {
+      throw new InvalidArgumentException("The request's body is not a form: it has a stray %.", e);
+    }
+    return fields;
   }
 
   private static InvalidArgumentException invalid(String parameter, String problem) {

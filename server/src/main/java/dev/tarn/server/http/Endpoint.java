@@ -4,10 +4,11 @@ import dev.tarn.api.error.InternalException;
 import dev.tarn.api.error.OutcomeUnknownException;
 import dev.tarn.api.error.StorageException;
 import dev.tarn.api.error.TarnException;
+import dev.tarn.api.error.UnauthenticatedException;
 import dev.tarn.api.error.UnavailableException;
 import dev.tarn.core.Caller;
 import dev.tarn.core.Lakehouse;
-import dev.tarn.core.Session;
+import dev.tarn.server.auth.Authenticator;
 import io.vertx.core.Context;
 import io.vertx.core.Handler;
 import io.vertx.core.MultiMap;
@@ -18,7 +19,8 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -29,19 +31,22 @@ final class Endpoint implements Handler<RoutingContext> {
 
   private final Protocol protocol;
   private final String[] pattern;
-  private final Function<Call, Reply> handler;
+  private final Routes.Route route;
+  private final Authenticator authenticator;
   private final Lakehouse lakehouse;
   private final Executor workers;
 
   Endpoint(
       Protocol protocol,
       String path,
-      Function<Call, Reply> handler,
+      Routes.Route route,
       Lakehouse lakehouse,
+      Authenticator authenticator,
       Executor workers) {
     this.protocol = protocol;
     this.pattern = path.split("/", -1);
-    this.handler = handler;
+    this.route = route;
+    this.authenticator = authenticator;
     this.lakehouse = lakehouse;
     this.workers = workers;
   }
@@ -50,6 +55,11 @@ final class Endpoint implements Handler<RoutingContext> {
   public void handle(RoutingContext context) {
     HttpServerRequest request = context.request();
     MultiMap query = context.queryParams();
+    String token = Authenticator.tokenIn(request.getHeader("Authorization"));
+    if (token == null && authenticator.required() && !route.open()) {
+      refusal(Authenticator.missing()).send(request.response());
+      return;
+    }
     Buffer body = Buffer.buffer();
     // An oversized body is refused at once, and the rest of it is read and thrown away: a client
     // that is cut off while it writes never gets to see the answer.
@@ -67,16 +77,31 @@ final class Endpoint implements Handler<RoutingContext> {
     request.endHandler(
         end -> {
           if (!request.response().ended()) {
-            Session session = lakehouse.as(Caller.anonymous(protocol.name()));
             dispatch(
                 context,
-                new Call(
-                    session, segments(request.path()), query, request.headers(), body.getBytes()));
+                () ->
+                    new Call(
+                        authenticator,
+                        lakehouse.as(caller(token)),
+                        segments(request.path()),
+                        query,
+                        request.headers(),
+                        body.getBytes()));
           }
         });
   }
 
-  private void dispatch(RoutingContext context, Call call) {
+  private Caller caller(@Nullable String token) {
+    return route.open()
+        ? Caller.nobody(protocol.name())
+        : authenticator.caller(token, protocol.name());
+  }
+
+  private Reply refusal(UnauthenticatedException failure) {
+    return protocol.render(failure).withHeader("WWW-Authenticate", "Bearer");
+  }
+
+  private void dispatch(RoutingContext context, Supplier<Call> call) {
     Context loop = context.vertx().getOrCreateContext();
     try {
       workers.execute(
@@ -92,9 +117,11 @@ final class Endpoint implements Handler<RoutingContext> {
     }
   }
 
-  private Reply answer(HttpServerRequest request, Call call) {
+  private Reply answer(HttpServerRequest request, Supplier<Call> call) {
     try {
-      return handler.apply(call);
+      return route.handler().apply(call.get());
+    } catch (UnauthenticatedException e) {
+      return refusal(e);
     } catch (StorageException | OutcomeUnknownException | InternalException e) {
       LOG.error("{} {}: {}", request.method(), request.path(), e.getMessage());
       LOG.debug("The cause", e);

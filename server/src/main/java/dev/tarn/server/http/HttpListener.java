@@ -2,17 +2,20 @@ package dev.tarn.server.http;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.UnavailableException;
 import dev.tarn.core.Lakehouse;
+import dev.tarn.server.auth.Authenticator;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.net.KeyCertOptions;
 import io.vertx.core.net.SocketAddress;
 import io.vertx.ext.web.Router;
-import java.net.Inet6Address;
+import java.net.BindException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -40,7 +43,9 @@ public final class HttpListener implements AutoCloseable {
 
   /** Starts to listen. A request that fits no protocol's prefix is refused by the first. */
   public static HttpListener start(
-      InetAddress host, int port, Lakehouse lakehouse, List<Protocol> protocols) {
+      Binding binding, Lakehouse lakehouse, Authenticator authenticator, List<Protocol> protocols) {
+    InetAddress host = binding.host();
+    KeyCertOptions identity = binding.tls() == null ? null : binding.tls().read();
     FileSystemOptions noFiles =
         new FileSystemOptions().setClassPathResolvingEnabled(false).setFileCachingEnabled(false);
     Vertx vertx =
@@ -54,14 +59,17 @@ public final class HttpListener implements AutoCloseable {
                 protocol,
                 prefix,
                 Router.router(vertx),
+                !authenticator.required() && host.isLoopbackAddress(),
                 (path, route) ->
-                    new Endpoint(protocol, path, route.handler(), lakehouse, workers)));
+                    new Endpoint(protocol, path, route, lakehouse, authenticator, workers)));
       }
     }
     HttpServerOptions options =
         new HttpServerOptions()
             // Java's HTTP client offers an upgrade with every first request, and does fine without.
             .setHttp2ClearTextEnabled(false)
+            .setSsl(identity != null)
+            .setKeyCertOptions(identity)
             .setHandle100ContinueAutomatically(true)
             .setMaxInitialLineLength(MAX_LINE_BYTES)
             .setMaxHeaderSize(MAX_LINE_BYTES);
@@ -77,20 +85,27 @@ public final class HttpListener implements AutoCloseable {
                       .orElse(mounts.get(0))
                       .handle(request);
                 });
-    String address = host instanceof Inet6Address ? "[::1]" : host.getHostAddress();
+
     try {
-      join(server.listen(SocketAddress.inetSocketAddress(new InetSocketAddress(host, port))));
+      join(
+          server.listen(
+              SocketAddress.inetSocketAddress(new InetSocketAddress(host, binding.port()))));
     } catch (CompletionException e) {
       join(vertx.close());
       workers.close();
       String problem = requireNonNullElse(e.getCause(), e).getMessage();
+      if (identity != null && !(e.getCause() instanceof BindException)) {
+        throw new InvalidArgumentException(
+            "The TLS certificate and key cannot be used (%s). Both must be PEM, and the key must have no password."
+                .formatted(problem),
+            e);
+      }
       throw new UnavailableException(
           "Cannot listen on %s:%s (%s). Stop whatever has that port, or choose another with --port."
-              .formatted(address, port, problem),
+              .formatted(host.getHostAddress(), binding.port(), problem),
           e);
     }
-    return new HttpListener(
-        vertx, workers, server, "http://" + address + ":" + server.actualPort());
+    return new HttpListener(vertx, workers, server, binding.url(server.actualPort()));
   }
 
   public String url() {

@@ -13,19 +13,20 @@ final class Mount {
   private final Protocol protocol;
   private final Pattern prefix;
   private final Router router;
+  private final boolean loopbackOnly;
 
   Mount(
       Protocol protocol,
       String prefix,
       Router router,
+      boolean loopbackOnly,
       BiFunction<String, Routes.Route, Endpoint> endpoints) {
     this.protocol = protocol;
     this.prefix =
         Pattern.compile(prefix.replace(".", "\\.").replaceAll(":\\w+", "[^/]+") + "(/|$)");
     this.router = router;
-    Routes routes = new Routes();
-    protocol.addRoutes(routes);
-    for (Routes.Route route : routes.all()) {
+    this.loopbackOnly = loopbackOnly;
+    for (Routes.Route route : Routes.of(protocol)) {
       String path = prefix + route.path();
       // Paths are not normalised, because ".." and "a/b" are names like any other.
       router
@@ -55,7 +56,7 @@ final class Mount {
   }
 
   void handle(HttpServerRequest request) {
-    Optional<String> objection = LocalOnly.objection(request);
+    Optional<String> objection = ForeignPages.objection(request, loopbackOnly);
     if (objection.isPresent()) {
       refuse(request, 403, objection.get());
     } else if (BAD_ESCAPE.matcher(request.uri()).find()) {

@@ -14,9 +14,22 @@ import java.util.function.Function;
 public final class Routes {
   private final List<Route> routes = new ArrayList<>();
 
-  record Route(HttpMethod method, String path, Function<Call, Reply> handler) {}
+  /**
+   * One route.
+   *
+   * @param open whether it is served without a token, as to {@link Caller#nobody}
+   */
+  public record Route(
+      HttpMethod method, String path, boolean open, Function<Call, Reply> handler) {}
 
-  Routes() {}
+  private Routes() {}
+
+  /** The routes of a protocol, below its prefixes. */
+  public static List<Route> of(Protocol protocol) {
+    Routes routes = new Routes();
+    protocol.addRoutes(routes);
+    return List.copyOf(routes.routes);
+  }
 
   public void get(String path, Function<Call, JsonNode> handler) {
     json(HttpMethod.GET, path, handler);
@@ -40,7 +53,12 @@ public final class Routes {
 
   /** A route whose handler gives the whole answer. */
   public void add(String method, String path, Function<Call, Reply> handler) {
-    routes.add(new Route(HttpMethod.valueOf(method), path, handler));
+    routes.add(new Route(HttpMethod.valueOf(method), path, false, handler));
+  }
+
+  /** Like {@link #add}, for a route that needs no token. */
+  public void open(String method, String path, Function<Call, Reply> handler) {
+    routes.add(new Route(HttpMethod.valueOf(method), path, true, handler));
   }
 
   /** A route whose handler does something and always gives the same {@code answer}. */
@@ -51,11 +69,7 @@ public final class Routes {
     };
   }
 
-  List<Route> all() {
-    return routes;
-  }
-
   private void json(HttpMethod method, String path, Function<Call, JsonNode> handler) {
-    routes.add(new Route(method, path, call -> Reply.json(200, handler.apply(call))));
+    routes.add(new Route(method, path, false, call -> Reply.json(200, handler.apply(call))));
   }
 }

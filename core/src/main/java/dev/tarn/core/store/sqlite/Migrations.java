@@ -31,7 +31,7 @@ final class Migrations {
             body TEXT NOT NULL);
           CREATE UNIQUE INDEX objects_by_name ON objects (parent, name_group, name)
             WHERE state IN ('RESERVED', 'LIVE');
-          CREATE INDEX objects_by_kind ON objects (parent, kind, name, variant, state)
+          CREATE INDEX objects_by_kind ON objects (parent, kind, name, variant, state, created_by)
             WHERE state IN ('RESERVED', 'LIVE');
           CREATE INDEX objects_by_parent ON objects (parent, state);
           CREATE INDEX objects_in_transit ON objects (state, since) WHERE state <> 'LIVE';

@@ -19,6 +19,7 @@ import dev.tarn.json.ModelJson;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -85,6 +86,35 @@ abstract class SqlReader implements StoreReader {
             .formatted(literals(states), literals(kinds)),
         parent,
         limit);
+  }
+
+  @Override
+  public List<String> namesConcerning(
+      UUID parent, ObjectKind kind, @Nullable String creator, Set<UUID> targets) {
+    List<String> names = new ArrayList<>();
+    if (creator != null) {
+      names.addAll(
+          query(
+              "SELECT name FROM objects WHERE " + LISTED + " AND created_by = ?",
+              row -> row.getString(1),
+              parent,
+              kind,
+              "",
+              creator));
+    }
+    for (UUID target : targets) {
+      names.addAll(
+          query(
+              """
+          SELECT o.name FROM links l CROSS JOIN objects child ON child.id = l.object CROSS JOIN objects o ON o.id = child.parent
+          WHERE l.target = ? AND o.parent = ? AND o.kind = ? AND o.state = 'LIVE'
+          """,
+              row -> row.getString(1),
+              target,
+              parent,
+              kind));
+    }
+    return names;
   }
 
   @Override

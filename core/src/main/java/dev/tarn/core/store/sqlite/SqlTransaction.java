@@ -4,7 +4,6 @@ import dev.tarn.api.Audit;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.LoggedChange;
-import dev.tarn.core.store.Slot;
 import dev.tarn.core.store.Transaction;
 import java.util.List;
 import java.util.function.Consumer;
@@ -12,7 +11,7 @@ import java.util.function.Consumer;
 /** The store's writes, on the connection that holds the write lock. */
 final class SqlTransaction extends SqlReader implements Transaction {
   private final SqlConnection connection;
-  private Consumer<Slot> listener = slot -> {};
+  private Consumer<Entry> listener = entry -> {};
 
   SqlTransaction(SqlConnection connection) {
     this.connection = connection;
@@ -25,6 +24,7 @@ final class SqlTransaction extends SqlReader implements Transaction {
 
   @Override
   public void insert(Entry entry) {
+    listener.accept(entry);
     Audit audit = entry.audit();
     connection.execute(
         """
@@ -52,7 +52,8 @@ final class SqlTransaction extends SqlReader implements Transaction {
 
   @Override
   public void update(Entry before, Entry after) {
-    listener.accept(before.slot());
+    listener.accept(before);
+    listener.accept(after);
     connection.execute(
         """
         UPDATE objects SET parent = ?, name = ?, version = ?, state = ?, since = ?,
@@ -80,7 +81,7 @@ final class SqlTransaction extends SqlReader implements Transaction {
 
   @Override
   public void delete(Entry entry) {
-    listener.accept(entry.slot());
+    listener.accept(entry);
     connection.execute("DELETE FROM objects WHERE id = ?", entry.id());
     release(entry);
     unlink(entry);
@@ -100,7 +101,7 @@ final class SqlTransaction extends SqlReader implements Transaction {
   }
 
   @Override
-  public void onChange(Consumer<Slot> listener) {
+  public void onChange(Consumer<Entry> listener) {
     this.listener = listener;
   }
 

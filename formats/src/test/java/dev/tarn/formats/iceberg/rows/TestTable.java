@@ -62,7 +62,7 @@ final class TestTable implements AutoCloseable {
                     List.of(),
                     Location.of(warehouse),
                     Clock.systemUTC()))
-            .as(new Caller("etl", "test"));
+            .as(Caller.administrator("etl", "test"));
   }
 
   static TableDefinition iceberg(int version, Column... columns) {

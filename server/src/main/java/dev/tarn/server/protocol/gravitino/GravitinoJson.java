@@ -73,6 +73,11 @@ final class GravitinoJson {
 
   /** Dropping what is not there is no error in this protocol. */
   static JsonNode dropped(ObjectKind kind, Runnable drop) {
+    return dropped("dropped", kind, drop);
+  }
+
+  /** The same, for the kinds whose answer has another word for it. */
+  static JsonNode dropped(String word, ObjectKind kind, Runnable drop) {
     boolean dropped = true;
     try {
       drop.run();
@@ -82,7 +87,7 @@ final class GravitinoJson {
       }
       dropped = false;
     }
-    return Json.object().put("code", 0).put("dropped", dropped);
+    return Json.object().put("code", 0).put("dropped", dropped).put(word, dropped);
   }
 
   private static JsonNode identifier(Name namespace, String name) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.json.Json;
@@ -39,7 +40,12 @@ public final class GravitinoProtocol implements Protocol {
             .put("version", version)
             .put("compileDate", "unknown")
             .put("gitCommit", "unknown");
-    routes.get("/version", call -> GravitinoJson.ok("version", release));
+    routes.open("GET", "/version", call -> Reply.json(200, GravitinoJson.ok("version", release)));
+    routes.get(
+        "/authn/me",
+        call -> GravitinoJson.ok("principal", TextNode.valueOf(call.tarn().access().caller())));
+    PrincipalRoutes.add(routes);
+    GrantRoutes.add(routes);
     MetalakeRoutes.add(routes);
     CatalogRoutes.add(routes);
     SchemaRoutes.add(routes);
@@ -66,6 +72,7 @@ public final class GravitinoProtocol implements Protocol {
       case ALREADY_EXISTS -> error(409, 1004, taken(requireNonNull(failure.kind())), message);
       case NOT_EMPTY -> error(409, 1005, "NonEmpty" + kind, message);
       case UNSUPPORTED -> error(405, 1006, "UnsupportedOperation", message);
+      case UNAUTHENTICATED -> error(401, 1011, "Unauthorized", message);
       case FORBIDDEN -> error(403, 1008, "Forbidden", message);
       case NOT_IN_USE -> error(409, 1009, kind + "NotInUse", message);
       case IN_USE -> error(409, 1010, kind + "InUse", message);

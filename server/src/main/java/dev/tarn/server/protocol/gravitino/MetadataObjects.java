@@ -29,7 +29,8 @@ final class MetadataObjects {
           "TOPIC",
           "MODEL",
           "FUNCTION",
-          "TAG");
+          "TAG",
+          "ROLE");
 
   private MetadataObjects() {}
 

@@ -35,6 +35,7 @@ final class Errors {
               failure.name() == null ? message : sentence(failure, "already exists"));
       case NOT_EMPTY -> error(409, "NamespaceNotEmpty", message);
       case CONFLICT -> error(409, "CommitFailed", message);
+      case UNAUTHENTICATED -> error(401, "NotAuthorized", message);
       // Not 409, which a client would take for a name that is taken or a race that is lost.
       case FORBIDDEN, NOT_IN_USE, IN_USE -> error(403, "Forbidden", message);
       case UNSUPPORTED -> error(406, "UnsupportedOperation", message);

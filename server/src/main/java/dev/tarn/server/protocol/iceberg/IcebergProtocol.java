@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.json.Json;
 import dev.tarn.server.http.Call;
+import dev.tarn.server.http.OAuth;
 import dev.tarn.server.http.Protocol;
 import dev.tarn.server.http.Reply;
 import dev.tarn.server.http.Routes;
@@ -35,6 +36,7 @@ public final class IcebergProtocol implements Protocol {
     NamespaceRoutes.add(endpoints);
     TableRoutes.add(endpoints);
     ViewRoutes.add(endpoints);
+    routes.open("POST", "/v1/oauth/tokens", OAuth::tokens);
     routes.get("/v1/config", call -> config(call, endpoints.all()));
   }
 

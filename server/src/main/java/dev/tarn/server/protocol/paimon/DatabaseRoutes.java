@@ -52,13 +52,20 @@ final class DatabaseRoutes {
     return call.tarn().schemas().load(PaimonNames.database(call));
   }
 
+  private static void drop(Call call) {
+    Name database = PaimonNames.database(call);
+    try {
+      call.tarn().schemas().drop(database, false);
+    } catch (NotEmptyException e) {
+      cascade(call.tarn(), database);
+    }
+  }
+
   /**
    * The protocol has no cascade flag: a client that is told not to cascade sends this only after it
    * has seen no table. So what that client cannot see must not go with the database.
    */
-  private static void drop(Call call) {
-    Name database = PaimonNames.database(call);
-    Session tarn = call.tarn();
+  private static void cascade(Session tarn, Name database) {
     Set<String> seen =
         Set.copyOf(
             Page.all(page -> tarn.tableDocuments(PaimonProtocol.FORMAT).names(database, page)));

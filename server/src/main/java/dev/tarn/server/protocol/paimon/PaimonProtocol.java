@@ -55,6 +55,7 @@ public final class PaimonProtocol implements Protocol {
     int status =
         switch (failure.reason()) {
           case INVALID_ARGUMENT, NOT_EMPTY -> 400;
+          case UNAUTHENTICATED -> 401;
           case FORBIDDEN, NOT_IN_USE, IN_USE -> 403;
           case NOT_FOUND -> 404;
           case ALREADY_EXISTS -> 409;

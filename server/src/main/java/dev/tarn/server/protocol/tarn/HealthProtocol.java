@@ -22,11 +22,13 @@ public final class HealthProtocol implements Protocol {
 
   @Override
   public void addRoutes(Routes routes) {
-    routes.get(
+    routes.open(
+        "GET",
         "",
-        Routes.answering(
-            Json.object().put("status", "up"),
-            call -> call.tarn().metalakes().list(new PageRequest(null, 1))));
+        call -> {
+          call.tarn().metalakes().list(new PageRequest(null, 1));
+          return Reply.json(200, Json.object().put("status", "up"));
+        });
   }
 
   @Override

@@ -28,6 +28,7 @@ public final class TarnProtocol implements Protocol {
   public void addRoutes(Routes routes) {
     ContainerRoutes.add(routes);
     MemberRoutes.add(routes);
+    AccessRoutes.add(routes);
   }
 
   @Override
@@ -35,6 +36,7 @@ public final class TarnProtocol implements Protocol {
     int status =
         switch (failure.reason()) {
           case INVALID_ARGUMENT, UNSUPPORTED -> 400;
+          case UNAUTHENTICATED -> 401;
           case FORBIDDEN -> 403;
           case NOT_FOUND -> 404;
           case ALREADY_EXISTS, NOT_EMPTY, IN_USE, NOT_IN_USE, CONFLICT -> 409;

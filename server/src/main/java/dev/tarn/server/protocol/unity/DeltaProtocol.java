@@ -44,6 +44,7 @@ public final class DeltaProtocol implements Protocol {
             case REQUIREMENT -> error(409, "UpdateRequirementConflictException", message);
             case BACKLOG -> error(429, "ResourceExhaustedException", message);
           };
+      case UNAUTHENTICATED -> render(401, message);
       case FORBIDDEN -> render(403, message);
       case STORAGE -> render(507, message);
       case SOURCE -> render(502, message);

@@ -33,6 +33,7 @@ public final class UnityProtocol implements Protocol {
     SchemaRoutes.add(routes);
     TableRoutes.add(routes);
     CommitRoutes.add(routes);
+    PermissionRoutes.add(routes);
     VolumeRoutes.add(routes);
     FunctionRoutes.add(routes);
     ModelRoutes.add(routes);
@@ -63,6 +64,7 @@ public final class UnityProtocol implements Protocol {
             case REQUIREMENT -> error(409, "ABORTED", message);
             case BACKLOG -> error(429, "RESOURCE_EXHAUSTED", message);
           };
+      case UNAUTHENTICATED -> error(401, "UNAUTHENTICATED", message);
       case FORBIDDEN -> error(403, "PERMISSION_DENIED", message);
       case STORAGE -> error(507, "RESOURCE_EXHAUSTED", message);
       case SOURCE -> error(502, "UNAVAILABLE", message);
@@ -91,7 +93,7 @@ public final class UnityProtocol implements Protocol {
     };
   }
 
-  private static Reply error(int status, String code, String message) {
+  static Reply error(int status, String code, String message) {
     ObjectNode error = Json.object().put("error_code", code).put("message", message);
     error.putArray("details").addObject().put("@type", "google.rpc.ErrorInfo").put("reason", code);
     return Reply.json(status, error);

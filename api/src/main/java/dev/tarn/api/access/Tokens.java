@@ -1,0 +1,34 @@
+package dev.tarn.api.access;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Personal tokens. Users manage their own, and administrators anyone's. */
+public interface Tokens {
+  /** Makes a token. Only its hash is kept, so the secret can never be shown again. */
+  Issued create(Request request);
+
+  /** The tokens that the caller may revoke, oldest first. */
+  List<TokenInfo> list();
+
+  /** Ends a token at once, with all that were derived from it. */
+  void revoke(UUID id);
+
+  /**
+   * A token to make.
+   *
+   * @param user a user of some metalake, unless the token is an administrator's
+   */
+  record Request(String user, boolean administrator, @Nullable String comment, Instant expiresAt) {}
+
+  /** A new token. */
+  record Issued(TokenInfo token, String secret) {
+    /** Leaves out the secret. */
+    @Override
+    public String toString() {
+      return token.toString();
+    }
+  }
+}

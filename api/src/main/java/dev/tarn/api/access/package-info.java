@@ -1,0 +1,5 @@
+/** Who may do what: users, groups, roles, owners, privileges and tokens. */
+@NullMarked
+package dev.tarn.api.access;
+
+import org.jspecify.annotations.NullMarked;

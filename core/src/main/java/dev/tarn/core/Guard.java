@@ -1,0 +1,214 @@
+package dev.tarn.core;
+
+import dev.tarn.api.Change;
+import dev.tarn.api.Move;
+import dev.tarn.api.Name;
+import dev.tarn.api.ObjectInfo;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.ObjectRef;
+import dev.tarn.api.access.Privilege;
+import dev.tarn.api.error.ForbiddenException;
+import dev.tarn.api.error.NotFoundException;
+import dev.tarn.core.store.Body;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides whether a caller may do something. Every operation asks here before it looks at anything
+ * else.
+ *
+ * <p>A name is judged from its metalake downwards, so a caller learns that something is missing
+ * only where the caller may look.
+ */
+final class Guard {
+  private final Router router;
+  private final Caller caller;
+  private final Tree tree;
+
+  Guard(Router router) {
+    this.router = router;
+    this.caller = router.workspace().caller();
+    this.tree = router.workspace().tree();
+  }
+
+  /** An object, and the caller's rights on it. */
+  record Reached(Site site, Rights rights) {
+    boolean visible() {
+      return site.kind() == ObjectKind.METALAKE
+          ? !rights.isStranger()
+          : rights.sees(site.kind()) || rights.principals().contains(site.anchor().id());
+    }
+  }
+
+  /** Whether there is anything to check. */
+  boolean restricts() {
+    return !caller.administrator();
+  }
+
+  /**
+   * Lets only an administrator pass.
+   *
+   * @param what such as "create a metalake"
+   */
+  void requireAdministrator(String what) {
+    if (restricts()) {
+      throw new ForbiddenException(
+          "%s may not %s. Only an administrator may.".formatted(who(), what));
+    }
+  }
+
+  void requireSee(ObjectKind kind, Name name) {
+    if (restricts()) {
+      seen(kind, name);
+    }
+  }
+
+  void requireChange(ObjectKind kind, Name name) {
+    require(Needs.of(kind).change(), kind, name);
+  }
+
+  void requireOwner(ObjectKind kind, Name name) {
+    require(null, kind, name);
+  }
+
+  /** Requires sight of an object and a privilege on it; for null, ownership. */
+  void require(@Nullable Privilege privilege, ObjectKind kind, Name name) {
+    if (restricts() && !seen(kind, name).rights().has(privilege)) {
+      throw refusal(privilege, kind, name);
+    }
+  }
+
+  /** Requires the right to give a new object this name. */
+  void requireCreate(ObjectKind kind, Name name) {
+    Names.checkShape(kind, name);
+    Name parent = name.parent();
+    try {
+      require(Needs.of(kind).create(), kindOfContainer(parent), parent);
+    } catch (NotFoundException e) {
+      if (kind != ObjectKind.SCHEMA || e.kind() != ObjectKind.SCHEMA) {
+        throw e;
+      }
+      // The schemas that are missing above it are created with it.
+      requireCreate(kind, parent);
+    }
+  }
+
+  /**
+   * Requires the right to make some changes. A new name takes ownership, and the right to create an
+   * object of that name.
+   */
+  void requireAlter(ObjectKind kind, Name name, List<?> changes) {
+    requireChange(kind, name);
+    if (restricts()
+        && changes.stream()
+            .anyMatch(change -> change instanceof Change.Rename || change instanceof Move)) {
+      requireOwner(kind, name);
+      if (changes.stream().anyMatch(Move.class::isInstance)) {
+        requireCreate(kind, Names.after(name, changes));
+      }
+    }
+  }
+
+  /** Requires the right to grant on an object, which need not come with the sight of it. */
+  void requireGrant(ObjectRef object) {
+    if (restricts() && !reach(object.kind(), object.name()).rights().has(Privilege.MANAGE_GRANTS)) {
+      throw refusal(Privilege.MANAGE_GRANTS, object.kind(), object.name());
+    }
+  }
+
+  /** Whether the caller may see an object, which is not so if it is missing. */
+  boolean sees(ObjectKind kind, Name name) {
+    try {
+      requireSee(kind, name);
+      return true;
+    } catch (ForbiddenException | NotFoundException e) {
+      return false;
+    }
+  }
+
+  /**
+   * Like {@link #requireSee}, for an object that was found by its id. A refusal does not give its
+   * name away.
+   */
+  <I extends ObjectInfo> I seenById(ObjectKind kind, I object) {
+    if (!sees(kind, object.name())) {
+      throw new ForbiddenException(
+          "%s may not see the %s with the id %s.".formatted(who(), kind.noun(), object.id()));
+    }
+    return object;
+  }
+
+  /** An object that the caller may see. Only for a caller whom the guard {@link #restricts}. */
+  Reached seen(ObjectKind kind, Name name) {
+    Reached reached = reach(kind, name);
+    if (!reached.visible()) {
+      throw refusal(Needs.of(kind).see(), kind, name);
+    }
+    return reached;
+  }
+
+  /** The way to an object, all of which but the object itself the caller must see. */
+  Reached reach(ObjectKind kind, Name name) {
+    Names.checkShape(kind, name);
+    if (kind != ObjectKind.METALAKE) {
+      Reached parent = seen(kindOfContainer(name.parent()), name.parent());
+      return child(parent, kind, name.last()).orElseThrow(() -> new NotFoundException(kind, name));
+    }
+    return tree.find(null, kind, name.last())
+        .map(
+            metalake ->
+                new Reached(
+                    Site.of(metalake), Rights.in(router.workspace().store(), metalake, caller)))
+        .filter(Reached::visible)
+        .orElseThrow(
+            () ->
+                new ForbiddenException(
+                    "%s is not a user of the metalake %s. Ask an administrator."
+                        .formatted(who(), name.last())));
+  }
+
+  /** An object directly under another. A federated one need not exist. */
+  Optional<Reached> child(Reached parent, ObjectKind kind, String name) {
+    Site above = parent.site();
+    Node anchor = above.anchor();
+    boolean federated =
+        anchor.entry().body() instanceof Body.Catalog && CatalogRules.describe(anchor).federated();
+    Optional<Site> site =
+        federated
+            ? Optional.of(federated(anchor, kind, above.name().child(name)))
+            : tree.find(anchor, kind, name).map(Site::of);
+    return site.map(found -> new Reached(found, parent.rights().on(tree, found)));
+  }
+
+  static ObjectKind kindOfContainer(Name name) {
+    return name.size() == 1
+        ? ObjectKind.METALAKE
+        : name.size() == 2 ? ObjectKind.CATALOG : ObjectKind.SCHEMA;
+  }
+
+  String who() {
+    return "The user '" + caller.user() + "'";
+  }
+
+  /** A source may fold the case of names, and another spelling must not get past a denial. */
+  private Site federated(Node catalog, ObjectKind kind, Name name) {
+    if (!name.last().equals(name.last().toLowerCase(Locale.ROOT))) {
+      try {
+        return new Attachments(router).siteOf(new ObjectRef(kind, name));
+      } catch (NotFoundException e) {
+        return Site.in(catalog, kind, name);
+      }
+    }
+    return Site.in(catalog, kind, name);
+  }
+
+  private ForbiddenException refusal(@Nullable Privilege privilege, ObjectKind kind, Name name) {
+    ObjectRef object = new ObjectRef(kind, name);
+    return new ForbiddenException(
+        privilege == null
+            ? "%s does not own the %s. Ask its owner.".formatted(who(), object)
+            : "%s lacks %s on the %s. Ask its owner.".formatted(who(), privilege, object));
+  }
+}

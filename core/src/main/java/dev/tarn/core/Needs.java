@@ -1,0 +1,40 @@
+package dev.tarn.core;
+
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.access.Privilege;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The privileges that operations on one kind of object take. Where there is none, it takes the
+ * object's owner.
+ *
+ * @param create on the parent
+ * @param see to load the object, to find it in a list, and to read its data
+ * @param change to alter the object, and to write its data
+ */
+record Needs(@Nullable Privilege create, @Nullable Privilege see, @Nullable Privilege change) {
+  static Needs of(ObjectKind kind) {
+    return switch (kind) {
+      case CATALOG -> new Needs(Privilege.CREATE_CATALOG, Privilege.USE_CATALOG, null);
+      case SCHEMA -> new Needs(Privilege.CREATE_SCHEMA, Privilege.USE_SCHEMA, null);
+      case TABLE ->
+          new Needs(Privilege.CREATE_TABLE, Privilege.SELECT_TABLE, Privilege.MODIFY_TABLE);
+      case VIEW -> new Needs(Privilege.CREATE_VIEW, Privilege.SELECT_VIEW, null);
+      case TOPIC ->
+          new Needs(Privilege.CREATE_TOPIC, Privilege.CONSUME_TOPIC, Privilege.PRODUCE_TOPIC);
+      case FILESET ->
+          new Needs(Privilege.CREATE_FILESET, Privilege.READ_FILESET, Privilege.WRITE_FILESET);
+      case FUNCTION ->
+          new Needs(
+              Privilege.REGISTER_FUNCTION, Privilege.EXECUTE_FUNCTION, Privilege.MODIFY_FUNCTION);
+      case MODEL -> new Needs(Privilege.REGISTER_MODEL, Privilege.USE_MODEL, null);
+      case TAG -> new Needs(Privilege.CREATE_TAG, Privilege.APPLY_TAG, null);
+      case USER ->
+          new Needs(Privilege.MANAGE_USERS, Privilege.MANAGE_GRANTS, Privilege.MANAGE_USERS);
+      case GROUP ->
+          new Needs(Privilege.MANAGE_GROUPS, Privilege.MANAGE_GRANTS, Privilege.MANAGE_GROUPS);
+      case ROLE -> new Needs(Privilege.CREATE_ROLE, Privilege.MANAGE_GRANTS, null);
+      default -> new Needs(null, null, null);
+    };
+  }
+}

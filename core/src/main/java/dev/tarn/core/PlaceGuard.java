@@ -1,0 +1,122 @@
+package dev.tarn.core;
+
+import dev.tarn.api.Name;
+import dev.tarn.api.access.Privilege;
+import dev.tarn.api.error.ForbiddenException;
+import dev.tarn.core.storage.Location;
+import dev.tarn.core.storage.Storage;
+import dev.tarn.core.store.Body;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides where a caller may put or look for files. Tarn reads and writes with its own rights, so
+ * whoever could name any location could reach the server's files, and others' tables. Each check
+ * comes before any use of the location.
+ */
+final class PlaceGuard {
+  private final Router router;
+  private final Guard guard;
+  private final Storage storage;
+
+  PlaceGuard(Router router) {
+    this.router = router;
+    this.guard = new Guard(router);
+    this.storage = router.estate().folders().storage();
+  }
+
+  /**
+   * Requires that an administrator has allowed the caller a location.
+   *
+   * @param purpose the privilege that this takes on the external location that covers it
+   * @param object the name of what is to lie there
+   */
+  void require(Privilege purpose, Name object, Location location) {
+    if (guard.restricts()) {
+      throw new ForbiddenException(
+          "%s may not use the location %s for %s. Leave it out, or ask an administrator for %s on an external location that covers it."
+              .formatted(guard.who(), location, object.display(), purpose));
+    }
+  }
+
+  /**
+   * Checks the locations that a table is about to get, which files that it is made from may have
+   * chosen.
+   */
+  void require(Plan plan) {
+    if (!guard.restricts()) {
+      return;
+    }
+    Formats formats = router.estate().formats();
+    Body.Table before = plan.before() == null ? null : plan.before().body(Body.Table.class);
+    Location location = plan.body().location();
+    if (before == null ? !plan.body().managed() : !before.location().equals(location)) {
+      require(Privilege.CREATE_EXTERNAL_TABLE, plan.name(), location);
+    }
+    List<String> named = new ArrayList<>(formats.locationsIn(plan.body().properties()));
+    named.removeAll(before == null ? List.of() : formats.locationsIn(before.properties()));
+    requireAll(plan.name(), named, () -> List.of(location));
+  }
+
+  /** Checks the storage roots that a catalog or a schema is to have. */
+  void requireRoots(Name object, @Nullable String storageRoot, Map<String, String> properties) {
+    if (guard.restricts()) {
+      Stream.concat(
+              Stream.ofNullable(storageRoot),
+              properties.entrySet().stream()
+                  .filter(property -> property.getKey().matches(Folders.LOCATION + "(-.+)?"))
+                  .map(Map.Entry::getValue))
+          .forEach(
+              root -> requireAsWritten(Privilege.CREATE_MANAGED_STORAGE, object, root, List.of()));
+    }
+  }
+
+  /** Checks the locations that properties of a table, a view or a partition name. */
+  void requireIn(Name object, Map<String, String> properties, Supplier<List<Location>> own) {
+    if (guard.restricts()) {
+      requireAll(
+          object,
+          Stream.concat(
+                  Stream.ofNullable(properties.get(Folders.LOCATION)),
+                  router.estate().formats().locationsIn(properties).stream())
+              .toList(),
+          own);
+    }
+  }
+
+  /**
+   * Checks the locations of a table's or a view's files.
+   *
+   * @param own the folders that are the object's already, and need no more rights
+   */
+  void requireAll(Name object, List<String> locations, Supplier<List<Location>> own) {
+    if (guard.restricts() && !locations.isEmpty()) {
+      List<Location> folders = own.get().stream().map(storage::canonical).toList();
+      locations.forEach(
+          location -> requireAsWritten(Privilege.CREATE_EXTERNAL_TABLE, object, location, folders));
+    }
+  }
+
+  /** The properties that some changes set. */
+  static Map<String, String> setBy(List<?> changes) {
+    return new Description("", null, Map.of()).apply(Description.common(changes)).properties();
+  }
+
+  /**
+   * Some readers take a percent sign for an escape and others do not, so both readings must pass.
+   */
+  private void requireAsWritten(Privilege purpose, Name object, String text, List<Location> own) {
+    for (Location location :
+        new LinkedHashSet<>(List.of(Location.parse(text), Location.parseLiteral(text)))) {
+      if (own.isEmpty()
+          || own.stream().noneMatch(folder -> folder.contains(storage.canonical(location)))) {
+        require(purpose, object, location);
+      }
+    }
+  }
+}

@@ -1,0 +1,98 @@
+package dev.tarn.core;
+
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.access.Privilege;
+import dev.tarn.core.store.Body;
+import dev.tarn.core.store.Entry;
+import dev.tarn.core.store.StoreReader;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one caller may do with one object, gathered on the way down from its metalake.
+ *
+ * @param principals the ids of the caller's user, groups and roles in that metalake; none for a
+ *     stranger
+ * @param owns whether the caller owns the object, or one above it
+ */
+record Rights(
+    String user,
+    Set<UUID> principals,
+    boolean owns,
+    Set<Privilege> allowed,
+    Set<Privilege> denied) {
+  /** A caller's rights on a metalake. */
+  static Rights in(StoreReader store, Node metalake, Caller caller) {
+    Tree tree = new Tree(store);
+    Set<UUID> principals = new HashSet<>();
+    Optional<Node> user = tree.find(metalake, ObjectKind.USER, caller.user());
+    if (user.map(node -> node.body(Body.Principal.class).active()).orElse(true)) {
+      user.ifPresent(node -> gather(store, node.entry(), principals));
+      caller
+          .groups()
+          .forEach(
+              group ->
+                  tree.find(metalake, ObjectKind.GROUP, group)
+                      .ifPresent(node -> gather(store, node.entry(), principals)));
+    }
+    Rights none = new Rights(caller.user(), principals, false, Set.of(), Set.of());
+    return principals.isEmpty() ? none : none.on(tree, Site.of(metalake));
+  }
+
+  /** The rights on an object directly under this one. */
+  Rights on(Tree tree, Site site) {
+    Body.Grants grants = site.grants(tree);
+    UUID owner = grants.owner();
+    // Whoever adds a user or a group does not thereby own it.
+    boolean created =
+        site.path().isEmpty()
+            && site.kind() != ObjectKind.USER
+            && site.kind() != ObjectKind.GROUP
+            && site.anchor().entry().audit().createdBy().equals(user);
+    Set<Privilege> nowAllowed = EnumSet.noneOf(Privilege.class);
+    Set<Privilege> nowDenied = EnumSet.noneOf(Privilege.class);
+    nowAllowed.addAll(allowed);
+    nowDenied.addAll(denied);
+    for (Body.Grants.Granted granted : grants.granted()) {
+      if (principals.contains(granted.principal())) {
+        (granted.denied() ? nowDenied : nowAllowed).add(granted.privilege());
+      }
+    }
+    return new Rights(
+        user,
+        principals,
+        owns || (owner == null ? created : principals.contains(owner)),
+        nowAllowed,
+        nowDenied);
+  }
+
+  boolean isStranger() {
+    return principals.isEmpty();
+  }
+
+  /** Whether the caller has a privilege; for null, whether the caller is an owner. */
+  boolean has(@Nullable Privilege privilege) {
+    return owns
+        || (privilege != null && allowed.contains(privilege) && !denied.contains(privilege));
+  }
+
+  /** Whoever may change an object may see it, unless that is denied. */
+  boolean sees(ObjectKind kind) {
+    Needs needs = Needs.of(kind);
+    return has(needs.see()) || (has(needs.change()) && !denied.contains(needs.see()));
+  }
+
+  private static void gather(StoreReader store, Entry entry, Set<UUID> principals) {
+    if (entry.state() == Entry.State.LIVE
+        && entry.body() instanceof Body.Principal body
+        && body.active()
+        && principals.add(entry.id())) {
+      body.joined()
+          .forEach(id -> store.get(id).ifPresent(joined -> gather(store, joined, principals)));
+    }
+  }
+}

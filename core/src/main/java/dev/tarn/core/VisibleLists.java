@@ -1,0 +1,106 @@
+package dev.tarn.core;
+
+import dev.tarn.api.Name;
+import dev.tarn.api.ObjectInfo;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.Page;
+import dev.tarn.api.PageRequest;
+import dev.tarn.core.store.Body;
+import dev.tarn.core.store.Entry;
+import dev.tarn.core.store.StoreReader;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/**
+ * Leaves out of a list what the caller may not see. Most objects have only the rights that they
+ * inherit, so only those with a grant to the caller, or made by the caller, are looked at one by
+ * one.
+ */
+final class VisibleLists {
+  private static final int BATCH = 1000;
+
+  private final Guard guard;
+  private final Workspace workspace;
+
+  VisibleLists(Router router) {
+    this.guard = new Guard(router);
+    this.workspace = router.workspace();
+  }
+
+  <I extends ObjectInfo> Page<I> objects(
+      ObjectKind kind, Name parent, PageRequest page, Function<PageRequest, Page<I>> list) {
+    return guard.restricts()
+        ? filter(page, list, object -> object.name().last(), sight(kind, parent))
+        : list.apply(page);
+  }
+
+  Page<String> names(
+      ObjectKind kind, Name parent, PageRequest page, Function<PageRequest, Page<String>> list) {
+    return guard.restricts()
+        ? filter(page, list, name -> name, sight(kind, parent))
+        : list.apply(page);
+  }
+
+  /**
+   * Fills a page, so that one which is short is the last, and its token names nothing that is
+   * hidden.
+   */
+  static <T> Page<T> filter(
+      PageRequest page,
+      Function<PageRequest, Page<T>> list,
+      Function<T, String> name,
+      Predicate<String> visible) {
+    List<T> items =
+        Page.stream(list, new PageRequest(page.after(), Math.max(page.size(), BATCH)))
+            .filter(item -> visible.test(name.apply(item)))
+            .limit(page.size() + 1L)
+            .toList();
+    return Tree.cut(items, page, name);
+  }
+
+  private Predicate<String> sight(ObjectKind kind, Name parentName) {
+    Guard.Reached parent = guard.seen(Guard.kindOfContainer(parentName), parentName);
+    Rights rights = parent.rights();
+    if (rights.owns()) {
+      return name -> true;
+    }
+    boolean inherited = rights.sees(kind);
+    Set<String> special = special(parent, kind, inherited);
+    return name ->
+        special.contains(name)
+            ? guard.child(parent, kind, name).filter(Guard.Reached::visible).isPresent()
+            : inherited;
+  }
+
+  /** The names whose objects may be seen otherwise than their siblings. */
+  private Set<String> special(Guard.Reached parent, ObjectKind kind, boolean inherited) {
+    Site site = parent.site();
+    Rights rights = parent.rights();
+    StoreReader store = workspace.store();
+    Set<String> names =
+        new HashSet<>(
+            store.namesConcerning(
+                site.anchor().id(), kind, inherited ? null : rights.user(), rights.principals()));
+    for (UUID principal : rights.principals()) {
+      store
+          .get(principal)
+          .filter(entry -> entry.kind() == kind)
+          .ifPresent(entry -> names.add(entry.name()));
+      if (site.anchor().entry().body() instanceof Body.Catalog
+          && CatalogRules.describe(site.anchor()).federated()) {
+        for (Entry row : store.referring(principal)) {
+          if (row.parent().equals(site.anchor().id())
+              && row.body() instanceof Body.Grants grants
+              && grants.path().size() == site.path().size() + 1) {
+            names.add(grants.path().get(site.path().size()));
+          }
+        }
+      }
+    }
+    return names;
+  }
+}

@@ -1,0 +1,76 @@
+package dev.tarn.server.auth;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tarn.api.error.UnauthenticatedException;
+import dev.tarn.core.Caller;
+import dev.tarn.core.SignIns;
+import java.util.Base64;
+import org.jspecify.annotations.Nullable;
+
+/** Tells who is behind a request. */
+public final class Authenticator {
+  private final boolean required;
+  private final SignIns signIns;
+  private final @Nullable OidcTokens oidc;
+
+  /**
+   * An authenticator.
+   *
+   * @param required if not, everyone is anonymous and may do anything
+   */
+  public Authenticator(boolean required, SignIns signIns, @Nullable OidcSettings oidc) {
+    this.required = required;
+    this.signIns = signIns;
+    this.oidc = oidc == null ? null : new OidcTokens(oidc);
+  }
+
+  public boolean required() {
+    return required;
+  }
+
+  public SignIns signIns() {
+    return signIns;
+  }
+
+  /**
+   * The caller who sent a token.
+   *
+   * @throws UnauthenticatedException if one is required, and this is none or not valid
+   */
+  public Caller caller(@Nullable String token, String protocol) {
+    if (!required) {
+      return Caller.anonymous(protocol);
+    }
+    if (token == null) {
+      throw missing();
+    }
+    return identify(token).through(protocol);
+  }
+
+  public SignIns.Identity identify(String token) {
+    return oidc == null || token.startsWith(SignIns.PREFIX)
+        ? signIns.identify(token)
+        : oidc.identify(token);
+  }
+
+  public static UnauthenticatedException missing() {
+    return new UnauthenticatedException(
+        "This server needs a token. Send it as 'Authorization: Bearer TOKEN'; the command line takes --auth_token or $TARN_TOKEN.");
+  }
+
+  /** The token in an {@code Authorization} header: a bearer's, or the password of Basic. */
+  public static @Nullable String tokenIn(@Nullable String header) {
+    String[] words = header == null ? new String[0] : header.strip().split(" +", 2);
+    if (words.length == 2 && words[0].equalsIgnoreCase("Bearer")) {
+      return words[1];
+    }
+    if (words.length == 2
+        && words[0].equalsIgnoreCase("Basic")
+        && words[1].matches("([A-Za-z0-9+/]{4})*+([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?")) {
+      String pair = new String(Base64.getDecoder().decode(words[1]), UTF_8);
+      return pair.substring(pair.lastIndexOf(':') + 1);
+    }
+    return null;
+  }
+}

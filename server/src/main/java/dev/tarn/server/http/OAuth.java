@@ -1,0 +1,73 @@
+package dev.tarn.server.http;
+
+import dev.tarn.api.error.UnauthenticatedException;
+import dev.tarn.core.SignIns;
+import dev.tarn.json.Json;
+import dev.tarn.server.auth.Authenticator;
+import java.time.Duration;
+import java.util.Map;
+
+/**
+ * OAuth 2's token endpoint, as Iceberg's and Unity's clients use it. With client credentials, the
+ * secret is a personal token. In an exchange, the subject is any token that works.
+ */
+public final class OAuth {
+  private static final String EXCHANGE = "urn:ietf:params:oauth:grant-type:token-exchange";
+  private static final Duration LIFETIME = Duration.ofHours(1);
+
+  private OAuth() {}
+
+  public static Reply tokens(Call call) {
+    Map<String, String> form = call.form();
+    String grant = form.getOrDefault("grant_type", "");
+    boolean exchange = grant.equals(EXCHANGE);
+    if (!exchange && !grant.equals("client_credentials")) {
+      return error(
+          400,
+          "unsupported_grant_type",
+          "grant_type must be client_credentials or " + EXCHANGE + ".");
+    }
+    Authenticator authenticator = call.authenticator();
+    if (!authenticator.required()) {
+      return granted("anonymous", LIFETIME);
+    }
+    String secret =
+        exchange
+            ? form.get("subject_token")
+            : form.getOrDefault(
+                "client_secret", Authenticator.tokenIn(call.header("Authorization")));
+    if (secret == null) {
+      return error(
+          400, "invalid_request", (exchange ? "subject_token" : "client_secret") + " is required.");
+    }
+    try {
+      SignIns.Identity identity = authenticator.identify(secret);
+      if (!exchange && !form.getOrDefault("client_id", identity.user()).equals(identity.user())) {
+        return error(
+            401, "invalid_client", "client_id must be the user whose token client_secret is.");
+      }
+      SignIns.Derived token = authenticator.signIns().derive(identity, LIFETIME);
+      return granted(token.secret(), token.lifetime());
+    } catch (UnauthenticatedException e) {
+      return exchange
+          ? error(400, "invalid_grant", e.getMessage())
+          : error(401, "invalid_client", e.getMessage());
+    }
+  }
+
+  private static Reply granted(String token, Duration lifetime) {
+    return Reply.json(
+            200,
+            Json.object()
+                .put("access_token", token)
+                .put("token_type", "Bearer")
+                .put("expires_in", lifetime.toSeconds())
+                .put("issued_token_type", "urn:ietf:params:oauth:token-type:access_token"))
+        .withHeader("Cache-Control", "no-store");
+  }
+
+  private static Reply error(int status, String code, String description) {
+    return Reply.json(
+        status, Json.object().put("error", code).put("error_description", description));
+  }
+}

@@ -1,0 +1,171 @@
+package dev.tarn.server.access;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.ObjectRef;
+import dev.tarn.api.SchemaDefinition;
+import dev.tarn.api.Tarn;
+import dev.tarn.api.access.PrincipalDefinition;
+import dev.tarn.api.access.Privilege;
+import dev.tarn.api.access.Tokens;
+import dev.tarn.api.fileset.FilesetDefinition;
+import dev.tarn.api.function.FunctionDefinition;
+import dev.tarn.api.function.Overload;
+import dev.tarn.api.model.ModelDefinition;
+import dev.tarn.api.model.VersionDefinition;
+import dev.tarn.api.table.TableDefinition;
+import dev.tarn.api.tag.TagDefinition;
+import dev.tarn.api.type.Column;
+import dev.tarn.api.type.Type;
+import dev.tarn.api.view.Query;
+import dev.tarn.api.view.Representation;
+import dev.tarn.api.view.ViewDefinition;
+import dev.tarn.core.Caller;
+import dev.tarn.embedded.DataFolder;
+import dev.tarn.server.TestServer;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.assertj.core.api.SoftAssertions;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Walks every registered route as nobody, as a stranger and as a reader. */
+class RouteRulesTest {
+  private static final Name SCHEMA = Name.of("default", "main", "s");
+
+  @TempDir Path data;
+
+  @Test
+  void everyRouteHasAStatedRuleAndKeepsIt() throws IOException {
+
+    try (TestServer admin = new TestServer(data, Map.of("auth", "true"))) {
+      Map<String, RouteRules.Stated> rules = RouteRules.read(furnish(admin));
+      TestServer reader = admin.addUser("reader");
+      admin.grant(
+          "reader",
+          ObjectKind.METALAKE,
+          "default",
+          Privilege.USE_CATALOG,
+          Privilege.USE_SCHEMA,
+          Privilege.SELECT_TABLE,
+          Privilege.SELECT_VIEW,
+          Privilege.CONSUME_TOPIC,
+          Privilege.READ_FILESET,
+          Privilege.USE_MODEL,
+          Privilege.EXECUTE_FUNCTION);
+      TestServer stranger = stranger(admin);
+
+      assertThat(rules.keySet()).containsExactlyInAnyOrderElementsOf(admin.routes());
+      SoftAssertions.assertSoftly(
+          softly ->
+              rules
+                  .values()
+                  .forEach(
+                      stated -> {
+                        Stream<Integer> statuses =
+                            Stream.of(admin.as(null), admin.as("tarn_guessed"), stranger, reader)
+                                .map(
+                                    caller ->
+                                        caller.call(stated.request(), stated.body()).status());
+                        softly
+                            .assertThat(
+                                statuses.map(Object::toString).collect(Collectors.joining(" ")))
+                            .as("%s: %s", stated.rule(), stated.request())
+                            .matches(expected(stated.rule()));
+                      }));
+    }
+    try (DataFolder folder = DataFolder.open(data, null)) {
+      assertThat(folder.lakehouse().as(Caller.anonymous("test")).changes(0, 1000))
+          .extracting(logged -> logged.change().user())
+          .as("who changed anything")
+          .containsOnly("anonymous", "admin");
+    }
+  }
+
+  /**
+   * The statuses for no token, a wrong token, a stranger and a reader. A reader may be told that
+   * what is asked for is not there.
+   */
+  private static String expected(String rule) {
+    return switch (rule) {
+      case "open" -> "((200|400) ?){4}";
+      case "token" -> "401 401 200 200";
+      case "read" -> "401 401 403 (200|204|400|404|405)";
+      case "more" -> "401 401 403 403";
+      case "absent" -> "401 401 403 (200|404)";
+      default -> throw new AssertionError("There is no rule '" + rule + "'");
+    };
+  }
+
+  /** A user of another metalake, who owns that. */
+  private static TestServer stranger(TestServer admin) {
+    Tarn tarn = admin.tarn();
+    Name elsewhere = tarn.metalakes().create("elsewhere", null, Map.of()).name();
+    tarn.access()
+        .setOwner(
+            new ObjectRef(ObjectKind.METALAKE, elsewhere),
+            tarn.users().create(elsewhere.child("stranger"), PrincipalDefinition.EMPTY).ref());
+    return admin.as(
+        tarn.tokens()
+            .create(new Tokens.Request("stranger", false, null, Instant.now().plusSeconds(3600)))
+            .secret());
+  }
+
+  /** One object of each kind, and their ids. */
+  private static Map<String, Object> furnish(TestServer admin) {
+    Tarn tarn = admin.tarn();
+    List<Column> columns = List.of(Column.of("id", Type.INT));
+    Name lake = SCHEMA.prefix(1);
+    tarn.schemas().create(SCHEMA, SchemaDefinition.empty());
+    Map<String, Object> ids = new HashMap<>();
+    Stream.of(
+            tarn.tables().create(SCHEMA.child("ice"), TableDefinition.of("iceberg", columns)),
+            tarn.tables().create(SCHEMA.child("del"), TableDefinition.of("delta", columns)),
+            tarn.tables().create(SCHEMA.child("pai"), TableDefinition.of("paimon", columns)),
+            tarn.views()
+                .create(
+                    SCHEMA.child("v"),
+                    new ViewDefinition(
+                        Query.of(columns, List.of(new Representation("spark", "x"))),
+                        null,
+                        Map.of())),
+            tarn.filesets().create(SCHEMA.child("f"), FilesetDefinition.at(null, null)),
+            tarn.functions()
+                .create(
+                    SCHEMA.child("fn"),
+                    new FunctionDefinition(
+                        FunctionDefinition.Kind.SCALAR,
+                        true,
+                        List.of(Overload.of(columns, columns, List.of())),
+                        null,
+                        Map.of())),
+            tarn.models().create(SCHEMA.child("m"), new ModelDefinition(null, Map.of(), 0)),
+            tarn.models()
+                .addVersion(
+                    SCHEMA.child("m"),
+                    new VersionDefinition(Map.of("a", "b"), List.of(), null, Map.of(), true)),
+            tarn.tags().create(lake.child("pii"), new TagDefinition(null, Map.of())),
+            tarn.users().create(lake.child("other"), PrincipalDefinition.EMPTY),
+            tarn.groups().create(lake.child("team"), PrincipalDefinition.EMPTY),
+            tarn.roles().create(lake.child("auditors"), PrincipalDefinition.EMPTY))
+        .forEach(object -> ids.put(object.name().last(), object.id()));
+    ids.put("token", tarn.tokens().list().get(0).id());
+    ids.put("delLocation", tarn.tables().load(SCHEMA.child("del")).location());
+    ids.put(
+        "staged",
+        admin
+            .ok(
+                "POST /api/2.1/unity-catalog/staging-tables",
+                "{'name':'new','catalog_name':'main','schema_name':'s'}")
+            .text("/id"));
+    return ids;
+  }
+}
