@@ -81,7 +81,7 @@ class StagedTablesTest {
   void onlyWhoeverStagedATableCreatesItAndOnlyOnce() throws IOException {
     try (TestLakehouse lake = new TestLakehouse(folder, 0)) {
       Staged staged = stage(lake.tarn, TABLE);
-      Session other = lake.lakehouse.as(new Caller("intern", "test"));
+      Session other = lake.lakehouse.as(Caller.administrator("intern", "test"));
 
       assertThatThrownBy(() -> create(other, TABLE, staged)).isInstanceOf(ForbiddenException.class);
       assertThatThrownBy(() -> other.stagedTables().find(staged.id()))

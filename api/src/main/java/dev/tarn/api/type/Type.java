@@ -1,6 +1,5 @@
 package dev.tarn.api.type;
 
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.api.error.InvalidArgumentException;
