@@ -9,7 +9,13 @@ import org.jspecify.annotations.Nullable;
  * A change that any kind of object takes. A list of changes applies in order, whole or not at all.
  */
 public sealed interface Change
-    extends TableChange, ViewChange, FunctionChange, VersionChange, PrincipalChange {
+    extends TableChange,
+        ViewChange,
+        FunctionChange,
+        VersionChange,
+        PrincipalChange,
+        CredentialChange,
+        LocationChange {
   static Change rename(String newName) {
     return new Rename(newName);
   }

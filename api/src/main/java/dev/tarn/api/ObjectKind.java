@@ -16,6 +16,8 @@ public enum ObjectKind {
   FUNCTION,
   MODEL,
   MODEL_VERSION,
+  CREDENTIAL,
+  EXTERNAL_LOCATION,
   TAG,
   /** The tags that one object and its columns carry. */
   TAGGING,

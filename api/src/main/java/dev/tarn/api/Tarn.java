@@ -22,6 +22,9 @@ import dev.tarn.api.spi.FolderOpener;
 import dev.tarn.api.spi.Plugins;
 import dev.tarn.api.spi.RemoteConnector;
 import dev.tarn.api.spi.RowAccess;
+import dev.tarn.api.storage.ExternalLocations;
+import dev.tarn.api.storage.Leases;
+import dev.tarn.api.storage.StorageCredentials;
 import dev.tarn.api.table.Partitions;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.table.Tables;
@@ -108,6 +111,12 @@ public interface Tarn extends AutoCloseable {
   Access access();
 
   Tokens tokens();
+
+  StorageCredentials credentials();
+
+  ExternalLocations externalLocations();
+
+  Leases leases();
 
   /** For {@link #rows}; applications have no use for it. */
   Commits commits();

@@ -2,6 +2,8 @@ package dev.tarn.cli;
 
 import dev.tarn.api.error.TarnException;
 import dev.tarn.cli.command.CatalogCommands;
+import dev.tarn.cli.command.CredentialCommands;
+import dev.tarn.cli.command.ExternalLocationCommands;
 import dev.tarn.cli.command.FunctionCommands;
 import dev.tarn.cli.command.MetalakeCommands;
 import dev.tarn.cli.command.MetastoreCommands;
@@ -62,6 +64,8 @@ final class Program {
             new ModelCommands(console),
             new ModelVersionCommands(console),
             new TagCommands(console),
+            new CredentialCommands(console),
+            new ExternalLocationCommands(console),
             new MetastoreCommands(console),
             new ServeCommand(console));
     String first = arguments.length == 0 ? "" : arguments[0];

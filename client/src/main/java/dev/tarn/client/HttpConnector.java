@@ -18,6 +18,9 @@ import dev.tarn.api.model.Models;
 import dev.tarn.api.spi.Commits;
 import dev.tarn.api.spi.Document;
 import dev.tarn.api.spi.RemoteConnector;
+import dev.tarn.api.storage.ExternalLocations;
+import dev.tarn.api.storage.Leases;
+import dev.tarn.api.storage.StorageCredentials;
 import dev.tarn.api.table.PartitionInfo;
 import dev.tarn.api.table.Partitions;
 import dev.tarn.api.table.Tables;
@@ -111,6 +114,21 @@ public final class HttpConnector implements RemoteConnector {
     @Override
     public Tokens tokens() {
       return new RemoteTokens(transport);
+    }
+
+    @Override
+    public StorageCredentials credentials() {
+      return new RemoteCredentials(transport);
+    }
+
+    @Override
+    public ExternalLocations externalLocations() {
+      return new RemoteLocations(transport);
+    }
+
+    @Override
+    public Leases leases() {
+      return new RemoteLeases(transport);
     }
 
     @Override

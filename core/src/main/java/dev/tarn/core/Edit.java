@@ -12,6 +12,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.EnumSet;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -188,7 +189,7 @@ final class Edit {
 
   private Node log(Action action, Node node) {
     Body body = node.entry().body();
-    Body shown = body instanceof Body.Catalog catalog ? catalog.withoutSecrets() : body;
+    Body shown = body.withSecrets(Map.of());
     transaction.log(
         new LoggedChange(
             now, caller.user(), caller.protocol(), action, node.id(), node.name(), shown));

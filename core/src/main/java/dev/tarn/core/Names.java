@@ -36,7 +36,7 @@ final class Names {
     boolean fits =
         switch (kind) {
           case METALAKE -> name.size() == 1;
-          case CATALOG, TAG, USER, GROUP, ROLE -> name.size() == 2;
+          case CATALOG, TAG, USER, GROUP, ROLE, CREDENTIAL, EXTERNAL_LOCATION -> name.size() == 2;
           case SCHEMA, TABLE, VIEW, TOPIC, FILESET, FUNCTION, MODEL -> schemas >= 1;
           case TAGGING, GRANT, TOKEN -> false;
           case PARTITION, COLUMN, MODEL_VERSION -> schemas >= 2;
@@ -54,7 +54,7 @@ final class Names {
   /** Whether the parent of an object of this kind is a metalake. */
   static boolean liesInMetalake(ObjectKind kind) {
     return switch (kind) {
-      case CATALOG, TAG, USER, GROUP, ROLE -> true;
+      case CATALOG, TAG, USER, GROUP, ROLE, CREDENTIAL, EXTERNAL_LOCATION -> true;
       default -> false;
     };
   }

@@ -66,7 +66,7 @@ final class NativeTables implements Tables {
   @Override
   public Page<TableInfo> list(Name schema, PageRequest page) {
     Tree tree = workspace.tree();
-    return tree.page(tree.schema(schema), ObjectKind.TABLE, page, this::current);
+    return tree.page(tree.schema(schema), ObjectKind.TABLE, page, this::listed);
   }
 
   @Override
@@ -145,6 +145,11 @@ final class NativeTables implements Tables {
           }
           return edit.drop(edit.note(table, body.withRemoval(removal)));
         });
+  }
+
+  /** A page has thousands of tables, and each look at an object store takes a few requests. */
+  private TableInfo listed(Node table) {
+    return table.body(Body.Table.class).location().isLocal() ? current(table) : describe(table);
   }
 
   private TableInfo current(Node table) {

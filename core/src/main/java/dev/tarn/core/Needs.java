@@ -29,6 +29,10 @@ record Needs(@Nullable Privilege create, @Nullable Privilege see, @Nullable Priv
               Privilege.REGISTER_FUNCTION, Privilege.EXECUTE_FUNCTION, Privilege.MODIFY_FUNCTION);
       case MODEL -> new Needs(Privilege.REGISTER_MODEL, Privilege.USE_MODEL, null);
       case TAG -> new Needs(Privilege.CREATE_TAG, Privilege.APPLY_TAG, null);
+      case CREDENTIAL ->
+          new Needs(Privilege.CREATE_STORAGE_CREDENTIAL, Privilege.CREATE_EXTERNAL_LOCATION, null);
+      case EXTERNAL_LOCATION ->
+          new Needs(Privilege.CREATE_EXTERNAL_LOCATION, Privilege.READ_FILES, null);
       case USER ->
           new Needs(Privilege.MANAGE_USERS, Privilege.MANAGE_GRANTS, Privilege.MANAGE_USERS);
       case GROUP ->

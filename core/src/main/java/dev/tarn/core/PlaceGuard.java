@@ -1,6 +1,7 @@
 package dev.tarn.core;
 
 import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
 import dev.tarn.api.access.Privilege;
 import dev.tarn.api.error.ForbiddenException;
 import dev.tarn.core.storage.Location;
@@ -37,10 +38,59 @@ final class PlaceGuard {
    * @param object the name of what is to lie there
    */
   void require(Privilege purpose, Name object, Location location) {
-    if (guard.restricts()) {
+    if (!guard.restricts()) {
+      return;
+    }
+    Location canonical = storage.canonical(location);
+    if (!allows(purpose, object.prefix(1), canonical)) {
       throw new ForbiddenException(
           "%s may not use the location %s for %s. Leave it out, or ask an administrator for %s on an external location that covers it."
               .formatted(guard.who(), location, object.display(), purpose));
+    }
+    // A root gives no access to what lies under it, and each folder there is checked when it is
+    // made.
+    if (purpose != Privilege.CREATE_MANAGED_STORAGE) {
+      requireVacant(object, canonical);
+    }
+  }
+
+  /**
+   * Whether the caller has a privilege on the external location of a metalake that covers a
+   * canonical location.
+   */
+  boolean allows(Privilege privilege, Name metalake, Location location) {
+    return new Coverage(router.workspace().store())
+        .covering(location)
+        .filter(covering -> covering.name().parent().equals(metalake))
+        .filter(
+            covering ->
+                guard.reach(ObjectKind.EXTERNAL_LOCATION, covering.name()).rights().has(privilege))
+        .isPresent();
+  }
+
+  /**
+   * Requires that a canonical location has nothing to do with the files of any object but the one
+   * named, since a privilege on an external location is none on the tables in it.
+   */
+  void requireVacant(Name object, Location location) {
+    Tree tree = router.workspace().tree();
+    Location warehouse = storage.canonical(router.estate().folders().warehouse());
+    boolean taken =
+        warehouse.contains(location)
+            || location.contains(warehouse)
+            || router.workspace().store().overlapping(location).stream()
+                .map(tree::nodeOf)
+                .anyMatch(
+                    node ->
+                        node.isPresent()
+                            ? !(node.name().equals(object)
+                                && node.entry().kind() == ObjectKind.TABLE
+                                && guard.sees(ObjectKind.TABLE, object))
+                            : node.entry().body().managed());
+    if (taken) {
+      throw new ForbiddenException(
+          "%s may not use %s, which overlaps the warehouse or the files of another object. Choose a folder of its own."
+              .formatted(guard.who(), location));
     }
   }
 

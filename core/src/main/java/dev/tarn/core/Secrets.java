@@ -4,6 +4,7 @@ import dev.tarn.api.Change;
 import dev.tarn.api.PropertyMaps;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.core.store.Body;
+import dev.tarn.core.store.Vault;
 import java.net.URL;
 import java.util.HashMap;
 import java.util.List;
@@ -52,7 +53,7 @@ final class Secrets {
   /** All of a catalog's properties, as they were written. */
   static Map<String, String> revealed(Body.Catalog catalog) {
     Map<String, String> all = new HashMap<>(catalog.properties());
-    all.putAll(catalog.secrets());
+    all.putAll(Vault.requireOpen(catalog.secrets()));
     return PropertyMaps.copyOf(all);
   }
 

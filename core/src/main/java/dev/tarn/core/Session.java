@@ -14,6 +14,8 @@ import dev.tarn.api.function.Functions;
 import dev.tarn.api.model.Models;
 import dev.tarn.api.spi.Commits;
 import dev.tarn.api.spi.Document;
+import dev.tarn.api.storage.ExternalLocations;
+import dev.tarn.api.storage.StorageCredentials;
 import dev.tarn.api.table.Partitions;
 import dev.tarn.api.table.Tables;
 import dev.tarn.api.tag.Tags;
@@ -153,6 +155,21 @@ public final class Session implements Tarn {
   public Dropped dropped() {
     router.guard().requireAdministrator("see what was dropped");
     return new Dropped(workspace);
+  }
+
+  @Override
+  public StorageCredentials credentials() {
+    return new CredentialRules(router);
+  }
+
+  @Override
+  public ExternalLocations externalLocations() {
+    return new LocationRules(router);
+  }
+
+  @Override
+  public Vending leases() {
+    return new Vending(router);
   }
 
   /** Up to {@code limit} changes after a position of the change log; 0 is before the first. */

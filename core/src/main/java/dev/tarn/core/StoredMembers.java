@@ -41,6 +41,9 @@ abstract class StoredMembers<D, I extends ObjectInfo, C> implements Members<D, I
 
   abstract I describe(Node node);
 
+  /** Checks a new or changed body against other objects, in the transaction that stores it. */
+  void admit(Edit edit, UUID id, Body body) {}
+
   @Override
   public I create(Name name, D definition) {
     router.guard().requireCreate(kind, name);
@@ -58,7 +61,10 @@ abstract class StoredMembers<D, I extends ObjectInfo, C> implements Members<D, I
     Limits.check(body.comment(), body.properties());
     return describe(
         workspace.edit(
-            edit -> edit.create(id, parent(edit.tree(), name.parent()), name.last(), body)));
+            edit -> {
+              admit(edit, id, body);
+              return edit.create(id, parent(edit.tree(), name.parent()), name.last(), body);
+            }));
   }
 
   @Override
@@ -104,7 +110,9 @@ abstract class StoredMembers<D, I extends ObjectInfo, C> implements Members<D, I
             name,
             (edit, node) -> {
               Description described = Description.of(node).apply(Description.common(changes));
-              return edit.alter(node, described.name(), change(node, described, changes));
+              Body body = change(node, described, changes);
+              admit(edit, node.id(), body);
+              return edit.alter(node, described.name(), body);
             }));
   }
 

@@ -4,18 +4,22 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.api.error.FolderInUseException;
 import dev.tarn.api.error.StorageException;
+import dev.tarn.core.Coverage;
 import dev.tarn.core.Lakehouse;
 import dev.tarn.core.format.TableFormat;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.store.CachingStore;
+import dev.tarn.core.store.SealingStore;
 import dev.tarn.core.store.Store;
+import dev.tarn.core.store.Vault;
 import dev.tarn.core.store.sqlite.SqliteStore;
 import dev.tarn.formats.delta.DeltaFormat;
 import dev.tarn.formats.iceberg.IcebergFormat;
 import dev.tarn.formats.iceberg.IcebergViews;
 import dev.tarn.formats.paimon.PaimonFormat;
 import dev.tarn.formats.plain.PlainFiles;
-import dev.tarn.formats.storage.LocalStorage;
+import dev.tarn.formats.storage.CatalogStorage;
+import dev.tarn.formats.storage.Places;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
@@ -44,13 +48,14 @@ public final class DataFolder implements AutoCloseable {
     this.path = path;
     this.lock = lock;
     this.store = store;
+    CatalogStorage storage = new CatalogStorage(new Coverage(store)::account);
     this.lakehouse =
         Lakehouse.open(
             new Lakehouse.Parts(
                 store,
-                new LocalStorage(),
-                formats(),
-                List.of(new IcebergViews()),
+                storage,
+                formats(storage),
+                List.of(new IcebergViews(storage)),
                 List.of(),
                 warehouse,
                 Clock.systemUTC()));
@@ -69,13 +74,16 @@ public final class DataFolder implements AutoCloseable {
       FolderLock lock = FolderLock.take(path);
       Store store = null;
       try {
-        store = new CachingStore(SqliteStore.open(path.resolve(STORE_FILE)), CACHE_BYTES);
+        Vault vault = KeyFile.open(path);
+        store =
+            new CachingStore(
+                new SealingStore(SqliteStore.open(path.resolve(STORE_FILE)), vault), CACHE_BYTES);
         return new DataFolder(
             path,
             lock,
             store,
             requireNonNullElse(warehouse, Location.of(path.resolve(WAREHOUSE_FOLDER))));
-      } catch (RuntimeException e) {
+      } catch (IOException | RuntimeException e) {
         try (lock) {
           if (store != null) {
             store.close();
@@ -121,11 +129,11 @@ public final class DataFolder implements AutoCloseable {
     }
   }
 
-  private static List<TableFormat> formats() {
+  private static List<TableFormat> formats(Places places) {
     List<TableFormat> formats = new ArrayList<>(PlainFiles.all());
-    formats.add(new DeltaFormat());
-    formats.add(new IcebergFormat());
-    formats.add(new PaimonFormat());
+    formats.add(new DeltaFormat(places));
+    formats.add(new IcebergFormat(places));
+    formats.add(new PaimonFormat(places));
     return formats;
   }
 

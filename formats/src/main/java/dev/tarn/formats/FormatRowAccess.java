@@ -4,7 +4,9 @@ import dev.tarn.api.Tarn;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.rows.TableRows;
 import dev.tarn.api.spi.RowAccess;
+import dev.tarn.api.storage.DataRef;
 import dev.tarn.api.table.TableInfo;
+import dev.tarn.core.storage.Location;
 import dev.tarn.formats.delta.DeltaFormat;
 import dev.tarn.formats.delta.DeltaRows;
 import dev.tarn.formats.iceberg.IcebergFormat;
@@ -12,6 +14,7 @@ import dev.tarn.formats.iceberg.rows.IcebergRows;
 import dev.tarn.formats.paimon.PaimonFormat;
 import dev.tarn.formats.paimon.PaimonRows;
 import dev.tarn.formats.plain.ParquetRows;
+import dev.tarn.formats.storage.LeasedPlaces;
 import dev.tarn.formats.storage.Places;
 
 /** Opens a table's rows with the code for its format. */
@@ -20,7 +23,15 @@ public final class FormatRowAccess implements RowAccess {
 
   @Override
   public TableRows open(Tarn tarn, TableInfo table) {
-    Places places = Places.LOCAL;
+    Location folder = table.location() == null ? null : Location.parse(table.location());
+    if (folder == null || !folder.isS3()) {
+      return open(tarn, table, Places.LOCAL);
+    }
+    DataRef data = new DataRef.OfTable(table.name());
+    return new LeasedRows(mode -> open(tarn, table, LeasedPlaces.of(tarn, data, folder, mode)));
+  }
+
+  private static TableRows open(Tarn tarn, TableInfo table, Places places) {
     if (table.format().equals(DeltaFormat.NAME)) {
       return DeltaRows.open(table, places).through(tarn.commits());
     }

@@ -4,27 +4,65 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.api.Name;
+import dev.tarn.api.Tarn;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.rows.TableRows;
-import dev.tarn.api.spi.RowAccess;
 import dev.tarn.api.table.TableDefinition;
-import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
+import dev.tarn.core.Caller;
+import dev.tarn.core.Lakehouse;
+import dev.tarn.core.format.TableFormat;
+import dev.tarn.core.storage.Location;
+import dev.tarn.core.store.Store;
+import dev.tarn.core.store.sqlite.SqliteStore;
+import dev.tarn.formats.delta.DeltaFormat;
+import dev.tarn.formats.plain.PlainFiles;
+import dev.tarn.formats.storage.LocalStorage;
 import java.nio.file.Path;
+import java.time.Clock;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.ServiceLoader;
-import java.util.UUID;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class FormatRowAccessTest {
-  private final RowAccess access = ServiceLoader.load(RowAccess.class).findFirst().orElseThrow();
+  @TempDir Path folder;
+  private Store store;
+  private Tarn tarn;
+
+  @BeforeEach
+  void openCatalog() {
+    store = SqliteStore.open(folder.resolve("tarn.db"));
+    List<TableFormat> formats = new ArrayList<>(PlainFiles.all());
+    formats.add(new DeltaFormat());
+    tarn =
+        Lakehouse.open(
+                new Lakehouse.Parts(
+                    store,
+                    new LocalStorage(),
+                    formats,
+                    List.of(),
+                    List.of(),
+                    Location.of(folder.resolve("warehouse")),
+                    Clock.systemUTC()))
+            .as(Caller.administrator("etl", "test"));
+  }
+
+  @AfterEach
+  void closeCatalog() {
+    store.close();
+  }
 
   @Test
-  void opensALocalDeltaTable(@TempDir Path folder) {
-    assertThat(open("delta", folder.toString()).append(List.of(Row.of(1)).iterator()).rows())
+  void opensALocalDeltaTable() {
+    assertThat(
+            open("delta", folder.resolve("t").toString())
+                .append(List.of(Row.of(1)).iterator())
+                .rows())
         .isOne();
   }
 
@@ -32,17 +70,18 @@ class FormatRowAccessTest {
   void saysWhyOtherTablesHaveNoRows() {
     assertThatThrownBy(() -> open("csv", "/data/t"))
         .isInstanceOf(UnsupportedException.class)
-        .hasMessageContaining("c.s.t has the format csv");
-    assertThatThrownBy(() -> open("delta", "s3://bucket/t"))
+        .hasMessageContaining("main.default.csv has the format csv");
+    assertThatThrownBy(() -> open("delta", "gs://bucket/t"))
         .isInstanceOf(UnsupportedException.class)
-        .hasMessageContaining("c.s.t is at s3://bucket/t");
+        .hasMessageContaining("main.default.delta is at gs://bucket/t");
   }
 
   private TableRows open(String format, String location) {
-    TableDefinition definition =
-        TableDefinition.of(format, List.of(Column.of("id", Type.INT))).withLocation(location);
-    return access.open(
-        null,
-        new TableInfo(UUID.randomUUID(), Name.of("m", "c", "s", "t"), definition, false, null));
+    return tarn.rows(
+        tarn.tables()
+            .create(
+                Name.of("default", "main", "default", format),
+                TableDefinition.of(format, List.of(Column.of("id", Type.INT)))
+                    .withLocation(location)));
   }
 }

@@ -52,6 +52,8 @@ final class SimilarNames {
       case FILESET -> tarn.filesets().names(name.parent(), PAGE).items();
       case FUNCTION -> tarn.functions().names(name.parent(), PAGE).items();
       case MODEL -> tarn.models().names(name.parent(), PAGE).items();
+      case CREDENTIAL -> tarn.credentials().names(name.parent(), PAGE).items();
+      case EXTERNAL_LOCATION -> tarn.externalLocations().names(name.parent(), PAGE).items();
       case TAG -> tarn.tags().names(name.parent(), PAGE).items();
       default -> List.of();
     };

@@ -12,6 +12,8 @@ import dev.tarn.api.function.FunctionInfo;
 import dev.tarn.api.function.Overload;
 import dev.tarn.api.model.ModelInfo;
 import dev.tarn.api.model.ModelVersion;
+import dev.tarn.api.storage.CredentialInfo;
+import dev.tarn.api.storage.LocationInfo;
 import dev.tarn.api.table.Layout;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.tag.TagInfo;
@@ -23,6 +25,7 @@ import dev.tarn.api.view.Representation;
 import dev.tarn.api.view.ViewInfo;
 import dev.tarn.json.unity.UnityFunctions;
 import dev.tarn.json.unity.UnityJson;
+import dev.tarn.json.unity.UnityStorage;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -133,6 +136,36 @@ public final class Presentation<T extends ObjectInfo> {
 
   public static final Presentation<TagInfo> TAG =
       new Presentation<>(ObjectJson::tag, tag -> List.of(), List.of());
+
+  public static final Presentation<CredentialInfo> CREDENTIAL =
+      new Presentation<>(
+          UnityStorage::credential,
+          credential -> List.of(),
+          List.of(
+              Fact.listed("Endpoint", credential -> credential.endpoint().url()),
+              Fact.listed("Region", credential -> credential.endpoint().region()),
+              Fact.detail(
+                  "Path style", credential -> Boolean.toString(credential.endpoint().pathStyle())),
+              Fact.listed("Identity", credential -> credential.identity().name()),
+              Fact.listed(
+                  "Role", credential -> credential.role() == null ? null : credential.role().arn()),
+              Fact.detail(
+                  "STS endpoint",
+                  credential -> credential.role() == null ? null : credential.role().stsUrl()),
+              Fact.detail(
+                  "Lifetime",
+                  credential ->
+                      credential.role() == null
+                          ? null
+                          : credential.role().lifetimeSeconds() + " s")));
+
+  public static final Presentation<LocationInfo> EXTERNAL_LOCATION =
+      new Presentation<>(
+          UnityStorage::location,
+          location -> List.of(),
+          List.of(
+              Fact.listed("URL", LocationInfo::url),
+              Fact.listed("Credential", LocationInfo::credential)));
 
   private final Function<T, JsonNode> json;
   private final Function<T, List<Column>> columns;

@@ -27,4 +27,12 @@ public interface Storage {
 
   /** Deletes a file. A missing one is no error. */
   void delete(Location file);
+
+  /**
+   * What lets others at a folder of an object store. Empty if this process has no credentials for
+   * it.
+   */
+  default Optional<Delegate> delegate(Location folder) {
+    return Optional.empty();
+  }
 }

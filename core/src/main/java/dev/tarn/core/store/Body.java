@@ -1,11 +1,15 @@
 package dev.tarn.core.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.api.CatalogType;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.access.Privilege;
 import dev.tarn.api.function.FunctionDefinition;
+import dev.tarn.api.storage.Identity;
+import dev.tarn.api.storage.S3Endpoint;
+import dev.tarn.api.storage.S3Role;
 import dev.tarn.core.format.Removal;
 import dev.tarn.core.format.TableState;
 import dev.tarn.core.format.ViewState;
@@ -51,6 +55,15 @@ public sealed interface Body {
     return "";
   }
 
+  /** What is encrypted in the store, and left out of the change log. */
+  default Map<String, String> secrets() {
+    return Map.of();
+  }
+
+  default Body withSecrets(Map<String, String> secrets) {
+    return this;
+  }
+
   /** A metalake. */
   record Metalake(@Nullable String comment, Map<String, String> properties, boolean inUse)
       implements Body {
@@ -79,8 +92,9 @@ public sealed interface Body {
       return new Catalog(type, provider, comment, properties, secrets, storageRoot, inUse);
     }
 
-    public Catalog withoutSecrets() {
-      return new Catalog(type, provider, comment, properties, Map.of(), storageRoot, inUse);
+    @Override
+    public Catalog withSecrets(Map<String, String> secrets) {
+      return new Catalog(type, provider, comment, properties, secrets, storageRoot, inUse);
     }
   }
 
@@ -253,6 +267,54 @@ public sealed interface Body {
     @Override
     public boolean managed() {
       return folder != null;
+    }
+  }
+
+  /** A storage credential, whose keys are its secrets. */
+  record Credential(
+      @Nullable String comment,
+      Map<String, String> properties,
+      S3Endpoint endpoint,
+      Identity identity,
+      @Nullable S3Role role,
+      Map<String, String> secrets)
+      implements Body {
+    @Override
+    public ObjectKind kind() {
+      return ObjectKind.CREDENTIAL;
+    }
+
+    @Override
+    public Credential withSecrets(Map<String, String> secrets) {
+      return new Credential(comment, properties, endpoint, identity, role, secrets);
+    }
+  }
+
+  /** An external location. It claims nothing, since it is there for others to lie in. */
+  record ExternalLocation(
+      @Nullable String comment,
+      Map<String, String> properties,
+      String url,
+      @Nullable UUID credential)
+      implements Body {
+    /** The reference that all external locations in one bucket, or on this machine, share. */
+    public static UUID neighbourhood(Location location) {
+      return UUID.nameUUIDFromBytes(location.root().key().getBytes(UTF_8));
+    }
+
+    public Location location() {
+      return Location.parse(url);
+    }
+
+    @Override
+    public ObjectKind kind() {
+      return ObjectKind.EXTERNAL_LOCATION;
+    }
+
+    @Override
+    public Set<UUID> references() {
+      UUID neighbourhood = neighbourhood(location());
+      return credential == null ? Set.of(neighbourhood) : Set.of(neighbourhood, credential);
     }
   }
 

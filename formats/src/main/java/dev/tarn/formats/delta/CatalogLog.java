@@ -137,7 +137,7 @@ final class CatalogLog extends DeltaLog {
       try {
         engine()
             .getFileSystemClient()
-            .copyFileAtomically(LocalFileIO.url(staged), LocalFileIO.url(published), false);
+            .copyFileAtomically(PathFileIO.url(staged), PathFileIO.url(published), false);
       } catch (FileAlreadyExistsException e) {
         if (Files.mismatch(staged, published) >= 0) {
           throw new StorageException(
@@ -192,7 +192,7 @@ final class CatalogLog extends DeltaLog {
       staged.add(
           ParsedCatalogCommitData.forFileStatus(
               FileStatus.of(
-                  LocalFileIO.url(staged(commit)), commit.fileSize(), commit.fileModified())));
+                  PathFileIO.url(staged(commit)), commit.fileSize(), commit.fileModified())));
     }
     return TableManager.loadSnapshot(url())
         .withLogData(staged)

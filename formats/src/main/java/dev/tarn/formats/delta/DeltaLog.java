@@ -41,13 +41,13 @@ sealed class DeltaLog permits CatalogLog {
       new StructType().add("metaData", Metadata.FULL_SCHEMA);
 
   private final LogFolder folder;
-  private final LocalFileIO files;
+  private final PathFileIO files;
   private final Engine engine;
 
   DeltaLog(LogFolder folder) {
     this.folder = folder;
-    this.files = new LocalFileIO(folder.table().getFileSystem());
-    this.engine = new LocalEngine(files);
+    this.files = new PathFileIO(folder.table().getFileSystem());
+    this.engine = new PathEngine(files);
   }
 
   /** Runs a call in which Kernel holds a table's protocol against the features that it knows. */
@@ -69,7 +69,7 @@ sealed class DeltaLog permits CatalogLog {
 
   /** The table's folder, as Kernel spells it. */
   String url() {
-    return LocalFileIO.url(folder.table());
+    return PathFileIO.url(folder.table());
   }
 
   /** The file that Kernel means by a URL. */

@@ -8,6 +8,8 @@ import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.fileset.FileContents;
 import dev.tarn.api.fileset.FilesetInfo;
 import dev.tarn.api.spi.FileAccess;
+import dev.tarn.api.storage.AccessMode;
+import dev.tarn.api.storage.DataRef;
 import dev.tarn.core.storage.Location;
 import java.io.IOException;
 import java.io.InputStream;
@@ -24,18 +26,22 @@ public final class FilesetAccess implements FileAccess {
   @Override
   public FileContents open(Tarn tarn, FilesetInfo fileset, @Nullable String location) {
     Location root = Location.parse(fileset.location(location));
-    if (!root.isLocal()) {
+    if (!root.isLocal() && !root.isS3()) {
       throw new UnsupportedException(
           "The files of %s are at %s, which Tarn cannot reach."
               .formatted(fileset.name().display(), root));
     }
-    return new Local(root);
+    DataRef data = new DataRef.OfFileset(fileset.name(), location);
+    return new Contents(
+        root,
+        LeasedPlaces.of(tarn, data, root, AccessMode.READ),
+        LeasedPlaces.of(tarn, data, root, AccessMode.READ_WRITE));
   }
 
-  private record Local(Location root) implements FileContents {
+  private record Contents(Location root, Places reading, Places writing) implements FileContents {
     @Override
     public InputStream read(String path) {
-      Path file = file(path);
+      Path file = file(reading, path);
       try {
         return Files.newInputStream(file);
       } catch (NoSuchFileException e) {
@@ -47,8 +53,10 @@ public final class FilesetAccess implements FileAccess {
 
     @Override
     public void write(String path, InputStream content, boolean overwrite) {
-      Path file = file(path);
-      new LocalStorage().createFolder(Location.of(requireNonNull(file.getParent())));
+      Path file = file(writing, path);
+      if (root.isLocal()) {
+        new LocalStorage().createFolder(Location.of(requireNonNull(file.getParent())));
+      }
       try {
         if (overwrite) {
           DurableFiles.replace(file, content::transferTo);
@@ -64,12 +72,12 @@ public final class FilesetAccess implements FileAccess {
       }
     }
 
-    private Path file(String path) {
+    private Path file(Places places, String path) {
       Location file = root.inside(path, new LocalStorage());
-      if (file.equals(root) || Files.isDirectory(file.toPath())) {
+      if (file.equals(root) || Files.isDirectory(places.path(file))) {
         throw new InvalidArgumentException("'%s' is a folder. Name a file in it.".formatted(path));
       }
-      return file.toPath();
+      return places.path(file);
     }
   }
 }

@@ -51,7 +51,10 @@ public final class LocalStorage implements Storage {
 
   @Override
   public Optional<List<FileInfo>> list(Location location) {
-    Path path = location.toPath();
+    return list(location, location.toPath());
+  }
+
+  static Optional<List<FileInfo>> list(Location location, Path path) {
     try {
       if (!Files.isDirectory(path)) {
         return describe(path).map(List::of);
@@ -105,8 +108,12 @@ public final class LocalStorage implements Storage {
 
   @Override
   public void delete(Location file) {
+    delete(file, file.toPath());
+  }
+
+  static void delete(Location file, Path path) {
     try {
-      Files.deleteIfExists(file.toPath());
+      Files.deleteIfExists(path);
     } catch (IOException e) {
       throw new StorageException(
           "Cannot delete %s: %s.".formatted(file, FileErrors.describe(e)), e);

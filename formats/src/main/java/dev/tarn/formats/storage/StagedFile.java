@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.UUID;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -44,6 +45,12 @@ public final class StagedFile implements Closeable {
 
   /** Creates the file. Close the stream before publishing. */
   public OutputStream open() throws IOException {
+    if (!Places.isLocal(target)) {
+      // Others can look into the temporary folder.
+      Files.createFile(
+          path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+      return new BufferedOutputStream(Files.newOutputStream(path));
+    }
     return new BufferedOutputStream(Files.newOutputStream(path, StandardOpenOption.CREATE_NEW));
   }
 

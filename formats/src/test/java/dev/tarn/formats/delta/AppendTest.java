@@ -91,7 +91,7 @@ class AppendTest {
             () ->
                 log.engine()
                     .getParquetHandler()
-                    .writeParquetFileAtomically(LocalFileIO.url(checkpoint), failing))
+                    .writeParquetFileAtomically(PathFileIO.url(checkpoint), failing))
         .hasMessage("half-way");
     assertThat(table.log.path().toFile().list())
         .noneMatch(name -> name.endsWith(".parquet") || name.endsWith(".tmp"));

@@ -15,6 +15,9 @@ import dev.tarn.api.function.FunctionDefinition;
 import dev.tarn.api.function.Overload;
 import dev.tarn.api.model.ModelDefinition;
 import dev.tarn.api.model.VersionDefinition;
+import dev.tarn.api.storage.CredentialDefinition;
+import dev.tarn.api.storage.LocationDefinition;
+import dev.tarn.api.storage.S3Endpoint;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.tag.TagDefinition;
 import dev.tarn.api.type.Column;
@@ -153,6 +156,17 @@ class RouteRulesTest {
                     SCHEMA.child("m"),
                     new VersionDefinition(Map.of("a", "b"), List.of(), null, Map.of(), true)),
             tarn.tags().create(lake.child("pii"), new TagDefinition(null, Map.of())),
+            tarn.credentials()
+                .create(
+                    lake.child("keys"),
+                    new CredentialDefinition(
+                        null,
+                        new S3Endpoint("http://127.0.0.1:9", "us-east-1", true),
+                        null,
+                        false,
+                        null)),
+            tarn.externalLocations()
+                .create(lake.child("lake"), new LocationDefinition("s3://lake", "keys", null)),
             tarn.users().create(lake.child("other"), PrincipalDefinition.EMPTY),
             tarn.groups().create(lake.child("team"), PrincipalDefinition.EMPTY),
             tarn.roles().create(lake.child("auditors"), PrincipalDefinition.EMPTY))

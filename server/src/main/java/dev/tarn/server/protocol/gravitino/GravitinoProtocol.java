@@ -55,6 +55,7 @@ public final class GravitinoProtocol implements Protocol {
     FunctionRoutes.add(routes);
     ModelRoutes.add(routes);
     TagRoutes.add(routes);
+    StorageKeyRoutes.add(routes);
     TopicRoutes.add(routes);
     PartitionRoutes.add(routes);
   }

@@ -4,11 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.tarn.api.spi.Document;
 import dev.tarn.json.Json;
 import dev.tarn.server.http.Reply;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
@@ -16,14 +18,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Answers that carry metadata, which goes out as the text that it is. */
 final class Answers {
+  private static final String NO_CONFIG = "{\"config\":{}}";
+
   private Answers() {}
 
   static Reply view(Document view) {
-    return loaded(view.file(), view.text());
+    return loaded(view.file(), view.text(), NO_CONFIG);
   }
 
   static Reply table(Document table) {
-    return table(table, false, null);
+    return table(table, false, null, Optional.empty());
   }
 
   /**
@@ -32,25 +36,33 @@ final class Answers {
    * @param onlyReferenced whether to leave out the snapshots that no branch or tag points to
    * @param knownTags the request's {@code If-None-Match}
    */
-  static Reply table(Document table, boolean onlyReferenced, @Nullable String knownTags) {
+  static Reply table(
+      Document table,
+      boolean onlyReferenced,
+      @Nullable String knownTags,
+      Optional<ObjectNode> access) {
+    String rest = access.map(JsonNode::toString).orElse(NO_CONFIG);
     if (table.file() == null) {
-      return loaded(null, table.text());
+      return loaded(null, table.text(), rest);
     }
     // A metadata file never changes, so its name stands for its content.
     String tag =
         "\""
             + UUID.nameUUIDFromBytes(table.file().getBytes(UTF_8))
             + (onlyReferenced ? "-refs\"" : "\"");
-    if (knownTags != null && (knownTags.contains(tag) || knownTags.equals("*"))) {
+    // Keys expire, so an answer that has them is never the same as the last.
+    if (access.isEmpty()
+        && knownTags != null
+        && (knownTags.contains(tag) || knownTags.equals("*"))) {
       return Reply.empty(304).withHeader("ETag", tag);
     }
-    return loaded(table.file(), onlyReferenced ? referenced(table.text()) : table.text())
+    return loaded(table.file(), onlyReferenced ? referenced(table.text()) : table.text(), rest)
         .withHeader("ETag", tag);
   }
 
-  private static Reply loaded(@Nullable String file, String metadata) {
+  private static Reply loaded(@Nullable String file, String metadata, String rest) {
     String location = file == null ? "" : "\"metadata-location\":" + TextNode.valueOf(file) + ",";
-    return Reply.json(200, "{" + location + "\"metadata\":" + metadata + ",\"config\":{}}");
+    return Reply.json(200, "{" + location + "\"metadata\":" + metadata + "," + rest.substring(1));
   }
 
   private static String referenced(String metadata) {

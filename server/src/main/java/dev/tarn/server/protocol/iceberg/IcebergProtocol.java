@@ -37,6 +37,7 @@ public final class IcebergProtocol implements Protocol {
     TableRoutes.add(endpoints);
     ViewRoutes.add(endpoints);
     routes.open("POST", "/v1/oauth/tokens", OAuth::tokens);
+    Delegation.add(endpoints, routes);
     routes.get("/v1/config", call -> config(call, endpoints.all()));
   }
 

@@ -16,6 +16,7 @@ import dev.tarn.server.http.Call;
 import dev.tarn.server.http.Reply;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Supplier;
 
 /**
  * Iceberg tables. Those of other formats are not there for this protocol, though their names are
@@ -29,15 +30,11 @@ final class TableRoutes {
 
   static void add(Endpoints endpoints) {
     endpoints.json("GET", ALL, call -> IcebergNames.identifiers(call, documents(call)::names));
-    endpoints.add(
-        "POST",
-        ALL,
-        call -> Answers.table(Errors.creating(ObjectKind.TABLE, () -> create(call, call.body()))));
+    endpoints.add("POST", ALL, call -> created(call, () -> create(call, call.body())));
     endpoints.add(
         "POST",
         NamespaceRoutes.ONE + "/register",
-        call ->
-            Answers.table(Errors.creating(ObjectKind.TABLE, () -> register(call, call.body()))));
+        call -> created(call, () -> register(call, call.body())));
     endpoints.add("GET", ONE, TableRoutes::load);
     endpoints.act("HEAD", ONE, call -> existing(call, name(call)));
     endpoints.add(
@@ -49,6 +46,12 @@ final class TableRoutes {
     endpoints.act("POST", "/tables/rename", call -> rename(call, call.body()));
     endpoints.act(
         "POST", "/transactions/commit", call -> commit(call, transaction(call, call.body())));
+  }
+
+  private static Reply created(Call call, Supplier<Document> creation) {
+    Document table = Errors.creating(ObjectKind.TABLE, creation);
+    Name name = IcebergNames.namespace(call).child(call.body().text("name"));
+    return Answers.table(table, false, null, Delegation.offerForNew(call, name, table));
   }
 
   private static Document create(Call call, Fields body) {
@@ -75,10 +78,12 @@ final class TableRoutes {
     if (!snapshots.equals("all") && !snapshots.equals("refs")) {
       throw new InvalidArgumentException("The query parameter 'snapshots' must be all or refs.");
     }
+    Document table = Errors.on(ObjectKind.TABLE, name, () -> documents(call).load(name));
     return Answers.table(
-        Errors.on(ObjectKind.TABLE, name, () -> documents(call).load(name)),
+        table,
         snapshots.equals("refs"),
-        call.header("If-None-Match"));
+        call.header("If-None-Match"),
+        Delegation.offer(call, name, table));
   }
 
   private static List<TableDocuments.Request> transaction(Call call, Fields body) {
@@ -127,7 +132,7 @@ final class TableRoutes {
   }
 
   /** Returns the name, if an Iceberg table has it. Its files may be gone. */
-  private static Name existing(Call call, Name name) {
+  static Name existing(Call call, Name name) {
     String format =
         Errors.on(ObjectKind.TABLE, name, () -> call.tarn().tables().load(name)).format();
     if (!format.equals(IcebergProtocol.FORMAT)) {

@@ -1,6 +1,7 @@
 package dev.tarn.server.protocol.paimon;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -8,6 +9,10 @@ import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.Page;
 import dev.tarn.api.error.NotFoundException;
+import dev.tarn.api.storage.DataRef;
+import dev.tarn.api.storage.Lease;
+import dev.tarn.api.storage.S3Endpoint;
+import dev.tarn.api.storage.S3Keys;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.core.provider.TableDocuments;
 import dev.tarn.json.Fields;
@@ -20,6 +25,7 @@ import dev.tarn.server.http.Warehouses;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Paimon tables. Those of other formats are not there for this protocol, though their names are
@@ -116,10 +122,28 @@ final class TableRoutes {
 
   /** Local files need no credentials. A client asks again once a token has under an hour left. */
   private static JsonNode token(Call call) {
-    Target.of(call).load();
+    Optional<Lease> lease =
+        call.tarn().leases().widest(new DataRef.OfTable(Target.of(call).load().name()));
+    S3Keys keys = lease.map(Lease::keys).orElse(null);
+    ObjectNode token = Json.object();
+    if (keys == null) {
+      return Json.object()
+          .put("expiresAtMillis", Instant.now().plus(Duration.ofDays(1)).toEpochMilli())
+          .set("token", token);
+    }
+    S3Endpoint endpoint = requireNonNull(lease.orElseThrow().endpoint());
+    token
+        .put("s3.access-key", keys.accessKeyId())
+        .put("s3.secret-key", keys.secretAccessKey())
+        .put("s3.session.token", keys.sessionToken())
+        .put("s3.endpoint.region", endpoint.region())
+        .put("s3.path.style.access", Boolean.toString(endpoint.pathStyle()));
+    if (endpoint.url() != null) {
+      token.put("s3.endpoint", endpoint.url());
+    }
     return Json.object()
-        .put("expiresAtMillis", Instant.now().plus(Duration.ofDays(1)).toEpochMilli())
-        .set("token", Json.object());
+        .put("expiresAtMillis", lease.orElseThrow().expires().toEpochMilli())
+        .set("token", token);
   }
 
   private static ObjectNode json(Target target) {

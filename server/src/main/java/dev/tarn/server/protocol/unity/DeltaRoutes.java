@@ -168,7 +168,8 @@ final class DeltaRoutes {
     String operation = operation(call);
     ObjectNode request =
         Json.object().put("url", call.query("location")).put("operation", "PATH_" + operation);
-    return credentials(new Grant(operation, CredentialRoutes.forPath(Fields.of(request, ""))));
+    return credentials(
+        new Grant(operation, CredentialRoutes.forPath(call, Fields.of(request, ""))));
   }
 
   /** Credentials as the classic API gives them. */

@@ -38,6 +38,7 @@ public final class UnityProtocol implements Protocol {
     FunctionRoutes.add(routes);
     ModelRoutes.add(routes);
     CredentialRoutes.add(routes);
+    StorageRoutes.add(routes);
   }
 
   @Override

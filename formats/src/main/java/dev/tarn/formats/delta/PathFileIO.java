@@ -32,10 +32,10 @@ import java.util.TreeMap;
  * Kernel's access to the file system of one table, in place of Hadoop's, which neither syncs nor
  * keeps two processes from committing one version.
  */
-final class LocalFileIO implements FileIO {
+final class PathFileIO implements FileIO {
   private final FileSystem system;
 
-  LocalFileIO(FileSystem system) {
+  PathFileIO(FileSystem system) {
     this.system = system;
   }
 
@@ -98,12 +98,12 @@ final class LocalFileIO implements FileIO {
 
   @Override
   public InputFile newInputFile(String url, long size) {
-    return new LocalInput(path(url));
+    return new PathInput(path(url));
   }
 
   @Override
   public OutputFile newOutputFile(String url) {
-    return new LocalOutput(path(url));
+    return new PathOutput(path(url));
   }
 
   @Override
@@ -119,7 +119,7 @@ final class LocalFileIO implements FileIO {
   @Override
   public void copyFileAtomically(String source, String target, boolean overwrite)
       throws IOException {
-    new LocalOutput(path(target)).write(out -> Files.copy(path(source), out), overwrite);
+    new PathOutput(path(target)).write(out -> Files.copy(path(source), out), overwrite);
   }
 
   private static NavigableMap<String, Path> filesFrom(Path folder, String first)

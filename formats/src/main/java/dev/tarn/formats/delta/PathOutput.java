@@ -12,16 +12,16 @@ import java.io.OutputStream;
 import java.nio.file.Path;
 
 /** A file for Kernel to write. It appears whole and synced, or not at all. */
-final class LocalOutput implements OutputFile {
+final class PathOutput implements OutputFile {
   private final Path file;
 
-  LocalOutput(Path file) {
+  PathOutput(Path file) {
     this.file = file;
   }
 
   @Override
   public String path() {
-    return LocalFileIO.url(file);
+    return PathFileIO.url(file);
   }
 
   @Override

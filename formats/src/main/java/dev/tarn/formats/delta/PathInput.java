@@ -11,10 +11,10 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
 /** A file for Kernel to read. */
-final class LocalInput implements InputFile {
+final class PathInput implements InputFile {
   private final Path file;
 
-  LocalInput(Path file) {
+  PathInput(Path file) {
     this.file = file;
   }
 
@@ -25,7 +25,7 @@ final class LocalInput implements InputFile {
 
   @Override
   public String path() {
-    return LocalFileIO.url(file);
+    return PathFileIO.url(file);
   }
 
   @Override
@@ -33,7 +33,7 @@ final class LocalInput implements InputFile {
     try {
       return new ChannelStream(Files.newByteChannel(file));
     } catch (NoSuchFileException e) {
-      throw LocalFileIO.notFound(e);
+      throw PathFileIO.notFound(e);
     }
   }
 

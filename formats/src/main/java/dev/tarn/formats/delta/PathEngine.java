@@ -10,11 +10,11 @@ import io.delta.kernel.utils.CloseableIterator;
 import java.io.IOException;
 import java.util.List;
 
-/** Kernel's default engine on {@link LocalFileIO}. */
-final class LocalEngine extends DefaultEngine {
-  private final LocalFileIO files;
+/** Kernel's default engine on {@link PathFileIO}. */
+final class PathEngine extends DefaultEngine {
+  private final PathFileIO files;
 
-  LocalEngine(LocalFileIO files) {
+  PathEngine(PathFileIO files) {
     super(files);
     this.files = files;
   }
@@ -35,8 +35,8 @@ final class LocalEngine extends DefaultEngine {
       public void writeParquetFileAtomically(
           String url, CloseableIterator<FilteredColumnarBatch> rows) throws IOException {
         try (StagedFile staged = StagedFile.beside(files.path(url))) {
-          new DefaultParquetHandler(new LocalFileIO(staged.path().getFileSystem()))
-              .writeParquetFileAtomically(LocalFileIO.url(staged.path()), rows);
+          new DefaultParquetHandler(new PathFileIO(staged.path().getFileSystem()))
+              .writeParquetFileAtomically(PathFileIO.url(staged.path()), rows);
           staged.publishIfAbsent();
         }
       }

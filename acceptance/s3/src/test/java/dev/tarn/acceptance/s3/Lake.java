@@ -1,0 +1,105 @@
+package dev.tarn.acceptance.s3;
+
+import dev.tarn.acceptance.Server;
+import dev.tarn.acceptance.Shell;
+import dev.tarn.api.Name;
+import dev.tarn.api.Tarn;
+import dev.tarn.api.rows.Row;
+import dev.tarn.api.rows.RowReader;
+import dev.tarn.api.rows.Selection;
+import dev.tarn.api.storage.CredentialDefinition;
+import dev.tarn.api.storage.LocationDefinition;
+import dev.tarn.api.storage.S3Role;
+import dev.tarn.api.table.TableBuilder;
+import dev.tarn.api.table.TableDefinition;
+import dev.tarn.api.table.TableInfo;
+import dev.tarn.api.type.Type;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** The packaged server with its warehouse in a store, set up as an administrator would. */
+final class Lake implements AutoCloseable {
+  static final Name SCHEMA = Name.of("default", "main", "default");
+  static final Name CREDENTIAL = Name.of("default", "store");
+
+  final ObjectStore store;
+  final Shell shell;
+  final Server server;
+  final Tarn tarn;
+  final S3Role role;
+  private final Path classes;
+
+  /** The AWS classes that the server had loaded before it first used the store. */
+  final List<String> loadedEarly;
+
+  Lake(ObjectStore store, Path folder, S3Role role) throws IOException {
+    this.store = store;
+    this.role = role;
+    this.shell = new Shell(folder);
+    this.classes = folder.resolve("classes.log");
+    this.server =
+        shell.serve(
+            "JAVA_TOOL_OPTIONS=-Xlog:class+load:file="
+                + classes
+                + " exec tarn serve --set warehouse=s3://lake/warehouse");
+    this.tarn = Tarn.connect(server.url());
+    shell.export("TARN_SERVER", server.url());
+    tarn.credentials()
+        .create(
+            CREDENTIAL,
+            new CredentialDefinition(null, store.endpoint(), store.keys(), false, role));
+    tarn.externalLocations()
+        .create(
+            Name.of("default", "lake"),
+            new LocationDefinition("s3://lake", CREDENTIAL.last(), null));
+    tarn.tables()
+        .create(
+            SCHEMA.child("local"),
+            columns("iceberg").location(folder.resolve("local").toString()).build());
+    this.loadedEarly = loaded("software.amazon");
+  }
+
+  static TableBuilder columns(String format) {
+    return TableDefinition.newBuilder(format).column("id", Type.INT).column("part", Type.STRING);
+  }
+
+  /** Rows with these ids, in two partitions, one of whose names needs escapes. */
+  static Iterator<Row> rows(int from, int to) {
+    return IntStream.range(from, to)
+        .mapToObj(id -> Row.of(id, id % 2 == 0 ? "even" : "a b+c%/é"))
+        .iterator();
+  }
+
+  TableInfo create(String name, TableBuilder table) {
+    return tarn.tables().create(SCHEMA.child(name), table.build());
+  }
+
+  List<Object> ids(TableInfo table) {
+    return ids(table, Selection.ALL);
+  }
+
+  List<Object> ids(TableInfo table, Selection selection) {
+    List<Object> ids = new ArrayList<>();
+    try (RowReader reader = tarn.rows(table).read(selection)) {
+      reader.forEachRemaining(row -> ids.add(row.get(0)));
+    }
+    return ids;
+  }
+
+  /** The lines of the server's log of loaded classes that hold some text. */
+  List<String> loaded(String text) throws IOException {
+    return Files.readAllLines(classes).stream().filter(line -> line.contains(text)).toList();
+  }
+
+  @Override
+  public void close() {
+    try (store) {
+      server.close();
+    }
+  }
+}

@@ -1,0 +1,275 @@
+package dev.tarn.acceptance.s3;
+
+import static dev.tarn.acceptance.s3.Lake.SCHEMA;
+import static dev.tarn.acceptance.s3.Lake.columns;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tarn.acceptance.Server;
+import dev.tarn.api.CredentialChange;
+import dev.tarn.api.fileset.FileContents;
+import dev.tarn.api.fileset.FilesetDefinition;
+import dev.tarn.api.fileset.FilesetInfo;
+import dev.tarn.api.model.ModelDefinition;
+import dev.tarn.api.model.ModelVersion;
+import dev.tarn.api.model.VersionDefinition;
+import dev.tarn.api.rows.Row;
+import dev.tarn.api.storage.AccessMode;
+import dev.tarn.api.storage.DataRef;
+import dev.tarn.api.storage.Lease;
+import dev.tarn.api.storage.S3Keys;
+import dev.tarn.api.storage.S3Role;
+import dev.tarn.api.table.TableInfo;
+import dev.tarn.core.storage.Location;
+import dev.tarn.formats.s3.LeasedBucket;
+import dev.tarn.json.Json;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.S3Exception;
+
+/** A store with a token service, which holds short-lived keys to their scope. */
+class MinioIT extends StoreContract {
+  private static final String UNITY = "/api/2.1/unity-catalog";
+
+  @Override
+  Lake open(Path folder) throws IOException {
+    return new Lake(
+        ObjectStore.minio(folder.resolve("store")),
+        folder,
+        new S3Role("arn:aws:iam::123456789012:role/lake", null, 900));
+  }
+
+  @Test
+  void unitysKeysAreForOneTableAndOneMode() {
+    TableInfo table = lake.create("unity", columns("delta").location("s3://lake/unity/t"));
+
+    assertConfined(
+        unity("table", "'table_id':'" + table.id() + "','operation':'READ_WRITE'"),
+        "unity/t",
+        AccessMode.READ_WRITE);
+    assertConfined(
+        unity("table", "'table_id':'" + table.id() + "','operation':'READ'"),
+        "unity/t",
+        AccessMode.READ);
+  }
+
+  @Test
+  void soAreThoseForVolumesModelsAndPaths() {
+    FilesetInfo volume =
+        tarn.filesets()
+            .create(SCHEMA.child("volume"), FilesetDefinition.at("s3://lake/volume/v", null));
+    tarn.models().create(SCHEMA.child("model"), new ModelDefinition(null, Map.of(), 1));
+    ModelVersion version =
+        tarn.models()
+            .addVersion(
+                SCHEMA.child("model"),
+                new VersionDefinition(Map.of("source", "x"), List.of(), null, Map.of(), true));
+
+    assertConfined(
+        unity("volume", "'volume_id':'" + volume.id() + "','operation':'READ_VOLUME'"),
+        "volume/v",
+        AccessMode.READ);
+    assertConfined(
+        unity("path", "'url':'s3://lake/path/p','operation':'PATH_CREATE_TABLE'"),
+        "path/p",
+        AccessMode.READ_WRITE);
+    assertConfined(
+        unity(
+            "model-version",
+            "'catalog_name':'main','schema_name':'default','model_name':'model','version':1,'operation':'READ_WRITE_MODEL_VERSION'"),
+        Location.parse(version.location()).objectKey(),
+        AccessMode.READ_WRITE);
+    assertConfined(
+        keys(
+            get("/api/metalakes/default/objects/fileset/main.default.volume/credentials")
+                .at("/credentials/0/credentialInfo"),
+            "s3-access-key-id",
+            "s3-secret-access-key",
+            "s3-session-token"),
+        "volume/v",
+        AccessMode.READ_WRITE);
+  }
+
+  @Test
+  void soAreIcebergsAndPaimons() {
+    lake.create("ice", columns("iceberg").location("s3://lake/ice/t"));
+    lake.create("pai", columns("paimon").location("s3://lake/pai/t"));
+
+    assertConfined(
+        keys(
+            get("/iceberg/v1/main/namespaces/default/tables/ice/credentials")
+                .at("/storage-credentials/0/config"),
+            "s3.access-key-id",
+            "s3.secret-access-key",
+            "s3.session-token"),
+        "ice/t",
+        AccessMode.READ_WRITE);
+    assertConfined(
+        keys(
+            get("/paimon/v1/main/databases/default/tables/pai/token").path("token"),
+            "s3.access-key",
+            "s3.secret-key",
+            "s3.session.token"),
+        "pai/t",
+        AccessMode.READ_WRITE);
+  }
+
+  @Test
+  void icebergsOwnClientWorksWithVendedCredentials() throws IOException {
+    StockIceberg.worksThrough("vended-credentials", lake);
+  }
+
+  @Test
+  void keysAreReplacedBeforeTheyExpire() throws IOException {
+    DataRef data = new DataRef.OfPath("default", "s3://lake/aging");
+    Lease real = tarn.leases().lease(data, AccessMode.READ_WRITE);
+    // The store would take these for a wrong signature, which is no reason to try again.
+    S3Keys useless = new S3Keys(real.keys().accessKeyId(), "useless", real.keys().sessionToken());
+    Lease aging =
+        new Lease(real.url(), real.mode(), real.endpoint(), useless, Instant.now().plusSeconds(60));
+
+    Files.writeString(
+        new LeasedBucket(tarn.leases(), data, aging, Clock.systemUTC())
+            .path(Location.parse("s3://lake/aging/a")),
+        "a");
+
+    assertThat(lake.store.objects("s3://lake/aging")).containsExactly("a");
+  }
+
+  /** No keys last less than 15 minutes, so the store is made to end them early. */
+  @ParameterizedTest
+  @ValueSource(strings = {"delta", "iceberg", "paimon"})
+  void keysThatEndDuringAWriteAreReplaced(String format) {
+    TableInfo table = lake.create("long_" + format, columns(format));
+    S3Keys first =
+        tarn.leases().lease(new DataRef.OfTable(table.name()), AccessMode.READ_WRITE).keys();
+
+    tarn.rows(table)
+        .append(
+            IntStream.range(0, 100)
+                .mapToObj(
+                    id -> {
+                      if (id == 50) {
+                        endAllKeys();
+                      }
+                      return Row.of(id, "x");
+                    })
+                .iterator());
+
+    assertDenied(
+        () ->
+            lake.store
+                .client(first)
+                .listObjectsV2(
+                    request ->
+                        request
+                            .bucket("lake")
+                            .prefix(Location.parse(table.location()).objectKey() + "/")));
+    assertThat(lake.ids(table)).hasSize(100).doesNotHaveDuplicates();
+  }
+
+  @Test
+  void aLargeFileGoesUpInPartsAndStillOnlyOnce() throws IOException {
+    FileContents files =
+        tarn.contents(
+            tarn.filesets().create(SCHEMA.child("large"), FilesetDefinition.at(null, null)), null);
+    byte[] content = new byte[70 << 20];
+    new Random(1).nextBytes(content);
+
+    files.write("a", new ByteArrayInputStream(content), false);
+
+    assertThatThrownBy(
+            () -> files.write("a", new ByteArrayInputStream(content, 1, content.length), false))
+        .hasMessageContaining("exists already");
+    assertThat(Arrays.mismatch(files.read("a").readAllBytes(), content)).isEqualTo(-1);
+  }
+
+  private void endAllKeys() {
+    try {
+      lake.store.restartWithNewKeys();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    tarn.credentials()
+        .alter(Lake.CREDENTIAL, List.of(new CredentialChange.SetKeys(lake.store.keys())));
+  }
+
+  private void assertConfined(S3Keys keys, String folder, AccessMode mode) {
+    String own = folder + "/object";
+    String neighbour = folder + "2/object";
+    Stream.of(own, neighbour)
+        .forEach(key -> lake.store.put("s3://lake/" + key, "x".getBytes(UTF_8)));
+    try (S3Client s3 = lake.store.client(keys)) {
+      assertThat(s3.getObjectAsBytes(request -> request.bucket("lake").key(own)).asUtf8String())
+          .isEqualTo("x");
+      assertThat(
+              s3.listObjectsV2(request -> request.bucket("lake").prefix(folder + "/")).contents())
+          .isNotEmpty();
+      assertDenied(() -> s3.getObjectAsBytes(request -> request.bucket("lake").key(neighbour)));
+      assertDenied(() -> s3.listObjectsV2(request -> request.bucket("lake").prefix(folder)));
+      for (String key : List.of(own, neighbour)) {
+        List<ThrowingCallable> changes =
+            List.of(
+                () ->
+                    s3.putObject(
+                        request -> request.bucket("lake").key(key), RequestBody.fromString("y")),
+                () -> s3.deleteObject(request -> request.bucket("lake").key(key)));
+        changes.forEach(
+            key.equals(own) && mode == AccessMode.READ_WRITE
+                ? change -> assertThatCode(change).doesNotThrowAnyException()
+                : MinioIT::assertDenied);
+      }
+    }
+  }
+
+  private static void assertDenied(ThrowingCallable request) {
+    assertThatThrownBy(request)
+        .isInstanceOfSatisfying(
+            S3Exception.class, refusal -> assertThat(refusal.statusCode()).isEqualTo(403));
+  }
+
+  private S3Keys unity(String kind, String members) {
+    return keys(
+        json(lake.server.post(
+                UNITY + "/temporary-" + kind + "-credentials",
+                "{" + members.replace('\'', '"') + "}"))
+            .path("aws_temp_credentials"),
+        "access_key_id",
+        "secret_access_key",
+        "session_token");
+  }
+
+  private JsonNode get(String path) {
+    return json(lake.server.get(path));
+  }
+
+  private static JsonNode json(Server.Answer answer) {
+    assertThat(answer.status()).as(answer.body()).isEqualTo(200);
+    return Json.parse(answer.body().getBytes(UTF_8), "The answer");
+  }
+
+  private static S3Keys keys(JsonNode json, String id, String secret, String token) {
+    return new S3Keys(
+        json.path(id).textValue(), json.path(secret).textValue(), json.path(token).textValue());
+  }
+}

@@ -1,0 +1,85 @@
+package dev.tarn.acceptance.s3;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tarn.api.table.TableInfo;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.Transaction;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.data.GenericRecord;
+import org.apache.iceberg.data.IcebergGenerics;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.data.parquet.GenericParquetWriter;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.io.DataWriter;
+import org.apache.iceberg.io.SupportsBulkOperations;
+import org.apache.iceberg.parquet.Parquet;
+import org.apache.iceberg.rest.RESTCatalog;
+import org.apache.iceberg.types.Types;
+
+/** Iceberg's own client and S3FileIO, with no keys. */
+final class StockIceberg {
+  private static final Schema SCHEMA =
+      new Schema(Types.NestedField.optional(1, "id", Types.IntegerType.get()));
+
+  private StockIceberg() {}
+
+  /** Creates a table as a query's result is, appends to it, reads it, and deletes a file in it. */
+  static void worksThrough(String delegation, Lake lake) throws IOException {
+    try (RESTCatalog catalog = new RESTCatalog()) {
+      Map<String, String> settings = new HashMap<>();
+      // Were Tarn to give nothing, these keep the client from its default chain and from Amazon.
+      settings.putAll(
+          Map.of(
+              "uri",
+              lake.server.url() + "/iceberg",
+              "header.X-Iceberg-Access-Delegation",
+              delegation,
+              "io-impl",
+              "org.apache.iceberg.aws.s3.S3FileIO",
+              "s3.endpoint",
+              lake.store.url(),
+              "client.region",
+              "us-east-1",
+              "s3.access-key-id",
+              "nobody",
+              "s3.secret-access-key",
+              "nothing"));
+      catalog.initialize("tarn", settings);
+      TableIdentifier name = TableIdentifier.of("default", "stock " + delegation);
+
+      Transaction creation = catalog.buildTable(name, SCHEMA).createTransaction();
+      creation.newAppend().appendFile(write(creation.table(), 1)).commit();
+      creation.commitTransaction();
+      Table table = catalog.loadTable(name);
+      table.newAppend().appendFile(write(table, 2)).commit();
+      ((SupportsBulkOperations) table.io()).deleteFiles(List.of(write(table, 3).location()));
+
+      try (CloseableIterable<Record> records = IcebergGenerics.read(table).build()) {
+        assertThat(records).extracting(record -> record.get(0)).containsExactlyInAnyOrder(1, 2);
+      }
+      TableInfo seen = lake.tarn.tables().load(Lake.SCHEMA.child(name.name()));
+      assertThat(lake.ids(seen)).containsExactlyInAnyOrder(1, 2);
+      assertThat(lake.store.objects(seen.location() + "/data"))
+          .containsExactly("1.parquet", "2.parquet");
+    }
+  }
+
+  private static DataFile write(Table table, int id) throws IOException {
+    DataWriter<Record> writer =
+        Parquet.writeData(table.io().newOutputFile(table.location() + "/data/" + id + ".parquet"))
+            .forTable(table)
+            .createWriterFunc(GenericParquetWriter::create)
+            .build();
+    try (writer) {
+      writer.write(GenericRecord.create(SCHEMA).copy("id", id));
+    }
+    return writer.toDataFile();
+  }
+}

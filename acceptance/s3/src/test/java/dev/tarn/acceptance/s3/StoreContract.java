@@ -1,0 +1,310 @@
+package dev.tarn.acceptance.s3;
+
+import static dev.tarn.acceptance.s3.Lake.SCHEMA;
+import static dev.tarn.acceptance.s3.Lake.columns;
+import static dev.tarn.acceptance.s3.Lake.rows;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tarn.api.CatalogDefinition;
+import dev.tarn.api.CatalogType;
+import dev.tarn.api.Name;
+import dev.tarn.api.SchemaDefinition;
+import dev.tarn.api.TableChange;
+import dev.tarn.api.Tarn;
+import dev.tarn.api.error.ForbiddenException;
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.fileset.FileContents;
+import dev.tarn.api.fileset.FileInfo;
+import dev.tarn.api.fileset.FilesetDefinition;
+import dev.tarn.api.fileset.FilesetInfo;
+import dev.tarn.api.rows.ParquetFiles;
+import dev.tarn.api.rows.Row;
+import dev.tarn.api.rows.RowReader;
+import dev.tarn.api.rows.Selection;
+import dev.tarn.api.storage.CredentialDefinition;
+import dev.tarn.api.storage.DataRef;
+import dev.tarn.api.storage.LocationDefinition;
+import dev.tarn.api.storage.S3Keys;
+import dev.tarn.api.storage.S3Request;
+import dev.tarn.api.table.TableDefinition;
+import dev.tarn.api.table.TableInfo;
+import dev.tarn.api.type.Column;
+import dev.tarn.api.type.Type;
+import dev.tarn.core.storage.Account;
+import dev.tarn.core.storage.Location;
+import dev.tarn.formats.storage.CatalogStorage;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What must hold on every store, whether it gives out keys or Tarn has to sign. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+abstract class StoreContract {
+  Lake lake;
+  Tarn tarn;
+
+  abstract Lake open(Path folder) throws IOException;
+
+  @BeforeAll
+  void start(@TempDir Path folder) throws IOException {
+    lake = open(folder);
+    tarn = lake.tarn;
+  }
+
+  @AfterAll
+  void stop() {
+    lake.close();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"delta", "iceberg", "paimon"})
+  void aManagedTableLivesInTheWarehouse(String format) {
+    TableInfo table =
+        lake.create(
+            "managed_" + format,
+            columns(format).partitionKeys("part").option("delta.checkpointInterval", "2"));
+    long first = tarn.rows(table).append(rows(0, 2)).version();
+    tarn.rows(table).append(rows(2, 4));
+    assertThat(lake.ids(table)).containsExactlyInAnyOrder(0, 1, 2, 3);
+
+    tarn.rows(table).overwrite(rows(8, 10));
+    TableInfo altered =
+        tarn.tables().alter(table.name(), List.of(TableChange.addColumn("note", Type.STRING)));
+
+    assertThat(table.location()).startsWith("s3://lake/warehouse/");
+    assertThat(lake.store.objects(table.location()))
+        .anyMatch(key -> key.startsWith("part=even/") || key.startsWith("data/part=even/"))
+        .noneMatch(key -> key.endsWith(".tmp"));
+    assertThat(tarn.tables().load(table.name()).columns()).hasSize(3);
+    assertThat(lake.ids(altered)).containsExactlyInAnyOrder(8, 9);
+    assertThat(lake.ids(altered, Selection.ALL.withVersion(first))).containsExactlyInAnyOrder(0, 1);
+    assertThat(tarn.rows(altered).history()).hasSizeGreaterThanOrEqualTo(3);
+    if (format.equals("delta")) {
+      assertThat(lake.store.objects(table.location()))
+          .contains("_delta_log/00000000000000000002.checkpoint.parquet");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"delta", "iceberg", "paimon"})
+  void writersThatRaceLoseNoRows(String format) {
+    TableInfo table =
+        lake.create(
+            "raced_" + format, columns(format).location("s3a://lake/external/raced " + format));
+    ExecutorService writers = Executors.newFixedThreadPool(3);
+    try {
+      IntStream.range(0, 3)
+          .mapToObj(
+              id ->
+                  CompletableFuture.runAsync(
+                      () -> tarn.rows(table).append(rows(id, id + 1)), writers))
+          .toList()
+          .forEach(CompletableFuture::join);
+    } finally {
+      writers.shutdown();
+    }
+    assertThat(lake.ids(table)).containsExactlyInAnyOrder(0, 1, 2);
+  }
+
+  @Test
+  void aLoadFollowsALogThatAnotherWriterChanged() {
+    TableInfo table = lake.create("followed", columns("delta"));
+    lake.store.put(
+        table.location() + "/_delta_log/00000000000000000001.json",
+        """
+        {"metaData":{"id":"x","description":"theirs","format":{"provider":"parquet","options":{}},"partitionColumns":[],"configuration":{},\
+        "schemaString":"{\\"type\\":\\"struct\\",\\"fields\\":[{\\"name\\":\\"n\\",\\"type\\":\\"long\\",\\"nullable\\":true,\\"metadata\\":{}}]}"}}
+        """
+            .getBytes(UTF_8));
+
+    assertThat(tarn.tables().load(table.name()).comment()).isEqualTo("theirs");
+    tarn.tables().drop(table.name());
+    assertThat(
+            lake.create("adopted", TableDefinition.newBuilder("delta").location(table.location()))
+                .columns())
+        .extracting(Column::name)
+        .containsExactly("n");
+  }
+
+  @Test
+  void plainParquetIsReadWithItsFolders(@TempDir Path folder) throws IOException {
+    Path file = folder.resolve("rows.parquet");
+    ParquetFiles.load().write(file, columns("parquet").build().columns(), rows(0, 3));
+    lake.store.put("s3://lake/plain/year=2030/a.parquet", Files.readAllBytes(file));
+    lake.store.put("s3://lake/plain/_SUCCESS", new byte[0]);
+
+    try (RowReader reader =
+        tarn.rows(
+                lake.create(
+                    "plain", TableDefinition.newBuilder("parquet").location("s3://lake/plain")))
+            .read(Selection.ALL)) {
+      assertThat(reader).toIterable().hasSize(3).contains(Row.of(0, "even", 2030));
+    }
+  }
+
+  @Test
+  void aFilesetCatalogKeepsItsFilesUnderItsRoot() throws IOException {
+    Name schema = Name.of("default", "landing", "raw");
+    tarn.catalogs()
+        .create(
+            schema.parent(),
+            new CatalogDefinition(
+                CatalogType.FILESET,
+                "fileset",
+                null,
+                Map.of("location", "s3a://lake/landing"),
+                null));
+    tarn.schemas().create(schema, SchemaDefinition.empty());
+    FilesetInfo fileset =
+        tarn.filesets().create(schema.child("in"), FilesetDefinition.at(null, null));
+    FileContents files = tarn.contents(fileset, null);
+    byte[] content = new byte[1 << 20];
+    new Random(1).nextBytes(content);
+
+    files.write("a b/c+d%20é.bin", new ByteArrayInputStream(content), false);
+    files.write("empty", InputStream.nullInputStream(), false);
+
+    assertThatThrownBy(() -> files.write("a b/c+d%20é.bin", InputStream.nullInputStream(), false))
+        .hasMessageContaining("exists already");
+    assertThatThrownBy(() -> files.read("missing"))
+        .hasMessageContaining("There is no file 'missing'");
+    assertThatThrownBy(() -> files.read("../other")).hasMessageContaining("leads out of");
+    assertThat(files.read("a b/c+d%20é.bin").readAllBytes()).isEqualTo(content);
+    assertThat(files.read("empty")).isEmpty();
+    assertThat(tarn.filesets().files(fileset.name(), null, ""))
+        .extracting(FileInfo::name)
+        .containsExactly("a b", "empty");
+    assertThat(lake.store.objects("s3://lake/landing/raw/in"))
+        .containsExactly("a b/c+d%20é.bin", "empty");
+  }
+
+  @Test
+  void theCommandLineNeedsNoKeys() {
+    lake.shell
+        .run(
+            "printf 'id,name\\n1,ada\\n' > in.csv && tarn table create main.default.loaded --from in.csv")
+        .succeeded();
+
+    assertThat(lake.shell.run("tarn table read main.default.loaded --output csv").lines())
+        .containsExactly("id,name", "1,ada");
+    assertThat(lake.store.objects(tarn.tables().load(SCHEMA.child("loaded")).location()))
+        .anyMatch(key -> key.endsWith(".parquet"));
+  }
+
+  @Test
+  void icebergsOwnClientWorksThroughRemoteSigning() throws IOException {
+    StockIceberg.worksThrough("remote-signing", lake);
+  }
+
+  @Test
+  void aSignatureIsGoodForItsOwnRequestOnly() throws Exception {
+    TableInfo table = lake.create("signed", columns("delta").location("s3://lake/signed/t"));
+    lake.store.put("s3://lake/signed/t2/secret", new byte[1]);
+    String own = lake.store.url() + "/lake/signed/t/_delta_log/00000000000000000000.json";
+    String neighbour = lake.store.url() + "/lake/signed/t2/secret";
+    DataRef data = new DataRef.OfTable(table.name());
+
+    S3Request signed = tarn.leases().sign(data, new S3Request("GET", own, Map.of(), null));
+
+    assertThat(status(own, signed)).isEqualTo(200);
+    assertThat(status(neighbour, signed)).isEqualTo(403);
+    assertThatThrownBy(
+            () -> tarn.leases().sign(data, new S3Request("GET", neighbour, Map.of(), null)))
+        .isInstanceOf(ForbiddenException.class);
+  }
+
+  @Test
+  void aPurgeDeletesOneFolderAndNotItsNeighbour() {
+    Stream.of("t/a", "t/b/c", "t2/a")
+        .forEach(key -> lake.store.put("s3://lake/purged/" + key, new byte[1]));
+    Account account =
+        new Account(
+            Location.parse("s3://lake"),
+            UUID.randomUUID(),
+            lake.store.endpoint(),
+            lake.store.keys(),
+            lake.role);
+
+    new CatalogStorage(location -> Optional.of(account))
+        .deleteTree(Location.parse("s3://lake/purged/t"));
+
+    assertThat(lake.store.objects("s3://lake/purged")).containsExactly("t2/a");
+  }
+
+  @Test
+  void wrongKeysAndMissingBucketsAreTheUsersMistakes() {
+    tarn.credentials()
+        .create(
+            Name.of("default", "wrong"),
+            new CredentialDefinition(
+                null,
+                lake.store.endpoint(),
+                new S3Keys("wrong", "wrong-secret"),
+                false,
+                lake.role));
+    tarn.externalLocations()
+        .create(Name.of("default", "locked"), new LocationDefinition("s3://locked", "wrong", null));
+    tarn.externalLocations()
+        .create(Name.of("default", "absent"), new LocationDefinition("s3://absent", "store", null));
+
+    for (String format : List.of("delta", "iceberg", "paimon")) {
+      assertThatThrownBy(() -> lake.create("refused", columns(format).location("s3://locked/t")))
+          .isInstanceOf(InvalidArgumentException.class)
+          .hasMessageContaining("403")
+          .hasMessageNotContaining("wrong-secret");
+      assertThatThrownBy(() -> lake.create("refused", columns(format).location("s3://absent/t")))
+          .isInstanceOf(InvalidArgumentException.class)
+          .hasMessageContaining("NoSuchBucket");
+    }
+  }
+
+  @Test
+  void theAwsSdkLoadsOnlyWhenTheStoreIsFirstUsed() throws IOException {
+    lake.create("first", columns("iceberg"));
+
+    assertThat(lake.loadedEarly).isEmpty();
+    assertThat(lake.loaded("software.amazon")).isNotEmpty();
+  }
+
+  private static int status(String uri, S3Request signed) throws Exception {
+    HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(uri));
+    signed
+        .headers()
+        .forEach(
+            (name, values) -> {
+              if (!name.equalsIgnoreCase("host")) {
+                request.header(name, values.get(0));
+              }
+            });
+    return HttpClient.newBuilder()
+        .version(HttpClient.Version.HTTP_1_1)
+        .build()
+        .send(request.build(), HttpResponse.BodyHandlers.discarding())
+        .statusCode();
+  }
+}

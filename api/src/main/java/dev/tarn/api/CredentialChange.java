@@ -1,0 +1,32 @@
+package dev.tarn.api;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.api.storage.S3Endpoint;
+import dev.tarn.api.storage.S3Keys;
+import dev.tarn.api.storage.S3Role;
+import org.jspecify.annotations.Nullable;
+
+/** A change to a storage credential. */
+public sealed interface CredentialChange
+    permits Change,
+        CredentialChange.SetEndpoint,
+        CredentialChange.SetKeys,
+        CredentialChange.UseServerIdentity,
+        CredentialChange.SetRole {
+  /** Points the credential at another store. */
+  record SetEndpoint(S3Endpoint endpoint) implements CredentialChange {
+    public SetEndpoint {
+      requireNonNull(endpoint, "endpoint");
+    }
+  }
+
+  /** Replaces the keys, or the server's identity. Null leaves the credential with neither. */
+  record SetKeys(@Nullable S3Keys keys) implements CredentialChange {}
+
+  /** Forgets the keys, and uses {@link Identity#SERVER}. */
+  record UseServerIdentity() implements CredentialChange {}
+
+  /** Sets the role, or removes it if null. */
+  record SetRole(@Nullable S3Role role) implements CredentialChange {}
+}

@@ -1,0 +1,7 @@
+package dev.tarn.api.storage;
+
+/** What may be done with files. */
+public enum AccessMode {
+  READ,
+  READ_WRITE
+}

@@ -1,0 +1,23 @@
+package dev.tarn.api.storage;
+
+import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A storage credential to create.
+ *
+ * @param keys long-lived ones, which Tarn never shows or hands out
+ * @param serverIdentity whether to use {@link Identity#SERVER} in place of keys
+ * @param role null for a store that has no token service, whose requests Tarn then signs
+ */
+public record CredentialDefinition(
+    @Nullable String comment,
+    S3Endpoint endpoint,
+    @Nullable S3Keys keys,
+    boolean serverIdentity,
+    @Nullable S3Role role) {
+  public CredentialDefinition {
+    requireNonNull(endpoint, "endpoint");
+  }
+}

@@ -1,0 +1,11 @@
+package dev.tarn.api.storage;
+
+/** Who Tarn is to a store. */
+public enum Identity {
+  /** Nobody yet, so the credential gives no access. */
+  NONE,
+  /** The holder of the credential's own keys. */
+  KEYS,
+  /** Whoever the AWS SDK's default chain finds in the process that holds the catalog. */
+  SERVER
+}

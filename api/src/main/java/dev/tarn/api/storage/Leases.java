@@ -1,0 +1,21 @@
+package dev.tarn.api.storage;
+
+/**
+ * Lets a caller at the files of one object, without giving away a storage credential's keys. {@link
+ * Tarn#rows} and {@link Tarn#contents} use it by themselves.
+ */
+public interface Leases {
+  /**
+   * Gives short-lived access.
+   *
+   * @throws UnsupportedException if the files are not local, and no external location covers them
+   */
+  Lease lease(DataRef data, AccessMode mode);
+
+  /**
+   * Gives a request back with the headers that make the store accept it.
+   *
+   * @throws ForbiddenException if it does anything but list, read, write or delete these files
+   */
+  S3Request sign(DataRef data, S3Request request);
+}

@@ -1,0 +1,22 @@
+package dev.tarn.api.storage;
+
+import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A role that Tarn assumes to get short-lived keys.
+ *
+ * @param stsUrl where the token service answers; null for the store's own endpoint, or Amazon's STS
+ * @param lifetimeSeconds how long the keys last, from 900 to 43,200
+ */
+public record S3Role(String arn, @Nullable String stsUrl, int lifetimeSeconds) {
+  public S3Role {
+    requireNonNull(arn, "arn");
+  }
+
+  /** A role whose keys last an hour. */
+  public static S3Role of(String arn) {
+    return new S3Role(arn, null, 3600);
+  }
+}

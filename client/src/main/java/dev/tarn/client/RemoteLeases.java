@@ -1,0 +1,25 @@
+package dev.tarn.client;
+
+import dev.tarn.api.storage.AccessMode;
+import dev.tarn.api.storage.DataRef;
+import dev.tarn.api.storage.Lease;
+import dev.tarn.api.storage.Leases;
+import dev.tarn.api.storage.S3Request;
+import dev.tarn.json.ModelJson;
+import java.util.Map;
+
+/** Leases and signatures from a server. */
+record RemoteLeases(Transport transport) implements Leases {
+  @Override
+  public Lease lease(DataRef data, AccessMode mode) {
+    return ModelJson.read(
+        transport.post("leases", ModelJson.write(Map.of("data", data, "mode", mode))), Lease.class);
+  }
+
+  @Override
+  public S3Request sign(DataRef data, S3Request request) {
+    return ModelJson.read(
+        transport.post("signatures", ModelJson.write(Map.of("data", data, "request", request))),
+        S3Request.class);
+  }
+}

@@ -1,0 +1,98 @@
+package dev.tarn.core;
+
+import dev.tarn.api.error.ForbiddenException;
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.api.storage.AccessMode;
+import dev.tarn.api.storage.DataRef;
+import dev.tarn.api.storage.Lease;
+import dev.tarn.api.storage.Leases;
+import dev.tarn.api.storage.S3Request;
+import dev.tarn.core.storage.Location;
+import dev.tarn.core.storage.Storage;
+import java.time.Duration;
+import java.util.Optional;
+
+/**
+ * The one way to the files of an object: every protocol's temporary credentials and signatures come
+ * from here.
+ */
+public final class Vending implements Leases {
+  /** Nothing expires for a local folder, but clients insist on a time. */
+  private static final Duration LOCAL_VALIDITY = Duration.ofHours(1);
+
+  private final Workspace workspace;
+  private final Storage storage;
+  private final DataFolders folders;
+
+  Vending(Router router) {
+    this.workspace = router.workspace();
+    this.storage = router.estate().folders().storage();
+    this.folders = new DataFolders(router);
+  }
+
+  @Override
+  public Lease lease(DataRef data, AccessMode mode) {
+    Location folder = folders.of(data, mode);
+    return leaseOf(folder, mode).orElseThrow(() -> outOfReach(folder));
+  }
+
+  /**
+   * The most access that the caller may have, for protocols that do not ask for a mode. Empty if
+   * Tarn has no credentials for the files, so that the client has to use its own.
+   */
+  public Optional<Lease> widest(DataRef data) {
+    try {
+      return leaseOf(folders.of(data, AccessMode.READ_WRITE), AccessMode.READ_WRITE);
+    } catch (ForbiddenException e) {
+      return leaseOf(folders.of(data, AccessMode.READ), AccessMode.READ);
+    }
+  }
+
+  @Override
+  public S3Request sign(DataRef data, S3Request request) {
+    Location folder = folders.of(data, request.mode());
+    if (folder.isLocal()) {
+      throw new InvalidArgumentException(
+          "The files at %s are local, so there is nothing to sign.".formatted(folder));
+    }
+    return storage
+        .delegate(folder)
+        .orElseThrow(() -> outOfReach(folder))
+        .sign(request, workspace.caller().user());
+  }
+
+  private Optional<Lease> leaseOf(Location folder, AccessMode mode) {
+    return folder.isLocal()
+        ? Optional.of(
+            new Lease(
+                folder.toString(),
+                mode,
+                null,
+                null,
+                workspace.clock().instant().plus(LOCAL_VALIDITY)))
+        : storage.delegate(folder).map(delegate -> delegate.lease(mode, workspace.caller().user()));
+  }
+
+  private UnsupportedException outOfReach(Location folder) {
+    Coverage coverage = new Coverage(workspace.store());
+    return coverage
+        .covering(folder)
+        .map(
+            location ->
+                new UnsupportedException(
+                    "Tarn has no credentials for %s: %s."
+                        .formatted(
+                            folder,
+                            coverage
+                                .credentialOf(location)
+                                .map(
+                                    credential ->
+                                        "the credential '%s' has no keys. Give it keys, or let it use the server's identity"
+                                            .formatted(credential.name()))
+                                .orElse(
+                                    "the credential of the external location '%s' was dropped. Give it another"
+                                        .formatted(location.entry().name())))))
+        .orElseGet(folder::outOfReach);
+  }
+}

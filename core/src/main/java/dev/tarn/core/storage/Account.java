@@ -1,0 +1,19 @@
+package dev.tarn.core.storage;
+
+import dev.tarn.api.storage.S3Endpoint;
+import dev.tarn.api.storage.S3Keys;
+import dev.tarn.api.storage.S3Role;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An external location on S3, with what its credential says at one moment.
+ *
+ * @param keys null for the server's own identity, which an administrator has then asked for
+ */
+public record Account(
+    Location root,
+    UUID credential,
+    S3Endpoint endpoint,
+    @Nullable S3Keys keys,
+    @Nullable S3Role role) {}

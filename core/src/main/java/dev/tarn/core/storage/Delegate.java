@@ -1,0 +1,14 @@
+package dev.tarn.core.storage;
+
+import dev.tarn.api.storage.AccessMode;
+import dev.tarn.api.storage.Lease;
+import dev.tarn.api.storage.S3Request;
+
+/** Lets others at the files below one folder of an object store. Who may ask is not its concern. */
+public interface Delegate {
+  /** Access for {@code user}, whom the store's own audit trail will name. */
+  Lease lease(AccessMode mode, String user);
+
+  /** As {@link Leases#sign}. */
+  S3Request sign(S3Request request, String user);
+}

@@ -1,0 +1,252 @@
+package dev.tarn.formats.s3;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tarn.api.error.ConflictException;
+import dev.tarn.api.error.StorageException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.ResponseBytes;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.GetObjectResponse;
+import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Request;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
+import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
+import software.amazon.awssdk.services.s3.model.ObjectIdentifier;
+import software.amazon.awssdk.services.s3.model.S3Error;
+import software.amazon.awssdk.services.s3.model.S3Exception;
+import software.amazon.awssdk.services.s3.model.S3Object;
+
+/**
+ * The objects of one bucket, as one identity may use them.
+ *
+ * <p>Any failure but a missing object or a taken name is a {@link TarnException}, because {@link
+ * Files#exists} takes every {@link IOException} for "no".
+ */
+final class Bucket {
+  private static final Set<String> STALE_KEYS =
+      Set.of(
+          "ExpiredToken",
+          "InvalidToken",
+          "InvalidTokenId",
+          "InvalidAccessKeyId",
+          "TokenRefreshRequired");
+  private static final int STAMPED_OBJECTS = 16;
+
+  private final S3Client client;
+  private final String name;
+  private final @Nullable LeasedKeys keys;
+
+  /** Some bytes of an object, with the size and the tag of the whole. */
+  record Block(ByteBuffer bytes, long total, @Nullable String tag) {}
+
+  Bucket(S3Client client, String name, @Nullable LeasedKeys keys) {
+    this.client = client;
+    this.name = name;
+    this.keys = keys;
+  }
+
+  String name() {
+    return name;
+  }
+
+  /** The object of that key, or else the folder. */
+  Optional<Attributes> stat(String key) {
+    return call(
+        "look at",
+        key,
+        s3 -> {
+          if (key.isEmpty()) {
+            return folder(s3, key).or(() -> Optional.of(Attributes.ofFolder(null)));
+          }
+          try {
+            HeadObjectResponse head = s3.headObject(request -> request.bucket(name).key(key));
+            return Optional.of(Attributes.ofObject(head.contentLength(), head.lastModified()));
+          } catch (S3Exception e) {
+            // This answer has no body to give a reason, and is 403 for a missing object if the
+            // caller may not list the whole bucket. The listing is refused too if the fault is
+            // real.
+            Optional<Attributes> folder = folder(s3, key);
+            if (e.statusCode() != 404 && e.statusCode() != 403) {
+              throw e;
+            }
+            return folder;
+          }
+        });
+  }
+
+  /** What lies directly in a folder, by name. Empty if no object is at or below it. */
+  Optional<Map<String, Attributes>> list(String key) {
+    String prefix = prefix(key);
+    Map<String, Attributes> entries = new TreeMap<>();
+    eachPage(
+        key,
+        "/",
+        page -> {
+          page.commonPrefixes()
+              .forEach(
+                  folder ->
+                      entries.put(
+                          folder.prefix().substring(prefix.length(), folder.prefix().length() - 1),
+                          Attributes.ofFolder(null)));
+          page.contents()
+              .forEach(
+                  object ->
+                      entries.put(
+                          object.key().substring(prefix.length()),
+                          Attributes.ofObject(object.size(), object.lastModified())));
+        });
+    if (entries.isEmpty() && !key.isEmpty()) {
+      return Optional.empty();
+    }
+    // The first is the marker that some writers leave for a folder. No path can spell the others.
+    entries.keySet().removeAll(Set.of("", ".", ".."));
+    return Optional.of(entries);
+  }
+
+  /**
+   * Up to {@code length} bytes, or empty if there is no such object.
+   *
+   * @param tag what the object's tag must still be, if part of it has been read
+   */
+  Optional<Block> read(String key, long position, int length, @Nullable String tag) {
+    return call(
+        "read",
+        key,
+        s3 -> {
+          try {
+            ResponseBytes<GetObjectResponse> got =
+                s3.getObjectAsBytes(
+                    request ->
+                        request
+                            .bucket(name)
+                            .key(key)
+                            .ifMatch(tag)
+                            .range("bytes=" + position + "-" + (position + length - 1)));
+            String range = got.response().contentRange();
+            ByteBuffer bytes = got.asByteBuffer();
+            return Optional.of(
+                new Block(
+                    bytes,
+                    range == null
+                        ? bytes.remaining()
+                        : Long.parseLong(range.substring(range.indexOf('/') + 1)),
+                    got.response().eTag()));
+          } catch (NoSuchKeyException e) {
+            return Optional.empty();
+          } catch (S3Exception e) {
+            if (e.statusCode() == 412) {
+              throw new ConflictException(
+                  "s3://%s/%s was replaced while it was being read. Try again."
+                      .formatted(name, key),
+                  e);
+            }
+            if (e.statusCode() == 416 && position == 0) {
+              return Optional.of(new Block(ByteBuffer.allocate(0), 0, null));
+            }
+            if (Clients.codeOf(e).equals("AccessDenied") && stat(key).isEmpty()) {
+              return Optional.empty();
+            }
+            throw e;
+          }
+        });
+  }
+
+  void delete(String key) {
+    call("delete", key, s3 -> s3.deleteObject(request -> request.bucket(name).key(key)));
+  }
+
+  void deleteTree(String key) {
+    eachPage(
+        key,
+        null,
+        page -> {
+          List<ObjectIdentifier> objects =
+              page.contents().stream()
+                  .map(object -> ObjectIdentifier.builder().key(object.key()).build())
+                  .toList();
+          if (objects.isEmpty()) {
+            return;
+          }
+          for (S3Error error :
+              call(
+                      "delete",
+                      key,
+                      s3 ->
+                          s3.deleteObjects(
+                              request ->
+                                  request
+                                      .bucket(name)
+                                      .delete(delete -> delete.objects(objects).quiet(true))))
+                  .errors()) {
+            throw new StorageException(
+                "The object store would not delete s3://%s/%s: it answered %s."
+                    .formatted(name, error.key(), error.code()));
+          }
+        });
+  }
+
+  /** Runs requests, and once more with new keys if the store no longer takes the ones in hand. */
+  <T> T call(String verb, String key, Function<S3Client, T> requests) {
+    try {
+      try {
+        return requests.apply(client);
+      } catch (S3Exception e) {
+        if (keys == null || !STALE_KEYS.contains(Clients.codeOf(e))) {
+          throw e;
+        }
+        keys.forget();
+        return requests.apply(client);
+      }
+    } catch (SdkException e) {
+      throw Clients.failure("%s s3://%s/%s".formatted(verb, name, key), e);
+    }
+  }
+
+  private Optional<Attributes> folder(S3Client s3, String key) {
+    List<S3Object> first =
+        s3.listObjectsV2(
+                request -> request.bucket(name).prefix(prefix(key)).maxKeys(STAMPED_OBJECTS))
+            .contents();
+    String stamp =
+        first.stream()
+            .map(object -> object.key() + object.eTag())
+            .collect(Collectors.joining("\n"));
+    return first.isEmpty()
+        ? Optional.empty()
+        : Optional.of(Attributes.ofFolder(UUID.nameUUIDFromBytes(stamp.getBytes(UTF_8))));
+  }
+
+  private void eachPage(
+      String key, @Nullable String delimiter, Consumer<ListObjectsV2Response> visitor) {
+    String token = null;
+    do {
+      ListObjectsV2Request request =
+          ListObjectsV2Request.builder()
+              .bucket(name)
+              .prefix(prefix(key))
+              .delimiter(delimiter)
+              .continuationToken(token)
+              .build();
+      ListObjectsV2Response page = call("list", key, s3 -> s3.listObjectsV2(request));
+      visitor.accept(page);
+      token = Boolean.TRUE.equals(page.isTruncated()) ? page.nextContinuationToken() : null;
+    } while (token != null);
+  }
+
+  private static String prefix(String key) {
+    return key.isEmpty() ? "" : key + "/";
+  }
+}

@@ -1,0 +1,41 @@
+package dev.tarn.formats.s3;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.api.storage.DataRef;
+import dev.tarn.api.storage.Lease;
+import dev.tarn.api.storage.Leases;
+import dev.tarn.api.storage.S3Endpoint;
+import dev.tarn.core.storage.Location;
+import java.nio.file.Path;
+import java.time.Clock;
+import software.amazon.awssdk.auth.credentials.AnonymousCredentialsProvider;
+import software.amazon.awssdk.services.s3.S3Client;
+
+/**
+ * A client's way into S3: with keys that the catalog leases, or with its signature on each request.
+ */
+public final class LeasedBucket {
+  private final Bucket bucket;
+
+  /** Starts with {@code first}, and asks {@code leases} for each lease after it. */
+  public LeasedBucket(Leases leases, DataRef data, Lease first, Clock clock) {
+    S3Endpoint endpoint = requireNonNull(first.endpoint(), "endpoint");
+    LeasedKeys keys =
+        first.keys() == null
+            ? null
+            : new LeasedKeys(first, () -> leases.lease(data, first.mode()), clock);
+    S3Client client =
+        keys == null
+            ? Clients.s3(
+                endpoint,
+                AnonymousCredentialsProvider.create(),
+                new SigningClient(request -> leases.sign(data, request)))
+            : Clients.s3(endpoint, keys, Clients.HTTP);
+    this.bucket = new Bucket(client, Location.parse(first.url()).bucket(), keys);
+  }
+
+  public Path path(Location location) {
+    return S3FileSystem.pathOf(bucket, location);
+  }
+}

@@ -1,0 +1,229 @@
+package dev.tarn.formats.s3;
+
+import static java.util.Objects.requireNonNull;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.storage.AccessMode;
+import dev.tarn.api.storage.Lease;
+import dev.tarn.api.storage.S3Endpoint;
+import dev.tarn.api.storage.S3Keys;
+import dev.tarn.api.storage.S3Request;
+import dev.tarn.api.storage.S3Role;
+import dev.tarn.core.storage.Account;
+import dev.tarn.core.storage.Delegate;
+import dev.tarn.core.storage.Location;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.auth.credentials.AwsCredentials;
+import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.http.ContentStreamProvider;
+import software.amazon.awssdk.http.SdkHttpMethod;
+import software.amazon.awssdk.http.SdkHttpRequest;
+import software.amazon.awssdk.http.auth.aws.signer.AwsV4HttpSigner;
+import software.amazon.awssdk.services.sts.StsClient;
+import software.amazon.awssdk.services.sts.model.Credentials;
+
+/** The catalog's own way into S3, and the leases and signatures that it gives others. */
+public final class S3Accounts {
+  private static final Duration SIGNING_VALIDITY = Duration.ofHours(1);
+  private static final String OWN_USER = "catalog";
+
+  /** These change on the way, or with each try, or are the signer's own to set. */
+  private static final Pattern UNSIGNED_HEADER =
+      Pattern.compile("(?i)(?!x-amz-|content-md5$).*|x-amz-(date|content-sha256)");
+
+  private final Clock clock;
+
+  // An account is a value, so a changed credential finds nothing here that was made from the old
+  // one.
+  private final Cache<Account, Bucket> buckets =
+      Caffeine.newBuilder().maximumSize(256).executor(Runnable::run).build();
+  private final Cache<Scope, Lease> leases =
+      Caffeine.newBuilder().maximumSize(10_000).executor(Runnable::run).build();
+  private @Nullable AwsCredentialsProvider serverIdentity;
+
+  private record Scope(Account account, Location folder, AccessMode mode, String user) {}
+
+  public S3Accounts(Clock clock) {
+    this.clock = clock;
+  }
+
+  /** A path that is good for all of the account's external location. */
+  public Path path(Account account, Location location) {
+    return S3FileSystem.pathOf(buckets.get(account, this::open), location);
+  }
+
+  /** Gives others access to a folder in the account's external location. */
+  public Delegate delegate(Account account, Location folder) {
+    return new Delegate() {
+      @Override
+      public Lease lease(AccessMode mode, String user) {
+        return S3Accounts.this.lease(new Scope(account, folder, mode, user));
+      }
+
+      @Override
+      public S3Request sign(S3Request request, String user) {
+        URI uri = new RequestFence(account.endpoint(), folder).check(request);
+        // With a role, the store holds the request to the folder as well.
+        S3Keys scoped = lease(request.mode(), user).keys();
+        try {
+          return signed(
+              request,
+              uri,
+              account.endpoint(),
+              scoped == null
+                  ? identity(account).resolveCredentials()
+                  : Clients.credentials(scoped));
+        } catch (SdkException e) {
+          throw Clients.failure("let Tarn sign for " + folder, e);
+        }
+      }
+    };
+  }
+
+  private Bucket open(Account account) {
+    S3Role role = account.role();
+    LeasedKeys keys =
+        role == null
+            ? null
+            : new LeasedKeys(
+                null,
+                () ->
+                    assume(
+                        role, new Scope(account, account.root(), AccessMode.READ_WRITE, OWN_USER)),
+                clock);
+    return new Bucket(
+        Clients.s3(account.endpoint(), keys == null ? identity(account) : keys, Clients.HTTP),
+        account.root().bucket(),
+        keys);
+  }
+
+  /** Keys are handed out again until a quarter of their life has gone. */
+  private Lease lease(Scope scope) {
+    S3Role role = scope.account().role();
+    Instant now = clock.instant();
+    if (role == null) {
+      return new Lease(
+          scope.folder().toString(),
+          scope.mode(),
+          scope.account().endpoint(),
+          null,
+          now.plus(SIGNING_VALIDITY));
+    }
+    Lease lease = leases.getIfPresent(scope);
+    if (lease == null
+        || !lease.url().equals(scope.folder().toString())
+        || lease.expires().isBefore(now.plusSeconds(role.lifetimeSeconds() * 3L / 4))) {
+      lease = assume(role, scope);
+      leases.put(scope, lease);
+    }
+    return lease;
+  }
+
+  private Lease assume(S3Role role, Scope scope) {
+    Account account = scope.account();
+    String policy = SessionPolicy.of(role, scope.folder(), scope.mode());
+    String session = "tarn-" + scope.user().replaceAll("[^\\w+=,.@-]", "_");
+    try (StsClient sts =
+        Clients.sts(
+            role.stsUrl() == null ? account.endpoint().url() : role.stsUrl(),
+            account.endpoint().region(),
+            lent(identity(account)))) {
+      Credentials keys =
+          sts.assumeRole(
+                  request ->
+                      request
+                          .roleArn(role.arn())
+                          .externalId(account.credential().toString())
+                          .roleSessionName(session.substring(0, Math.min(session.length(), 64)))
+                          .durationSeconds(role.lifetimeSeconds())
+                          .policy(policy))
+              .credentials();
+      if (keys == null) {
+        throw new InvalidArgumentException(
+            "The endpoint gave no keys for the role %s. If the store has no STS, take the role off its credential."
+                .formatted(role.arn()));
+      }
+      return new Lease(
+          scope.folder().toString(),
+          scope.mode(),
+          account.endpoint(),
+          new S3Keys(keys.accessKeyId(), keys.secretAccessKey(), keys.sessionToken()),
+          keys.expiration());
+    } catch (SdkException e) {
+      throw Clients.failure("let Tarn assume the role " + role.arn(), e);
+    }
+  }
+
+  /** Closing a client closes its provider, and the default chain is shared. */
+  private static AwsCredentialsProvider lent(AwsCredentialsProvider provider) {
+    return StaticCredentialsProvider.create(provider.resolveCredentials());
+  }
+
+  /** The only place where the default chain is made, and only for a credential that asks for it. */
+  private synchronized AwsCredentialsProvider identity(Account account) {
+    if (account.keys() != null) {
+      return StaticCredentialsProvider.create(Clients.credentials(account.keys()));
+    }
+    if (serverIdentity == null) {
+      serverIdentity = DefaultCredentialsProvider.builder().build();
+    }
+    return serverIdentity;
+  }
+
+  /** The body of a request to delete many objects was checked, so the signature covers it. */
+  private static S3Request signed(
+      S3Request request, URI uri, S3Endpoint endpoint, AwsCredentials keys) {
+    SdkHttpRequest.Builder covered =
+        SdkHttpRequest.builder().method(SdkHttpMethod.fromValue(request.method())).uri(uri);
+    request
+        .headers()
+        .forEach(
+            (name, values) -> {
+              if (!UNSIGNED_HEADER.matcher(name).matches()) {
+                covered.putHeader(name, values);
+              }
+            });
+    boolean deletes = covered.rawQueryParameters().containsKey("delete");
+    // The SDK signs every payload that goes over plain HTTP, and this one is not at hand.
+    SdkHttpRequest signed =
+        AwsV4HttpSigner.create()
+            .sign(
+                signing ->
+                    signing
+                        .identity(keys)
+                        .request(
+                            covered
+                                .protocol("https")
+                                .port(uri.getPort() < 0 ? null : uri.getPort())
+                                .build())
+                        .payload(
+                            deletes
+                                ? ContentStreamProvider.fromUtf8String(
+                                    requireNonNull(request.body()))
+                                : null)
+                        .putProperty(AwsV4HttpSigner.SERVICE_SIGNING_NAME, "s3")
+                        .putProperty(AwsV4HttpSigner.REGION_NAME, endpoint.region())
+                        .putProperty(AwsV4HttpSigner.DOUBLE_URL_ENCODE, false)
+                        .putProperty(AwsV4HttpSigner.NORMALIZE_PATH, false)
+                        .putProperty(AwsV4HttpSigner.PAYLOAD_SIGNING_ENABLED, deletes))
+            .request();
+    Map<String, List<String>> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    headers.putAll(request.headers());
+    headers.putAll(signed.headers());
+    return new S3Request(request.method(), request.uri(), headers, null);
+  }
+}
