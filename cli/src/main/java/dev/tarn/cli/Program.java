@@ -2,6 +2,7 @@ package dev.tarn.cli;
 
 import dev.tarn.api.error.TarnException;
 import dev.tarn.cli.command.CatalogCommands;
+import dev.tarn.cli.command.ConnectCommand;
 import dev.tarn.cli.command.CredentialCommands;
 import dev.tarn.cli.command.ExternalLocationCommands;
 import dev.tarn.cli.command.FunctionCommands;
@@ -67,6 +68,7 @@ final class Program {
             new CredentialCommands(console),
             new ExternalLocationCommands(console),
             new MetastoreCommands(console),
+            new ConnectCommand(console),
             new ServeCommand(console));
     String first = arguments.length == 0 ? "" : arguments[0];
     List<Object> named =

@@ -9,6 +9,7 @@ import dev.tarn.cli.console.UsageException;
 import dev.tarn.cli.output.ObjectPrinter;
 import dev.tarn.cli.output.OutputFormat;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -55,6 +56,14 @@ final class SharedFlags {
         throw SimilarNames.suggest(missing, tarn);
       }
     }
+  }
+
+  Optional<String> serverUrl(Console console) {
+    return Connections.serverUrl(console, server, data);
+  }
+
+  @Nullable String token(Console console) {
+    return token != null ? token : console.variable("TARN_TOKEN");
   }
 
   OutputFormat output() {

@@ -1,11 +1,13 @@
 package dev.tarn.cli.connection;
 
 import dev.tarn.api.Tarn;
+import dev.tarn.api.error.FolderInUseException;
 import dev.tarn.cli.console.Console;
 import dev.tarn.cli.console.UsageException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses where a command works. Flags come before the environment, and then a server first. */
@@ -29,6 +31,21 @@ public final class Connections {
     return url != null
         ? Tarn.connect(url, bearer)
         : new SharedFolder(folder(console, data), bearer, PATIENCE).asTarn();
+  }
+
+  /** The URL of the server that {@link #open} would talk to, if it would talk to one. */
+  public static Optional<String> serverUrl(
+      Console console, @Nullable String server, @Nullable String data) {
+    String url = server == null && data == null ? console.variable("TARN_SERVER") : server;
+    if (url != null) {
+      return Optional.of(url);
+    }
+    try {
+      Tarn.open(folder(console, data)).close();
+      return Optional.empty();
+    } catch (FolderInUseException inUse) {
+      return Optional.ofNullable(inUse.serverUrl());
+    }
   }
 
   private static Path folder(Console console, @Nullable String data) {
