@@ -16,6 +16,8 @@ record Folders(Storage storage, Location warehouse) {
   /** The property by which Gravitino's and Iceberg's clients name a storage root. */
   static final String LOCATION = "location";
 
+  private static final String MIRRORS = "_tarn_mirrors";
+
   static @Nullable String normaliseRoot(@Nullable String root) {
     return root == null ? null : Location.parse(root).toString();
   }
@@ -49,6 +51,15 @@ record Folders(Storage storage, Location warehouse) {
         .resolve(id.toString());
   }
 
+  /**
+   * The folder of a table's {@link Mirror}: outside the table's own, but where its readers can get
+   * at it.
+   */
+  Location mirror(UUID table, Location location) {
+    Location root = location.isLocal() && warehouse.isLocal() ? warehouse : location.resolve("..");
+    return root.resolve(MIRRORS).resolve(table.toString());
+  }
+
   /** What a table at {@code location} occupies. */
   List<String> claims(Location location) {
     Location canonical = storage.canonical(location);
@@ -56,6 +67,11 @@ record Folders(Storage storage, Location warehouse) {
       throw new InvalidArgumentException(
           "The location %s would take in Tarn's warehouse, where managed tables go. Choose a folder of its own."
               .formatted(location));
+    }
+    if (canonical.key().contains("/" + MIRRORS + "/")) {
+      throw new InvalidArgumentException(
+          "The location %s is in %s, where Tarn keeps what it derives from other tables. Choose another."
+              .formatted(location, MIRRORS));
     }
     return List.of(canonical.toString());
   }

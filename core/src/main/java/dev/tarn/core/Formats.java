@@ -8,6 +8,7 @@ import dev.tarn.core.format.ViewFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** The formats that this installation has. */
 final class Formats {
@@ -50,5 +51,16 @@ final class Formats {
               .formatted(name, noun, String.join(", ", formats.keySet())));
     }
     return format;
+  }
+
+  /** Whether a table of this format may have a {@link Mirror}. */
+  boolean isMirrored(String name) {
+    return tables.values().stream()
+        .flatMap(
+            format ->
+                format instanceof DocumentFormat documents
+                    ? documents.mirror().stream()
+                    : Stream.empty())
+        .anyMatch(mirror -> mirror.sources().contains(name));
   }
 }

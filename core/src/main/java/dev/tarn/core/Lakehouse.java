@@ -50,7 +50,7 @@ public final class Lakehouse {
     providers =
         new Providers(
             NativeProvider.all(workspace, estate), new Sources(workspace, parts.connectors()));
-    purge = new Purge(workspace, parts.storage(), formats);
+    purge = new Purge(workspace, estate.folders(), formats);
   }
 
   /**

@@ -29,6 +29,7 @@ final class NativeTableDocuments implements TableDocuments {
   private final Folders folders;
   private final TableFiles files;
   private final TableWriter writer;
+  private final Mirrors mirrors;
 
   NativeTableDocuments(Workspace workspace, Estate estate, String format) {
     this.workspace = workspace;
@@ -36,17 +37,24 @@ final class NativeTableDocuments implements TableDocuments {
     this.folders = estate.folders();
     this.files = new TableFiles(workspace, estate.formats());
     this.writer = new TableWriter(workspace, estate);
+    this.mirrors = new Mirrors(this.format, folders);
   }
 
   @Override
   public Page<String> names(Name schema, PageRequest page) {
     Tree tree = workspace.tree();
-    return tree.names(tree.schema(schema), ObjectKind.TABLE, format.name(), page);
+    return mirrors.names(tree, tree.schema(schema), page);
   }
 
   @Override
   public Document load(Name name) {
-    return document(find(name));
+    Node table = workspace.tree().member(ObjectKind.TABLE, name);
+    return mirrors.shows(table) ? mirrors.document(files.current(table)) : document(current(table));
+  }
+
+  @Override
+  public boolean isMirrored(Name name) {
+    return mirrors.shows(workspace.tree().member(ObjectKind.TABLE, name));
   }
 
   @Override
@@ -153,10 +161,17 @@ final class NativeTableDocuments implements TableDocuments {
 
   private Node find(Name name) {
     Node table = workspace.tree().member(ObjectKind.TABLE, name);
+    if (mirrors.shows(table)) {
+      throw TableDocuments.readOnly(name, table.entry().body().variant());
+    }
+    return current(table);
+  }
+
+  private Node current(Node table) {
     if (!isOurs(table)) {
       throw new NotFoundException(
           ObjectKind.TABLE,
-          name,
+          table.name(),
           "%s has the format %s, not %s."
               .formatted(table.title(), table.entry().body().variant(), format.name()));
     }

@@ -36,9 +36,12 @@ final class Purge {
   private final Storage storage;
   private final Formats formats;
 
-  Purge(Workspace workspace, Storage storage, Formats formats) {
+  private final Folders folders;
+
+  Purge(Workspace workspace, Folders folders, Formats formats) {
+    this.folders = folders;
     this.workspace = workspace;
-    this.storage = storage;
+    this.storage = folders.storage();
     this.formats = formats;
   }
 
@@ -89,6 +92,7 @@ final class Purge {
     workspace
         .edit(edit -> entries.stream().map(entry -> remains(edit, entry)).toList())
         .forEach(this::delete);
+    entries.forEach(this::deleteMirror);
     workspace.edit(edit -> entries.stream().map(edit::erase).toList());
     return true;
   }
@@ -131,6 +135,15 @@ final class Purge {
       }
     }
     remains.folders().forEach(storage::deleteTree);
+  }
+
+  private void deleteMirror(Entry entry) {
+    if (entry.body() instanceof Body.Table table && formats.isMirrored(table.variant())) {
+      Location folder = folders.mirror(entry.id(), table.location());
+      if (storage.reaches(folder)) {
+        storage.deleteTree(folder);
+      }
+    }
   }
 
   /** A table may name files that it was only lent, anywhere. */

@@ -33,6 +33,12 @@ record TableDocumentRules(Router router, String format) implements TableDocument
   }
 
   @Override
+  public boolean isMirrored(Name name) {
+    router.guard().requireSee(ObjectKind.TABLE, name);
+    return of(name).isMirrored(name);
+  }
+
+  @Override
   public Answer ask(Name name, String question) {
     router.guard().requireSee(ObjectKind.TABLE, name);
     return of(name).ask(name, question);

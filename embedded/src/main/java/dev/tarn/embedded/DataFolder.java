@@ -14,9 +14,13 @@ import dev.tarn.core.store.Store;
 import dev.tarn.core.store.Vault;
 import dev.tarn.core.store.sqlite.SqliteStore;
 import dev.tarn.formats.delta.DeltaFormat;
+import dev.tarn.formats.delta.DeltaSource;
 import dev.tarn.formats.iceberg.IcebergFormat;
 import dev.tarn.formats.iceberg.IcebergViews;
+import dev.tarn.formats.mirror.IcebergMirror;
+import dev.tarn.formats.mirror.MirrorSource;
 import dev.tarn.formats.paimon.PaimonFormat;
+import dev.tarn.formats.paimon.PaimonSource;
 import dev.tarn.formats.plain.PlainFiles;
 import dev.tarn.formats.storage.CatalogStorage;
 import dev.tarn.formats.storage.Places;
@@ -132,7 +136,8 @@ public final class DataFolder implements AutoCloseable {
   private static List<TableFormat> formats(Places places) {
     List<TableFormat> formats = new ArrayList<>(PlainFiles.all());
     formats.add(new DeltaFormat(places));
-    formats.add(new IcebergFormat(places));
+    List<MirrorSource> mirrored = List.of(new DeltaSource(places), new PaimonSource(places));
+    formats.add(new IcebergFormat(places, new IcebergMirror(places, Clock.systemUTC(), mirrored)));
     formats.add(new PaimonFormat(places));
     return formats;
   }

@@ -14,10 +14,13 @@ import dev.tarn.core.store.CachingStore;
 import dev.tarn.core.store.Store;
 import dev.tarn.core.store.sqlite.SqliteStore;
 import dev.tarn.formats.delta.DeltaFormat;
+import dev.tarn.formats.delta.DeltaSource;
 import dev.tarn.formats.iceberg.IcebergFormat;
 import dev.tarn.formats.iceberg.IcebergViews;
+import dev.tarn.formats.mirror.IcebergMirror;
 import dev.tarn.formats.plain.PlainFiles;
 import dev.tarn.formats.storage.LocalStorage;
+import dev.tarn.formats.storage.Places;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -41,9 +44,12 @@ final class TestLakehouse implements AutoCloseable {
   TestLakehouse(Path folder, int daysLater, UnaryOperator<Store> wrap) {
     List<TableFormat> formats = new ArrayList<>(PlainFiles.all());
     formats.add(new DeltaFormat());
-    formats.add(new IcebergFormat());
-    store = wrap.apply(new CachingStore(SqliteStore.open(folder.resolve("tarn.db")), 1 << 20));
     Clock clock = Clock.offset(Clock.systemUTC(), Duration.ofDays(daysLater));
+    formats.add(
+        new IcebergFormat(
+            Places.LOCAL,
+            new IcebergMirror(Places.LOCAL, clock, List.of(new DeltaSource(Places.LOCAL)))));
+    store = wrap.apply(new CachingStore(SqliteStore.open(folder.resolve("tarn.db")), 1 << 20));
     lakehouse =
         Lakehouse.open(
             new Lakehouse.Parts(

@@ -4,6 +4,7 @@ import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.spi.Document;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A format whose own clients create and change tables through the catalog. Their requests and the
@@ -40,5 +41,10 @@ public interface DocumentFormat extends TableFormat {
   default String answer(TableState state, String question) {
     throw new UnsupportedException(
         "The document of a %s table says all that there is to ask.".formatted(name()));
+  }
+
+  /** How this format's clients see the tables of other formats, if they do. */
+  default Optional<Mirror> mirror() {
+    return Optional.empty();
   }
 }

@@ -3,6 +3,7 @@ package dev.tarn.core.provider;
 import dev.tarn.api.Name;
 import dev.tarn.api.Page;
 import dev.tarn.api.PageRequest;
+import dev.tarn.api.error.ForbiddenException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.spi.Document;
 import dev.tarn.api.table.TableInfo;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The tables of one format, in that format's own terms. A table of another format is not found,
- * though its name is taken.
+ * though its name is taken, unless it is {@linkplain #isMirrored mirrored}.
  */
 public interface TableDocuments {
   /**
@@ -34,6 +35,18 @@ public interface TableDocuments {
   Page<String> names(Name schema, PageRequest page);
 
   Document load(Name name);
+
+  /** Whether a table of another format is listed and loaded too, for reading only. */
+  default boolean isMirrored(Name name) {
+    return false;
+  }
+
+  /** The answer to any change of a mirrored table. */
+  static ForbiddenException readOnly(Name table, String format) {
+    return new ForbiddenException(
+        "Table %s has the format %s, and is read-only here. Change, rename or drop it with a client of that format, or with the tarn command."
+            .formatted(table.display(), format));
+  }
 
   /** Puts a question to {@link DocumentFormat#answer}. */
   default Answer ask(Name name, String question) {

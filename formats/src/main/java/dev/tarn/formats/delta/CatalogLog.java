@@ -187,19 +187,25 @@ final class CatalogLog extends DeltaLog {
   }
 
   private SnapshotBuilder snapshots(CommitTail tail) {
+    return snapshots(folder(), tail);
+  }
+
+  static SnapshotBuilder snapshots(LogFolder folder, CommitTail tail) {
     List<ParsedLogData> staged = new ArrayList<>();
     for (RatifiedCommit commit : tail.unpublished()) {
       staged.add(
           ParsedCatalogCommitData.forFileStatus(
               FileStatus.of(
-                  PathFileIO.url(staged(commit)), commit.fileSize(), commit.fileModified())));
+                  PathFileIO.url(folder.staged(commit.fileName())),
+                  commit.fileSize(),
+                  commit.fileModified())));
     }
-    return TableManager.loadSnapshot(url())
+    return TableManager.loadSnapshot(PathFileIO.url(folder.table()))
         .withLogData(staged)
         .withMaxCatalogVersion(tail.latest());
   }
 
   private Path staged(RatifiedCommit commit) {
-    return folder().path().resolve("_staged_commits").resolve(commit.fileName());
+    return folder().staged(commit.fileName());
   }
 }

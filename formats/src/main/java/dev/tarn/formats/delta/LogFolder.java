@@ -52,6 +52,11 @@ final class LogFolder {
     return path.resolve(commitName(version));
   }
 
+  /** A commit of a catalog-managed table, where its writer put it. */
+  Path staged(String fileName) {
+    return path.resolve("_staged_commits").resolve(fileName);
+  }
+
   /**
    * Text that changes when a file enters or leaves the folder, or the folder is replaced. Empty if
    * this process sees no such folder. Costs one stat.

@@ -5,6 +5,7 @@ import dev.tarn.api.table.TableDefinition;
 import dev.tarn.core.format.Alteration;
 import dev.tarn.core.format.DocumentFormat;
 import dev.tarn.core.format.Draft;
+import dev.tarn.core.format.Mirror;
 import dev.tarn.core.format.Plot;
 import dev.tarn.core.format.Removal;
 import dev.tarn.core.format.TableState;
@@ -19,6 +20,7 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.rest.requests.UpdateTableRequestParser;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Iceberg tables. Requests are the bodies of the REST protocol's, and documents are table metadata.
@@ -29,6 +31,7 @@ public final class IcebergFormat implements DocumentFormat {
 
   private final Places places;
   private final MetadataFiles files;
+  private final @Nullable Mirror mirror;
 
   /** For local tables only. */
   public IcebergFormat() {
@@ -36,6 +39,11 @@ public final class IcebergFormat implements DocumentFormat {
   }
 
   public IcebergFormat(Places places) {
+    this(places, null);
+  }
+
+  public IcebergFormat(Places places, @Nullable Mirror mirror) {
+    this.mirror = mirror;
     this.places = places;
     this.files = new MetadataFiles(places);
   }
@@ -113,6 +121,11 @@ public final class IcebergFormat implements DocumentFormat {
   public Optional<Consumer<Consumer<Location>>> files(TableState state) {
     return Optional.of(
         visitor -> ReachableFiles.visit(places, Descriptions.fileOf(state), visitor));
+  }
+
+  @Override
+  public Optional<Mirror> mirror() {
+    return Optional.ofNullable(mirror);
   }
 
   private Draft change(TableState current, UnaryOperator<TableMetadata> change) {

@@ -2,6 +2,8 @@ package dev.tarn.formats.delta.catalog;
 
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.core.format.TableState;
+import dev.tarn.json.unity.CommitTail;
+import java.util.Optional;
 
 /**
  * Tells whether a table's commits go through the catalog, so that its log's folder may lag behind.
@@ -18,5 +20,10 @@ public final class CatalogManaged {
   public static boolean is(TableInfo table) {
     return table.managed()
         && table.id().toString().equalsIgnoreCase(table.properties().get(ManagedContract.TABLE_ID));
+  }
+
+  /** Where the log of a catalog-managed table ends. */
+  public static Optional<CommitTail> tail(TableState state) {
+    return Ledger.of(state).map(Ledger::tail);
   }
 }

@@ -19,8 +19,8 @@ import java.util.Locale;
 import java.util.function.Supplier;
 
 /**
- * Iceberg tables. Those of other formats are not there for this protocol, though their names are
- * taken.
+ * Iceberg tables, and for reading the mirrors of others. The rest are not there for this protocol,
+ * though their names are taken.
  */
 final class TableRoutes {
   private static final String ALL = NamespaceRoutes.ONE + "/tables";
@@ -80,7 +80,7 @@ final class TableRoutes {
     }
     Document table = Errors.on(ObjectKind.TABLE, name, () -> documents(call).load(name));
     return Answers.table(
-        table,
+        PyIcebergZeros.mend(call, name, table),
         snapshots.equals("refs"),
         call.header("If-None-Match"),
         Delegation.offer(call, name, table));
@@ -111,7 +111,7 @@ final class TableRoutes {
   }
 
   private static void drop(Call call) {
-    Name name = existing(call, name(call));
+    Name name = changeable(call, name(call));
     if (call.flag("purgeRequested")) {
       call.tarn().tables().purge(name);
     } else {
@@ -126,20 +126,33 @@ final class TableRoutes {
   }
 
   private static void rename(Call call, Fields body) {
-    Name from = existing(call, IcebergNames.identifier(call, body.object("source")));
+    Name from = changeable(call, IcebergNames.identifier(call, body.object("source")));
     Name to = IcebergNames.identifier(call, body.object("destination"));
     Errors.renaming(from, to, () -> call.tarn().tables().alter(from, List.of(new Move(to))));
   }
 
-  /** Returns the name, if an Iceberg table has it. Its files may be gone. */
+  /** Returns the name, if an Iceberg table or a mirrored one has it. Its files may be gone. */
   static Name existing(Call call, Name name) {
+    formatOf(call, name);
+    return name;
+  }
+
+  private static Name changeable(Call call, Name name) {
+    String format = formatOf(call, name);
+    if (!format.equals(IcebergProtocol.FORMAT)) {
+      throw TableDocuments.readOnly(name, format);
+    }
+    return name;
+  }
+
+  private static String formatOf(Call call, Name name) {
     String format =
         Errors.on(ObjectKind.TABLE, name, () -> call.tarn().tables().load(name)).format();
-    if (!format.equals(IcebergProtocol.FORMAT)) {
+    if (!format.equals(IcebergProtocol.FORMAT) && !documents(call).isMirrored(name)) {
       throw new NotFoundException(
           ObjectKind.TABLE, name, "The table of that name has the format " + format + ".");
     }
-    return name;
+    return format;
   }
 
   private static Name name(Call call) {

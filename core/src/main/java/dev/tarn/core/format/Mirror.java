@@ -1,0 +1,23 @@
+package dev.tarn.core.format;
+
+import dev.tarn.api.spi.Document;
+import dev.tarn.api.table.TableInfo;
+import dev.tarn.core.storage.Location;
+import java.util.Set;
+
+/**
+ * Shows tables of other formats to one format's clients, read-only and over the same data files.
+ * All that it writes can be derived again, so the store knows nothing of it.
+ */
+public interface Mirror {
+  /** The formats whose tables it shows. */
+  Set<String> sources();
+
+  /**
+   * The document of a table, no older than {@code state}.
+   *
+   * @param folder the mirror's own, for this table alone
+   * @throws UnsupportedException if clients would not read exactly the table's rows
+   */
+  Document document(TableInfo table, TableState state, Location folder);
+}

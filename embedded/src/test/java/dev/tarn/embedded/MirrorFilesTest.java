@@ -1,0 +1,118 @@
+package dev.tarn.embedded;
+
+import static dev.tarn.embedded.TestLakehouse.SCHEMA;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tarn.api.Name;
+import dev.tarn.api.rows.Row;
+import dev.tarn.api.spi.Document;
+import dev.tarn.api.table.TableInfo;
+import dev.tarn.formats.delta.DeltaRows;
+import dev.tarn.formats.storage.Places;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class MirrorFilesTest {
+  private static final Name TABLE = SCHEMA.child("t");
+
+  @TempDir Path folder;
+
+  @Test
+  void oldVersionsStayForRunningQueriesAndGoLater() throws IOException {
+    Document latest;
+    try (TestLakehouse lake = new TestLakehouse(folder, 0)) {
+      lake.createDelta(TABLE, null);
+      overwrite(lake, 1);
+      overwrite(lake, 2);
+      latest = overwrite(lake, 3);
+    }
+    assertThat(filesAfterLoadOnDay(0, latest))
+        .filteredOn(name -> name.startsWith("snap-"))
+        .hasSize(3);
+
+    List<String> left = filesAfterLoadOnDay(1, latest);
+
+    assertThat(left)
+        .filteredOn(name -> name.endsWith(".json"))
+        .containsExactly("000000000003.metadata.json");
+    assertThat(left)
+        .filteredOn(name -> name.startsWith("snap-"))
+        .singleElement()
+        .satisfies(name -> assertThat(latest.text()).contains(name));
+    try (TestLakehouse lake = new TestLakehouse(folder, 1)) {
+      assertThat(overwrite(lake, 4).text())
+          .contains("\"total-data-files\":\"1\"", "\"deleted-data-files\":\"1\"");
+    }
+  }
+
+  @Test
+  void theMirrorGoesWithItsTableThoughExternalFilesStay() {
+    try (TestLakehouse lake = new TestLakehouse(folder, 0)) {
+      lake.createDelta(TABLE, folder.resolve("external"));
+      overwrite(lake, 1);
+      lake.tarn.tables().drop(TABLE);
+    }
+    assertThat(mirrors()).isNotEmptyDirectory();
+
+    try (TestLakehouse lake = new TestLakehouse(folder, 8)) {
+      lake.lakehouse.tidy(() -> false);
+    }
+
+    assertThat(mirrors()).isEmptyDirectory();
+    assertThat(folder.resolve("external")).isDirectoryContaining("glob:**.parquet");
+  }
+
+  @Test
+  void loadsThatRaceWithCommitsSeeAtLeastTheirOwn() {
+    try (TestLakehouse lake = new TestLakehouse(folder, 0)) {
+      TableInfo table = lake.createDelta(TABLE, null);
+      Pattern total = Pattern.compile("\"total-records\":\"(\\d+)\"");
+      AtomicInteger acknowledged = new AtomicInteger();
+      Runnable writer =
+          () -> {
+            for (long id = 0; id < 4; id++) {
+              DeltaRows.open(table, Places.LOCAL).append(List.of(Row.of(id)).iterator());
+              int atLeast = acknowledged.incrementAndGet();
+              String shown =
+                  total.matcher(load(lake).text()).results().findFirst().orElseThrow().group(1);
+              assertThat(Integer.parseInt(shown)).isBetween(atLeast, 12);
+            }
+          };
+      Stream.generate(() -> CompletableFuture.runAsync(writer, task -> new Thread(task).start()))
+          .limit(3)
+          .toList()
+          .forEach(CompletableFuture::join);
+    }
+  }
+
+  private Document overwrite(TestLakehouse lake, long id) {
+    DeltaRows.open(lake.tarn.tables().load(TABLE), Places.LOCAL)
+        .overwrite(List.of(Row.of(id)).iterator());
+    return load(lake);
+  }
+
+  private static Document load(TestLakehouse lake) {
+    return lake.tarn.tableDocuments("iceberg").load(TABLE);
+  }
+
+  private List<String> filesAfterLoadOnDay(int day, Document expected) throws IOException {
+    try (TestLakehouse lake = new TestLakehouse(folder, day)) {
+      assertThat(load(lake)).isEqualTo(expected);
+    }
+    try (Stream<Path> files = Files.walk(mirrors())) {
+      return files.filter(Files::isRegularFile).map(file -> file.getFileName().toString()).toList();
+    }
+  }
+
+  private Path mirrors() {
+    return folder.resolve("warehouse/_tarn_mirrors");
+  }
+}

@@ -1,0 +1,198 @@
+package dev.tarn.formats.mirror;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.api.table.TableInfo;
+import dev.tarn.core.storage.Location;
+import dev.tarn.formats.iceberg.LocalFileIO;
+import dev.tarn.formats.storage.Places;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.RowDelta;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SortOrder;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.mapping.NameMappingParser;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Brings a mirror's metadata up to an edition of its source. The result has one snapshot: the
+ * mirror skips versions that nobody loaded, so a history would answer time travel with the wrong
+ * rows.
+ */
+final class Derivation {
+  private static final int FORMAT_VERSION = 2;
+  private static final String FORMAT = "tarn.mirror.format";
+  private static final String POSITION = "tarn.mirror.position";
+  private static final String SHAPE = "tarn.mirror.shape";
+  private static final String COMMENT = "comment";
+
+  private final Places places;
+  private final FileIO io;
+  private final TableInfo source;
+  private final Edition edition;
+  private final Shape shape;
+  private final Location folder;
+
+  /** Metadata, and its files if they are at hand. */
+  record Result(TableMetadata metadata, @Nullable Holdings holdings) {}
+
+  Derivation(Places places, Location folder, TableInfo source, Edition edition) {
+    this.folder = folder;
+    this.places = places;
+    this.io = new LocalFileIO(places);
+    this.source = source;
+    this.edition = edition;
+    this.shape = edition.shape();
+  }
+
+  boolean isShownBy(TableMetadata metadata) {
+    return canBuildOn(metadata)
+        && edition.position().equals(metadata.properties().get(POSITION))
+        && Objects.equals(source.definition().comment(), metadata.properties().get(COMMENT));
+  }
+
+  /** Uses up {@code base}: its holdings are changed, even if this fails. */
+  Result from(@Nullable Result base) throws IOException {
+    // Each file was checked against the old columns, so new ones mean a new start.
+    if (base == null || !canBuildOn(base.metadata())) {
+      MirrorSchema schema =
+          new MirrorSchema(shape, base == null ? FieldIds.empty() : namesIn(base.metadata()));
+      Holdings none = new Holdings();
+      return apply(empty(schema), schema.names(), none, everything(none));
+    }
+    TableMetadata metadata = base.metadata();
+    Holdings holdings = base.holdings() == null ? Holdings.of(metadata, io) : base.holdings();
+    Optional<FileChanges> changes = edition.since(metadata.property(POSITION, ""));
+    return apply(
+        metadata,
+        namesIn(metadata),
+        holdings,
+        changes.isPresent() ? changes.get() : everything(holdings));
+  }
+
+  private TableMetadata empty(MirrorSchema schema) {
+    return TableMetadata.buildFromEmpty(FORMAT_VERSION)
+        .assignUUID(source.id().toString())
+        .setLocation(folder.toLiteral())
+        .setCurrentSchema(schema.schema(), schema.schema().highestFieldId())
+        .setDefaultPartitionSpec(schema.spec())
+        .setDefaultSortOrder(SortOrder.unsorted())
+        // Without this, an engine that is asked to purge the table deletes the source's files
+        // itself.
+        .setProperties(
+            Map.of(
+                TableProperties.GC_ENABLED, "false", FORMAT, source.format(), SHAPE, fingerprint()))
+        .build();
+  }
+
+  private FileChanges everything(Holdings holdings) throws IOException {
+    FileChanges changes = new FileChanges();
+    holdings.data().keySet().forEach(changes::remove);
+    edition.files().forEach(changes::put);
+    return changes;
+  }
+
+  private Result apply(TableMetadata base, FieldIds names, Holdings holdings, FileChanges changes) {
+    Scratch scratch = new Scratch(io, base);
+    Table table = new BaseTable(scratch, source.name().display(), report -> {});
+    RowDelta delta = table.newRowDelta();
+    for (Location gone : changes.gone()) {
+      Optional.ofNullable(holdings.data().remove(gone)).ifPresent(delta::removeRows);
+      Optional.ofNullable(holdings.deletes().remove(gone)).ifPresent(delta::removeDeletes);
+    }
+    for (Added added :
+        describe(new Entries(places, table, shape, names), holdings, changes.present())) {
+      if (holdings.data().putIfAbsent(added.location(), added.data().copyWithoutStats()) == null) {
+        delta.addRows(added.data());
+      }
+      Optional.ofNullable(holdings.deletes().remove(added.location()))
+          .ifPresent(delta::removeDeletes);
+      if (added.deletes() != null) {
+        holdings.deletes().put(added.location(), added.deletes());
+        delta.addDeletes(added.deletes());
+      }
+    }
+    delta.commit();
+    return new Result(finish(scratch.current(), base.currentSnapshot(), names, holdings), holdings);
+  }
+
+  private record Added(Location location, DataFile data, @Nullable DeleteFile deletes) {}
+
+  /** The entries of the files that are new or have other deletions, in the order given. */
+  private List<Added> describe(Entries entries, Holdings holdings, Collection<SourceFile> files) {
+    Location table = Location.parse(requireNonNull(source.location()));
+    List<SourceFile> changed =
+        files.stream()
+            .filter(
+                file ->
+                    !holdings.data().containsKey(file.location())
+                        || !Entries.holds(
+                            holdings.deletes().get(file.location()), file.deletions()))
+            .toList();
+    changed.forEach(file -> SourceFile.requireWithin(table, file.location()));
+    return Readers.map(
+        changed,
+        file -> {
+          DataFile held = holdings.data().get(file.location());
+          DataFile data = held == null ? entries.data(file) : held;
+          return new Added(
+              file.location(),
+              data,
+              file.deletions() == null ? null : entries.deletes(data, file.deletions()));
+        });
+  }
+
+  private TableMetadata finish(
+      TableMetadata committed, @Nullable Snapshot previous, FieldIds names, Holdings holdings) {
+    Map<String, String> properties = new HashMap<>();
+    properties.put(POSITION, edition.position());
+    properties.put(TableProperties.DEFAULT_NAME_MAPPING, NameMappingParser.toJson(names.mapping()));
+    Optional.ofNullable(source.definition().comment())
+        .ifPresent(comment -> properties.put(COMMENT, comment));
+    if (!shape.partitionsInFiles()) {
+      ZeroPartitions.note(committed.spec(), holdings.data().values())
+          .ifPresent(note -> properties.put(ZeroPartitions.PROPERTY, note));
+    }
+    return TableMetadata.buildFrom(committed)
+        .removeSnapshots(previous == null ? Set.of() : Set.of(previous.snapshotId()))
+        .removeProperties(Set.of(COMMENT, ZeroPartitions.PROPERTY))
+        .setProperties(properties)
+        .discardChanges()
+        .build();
+  }
+
+  /** A mirror that came along with a moved warehouse names files that are no longer there. */
+  private boolean canBuildOn(TableMetadata metadata) {
+    return metadata.location().equals(folder.toLiteral())
+        && fingerprint().equals(metadata.properties().get(SHAPE));
+  }
+
+  private String fingerprint() {
+    MirrorSchema numbered = new MirrorSchema(shape, FieldIds.empty());
+    String all =
+        org.apache.iceberg.SchemaParser.toJson(numbered.schema())
+            + NameMappingParser.toJson(numbered.names().mapping())
+            + shape.byId()
+            + shape.partitions();
+    return UUID.nameUUIDFromBytes(all.getBytes(UTF_8)).toString();
+  }
+
+  private static FieldIds namesIn(TableMetadata metadata) {
+    return FieldIds.parse(metadata.property(TableProperties.DEFAULT_NAME_MAPPING, "[]"));
+  }
+}

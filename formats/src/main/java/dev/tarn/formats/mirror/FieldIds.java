@@ -1,0 +1,95 @@
+package dev.tarn.formats.mirror;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.IntSupplier;
+import org.apache.iceberg.mapping.MappedField;
+import org.apache.iceberg.mapping.MappedFields;
+import org.apache.iceberg.mapping.NameMapping;
+import org.apache.iceberg.mapping.NameMappingParser;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Iceberg's name mapping as a tree that can grow: the id of each field, by the name that it has in
+ * files.
+ */
+final class FieldIds {
+  private final int id;
+  private final Map<String, FieldIds> children = new LinkedHashMap<>();
+  private final Map<Integer, String> namesById = new HashMap<>();
+
+  private FieldIds(int id) {
+    this.id = id;
+  }
+
+  static FieldIds empty() {
+    return new FieldIds(-1);
+  }
+
+  static FieldIds parse(String json) {
+    return empty().withAll(NameMappingParser.fromJson(json).asMappedFields());
+  }
+
+  int id() {
+    return id;
+  }
+
+  Optional<FieldIds> child(String name) {
+    return Optional.ofNullable(children.get(name));
+  }
+
+  FieldIds add(String name, int childId) {
+    FieldIds child = new FieldIds(childId);
+    children.put(name, child);
+    namesById.put(childId, name);
+    return child;
+  }
+
+  String nameOf(int childId) {
+    return requireNonNull(namesById.get(childId));
+  }
+
+  int highestId() {
+    return children.values().stream().mapToInt(FieldIds::highestId).reduce(id, Math::max);
+  }
+
+  /**
+   * Names the fields that a file has and the table has not, since readers fail on a field that has
+   * no id.
+   */
+  void cover(List<StoredField> fields, IntSupplier unusedIds) {
+    for (StoredField field : fields) {
+      child(field.name())
+          .orElseGet(() -> add(field.name(), unusedIds.getAsInt()))
+          .cover(field.children(), unusedIds);
+    }
+  }
+
+  NameMapping mapping() {
+    return NameMapping.of(fields());
+  }
+
+  private MappedFields fields() {
+    List<MappedField> fields = new ArrayList<>();
+    children.forEach(
+        (name, child) ->
+            fields.add(
+                MappedField.of(child.id, name, child.children.isEmpty() ? null : child.fields())));
+    return MappedFields.of(fields);
+  }
+
+  private FieldIds withAll(@Nullable MappedFields fields) {
+    if (fields != null) {
+      for (MappedField field : fields.fields()) {
+        add(field.names().iterator().next(), field.id()).withAll(field.nestedMapping());
+      }
+    }
+    return this;
+  }
+}

@@ -1,0 +1,33 @@
+package dev.tarn.formats.mirror;
+
+import dev.tarn.core.storage.Location;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+
+/** The net effect of some commits, which are replayed into it in order. */
+public final class FileChanges {
+  private final Map<Location, SourceFile> present = new LinkedHashMap<>();
+  private final Set<Location> gone = new HashSet<>();
+
+  /** Adds a file, or gives one that the table has other deletions. */
+  public void put(SourceFile file) {
+    gone.remove(file.location());
+    present.put(file.location(), file);
+  }
+
+  public void remove(Location file) {
+    present.remove(file);
+    gone.add(file);
+  }
+
+  Collection<SourceFile> present() {
+    return present.values();
+  }
+
+  Set<Location> gone() {
+    return gone;
+  }
+}

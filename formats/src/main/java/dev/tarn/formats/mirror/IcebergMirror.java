@@ -1,0 +1,70 @@
+package dev.tarn.formats.mirror;
+
+import static java.util.Objects.requireNonNull;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.tarn.api.spi.Document;
+import dev.tarn.api.table.TableInfo;
+import dev.tarn.core.format.Mirror;
+import dev.tarn.core.format.TableState;
+import dev.tarn.core.storage.Location;
+import dev.tarn.formats.rows.Failures;
+import dev.tarn.formats.storage.Places;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Derives Iceberg metadata when a table is loaded, so that the table's writers need do nothing. */
+public final class IcebergMirror implements Mirror {
+  private static final long CACHED_FILES = 200_000;
+
+  /** What a table's metadata takes in memory, counted in files. */
+  private static final int TABLE_WEIGHT = 100;
+
+  private final Places places;
+  private final Clock clock;
+  private final Map<String, MirrorSource> sources;
+  private final Cache<Location, MirroredTable> tables =
+      Caffeine.newBuilder()
+          .maximumWeight(CACHED_FILES)
+          .weigher((Location folder, MirroredTable table) -> TABLE_WEIGHT + table.weight())
+          .executor(Runnable::run)
+          .build();
+
+  public IcebergMirror(Places places, Clock clock, List<MirrorSource> sources) {
+    this.places = places;
+    this.clock = clock;
+    this.sources =
+        sources.stream()
+            .collect(Collectors.toUnmodifiableMap(MirrorSource::format, source -> source));
+  }
+
+  @Override
+  public Set<String> sources() {
+    return sources.keySet();
+  }
+
+  @Override
+  public Document document(TableInfo table, TableState state, Location folder) {
+    return Failures.explain(
+        "show the %s table %s as Iceberg".formatted(table.format(), table.name().display()),
+        () -> {
+          if (!places.reaches(folder)) {
+            throw folder.outOfReach();
+          }
+          MirroredTable mirrored =
+              tables.get(
+                  folder, unknown -> new MirroredTable(new MirrorFolder(places, folder), clock));
+          int weight = mirrored.weight();
+          Document document =
+              mirrored.load(requireNonNull(sources.get(table.format())), table, state);
+          if (mirrored.weight() != weight) {
+            tables.put(folder, mirrored);
+          }
+          return document;
+        });
+  }
+}

@@ -1,0 +1,177 @@
+package dev.tarn.formats.mirror;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.api.error.UnavailableException;
+import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.api.spi.Document;
+import dev.tarn.api.table.TableInfo;
+import dev.tarn.core.format.TableState;
+import dev.tarn.formats.rows.Failures;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.ReentrantLock;
+import org.apache.iceberg.TableMetadataParser;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What this process knows of one table's mirror. Loads that find it behind its source take turns.
+ */
+final class MirroredTable {
+  private static final Logger LOG = LoggerFactory.getLogger(MirroredTable.class);
+  private static final Duration PATIENCE = Duration.ofSeconds(20);
+  private static final int MAX_ATTEMPTS = 5;
+
+  /** How long a query may go on reading the version that it loaded. */
+  private static final Duration GRACE = Duration.ofHours(6);
+
+  private static final Duration SWEEP_INTERVAL = Duration.ofHours(1);
+
+  private final MirrorFolder folder;
+  private final Clock clock;
+  private final ReentrantLock turn = new ReentrantLock();
+  private final AtomicReference<Instant> swept = new AtomicReference<>(Instant.MIN);
+  private volatile @Nullable Shown shown;
+  private volatile @Nullable Refused refused;
+
+  /** The holdings in {@code derived} belong to whoever has the turn. */
+  private record Shown(
+      String stamp, long version, Document document, Derivation.Result derived, int files) {}
+
+  private record Refused(String stamp, UnsupportedException reason) {}
+
+  MirroredTable(MirrorFolder folder, Clock clock) {
+    this.folder = folder;
+    this.clock = clock;
+  }
+
+  /** How many files this keeps in memory. */
+  int weight() {
+    Shown now = shown;
+    return now == null ? 0 : now.files();
+  }
+
+  Document load(MirrorSource source, TableInfo table, TableState state) throws IOException {
+    // Taken first, so that a change during the work shows at the next load.
+    String stamp = source.stamp(state) + table.definition().comment();
+    Document document = known(stamp).orElse(null);
+    if (document == null) {
+      awaitTurn(table);
+      try {
+        Optional<Document> meanwhile = known(stamp);
+        document = meanwhile.isPresent() ? meanwhile.get() : derive(stamp, source, table, state);
+      } catch (UnsupportedException e) {
+        refused = new Refused(stamp, e);
+        throw e;
+      } finally {
+        turn.unlock();
+      }
+    }
+    sweepIfDue();
+    return document;
+  }
+
+  private Optional<Document> known(String stamp) {
+    Refused refusal = refused;
+    if (refusal != null && refusal.stamp().equals(stamp)) {
+      throw refusal.reason();
+    }
+    return Optional.ofNullable(shown)
+        .filter(now -> now.stamp().equals(stamp) && folder.has(now.version()))
+        .map(Shown::document);
+  }
+
+  private Document derive(String stamp, MirrorSource source, TableInfo table, TableState state)
+      throws IOException {
+    for (int attempt = 1; ; attempt++) {
+      Shown base = latest();
+      Derivation derivation =
+          new Derivation(folder.places(), folder.location(), table, source.open(table, state));
+      if (base != null && derivation.isShownBy(base.derived().metadata())) {
+        return show(stamp, base.version(), base.document(), base.derived());
+      }
+      shown = null;
+      Derivation.Result next = derivation.from(base == null ? null : base.derived());
+      long version = base == null ? 1 : base.version() + 1;
+      try {
+        return show(stamp, version, folder.write(version, next.metadata()), next);
+      } catch (FileAlreadyExistsException e) {
+        if (attempt == MAX_ATTEMPTS) {
+          throw busy(table);
+        }
+      }
+    }
+  }
+
+  private @Nullable Shown latest() throws IOException {
+    Shown now = shown;
+    if (now != null && !folder.has(now.version() + 1) && folder.has(now.version())) {
+      return now;
+    }
+    List<Long> versions = folder.versions();
+    if (versions.isEmpty()) {
+      return null;
+    }
+    long version = versions.get(versions.size() - 1);
+    Document document = folder.read(version);
+    return new Shown(
+        "",
+        version,
+        document,
+        new Derivation.Result(TableMetadataParser.fromJson(document.text()), null),
+        0);
+  }
+
+  private Document show(String stamp, long version, Document document, Derivation.Result derived) {
+    shown =
+        new Shown(
+            stamp,
+            version,
+            document,
+            derived,
+            derived.holdings() == null ? 0 : derived.holdings().data().size());
+    return document;
+  }
+
+  private void sweepIfDue() {
+    Instant now = clock.instant();
+    Instant last = requireNonNull(swept.get());
+    if (last.isBefore(now.minus(SWEEP_INTERVAL)) && swept.compareAndSet(last, now)) {
+      try {
+        folder.sweep(now.minus(GRACE));
+      } catch (IOException | RuntimeException e) {
+        LOG.warn("Old files stay in {} for now: {}", folder.location(), Failures.reason(e));
+      }
+    }
+  }
+
+  /**
+   * The first load of a large table is slow, and must not tie up a worker for each client that
+   * waits.
+   */
+  private void awaitTurn(TableInfo table) {
+    try {
+      if (turn.tryLock(PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
+        return;
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    throw busy(table);
+  }
+
+  private static UnavailableException busy(TableInfo table) {
+    return new UnavailableException(
+        "The Iceberg metadata of %s is being derived. Try again shortly."
+            .formatted(table.name().display()));
+  }
+}

@@ -1,0 +1,46 @@
+package dev.tarn.server.protocol.iceberg;
+
+import dev.tarn.api.Name;
+import dev.tarn.api.rows.Row;
+import dev.tarn.api.rows.RowReader;
+import dev.tarn.api.spi.Commits;
+import dev.tarn.api.spi.Document;
+import dev.tarn.api.table.TableInfo;
+import dev.tarn.formats.iceberg.rows.IcebergRows;
+import dev.tarn.formats.storage.Places;
+import dev.tarn.server.TestServer;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Reads a table's rows with Iceberg's library, from nothing but what the protocol answers. */
+final class MirrorReader implements Commits {
+  private final TestServer server;
+
+  private MirrorReader(TestServer server) {
+    this.server = server;
+  }
+
+  static List<Row> rows(TestServer server, TableInfo table) {
+    List<Row> rows = new ArrayList<>();
+    try (RowReader reader =
+        IcebergRows.open(new MirrorReader(server), table, Places.LOCAL).read()) {
+      reader.forEachRemaining(rows::add);
+    }
+    return rows;
+  }
+
+  @Override
+  public Document load(Name table) {
+    TestServer.Answer loaded =
+        server.ok(
+            "GET /iceberg/v1/%s/namespaces/%s/tables/%s"
+                .formatted(table.parts().get(1), table.parts().get(2), table.last()));
+    return new Document(
+        loaded.text("/metadata-location"), loaded.json().path("metadata").toString());
+  }
+
+  @Override
+  public Document commit(Name table, String request) {
+    throw new AssertionError("A read commits nothing");
+  }
+}
