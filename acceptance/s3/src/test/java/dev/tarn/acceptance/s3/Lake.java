@@ -1,5 +1,9 @@
 package dev.tarn.acceptance.s3;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.tarn.acceptance.Server;
 import dev.tarn.acceptance.Shell;
 import dev.tarn.api.Name;
@@ -14,6 +18,7 @@ import dev.tarn.api.table.TableBuilder;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Type;
+import dev.tarn.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,7 +49,7 @@ final class Lake implements AutoCloseable {
     this.classes = folder.resolve("classes.log");
     this.server =
         shell.serve(
-            "JAVA_TOOL_OPTIONS=-Xlog:class+load:file="
+            "TARN_JAVA_OPTS=-Xlog:class+load:file="
                 + classes
                 + " exec tarn serve --set warehouse=s3://lake/warehouse");
     this.tarn = Tarn.connect(server.url());
@@ -89,6 +94,20 @@ final class Lake implements AutoCloseable {
       reader.forEachRemaining(row -> ids.add(row.get(0)));
     }
     return ids;
+  }
+
+  /** The answer to a request that must succeed. */
+  JsonNode get(String path) {
+    return json(server.get(path));
+  }
+
+  JsonNode post(String path, String body) {
+    return json(server.post(path, body));
+  }
+
+  private static JsonNode json(Server.Answer answer) {
+    assertThat(answer.status()).as(answer.body()).isEqualTo(200);
+    return Json.parse(answer.body().getBytes(UTF_8), "The answer");
   }
 
   /** The lines of the server's log of loaded classes that hold some text. */

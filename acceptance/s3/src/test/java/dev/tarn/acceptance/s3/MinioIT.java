@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tarn.acceptance.Server;
 import dev.tarn.api.CredentialChange;
 import dev.tarn.api.fileset.FileContents;
 import dev.tarn.api.fileset.FilesetDefinition;
@@ -25,7 +24,6 @@ import dev.tarn.api.storage.S3Role;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.core.storage.Location;
 import dev.tarn.formats.s3.LeasedBucket;
-import dev.tarn.json.Json;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -101,7 +99,7 @@ class MinioIT extends StoreContract {
         AccessMode.READ_WRITE);
     assertConfined(
         keys(
-            get("/api/metalakes/default/objects/fileset/main.default.volume/credentials")
+            lake.get("/api/metalakes/default/objects/fileset/main.default.volume/credentials")
                 .at("/credentials/0/credentialInfo"),
             "s3-access-key-id",
             "s3-secret-access-key",
@@ -117,7 +115,7 @@ class MinioIT extends StoreContract {
 
     assertConfined(
         keys(
-            get("/iceberg/v1/main/namespaces/default/tables/ice/credentials")
+            lake.get("/iceberg/v1/main/namespaces/default/tables/ice/credentials")
                 .at("/storage-credentials/0/config"),
             "s3.access-key-id",
             "s3.secret-access-key",
@@ -126,7 +124,7 @@ class MinioIT extends StoreContract {
         AccessMode.READ_WRITE);
     assertConfined(
         keys(
-            get("/paimon/v1/main/databases/default/tables/pai/token").path("token"),
+            lake.get("/paimon/v1/main/databases/default/tables/pai/token").path("token"),
             "s3.access-key",
             "s3.secret-key",
             "s3.session.token"),
@@ -137,6 +135,18 @@ class MinioIT extends StoreContract {
   @Test
   void icebergsOwnClientWorksWithVendedCredentials() throws IOException {
     StockIceberg.worksThrough("vended-credentials", lake);
+  }
+
+  @Test
+  void aCatalogManagedDeltaTableIsStagedAndWritten() {
+    TableInfo table = StagedDelta.create(lake, "ratified");
+
+    tarn.rows(table).append(List.of(Row.of(7)).iterator());
+
+    assertThat(lake.ids(table)).containsExactly(7);
+    assertThat(lake.store.objects(table.location()))
+        .contains("_delta_log/00000000000000000001.json")
+        .anyMatch(key -> key.startsWith("_delta_log/_staged_commits/"));
   }
 
   @Test
@@ -250,22 +260,13 @@ class MinioIT extends StoreContract {
 
   private S3Keys unity(String kind, String members) {
     return keys(
-        json(lake.server.post(
+        lake.post(
                 UNITY + "/temporary-" + kind + "-credentials",
-                "{" + members.replace('\'', '"') + "}"))
+                "{" + members.replace('\'', '"') + "}")
             .path("aws_temp_credentials"),
         "access_key_id",
         "secret_access_key",
         "session_token");
-  }
-
-  private JsonNode get(String path) {
-    return json(lake.server.get(path));
-  }
-
-  private static JsonNode json(Server.Answer answer) {
-    assertThat(answer.status()).as(answer.body()).isEqualTo(200);
-    return Json.parse(answer.body().getBytes(UTF_8), "The answer");
   }
 
   private static S3Keys keys(JsonNode json, String id, String secret, String token) {
