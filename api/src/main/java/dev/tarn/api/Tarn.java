@@ -3,6 +3,9 @@ package dev.tarn.api;
 import dev.tarn.api.access.Access;
 import dev.tarn.api.access.Principals;
 import dev.tarn.api.access.Tokens;
+import dev.tarn.api.activity.Activity;
+import dev.tarn.api.activity.Hit;
+import dev.tarn.api.activity.Trash;
 import dev.tarn.api.error.FolderInUseException;
 import dev.tarn.api.error.OutcomeUnknownException;
 import dev.tarn.api.error.SourceException;
@@ -31,7 +34,9 @@ import dev.tarn.api.table.Tables;
 import dev.tarn.api.tag.Tags;
 import dev.tarn.api.topic.Topics;
 import dev.tarn.api.view.Views;
+import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -117,6 +122,23 @@ public interface Tarn extends AutoCloseable {
   ExternalLocations externalLocations();
 
   Leases leases();
+
+  Activity activity();
+
+  Trash trash();
+
+  /**
+   * Finds the native objects of a metalake that have, for each word of {@code text}, a word that
+   * starts with it: in their name, a column's, a comment or a tag. Those that have them all in
+   * their name come first.
+   */
+  List<Hit> search(String metalake, String text, int limit);
+
+  /**
+   * Writes everything that the store holds at one moment, for {@code tarn restore}. Only an
+   * administrator may.
+   */
+  void backup(OutputStream out);
 
   /** For {@link #rows}; applications have no use for it. */
   Commits commits();

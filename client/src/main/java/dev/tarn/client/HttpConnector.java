@@ -12,6 +12,9 @@ import dev.tarn.api.Tarn;
 import dev.tarn.api.access.Access;
 import dev.tarn.api.access.Principals;
 import dev.tarn.api.access.Tokens;
+import dev.tarn.api.activity.Activity;
+import dev.tarn.api.activity.Hit;
+import dev.tarn.api.activity.Trash;
 import dev.tarn.api.fileset.Filesets;
 import dev.tarn.api.function.Functions;
 import dev.tarn.api.model.Models;
@@ -27,6 +30,9 @@ import dev.tarn.api.table.Tables;
 import dev.tarn.api.tag.Tags;
 import dev.tarn.api.topic.Topics;
 import dev.tarn.api.view.Views;
+import dev.tarn.json.ModelJson;
+import java.io.OutputStream;
+import java.util.List;
 
 /** Serves {@link Tarn#connect}. */
 public final class HttpConnector implements RemoteConnector {
@@ -129,6 +135,36 @@ public final class HttpConnector implements RemoteConnector {
     @Override
     public Leases leases() {
       return new RemoteLeases(transport);
+    }
+
+    @Override
+    public Activity activity() {
+      return new RemoteActivity(transport);
+    }
+
+    @Override
+    public Trash trash() {
+      return new RemoteTrash(transport);
+    }
+
+    @Override
+    public List<Hit> search(String metalake, String text, int limit) {
+      return ModelJson.readList(
+          transport
+              .get(
+                  "search?metalake="
+                      + Transport.encode(metalake)
+                      + "&text="
+                      + Transport.encode(text)
+                      + "&size="
+                      + limit)
+              .path("items"),
+          Hit.class);
+    }
+
+    @Override
+    public void backup(OutputStream out) {
+      transport.download("backup", out);
     }
 
     @Override

@@ -6,11 +6,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.tarn.api.ServerOptions;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.OutcomeUnknownException;
+import dev.tarn.api.error.StorageException;
 import dev.tarn.api.error.UnavailableException;
 import dev.tarn.json.Failure;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
 import dev.tarn.json.ModelJson;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -53,6 +55,25 @@ final class Transport {
 
   JsonNode get(String path) {
     return patiently(() -> getOnce(path));
+  }
+
+  /**
+   * Copies an answer that is not JSON. It is not tried again, since a part may have been written.
+   */
+  void download(String path, OutputStream out) {
+    try {
+      HttpURLConnection connection = connect(path, null);
+      if (connection.getResponseCode() != HttpURLConnection.HTTP_OK) {
+        answer(connection, false);
+      }
+      try (InputStream in = connection.getInputStream()) {
+        if (in.transferTo(out) != connection.getContentLengthLong()) {
+          throw new EOFException("the answer was cut short");
+        }
+      }
+    } catch (IOException e) {
+      throw new StorageException("Cannot copy from %s: %s.".formatted(server, e.getMessage()), e);
+    }
   }
 
   JsonNode post(String path, JsonNode body) {

@@ -2,17 +2,15 @@ package dev.tarn.core;
 
 import dev.tarn.api.Audit;
 import dev.tarn.api.ObjectKind;
+import dev.tarn.api.activity.Event;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
-import dev.tarn.core.store.LoggedChange;
-import dev.tarn.core.store.LoggedChange.Action;
 import dev.tarn.core.store.StoreReader;
 import dev.tarn.core.store.Transaction;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.EnumSet;
-import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -26,12 +24,14 @@ final class Edit {
   private final Tree tree;
   private final Caller caller;
   private final Instant now;
+  private final Journal journal;
 
   Edit(Transaction transaction, Caller caller, Clock clock) {
     this.transaction = transaction;
     this.tree = new Tree(transaction);
     this.caller = caller;
     this.now = clock.instant().truncatedTo(ChronoUnit.MILLIS);
+    this.journal = new Journal(transaction, caller, now);
   }
 
   Tree tree() {
@@ -40,6 +40,10 @@ final class Edit {
 
   Instant now() {
     return now;
+  }
+
+  Journal journal() {
+    return journal;
   }
 
   StoreReader store() {
@@ -56,7 +60,7 @@ final class Edit {
   }
 
   Node create(UUID id, @Nullable Node parent, String name, Body body) {
-    return log(Action.CREATE, insert(id, parent, name, body, Entry.State.LIVE));
+    return created(insert(id, parent, name, body, Entry.State.LIVE));
   }
 
   /** Stores a row that is no object of its own, and so is not logged. */
@@ -76,8 +80,7 @@ final class Edit {
 
   Node activate(Node reserved, Body body) {
     Entry entry = reserved.entry();
-    return log(
-        Action.CREATE,
+    return created(
         update(
             reserved,
             entry
@@ -101,16 +104,19 @@ final class Edit {
     if (!body.claims().equals(entry.body().claims())) {
       Claims.requireFree(transaction, entry.id(), body);
     }
-    return log(
-        Action.ALTER,
+    return altered(
+        Event.Action.ALTER,
+        node,
         update(new Node(parent, entry), entry.with(Tree.idOf(parent), name, updated(entry), body)));
   }
 
   /** Logs a change to an object's files, which need not show in its body. */
   Node touch(Node node, Body body) {
     Entry entry = node.entry();
-    return log(
-        Action.ALTER, update(node, entry.with(entry.parent(), entry.name(), updated(entry), body)));
+    return altered(
+        Event.Action.ALTER,
+        node,
+        update(node, entry.with(entry.parent(), entry.name(), updated(entry), body)));
   }
 
   /** Stores bookkeeping that changes nothing that a user can see, and so is not logged. */
@@ -121,7 +127,14 @@ final class Edit {
 
   /** Frees the name of an object, and the locations of all that it holds. */
   Node drop(Node node) {
-    return log(Action.DROP, update(node, node.entry().withState(Entry.State.DROPPED, now)));
+    Entry entry = node.entry();
+    return log(
+        Event.Action.DROP,
+        update(
+            node,
+            entry
+                .with(entry.parent(), entry.name(), updated(entry), entry.body())
+                .withState(Entry.State.DROPPED, now)));
   }
 
   /** Undoes a drop, if the name and all the locations are free. */
@@ -134,14 +147,17 @@ final class Edit {
             dropped,
             entry.with(entry.parent(), name, entry.audit(), body).withState(Entry.State.LIVE, now));
     requireClaimsFree(restored.entry());
-    return log(Action.RESTORE, restored);
+    return altered(Event.Action.RESTORE, dropped, restored);
   }
 
   /** Puts a dropped object past restoring. */
   Node condemn(Node dropped) {
     Node condemned = update(dropped, dropped.entry().withState(Entry.State.PURGING, now));
-    // The log never told of a staged table, whose name may be that of a real one.
-    return dropped.entry().state() == Entry.State.STAGED ? condemned : log(Action.PURGE, condemned);
+    // The log never told of a table that was only staged or reserved, whose name may be that of a
+    // real one.
+    return dropped.entry().state() == Entry.State.DROPPED
+        ? log(Event.Action.PURGE, condemned)
+        : condemned;
   }
 
   /** Removes the row of a reserved or condemned object. */
@@ -187,12 +203,18 @@ final class Edit {
     return node.with(changed);
   }
 
-  private Node log(Action action, Node node) {
-    Body body = node.entry().body();
-    Body shown = body.withSecrets(Map.of());
-    transaction.log(
-        new LoggedChange(
-            now, caller.user(), caller.protocol(), action, node.id(), node.name(), shown));
+  private Node created(Node node) {
+    journal.created(node);
+    return node;
+  }
+
+  private Node altered(Event.Action action, Node before, Node after) {
+    journal.altered(action, before, after);
+    return after;
+  }
+
+  private Node log(Event.Action action, Node node) {
+    journal.record(action, node);
     return node;
   }
 }

@@ -169,6 +169,22 @@ final class Guard {
                         .formatted(who(), name.last())));
   }
 
+  /** The caller's rights on a stored object in any state, if the caller may see all above it. */
+  Optional<Reached> reach(Node node) {
+    Node parent = node.parent();
+    if (parent == null) {
+      return Optional.of(node)
+          .filter(root -> root.entry().kind() == ObjectKind.METALAKE)
+          .map(
+              metalake ->
+                  new Reached(
+                      Site.of(metalake), Rights.in(router.workspace().store(), metalake, caller)));
+    }
+    return reach(parent)
+        .filter(Reached::visible)
+        .map(above -> new Reached(Site.of(node), above.rights().on(tree, Site.of(node))));
+  }
+
   /** An object directly under another. A federated one need not exist. */
   Optional<Reached> child(Reached parent, ObjectKind kind, String name) {
     Site above = parent.site();

@@ -9,8 +9,10 @@ import dev.tarn.core.source.Connector;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.storage.Storage;
 import dev.tarn.core.store.Body;
+import dev.tarn.core.store.Peers;
 import dev.tarn.core.store.Store;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
@@ -44,13 +46,13 @@ public final class Lakehouse {
         new Estate(
             formats,
             new Folders(parts.storage(), parts.warehouse()),
-            new NameLocks(),
+            new NameLocks(parts.store().peers()),
             caller -> router(caller).places());
     recovery = new Recovery(workspace, estate);
     providers =
         new Providers(
             NativeProvider.all(workspace, estate), new Sources(workspace, parts.connectors()));
-    purge = new Purge(workspace, estate.folders(), formats);
+    purge = new Purge(workspace, estate);
   }
 
   /**
@@ -58,8 +60,17 @@ public final class Lakehouse {
    */
   public static Lakehouse open(Parts parts) {
     Lakehouse lakehouse = new Lakehouse(parts);
-    if (parts.store().changes(0, 1).isEmpty()) {
-      lakehouse.workspace.edit(Lakehouse::furnish);
+    if (parts.store().log().head() == 0) {
+      // Of the nodes that start at once, one does this.
+      parts
+          .store()
+          .peers()
+          .excluded(
+              List.of("furnish"),
+              () ->
+                  parts.store().log().head() == 0
+                      ? lakehouse.workspace.edit(Lakehouse::furnish)
+                      : lakehouse);
     }
     lakehouse.recovery.run();
     return lakehouse;
@@ -74,6 +85,23 @@ public final class Lakehouse {
     return new Session(router(workspace.as(caller)), onClose);
   }
 
+  /**
+   * The other nodes. Catch up with them before each request, or it may be answered from an older
+   * state.
+   */
+  public Peers peers() {
+    return workspace.store().peers();
+  }
+
+  /** Deletes the entries of the change log that are no longer kept. */
+  public void trimLog(Retention retention, BooleanSupplier stop) {
+    Instant oldest = workspace.clock().instant().minus(retention.age());
+    boolean more = true;
+    while (more) {
+      more = workspace.store().log().trim(oldest, retention.changes()) && !stop.getAsBoolean();
+    }
+  }
+
   public SignIns signIns() {
     return new SignIns(workspace);
   }
@@ -84,6 +112,7 @@ public final class Lakehouse {
    * @param stop asked between steps; what is left is done by the next call
    */
   public void tidy(BooleanSupplier stop) {
+    peers().await();
     recovery.run();
     signIns().forgetExpired();
     purge.run(stop);

@@ -7,6 +7,7 @@ import dev.tarn.api.ObjectKind;
 import dev.tarn.api.ObjectRef;
 import dev.tarn.api.Page;
 import dev.tarn.api.PageRequest;
+import dev.tarn.api.activity.Event;
 import dev.tarn.core.storage.Location;
 import java.util.List;
 import java.util.function.Supplier;
@@ -60,7 +61,15 @@ abstract class MemberRules<D, I extends ObjectInfo, C> implements Members<D, I, 
     router.guard().requireAlter(kind, name, changes);
     router.places().requireIn(name, PlaceGuard.setBy(changes), () -> folders(name));
     return attachments.altering(
-        new ObjectRef(kind, name), () -> provided(name).alter(name, changes));
+        new ObjectRef(kind, name),
+        () ->
+            router
+                .journal()
+                .altering(
+                    kind,
+                    name,
+                    () -> provided(name).load(name),
+                    () -> provided(name).alter(name, changes)));
   }
 
   @Override
@@ -73,13 +82,14 @@ abstract class MemberRules<D, I extends ObjectInfo, C> implements Members<D, I, 
     check(name, definition);
     I created = create.get();
     attachments.created(new ObjectRef(kind, created.name()));
-    return created;
+    return router.journal().created(kind, created);
   }
 
   final void dropping(Name name, Runnable drop) {
     Names.checkShape(kind, name);
     router.guard().requireOwner(kind, name);
     attachments.dropping(new ObjectRef(kind, name), drop);
+    router.journal().record(Event.Action.DROP, kind, name);
   }
 
   /** Returns the name, if the caller may see its object. */

@@ -7,8 +7,7 @@ import dev.tarn.api.spi.Document;
 import dev.tarn.core.format.DocumentFormat;
 import dev.tarn.core.format.Mirror;
 import dev.tarn.core.store.Body;
-import java.util.Arrays;
-import java.util.Comparator;
+import dev.tarn.core.store.Evidence;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -17,9 +16,6 @@ import java.util.stream.Stream;
  * Which tables of a native catalog one format's clients see through that format's {@link Mirror}.
  */
 record Mirrors(DocumentFormat format, Folders folders) {
-  /** The store's order of names. */
-  private static final Comparator<String> BY_CODE_POINTS =
-      Comparator.comparing(name -> name.codePoints().toArray(), Arrays::compare);
 
   boolean shows(Node table) {
     return sources(table).contains(table.entry().body().variant());
@@ -33,7 +29,7 @@ record Mirrors(DocumentFormat format, Folders folders) {
             .map(variant -> tree.names(schema, ObjectKind.TABLE, variant, page))
             .toList();
     List<String> all =
-        pages.stream().flatMap(each -> each.items().stream()).sorted(BY_CODE_POINTS).toList();
+        pages.stream().flatMap(each -> each.items().stream()).sorted(PageRequest.ORDER).toList();
     boolean more = all.size() > page.size() || pages.stream().anyMatch(each -> each.next() != null);
     return more
         ? new Page<>(all.subList(0, page.size()), all.get(page.size() - 1))
@@ -42,6 +38,8 @@ record Mirrors(DocumentFormat format, Folders folders) {
 
   /** The document of a table that this {@link #shows}. */
   Document document(Node table) {
+    // It follows the table's data, which nothing watches.
+    Evidence.spoil();
     Body.Table body = table.body(Body.Table.class);
     return format
         .mirror()

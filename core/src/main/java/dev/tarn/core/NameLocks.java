@@ -1,5 +1,6 @@
 package dev.tarn.core;
 
+import dev.tarn.core.store.Peers;
 import dev.tarn.core.store.Slot;
 import java.util.Collection;
 import java.util.Comparator;
@@ -20,12 +21,23 @@ final class NameLocks {
 
   private final Map<Slot, Shared> locks = new ConcurrentHashMap<>();
 
+  private final Peers peers;
+
+  /** Locks that hold for {@code peers} too. */
+  NameLocks(Peers peers) {
+    this.peers = peers;
+  }
+
   /** Takes the locks in one order, so that no two holders wait for each other. */
   <T> T holding(Collection<Slot> slots, Supplier<T> work) {
     List<Slot> ordered = slots.stream().distinct().sorted(ORDER).toList();
     ordered.forEach(this::lock);
     try {
-      return work.get();
+      return peers.excluded(
+          ordered.stream()
+              .map(slot -> slot.parent() + " " + slot.group() + " " + slot.name())
+              .toList(),
+          work);
     } finally {
       ordered.forEach(this::unlock);
     }

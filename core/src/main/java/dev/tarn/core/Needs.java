@@ -28,6 +28,7 @@ record Needs(@Nullable Privilege create, @Nullable Privilege see, @Nullable Priv
           new Needs(
               Privilege.REGISTER_FUNCTION, Privilege.EXECUTE_FUNCTION, Privilege.MODIFY_FUNCTION);
       case MODEL -> new Needs(Privilege.REGISTER_MODEL, Privilege.USE_MODEL, null);
+      case MODEL_VERSION -> new Needs(null, Privilege.USE_MODEL, null);
       case TAG -> new Needs(Privilege.CREATE_TAG, Privilege.APPLY_TAG, null);
       case CREDENTIAL ->
           new Needs(Privilege.CREATE_STORAGE_CREDENTIAL, Privilege.CREATE_EXTERNAL_LOCATION, null);

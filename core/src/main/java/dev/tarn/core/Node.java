@@ -1,6 +1,7 @@
 package dev.tarn.core;
 
 import dev.tarn.api.Name;
+import dev.tarn.api.ObjectRef;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import java.util.UUID;
@@ -27,6 +28,21 @@ record Node(@Nullable Node parent, Entry entry) {
 
   Node under(Node changedParent) {
     return new Node(changedParent, entry);
+  }
+
+  /**
+   * The object as users name it. The store knows a model's version by a padded number, and a token
+   * by its hash.
+   */
+  ObjectRef ref() {
+    if (entry.body() instanceof Body.Token token) {
+      return new ObjectRef(entry.kind(), Name.of(token.user()));
+    }
+    return new ObjectRef(
+        entry.kind(),
+        entry.body() instanceof Body.Version
+            ? name().parent().child(Integer.toString(Integer.parseInt(entry.name())))
+            : name());
   }
 
   /** This object, then its parent, and so on up to its metalake. */

@@ -10,6 +10,7 @@ import dev.tarn.core.storage.Location;
 import dev.tarn.core.storage.Storage;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
+import dev.tarn.core.store.Slot;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -29,20 +30,22 @@ import org.slf4j.LoggerFactory;
  */
 final class Purge {
   private static final Logger LOG = LoggerFactory.getLogger(Purge.class);
-  private static final Duration RETENTION = Duration.ofDays(7);
+  static final Duration RETENTION = Duration.ofDays(7);
   private static final int BATCH = 200;
 
   private final Workspace workspace;
   private final Storage storage;
   private final Formats formats;
+  private final NameLocks locks;
 
   private final Folders folders;
 
-  Purge(Workspace workspace, Folders folders, Formats formats) {
-    this.folders = folders;
+  Purge(Workspace workspace, Estate estate) {
+    this.folders = estate.folders();
     this.workspace = workspace;
-    this.storage = folders.storage();
-    this.formats = formats;
+    this.storage = estate.folders().storage();
+    this.formats = estate.formats();
+    this.locks = estate.locks();
   }
 
   /** Purges until nothing is due, or until {@code stop} says so after a batch. */
@@ -55,7 +58,7 @@ final class Purge {
         .forEach(due::add);
     for (Entry entry : due) {
       try {
-        condemn(entry).ifPresent(root -> remove(List.of(root), stop));
+        purge(entry, stop);
       } catch (TarnException e) {
         LOG.warn(
             "The dropped {} '{}' is not purged yet: {}",
@@ -67,6 +70,16 @@ final class Purge {
         return;
       }
     }
+  }
+
+  /**
+   * Purges one object, on one node, unless it has changed since it was listed. Returns whether it
+   * is gone.
+   */
+  boolean purge(Entry listed, BooleanSupplier stop) {
+    return locks.holding(
+        List.of(new Slot(listed.id(), "purge", "")),
+        () -> condemn(listed).map(root -> remove(List.of(root), stop)).orElse(false));
   }
 
   /** Finds nothing if the object was restored, or went with its parent, since it was listed. */

@@ -2,10 +2,11 @@ package dev.tarn.core;
 
 import dev.tarn.api.error.TarnException;
 import dev.tarn.core.format.TableState;
-import dev.tarn.core.storage.Location;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.Slot;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -16,6 +17,9 @@ import org.slf4j.LoggerFactory;
 final class Recovery {
   private static final Logger LOG = LoggerFactory.getLogger(Recovery.class);
 
+  /** How long another node gets to finish after a restart of the database has taken its locks. */
+  private static final Duration GRACE = Duration.ofSeconds(5);
+
   private final Workspace workspace;
   private final Estate estate;
 
@@ -25,7 +29,12 @@ final class Recovery {
   }
 
   void run() {
+    Instant settled =
+        workspace.store().peers().exist() ? workspace.clock().instant().minus(GRACE) : Instant.MAX;
     for (Entry entry : workspace.store().inState(Entry.State.RESERVED)) {
+      if (entry.since().isAfter(settled)) {
+        continue;
+      }
       try {
         // A writer that is still at work holds these.
         List<Slot> slots = new ArrayList<>(List.of(entry.slot()));
@@ -49,13 +58,14 @@ final class Recovery {
     if (written.isPresent()) {
       return workspace.edit(edit -> Reservations.complete(edit, entry, written.get())).entry();
     }
-    if (entry.body().managed()) {
-      entry
-          .body()
-          .claims()
-          .forEach(claim -> estate.folders().storage().deleteTree(Location.parse(claim)));
-    }
-    return workspace.edit(edit -> edit.erase(entry));
+    // Once it is condemned no writer can complete it, and the purge removes what files it has.
+    return workspace.edit(
+        edit ->
+            edit.reread(entry.id())
+                .filter(node -> node.entry().equals(entry))
+                .map(
+                    node -> entry.body().managed() ? edit.condemn(node).entry() : edit.erase(entry))
+                .orElse(entry));
   }
 
   private Optional<TableState> written(Body reserved) {

@@ -28,7 +28,8 @@ final class Reservations {
       throw e;
     } catch (RuntimeException refusal) {
       try {
-        workspace.edit(edit -> edit.erase(reserved));
+        workspace.edit(
+            edit -> edit.store().get(reserved.id()).filter(reserved::equals).map(edit::erase));
       } catch (TarnException e) {
         refusal.addSuppressed(e);
       }
@@ -46,6 +47,12 @@ final class Reservations {
 
   /** Makes the store follow files that are written. It cannot be refused, for that is too late. */
   static Node complete(Edit edit, Entry reserved, TableState written) {
+    if (edit.store().get(reserved.id()).filter(reserved::equals).isEmpty()) {
+      // Its locks went with a connection, and another node took it for abandoned.
+      throw new OutcomeUnknownException(
+          "The change to '%s' was cut short, and may or may not have been made. Load the table to see."
+              .formatted(reserved.name()));
+    }
     Node held = edit.tree().nodeOf(reserved);
     if (!(reserved.body() instanceof Body.Intent intent)) {
       return edit.activate(held, held.body(Body.Table.class).withState(written));

@@ -25,6 +25,10 @@ record Router(Workspace workspace, Providers providers, Estate estate) {
     return new PlaceGuard(this);
   }
 
+  SourceJournal journal() {
+    return new SourceJournal(this);
+  }
+
   VisibleLists lists() {
     return new VisibleLists(this);
   }

@@ -9,6 +9,7 @@ import dev.tarn.api.PageRequest;
 import dev.tarn.api.SchemaDefinition;
 import dev.tarn.api.SchemaInfo;
 import dev.tarn.api.Schemas;
+import dev.tarn.api.activity.Event;
 import java.util.List;
 
 /** What holds for schemas whatever their provider. */
@@ -30,7 +31,7 @@ final class SchemaRules implements Schemas {
     Limits.check(definition.comment(), definition.properties());
     SchemaInfo created = router.schemas(name).create(name, definition);
     attachments.created(new ObjectRef(KIND, created.name()));
-    return created;
+    return router.journal().created(KIND, created);
   }
 
   @Override
@@ -51,12 +52,21 @@ final class SchemaRules implements Schemas {
     router.guard().requireOwner(KIND, name);
     router.places().requireRoots(name, null, PlaceGuard.setBy(changes));
     return attachments.altering(
-        new ObjectRef(KIND, name), () -> router.schemas(name).alter(name, changes));
+        new ObjectRef(KIND, name),
+        () ->
+            router
+                .journal()
+                .altering(
+                    KIND,
+                    name,
+                    () -> router.schemas(name).load(name),
+                    () -> router.schemas(name).alter(name, changes)));
   }
 
   @Override
   public void drop(Name name, boolean cascade) {
     router.guard().requireOwner(KIND, name);
     attachments.dropping(new ObjectRef(KIND, name), () -> router.schemas(name).drop(name, cascade));
+    router.journal().record(Event.Action.DROP, KIND, name);
   }
 }

@@ -9,6 +9,9 @@ import dev.tarn.api.Tarn;
 import dev.tarn.api.access.Access;
 import dev.tarn.api.access.Principals;
 import dev.tarn.api.access.Tokens;
+import dev.tarn.api.activity.Activity;
+import dev.tarn.api.activity.Hit;
+import dev.tarn.api.activity.Trash;
 import dev.tarn.api.fileset.Filesets;
 import dev.tarn.api.function.Functions;
 import dev.tarn.api.model.Models;
@@ -23,7 +26,7 @@ import dev.tarn.api.topic.Topics;
 import dev.tarn.api.view.Views;
 import dev.tarn.core.provider.TableDocuments;
 import dev.tarn.core.provider.ViewDocuments;
-import dev.tarn.core.store.LoggedChange;
+import java.io.OutputStream;
 import java.util.List;
 
 /** A lakehouse as one caller uses it. It holds nothing itself. */
@@ -152,9 +155,9 @@ public final class Session implements Tarn {
     return new StagedTables(workspace);
   }
 
-  public Dropped dropped() {
-    router.guard().requireAdministrator("see what was dropped");
-    return new Dropped(workspace);
+  @Override
+  public Activity activity() {
+    return new ActivityRules(router);
   }
 
   @Override
@@ -172,10 +175,20 @@ public final class Session implements Tarn {
     return new Vending(router);
   }
 
-  /** Up to {@code limit} changes after a position of the change log; 0 is before the first. */
-  public List<LoggedChange.Positioned> changes(long after, int limit) {
-    router.guard().requireAdministrator("read the change log");
-    return workspace.store().changes(after, limit);
+  @Override
+  public Trash trash() {
+    return new TrashRules(router);
+  }
+
+  @Override
+  public List<Hit> search(String metalake, String text, int limit) {
+    return new Search(router, metalake, text).find(limit);
+  }
+
+  @Override
+  public void backup(OutputStream out) {
+    router.guard().requireAdministrator("make a backup");
+    workspace.store().backup(out);
   }
 
   @Override

@@ -6,6 +6,7 @@ import dev.tarn.api.ObjectKind;
 import dev.tarn.api.access.Tokens;
 import dev.tarn.api.error.UnauthenticatedException;
 import dev.tarn.core.store.Body;
+import dev.tarn.core.store.Evidence;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
@@ -72,6 +73,7 @@ public final class SignIns {
       throw new UnauthenticatedException(
           "The token expired at " + body.expiresAt() + ". Get a new one.");
     }
+    Evidence.until(body.expiresAt());
     return new Identity(body.user(), body.groups(), body.administrator(), body.expiresAt(), origin);
   }
 

@@ -8,6 +8,8 @@ import dev.tarn.core.provider.Provider;
 import dev.tarn.core.source.Connector;
 import dev.tarn.core.source.Source;
 import dev.tarn.core.store.Body;
+import dev.tarn.core.store.Evidence;
+import dev.tarn.core.store.Peers;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -27,7 +29,7 @@ final class Sources {
   private final Map<String, Connector> connectors = new TreeMap<>();
   private final Map<UUID, Held> links = new ConcurrentHashMap<>();
   private final Semaphore calls = new Semaphore(CALLS);
-  private final NameLocks locks = new NameLocks();
+  private final NameLocks locks = new NameLocks(Peers.NONE);
   private volatile boolean closed;
 
   /** A link, with the catalog as it was registered when the link was made. */
@@ -89,6 +91,7 @@ final class Sources {
   }
 
   <T> T call(Node catalog, Function<Source, T> work) {
+    Evidence.spoil();
     Held held = links.get(catalog.id());
     return (held != null && held.serves(catalog) ? held : link(catalog))
         .link()

@@ -5,6 +5,7 @@ import dev.tarn.api.ObjectKind;
 import dev.tarn.api.ObjectRef;
 import dev.tarn.api.Page;
 import dev.tarn.api.PageRequest;
+import dev.tarn.api.activity.Event;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.spi.Document;
 import dev.tarn.core.provider.TableDocuments;
@@ -58,7 +59,9 @@ record TableDocumentRules(Router router, String format) implements TableDocument
     }
     requireMayRegister(router, name);
     router.places().requireAll(name, List.of(file), List::of);
-    return of(name).register(name, file, overwrite);
+    Document registered = of(name).register(name, file, overwrite);
+    router.journal().record(Event.Action.CREATE, ObjectKind.TABLE, name);
+    return registered;
   }
 
   @Override
@@ -83,6 +86,14 @@ record TableDocumentRules(Router router, String format) implements TableDocument
         .forEach(
             request ->
                 new Attachments(router).created(new ObjectRef(ObjectKind.TABLE, request.table())));
+    requests.forEach(
+        request ->
+            router
+                .journal()
+                .record(
+                    request.creates() ? Event.Action.CREATE : Event.Action.COMMIT,
+                    ObjectKind.TABLE,
+                    request.table()));
     return documents;
   }
 

@@ -3,6 +3,7 @@ package dev.tarn.core;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
+import dev.tarn.core.store.Evidence;
 import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,6 +35,9 @@ final class TableFiles {
 
   /** The table as its files describe it now. */
   Node current(Node table) {
+    Body.Table seen = table.body(Body.Table.class);
+    Evidence.require(
+        seen.claims(), () -> formats.table(seen.variant()).watch(seen.state(), seen.location()));
     return refresh(table.body(Body.Table.class)).map(body -> follow(table, body)).orElse(table);
   }
 

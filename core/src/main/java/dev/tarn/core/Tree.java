@@ -199,7 +199,7 @@ final class Tree {
     return parent == null ? Entry.ROOT : parent.id();
   }
 
-  private static boolean isInUse(Node node) {
+  static boolean isInUse(Node node) {
     Body body = node.entry().body();
     return body instanceof Body.Metalake metalake
         ? metalake.inUse()

@@ -10,6 +10,7 @@ import dev.tarn.api.storage.Leases;
 import dev.tarn.api.storage.S3Request;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.storage.Storage;
+import dev.tarn.core.store.Evidence;
 import java.time.Duration;
 import java.util.Optional;
 
@@ -63,6 +64,7 @@ public final class Vending implements Leases {
   }
 
   private Optional<Lease> leaseOf(Location folder, AccessMode mode) {
+    Evidence.spoil();
     return folder.isLocal()
         ? Optional.of(
             new Lease(

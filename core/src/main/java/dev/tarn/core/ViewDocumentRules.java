@@ -3,6 +3,7 @@ package dev.tarn.core;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.ObjectRef;
+import dev.tarn.api.activity.Event;
 import dev.tarn.api.spi.Document;
 import dev.tarn.core.provider.ViewDocuments;
 import java.util.List;
@@ -21,6 +22,7 @@ record ViewDocumentRules(Router router, String format) implements ViewDocuments 
     requireLocations(name, request);
     Document created = of(name).create(name, request);
     new Attachments(router).created(new ObjectRef(ObjectKind.VIEW, name));
+    router.journal().record(Event.Action.CREATE, ObjectKind.VIEW, name);
     return created;
   }
 
@@ -35,7 +37,9 @@ record ViewDocumentRules(Router router, String format) implements ViewDocuments 
   public Document commit(Name name, String request) {
     router.guard().requireChange(ObjectKind.VIEW, name);
     requireLocations(name, request);
-    return of(name).commit(name, request);
+    Document replaced = of(name).commit(name, request);
+    router.journal().record(Event.Action.ALTER, ObjectKind.VIEW, name);
+    return replaced;
   }
 
   private void requireLocations(Name view, String request) {

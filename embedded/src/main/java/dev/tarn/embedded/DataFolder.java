@@ -3,6 +3,7 @@ package dev.tarn.embedded;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.api.error.FolderInUseException;
+import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.StorageException;
 import dev.tarn.core.Coverage;
 import dev.tarn.core.Lakehouse;
@@ -12,7 +13,7 @@ import dev.tarn.core.store.CachingStore;
 import dev.tarn.core.store.SealingStore;
 import dev.tarn.core.store.Store;
 import dev.tarn.core.store.Vault;
-import dev.tarn.core.store.sqlite.SqliteStore;
+import dev.tarn.core.store.sql.SqlStore;
 import dev.tarn.formats.delta.DeltaFormat;
 import dev.tarn.formats.delta.DeltaSource;
 import dev.tarn.formats.iceberg.IcebergFormat;
@@ -25,6 +26,7 @@ import dev.tarn.formats.plain.PlainFiles;
 import dev.tarn.formats.storage.CatalogStorage;
 import dev.tarn.formats.storage.Places;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
@@ -34,11 +36,11 @@ import java.nio.file.StandardOpenOption;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** An open data folder: its lock, its store, and the lakehouse on them. */
 public final class DataFolder implements AutoCloseable {
   private static final String STORE_FILE = "tarn.db";
+  private static final String CLUSTER_MARK = "in-cluster";
   private static final String WAREHOUSE_FOLDER = "warehouse";
   private static final long CACHE_BYTES = 16 << 20;
 
@@ -48,7 +50,9 @@ public final class DataFolder implements AutoCloseable {
   private final Lakehouse lakehouse;
   private final Janitor janitor;
 
-  private DataFolder(Path path, FolderLock lock, Store store, Location warehouse) {
+  private DataFolder(Path path, FolderLock lock, Store store, FolderOptions options) {
+    Location warehouse =
+        requireNonNullElse(options.warehouse(), Location.of(path.resolve(WAREHOUSE_FOLDER)));
     this.path = path;
     this.lock = lock;
     this.store = store;
@@ -63,30 +67,23 @@ public final class DataFolder implements AutoCloseable {
                 List.of(),
                 warehouse,
                 Clock.systemUTC()));
-    this.janitor = new Janitor(lakehouse);
+    this.janitor = new Janitor(lakehouse, options.retention());
   }
 
   /**
    * Opens a folder, creating it if need be.
    *
-   * @param warehouse where managed tables go; null for a folder inside this one
    * @throws FolderInUseException if something else holds it
    */
-  public static DataFolder open(Path folder, @Nullable Location warehouse) {
+  public static DataFolder open(Path folder, FolderOptions options) {
     try {
       Path path = create(folder.toAbsolutePath()).toRealPath();
       FolderLock lock = FolderLock.take(path);
       Store store = null;
       try {
         Vault vault = KeyFile.open(path);
-        store =
-            new CachingStore(
-                new SealingStore(SqliteStore.open(path.resolve(STORE_FILE)), vault), CACHE_BYTES);
-        return new DataFolder(
-            path,
-            lock,
-            store,
-            requireNonNullElse(warehouse, Location.of(path.resolve(WAREHOUSE_FOLDER))));
+        store = new CachingStore(new SealingStore(openStore(path, options), vault), CACHE_BYTES);
+        return new DataFolder(path, lock, store, options);
       } catch (IOException | RuntimeException e) {
         try (lock) {
           if (store != null) {
@@ -94,6 +91,22 @@ public final class DataFolder implements AutoCloseable {
           }
         }
         throw e;
+      }
+    } catch (IOException e) {
+      throw unusable(folder, e);
+    }
+  }
+
+  /**
+   * Fills a store that nothing has used yet from a backup, and returns the number of its objects.
+   */
+  public static long restore(Path folder, FolderOptions options, InputStream backup) {
+    try {
+      Path path = create(folder.toAbsolutePath()).toRealPath();
+      FolderLock lock = FolderLock.take(path);
+      try (lock;
+          SqlStore store = openStore(path, options)) {
+        return store.restore(backup);
       }
     } catch (IOException e) {
       throw unusable(folder, e);
@@ -131,6 +144,30 @@ public final class DataFolder implements AutoCloseable {
     } catch (IOException e) {
       throw unusable(path, e);
     }
+  }
+
+  /**
+   * A node's folder is marked, so that a command does not start a second, empty catalog in it while
+   * the node is down.
+   */
+  private static SqlStore openStore(Path path, FolderOptions options) throws IOException {
+    Path mark = path.resolve(CLUSTER_MARK);
+    if (options.store() == null) {
+      if (Files.exists(mark)) {
+        throw new InvalidArgumentException(
+            "The folder %s belongs to a node whose store is in PostgreSQL. Start the server with --store, or name another node with --server. To use the folder alone, delete its file %s."
+                .formatted(path, CLUSTER_MARK));
+      }
+      return SqlStore.sqlite(path.resolve(STORE_FILE));
+    }
+    SqlStore store = SqlStore.postgres(options.store());
+    try {
+      Files.write(mark, new byte[0]);
+    } catch (IOException e) {
+      store.close();
+      throw e;
+    }
+    return store;
   }
 
   private static List<TableFormat> formats(Places places) {

@@ -9,7 +9,7 @@ import java.nio.file.Path;
 public final class EmbeddedOpener implements FolderOpener {
   @Override
   public Tarn open(Path path) {
-    DataFolder folder = DataFolder.open(path, null);
+    DataFolder folder = DataFolder.open(path, FolderOptions.NONE);
     return folder.lakehouse().as(Caller.anonymous("embedded"), folder::close);
   }
 }

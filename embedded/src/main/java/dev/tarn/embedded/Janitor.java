@@ -1,10 +1,13 @@
 package dev.tarn.embedded;
 
+import dev.tarn.api.error.UnavailableException;
 import dev.tarn.core.Lakehouse;
+import dev.tarn.core.Retention;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -13,13 +16,18 @@ final class Janitor implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Janitor.class);
   private static final Duration INTERVAL = Duration.ofMinutes(1);
 
+  /**
+   * A node that dies leaves reservations for the others to settle, and nobody restarts them for it.
+   */
+  private static final Duration CLUSTER_INTERVAL = Duration.ofSeconds(5);
+
   private final CountDownLatch closing = new CountDownLatch(1);
   private final CompletableFuture<Void> finished;
 
-  Janitor(Lakehouse lakehouse) {
+  Janitor(Lakehouse lakehouse, @Nullable Retention retention) {
     finished =
         CompletableFuture.runAsync(
-            () -> work(lakehouse),
+            () -> work(lakehouse, retention),
             task -> {
               Thread thread = new Thread(task, "tarn-janitor");
               thread.setDaemon(true);
@@ -34,15 +42,21 @@ final class Janitor implements AutoCloseable {
     finished.join();
   }
 
-  private void work(Lakehouse lakehouse) {
+  private void work(Lakehouse lakehouse, @Nullable Retention retention) {
+    Duration interval = lakehouse.peers().exist() ? CLUSTER_INTERVAL : INTERVAL;
     try {
       do {
         try {
           lakehouse.tidy(() -> closing.getCount() == 0);
+          if (retention != null) {
+            lakehouse.trimLog(retention, () -> closing.getCount() == 0);
+          }
+        } catch (UnavailableException e) {
+          LOG.warn(e.getMessage());
         } catch (RuntimeException e) {
           LOG.warn("Tidying failed, and will be tried again", e);
         }
-      } while (!closing.await(INTERVAL.toSeconds(), TimeUnit.SECONDS));
+      } while (!closing.await(interval.toSeconds(), TimeUnit.SECONDS));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }

@@ -14,7 +14,6 @@ import dev.tarn.api.Tarn;
 import dev.tarn.api.error.AlreadyExistsException;
 import dev.tarn.core.Caller;
 import dev.tarn.core.store.Body;
-import dev.tarn.core.store.LoggedChange;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +26,7 @@ class ChangeLogTest {
   @Test
   void saysWhoDidWhatThroughWhichDoorAndNothingElse() {
     try (TestLakehouse lake = new TestLakehouse(folder, 0)) {
-      int start = lake.tarn.changes(0, 100).size();
+      long start = lake.tarn.activity().position();
       Tarn other = lake.lakehouse.as(Caller.administrator("ops", "unity"));
 
       lake.createDelta(SCHEMA.child("t"), null);
@@ -37,8 +36,7 @@ class ChangeLogTest {
       SchemaInfo renamed = other.schemas().alter(SCHEMA, List.of(Change.rename("raw")));
       other.tables().drop(renamed.name().child("t"));
 
-      assertThat(lake.tarn.changes(start, 100))
-          .map(LoggedChange.Positioned::change)
+      assertThat(lake.tarn.activity().changes(start, 100).events())
           .map(
               change ->
                   String.join(
@@ -46,7 +44,7 @@ class ChangeLogTest {
                       change.user(),
                       change.protocol(),
                       change.action().name(),
-                      change.name().display()))
+                      change.object().name().display()))
           .containsExactly(
               "etl test CREATE main.default.t",
               "ops unity ALTER main.raw",
@@ -77,7 +75,9 @@ class ChangeLogTest {
                       Change.removeProperty("jdbc-password")));
 
       assertThat(altered.properties()).isEqualTo(Map.of("team", "b"));
-      assertThat(lake.tarn.changes(0, 100).toString()).contains("team=b").doesNotContain("hush");
+      assertThat(lake.tarn.activity().changes(0, 100).toString())
+          .contains("team = b", "secret token")
+          .doesNotContain("hush");
       assertThat(
               ((Body.Catalog) lake.store.get(altered.id()).orElseThrow().body()).secrets().values())
           .containsExactlyInAnyOrder("hush1", "hush3");

@@ -32,7 +32,7 @@ class DataFolderTest {
   @Test
   void aFolderInUseNamesItsServerByWhateverPathItIsAskedFor() throws IOException {
     Path data = folder.resolve("data");
-    try (DataFolder held = DataFolder.open(data, null)) {
+    try (DataFolder held = DataFolder.open(data, FolderOptions.NONE)) {
       Path link = Files.createSymbolicLink(folder.resolve("link"), data);
       assertThatThrownBy(() -> Tarn.open(link))
           .isInstanceOfSatisfying(

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tarn.api.DropMode;
 import dev.tarn.api.Name;
 import dev.tarn.api.SchemaDefinition;
+import dev.tarn.api.activity.Trash;
 import dev.tarn.api.error.AlreadyExistsException;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.NotFoundException;
@@ -17,7 +18,6 @@ import dev.tarn.api.model.VersionDefinition;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
-import dev.tarn.core.Dropped;
 import dev.tarn.core.storage.Location;
 import dev.tarn.formats.storage.LocalStorage;
 import java.io.IOException;
@@ -55,8 +55,8 @@ class DropsTest {
 
     assertThatThrownBy(() -> lake.tarn.tables().loadById(table.id()))
         .isInstanceOf(NotFoundException.class);
-    assertThat(lake.tarn.dropped().list()).extracting(Dropped.Item::id).containsExactly(catalog);
-    lake.tarn.dropped().restore(catalog, null);
+    assertThat(lake.tarn.trash().list()).extracting(Trash.Item::id).containsExactly(catalog);
+    lake.tarn.trash().restore(catalog, null);
 
     assertThat(lake.tarn.tables().load(table.name())).isEqualTo(table);
     assertThat(folderOf(table).resolve("_delta_log")).isNotEmptyDirectory();
@@ -79,7 +79,7 @@ class DropsTest {
     assertThat(folderOf(managed)).doesNotExist();
     assertThat(folderOf(external)).isNotEmptyDirectory();
     assertThat(folderOf(neighbour)).isNotEmptyDirectory();
-    assertThat(lake.tarn.dropped().list()).isEmpty();
+    assertThat(lake.tarn.trash().list()).isEmpty();
     assertThat(lake.store.get(managed.id())).isEmpty();
   }
 
@@ -105,13 +105,17 @@ class DropsTest {
     lake.tarn.schemas().create(schema, SchemaDefinition.empty());
     lake.createDelta(SCHEMA.child("usurper"), folder.resolve("t"));
 
-    assertThatThrownBy(() -> lake.tarn.dropped().restore(id, null))
+    assertThatThrownBy(() -> lake.tarn.trash().restore(id, null))
         .isInstanceOf(AlreadyExistsException.class);
-    assertThatThrownBy(() -> lake.tarn.dropped().restore(id, "old"))
+    assertThatThrownBy(() -> lake.tarn.trash().restore(id, "old"))
         .hasMessageContaining("overlaps that of table main.default.usurper");
 
     lake.tarn.tables().drop(SCHEMA.child("usurper"));
-    assertThat(lake.tarn.tables().load(lake.tarn.dropped().restore(id, "old").child("t")).columns())
+    assertThat(
+            lake.tarn
+                .tables()
+                .load(lake.tarn.trash().restore(id, "old").name().child("t"))
+                .columns())
         .hasSize(1);
   }
 
@@ -129,7 +133,7 @@ class DropsTest {
 
     TableInfo left = tables.get(1);
     assertThat(folderOf(left)).exists();
-    assertThatThrownBy(() -> lake.tarn.dropped().restore(schema, null))
+    assertThatThrownBy(() -> lake.tarn.trash().restore(schema, null))
         .isInstanceOf(InvalidArgumentException.class);
     lake.tarn.schemas().create(SCHEMA, SchemaDefinition.empty());
     assertThatThrownBy(() -> lake.createDelta(SCHEMA.child("late"), folderOf(left)))

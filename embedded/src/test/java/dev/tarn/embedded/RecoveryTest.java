@@ -46,6 +46,7 @@ class RecoveryTest {
     Files.createDirectories(folder.resolve("warehouse/t/_delta_log"));
 
     try (TestLakehouse lake = new TestLakehouse(folder, 0)) {
+      lake.lakehouse.tidy(() -> false);
       assertThat(folder.resolve("warehouse")).isEmptyDirectory();
       assertThat(lake.createDelta(SCHEMA.child("t"), null).name().last()).isEqualTo("t");
     }

@@ -71,7 +71,7 @@ class SealedSecretsTest {
 
   @Test
   void noneIsInTheFolderOrTheChangeLog() throws IOException {
-    try (DataFolder open = DataFolder.open(data, null)) {
+    try (DataFolder open = DataFolder.open(data, FolderOptions.NONE)) {
       Session tarn = open.lakehouse().as(Caller.anonymous("test"));
       tarn.credentials()
           .alter(
@@ -80,7 +80,7 @@ class SealedSecretsTest {
       tarn.catalogs().alter(CATALOG, List.of(Change.setProperty("token", "hush-token")));
       tarn.catalogs().drop(CATALOG, DropMode.FORCE);
 
-      assertThat(tarn.changes(0, 100).toString())
+      assertThat(tarn.activity().changes(0, 100).toString())
           .contains("in the clear")
           .doesNotContain("hush", "tarn-sealed");
       assertThat(tarn.credentials().load(CREDENTIAL).toString()).doesNotContain("hush");

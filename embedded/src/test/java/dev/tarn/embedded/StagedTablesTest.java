@@ -43,7 +43,7 @@ class StagedTablesTest {
     try (TestLakehouse lake = new TestLakehouse(folder, 6)) {
       lake.lakehouse.tidy(() -> false);
       assertThat(abandoned.location().toPath()).exists();
-      assertThat(lake.tarn.dropped().list()).isEmpty();
+      assertThat(lake.tarn.trash().list()).isEmpty();
       create(lake.tarn, TABLE, kept);
     }
     try (TestLakehouse lake = new TestLakehouse(folder, 8)) {
@@ -51,7 +51,7 @@ class StagedTablesTest {
 
       assertThat(abandoned.location().toPath()).doesNotExist();
       assertThat(kept.location().toPath()).isNotEmptyDirectory();
-      assertThat(lake.tarn.changes(0, 100).toString())
+      assertThat(lake.tarn.activity().changes(0, 100).toString())
           .contains(kept.id().toString())
           .doesNotContain(abandoned.id().toString());
       assertThatThrownBy(() -> create(lake.tarn, SCHEMA.child("late"), abandoned))
@@ -112,7 +112,7 @@ class StagedTablesTest {
               .text();
       lake.tarn.tables().drop(TABLE);
 
-      Name restored = lake.tarn.dropped().restore(staged.id(), "back");
+      Name restored = lake.tarn.trash().restore(staged.id(), "back").name();
 
       assertThat(lake.tarn.commits().load(restored).text()).isEqualTo(before).contains("a b.json");
       lake.tarn.tables().drop(restored);

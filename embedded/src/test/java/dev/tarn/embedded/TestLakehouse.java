@@ -12,7 +12,7 @@ import dev.tarn.core.format.TableFormat;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.store.CachingStore;
 import dev.tarn.core.store.Store;
-import dev.tarn.core.store.sqlite.SqliteStore;
+import dev.tarn.core.store.sql.SqlStore;
 import dev.tarn.formats.delta.DeltaFormat;
 import dev.tarn.formats.delta.DeltaSource;
 import dev.tarn.formats.iceberg.IcebergFormat;
@@ -44,12 +44,13 @@ final class TestLakehouse implements AutoCloseable {
   TestLakehouse(Path folder, int daysLater, UnaryOperator<Store> wrap) {
     List<TableFormat> formats = new ArrayList<>(PlainFiles.all());
     formats.add(new DeltaFormat());
+
     Clock clock = Clock.offset(Clock.systemUTC(), Duration.ofDays(daysLater));
     formats.add(
         new IcebergFormat(
             Places.LOCAL,
             new IcebergMirror(Places.LOCAL, clock, List.of(new DeltaSource(Places.LOCAL)))));
-    store = wrap.apply(new CachingStore(SqliteStore.open(folder.resolve("tarn.db")), 1 << 20));
+    store = wrap.apply(new CachingStore(SqlStore.sqlite(folder.resolve("tarn.db")), 1 << 20));
     lakehouse =
         Lakehouse.open(
             new Lakehouse.Parts(

@@ -16,7 +16,7 @@ import dev.tarn.core.Lakehouse;
 import dev.tarn.core.format.TableFormat;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.store.Store;
-import dev.tarn.core.store.sqlite.SqliteStore;
+import dev.tarn.core.store.sql.SqlStore;
 import dev.tarn.formats.delta.DeltaFormat;
 import dev.tarn.formats.plain.PlainFiles;
 import dev.tarn.formats.storage.LocalStorage;
@@ -36,7 +36,7 @@ class FormatRowAccessTest {
 
   @BeforeEach
   void openCatalog() {
-    store = SqliteStore.open(folder.resolve("tarn.db"));
+    store = SqlStore.sqlite(folder.resolve("tarn.db"));
     List<TableFormat> formats = new ArrayList<>(PlainFiles.all());
     formats.add(new DeltaFormat());
     tarn =

@@ -1,7 +1,9 @@
 package dev.tarn.server;
 
 import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.core.Retention;
 import dev.tarn.core.storage.Location;
+import dev.tarn.embedded.FolderOptions;
 import dev.tarn.server.http.Binding;
 import java.io.IOException;
 import java.io.StringReader;
@@ -11,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -23,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * A server's settings. Each comes from the first of these that has it: a flag, a {@code TARN_}
  * environment variable, the settings file, its default.
  *
- * @param warehouse null for a folder inside {@code data}
+ * @param accessLog null for none
  * @param gravitinoVersion the version that Gravitino's clients are told, which they compare with
  *     their own
  */
@@ -31,11 +34,21 @@ public record Settings(
     Path data,
     Binding binding,
     Security security,
-    @Nullable Location warehouse,
+    FolderOptions folder,
+    @Nullable Path accessLog,
     String gravitinoVersion) {
   private static final List<String> KEYS =
       Stream.concat(
-              Stream.of("data", "host", "port", "warehouse", "gravitino-version"),
+              Stream.of(
+                  "data",
+                  "host",
+                  "port",
+                  "warehouse",
+                  "store",
+                  "history-days",
+                  "history-limit",
+                  "access-log",
+                  "gravitino-version"),
               Security.KEYS.stream())
           .toList();
   private static final String DEFAULT_FILE = "tarn.properties";
@@ -74,7 +87,13 @@ public record Settings(
         path(given.getOrDefault("data", defaultData)),
         new Binding(host, port(given.getOrDefault("port", "8090")), Security.tls(given)),
         Security.of(given, host),
-        warehouse == null ? null : Location.parse(warehouse),
+        new FolderOptions(
+            warehouse == null ? null : Location.parse(warehouse),
+            given.get("store"),
+            new Retention(
+                Duration.ofDays(positive(given, "history-days", Retention.DEFAULT.age().toDays())),
+                positive(given, "history-limit", Retention.DEFAULT.changes()))),
+        given.containsKey("access-log") ? path(given.get("access-log")) : null,
         version(given.getOrDefault("gravitino-version", "1.3.0")));
   }
 
@@ -93,7 +112,7 @@ public record Settings(
       settings.put(known(key, file.toString()), properties.getProperty(key).strip());
     }
     // A relative path in a file should not depend on where the server is started.
-    for (String key : List.of("data", "tls-cert", "tls-key")) {
+    for (String key : List.of("data", "access-log", "tls-cert", "tls-key")) {
       settings.computeIfPresent(
           key, (same, path) -> path.isEmpty() ? path : file.resolveSibling(path).toString());
     }
@@ -113,7 +132,8 @@ public record Settings(
   private static Path path(String text) {
     try {
       if (text.isEmpty()) {
-        throw new InvalidArgumentException("The data folder's path must not be empty.");
+        throw new InvalidArgumentException(
+            "The path of the data folder or the access log must not be empty.");
       }
       return Path.of(text).toAbsolutePath();
     } catch (InvalidPathException e) {
@@ -135,6 +155,15 @@ public record Settings(
           "The port must be a number from 0 to 65535, not '" + text + "'.");
     }
     return Integer.parseInt(text);
+  }
+
+  private static long positive(Map<String, String> given, String key, long otherwise) {
+    String text = given.getOrDefault(key, Long.toString(otherwise));
+    if (!text.matches("[1-9]\\d{0,8}")) {
+      throw new InvalidArgumentException(
+          "The setting %s must be a number from 1 to 999999999, not '%s'.".formatted(key, text));
+    }
+    return Long.parseLong(text);
   }
 
   private static String version(String text) {

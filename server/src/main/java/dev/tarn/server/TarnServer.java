@@ -10,10 +10,12 @@ import dev.tarn.server.protocol.gravitino.GravitinoProtocol;
 import dev.tarn.server.protocol.iceberg.IcebergProtocol;
 import dev.tarn.server.protocol.paimon.PaimonProtocol;
 import dev.tarn.server.protocol.tarn.HealthProtocol;
+import dev.tarn.server.protocol.tarn.MetricsProtocol;
 import dev.tarn.server.protocol.tarn.TarnProtocol;
 import dev.tarn.server.protocol.unity.DeltaProtocol;
 import dev.tarn.server.protocol.unity.UnityControlProtocol;
 import dev.tarn.server.protocol.unity.UnityProtocol;
+import java.io.InputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -53,7 +55,8 @@ public final class TarnServer implements AutoCloseable {
               settings.binding(),
               lakehouse,
               new Authenticator(security.auth(), lakehouse.signIns(), security.oidc()),
-              protocols(settings));
+              protocols(settings),
+              settings.accessLog());
       folder.announce(listener.url());
       // Last, since a token that is made and not shown would stand in the way of the next.
       return new TarnServer(
@@ -75,6 +78,7 @@ public final class TarnServer implements AutoCloseable {
     return List.of(
         new TarnProtocol(),
         new HealthProtocol(),
+        new MetricsProtocol(),
         new IcebergProtocol(),
         new PaimonProtocol(),
         new DeltaProtocol(),
@@ -86,6 +90,14 @@ public final class TarnServer implements AutoCloseable {
   /** The token that this start made because no administrator had one. Nothing else can tell it. */
   public Optional<String> newAdministratorToken() {
     return Optional.ofNullable(newAdministratorToken);
+  }
+
+  /**
+   * Fills the store that a server with these settings would use, which must be new, from a backup.
+   * Returns the number of its objects.
+   */
+  public static long restore(Settings settings, InputStream backup) {
+    return DataFolder.restore(settings.data(), settings.folder(), backup);
   }
 
   public String url() {
@@ -107,7 +119,7 @@ public final class TarnServer implements AutoCloseable {
     long start = System.nanoTime();
     while (true) {
       try {
-        return DataFolder.open(settings.data(), settings.warehouse());
+        return DataFolder.open(settings.data(), settings.folder());
       } catch (FolderInUseException e) {
         if (e.serverUrl() != null || System.nanoTime() - start > FOLDER_PATIENCE.toNanos()) {
           throw e;

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.core.Retention;
 import dev.tarn.core.storage.Location;
+import dev.tarn.embedded.FolderOptions;
 import dev.tarn.server.http.Binding;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -43,7 +45,8 @@ class SettingsTest {
                 folder,
                 new Binding(InetAddress.getLoopbackAddress(), 3, null),
                 new Security(false, null),
-                Location.parse("/w"),
+                new FolderOptions(Location.parse("/w"), null, Retention.DEFAULT),
+                null,
                 "1.4.0"));
   }
 
@@ -57,6 +60,7 @@ class SettingsTest {
                 folder.resolve(".local/share/tarn"),
                 new Binding(InetAddress.getLoopbackAddress(), 8090, null),
                 new Security(false, null),
+                new FolderOptions(null, null, Retention.DEFAULT),
                 null,
                 "1.3.0"));
   }

@@ -55,7 +55,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the Java API promises, however it is opened. */
-abstract class TarnContract implements HandlesContract, AssetsContract, TagsContract {
+abstract class TarnContract
+    implements HandlesContract, AssetsContract, TagsContract, ActivityContract {
   static final Name CATALOG = Name.of("default", "main");
   static final Name SCHEMA = CATALOG.child("default");
   static final List<Column> COLUMNS =

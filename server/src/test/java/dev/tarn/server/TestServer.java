@@ -1,8 +1,10 @@
 package dev.tarn.server;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.ObjectRef;
@@ -13,6 +15,9 @@ import dev.tarn.api.access.Privilege;
 import dev.tarn.api.access.Tokens;
 import dev.tarn.json.Json;
 import dev.tarn.server.http.Routes;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpHeaders;
@@ -135,10 +140,21 @@ public final class TestServer implements AutoCloseable {
     for (int i = 0; i < headers.length; i += 2) {
       builder.header(headers[i], headers[i + 1]);
     }
-    HttpResponse<byte[]> response =
-        HTTP.sendAsync(builder.build(), HttpResponse.BodyHandlers.ofByteArray()).join();
-    return new Answer(
-        response.statusCode(), Json.parse(response.body(), "The answer"), response.headers());
+    HttpResponse<InputStream> response =
+        HTTP.sendAsync(builder.build(), HttpResponse.BodyHandlers.ofInputStream()).join();
+    try (InputStream in = response.body()) {
+      String type = response.headers().firstValue("Content-Type").orElse("");
+      // A stream of events has no end.
+      byte[] content = type.equals("text/event-stream") ? new byte[0] : in.readAllBytes();
+      return new Answer(
+          response.statusCode(),
+          type.equals("application/json")
+              ? Json.parse(content, "The answer")
+              : TextNode.valueOf(new String(content, UTF_8)),
+          response.headers());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** Like {@link #call}, for a request that must succeed. */

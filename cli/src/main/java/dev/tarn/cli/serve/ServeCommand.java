@@ -45,6 +45,13 @@ public final class ServeCommand implements Runnable {
   private boolean insecure;
 
   @Option(
+      names = "--store",
+      paramLabel = "URL",
+      description =
+          "A PostgreSQL database to share with other nodes, as jdbc:postgresql://... Default: $TARN_STORE, or a file in the data folder.")
+  private @Nullable String store;
+
+  @Option(
       names = "--config",
       paramLabel = "FILE",
       description = "A settings file. Default: $TARN_CONFIG.")
@@ -90,6 +97,9 @@ public final class ServeCommand implements Runnable {
     }
     if (port != null) {
       flags.put("port", port.toString());
+    }
+    if (store != null) {
+      flags.put("store", store);
     }
     if (auth) {
       flags.put("auth", "true");

@@ -7,6 +7,7 @@ import dev.tarn.core.storage.Location;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /**
@@ -40,6 +41,15 @@ public interface TableFormat {
    * every load, so finding that nothing changed must cost no more than a stat or two.
    */
   Optional<TableState> refresh(TableState known, Location location);
+
+  /**
+   * A test of whether a table's files still agree with a state that {@link #refresh} has just found
+   * current, at the cost of a local stat or two and without fail. Empty if there is no such test,
+   * as in an object store.
+   */
+  default Optional<BooleanSupplier> watch(TableState current, Location location) {
+    return Optional.empty();
+  }
 
   /**
    * Plans a change to a table whose state is current.

@@ -6,6 +6,7 @@ import dev.tarn.api.ObjectKind;
 import dev.tarn.core.storage.Location;
 import dev.tarn.json.Json;
 import dev.tarn.json.ModelJson;
+import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,37 +18,49 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps in memory what lookups by name and by id have found, and what they have not, for a store
- * that no other process writes. It is never stale: from the moment a transaction touches a name or
- * an id until after its commit, lookups of it go to the store.
+ * Keeps in memory what lookups by name and by id have found, and what they have not, and gives
+ * {@link Evidence} of every read.
+ *
+ * <p>It is never stale: from the moment a transaction here touches a name or an id until after its
+ * commit, lookups of it go to the store. What other processes commit is forgotten by {@link
+ * Peers#catchUp}.
  */
 public final class CachingStore implements Store {
   /** About what a key and its place in the cache take. */
   private static final int OVERHEAD = 200;
 
   private final Store store;
+  private final Map<Object, Integer> writersByKey = new ConcurrentHashMap<>();
+  private final Revisions revisions = new Revisions();
 
   /** By {@link Slot}, and by id. */
-  private final Cache<Object, Optional<Entry>> entries;
+  private volatile Cache<Object, Optional<Entry>> entries;
 
-  private final Map<Object, Integer> writersByKey = new ConcurrentHashMap<>();
+  /** The key of the lists of one object's children. */
+  private record Children(UUID parent, String group) {}
 
-  /** Caches objects whose stored forms add up to about {@code maxBytes}. */
+  /** Caches objects that take about {@code maxBytes} in all. */
   public CachingStore(Store store, long maxBytes) {
     this.store = store;
-    this.entries =
-        Caffeine.newBuilder()
-            .maximumWeight(maxBytes)
-            .weigher(
-                (Object key, Optional<Entry> found) ->
-                    OVERHEAD
-                        + found.map(entry -> Json.bytes(ModelJson.write(entry)).length).orElse(0))
-            .executor(Runnable::run)
-            .build();
+    this.entries = newCache(maxBytes);
+    store
+        .peers()
+        .onChange(
+            key -> {
+              forget(key);
+              withLists(key).forEach(revisions::changed);
+            },
+            () -> {
+              // A load that is under way would escape invalidateAll, but only fills the cache that
+              // is let go.
+              entries = newCache(maxBytes);
+              revisions.allChanged();
+            });
   }
 
   @Override
   public Optional<Entry> find(Slot slot) {
+    revisions.reading(slot);
     return writersByKey.containsKey(slot)
         ? store.find(slot)
         : entries.get(slot, key -> store.find(slot));
@@ -55,6 +68,7 @@ public final class CachingStore implements Store {
 
   @Override
   public Optional<Entry> get(UUID id) {
+    revisions.reading(id);
     return writersByKey.containsKey(id) ? store.get(id) : entries.get(id, key -> store.get(id));
   }
 
@@ -62,69 +76,118 @@ public final class CachingStore implements Store {
   public <T> T write(Function<Transaction, T> work) {
     Set<Object> touched = ConcurrentHashMap.newKeySet();
     try {
-      return store.write(
-          transaction -> {
-            transaction.onChange(
-                entry ->
-                    Stream.of(entry.slot(), entry.id())
-                        .filter(touched::add)
-                        .forEach(key -> writersByKey.merge(key, 1, Integer::sum)));
-            return work.apply(transaction);
-          });
+      return unwatched()
+          .write(
+              transaction -> {
+                transaction.onChange(
+                    entry ->
+                        Stream.of(entry.slot(), entry.id())
+                            .filter(touched::add)
+                            .forEach(
+                                key -> {
+                                  withLists(key).forEach(revisions::writing);
+                                  writersByKey.merge(key, 1, Integer::sum);
+                                }));
+                return work.apply(transaction);
+              });
     } finally {
       for (Object key : touched) {
-        // Unlike invalidate, compute is bound to wait for a load that read the older row.
-        entries.asMap().compute(key, (same, entry) -> null);
+        forget(key);
         writersByKey.computeIfPresent(key, (same, writers) -> writers == 1 ? null : writers - 1);
+        withLists(key).forEach(revisions::written);
       }
     }
   }
 
   @Override
-  public List<String> namesConcerning(
-      UUID parent, ObjectKind kind, @Nullable String creator, Set<UUID> targets) {
-    return store.namesConcerning(parent, kind, creator, targets);
-  }
-
-  @Override
   public List<Entry> list(UUID parent, ObjectKind kind, String after, int limit) {
+    revisions.reading(new Children(parent, Slot.groupOf(kind)));
     return store.list(parent, kind, after, limit);
   }
 
   @Override
   public List<String> names(
       UUID parent, ObjectKind kind, @Nullable String variant, String after, int limit) {
+    revisions.reading(new Children(parent, Slot.groupOf(kind)));
     return store.names(parent, kind, variant, after, limit);
+  }
+
+  @Override
+  public List<String> namesConcerning(
+      UUID parent, ObjectKind kind, @Nullable String creator, Set<UUID> targets) {
+    return unwatched().namesConcerning(parent, kind, creator, targets);
   }
 
   @Override
   public List<Entry> children(
       UUID parent, Set<ObjectKind> kinds, Set<Entry.State> states, int limit) {
-    return store.children(parent, kinds, states, limit);
+    return unwatched().children(parent, kinds, states, limit);
   }
 
   @Override
   public List<Entry> referring(UUID target) {
-    return store.referring(target);
+    return unwatched().referring(target);
   }
 
   @Override
   public List<Entry> inState(Entry.State state) {
-    return store.inState(state);
+    return unwatched().inState(state);
   }
 
   @Override
   public List<Entry> overlapping(Location location) {
-    return store.overlapping(location);
+    return unwatched().overlapping(location);
   }
 
   @Override
-  public List<LoggedChange.Positioned> changes(long after, int limit) {
-    return store.changes(after, limit);
+  public ChangeLog log() {
+    return unwatched().log();
+  }
+
+  @Override
+  public Peers peers() {
+    return store.peers();
+  }
+
+  @Override
+  public List<UUID> matching(List<String> terms, int offset, int limit) {
+    return unwatched().matching(terms, offset, limit);
+  }
+
+  @Override
+  public void backup(OutputStream out) {
+    unwatched().backup(out);
   }
 
   @Override
   public void close() {
     store.close();
+  }
+
+  /** The store, for a use of which nothing tells when it is out of date. */
+  private Store unwatched() {
+    Evidence.spoil();
+    return store;
+  }
+
+  /** Unlike invalidate, compute is bound to wait for a load that read the older row. */
+  private void forget(Object key) {
+    entries.asMap().compute(key, (same, entry) -> null);
+  }
+
+  private static List<Object> withLists(Object key) {
+    return key instanceof Slot slot
+        ? List.of(key, new Children(slot.parent(), slot.group()))
+        : List.of(key);
+  }
+
+  private static Cache<Object, Optional<Entry>> newCache(long maxBytes) {
+    return Caffeine.newBuilder()
+        .maximumWeight(maxBytes)
+        .weigher(
+            (Object key, Optional<Entry> found) ->
+                OVERHEAD + found.map(entry -> Json.bytes(ModelJson.write(entry)).length).orElse(0))
+        .executor(Runnable::run)
+        .build();
   }
 }

@@ -1,26 +1,30 @@
 package dev.tarn.core.store;
 
-import dev.tarn.api.Name;
-import java.time.Instant;
+import dev.tarn.api.activity.Event;
+import java.util.List;
 import java.util.UUID;
 
 /**
- * An entry of the change log.
+ * An entry of the change log. Its {@link Event} is stored, and has the position 0 until it is.
  *
- * @param name the object's full name once the change was made
- * @param body the object once the change was made, without its secrets
+ * @param scope the ids of the stored objects above the event's, from its metalake down
  */
-public record LoggedChange(
-    Instant at, String user, String protocol, Action action, UUID object, Name name, Body body) {
-  /** What was done. */
-  public enum Action {
-    CREATE,
-    ALTER,
-    DROP,
-    RESTORE,
-    PURGE
+public record LoggedChange(Event event, List<UUID> scope) {
+  public LoggedChange {
+    scope = List.copyOf(scope);
   }
 
-  /** A change with its place in the log. Positions start at 1, and grow in the order of commits. */
-  public record Positioned(long position, LoggedChange change) {}
+  public LoggedChange at(long position) {
+    return new LoggedChange(
+        new Event(
+            position,
+            event.at(),
+            event.user(),
+            event.protocol(),
+            event.action(),
+            event.id(),
+            event.object(),
+            event.differences()),
+        scope);
+  }
 }

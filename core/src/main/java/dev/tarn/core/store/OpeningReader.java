@@ -61,11 +61,6 @@ abstract class OpeningReader implements StoreReader {
   }
 
   @Override
-  public List<LoggedChange.Positioned> changes(long after, int limit) {
-    return sealed.changes(after, limit);
-  }
-
-  @Override
   public List<String> namesConcerning(
       UUID parent, ObjectKind kind, @Nullable String creator, Set<UUID> targets) {
     return sealed.namesConcerning(parent, kind, creator, targets);

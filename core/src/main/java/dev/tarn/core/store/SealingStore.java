@@ -1,5 +1,8 @@
 package dev.tarn.core.store;
 
+import java.io.OutputStream;
+import java.util.List;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -15,6 +18,27 @@ public final class SealingStore extends OpeningReader implements Store {
   @Override
   public <T> T write(Function<Transaction, T> work) {
     return store.write(transaction -> work.apply(new SealingTransaction(transaction, vault)));
+  }
+
+  @Override
+  public ChangeLog log() {
+    return store.log();
+  }
+
+  @Override
+  public Peers peers() {
+    return store.peers();
+  }
+
+  @Override
+  public List<UUID> matching(List<String> terms, int offset, int limit) {
+    return store.matching(terms, offset, limit);
+  }
+
+  /** Secrets stay encrypted in it. */
+  @Override
+  public void backup(OutputStream out) {
+    store.backup(out);
   }
 
   @Override

@@ -2,6 +2,9 @@ package dev.tarn.core.store;
 
 import dev.tarn.api.error.OutcomeUnknownException;
 import dev.tarn.api.error.StorageException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.UUID;
 import java.util.function.Function;
 
 /** Durable objects. Reads see what is committed, and never wait for a writer. */
@@ -15,6 +18,19 @@ public interface Store extends StoreReader, AutoCloseable {
    * @throws OutcomeUnknownException if the commit failed in a way that may yet have taken effect
    */
   <T> T write(Function<Transaction, T> work);
+
+  ChangeLog log();
+
+  Peers peers();
+
+  /**
+   * The ids of objects in any state that have, for each of some {@link Words#term}s, one that
+   * starts with it; oldest first.
+   */
+  List<UUID> matching(List<String> terms, int offset, int limit);
+
+  /** Writes all objects and the change log as of one moment, while other calls go on. */
+  void backup(OutputStream out);
 
   @Override
   void close();

@@ -42,7 +42,4 @@ public interface StoreReader {
 
   /** Objects in any state that claim this location, one above it or one inside it. */
   List<Entry> overlapping(Location location);
-
-  /** The changes after a position, in order. */
-  List<LoggedChange.Positioned> changes(long after, int limit);
 }

@@ -1,10 +1,10 @@
 package dev.tarn.core.store;
 
-import dev.tarn.core.store.sqlite.SqliteStore;
+import dev.tarn.core.store.sql.SqlStore;
 
 class CachingStoreTest extends StoreContract {
   @Override
   protected Store open() {
-    return new CachingStore(SqliteStore.open(folder.resolve("tarn.db")), 1 << 20);
+    return new CachingStore(SqlStore.sqlite(folder.resolve("tarn.db")), 1 << 20);
   }
 }

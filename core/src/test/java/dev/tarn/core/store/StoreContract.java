@@ -1,10 +1,14 @@
 package dev.tarn.core.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.api.Audit;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
+import dev.tarn.api.ObjectRef;
+import dev.tarn.api.activity.Difference;
+import dev.tarn.api.activity.Event;
 import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.type.Column;
@@ -20,6 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -49,15 +54,7 @@ public abstract class StoreContract {
   @Test
   void whatIsWrittenIsThereAfterReopening() {
     Entry entry = table("Ventes 🚚", "/w/t");
-    LoggedChange change =
-        new LoggedChange(
-            NOW,
-            "etl",
-            "unity",
-            LoggedChange.Action.CREATE,
-            entry.id(),
-            Name.of("a", "b.c"),
-            entry.body());
+    LoggedChange change = change(entry.id(), NOW, UUID.randomUUID());
     write(
         transaction -> {
           transaction.insert(entry);
@@ -69,8 +66,103 @@ public abstract class StoreContract {
 
     assertThat(store.find(entry.slot())).contains(entry);
     assertThat(store.get(entry.id())).contains(entry);
-    assertThat(store.changes(0, 10)).containsExactly(new LoggedChange.Positioned(1, change));
-    assertThat(store.changes(1, 10)).isEmpty();
+    assertThat(store.log().after(0, 10)).containsExactly(change.at(1));
+    assertThat(store.log().after(1, 10)).isEmpty();
+  }
+
+  @Test
+  void theLogHasNoGapsAndIsReadByObjectAndByWhatIsAboveIt() {
+    UUID schema = UUID.randomUUID();
+    UUID table = UUID.randomUUID();
+    write(transaction -> transaction.log(change(schema, NOW)));
+    assertThatThrownBy(
+            () ->
+                write(
+                    transaction -> {
+                      transaction.log(change(table, NOW));
+                      throw new ConflictException("No");
+                    }))
+        .isInstanceOf(ConflictException.class);
+    write(
+        transaction ->
+            Stream.of(
+                    change(table, NOW, schema), change(UUID.randomUUID(), NOW), change(table, NOW))
+                .forEach(transaction::log));
+
+    assertThat(positions(store.log().before(4, 10))).containsExactly(3L, 2L, 1L);
+    assertThat(positions(store.log().of(table, Long.MAX_VALUE, 10))).containsExactly(4L, 2L);
+    assertThat(positions(store.log().within(schema, Long.MAX_VALUE, 10))).containsExactly(2L, 1L);
+  }
+
+  @Test
+  void trimmingGoesByAgeAndByCountAndSparesTheNewest() {
+    write(
+        transaction ->
+            IntStream.range(0, 10)
+                .forEach(i -> transaction.log(change(UUID.randomUUID(), NOW.plusSeconds(i)))));
+    ChangeLog log = store.log();
+
+    log.trim(NOW.plusSeconds(3), 100);
+    assertThat(positions(log.after(0, 100))).startsWith(4L).hasSize(7);
+    log.trim(NOW, 5);
+    assertThat(positions(log.after(0, 100))).startsWith(6L).hasSize(5);
+    log.trim(NOW.plusSeconds(100), 5);
+    write(transaction -> transaction.log(change(UUID.randomUUID(), NOW)));
+    assertThat(positions(log.after(0, 100))).containsExactly(10L, 11L);
+  }
+
+  @Test
+  void namesAreListedByCodePointAndAnyTextCanBeAskedFor() {
+    List<String> names = List.of("B", "_", "a", "a b", "a-b", "é", "\uffee", "🚚");
+    write(
+        transaction ->
+            names.forEach(name -> transaction.insert(table(name, "/w/" + UUID.randomUUID()))));
+
+    assertThat(store.names(Entry.ROOT, ObjectKind.TABLE, null, "", 100)).isEqualTo(names);
+    assertThat(store.names(Entry.ROOT, ObjectKind.TABLE, null, "a\0", 1)).containsExactly("a b");
+    assertThat(store.find(Slot.of(Entry.ROOT, ObjectKind.TABLE, "a\0"))).isEmpty();
+  }
+
+  @Test
+  void theTextIndexFollowsRenamesAndDeletes() {
+    Entry orders = table("Café_orderLines", "/w/1");
+    Entry other = table("cafeteria", "/w/2");
+    write(transaction -> Stream.of(orders, other).forEach(transaction::insert));
+    assertThat(matching("CAFE")).containsExactly(orders.id(), other.id());
+    assertThat(matching("caf lines")).containsExactly(orders.id());
+
+    write(
+        transaction -> {
+          transaction.update(
+              orders, orders.with(orders.parent(), "売上", orders.audit(), orders.body()));
+          transaction.delete(other);
+        });
+
+    assertThat(matching("cafe")).isEmpty();
+    assertThat(matching("売")).containsExactly(orders.id());
+  }
+
+  private List<UUID> matching(String text) {
+    return store.matching(
+        Words.asked(text).stream().map(word -> Words.term(word, true)).toList(), 0, 10);
+  }
+
+  private static List<Long> positions(List<LoggedChange> changes) {
+    return changes.stream().map(change -> change.event().position()).toList();
+  }
+
+  protected static LoggedChange change(UUID object, Instant at, UUID... scope) {
+    return new LoggedChange(
+        new Event(
+            0,
+            at,
+            "etl",
+            "unity",
+            Event.Action.ALTER,
+            object,
+            new ObjectRef(ObjectKind.CATALOG, Name.of("a", "b.c")),
+            List.of(new Difference("comment", null, "x\0y"))),
+        List.of(scope));
   }
 
   @Test

@@ -22,6 +22,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.BooleanSupplier;
 
 /**
  * Delta Lake tables, whose log is the truth about them.
@@ -67,6 +68,20 @@ public final class DeltaFormat implements StagingFormat {
         return writeLog(declared, location);
       }
     };
+  }
+
+  @Override
+  public Optional<BooleanSupplier> watch(TableState current, Location location) {
+    if (CatalogManaged.is(current)) {
+      return Optional.of(() -> true);
+    }
+    if (!location.isLocal()) {
+      return Optional.empty();
+    }
+    LogFolder folder = new LogFolder(location.toPath());
+    LogMarks marks = new LogMarks(current.marks());
+    return Optional.of(
+        () -> folder.stamp().map(stamp -> marks.areCurrent(stamp, folder)).orElse(true));
   }
 
   @Override

@@ -14,6 +14,7 @@ import dev.tarn.formats.storage.Places;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.TableMetadata;
@@ -71,6 +72,13 @@ public final class IcebergFormat implements DocumentFormat {
   @Override
   public Optional<TableState> refresh(TableState known, Location location) {
     return Optional.empty();
+  }
+
+  /** A metadata file never changes, but it can be deleted. */
+  @Override
+  public Optional<BooleanSupplier> watch(TableState current, Location location) {
+    Location file = Location.parseLiteral(Descriptions.fileOf(current));
+    return Optional.of(file.isLocal() ? file.toPath().toFile()::exists : () -> true);
   }
 
   @Override

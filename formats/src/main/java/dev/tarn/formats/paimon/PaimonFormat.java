@@ -21,6 +21,7 @@ import dev.tarn.json.paimon.TableCall;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import org.apache.paimon.CoreOptions;
 import org.apache.paimon.catalog.Identifier;
 import org.apache.paimon.schema.Schema;
@@ -75,6 +76,14 @@ public final class PaimonFormat implements DocumentFormat {
             States.hasFiles(known) && places.find(location).isPresent()
                 ? States.refresh(known, States.folder(places, known))
                 : Optional.empty());
+  }
+
+  @Override
+  public Optional<BooleanSupplier> watch(TableState current, Location location) {
+    if (!States.hasFiles(current)) {
+      return Optional.of(() -> true);
+    }
+    return location.isLocal() ? Optional.of(States.watch(current, location)) : Optional.empty();
   }
 
   @Override

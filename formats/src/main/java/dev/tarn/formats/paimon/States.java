@@ -5,10 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.tarn.core.format.TableState;
 import dev.tarn.core.storage.Location;
 import dev.tarn.formats.storage.Places;
+import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import org.apache.paimon.CoreOptions;
 import org.apache.paimon.TableType;
 import org.apache.paimon.fs.FileStatus;
@@ -73,6 +77,23 @@ public final class States {
     return !hasFiles(known) || isCurrent(known, folder) || !RefActions.exists(folder)
         ? Optional.empty()
         : Optional.of(read(folder));
+  }
+
+  /** {@link #isCurrent} for a local folder, without Paimon's classes and what they allocate. */
+  static BooleanSupplier watch(TableState state, Location location) {
+    long id = schemaId(state);
+    java.nio.file.Path current = location.resolve("schema/schema-" + id).toPath();
+    File next = location.resolve("schema/schema-" + (id + 1)).toPath().toFile();
+    String stamp = state.marks().get(STAMP);
+    return () -> {
+      try {
+        BasicFileAttributes file = Files.readAttributes(current, BasicFileAttributes.class);
+        return !next.exists()
+            && (file.size() + "@" + file.lastModifiedTime().toMillis()).equals(stamp);
+      } catch (IOException e) {
+        return false;
+      }
+    };
   }
 
   static long schemaId(TableState state) {

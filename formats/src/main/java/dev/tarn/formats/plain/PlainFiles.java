@@ -12,6 +12,7 @@ import dev.tarn.core.format.TableState;
 import dev.tarn.core.storage.Location;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
 /** A format with no metadata of its own: a table is as it was declared, wherever it is. */
@@ -49,6 +50,11 @@ public final class PlainFiles implements TableFormat {
   }
 
   /** Files are matched to columns by name or by position, so neither may change. */
+  @Override
+  public Optional<BooleanSupplier> watch(TableState current, Location location) {
+    return Optional.of(() -> true);
+  }
+
   @Override
   public Draft alter(TableState current, Alteration alteration, Location location) {
     for (TableChange change : alteration.changes()) {

@@ -10,7 +10,7 @@ import dev.tarn.core.Lakehouse;
 import dev.tarn.core.format.TableFormat;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.store.Store;
-import dev.tarn.core.store.sqlite.SqliteStore;
+import dev.tarn.core.store.sql.SqlStore;
 import dev.tarn.formats.storage.LocalStorage;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -26,7 +26,7 @@ final class TestCatalog implements AutoCloseable {
 
   TestCatalog(Path folder, TableFormat format) {
     table = new TestTable(folder.resolve("t"));
-    store = SqliteStore.open(folder.resolve("tarn.db"));
+    store = SqlStore.sqlite(folder.resolve("tarn.db"));
     tarn =
         Lakehouse.open(
                 new Lakehouse.Parts(

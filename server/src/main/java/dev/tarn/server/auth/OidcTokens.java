@@ -23,11 +23,15 @@ import dev.tarn.api.error.UnauthenticatedException;
 import dev.tarn.api.error.UnavailableException;
 import dev.tarn.core.Caller;
 import dev.tarn.core.SignIns;
+import dev.tarn.core.store.Evidence;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
 import java.io.IOException;
 import java.net.URI;
 import java.text.ParseException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -41,6 +45,7 @@ import org.jspecify.annotations.Nullable;
 final class OidcTokens {
   private static final int TIMEOUT_MILLIS = 5_000;
   private static final int MAX_BYTES = 1 << 20;
+  private static final Duration RECHECK = Duration.ofSeconds(30);
 
   private final OidcSettings settings;
   private final ResourceRetriever http =
@@ -60,6 +65,10 @@ final class OidcTokens {
             "The token's claim '%s' is missing, or is a name that Tarn keeps for itself."
                 .formatted(settings.userClaim()));
       }
+      // A key that is withdrawn must stop counting too.
+      Evidence.until(
+          Collections.min(
+              List.of(claims.getExpirationTime().toInstant(), Instant.now().plus(RECHECK))));
       List<String> groups = groups(claims.getClaim(settings.groupsClaim()));
       return new SignIns.Identity(
           user,

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.api.PageRequest;
 import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.core.Caller;
 import dev.tarn.core.Session;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
@@ -25,21 +26,19 @@ public final class Call {
   private final byte[] body;
   private @Nullable Fields parsed;
 
-  private final Authenticator authenticator;
+  private final Services services;
 
-  Call(
-      Authenticator authenticator,
-      Session session,
-      Map<String, String> rawSegments,
-      MultiMap query,
-      MultiMap headers,
-      byte[] body) {
-    this.headers = headers;
-    this.authenticator = authenticator;
-    this.session = session;
-    this.rawSegments = rawSegments;
-    this.query = query;
-    this.body = body;
+  /** What a request says. */
+  @SuppressWarnings("ArrayRecordComponent")
+  record Parts(Map<String, String> rawSegments, MultiMap query, MultiMap headers, byte[] body) {}
+
+  Call(Services services, Caller caller, Parts parts) {
+    this.services = services;
+    this.session = services.lakehouse().as(caller);
+    this.rawSegments = parts.rawSegments();
+    this.query = parts.query();
+    this.headers = parts.headers();
+    this.body = parts.body();
   }
 
   public Session tarn() {
@@ -47,7 +46,11 @@ public final class Call {
   }
 
   public Authenticator authenticator() {
-    return authenticator;
+    return services.authenticator();
+  }
+
+  public Metrics metrics() {
+    return services.metrics();
   }
 
   public boolean hasSegment(String parameter) {
@@ -84,12 +87,17 @@ public final class Call {
 
   /** A query parameter that asks for a page size. If it is absent or 0, the largest is meant. */
   public int pageSize(String parameter) {
+    long size = count(parameter);
+    return size == 0 ? PageRequest.MAX_SIZE : (int) Math.min(size, PageRequest.MAX_SIZE);
+  }
+
+  /** A query parameter that is a number and not negative; 0 if it is absent. */
+  public long count(String parameter) {
     String value = requireNonNullElse(optionalQuery(parameter), "0");
     if (!value.matches("\\d{1,18}")) {
       throw invalid(parameter, "must be a number that is not negative");
     }
-    long size = Long.parseLong(value);
-    return size == 0 ? PageRequest.MAX_SIZE : (int) Math.min(size, PageRequest.MAX_SIZE);
+    return Long.parseLong(value);
   }
 
   public boolean hasQuery(String parameter) {

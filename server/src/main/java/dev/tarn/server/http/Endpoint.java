@@ -4,60 +4,74 @@ import dev.tarn.api.error.InternalException;
 import dev.tarn.api.error.OutcomeUnknownException;
 import dev.tarn.api.error.StorageException;
 import dev.tarn.api.error.TarnException;
-import dev.tarn.api.error.UnauthenticatedException;
 import dev.tarn.api.error.UnavailableException;
 import dev.tarn.core.Caller;
-import dev.tarn.core.Lakehouse;
+import dev.tarn.core.store.Evidence;
 import dev.tarn.server.auth.Authenticator;
-import io.vertx.core.Context;
-import io.vertx.core.Handler;
-import io.vertx.core.MultiMap;
+import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
-import io.vertx.ext.web.RoutingContext;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.Executor;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Takes one route's requests from the event loop to its handler, and the answers back. */
-final class Endpoint implements Handler<RoutingContext> {
+final class Endpoint {
   private static final Logger LOG = LoggerFactory.getLogger(Endpoint.class);
   private static final int MAX_BODY_BYTES = 16 << 20;
 
   private final Protocol protocol;
   private final String[] pattern;
   private final Routes.Route route;
-  private final Authenticator authenticator;
-  private final Lakehouse lakehouse;
-  private final Executor workers;
+  private final Exchange.Operation operation;
+  private final Services services;
 
-  Endpoint(
-      Protocol protocol,
-      String path,
-      Routes.Route route,
-      Lakehouse lakehouse,
-      Authenticator authenticator,
-      Executor workers) {
+  /** What a handler made of a request, and for whom. */
+  record Outcome(Reply reply, @Nullable String user) {}
+
+  Endpoint(Protocol protocol, String prefix, Routes.Route route, Services services) {
     this.protocol = protocol;
-    this.pattern = path.split("/", -1);
+    this.pattern = (prefix + route.path()).split("/", -1);
     this.route = route;
-    this.authenticator = authenticator;
-    this.lakehouse = lakehouse;
-    this.workers = workers;
+    this.operation =
+        new Exchange.Operation(
+            protocol.name(), route.method() + " " + (route.path().isEmpty() ? "/" : route.path()));
+    this.services = services;
   }
 
-  @Override
-  public void handle(RoutingContext context) {
-    HttpServerRequest request = context.request();
-    MultiMap query = context.queryParams();
-    String token = Authenticator.tokenIn(request.getHeader("Authorization"));
-    if (token == null && authenticator.required() && !route.open()) {
-      refusal(Authenticator.missing()).send(request.response());
+  /**
+   * Whether a path's segments fit. They are not normalised, because ".." and "a/b" are names like
+   * any other.
+   */
+  boolean fits(String[] segments) {
+    if (segments.length != pattern.length) {
+      return false;
+    }
+    for (int i = segments.length - 1; i > 0; i--) {
+      if (pattern[i].startsWith(":") ? segments[i].isEmpty() : !pattern[i].equals(segments[i])) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  HttpMethod method() {
+    return route.method();
+  }
+
+  void handle(Exchange exchange, String[] segments) {
+    HttpServerRequest request = exchange.request();
+    if (services.authenticator().required() && !route.open() && token(request) == null) {
+      exchange.send(protocol.render(Authenticator.missing()), operation, null);
+      return;
+    }
+    if (request.isEnded()) {
+      dispatch(exchange, segments, new byte[0]);
       return;
     }
     Buffer body = Buffer.buffer();
@@ -66,83 +80,109 @@ final class Endpoint implements Handler<RoutingContext> {
     request.handler(
         chunk -> {
           if (body.length() + chunk.length() > MAX_BODY_BYTES) {
-            protocol
-                .render(
-                    413, "A request's body may have at most " + (MAX_BODY_BYTES >> 20) + " MiB.")
-                .send(request.response());
+            exchange.send(
+                protocol.render(
+                    413, "A request's body may have at most " + (MAX_BODY_BYTES >> 20) + " MiB."),
+                operation,
+                null);
           } else {
             body.appendBuffer(chunk);
           }
         });
     request.endHandler(
         end -> {
-          if (!request.response().ended()) {
-            dispatch(
-                context,
-                () ->
-                    new Call(
-                        authenticator,
-                        lakehouse.as(caller(token)),
-                        segments(request.path()),
-                        query,
-                        request.headers(),
-                        body.getBytes()));
+          if (!exchange.isOver()) {
+            dispatch(exchange, segments, body.getBytes());
           }
         });
   }
 
-  private Caller caller(@Nullable String token) {
-    return route.open()
-        ? Caller.nobody(protocol.name())
-        : authenticator.caller(token, protocol.name());
-  }
-
-  private Reply refusal(UnauthenticatedException failure) {
-    return protocol.render(failure).withHeader("WWW-Authenticate", "Bearer");
-  }
-
-  private void dispatch(RoutingContext context, Supplier<Call> call) {
-    Context loop = context.vertx().getOrCreateContext();
-    try {
-      workers.execute(
-          () -> {
-            Reply reply = answer(context.request(), call);
-            loop.runOnContext(ignored -> reply.send(context.response()));
-          });
-    } catch (RejectedExecutionException e) {
-      protocol
-          .render(new UnavailableException("The server is too busy. Try again shortly."))
-          .withHeader("Retry-After", "1")
-          .send(context.response());
-    }
-  }
-
-  private Reply answer(HttpServerRequest request, Supplier<Call> call) {
-    try {
-      return route.handler().apply(call.get());
-    } catch (UnauthenticatedException e) {
-      return refusal(e);
-    } catch (StorageException | OutcomeUnknownException | InternalException e) {
-      LOG.error("{} {}: {}", request.method(), request.path(), e.getMessage());
-      LOG.debug("The cause", e);
-      return protocol.render(e);
-    } catch (TarnException e) {
-      return protocol.render(e);
-    } catch (RuntimeException | Error e) {
-      LOG.error("{} {} failed", request.method(), request.path(), e);
-      return protocol.render(
-          new InternalException("The server failed unexpectedly. Its log says why."));
-    }
-  }
-
-  private Map<String, String> segments(String path) {
-    String[] given = path.split("/", -1);
-    Map<String, String> segments = new HashMap<>();
+  private void dispatch(Exchange exchange, String[] segments, byte[] body) {
+    HttpServerRequest request = exchange.request();
+    Map<String, String> parameters = new HashMap<>();
     for (int i = 0; i < pattern.length; i++) {
       if (pattern[i].startsWith(":")) {
-        segments.put(pattern[i].substring(1), given[i]);
+        parameters.put(pattern[i].substring(1), segments[i]);
       }
     }
-    return segments;
+    Call.Parts parts = new Call.Parts(parameters, request.params(true), request.headers(), body);
+    String key = route.reusable() && body.length == 0 ? KeptAnswers.keyOf(request) : null;
+    Function<Function<Call, Reply>, Future<Outcome>> run =
+        handler ->
+            services
+                .workers()
+                .submit(
+                    () ->
+                        key == null
+                            ? answer(exchange, parts, handler)
+                            : keep(key, Evidence.gather(() -> answer(exchange, parts, handler))))
+                .otherwise(
+                    busy ->
+                        new Outcome(
+                            protocol.render(
+                                new UnavailableException(
+                                    "The server is too busy. Try again shortly.")),
+                            null));
+    Future<Outcome> answered =
+        route.immediate()
+            ? Future.succeededFuture(answer(exchange, parts, route.handler()))
+            : run.apply(route.handler());
+    answered.onSuccess(
+        outcome ->
+            exchange
+                .send(outcome.reply(), operation, outcome.user())
+                .onSuccess(
+                    written ->
+                        EventStream.follow(
+                            exchange,
+                            outcome.reply(),
+                            next -> run.apply(next).map(Outcome::reply))));
+  }
+
+  private Outcome keep(String key, Evidence.Backed<Outcome> answer) {
+    Outcome outcome = answer.result();
+    int status = outcome.reply().status();
+    if (answer.stillTrue() != null && outcome.user() != null && (status == 200 || status == 304)) {
+      services
+          .answers()
+          .keep(
+              key,
+              new KeptAnswers.Kept(outcome.reply(), operation, outcome.user(), answer.stillTrue()));
+    }
+    return outcome;
+  }
+
+  private Outcome answer(Exchange exchange, Call.Parts parts, Function<Call, Reply> handler) {
+    String user = null;
+    try {
+      if (!route.immediate()) {
+        services.lakehouse().peers().await();
+      }
+      Caller caller =
+          route.open()
+              ? Caller.nobody(protocol.name())
+              : services.authenticator().caller(token(exchange.request()), protocol.name());
+      user = caller.user();
+      return new Outcome(handler.apply(new Call(services, caller, parts)), user);
+    } catch (StorageException | OutcomeUnknownException | InternalException e) {
+      LOG.error("Request {}, {}: {}", exchange.id(), operation.route(), e.getMessage());
+      LOG.debug("The cause", e);
+      return new Outcome(protocol.render(e), user);
+    } catch (TarnException e) {
+      return new Outcome(protocol.render(e), user);
+    } catch (RuntimeException | Error e) {
+      LOG.error("Request {}, {} failed", exchange.id(), operation.route(), e);
+      return new Outcome(
+          protocol.render(
+              new InternalException(
+                  "The server failed unexpectedly. Its log says why, under the request "
+                      + exchange.id()
+                      + ".")),
+          user);
+    }
+  }
+
+  private static @Nullable String token(HttpServerRequest request) {
+    return Authenticator.tokenIn(request.getHeader(HttpHeaders.AUTHORIZATION));
   }
 }

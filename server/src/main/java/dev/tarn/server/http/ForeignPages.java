@@ -1,8 +1,9 @@
 package dev.tarn.server.http;
 
+import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
-import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps web pages out. A page from anywhere can make a browser send requests to loopback: either
@@ -14,25 +15,35 @@ final class ForeignPages {
           "(localhost\\.?|127(\\.\\d{1,3}){3}|\\[(::|(0:){7})1])(:\\d+)?",
           Pattern.CASE_INSENSITIVE);
 
-  private ForeignPages() {}
+  private final boolean loopbackOnly;
+
+  /** The last host that passed, since nearly every request has the same. */
+  private volatile String passed = "localhost";
 
   /**
-   * Why a request is refused, if it is.
-   *
-   * @param loopbackOnly whether being on this machine is all that a caller needs
+   * With {@code loopbackOnly}, being on this machine is all that a caller needs, so the host must
+   * say so.
    */
-  static Optional<String> objection(HttpServerRequest request, boolean loopbackOnly) {
-    String host = request.getHeader("Host");
-    if (loopbackOnly && host != null && !LOOPBACK.matcher(host).matches()) {
-      return Optional.of(
-          "This server answers only to localhost and loopback addresses, not to '" + host + "'.");
+  ForeignPages(boolean loopbackOnly) {
+    this.loopbackOnly = loopbackOnly;
+  }
+
+  /** Why a request is refused, if it is. */
+  @Nullable String objection(HttpServerRequest request) {
+    String host = request.getHeader(HttpHeaders.HOST);
+    if (loopbackOnly && host != null && !host.equals(passed)) {
+      if (!LOOPBACK.matcher(host).matches()) {
+        return "This server answers only to localhost and loopback addresses, not to '"
+            + host
+            + "'.";
+      }
+      passed = host;
     }
-    String origin = request.getHeader("Origin");
-    if (origin != null
-        && !origin.equalsIgnoreCase("http://" + host)
-        && !origin.equalsIgnoreCase("https://" + host)) {
-      return Optional.of("This server takes no requests from pages of another origin.");
-    }
-    return Optional.empty();
+    String origin = request.getHeader(HttpHeaders.ORIGIN);
+    boolean foreign =
+        origin != null
+            && !origin.equalsIgnoreCase("http://" + host)
+            && !origin.equalsIgnoreCase("https://" + host);
+    return foreign ? "This server takes no requests from pages of another origin." : null;
   }
 }

@@ -14,15 +14,16 @@ import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.net.KeyCertOptions;
 import io.vertx.core.net.SocketAddress;
-import io.vertx.ext.web.Router;
 import java.net.BindException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The socket on which all protocols are served. */
 public final class HttpListener implements AutoCloseable {
@@ -31,10 +32,13 @@ public final class HttpListener implements AutoCloseable {
 
   private final Vertx vertx;
   private final Workers workers;
+  private final @Nullable AccessLog accessLog;
   private final HttpServer server;
   private final String url;
 
-  private HttpListener(Vertx vertx, Workers workers, HttpServer server, String url) {
+  private HttpListener(
+      Vertx vertx, Workers workers, @Nullable AccessLog accessLog, HttpServer server, String url) {
+    this.accessLog = accessLog;
     this.vertx = vertx;
     this.workers = workers;
     this.server = server;
@@ -43,27 +47,27 @@ public final class HttpListener implements AutoCloseable {
 
   /** Starts to listen. A request that fits no protocol's prefix is refused by the first. */
   public static HttpListener start(
-      Binding binding, Lakehouse lakehouse, Authenticator authenticator, List<Protocol> protocols) {
+      Binding binding,
+      Lakehouse lakehouse,
+      Authenticator authenticator,
+      List<Protocol> protocols,
+      @Nullable Path accessLogFile) {
     InetAddress host = binding.host();
     KeyCertOptions identity = binding.tls() == null ? null : binding.tls().read();
+    AccessLog accessLog = accessLogFile == null ? null : new AccessLog(accessLogFile);
     FileSystemOptions noFiles =
         new FileSystemOptions().setClassPathResolvingEnabled(false).setFileCachingEnabled(false);
     Vertx vertx =
         Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1).setFileSystemOptions(noFiles));
     Workers workers = new Workers();
-    List<Mount> mounts = new ArrayList<>();
-    for (Protocol protocol : protocols) {
-      for (String prefix : protocol.prefixes()) {
-        mounts.add(
-            new Mount(
-                protocol,
-                prefix,
-                Router.router(vertx),
-                !authenticator.required() && host.isLoopbackAddress(),
-                (path, route) ->
-                    new Endpoint(protocol, path, route, lakehouse, authenticator, workers)));
-      }
-    }
+    Metrics metrics = new Metrics();
+    Consumer<Exchange.Served> observer = metrics::record;
+    Dispatcher dispatcher =
+        new Dispatcher(
+            new Services(lakehouse, authenticator, workers, new KeptAnswers(), metrics),
+            protocols,
+            new ForeignPages(!authenticator.required() && host.isLoopbackAddress()),
+            accessLog == null ? observer : observer.andThen(accessLog::record));
     HttpServerOptions options =
         new HttpServerOptions()
             // Java's HTTP client offers an upgrade with every first request, and does fine without.
@@ -73,26 +77,17 @@ public final class HttpListener implements AutoCloseable {
             .setHandle100ContinueAutomatically(true)
             .setMaxInitialLineLength(MAX_LINE_BYTES)
             .setMaxHeaderSize(MAX_LINE_BYTES);
-    HttpServer server =
-        vertx
-            .createHttpServer(options)
-            .requestHandler(
-                request -> {
-                  String path = requireNonNullElse(request.path(), "");
-                  mounts.stream()
-                      .filter(mount -> mount.fits(path))
-                      .findFirst()
-                      .orElse(mounts.get(0))
-                      .handle(request);
-                });
+    HttpServer server = vertx.createHttpServer(options).requestHandler(dispatcher);
 
     try {
       join(
           server.listen(
               SocketAddress.inetSocketAddress(new InetSocketAddress(host, binding.port()))));
     } catch (CompletionException e) {
-      join(vertx.close());
-      workers.close();
+      try (accessLog;
+          workers) {
+        join(vertx.close());
+      }
       String problem = requireNonNullElse(e.getCause(), e).getMessage();
       if (identity != null && !(e.getCause() instanceof BindException)) {
         throw new InvalidArgumentException(
@@ -105,7 +100,8 @@ public final class HttpListener implements AutoCloseable {
               .formatted(host.getHostAddress(), binding.port(), problem),
           e);
     }
-    return new HttpListener(vertx, workers, server, binding.url(server.actualPort()));
+    metrics.start(workers);
+    return new HttpListener(vertx, workers, accessLog, server, binding.url(server.actualPort()));
   }
 
   public String url() {
@@ -115,7 +111,8 @@ public final class HttpListener implements AutoCloseable {
   /** Stops taking requests, and waits a while for those in hand. */
   @Override
   public void close() {
-    try (workers) {
+    try (accessLog;
+        workers) {
       join(server.shutdown(GRACE.toSeconds(), TimeUnit.SECONDS));
     } finally {
       join(vertx.close());

@@ -1,73 +1,63 @@
 package dev.tarn.server.http;
 
 import io.vertx.core.http.HttpServerRequest;
-import io.vertx.ext.web.Router;
-import java.util.Optional;
-import java.util.function.BiFunction;
+import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** One protocol's routes under one of its prefixes. */
 final class Mount {
   private static final Pattern BAD_ESCAPE = Pattern.compile("%(?!\\p{XDigit}{2})");
 
   private final Protocol protocol;
-  private final Pattern prefix;
-  private final Router router;
-  private final boolean loopbackOnly;
+  private final String[] prefix;
+  private final List<Endpoint> endpoints;
 
-  Mount(
-      Protocol protocol,
-      String prefix,
-      Router router,
-      boolean loopbackOnly,
-      BiFunction<String, Routes.Route, Endpoint> endpoints) {
+  Mount(Protocol protocol, String prefix, Services services) {
     this.protocol = protocol;
-    this.prefix =
-        Pattern.compile(prefix.replace(".", "\\.").replaceAll(":\\w+", "[^/]+") + "(/|$)");
-    this.router = router;
-    this.loopbackOnly = loopbackOnly;
-    for (Routes.Route route : Routes.of(protocol)) {
-      String path = prefix + route.path();
-      // Paths are not normalised, because ".." and "a/b" are names like any other.
-      router
-          .route(route.method(), path)
-          .useNormalizedPath(false)
-          .handler(endpoints.apply(path, route));
-    }
-    router.errorHandler(
-        400,
-        context ->
-            refuse(context.request(), 400, "The request's address or Host header is malformed."));
-    router.errorHandler(
-        404,
-        context ->
-            refuse(context.request(), 404, "There is no route " + context.request().path() + "."));
-    router.errorHandler(
-        405,
-        context ->
-            refuse(
-                context.request(),
-                405,
-                context.request().path() + " does not take " + context.request().method() + "."));
+    this.prefix = prefix.split("/", -1);
+    this.endpoints =
+        Routes.of(protocol).stream()
+            .map(route -> new Endpoint(protocol, prefix, route, services))
+            .toList();
   }
 
-  boolean fits(String path) {
-    return prefix.matcher(path).lookingAt();
+  boolean fits(String[] segments) {
+    return segments.length >= prefix.length
+        && IntStream.range(0, prefix.length)
+            .allMatch(i -> prefix[i].startsWith(":") || prefix[i].equals(segments[i]));
   }
 
-  void handle(HttpServerRequest request) {
-    Optional<String> objection = ForeignPages.objection(request, loopbackOnly);
-    if (objection.isPresent()) {
-      refuse(request, 403, objection.get());
-    } else if (BAD_ESCAPE.matcher(request.uri()).find()) {
+  /** Of the routes that fit a request, the first that was added gets it. */
+  void handle(Exchange exchange, String[] segments) {
+    HttpServerRequest request = exchange.request();
+    if (BAD_ESCAPE.matcher(request.uri()).find()) {
       refuse(
-          request, 400, "The request's address has a % that two hexadecimal digits do not follow.");
-    } else {
-      router.handle(request);
+          exchange,
+          400,
+          "The request's address has a % that two hexadecimal digits do not follow.");
+      return;
     }
+    boolean known = false;
+    for (Endpoint endpoint : endpoints) {
+      if (endpoint.fits(segments)) {
+        if (endpoint.method().equals(request.method())) {
+          endpoint.handle(exchange, segments);
+          return;
+        }
+        known = true;
+      }
+    }
+    refuse(
+        exchange,
+        known ? 405 : 404,
+        known
+            ? request.path() + " does not take " + request.method() + "."
+            : "There is no route " + request.path() + ".");
   }
 
-  private void refuse(HttpServerRequest request, int status, String message) {
-    protocol.render(status, message).send(request.response());
+  void refuse(Exchange exchange, int status, String message) {
+    exchange.send(
+        protocol.render(status, message), new Exchange.Operation(protocol.name(), "none"), null);
   }
 }

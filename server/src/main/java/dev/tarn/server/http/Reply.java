@@ -4,52 +4,104 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tarn.json.Json;
+import io.vertx.core.MultiMap;
 import io.vertx.core.buffer.Buffer;
-import io.vertx.core.http.HttpServerResponse;
-import java.util.HashMap;
-import java.util.Map;
+import io.vertx.core.http.HttpHeaders;
+import java.nio.channels.FileChannel;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/** An answer. A body that is not empty is JSON. */
+/** An answer. */
 public final class Reply {
-  private final int status;
-  private final byte[] body;
-  private final Map<String, String> headers;
+  private static final String JSON = "application/json";
 
-  private Reply(int status, byte[] body, Map<String, String> headers) {
+  private final int status;
+  private final Buffer body;
+  private final MultiMap headers;
+  private final @Nullable FileChannel file;
+  private final @Nullable Function<Call, Reply> next;
+
+  private Reply(
+      int status,
+      Buffer body,
+      MultiMap headers,
+      @Nullable FileChannel file,
+      @Nullable Function<Call, Reply> next) {
     this.status = status;
     this.body = body;
     this.headers = headers;
+    this.file = file;
+    this.next = next;
+  }
+
+  public static Reply of(int status, String contentType, byte[] body) {
+    return new Reply(status, Buffer.buffer(body), typed(contentType), null, null);
   }
 
   public static Reply json(int status, JsonNode body) {
-    return new Reply(status, Json.bytes(body), Map.of());
+    return of(status, JSON, Json.bytes(body));
   }
 
   /** An answer whose JSON is already text. */
   public static Reply json(int status, String body) {
-    return new Reply(status, body.getBytes(UTF_8), Map.of());
+    return of(status, JSON, body.getBytes(UTF_8));
   }
 
   public static Reply empty(int status) {
-    return new Reply(status, new byte[0], Map.of());
+    return new Reply(status, Buffer.buffer(0), HttpHeaders.headers(), null, null);
+  }
+
+  /** The content of a file, which is closed once it is sent. */
+  public static Reply file(String contentType, FileChannel file) {
+    return new Reply(200, Buffer.buffer(0), typed(contentType), file, null);
+  }
+
+  /**
+   * A part of a stream of server-sent events.
+   *
+   * @param text empty if there is nothing to tell yet
+   * @param next gives the following part. Its caller is checked anew each time.
+   */
+  public static Reply events(String text, Function<Call, Reply> next) {
+    return new Reply(
+        200,
+        Buffer.buffer(text),
+        typed("text/event-stream").set("Cache-Control", "no-store"),
+        null,
+        next);
   }
 
   public Reply withHeader(String name, String value) {
-    Map<String, String> more = new HashMap<>(headers);
-    more.put(name, value);
-    return new Reply(status, body, more);
+    return new Reply(
+        status, body, HttpHeaders.headers().addAll(headers).add(name, value), file, next);
   }
 
-  void send(HttpServerResponse response) {
-    if (response.ended() || response.closed()) {
-      return;
-    }
-    headers.forEach(response::putHeader);
-    if (body.length > 0) {
-      response
-          .putHeader("Content-Type", "application/json")
-          .putHeader("X-Content-Type-Options", "nosniff");
-    }
-    response.setStatusCode(status).end(Buffer.buffer(body));
+  int status() {
+    return status;
+  }
+
+  Buffer body() {
+    return body;
+  }
+
+  MultiMap headers() {
+    return headers;
+  }
+
+  @Nullable FileChannel file() {
+    return file;
+  }
+
+  @Nullable Function<Call, Reply> next() {
+    return next;
+  }
+
+  /** Netty neither checks nor encodes anew what is in its own strings. */
+  private static MultiMap typed(String contentType) {
+    return HttpHeaders.headers()
+        .add(HttpHeaders.CONTENT_TYPE, HttpHeaders.createOptimized(contentType))
+        .add(
+            HttpHeaders.createOptimized("x-content-type-options"),
+            HttpHeaders.createOptimized("nosniff"));
   }
 }

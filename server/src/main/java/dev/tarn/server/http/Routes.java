@@ -14,13 +14,28 @@ import java.util.function.Function;
 public final class Routes {
   private final List<Route> routes = new ArrayList<>();
 
-  /**
-   * One route.
-   *
-   * @param open whether it is served without a token, as to {@link Caller#nobody}
-   */
-  public record Route(
-      HttpMethod method, String path, boolean open, Function<Call, Reply> handler) {}
+  /** How a route is served. */
+  enum Trait {
+    PLAIN,
+    OPEN,
+    IMMEDIATE,
+    REUSABLE
+  }
+
+  /** One route. */
+  public record Route(HttpMethod method, String path, Trait trait, Function<Call, Reply> handler) {
+    boolean open() {
+      return trait == Trait.OPEN || immediate();
+    }
+
+    boolean immediate() {
+      return trait == Trait.IMMEDIATE;
+    }
+
+    boolean reusable() {
+      return trait == Trait.REUSABLE;
+    }
+  }
 
   private Routes() {}
 
@@ -53,12 +68,40 @@ public final class Routes {
 
   /** A route whose handler gives the whole answer. */
   public void add(String method, String path, Function<Call, Reply> handler) {
-    routes.add(new Route(HttpMethod.valueOf(method), path, false, handler));
+    routes.add(new Route(HttpMethod.valueOf(method), path, Trait.PLAIN, handler));
   }
 
-  /** Like {@link #add}, for a route that needs no token. */
+  /**
+   * Like {@link #add}, for a route that needs no token, and is served as to {@link Caller#nobody}.
+   */
   public void open(String method, String path, Function<Call, Reply> handler) {
-    routes.add(new Route(HttpMethod.valueOf(method), path, true, handler));
+    routes.add(new Route(HttpMethod.valueOf(method), path, Trait.OPEN, handler));
+  }
+
+  /**
+   * A read that needs no token, touches no store, and is answered even when all workers are busy.
+   * It must not block.
+   */
+  public void immediate(String path, Function<Call, Reply> handler) {
+    routes.add(new Route(HttpMethod.GET, path, Trait.IMMEDIATE, handler));
+  }
+
+  /**
+   * Lets the answers of a GET route that was added be given again. All that they depend on must
+   * leave {@link Evidence}, or be among the headers that {@link KeptAnswers} knows.
+   */
+  public void reuse(String path) {
+    Route route =
+        routes.stream()
+            .filter(
+                each ->
+                    each.method().equals(HttpMethod.GET)
+                        && each.path().equals(path)
+                        && each.trait() == Trait.PLAIN)
+            .findFirst()
+            .orElseThrow();
+    routes.set(
+        routes.indexOf(route), new Route(route.method(), path, Trait.REUSABLE, route.handler()));
   }
 
   /** A route whose handler does something and always gives the same {@code answer}. */
@@ -70,6 +113,6 @@ public final class Routes {
   }
 
   private void json(HttpMethod method, String path, Function<Call, JsonNode> handler) {
-    routes.add(new Route(method, path, false, call -> Reply.json(200, handler.apply(call))));
+    routes.add(new Route(method, path, Trait.PLAIN, call -> Reply.json(200, handler.apply(call))));
   }
 }

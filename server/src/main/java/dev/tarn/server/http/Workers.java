@@ -1,17 +1,27 @@
 package dev.tarn.server.http;
 
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.Executor;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 
 /** The bounded pool on which handlers run, since they may block. */
-final class Workers implements Executor, AutoCloseable {
-  private static final int THREADS = 64;
-  private static final int QUEUE = 2048;
+final class Workers implements AutoCloseable {
+  static final int THREADS = 64;
+  static final int QUEUE = 2048;
+
+  /**
+   * A request that has waited longer is refused: its client has likely given up, and those behind
+   * it need not.
+   */
+  private static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
+
   private static final Duration IDLE = Duration.ofMinutes(1);
   private static final Duration GRACE = Duration.ofSeconds(20);
 
@@ -34,10 +44,34 @@ final class Workers implements Executor, AutoCloseable {
     pool.allowCoreThreadTimeOut(true);
   }
 
-  /** Throws {@link RejectedExecutionException} when the queue is full. */
-  @Override
-  public void execute(Runnable task) {
-    pool.execute(task);
+  /**
+   * Runs work, and completes on the caller's event loop. It fails, with the work not done, if there
+   * is too much ahead of it.
+   */
+  <T> Future<T> submit(Supplier<T> work) {
+    CompletableFuture<T> result = new CompletableFuture<>();
+    long submitted = System.nanoTime();
+    try {
+      pool.execute(
+          () -> {
+            if (System.nanoTime() - submitted > LONGEST_WAIT.toNanos()) {
+              result.completeExceptionally(new RejectedExecutionException("It waited too long"));
+            } else {
+              result.complete(work.get());
+            }
+          });
+    } catch (RejectedExecutionException e) {
+      result.completeExceptionally(e);
+    }
+    return Future.fromCompletionStage(result, Vertx.currentContext());
+  }
+
+  int busy() {
+    return pool.getActiveCount();
+  }
+
+  int waiting() {
+    return pool.getQueue().size();
   }
 
   @Override

@@ -10,6 +10,7 @@ import dev.tarn.api.Tarn;
 import dev.tarn.api.access.PrincipalDefinition;
 import dev.tarn.api.access.Privilege;
 import dev.tarn.api.access.Tokens;
+import dev.tarn.api.activity.Event;
 import dev.tarn.api.fileset.FilesetDefinition;
 import dev.tarn.api.function.FunctionDefinition;
 import dev.tarn.api.function.Overload;
@@ -25,8 +26,6 @@ import dev.tarn.api.type.Type;
 import dev.tarn.api.view.Query;
 import dev.tarn.api.view.Representation;
 import dev.tarn.api.view.ViewDefinition;
-import dev.tarn.core.Caller;
-import dev.tarn.embedded.DataFolder;
 import dev.tarn.server.TestServer;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -84,10 +83,8 @@ class RouteRulesTest {
                             .as("%s: %s", stated.rule(), stated.request())
                             .matches(expected(stated.rule()));
                       }));
-    }
-    try (DataFolder folder = DataFolder.open(data, null)) {
-      assertThat(folder.lakehouse().as(Caller.anonymous("test")).changes(0, 1000))
-          .extracting(logged -> logged.change().user())
+      assertThat(admin.tarn().activity().changes(0, 1000).events())
+          .extracting(Event::user)
           .as("who changed anything")
           .containsOnly("anonymous", "admin");
     }
@@ -180,6 +177,8 @@ class RouteRulesTest {
                 "POST /api/2.1/unity-catalog/staging-tables",
                 "{'name':'new','catalog_name':'main','schema_name':'s'}")
             .text("/id"));
+    ids.put("gone", tarn.schemas().create(SCHEMA.child("gone"), SchemaDefinition.empty()).id());
+    tarn.schemas().drop(SCHEMA.child("gone"), false);
     return ids;
   }
 }

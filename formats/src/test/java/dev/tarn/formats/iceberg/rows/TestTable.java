@@ -18,7 +18,7 @@ import dev.tarn.core.Caller;
 import dev.tarn.core.Lakehouse;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.store.Store;
-import dev.tarn.core.store.sqlite.SqliteStore;
+import dev.tarn.core.store.sql.SqlStore;
 import dev.tarn.formats.iceberg.IcebergFormat;
 import dev.tarn.formats.iceberg.LocalFileIO;
 import dev.tarn.formats.partition.WriteLimits;
@@ -51,7 +51,7 @@ final class TestTable implements AutoCloseable {
 
   TestTable(Path folder) {
     warehouse = folder.resolve("ware house%20");
-    store = SqliteStore.open(folder.resolve("tarn.db"));
+    store = SqlStore.sqlite(folder.resolve("tarn.db"));
     tarn =
         Lakehouse.open(
                 new Lakehouse.Parts(

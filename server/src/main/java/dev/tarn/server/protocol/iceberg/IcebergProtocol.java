@@ -36,6 +36,9 @@ public final class IcebergProtocol implements Protocol {
     NamespaceRoutes.add(endpoints);
     TableRoutes.add(endpoints);
     ViewRoutes.add(endpoints);
+    for (String read : List.of("/tables", "/tables/:table")) {
+      routes.reuse("/v1/:prefix/namespaces/:namespace" + read);
+    }
     routes.open("POST", "/v1/oauth/tokens", OAuth::tokens);
     Delegation.add(endpoints, routes);
     routes.get("/v1/config", call -> config(call, endpoints.all()));

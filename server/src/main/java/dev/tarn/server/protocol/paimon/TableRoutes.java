@@ -49,6 +49,8 @@ final class TableRoutes {
         PaimonProtocol.DATABASE + "/register",
         Routes.answering(PaimonProtocol.DONE, TableRoutes::register));
     routes.get(ONE, call -> json(Target.of(call)).put("name", call.segment("table")));
+    routes.reuse(ONE);
+    routes.reuse(PaimonProtocol.DATABASE + "/tables");
     routes.get(PaimonProtocol.CATALOG + "/tables/id/:id", TableRoutes::byId);
     routes.add("POST", ONE, call -> Target.of(call).change(TableCall.Action.ALTER, call.body()));
     routes.add(

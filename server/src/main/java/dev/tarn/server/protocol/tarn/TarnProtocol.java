@@ -30,6 +30,7 @@ public final class TarnProtocol implements Protocol {
     MemberRoutes.add(routes);
     AccessRoutes.add(routes);
     StorageRoutes.add(routes);
+    ActivityRoutes.add(routes);
   }
 
   @Override

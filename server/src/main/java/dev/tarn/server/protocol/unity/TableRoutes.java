@@ -44,6 +44,8 @@ final class TableRoutes {
     routes.get("/table-summaries", TableRoutes::summaries);
     routes.post("/tables", call -> json(create(call, call.body())));
     routes.get("/tables/:name", call -> json(load(call, UnityRequests.fullName(call, 3))));
+    routes.reuse("/tables");
+    routes.reuse("/tables/:name");
     routes.delete(
         "/tables/:name",
         Routes.answering(

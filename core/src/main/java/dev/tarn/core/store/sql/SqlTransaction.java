@@ -1,20 +1,24 @@
-package dev.tarn.core.store.sqlite;
+package dev.tarn.core.store.sql;
 
 import dev.tarn.api.Audit;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.LoggedChange;
 import dev.tarn.core.store.Transaction;
+import dev.tarn.core.store.Words;
 import java.util.List;
 import java.util.function.Consumer;
 
 /** The store's writes, on the connection that holds the write lock. */
 final class SqlTransaction extends SqlReader implements Transaction {
   private final SqlConnection connection;
-  private Consumer<Entry> listener = entry -> {};
+  private Consumer<Entry> listener;
 
-  SqlTransaction(SqlConnection connection) {
+  /** Tells {@code touched} what a listener would hear. */
+  SqlTransaction(Dialect dialect, SqlConnection connection, Consumer<Entry> touched) {
+    super(dialect);
     this.connection = connection;
+    this.listener = touched;
   }
 
   @Override
@@ -45,7 +49,8 @@ final class SqlTransaction extends SqlReader implements Transaction {
         audit.createdAt(),
         audit.updatedBy(),
         audit.updatedAt(),
-        encode(entry.body()));
+        Rows.encode(entry.body()));
+    index(entry);
     claim(entry);
     link(entry);
   }
@@ -67,8 +72,12 @@ final class SqlTransaction extends SqlReader implements Transaction {
         after.since(),
         after.audit().updatedBy(),
         after.audit().updatedAt(),
-        encode(after.body()),
+        Rows.encode(after.body()),
         before.id());
+    if (!Words.same(before, after)) {
+      connection.execute(dialect.removeText, before.id());
+      index(after);
+    }
     if (!before.body().claims().equals(after.body().claims())) {
       release(before);
       claim(after);
@@ -82,6 +91,7 @@ final class SqlTransaction extends SqlReader implements Transaction {
   @Override
   public void delete(Entry entry) {
     listener.accept(entry);
+    connection.execute(dialect.removeText, entry.id());
     connection.execute("DELETE FROM objects WHERE id = ?", entry.id());
     release(entry);
     unlink(entry);
@@ -89,24 +99,46 @@ final class SqlTransaction extends SqlReader implements Transaction {
 
   @Override
   public void log(LoggedChange change) {
+    // Writers take turns, so unlike a sequence this cannot commit out of order, or leave a gap.
     connection.execute(
-        "INSERT INTO changes (at, caller, protocol, action, object, name, body) VALUES (?, ?, ?, ?, ?, ?, ?)",
-        change.at(),
-        change.user(),
-        change.protocol(),
-        change.action(),
-        change.object(),
-        encode(change.name()),
-        encode(change.body()));
+        "INSERT INTO changes (position, at, object, scope, event) SELECT coalesce(max(position), 0) + 1, ?, ?, ?, ? FROM changes",
+        change.event().at(),
+        change.event().id(),
+        Rows.scope(change),
+        Rows.encode(change.event()));
+  }
+
+  /** Adds a change at the position that it had in another store. */
+  void restore(LoggedChange change) {
+    connection.execute(
+        "INSERT INTO changes (position, at, object, scope, event) VALUES (?, ?, ?, ?, ?)",
+        change.event().position(),
+        change.event().at(),
+        change.event().id(),
+        Rows.scope(change),
+        Rows.encode(change.at(0).event()));
+  }
+
+  /** Deletes the changes up to a position. */
+  int forget(long position) {
+    return connection.execute("DELETE FROM changes WHERE position <= ?", position);
   }
 
   @Override
   public void onChange(Consumer<Entry> listener) {
-    this.listener = listener;
+    this.listener = this.listener.andThen(listener);
+  }
+
+  private void index(Entry entry) {
+    String terms = Words.termsOf(entry);
+    if (!terms.isEmpty()) {
+      connection.execute(dialect.addText, terms, entry.id());
+    }
   }
 
   private void claim(Entry entry) {
-    forEachClaim(entry, "INSERT OR IGNORE INTO locations (location, object) VALUES (?, ?)");
+    forEachClaim(
+        entry, "INSERT INTO locations (location, object) VALUES (?, ?) ON CONFLICT DO NOTHING");
   }
 
   private void release(Entry entry) {

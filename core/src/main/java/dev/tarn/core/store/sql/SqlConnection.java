@@ -1,21 +1,20 @@
-package dev.tarn.core.store.sqlite;
+package dev.tarn.core.store.sql;
 
-import java.nio.file.Path;
+import static java.util.Objects.requireNonNullElse;
+
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.sqlite.SQLiteConfig;
 
 /** One connection and its prepared statements, for one thread at a time. */
 final class SqlConnection implements AutoCloseable {
-  private static final int BUSY_TIMEOUT_MILLIS = 10_000;
-
   private final Connection connection;
   private final Map<String, PreparedStatement> statements = new HashMap<>();
 
@@ -31,38 +30,32 @@ final class SqlConnection implements AutoCloseable {
     Failed(SQLException cause) {
       super(cause.getMessage(), cause);
     }
+
+    /** The standard code of the failure; empty if it has none. */
+    String state() {
+      return getCause() instanceof SQLException cause
+          ? requireNonNullElse(cause.getSQLState(), "")
+          : "";
+    }
   }
 
-  private SqlConnection(Connection connection) {
+  SqlConnection(Connection connection) {
     this.connection = connection;
   }
 
-  static SqlConnection open(Path file) {
-    SQLiteConfig config = new SQLiteConfig();
-    config.setJournalMode(SQLiteConfig.JournalMode.WAL);
-    config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
-    config.setTempStore(SQLiteConfig.TempStore.MEMORY);
-    config.setBusyTimeout(BUSY_TIMEOUT_MILLIS);
-    config.setGetGeneratedKeys(false);
-    try {
-      // As a URI, because the driver takes a question mark in a plain path for its options.
-      return new SqlConnection(config.createConnection("jdbc:sqlite:" + file.toUri()));
+  /** Runs several statements that have no parameters. */
+  void script(String sql) {
+    try (Statement statement = connection.createStatement()) {
+      statement.executeUpdate(sql);
     } catch (SQLException e) {
       throw new Failed(e);
     }
   }
 
-  void migrate(Path file) {
+  /** Runs a statement, and returns how many rows it changed. */
+  int execute(String sql, Object... parameters) {
     try {
-      Migrations.apply(connection, file);
-    } catch (SQLException e) {
-      throw new Failed(e);
-    }
-  }
-
-  void execute(String sql, Object... parameters) {
-    try {
-      prepare(sql, parameters).executeUpdate();
+      return prepare(sql, parameters).executeUpdate();
     } catch (SQLException e) {
       throw failed(sql, e);
     }
@@ -78,6 +71,11 @@ final class SqlConnection implements AutoCloseable {
     } catch (SQLException e) {
       throw failed(sql, e);
     }
+  }
+
+  /** The one number that a query gives. */
+  long number(String sql, Object... parameters) {
+    return query(sql, row -> row.getLong(1), parameters).get(0);
   }
 
   @Override
@@ -99,14 +97,18 @@ final class SqlConnection implements AutoCloseable {
       Object value = parameters[i];
       if (value instanceof Instant instant) {
         statement.setLong(i + 1, instant.toEpochMilli());
+      } else if (value instanceof Number number) {
+        statement.setLong(i + 1, number.longValue());
       } else {
-        statement.setObject(i + 1, value instanceof Number ? value : value.toString());
+        // PostgreSQL refuses a NUL. No name has that or any other control character, so one that is
+        // asked for stays missing.
+        statement.setString(i + 1, value.toString().replace('\0', '\1'));
       }
     }
     return statement;
   }
 
-  /** The driver finalizes a statement that fails, so the next use must prepare it again. */
+  /** SQLite's driver finalizes a statement that fails, so the next use must prepare it again. */
   private Failed failed(String sql, SQLException cause) {
     PreparedStatement spoiled = statements.remove(sql);
     try {

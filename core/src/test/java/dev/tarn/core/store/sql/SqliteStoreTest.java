@@ -1,4 +1,4 @@
-package dev.tarn.core.store.sqlite;
+package dev.tarn.core.store.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Test;
 class SqliteStoreTest extends StoreContract {
   @Override
   protected Store open() {
-    return SqliteStore.open(folder.resolve("a?b %20#é.db"));
+    return SqlStore.sqlite(folder.resolve("a?b %20#é.db"));
   }
 
   @Test
@@ -54,11 +54,11 @@ class SqliteStoreTest extends StoreContract {
   @Test
   void aStoreOfALaterFormatIsRefused() {
     Path file = folder.resolve("later.db");
-    try (SqlConnection connection = SqlConnection.open(file)) {
+    try (SqlConnection connection = Sqlite.connect(file)) {
       connection.execute("PRAGMA user_version = 99");
     }
 
-    assertThatThrownBy(() -> SqliteStore.open(file))
+    assertThatThrownBy(() -> SqlStore.sqlite(file))
         .isInstanceOf(UnsupportedException.class)
         .hasMessageContainingAll("format 99", "newer Tarn");
   }
@@ -68,7 +68,7 @@ class SqliteStoreTest extends StoreContract {
     Path file =
         Files.writeString(folder.resolve("notes.db"), "These are somebody's notes. ".repeat(10));
 
-    assertThatThrownBy(() -> SqliteStore.open(file))
+    assertThatThrownBy(() -> SqlStore.sqlite(file))
         .isInstanceOf(StorageException.class)
         .hasMessageContaining("is not Tarn's");
     assertThat(file).content().startsWith("These are");
@@ -80,7 +80,7 @@ class SqliteStoreTest extends StoreContract {
     write(
         transaction -> {
           SqlReader explaining =
-              new SqlReader() {
+              new SqlReader(Dialect.SQLITE) {
                 @Override
                 <T> List<T> query(
                     String sql, SqlConnection.RowMapper<T> mapper, Object... parameters) {
@@ -98,11 +98,14 @@ class SqliteStoreTest extends StoreContract {
           explaining.names(Entry.ROOT, ObjectKind.TABLE, "csv", "", 10);
           explaining.children(Entry.ROOT, Set.of(ObjectKind.TABLE), Set.of(Entry.State.LIVE), 1);
           explaining.referring(Entry.ROOT);
+          explaining.namesConcerning(Entry.ROOT, ObjectKind.TABLE, "etl", Set.of(Entry.ROOT));
           explaining.inState(Entry.State.DROPPED);
           explaining.overlapping(Location.parse("/w"));
         });
 
-    assertThat(plans).noneMatch(plan -> plan.matches("SCAN (objects|locations).*|.*ORDER BY"));
+    assertThat(plans)
+        .noneMatch(
+            plan -> plan.matches("SCAN (objects|locations|links|l|o|child)\\b.*|.*ORDER BY"));
     assertThat(plans.get(0)).contains("objects_by_name");
     assertThat(plans.get(1)).contains("objects_by_kind");
     assertThat(plans.get(2)).contains("COVERING INDEX objects_by_kind");

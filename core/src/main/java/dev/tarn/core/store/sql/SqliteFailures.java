@@ -1,4 +1,4 @@
-package dev.tarn.core.store.sqlite;
+package dev.tarn.core.store.sql;
 
 import dev.tarn.api.error.OutcomeUnknownException;
 import dev.tarn.api.error.StorageException;

@@ -1,0 +1,112 @@
+package dev.tarn.core;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.ObjectRef;
+import dev.tarn.api.activity.Trash;
+import dev.tarn.api.error.ConflictException;
+import dev.tarn.api.error.ForbiddenException;
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.NotFoundException;
+import dev.tarn.core.store.Entry;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The objects that have been dropped and can still be restored. */
+final class TrashRules implements Trash {
+  private final Router router;
+  private final Workspace workspace;
+  private final Guard guard;
+
+  TrashRules(Router router) {
+    this.router = router;
+    this.workspace = router.workspace();
+    this.guard = router.guard();
+  }
+
+  @Override
+  public List<Item> list() {
+    List<Item> items = new ArrayList<>();
+    for (Entry entry : workspace.store().inState(Entry.State.DROPPED)) {
+      Node node = workspace.tree().nodeOf(entry);
+      if ((node.parent() == null || node.parent().isPresent()) && owns(node)) {
+        items.add(
+            new Item(
+                node.id(),
+                node.ref(),
+                entry.audit().updatedBy(),
+                entry.since(),
+                entry.since().plus(Purge.RETENTION)));
+      }
+    }
+    Collections.reverse(items);
+    return items;
+  }
+
+  @Override
+  public ObjectRef restore(UUID id, @Nullable String newName) {
+    Node seen = own(id);
+    if (seen.entry().kind() == ObjectKind.MODEL_VERSION && newName != null) {
+      throw new InvalidArgumentException("A model's version keeps its number.");
+    }
+    return workspace.edit(
+        edit -> {
+          Node dropped = restorable(edit.reread(id), id);
+          Node parent = dropped.parent();
+          if (parent != null && !parent.isPresent()) {
+            throw new NotFoundException(
+                parent.entry().kind(),
+                parent.name(),
+                parent.title() + " has been dropped too. Restore it first.");
+          }
+          dropped.upwards().skip(1).forEach(Tree::inUse);
+          if (newName != null
+              && (dropped.entry().kind() == ObjectKind.USER
+                  || dropped.entry().kind() == ObjectKind.GROUP)) {
+            throw new InvalidArgumentException(
+                "A user or a group comes back only under its own name.");
+          }
+          if (dropped.entry().kind() == ObjectKind.EXTERNAL_LOCATION) {
+            new LocationRules(router).admit(edit, id, dropped.entry().body());
+          }
+          return edit.restore(dropped, requireNonNullElse(newName, dropped.entry().name())).ref();
+        });
+  }
+
+  @Override
+  public void purge(UUID id) {
+    if (!new Purge(workspace, router.estate()).purge(own(id).entry(), () -> false)) {
+      throw new ConflictException("The object was restored or purged meanwhile.");
+    }
+  }
+
+  private Node own(UUID id) {
+    return restorable(
+        workspace.store().get(id).map(workspace.tree()::nodeOf).filter(this::owns), id);
+  }
+
+  private boolean owns(Node node) {
+    return !guard.restricts()
+        || guard.reach(node).filter(reached -> reached.rights().owns()).isPresent();
+  }
+
+  private Node restorable(Optional<Node> found, UUID id) {
+    return found
+        .filter(
+            node ->
+                node.entry().state() == Entry.State.DROPPED && !node.isWithin(Entry.State.PURGING))
+        .orElseThrow(
+            () ->
+                guard.restricts()
+                    ? new ForbiddenException(
+                        "%s owns nothing that can be restored and has the id %s."
+                            .formatted(guard.who(), id))
+                    : new InvalidArgumentException(
+                        "Nothing that can be restored has the id " + id + "."));
+  }
+}

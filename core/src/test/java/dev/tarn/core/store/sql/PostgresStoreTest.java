@@ -1,0 +1,213 @@
+package dev.tarn.core.store.sql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.UnavailableException;
+import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.core.storage.Location;
+import dev.tarn.core.store.CachingStore;
+import dev.tarn.core.store.Entry;
+import dev.tarn.core.store.Evidence;
+import dev.tarn.core.store.Store;
+import dev.tarn.core.store.StoreContract;
+import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+class PostgresStoreTest extends StoreContract {
+  private static EmbeddedPostgres postgres;
+
+  private final String database = newDatabase();
+
+  @BeforeAll
+  static void startPostgres() throws IOException {
+    postgres =
+        EmbeddedPostgres.builder()
+            .setPGStartupWait(Duration.ofMinutes(1))
+            .setServerConfig("listen_addresses", "127.0.0.1")
+            .setServerConfig("unix_socket_directories", "")
+            .start();
+  }
+
+  @AfterAll
+  static void stopPostgres() throws IOException {
+    postgres.close();
+  }
+
+  @Override
+  protected Store open() {
+    return node(database);
+  }
+
+  @Test
+  void whatOneNodeAcknowledgedNoOtherMissesOnceItHasCaughtUp() {
+    Entry entry = table("t", "/w/t");
+    try (Store other = node(database)) {
+      assertThat(other.find(entry.slot())).isEmpty();
+      write(transaction -> transaction.insert(entry));
+      assertThat(other.find(entry.slot())).as("from its cache").isEmpty();
+      other.peers().await();
+      Evidence.Backed<Optional<Entry>> read = Evidence.gather(() -> other.find(entry.slot()));
+      assertThat(read.result()).contains(entry);
+      assertThat(read.stillTrue().getAsBoolean()).isTrue();
+
+      write(
+          transaction -> {
+            transaction.delete(entry);
+            IntStream.range(0, 1100).forEach(i -> transaction.insert(table("more" + i, "/w/" + i)));
+          });
+      other.peers().await();
+
+      assertThat(read.stillTrue().getAsBoolean()).as("after a commit too large to list").isFalse();
+      assertThat(other.find(entry.slot())).isEmpty();
+    }
+  }
+
+  @Test
+  void nodesThatStartAtOnceMigrateOnceAndTakeTurnsUnderAKey() {
+    String fresh = newDatabase();
+    AtomicInteger inside = new AtomicInteger();
+    ExecutorService threads = Executors.newCachedThreadPool();
+    List<CompletableFuture<Void>> nodes =
+        IntStream.range(0, 4)
+            .mapToObj(
+                i ->
+                    CompletableFuture.runAsync(
+                        () -> {
+                          try (Store node = node(fresh)) {
+                            for (int turn = 0; turn < 10; turn++) {
+                              node.peers()
+                                  .excluded(
+                                      List.of("key"),
+                                      () -> {
+                                        assertThat(inside.incrementAndGet()).isOne();
+                                        node.write(
+                                            transaction -> {
+                                              transaction.log(change(Entry.ROOT, Instant.EPOCH));
+                                              return true;
+                                            });
+                                        return inside.decrementAndGet();
+                                      });
+                            }
+                          }
+                        },
+                        threads))
+            .toList();
+    threads.shutdown();
+    nodes.forEach(CompletableFuture::join);
+
+    try (Store node = node(fresh)) {
+      assertThat(node.log().head()).isEqualTo(40);
+    }
+  }
+
+  @Test
+  void aKeyTooLongToIndexIsTheCallersMistake() {
+    Random random = new Random(1);
+    String path =
+        "/"
+            + random
+                .ints(2000, 0x4e00, 0x9fff)
+                .mapToObj(Character::toString)
+                .collect(Collectors.joining());
+
+    assertThatThrownBy(() -> write(transaction -> transaction.insert(table("t", path))))
+        .isInstanceOf(InvalidArgumentException.class);
+    write(transaction -> transaction.insert(table("t", "/w/t")));
+  }
+
+  @Test
+  void aBackupOfSqliteFillsPostgresWholeOrNotAtAll() {
+    List<Entry> entries =
+        IntStream.range(0, 600).mapToObj(i -> table("t" + (1000 + i), "/w/" + i)).toList();
+    ByteArrayOutputStream backup = new ByteArrayOutputStream();
+    try (Store laptop = SqlStore.sqlite(folder.resolve("tarn.db"))) {
+      laptop.write(
+          transaction -> {
+            entries.forEach(transaction::insert);
+            transaction.log(change(Entry.ROOT, Instant.EPOCH));
+            return true;
+          });
+      laptop.backup(backup);
+    }
+    byte[] bytes = backup.toByteArray();
+
+    try (SqlStore cluster = SqlStore.postgres(url(database))) {
+      for (int length : List.of(0, bytes.length / 2, bytes.length - 1)) {
+        assertThatThrownBy(() -> cluster.restore(new ByteArrayInputStream(bytes, 0, length)))
+            .hasMessageContaining("not a whole backup");
+      }
+      assertThat(cluster.restore(new ByteArrayInputStream(bytes))).isEqualTo(600);
+      assertThatThrownBy(() -> cluster.restore(new ByteArrayInputStream(bytes)))
+          .hasMessageContaining("in use already");
+
+      assertThat(cluster.list(Entry.ROOT, ObjectKind.TABLE, "", 1000)).isEqualTo(entries);
+      assertThat(cluster.overlapping(Location.parse("/w/7"))).containsExactly(entries.get(7));
+      assertThat(cluster.log().after(0, 10))
+          .containsExactly(change(Entry.ROOT, Instant.EPOCH).at(1));
+    }
+  }
+
+  @Test
+  void aLaterFormatAndAMissingDatabaseAreRefusedWithoutThePassword() {
+    run(database, "UPDATE head SET format = 99");
+
+    assertThatThrownBy(() -> node(database))
+        .isInstanceOf(UnsupportedException.class)
+        .hasMessageContaining("newer Tarn")
+        .message()
+        .doesNotContain("hush");
+    assertThatThrownBy(() -> node("absent"))
+        .isInstanceOf(UnavailableException.class)
+        .hasMessageContaining("\"absent\" does not exist")
+        .message()
+        .doesNotContain("hush");
+  }
+
+  private static Store node(String database) {
+    return new CachingStore(SqlStore.postgres(url(database)), 1 << 20);
+  }
+
+  private static String url(String database) {
+    return "jdbc:postgresql://127.0.0.1:%s/%s?user=postgres&password=hush"
+        .formatted(postgres.getPort(), database);
+  }
+
+  private static String newDatabase() {
+    String name = "d" + UUID.randomUUID().toString().replace("-", "");
+    run("postgres", "CREATE DATABASE " + name);
+    return name;
+  }
+
+  private static void run(String database, String sql) {
+    try (Connection connection = DriverManager.getConnection(url(database));
+        Statement statement = connection.createStatement()) {
+      statement.execute(sql);
+    } catch (SQLException e) {
+      throw new AssertionError(e);
+    }
+  }
+}

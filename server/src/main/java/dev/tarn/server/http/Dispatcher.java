@@ -1,0 +1,86 @@
+package dev.tarn.server.http;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tarn.core.store.Peers;
+import io.vertx.core.Future;
+import io.vertx.core.Handler;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServerRequest;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes each request on the event loop: answers it there if the answer is at hand, and else finds
+ * its route.
+ */
+final class Dispatcher implements Handler<HttpServerRequest> {
+  private final Services services;
+  private final ForeignPages foreignPages;
+  private final Consumer<Exchange.Served> observer;
+  private final List<Mount> mounts = new ArrayList<>();
+
+  /**
+   * The first protocol with a prefix that fits gets a request, and the very first refuses one that
+   * fits none.
+   */
+  Dispatcher(
+      Services services,
+      List<Protocol> protocols,
+      ForeignPages foreignPages,
+      Consumer<Exchange.Served> observer) {
+    this.services = services;
+    this.foreignPages = foreignPages;
+    this.observer = observer;
+    protocols.forEach(
+        protocol ->
+            protocol
+                .prefixes()
+                .forEach(prefix -> mounts.add(new Mount(protocol, prefix, services))));
+  }
+
+  @Override
+  public void handle(HttpServerRequest request) {
+    Exchange exchange = new Exchange(request, observer);
+    String objection = foreignPages.objection(request);
+    if (objection != null) {
+      mountOf(segments(request)).refuse(exchange, 403, objection);
+      return;
+    }
+    boolean plainRead =
+        request.method().equals(HttpMethod.GET)
+            && request.getHeader(HttpHeaders.CONTENT_LENGTH) == null
+            && request.getHeader(HttpHeaders.TRANSFER_ENCODING) == null;
+    KeptAnswers.Kept kept = plainRead ? services.answers().find(KeptAnswers.keyOf(request)) : null;
+    Peers peers = services.lakehouse().peers();
+    if (kept != null && peers.exist()) {
+      Future.fromCompletionStage(peers.catchUp(), Vertx.currentContext())
+          .onComplete(caughtUp -> answer(exchange, caughtUp.succeeded() ? kept : null));
+    } else {
+      answer(exchange, kept);
+    }
+  }
+
+  private void answer(Exchange exchange, KeptAnswers.@Nullable Kept kept) {
+    if (kept != null && kept.stillTrue().getAsBoolean()) {
+      exchange.send(kept.reply(), kept.operation(), kept.user());
+    } else {
+      String[] segments = segments(exchange.request());
+      mountOf(segments).handle(exchange, segments);
+    }
+  }
+
+  private Mount mountOf(String[] segments) {
+    return mounts.stream().filter(mount -> mount.fits(segments)).findFirst().orElse(mounts.get(0));
+  }
+
+  /** A slash at the end makes no difference. */
+  private static String[] segments(HttpServerRequest request) {
+    String path = requireNonNullElse(request.path(), "");
+    return (path.endsWith("/") ? path.substring(0, path.length() - 1) : path).split("/", -1);
+  }
+}

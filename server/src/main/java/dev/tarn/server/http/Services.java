@@ -1,0 +1,12 @@
+package dev.tarn.server.http;
+
+import dev.tarn.core.Lakehouse;
+import dev.tarn.server.auth.Authenticator;
+
+/** What all of a server's endpoints share. */
+record Services(
+    Lakehouse lakehouse,
+    Authenticator authenticator,
+    Workers workers,
+    KeptAnswers answers,
+    Metrics metrics) {}
