@@ -1,5 +1,6 @@
 package dev.tarn.cli;
 
+import java.util.List;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 
@@ -17,6 +18,11 @@ final class Logging {
       show("warn", Level.WARNING);
       // It warns at each load of a table that is too young to have a checkpoint.
       setUnlessGiven(SLF4J + "log.io.delta.kernel.internal.snapshot.SnapshotManager", "error");
+      // These warn at each attempt to connect and at each refusal, which Tarn reports once or
+      // answers.
+      for (String client : List.of("org.apache.kafka", "org.mariadb", "hive.metastore")) {
+        setUnlessGiven(SLF4J + "log." + client, "error");
+      }
     } else {
       show("off", Level.OFF);
     }

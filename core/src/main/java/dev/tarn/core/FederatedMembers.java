@@ -5,6 +5,7 @@ import dev.tarn.api.ObjectKind;
 import dev.tarn.api.Page;
 import dev.tarn.api.PageRequest;
 import dev.tarn.core.source.Found;
+import dev.tarn.core.source.Pages;
 import dev.tarn.core.source.SourceObjects;
 import java.util.List;
 import java.util.Optional;
@@ -20,7 +21,7 @@ record FederatedMembers<D, S extends SourceObjects<D>>(
   Page<String> names(Name schema, PageRequest page) {
     Names.checkShape(ObjectKind.SCHEMA, schema);
     visit.requireContainer(schema);
-    return Visit.page(objects.map(all -> all.names(schema)).orElse(List.of()), page);
+    return Pages.of(objects.map(all -> all.names(schema)).orElse(List.of()), page);
   }
 
   Optional<Found<D>> find(Name name) {

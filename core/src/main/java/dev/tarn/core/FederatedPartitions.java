@@ -9,6 +9,7 @@ import dev.tarn.api.error.NotFoundException;
 import dev.tarn.api.table.PartitionDefinition;
 import dev.tarn.api.table.PartitionInfo;
 import dev.tarn.api.table.Partitions;
+import dev.tarn.core.source.Pages;
 import dev.tarn.core.source.SourcePartitions;
 import java.util.Comparator;
 import java.util.List;
@@ -49,7 +50,7 @@ record FederatedPartitions(Visit visit) implements Partitions {
 
   @Override
   public Page<String> names(Name table, PageRequest page) {
-    return Visit.page(of(table).names(visit.fold(table)), page);
+    return Pages.of(of(table).names(visit.fold(table)), page);
   }
 
   @Override

@@ -49,14 +49,7 @@ record FederatedProvider(String name, CatalogType type, Workspace workspace, Sou
   @Override
   public TableDocuments tableDocuments(Caller caller, CatalogInfo catalog, String format) {
     return visiting(
-        caller,
-        catalog,
-        TableDocuments.class,
-        visit ->
-            visit
-                .source()
-                .tableDocuments(format)
-                .orElseThrow(() -> visit.lacks(format + " metadata to serve")));
+        caller, catalog, TableDocuments.class, visit -> new FederatedTableDocuments(visit, format));
   }
 
   @Override

@@ -11,6 +11,7 @@ import dev.tarn.api.Schemas;
 import dev.tarn.api.error.AlreadyExistsException;
 import dev.tarn.api.error.NotEmptyException;
 import dev.tarn.core.source.Found;
+import dev.tarn.core.source.Pages;
 import dev.tarn.core.source.SourceSchemas;
 import dev.tarn.core.store.Body;
 import java.util.List;
@@ -59,7 +60,7 @@ final class FederatedSchemas implements Schemas {
   public Page<SchemaInfo> list(Name given, PageRequest page) {
     Name parent = visit.fold(given);
     visit.requireContainer(parent);
-    return Visit.described(Visit.page(children(parent), page), name -> find(parent.child(name)));
+    return Visit.described(Pages.of(children(parent), page), name -> find(parent.child(name)));
   }
 
   @Override

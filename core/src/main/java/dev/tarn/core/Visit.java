@@ -6,7 +6,6 @@ import dev.tarn.api.Audit;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.Page;
-import dev.tarn.api.PageRequest;
 import dev.tarn.api.error.AlreadyExistsException;
 import dev.tarn.api.error.NotFoundException;
 import dev.tarn.api.error.UnsupportedException;
@@ -89,19 +88,6 @@ record Visit(Workspace workspace, Node catalog, Source source, NameLocks locks) 
         "%s is a %s catalog, which has no %s."
             .formatted(
                 catalog.name().display(), catalog.body(Body.Catalog.class).provider(), what));
-  }
-
-  static Page<String> page(List<String> names, PageRequest page) {
-    String after = page.after();
-    List<String> rest =
-        names.stream()
-            .filter(name -> after == null || PageRequest.ORDER.compare(name, after) > 0)
-            .distinct()
-            .sorted(PageRequest.ORDER)
-            .toList();
-    return rest.size() <= page.size()
-        ? new Page<>(rest, null)
-        : new Page<>(rest.subList(0, page.size()), rest.get(page.size() - 1));
   }
 
   /** The objects that a page names, but for those that have gone since. */

@@ -25,6 +25,7 @@ import dev.tarn.formats.paimon.PaimonSource;
 import dev.tarn.formats.plain.PlainFiles;
 import dev.tarn.formats.storage.CatalogStorage;
 import dev.tarn.formats.storage.Places;
+import dev.tarn.providers.Connectors;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.FileChannel;
@@ -64,7 +65,7 @@ public final class DataFolder implements AutoCloseable {
                 storage,
                 formats(storage),
                 List.of(new IcebergViews(storage)),
-                List.of(),
+                Connectors.all(),
                 warehouse,
                 Clock.systemUTC()));
     this.janitor = new Janitor(lakehouse, options.retention());

@@ -1,5 +1,6 @@
 package dev.tarn.cli.command;
 
+import dev.tarn.api.CatalogInfo;
 import dev.tarn.api.table.Layout;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.type.Expression;
@@ -70,8 +71,9 @@ final class NewTable {
   @Option(
       names = "--format",
       paramLabel = "FORMAT",
-      description = "One of ${COMPLETION-CANDIDATES}. Default: DELTA.")
-  private Format format = Format.DELTA;
+      description =
+          "One of ${COMPLETION-CANDIDATES}. Default: DELTA, or a federated catalog's own.")
+  private @Nullable Format format;
 
   @Option(
       names = "--table_type",
@@ -89,12 +91,27 @@ final class NewTable {
   TableDefinition definition(Console console) {
     requireConsistent();
     return new TableDefinition(
-        format.name(),
+        (format == null ? Format.DELTA : format).name(),
         Values.location(location, console),
         columns == null ? List.of() : Values.parse("--columns", columns, ColumnParser::parse),
         layout(),
         description.comment(),
         description.properties());
+  }
+
+  /**
+   * The definition as a catalog takes it: a federated one has its own format, unless one is given.
+   */
+  TableDefinition in(CatalogInfo catalog, TableDefinition table) {
+    return format != null || !catalog.federated()
+        ? table
+        : new TableDefinition(
+            TableDefinition.SOURCE_FORMAT,
+            table.location(),
+            table.columns(),
+            table.layout(),
+            table.comment(),
+            table.properties());
   }
 
   private Layout layout() {
@@ -115,7 +132,7 @@ final class NewTable {
 
   private void requireConsistent() {
     Ownership.check(ownership, location, "table");
-    if (from != null && !format.takesRows()) {
+    if (from != null && format != null && !format.takesRows()) {
       throw new UsageException(
           "--format is that of the table, not of --from, and rows cannot be written to a %s table."
               .formatted(format));

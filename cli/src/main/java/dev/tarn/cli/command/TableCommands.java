@@ -55,11 +55,12 @@ public final class TableCommands {
       @Mixin Dialect dialect,
       @Mixin SharedFlags flags) {
     Name fullName = name.in(flags.metalake());
-    TableDefinition definition = table.definition(console);
+    TableDefinition declared = table.definition(console);
     String from = table.from();
     flags.run(
         console,
         tarn -> {
+          TableDefinition definition = table.in(tarn.catalogs().load(fullName.prefix(2)), declared);
           TableInfo created;
           if (from == null) {
             created = tarn.tables().create(fullName, definition);

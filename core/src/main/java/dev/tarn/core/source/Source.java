@@ -2,7 +2,6 @@ package dev.tarn.core.source;
 
 import dev.tarn.api.Name;
 import dev.tarn.api.error.TarnException;
-import dev.tarn.core.provider.TableDocuments;
 import dev.tarn.core.provider.ViewDocuments;
 import java.util.Optional;
 
@@ -37,7 +36,7 @@ public interface Source extends AutoCloseable {
     return Optional.empty();
   }
 
-  default Optional<TableDocuments> tableDocuments(String format) {
+  default Optional<SourceDocuments> tableDocuments(String format) {
     return Optional.empty();
   }
 

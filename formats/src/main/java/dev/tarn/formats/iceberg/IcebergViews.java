@@ -155,7 +155,7 @@ public final class IcebergViews implements ViewFormat {
         Map.of(name(), document));
   }
 
-  private static dev.tarn.api.view.ViewVersion neutral(ViewVersion version, ViewMetadata metadata) {
+  static dev.tarn.api.view.ViewVersion neutral(ViewVersion version, ViewMetadata metadata) {
     List<Representation> representations = new ArrayList<>();
     for (ViewRepresentation representation : version.representations()) {
       if (!(representation instanceof SQLViewRepresentation sql)) {

@@ -33,7 +33,8 @@ class LayeringIT {
           "json", List.of(),
           "core", List.of("json"),
           "formats", List.of("json", "core"),
-          "embedded", List.of("core", "formats"),
+          "providers", List.of("json", "core", "formats"),
+"embedded", List.of("core", "formats", "providers"),
           "server", List.of("json", "core", "embedded"),
           "client", List.of("json"),
           "cli", List.of("json", "server"));

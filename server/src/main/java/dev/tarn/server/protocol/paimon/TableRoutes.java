@@ -59,10 +59,7 @@ final class TableRoutes {
         call ->
             new Target(call, Target.of(call).whole(), null)
                 .change(TableCall.Action.REPLACE, call.body()));
-    routes.delete(
-        ONE,
-        Routes.answering(
-            PaimonProtocol.DONE, call -> call.tarn().tables().drop(Target.of(call).whole())));
+    routes.delete(ONE, Routes.answering(PaimonProtocol.DONE, TableRoutes::drop));
     routes.post(
         PaimonProtocol.CATALOG + "/tables/rename",
         Routes.answering(PaimonProtocol.DONE, TableRoutes::rename));
@@ -114,6 +111,16 @@ final class TableRoutes {
                         null,
                         "No table of this warehouse has the id " + id + "."));
     return json(new Target(call, name, null));
+  }
+
+  /** To this protocol a drop takes the files along, which a federated catalog must be told. */
+  private static void drop(Call call) {
+    Name name = Target.of(call).whole();
+    if (call.tarn().catalogs().load(name.prefix(2)).federated()) {
+      call.tarn().tables().purge(name);
+    } else {
+      call.tarn().tables().drop(name);
+    }
   }
 
   private static void rename(Call call) {

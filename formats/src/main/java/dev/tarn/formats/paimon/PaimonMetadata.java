@@ -1,0 +1,36 @@
+package dev.tarn.formats.paimon;
+
+import dev.tarn.api.type.Column;
+import dev.tarn.json.Fields;
+import dev.tarn.json.Json;
+import dev.tarn.json.paimon.PaimonTypes;
+import java.util.List;
+import org.apache.paimon.fs.FileIO;
+import org.apache.paimon.schema.Schema;
+import org.apache.paimon.types.DataField;
+
+/** What Tarn makes of Paimon's metadata, for tables and views that another catalog keeps. */
+public final class PaimonMetadata {
+  private PaimonMetadata() {}
+
+  /** Local files, which are on the disk once they are closed. */
+  public static FileIO files() {
+    return DurableFileIO.anywhere();
+  }
+
+  public static Schema schema(Fields json) {
+    return PaimonJson.schema(json);
+  }
+
+  public static List<Column> columns(List<DataField> fields) {
+    return PaimonTypes.read(
+        Fields.of(Json.object().set("fields", PaimonJson.write(fields)), ""), "fields");
+  }
+
+  public static List<DataField> viewFields(List<Column> columns) {
+    return PaimonTypes.describe(columns)
+        .valueStream()
+        .map(field -> PaimonJson.read(field, DataField.class))
+        .toList();
+  }
+}

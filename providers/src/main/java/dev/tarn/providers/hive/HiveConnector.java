@@ -1,0 +1,47 @@
+package dev.tarn.providers.hive;
+
+import dev.tarn.api.CatalogType;
+import dev.tarn.core.source.Connector;
+import dev.tarn.core.source.Source;
+import dev.tarn.providers.source.CatalogProperties;
+import java.util.Map;
+
+/** The provider {@code hive}. */
+public final class HiveConnector implements Connector {
+  private static final String URIS = "metastore.uris";
+  private static final String LIST_ALL = "list-all-tables";
+  private static final String CATALOG = "default.catalog";
+
+  /** A metastore, for a catalog of another provider that keeps its tables there. */
+  public static Source open(MetastoreAddress address) {
+    return new HiveSource(new Metastore(address), true);
+  }
+
+  @Override
+  public String name() {
+    return "hive";
+  }
+
+  @Override
+  public CatalogType type() {
+    return CatalogType.RELATIONAL;
+  }
+
+  @Override
+  public void check(Map<String, String> given) {
+    CatalogProperties properties = new CatalogProperties(name(), given);
+    MetastoreAddress.of(properties, URIS);
+    properties.flag(LIST_ALL, false);
+    if (!properties.optional(CATALOG).orElse("hive").equalsIgnoreCase("hive")) {
+      throw properties.invalid(
+          CATALOG, "must be hive: Tarn reaches only a metastore's default catalog");
+    }
+  }
+
+  @Override
+  public Source connect(Map<String, String> given) {
+    CatalogProperties properties = new CatalogProperties(name(), given);
+    return new HiveSource(
+        new Metastore(MetastoreAddress.of(properties, URIS)), properties.flag(LIST_ALL, false));
+  }
+}

@@ -1,0 +1,168 @@
+package dev.tarn.providers.hive;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.error.AlreadyExistsException;
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.table.PartitionDefinition;
+import dev.tarn.api.table.PartitionInfo;
+import dev.tarn.api.type.Column;
+import dev.tarn.core.source.SourcePartitions;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.apache.hadoop.hive.common.FileUtils;
+import org.apache.hadoop.hive.metastore.api.AddPartitionsRequest;
+import org.apache.hadoop.hive.metastore.api.FieldSchema;
+import org.apache.hadoop.hive.metastore.api.Partition;
+import org.apache.hadoop.hive.metastore.api.StorageDescriptor;
+import org.apache.hadoop.hive.metastore.api.Table;
+
+/** The partitions of a metastore's tables. */
+record HivePartitions(Metastore metastore) implements SourcePartitions {
+  private static final String NULL = "__HIVE_DEFAULT_PARTITION__";
+  private static final String LOCATION = "location";
+
+  @Override
+  public List<String> names(Name table) {
+    return keys(metastore.load(ObjectKind.TABLE, table)).isEmpty()
+        ? List.of()
+        : metastore.ask(
+            ObjectKind.TABLE,
+            table,
+            client ->
+                client.get_partition_names(Metastore.database(table), table.last(), (short) -1));
+  }
+
+  @Override
+  public List<PartitionInfo> find(Name name, List<String> names) {
+    Table table = metastore.load(ObjectKind.TABLE, name);
+    Pattern shape =
+        Pattern.compile(
+            keys(table).stream()
+                .map(key -> Pattern.quote(FileUtils.escapePathName(key)) + "=[^/]+")
+                .collect(Collectors.joining("/")));
+    List<String> possible = names.stream().filter(shape.asMatchPredicate()).toList();
+    return possible.isEmpty()
+        ? List.of()
+        : metastore
+            .ask(
+                ObjectKind.TABLE,
+                name,
+                client ->
+                    client.get_partitions_by_names(
+                        table.getDbName(), table.getTableName(), possible))
+            .stream()
+            .map(partition -> describe(table, partition))
+            .toList();
+  }
+
+  @Override
+  public List<PartitionInfo> add(Name name, List<PartitionDefinition> definitions) {
+    Table table = metastore.load(ObjectKind.TABLE, name);
+    List<Partition> partitions =
+        definitions.stream().map(each -> partition(name, table, each)).toList();
+    List<String> names =
+        partitions.stream()
+            .map(each -> FileUtils.makePartName(keys(table), each.getValues()))
+            .toList();
+    if (Set.copyOf(names).size() < names.size()) {
+      throw new InvalidArgumentException(
+          "A partition of %s is given twice.".formatted(name.display()));
+    }
+    try {
+      metastore.act(
+          ObjectKind.TABLE,
+          name,
+          client ->
+              client.add_partitions_req(
+                  new AddPartitionsRequest(
+                      table.getDbName(), table.getTableName(), partitions, false)));
+    } catch (AlreadyExistsException e) {
+      throw new AlreadyExistsException(
+          ObjectKind.PARTITION,
+          null,
+          "Table %s already has the partition %s."
+              .formatted(
+                  name.display(),
+                  find(name, names).stream()
+                      .map(PartitionInfo::name)
+                      .collect(Collectors.joining(", "))));
+    }
+    return find(name, names).stream()
+        .sorted(Comparator.comparingInt(added -> names.indexOf(added.name())))
+        .toList();
+  }
+
+  @Override
+  public void drop(Name table, String name) {
+    metastore.act(
+        ObjectKind.TABLE,
+        table,
+        client ->
+            client.drop_partition_by_name(Metastore.database(table), table.last(), name, true));
+  }
+
+  private static Partition partition(Name name, Table table, PartitionDefinition definition) {
+    Map<String, String> values = new HashMap<>();
+    for (PartitionDefinition.Value value : definition.values()) {
+      values.put(
+          value.column().toLowerCase(Locale.ROOT),
+          value.text() == null || value.text().isEmpty() ? NULL : value.text());
+    }
+    List<String> keys = keys(table);
+    if (keys.isEmpty()
+        || definition.values().size() != keys.size()
+        || !values.keySet().containsAll(keys)) {
+      throw new InvalidArgumentException(
+          keys.isEmpty()
+              ? "Table %s is not partitioned.".formatted(name.display())
+              : "A partition of %s needs one value for each of %s."
+                  .formatted(name.display(), String.join(", ", keys)));
+    }
+    Map<String, String> parameters = new HashMap<>(definition.properties());
+    StorageDescriptor storage = table.getSd().deepCopy();
+    storage.setLocation(Parameters.stored(parameters.remove(LOCATION)));
+    return new Partition(
+        keys.stream().map(values::get).toList(),
+        table.getDbName(),
+        table.getTableName(),
+        0,
+        0,
+        storage,
+        parameters);
+  }
+
+  private static PartitionInfo describe(Table table, Partition partition) {
+    List<Column> columns = HiveTypes.columns(table.getPartitionKeys());
+    List<PartitionDefinition.Value> values = new ArrayList<>();
+    for (int i = 0; i < columns.size(); i++) {
+      String text = partition.getValues().get(i);
+      values.add(
+          new PartitionDefinition.Value(
+              columns.get(i).name(), columns.get(i).type(), text.equals(NULL) ? null : text));
+    }
+    Map<String, String> properties = Parameters.copy(partition.getParameters());
+    properties.compute(
+        LOCATION,
+        (key, old) ->
+            partition.isSetSd() ? Parameters.location(partition.getSd().getLocation()) : null);
+    return new PartitionInfo(
+        FileUtils.makePartName(keys(table), partition.getValues()),
+        new PartitionDefinition(values, properties));
+  }
+
+  private static List<String> keys(Table table) {
+    return requireNonNullElse(table.getPartitionKeys(), List.<FieldSchema>of()).stream()
+        .map(FieldSchema::getName)
+        .toList();
+  }
+}

@@ -1,0 +1,146 @@
+package dev.tarn.providers.hive;
+
+import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.SchemaDefinition;
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.NotEmptyException;
+import dev.tarn.api.error.NotFoundException;
+import dev.tarn.core.source.Found;
+import dev.tarn.core.source.SourceSchemas;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.apache.hadoop.hive.metastore.api.Database;
+import org.apache.hadoop.hive.metastore.api.InvalidOperationException;
+import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
+
+/** A metastore's databases. The folder of one is its property {@code location}. */
+record HiveSchemas(Metastore metastore) implements SourceSchemas {
+  private static final String LOCATION = "location";
+  private static final Pattern NAME = Pattern.compile("\\w{1,128}");
+
+  @Override
+  public boolean keepsComments() {
+    return true;
+  }
+
+  @Override
+  public boolean keepsProperties() {
+    return true;
+  }
+
+  @Override
+  public Set<String> builtIn() {
+    return Set.of("default");
+  }
+
+  @Override
+  public List<String> names(Name catalog) {
+    return metastore.ask(ObjectKind.CATALOG, catalog, client -> client.get_all_databases());
+  }
+
+  @Override
+  public Optional<Found<SchemaDefinition>> find(Name name) {
+    return database(name)
+        .map(
+            database -> {
+              Map<String, String> properties = Parameters.copy(database.getParameters());
+              properties.compute(
+                  LOCATION, (key, old) -> Parameters.location(database.getLocationUri()));
+              return Found.of(
+                  new SchemaDefinition(
+                      "".equals(database.getDescription()) ? null : database.getDescription(),
+                      properties,
+                      null),
+                  database.getOwnerName(),
+                  null,
+                  null);
+            });
+  }
+
+  @Override
+  public void create(Name name, SchemaDefinition schema) {
+    if (!NAME.matcher(name.last()).matches()) {
+      throw new InvalidArgumentException(
+          "'%s' cannot name a Hive database: use up to 128 letters, digits and underscores."
+              .formatted(name.last()));
+    }
+    Map<String, String> properties = new HashMap<>(schema.properties());
+    String location = properties.remove(LOCATION);
+    Database database =
+        new Database(
+            name.last(),
+            schema.comment(),
+            Parameters.stored(location != null ? location : schema.storageRoot()),
+            properties);
+    metastore.act(ObjectKind.SCHEMA, name, client -> client.create_database(database));
+  }
+
+  @Override
+  public void alter(Name name, SchemaDefinition before, SchemaDefinition after) {
+    Map<String, String> properties = new HashMap<>(after.properties());
+    String location = properties.remove(LOCATION);
+    if (location != null && !location.equals(before.properties().get(LOCATION))) {
+      throw new InvalidArgumentException(
+          "The location of the schema %s cannot be changed. Create another schema."
+              .formatted(name.display()));
+    }
+    Database database =
+        database(name).orElseThrow(() -> new NotFoundException(ObjectKind.SCHEMA, name));
+    // The metastore passes over a description that is null.
+    database.setDescription(
+        after.comment() == null && before.comment() != null ? "" : after.comment());
+    database.setParameters(properties);
+    metastore.act(ObjectKind.SCHEMA, name, client -> client.alter_database(name.last(), database));
+  }
+
+  @Override
+  public void drop(Name name, boolean cascade) {
+    if (builtIn().contains(name.last())) {
+      throw new InvalidArgumentException(
+          "A metastore always has the database 'default'. Drop its tables instead.");
+    }
+    metastore.act(
+        ObjectKind.SCHEMA,
+        name,
+        client -> {
+          // Dropping a database's files would take along those of external tables inside its
+          // folder, so
+          // each table goes by its own rule and the folder stays.
+          if (cascade) {
+            for (String table : client.get_all_tables(name.last())) {
+              client.drop_table(name.last(), table, true);
+            }
+          }
+          try {
+            client.drop_database(name.last(), false, cascade);
+          } catch (InvalidOperationException e) {
+            throw new NotEmptyException(
+                ObjectKind.SCHEMA,
+                "Schema %s is not empty: the metastore has tables or functions in it. Drop them first, or drop it with cascade through a hive catalog."
+                    .formatted(name.display()));
+          }
+        });
+  }
+
+  private Optional<Database> database(Name name) {
+    return metastore.ask(
+        ObjectKind.SCHEMA,
+        name,
+        client -> {
+          try {
+            // To newer metastores, a name that starts so chooses another catalog.
+            return name.last().startsWith("@")
+                ? Optional.empty()
+                : Optional.of(client.get_database(name.last()))
+                    .filter(found -> found.getName().equals(name.last()));
+          } catch (NoSuchObjectException e) {
+            return Optional.empty();
+          }
+        });
+  }
+}

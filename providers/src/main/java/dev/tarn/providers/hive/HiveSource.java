@@ -1,0 +1,41 @@
+package dev.tarn.providers.hive;
+
+import dev.tarn.core.source.Source;
+import dev.tarn.core.source.SourcePartitions;
+import dev.tarn.core.source.SourceSchemas;
+import dev.tarn.core.source.SourceTables;
+import dev.tarn.core.source.SourceViews;
+import java.util.Optional;
+
+/** One metastore. */
+record HiveSource(Metastore metastore, boolean listsAllTables) implements Source {
+  @Override
+  public SourceSchemas schemas() {
+    return new HiveSchemas(metastore);
+  }
+
+  @Override
+  public Optional<SourceTables> tables() {
+    return Optional.of(new HiveTables(metastore, listsAllTables));
+  }
+
+  @Override
+  public Optional<SourceViews> views() {
+    return Optional.of(new HiveViews(metastore));
+  }
+
+  @Override
+  public Optional<SourcePartitions> partitions() {
+    return Optional.of(new HivePartitions(metastore));
+  }
+
+  @Override
+  public boolean lowersNames() {
+    return true;
+  }
+
+  @Override
+  public void close() {
+    metastore.close();
+  }
+}

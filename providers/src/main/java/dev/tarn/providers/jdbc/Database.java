@@ -1,0 +1,128 @@
+package dev.tarn.providers.jdbc;
+
+import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.error.AlreadyExistsException;
+import dev.tarn.api.error.ConflictException;
+import dev.tarn.api.error.ForbiddenException;
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.NotFoundException;
+import dev.tarn.providers.source.Pool;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Queries and statements on one database, with its refusals as Tarn's errors. */
+public final class Database implements AutoCloseable {
+  /** The classes of SQL state that say the connection, the login or the server has failed. */
+  private static final Pattern SOURCE_FAILURE = Pattern.compile("(08|28|53|57|58|70|F0|XX).*");
+
+  // PostgreSQL tells these by an SQL state, and MySQL by a number.
+  private static final Set<String> TAKEN = Set.of("42P06", "42P07", "1007", "1050");
+  private static final Set<String> MISSING =
+      Set.of("3F000", "42P01", "1008", "1049", "1051", "1146");
+  private static final Set<String> DENIED =
+      Set.of("42501", "25006", "1044", "1142", "1143", "1227", "1290");
+  private static final Set<String> LOCKED = Set.of("55P03", "40P01", "40001", "1205", "1213");
+
+  private final Pool<Connection, SQLException> pool;
+
+  /** Reads the row that a result stands on. */
+  public interface RowMapper<T> {
+    T read(ResultSet row) throws SQLException;
+  }
+
+  public Database(JdbcAddress address, List<String> setup) {
+    this.pool = new Pool<>(new JdbcConnections(address, setup));
+  }
+
+  /** Runs a query about one object, which is what a refusal will name. */
+  public <T> List<T> query(
+      ObjectKind kind, Name about, String sql, List<String> arguments, RowMapper<T> mapper) {
+    return with(
+        kind,
+        about,
+        connection -> {
+          try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            for (int i = 0; i < arguments.size(); i++) {
+              statement.setString(i + 1, arguments.get(i));
+            }
+            List<T> all = new ArrayList<>();
+            try (ResultSet rows = statement.executeQuery()) {
+              while (rows.next()) {
+                all.add(mapper.read(rows));
+              }
+            }
+            return all;
+          }
+        });
+  }
+
+  /** Runs statements in one transaction. MySQL commits each one that changes a schema by itself. */
+  public void execute(ObjectKind kind, Name about, List<String> statements) {
+    with(
+        kind,
+        about,
+        connection -> {
+          connection.setAutoCommit(false);
+          try (Statement statement = connection.createStatement()) {
+            statement.setEscapeProcessing(false);
+            for (String sql : statements) {
+              statement.execute(sql);
+            }
+            connection.commit();
+          } catch (SQLException e) {
+            // Closing rolls back, and unlike a rollback cannot hide this failure behind its own.
+            connection.close();
+            throw e;
+          }
+          connection.setAutoCommit(true);
+          return about;
+        });
+  }
+
+  @Override
+  public void close() {
+    pool.close();
+  }
+
+  private <T> T with(ObjectKind kind, Name about, Pool.Use<Connection, T, SQLException> use) {
+    try {
+      return pool.with(use);
+    } catch (SQLException e) {
+      throw explain(kind, about, e);
+    }
+  }
+
+  private static RuntimeException explain(ObjectKind kind, Name about, SQLException failure) {
+    String state = failure.getSQLState();
+    if (state == null || failure.getErrorCode() < 0 || SOURCE_FAILURE.matcher(state).matches()) {
+      return new IllegalStateException(failure);
+    }
+    String code = failure.getErrorCode() > 0 ? Integer.toString(failure.getErrorCode()) : state;
+    String said =
+        String.valueOf(failure.getMessage())
+            .replaceFirst("^(ERROR: |\\(conn=\\d+\\) )", "")
+            .replaceAll("\\n\\s*Position: \\d+", "")
+            .replaceAll("\\s*\\n\\s*", "; ");
+    String message = "The database refuses this for %s: %s".formatted(about.display(), said);
+    if (TAKEN.contains(code)) {
+      return new AlreadyExistsException(kind, null, message);
+    }
+    if (MISSING.contains(code)) {
+      return new NotFoundException(kind, about, message);
+    }
+    if (DENIED.contains(code)) {
+      return new ForbiddenException(message, failure);
+    }
+    return LOCKED.contains(code)
+        ? new ConflictException(message + ". Another session is using it; try again.", failure)
+        : new InvalidArgumentException(message, failure);
+  }
+}

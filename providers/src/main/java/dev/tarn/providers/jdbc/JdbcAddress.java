@@ -1,0 +1,133 @@
+package dev.tarn.providers.jdbc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tarn.providers.source.CatalogProperties;
+import dev.tarn.providers.source.Timeouts;
+import java.net.URLDecoder;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * A checked JDBC URL, with the login that goes with it.
+ *
+ * @param url as Tarn's driver takes it
+ * @param database the one that the URL names, or empty
+ */
+public record JdbcAddress(
+    Vendor vendor, String url, String database, Map<String, String> settings) {
+  private static final String HOST = "(?:[\\w.-]+|\\[[\\p{XDigit}:.]+])(?::\\d{1,5})?";
+  private static final Pattern SERVER =
+      Pattern.compile(
+          "jdbc:(postgresql|mysql|mariadb)://("
+              + HOST
+              + "(?:,"
+              + HOST
+              + "){0,15})(?:/([^/?#;&]*))?(?:\\?(.*))?");
+  private static final Pattern FILE = Pattern.compile("jdbc:sqlite:(/[^?#]+)(?:\\?(.*))?");
+
+  /** Reads the URL in the property {@code name}, which must be one of some vendor's. */
+  public static JdbcAddress of(CatalogProperties properties, String name, List<Vendor> vendors) {
+    String examples =
+        vendors.stream().map(vendor -> vendor.example).collect(Collectors.joining(" or "));
+    String url = properties.required(name, examples);
+    Matcher server = SERVER.matcher(url);
+    Matcher file = FILE.matcher(url);
+    Vendor vendor =
+        url.startsWith("jdbc:postgresql:")
+            ? Vendor.POSTGRESQL
+            : file.matches() ? Vendor.SQLITE : Vendor.MYSQL;
+    if (!vendors.contains(vendor) || !(vendor == Vendor.SQLITE || server.matches())) {
+      throw properties.invalid(name, "must be a URL such as " + examples);
+    }
+    String query =
+        requireNonNullElse(vendor == Vendor.SQLITE ? file.group(2) : server.group(4), "");
+    for (String parameter : query.split("&", -1)) {
+      String key = parameter.split("=", 2)[0];
+      if (!parameter.isEmpty() && !vendor.takes(key)) {
+        throw properties.invalid(
+            name,
+            "has the parameter '%s'. Remove it: Tarn passes on only those that cannot load code or touch local files"
+                .formatted(key));
+      }
+    }
+    if (!properties.optional("jdbc-driver").map(vendor.drivers()::contains).orElse(true)) {
+      throw properties.invalid(
+          "jdbc-driver", "must be " + String.join(" or ", vendor.drivers()) + ", or be left out");
+    }
+    String database =
+        vendor == Vendor.SQLITE
+            ? ""
+            : decode(requireNonNullElse(server.group(3), ""), properties, name);
+    if (vendor == Vendor.POSTGRESQL && database.isEmpty()) {
+      throw properties.invalid(
+          name, "names no database. Put one after the host, as in " + vendor.example);
+    }
+    return new JdbcAddress(
+        vendor,
+        url.replaceFirst("^jdbc:mysql:", "jdbc:mariadb:"),
+        database,
+        settings(vendor, properties));
+  }
+
+  /** A database that lives as long as a connection to it is open. */
+  public static JdbcAddress inMemory() {
+    return new JdbcAddress(Vendor.SQLITE, "jdbc:sqlite::memory:", "", Map.of());
+  }
+
+  /** Leaves out the URL and the login. */
+  @Override
+  public String toString() {
+    return vendor + " " + database;
+  }
+
+  /** What the URL says of any of these wins. */
+  private static Map<String, String> settings(Vendor vendor, CatalogProperties properties) {
+    Map<String, String> settings =
+        new HashMap<>(
+            switch (vendor) {
+              case POSTGRESQL ->
+                  Map.of(
+                      "ApplicationName", "Tarn",
+                      "connectTimeout", Integer.toString(Timeouts.CONNECT_SECONDS),
+                      "socketTimeout", Integer.toString(Timeouts.ANSWER_SECONDS));
+              case MYSQL ->
+                  Map.of(
+                      // By default this driver sends a server any local file that it asks for.
+                      "allowLocalInfile", "false",
+                      "connectTimeout", Integer.toString(Timeouts.CONNECT_SECONDS * 1000),
+                      "socketTimeout", Integer.toString(Timeouts.ANSWER_SECONDS * 1000));
+              case SQLITE ->
+                  Map.of("busy_timeout", Integer.toString(Timeouts.ANSWER_SECONDS * 1000));
+            });
+    if (vendor != Vendor.SQLITE) {
+      properties
+          .bypassed()
+          .forEach(
+              (key, value) -> {
+                if (vendor.takes(key)) {
+                  settings.put(key, value);
+                }
+              });
+      properties.optional("jdbc-user").ifPresent(user -> settings.put("user", user));
+      // Always given, or PostgreSQL's driver looks for one in the home folder of Tarn's own user.
+      settings.put(
+          "password",
+          properties.all().getOrDefault("jdbc-password", settings.getOrDefault("password", "")));
+    }
+    return settings;
+  }
+
+  private static String decode(String text, CatalogProperties properties, String name) {
+    try {
+      return URLDecoder.decode(text, UTF_8);
+    } catch (IllegalArgumentException e) {
+      throw properties.invalid(name, "has a percent sign that starts no escape");
+    }
+  }
+}

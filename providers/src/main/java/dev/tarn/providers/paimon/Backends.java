@@ -1,0 +1,131 @@
+package dev.tarn.providers.paimon;
+
+import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.core.source.Source;
+import dev.tarn.core.storage.Location;
+import dev.tarn.formats.paimon.PaimonMetadata;
+import dev.tarn.providers.jdbc.JdbcAddress;
+import dev.tarn.providers.jdbc.JdbcConnections;
+import dev.tarn.providers.source.Internals;
+import dev.tarn.providers.source.Pool;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.apache.paimon.catalog.Catalog;
+import org.apache.paimon.catalog.CatalogContext;
+import org.apache.paimon.catalog.FileSystemCatalog;
+import org.apache.paimon.fs.FileIO;
+import org.apache.paimon.fs.Path;
+import org.apache.paimon.jdbc.CachedJdbcClientPool;
+import org.apache.paimon.jdbc.JdbcCatalog;
+import org.apache.paimon.jdbc.JdbcClientPool;
+import org.apache.paimon.options.Options;
+import org.apache.paimon.rest.RESTCatalog;
+
+/** Opens Paimon's file system, JDBC and REST catalogs. */
+final class Backends {
+  private Backends() {}
+
+  static Source filesystem(Location warehouse) {
+    Catalog catalog =
+        new FileSystemCatalog(
+            files(warehouse),
+            new Path(warehouse.toLiteral()),
+            context(Map.of("warehouse", warehouse.toLiteral())));
+    return new PaimonSource(
+        new Backend(Backend.Kind.FILESYSTEM, catalog),
+        Optional.empty(),
+        Optional.empty(),
+        () -> {});
+  }
+
+  static Source rest(Map<String, String> settings) {
+    return withViews(new Backend(Backend.Kind.REST, new RESTCatalog(context(settings))), () -> {});
+  }
+
+  static Source jdbc(String key, JdbcAddress address, Location warehouse) {
+    // The library takes the kind of database from this, and finds its pool by it.
+    String uri =
+        "jdbc:%s:%s".formatted(address.vendor().name().toLowerCase(Locale.ROOT), UUID.randomUUID());
+    CatalogContext context = context(Map.of("uri", uri, "warehouse", warehouse.toLiteral()));
+    FileIO files = files(warehouse);
+    Clients clients = new Clients(uri, new Pool<>(new JdbcConnections(address, List.of())));
+    Object slot =
+        Internals.get(
+            CachedJdbcClientPool.class,
+            new CachedJdbcClientPool(context.options(), Map.of()),
+            "key");
+    pools().put(slot, clients);
+    try {
+      return withViews(
+          new Backend(
+              Backend.Kind.JDBC, new JdbcCatalog(files, key, context, warehouse.toLiteral()) {}),
+          clients::close);
+    } catch (RuntimeException e) {
+      clients.close();
+      throw e;
+    } finally {
+      pools().remove(slot);
+    }
+  }
+
+  static CatalogContext context(Map<String, String> settings) {
+    Options options = Options.fromMap(settings);
+    // Tarn reaches only local files, for which Hadoop's settings are not needed.
+    options.set("hadoop-load-default-config", "false");
+    return CatalogContext.create(options);
+  }
+
+  /**
+   * The way to a warehouse's files. Its folder is made if it is missing, as Paimon's clients do.
+   */
+  static FileIO files(Location warehouse) {
+    if (!warehouse.isLocal()) {
+      throw new UnsupportedException(
+          "Tarn reaches Paimon's files on local paths only, not at " + warehouse + ".");
+    }
+    FileIO files = PaimonMetadata.files();
+    try {
+      files.checkOrMkdirs(new Path(warehouse.toLiteral()));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return files;
+  }
+
+  private static Source withViews(Backend backend, Runnable connections) {
+    return new PaimonSource(
+        backend, Optional.of(new PaimonViews(backend)), Optional.empty(), connections);
+  }
+
+  @SuppressWarnings("unchecked") // Its keys are of a class that cannot be named here.
+  private static Map<Object, JdbcClientPool> pools() {
+    return (Map<Object, JdbcClientPool>)
+        Internals.get(CachedJdbcClientPool.class, null, "CLIENT_POOLS");
+  }
+
+  private static final class Clients extends JdbcClientPool {
+    private final Pool<Connection, SQLException> pool;
+
+    Clients(String uri, Pool<Connection, SQLException> pool) {
+      super(0, uri, Map.of());
+      this.pool = pool;
+    }
+
+    @Override
+    public <R> R run(Action<R, Connection, SQLException> action) throws SQLException {
+      return pool.with(action::run);
+    }
+
+    @Override
+    public void close() {
+      pool.close();
+    }
+  }
+}

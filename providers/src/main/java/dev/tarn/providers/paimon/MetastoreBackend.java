@@ -1,0 +1,139 @@
+package dev.tarn.providers.paimon;
+
+import dev.tarn.api.Name;
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.view.Query;
+import dev.tarn.api.view.Representation;
+import dev.tarn.api.view.ViewDefinition;
+import dev.tarn.core.source.Found;
+import dev.tarn.core.source.Source;
+import dev.tarn.core.source.SourceViews;
+import dev.tarn.core.storage.Location;
+import dev.tarn.providers.hive.HiveConnector;
+import dev.tarn.providers.hive.MetastoreAddress;
+import dev.tarn.providers.hive.MetastoreClients;
+import dev.tarn.providers.source.Internals;
+import dev.tarn.providers.source.Pool;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.apache.hadoop.hive.metastore.HiveMetaStoreClient;
+import org.apache.hadoop.hive.metastore.IMetaStoreClient;
+import org.apache.paimon.client.ClientPool;
+import org.apache.paimon.fs.FileIO;
+import org.apache.paimon.hive.HiveCatalog;
+import org.apache.thrift.TException;
+
+/** Opens Paimon's catalog on a Hive metastore. */
+final class MetastoreBackend {
+  private MetastoreBackend() {}
+
+  static Source open(MetastoreAddress address, Location warehouse) {
+    FileIO files = Backends.files(warehouse);
+    MetastoreClients clients = new MetastoreClients(address);
+    Pool<IMetaStoreClient, TException> pool = new Pool<>(clients);
+    HiveCatalog catalog =
+        new HiveCatalog(
+            files,
+            clients.configuration(),
+            HiveMetaStoreClient.class.getName(),
+            // Hive's own tables belong to a hive catalog, and would otherwise show here too.
+            Backends.context(
+                Map.of("warehouse", warehouse.toLiteral(), "format-table.enabled", "false")),
+            warehouse.toLiteral());
+    Internals.set(catalog, "clients", new Clients(pool));
+    Source hive = HiveConnector.open(address);
+    return new PaimonSource(
+        new Backend(Backend.Kind.HIVE, catalog),
+        hive.views().map(Views::new),
+        Optional.of(hive.schemas()),
+        () -> {
+          pool.close();
+          hive.close();
+        });
+  }
+
+  private record Clients(Pool<IMetaStoreClient, TException> pool)
+      implements ClientPool<IMetaStoreClient, TException> {
+    @Override
+    public <R> R run(Action<R, IMetaStoreClient, TException> action) throws TException {
+      return pool.with(action::run);
+    }
+
+    @Override
+    public void execute(ExecuteAction<IMetaStoreClient, TException> action) throws TException {
+      pool.with(
+          client -> {
+            action.run(client);
+            return client;
+          });
+    }
+  }
+
+  /**
+   * Paimon's views in a metastore are Hive's, whose one text is Paimon's default query. Its own
+   * code for them needs all of Hive's query engine.
+   */
+  private record Views(SourceViews hive) implements SourceViews {
+    @Override
+    public List<String> names(Name schema) {
+      return hive.names(schema);
+    }
+
+    @Override
+    public Optional<Found<ViewDefinition>> find(Name name) {
+      return hive.find(name)
+          .map(
+              view ->
+                  Found.of(
+                      in(PaimonViews.DEFAULT, view.definition()),
+                      view.owner(),
+                      view.createdAt(),
+                      view.updatedAt()));
+    }
+
+    @Override
+    public boolean exists(Name name) {
+      return hive.exists(name);
+    }
+
+    @Override
+    public void create(Name name, ViewDefinition view) {
+      hive.create(name, in("hive", view));
+    }
+
+    @Override
+    public void alter(Name name, Name target, UnaryOperator<ViewDefinition> plan) {
+      hive.alter(
+          name,
+          target,
+          view ->
+              in(
+                  view.query().representations().get(0).dialect(),
+                  plan.apply(in(PaimonViews.DEFAULT, view))));
+    }
+
+    @Override
+    public void drop(Name name) {
+      hive.drop(name);
+    }
+
+    private static ViewDefinition in(String dialect, ViewDefinition view) {
+      Query query = view.query();
+      Set<String> texts =
+          query.representations().stream().map(Representation::sql).collect(Collectors.toSet());
+      if (texts.size() > 1) {
+        throw new InvalidArgumentException(
+            "A Hive metastore keeps one SQL text for a view. Give the same for every dialect.");
+      }
+      return new ViewDefinition(
+          Query.of(query.columns(), List.of(new Representation(dialect, texts.iterator().next())))
+              .withDefaults(query.defaultCatalog(), query.defaultSchema()),
+          view.comment(),
+          view.properties());
+    }
+  }
+}
