@@ -1,0 +1,159 @@
+package dev.tarn.acceptance.providers;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tarn.acceptance.Outcome;
+import dev.tarn.acceptance.Server;
+import dev.tarn.acceptance.Shell;
+import dev.tarn.api.CatalogDefinition;
+import dev.tarn.api.DropMode;
+import dev.tarn.api.Name;
+import dev.tarn.api.Tarn;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What happens to catalogs while their sources are away, on a server whose log is then read. */
+class OutageIT {
+  @Test
+  void aDeadSourceIsA502ThatNamesItsCatalogAndARestartGoesUnnoticed(@TempDir Path folder) {
+    Map<String, Service> sources = new TreeMap<>();
+    try (Server server = new Shell(folder).serve();
+        Tarn tarn = Tarn.connect(server.url())) {
+      for (CatalogDefinition definition : Definitions.all()) {
+        Estate.SERVICES.stream()
+            .filter(service -> definition.properties().toString().contains(service.address()))
+            .forEach(
+                service -> {
+                  String name = Estate.fresh("source");
+                  sources.put(name, service);
+                  for (String catalog : List.of(name, name + "_idle")) {
+                    Definitions.askTheSource(
+                        tarn, tarn.catalogs().create(catalog(catalog), definition).name());
+                  }
+                });
+      }
+      assertThat(Set.copyOf(sources.values())).hasSameSizeAs(Estate.SERVICES);
+
+      Estate.SERVICES.parallelStream().forEach(Service::stop);
+      sources.forEach(
+          (name, service) -> {
+            Server.Answer answer =
+                server.get(
+                    "/api/metalakes/default/catalogs/"
+                        + name
+                        + "/schemas"
+                        + (service instanceof KafkaService ? "/default/topics" : ""));
+            assertThat(answer.status()).as(answer.body()).isEqualTo(502);
+            assertThat(answer.body()).contains(name).doesNotContain(SqlService.PASSWORD);
+          });
+      assertThat(tarn.schemas().load(catalog("main").child("default")).name().last())
+          .isEqualTo("default");
+
+      Estate.SERVICES.parallelStream().forEach(Service::start);
+      for (String name : sources.keySet()) {
+        Definitions.askTheSource(tarn, catalog(name));
+        Definitions.askTheSource(tarn, catalog(name + "_idle"));
+      }
+      assertThat(server.stop().err())
+          .contains(sources.keySet())
+          .doesNotContain(SqlService.PASSWORD);
+    }
+  }
+
+  @Test
+  void aSourceThatHangsHoldsUpNoOtherCatalog() throws Exception {
+    Tarn tarn = Estate.TARN;
+    Name working =
+        tarn.catalogs().create(catalog(Estate.fresh("working")), Definitions.postgresql()).name();
+    ExecutorService callers = Executors.newCachedThreadPool();
+    List<Socket> unanswered = new ArrayList<>();
+    List<CompletableFuture<Server.Answer>> calls;
+    try (ServerSocket mute = new ServerSocket(0, 50, InetAddress.getLoopbackAddress())) {
+      String hung = Estate.fresh("hung");
+      tarn.catalogs()
+          .create(
+              catalog(hung),
+              Definitions.of(
+                  "hive", Map.of("metastore.uris", "thrift://127.0.0.1:" + mute.getLocalPort())));
+      // More calls than the server has workers.
+      calls =
+          Stream.generate(
+                  () ->
+                      CompletableFuture.supplyAsync(
+                          () ->
+                              Estate.SERVER.get(
+                                  "/api/metalakes/default/catalogs/" + hung + "/schemas"),
+                          callers))
+              .limit(100)
+              .toList();
+      unanswered.add(mute.accept());
+      CompletableFuture.anyOf(calls.toArray(CompletableFuture[]::new)).join();
+
+      assertThat(tarn.schemas().load(working.child("public")).name().last()).isEqualTo("public");
+      assertThat(tarn.schemas().load(catalog("main").child("default")).name().last())
+          .isEqualTo("default");
+      assertThat(calls).anyMatch(call -> !call.isDone());
+    } finally {
+      for (Socket socket : unanswered) {
+        socket.close();
+      }
+      callers.shutdown();
+    }
+    assertThat(calls).map(call -> call.join().status()).containsOnly(502);
+    tarn.catalogs().drop(working, DropMode.FORCE);
+  }
+
+  @Test
+  void registeringDoesNotConnectButTestingAndTheCommandLineDo() {
+    String url =
+        "jdbc:postgresql://127.0.0.1:%s/sales?password=in-the-url".formatted(Service.freePort());
+    String catalogs = "/api/metalakes/default/catalogs";
+    String body =
+        """
+        {"name": "absent", "type": "RELATIONAL", "provider": "jdbc-postgresql", "properties": {"jdbc-url": "%s",
+         "jdbc-password": "in-a-property", "gravitino.bypass.fs.s3a.secret.key": "in-a-bypass"}}
+        """
+            .formatted(url);
+
+    Server.Answer tested = Estate.SERVER.post(catalogs + "/testConnection", body);
+    Server.Answer created = Estate.SERVER.post(catalogs, body);
+    Server.Answer used = Estate.SERVER.get(catalogs + "/absent/schemas");
+    Outcome warned =
+        Estate.SHELL.run(
+            "tarn catalog create --name warned --provider jdbc-postgresql --properties '{\"jdbc-url\": \"%s\"}'"
+                .formatted(url));
+
+    assertThat(tested.body()).contains("1007", "absent");
+    assertThat(created.status()).isEqualTo(200);
+    assertThat(used.status()).isEqualTo(502);
+    assertThat(warned.succeeded().err()).contains("Warning", "warned");
+    assertThat(
+            List.of(
+                tested.body(),
+                created.body(),
+                used.body(),
+                warned.out(),
+                warned.err(),
+                Estate.SERVER.get(catalogs + "?details=true").body(),
+                Estate.SERVER.get("/api/2.1/unity-catalog/catalogs").body()))
+        .allSatisfy(
+            said -> assertThat(said).doesNotContain("in-the-url", "in-a-property", "in-a-bypass"));
+  }
+
+  private static Name catalog(String name) {
+    return Name.of(Tarn.DEFAULT_METALAKE, name);
+  }
+}

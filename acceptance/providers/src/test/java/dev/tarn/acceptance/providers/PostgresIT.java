@@ -1,0 +1,132 @@
+package dev.tarn.acceptance.providers;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tarn.api.CatalogDefinition;
+import dev.tarn.api.Change;
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.NotEmptyException;
+import dev.tarn.api.error.NotFoundException;
+import dev.tarn.api.type.Column;
+import dev.tarn.api.type.Type;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+class PostgresIT extends SqlContract {
+  @Override
+  SqlService server() {
+    return Estate.POSTGRES;
+  }
+
+  @Override
+  CatalogDefinition define() {
+    return Definitions.postgresql();
+  }
+
+  @Override
+  Peer connect() {
+    return new JdbcPeer(server(), true);
+  }
+
+  @Override
+  Set<Feature> features() {
+    return EnumSet.of(
+        Feature.SCHEMAS,
+        Feature.TABLES,
+        Feature.REQUIRED_COLUMNS,
+        Feature.PRIMARY_KEYS,
+        Feature.LOADING_VIEWS);
+  }
+
+  @Override
+  Map<Type, String> types() {
+    return Map.of(
+        Type.LONG,
+        "int8",
+        Type.STRING,
+        "text",
+        Type.UUID,
+        "uuid",
+        Type.TIMESTAMP,
+        "timestamptz",
+        new Type.Temporal(Type.Kind.TIMESTAMP_NTZ, 3),
+        "timestamp",
+        Type.TIME,
+        "time",
+        Type.decimal(10, 2),
+        "numeric",
+        new Type.Sized(Type.Kind.CHAR, 3),
+        "bpchar",
+        Type.array(new Type.Sized(Type.Kind.VARCHAR, 5)),
+        "_varchar",
+        new Type.Opaque(Type.Kind.EXTERNAL, "jsonb"),
+        "jsonb");
+  }
+
+  @Override
+  String dialect() {
+    return "postgresql";
+  }
+
+  @Test
+  void whatHasNoTypeOfTarnsIsAnExternalOne() {
+    sql(
+        "CREATE TABLE $.odd (a numeric, b numeric(40,0), c numeric(2,-2), d int[] NOT NULL, e serial, f int GENERATED ALWAYS AS (e * 2) STORED)");
+    List<Column> columns = tarn.tables().load(schema.child("odd")).columns();
+
+    assertThat(columns.subList(0, 3))
+        .map(Column::type)
+        .containsExactly(
+            new Type.Opaque(Type.Kind.EXTERNAL, "numeric"),
+            new Type.Opaque(Type.Kind.EXTERNAL, "numeric(40,0)"),
+            new Type.Opaque(Type.Kind.EXTERNAL, "numeric(2,-2)"));
+    assertThat(columns.subList(3, 6))
+        .containsExactly(
+            Column.of("d", Type.array(Type.INT)).notNull(),
+            Column.of("e", Type.INT).notNull().withAutoIncrement(true),
+            Column.of("f", Type.INT));
+  }
+
+  @Test
+  void namesWithDotsAndCapitalsListAndLoadThroughGravitino() {
+    sql("CREATE SCHEMA \"Sales\"", "CREATE TABLE \"Sales\".\"q1.2030\" (n int)");
+    schema = catalog.child("Sales");
+
+    assertThat(Estate.SERVER.get(route() + "/tables").body()).contains("\"q1.2030\"");
+    assertThat(Estate.SERVER.get(route() + "/tables/q1.2030").status()).isEqualTo(200);
+    assertThatThrownBy(() -> tarn.schemas().load(catalog.child("sales")))
+        .isInstanceOf(NotFoundException.class);
+  }
+
+  @Test
+  void aNameThatWouldBeCutShortIsRefused() {
+    assertThatThrownBy(() -> create("é".repeat(32), ID))
+        .isInstanceOf(InvalidArgumentException.class)
+        .hasMessageContaining("63 bytes");
+  }
+
+  @Test
+  void aUrlsParametersAreKept() {
+    tarn.catalogs()
+        .alter(
+            catalog,
+            List.of(
+                Change.setProperty(
+                    "jdbc-url", server().url("postgres") + "?ApplicationName=audited")));
+    tableNames();
+
+    assertThat(sql("SELECT application_name FROM pg_stat_activity")).contains("audited");
+  }
+
+  @Test
+  void aSchemaWithOnlyAFunctionIsNotEmpty() {
+    sql("CREATE FUNCTION $.one() RETURNS int LANGUAGE sql AS 'SELECT 1'");
+
+    assertThatThrownBy(() -> tarn.schemas().drop(schema, false))
+        .isInstanceOf(NotEmptyException.class);
+  }
+}
