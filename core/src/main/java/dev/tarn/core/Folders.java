@@ -68,7 +68,7 @@ record Folders(Storage storage, Location warehouse) {
           "The location %s would take in Tarn's warehouse, where managed tables go. Choose a folder of its own."
               .formatted(location));
     }
-    if (canonical.key().contains("/" + MIRRORS + "/")) {
+    if (isAmongMirrors(canonical)) {
       throw new InvalidArgumentException(
           "The location %s is in %s, where Tarn keeps what it derives from other tables. Choose another."
               .formatted(location, MIRRORS));
@@ -87,5 +87,9 @@ record Folders(Storage storage, Location warehouse) {
             ? schema.storageRoot()
             : ((Body.Catalog) body).storageRoot();
     return Optional.ofNullable(root == null ? body.properties().get(LOCATION) : root);
+  }
+
+  static boolean isAmongMirrors(Location canonical) {
+    return canonical.key().contains("/" + MIRRORS + "/");
   }
 }

@@ -78,6 +78,7 @@ final class PlaceGuard {
     boolean taken =
         warehouse.contains(location)
             || location.contains(warehouse)
+            || Folders.isAmongMirrors(location)
             || router.workspace().store().overlapping(location).stream()
                 .map(tree::nodeOf)
                 .anyMatch(

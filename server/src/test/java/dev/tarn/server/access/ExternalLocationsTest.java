@@ -83,7 +83,13 @@ class ExternalLocationsTest extends Guarded {
     assertThat(leases.lease(path("open/free"), AccessMode.READ_WRITE).mode())
         .isEqualTo(AccessMode.READ_WRITE);
     for (String taken :
-        List.of("open", "open/theirs", "open/theirs/data", "open/free/../theirs", "opened")) {
+        List.of(
+            "open",
+            "open/theirs",
+            "open/theirs/data",
+            "open/free/../theirs",
+            "open/_tarn_mirrors",
+            "opened")) {
       assertForbidden(() -> leases.lease(path(taken), AccessMode.READ));
     }
   }

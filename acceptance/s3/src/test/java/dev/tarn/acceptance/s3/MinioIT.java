@@ -27,6 +27,10 @@ import dev.tarn.formats.s3.LeasedBucket;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -135,6 +139,20 @@ class MinioIT extends StoreContract {
   @Test
   void icebergsOwnClientWorksWithVendedCredentials() throws IOException {
     StockIceberg.worksThrough("vended-credentials", lake);
+  }
+
+  @Test
+  void aMirrorsClientIsLeftWithItsOwnKeys() throws Exception {
+    tarn.rows(lake.create("mirrored", columns("delta"))).append(Lake.rows(0, 2));
+    HttpRequest load =
+        HttpRequest.newBuilder(
+                URI.create(
+                    lake.server.url() + "/iceberg/v1/main/namespaces/default/tables/mirrored"))
+            .header("X-Iceberg-Access-Delegation", "vended-credentials")
+            .build();
+
+    assertThat(HttpClient.newHttpClient().send(load, HttpResponse.BodyHandlers.ofString()).body())
+        .contains("s3://lake/warehouse/_tarn_mirrors/", "\"config\":{}");
   }
 
   @Test
