@@ -18,6 +18,7 @@ import dev.tarn.formats.delta.DeltaSource;
 import dev.tarn.formats.iceberg.IcebergFormat;
 import dev.tarn.formats.iceberg.IcebergViews;
 import dev.tarn.formats.mirror.IcebergMirror;
+import dev.tarn.formats.paimon.PaimonFormat;
 import dev.tarn.formats.plain.PlainFiles;
 import dev.tarn.formats.storage.LocalStorage;
 import dev.tarn.formats.storage.Places;
@@ -44,6 +45,7 @@ final class TestLakehouse implements AutoCloseable {
   TestLakehouse(Path folder, int daysLater, UnaryOperator<Store> wrap) {
     List<TableFormat> formats = new ArrayList<>(PlainFiles.all());
     formats.add(new DeltaFormat());
+    formats.add(new PaimonFormat(Places.LOCAL));
 
     Clock clock = Clock.offset(Clock.systemUTC(), Duration.ofDays(daysLater));
     formats.add(

@@ -97,8 +97,9 @@ final class Backups {
       }
       return objects;
     } catch (IOException | InvalidArgumentException e) {
+      String cause = e instanceof EOFException ? "it ends early" : e.getMessage();
       throw new InvalidArgumentException(
-          "This is not a whole backup of Tarn's, so nothing was restored: " + e.getMessage(), e);
+          "This is not a whole backup of Tarn's, so nothing was restored: " + cause, e);
     }
   }
 
