@@ -14,19 +14,20 @@ import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.Peers;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.postgresql.Driver;
 
 /**
  * A PostgreSQL database, shared by any number of processes. Their writers take turns by locking the
  * table {@code head}, whose one row has the store's format and counts its commits.
  */
 final class Postgres implements Database {
+  private static final String DRIVER = "org.postgresql.Driver";
   private static final int CONNECTIONS = 10;
   private static final int LOCK_HOLDERS = 16;
   private static final Duration PATIENCE = Duration.ofSeconds(3);
@@ -57,7 +58,7 @@ final class Postgres implements Database {
   private Postgres(String url) {
     // Parameters may hold a password.
     this.name = url.replaceFirst("\\?.*", "").replaceFirst("//.*@", "//");
-    if (!new Driver().acceptsURL(url)) {
+    if (!isUsable(url)) {
       throw new InvalidArgumentException(
           "The store must be a URL such as jdbc:postgresql://host/database?user=tarn&password=secret.");
     }
@@ -217,7 +218,7 @@ final class Postgres implements Database {
   private static HikariDataSource pool(String url, String name, int size) {
     HikariConfig config = new HikariConfig();
     config.setPoolName(name);
-    config.setDriverClassName(Driver.class.getName());
+    config.setDriverClassName(DRIVER);
     config.setJdbcUrl(url);
     config.setMaximumPoolSize(size);
     config.setMinimumIdle(1);
@@ -229,5 +230,13 @@ final class Postgres implements Database {
     config.addDataSourceProperty("socketTimeout", "60");
     config.addDataSourceProperty("tcpKeepAlive", "true");
     return new HikariDataSource(config);
+  }
+
+  private static boolean isUsable(String url) {
+    try {
+      return DriverManager.getDriver(url).getClass().getName().equals(DRIVER);
+    } catch (SQLException e) {
+      return false;
+    }
   }
 }
