@@ -1,26 +1,38 @@
 package dev.tarn.cli;
 
 import dev.tarn.api.error.TarnException;
+import dev.tarn.cli.command.BackupCommand;
 import dev.tarn.cli.command.CatalogCommands;
 import dev.tarn.cli.command.ConnectCommand;
 import dev.tarn.cli.command.CredentialCommands;
 import dev.tarn.cli.command.ExternalLocationCommands;
 import dev.tarn.cli.command.FunctionCommands;
+import dev.tarn.cli.command.GroupCommands;
+import dev.tarn.cli.command.HistoryCommand;
 import dev.tarn.cli.command.MetalakeCommands;
 import dev.tarn.cli.command.MetastoreCommands;
 import dev.tarn.cli.command.ModelCommands;
 import dev.tarn.cli.command.ModelVersionCommands;
+import dev.tarn.cli.command.PermissionCommands;
+import dev.tarn.cli.command.PurgeCommand;
+import dev.tarn.cli.command.RoleCommands;
 import dev.tarn.cli.command.SchemaCommands;
+import dev.tarn.cli.command.SearchCommand;
 import dev.tarn.cli.command.TableCommands;
 import dev.tarn.cli.command.TagCommands;
+import dev.tarn.cli.command.TokenCommands;
 import dev.tarn.cli.command.TopicCommands;
+import dev.tarn.cli.command.UndropCommand;
+import dev.tarn.cli.command.UserCommands;
 import dev.tarn.cli.command.ViewCommands;
 import dev.tarn.cli.command.VolumeCommands;
+import dev.tarn.cli.command.WatchCommand;
 import dev.tarn.cli.console.Console;
 import dev.tarn.cli.console.DeclinedException;
 import dev.tarn.cli.console.OutputClosedException;
 import dev.tarn.cli.console.Suggestion;
 import dev.tarn.cli.console.UsageException;
+import dev.tarn.cli.serve.RestoreCommand;
 import dev.tarn.cli.serve.ServeCommand;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -68,6 +80,18 @@ final class Program {
             new CredentialCommands(console),
             new ExternalLocationCommands(console),
             new MetastoreCommands(console),
+            new PermissionCommands(console),
+            new UserCommands(console),
+            new GroupCommands(console),
+            new RoleCommands(console),
+            new TokenCommands(console),
+            new HistoryCommand(console),
+            new WatchCommand(console),
+            new SearchCommand(console),
+            new UndropCommand(console),
+            new PurgeCommand(console),
+            new BackupCommand(console),
+            new RestoreCommand(console),
             new ConnectCommand(console),
             new ServeCommand(console));
     String first = arguments.length == 0 ? "" : arguments[0];

@@ -18,7 +18,7 @@ public final class Listing implements RowReader {
   private final List<Column> columns;
   private final Iterator<Row> rows;
 
-  private Listing(Stream<Row> rows, Column... columns) {
+  Listing(Stream<Row> rows, Column... columns) {
     this.columns = List.of(columns);
     this.rows = rows.iterator();
   }

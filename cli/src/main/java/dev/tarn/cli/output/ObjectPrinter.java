@@ -119,7 +119,7 @@ public final class ObjectPrinter {
             appended.version());
   }
 
-  private void printOutcome(String sentence, ObjectNode json) {
+  void printOutcome(String sentence, ObjectNode json) {
     if (isJson()) {
       new JsonOutput(console, format).printOne(json, JsonOutput::writeTree);
     } else if (format == OutputFormat.CSV) {
@@ -129,7 +129,7 @@ public final class ObjectPrinter {
     }
   }
 
-  private boolean isJson() {
+  boolean isJson() {
     return switch (format) {
       case JSON, JSON_PRETTY, JSON_LINES -> true;
       case TABLE, CSV -> false;

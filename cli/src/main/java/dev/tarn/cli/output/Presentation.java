@@ -7,6 +7,8 @@ import dev.tarn.api.CatalogInfo;
 import dev.tarn.api.MetalakeInfo;
 import dev.tarn.api.ObjectInfo;
 import dev.tarn.api.SchemaInfo;
+import dev.tarn.api.access.PrincipalDefinition;
+import dev.tarn.api.access.PrincipalInfo;
 import dev.tarn.api.fileset.FilesetInfo;
 import dev.tarn.api.function.FunctionInfo;
 import dev.tarn.api.function.Overload;
@@ -166,6 +168,26 @@ public final class Presentation<T extends ObjectInfo> {
           List.of(
               Fact.listed("URL", LocationInfo::url),
               Fact.listed("Credential", LocationInfo::credential)));
+
+  public static final Presentation<PrincipalInfo> USER =
+      new Presentation<>(
+          AccessPrinter::user,
+          user -> List.of(),
+          List.of(
+              Fact.listed(
+                  "Full name", user -> user.properties().get(PrincipalDefinition.DISPLAY_NAME)),
+              Fact.listed("State", user -> state(user.active())),
+              Fact.listed("Groups", user -> joined(user.groups())),
+              Fact.listed("Roles", user -> joined(user.roles()))));
+
+  public static final Presentation<PrincipalInfo> GROUP =
+      new Presentation<>(
+          AccessPrinter::group,
+          group -> List.of(),
+          List.of(Fact.listed("Roles", group -> joined(group.roles()))));
+
+  public static final Presentation<PrincipalInfo> ROLE =
+      new Presentation<>(AccessPrinter::role, role -> List.of(), List.of());
 
   private final Function<T, JsonNode> json;
   private final Function<T, List<Column>> columns;

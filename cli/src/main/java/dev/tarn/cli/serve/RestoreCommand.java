@@ -1,0 +1,71 @@
+package dev.tarn.cli.serve;
+
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.StorageException;
+import dev.tarn.cli.console.Console;
+import dev.tarn.cli.console.UsageException;
+import dev.tarn.server.Settings;
+import dev.tarn.server.TarnServer;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Fills a new store from a backup, before a server first opens it. */
+@Command(name = "restore", description = "Fill a new data folder or database from a backup.")
+public final class RestoreCommand implements Runnable {
+  private final Console console;
+
+  @Parameters(paramLabel = "FILE", description = "What 'backup' wrote.")
+  private String file = "";
+
+  @Option(
+      names = "--data",
+      paramLabel = "DIR",
+      description = "The data folder. Default: $TARN_DATA, or ~/.local/share/tarn.")
+  private @Nullable String data;
+
+  @Option(
+      names = "--store",
+      paramLabel = "URL",
+      description = "A PostgreSQL database. Default: $TARN_STORE, or a file in the data folder.")
+  private @Nullable String store;
+
+  public RestoreCommand(Console console) {
+    this.console = console;
+  }
+
+  @Override
+  public void run() {
+    if ("".equals(data) || "".equals(store)) {
+      throw new UsageException("--data and --store must not be empty.");
+    }
+    Map<String, String> flags = new HashMap<>();
+    if (data != null) {
+      flags.put("data", console.resolve(data).toString());
+    }
+    if (store != null) {
+      flags.put("store", store);
+    }
+    Settings settings = Settings.load(null, console.environment(), flags);
+    Path path = console.resolve(file);
+    if (!Files.isReadable(path) || Files.isDirectory(path)) {
+      throw new InvalidArgumentException("There is no file %s that you may read.".formatted(path));
+    }
+    try (InputStream backup = Files.newInputStream(path)) {
+      console.printLine(
+          "Restored %s objects for a server on %s."
+              .formatted(TarnServer.restore(settings, backup), settings.data()));
+    } catch (IOException e) {
+      throw new StorageException("Cannot read %s: %s.".formatted(path, e.getMessage()), e);
+    }
+    console.flush();
+    console.remark("If the catalog has secrets, copy secret.key there from the old data folder.");
+  }
+}

@@ -1,0 +1,199 @@
+package dev.tarn.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tarn.server.Settings;
+import dev.tarn.server.TarnServer;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class AccessCommandsTest {
+  private static final String ANA = "ana@example.com";
+  private static final String ON_TABLE = " --securable_type table --name main.default.t";
+
+  @TempDir Path folder;
+  private TarnServer server;
+  private Shell admin;
+  private Shell ana;
+
+  @BeforeEach
+  void startServer() {
+    server =
+        TarnServer.start(
+            Settings.load(
+                null,
+                Map.of(),
+                Map.of("data", folder.resolve("served").toString(), "port", "0", "auth", "true")));
+    admin = signedIn(server.newAdministratorToken().orElseThrow());
+    admin.ok("user create --name 'Ana Lima' --email " + ANA);
+    admin.ok("table create main.default.t --columns 'id INT' --format CSV --storage_location t");
+    admin.ok(
+        "permission create --securable_type catalog main --privilege 'USE CATALOG,USE SCHEMA' --principal "
+            + ANA);
+    ana = signedIn(admin.ok("token create --user " + ANA).strip());
+  }
+
+  @AfterEach
+  void stopServer() {
+    server.close();
+  }
+
+  @Test
+  void aGrantBindsUntilItIsDeniedOrRevoked() throws IOException {
+    String select = ON_TABLE + " --privilege SELECT --principal " + ANA;
+    ana.run("table get main.default.t").failed("SELECT_TABLE");
+    assertThat(admin.json("permission create" + select))
+        .hasToString("[{\"principal\":\"ana@example.com\",\"privileges\":[\"SELECT\"]}]");
+    ana.ok("table get main.default.t");
+
+    assertThat(admin.json("permission create --deny" + select).at("/0/denied/0").asText())
+        .isEqualTo("SELECT");
+    ana.run("table get main.default.t").failed("SELECT_TABLE");
+    assertThat(admin.ok("permission get" + ON_TABLE)).contains("allow", "deny", "SELECT_TABLE");
+    admin.ok("permission delete --deny" + select);
+    ana.ok("table get main.default.t");
+
+    assertThat(admin.json("permission delete" + select)).isEmpty();
+    ana.run("table get main.default.t").failed("SELECT_TABLE");
+    assertThat(admin.run("permission delete" + select).succeeded().err())
+        .contains("nothing changed");
+  }
+
+  @Test
+  void aViewIsATableInUnitysWordsAndTarnsOwnPrivilegesShowToo() throws IOException {
+    admin.ok("view create main.default.v --columns 'id INT' --sql 'SELECT 1'");
+    admin.ok(
+        "permission create --securable_type table main.default.v --privilege SELECT --principal "
+            + ANA);
+    ana.ok("view get main.default.v");
+    assertThat(
+            admin
+                .json(
+                    "permission create --securable_type metastore --privilege create_tag --principal "
+                        + ANA)
+                .at("/0/privileges/0")
+                .asText())
+        .isEqualTo("CREATE_TAG");
+    assertThat(ana.ok("permission list --principal " + ANA))
+        .contains("main.default.v", "CREATE_TAG");
+  }
+
+  @Test
+  void aRoleReachesAUserThroughAGroup() throws IOException {
+    admin.ok("group create team");
+    admin.ok("role create team");
+    admin.ok(
+        "permission create"
+            + ON_TABLE
+            + " --privilege SELECT_TABLE --principal team --principal_type role");
+    admin.ok("group add team --user " + ANA);
+    assertThat(admin.json("group members team").findValuesAsText("userName")).containsExactly(ANA);
+    ana.run("table get main.default.t").failed("SELECT_TABLE");
+
+    admin.ok("role give team --group team");
+    admin.ok("role update team --new_name readers");
+    assertThat(admin.json("group get team").at("/roles/0").asText()).isEqualTo("readers");
+    ana.ok("table get main.default.t");
+    admin.ok("group remove team --user " + ANA);
+    ana.run("table get main.default.t").failed("SELECT_TABLE");
+
+    admin.ok("role give readers --user " + ANA);
+    ana.ok("table get main.default.t");
+    admin.ok("role take readers --user " + ANA);
+    ana.run("table get main.default.t").failed("SELECT_TABLE");
+    admin.ok("role delete readers");
+    admin.ok("group delete team");
+    assertThat(admin.json("role list")).isEmpty();
+    assertThat(admin.json("group list")).isEmpty();
+  }
+
+  @Test
+  void anObjectIsGivenAwayAndItsOwnerUndoesADrop() throws IOException {
+    ana.run("permission owner" + ON_TABLE + " --principal " + ANA).failed("lacks");
+    admin.ok("permission owner" + ON_TABLE + " --principal " + ANA);
+    assertThat(ana.json("permission owner" + ON_TABLE).get("owner").asText()).isEqualTo(ANA);
+    ana.ok("table delete main.default.t");
+    ana.ok("undrop main.default.t");
+    assertThat(ana.json("history main.default.t --max_results 2").findValuesAsText("action"))
+        .containsExactly("restore", "drop");
+  }
+
+  @Test
+  void usersGoByNameOrById() throws IOException {
+    JsonNode bob = admin.json("user create bob --external_id 7");
+    assertThat(bob.at("/emails/0/value").asText()).isEqualTo("bob");
+    assertThat(
+            admin
+                .json("user update --id " + bob.get("id").asText() + " --name Robert --email bob")
+                .get("displayName")
+                .asText())
+        .isEqualTo("Robert");
+    assertThat(admin.json("user get --id bob").get("external_id").asText()).isEqualTo("7");
+    assertThat(
+            admin.json("user list --filter 'displayName sw \"rob\"'").findValuesAsText("userName"))
+        .containsExactly("bob");
+    assertThat(admin.json("user list --start_index 2 --count 1").findValuesAsText("userName"))
+        .containsExactly("bob");
+    admin.run("user update bob --email robert").failed("cannot be renamed");
+    admin.ok("user delete bob");
+    admin.run("user get bob").failed("does not exist");
+
+    admin.ok("user disable " + ANA);
+    ana.run("catalog get main").failed("not a user");
+    admin.ok("user enable " + ANA);
+    ana.ok("catalog get main");
+  }
+
+  @Test
+  void aTokensSecretIsShownOnceAndWorksUntilItIsRevoked() throws IOException {
+    JsonNode token = ana.json("token create --days 2 --comment laptop");
+    String secret = token.get("secret").asText();
+    assertThat(Instant.parse(token.get("expires").asText()))
+        .isBetween(Instant.now().plus(Duration.ofDays(1)), Instant.now().plus(Duration.ofDays(2)));
+    assertThat(ana.ok("token list")).contains("laptop").doesNotContain(secret, "true");
+    assertThat(admin.ok("history")).doesNotContain(secret);
+    signedIn(secret).ok("catalog get main");
+    ana.ok("token revoke " + token.get("id").asText());
+    signedIn(secret).run("catalog get main").failed("revoked");
+    signedIn(admin.ok("token create --admin --user ops --days 365").strip())
+        .ok("metalake create other");
+  }
+
+  @Test
+  void aUserIsRefusedWhatTakesAnAdministrator() {
+    ana.run("token create --admin").failed("administrator");
+    ana.run("token create --days 91").failed("administrator");
+    ana.run("backup all.backup").failed("administrator");
+    assertThat(folder).isDirectoryNotContaining("glob:**{.backup,.partial}");
+    assertThat(ana.ok("search t")).doesNotContain("main.default.t");
+  }
+
+  @Test
+  void mistakesAreExplained() {
+    admin
+        .run("permission create" + ON_TABLE + " --privilege FLY --principal " + ANA)
+        .misused("FLY", "SELECT_TABLE");
+    admin.run("permission create" + ON_TABLE + " --privilege SELECT").misused("--principal");
+    admin
+        .run("permission create" + ON_TABLE + " --privilege SELECT --principal nobody")
+        .failed("nobody");
+    admin.run("permission get --securable_type planet x").misused("--securable_type");
+    admin.run("role give r").misused("--user or --group");
+    admin.run("user list --filter what").misused("--filter");
+    admin.run("token create --days 0").misused("--days");
+    admin.run("token revoke x").misused("token list");
+    new Shell(folder).run("token create").misused("--user");
+  }
+
+  private Shell signedIn(String token) {
+    return new Shell(folder).export("TARN_SERVER", server.url()).export("TARN_TOKEN", token);
+  }
+}
