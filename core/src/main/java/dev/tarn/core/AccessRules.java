@@ -90,10 +90,17 @@ final class AccessRules implements Access {
     guard.requireSee(principal.kind(), principal.name());
     Tree tree = workspace.tree();
     UUID id = principal(tree, principal.name().prefix(1), principal);
+    boolean managesAll =
+        !guard.restricts()
+            || guard
+                .reach(ObjectKind.METALAKE, principal.name().prefix(1))
+                .rights()
+                .has(Privilege.MANAGE_GRANTS);
     return workspace.store().referring(id).stream()
         .map(tree::nodeOf)
         .filter(Node::isPresent)
         .flatMap(row -> grants(Site.holding(row), granted -> granted.principal().equals(id)))
+        .filter(grant -> managesAll || guard.knowsOf(grant.object()))
         .sorted(Comparator.comparing(grant -> grant.object().name().toString(), PageRequest.ORDER))
         .toList();
   }

@@ -14,14 +14,20 @@ final class Claims {
   private Claims() {}
 
   /** Checks that no other object occupies the folders of {@code body}, or one above or inside. */
-  static void requireFree(StoreReader store, UUID self, Body body) {
+  static void requireFree(StoreReader store, Caller caller, UUID self, Body body) {
     for (String claim : body.claims()) {
       for (Node other : others(store, self, Location.parse(claim))) {
         if (other.isPresent()
             && !(isExternalFileset(body) && isExternalFileset(other.entry().body()))) {
           throw new InvalidArgumentException(
-              "The location %s overlaps that of %s %s. Choose another location, or drop that %2$s."
-                  .formatted(claim, other.entry().kind().noun(), other.name().display()));
+              "The location %s overlaps that of %s. Choose another location, or drop that %s."
+                  .formatted(
+                      claim,
+                      // The object may be one that the caller must not learn of.
+                      caller.administrator()
+                          ? other.ref()
+                          : "an existing " + other.entry().kind().noun(),
+                      other.entry().kind().noun()));
         }
         if (mayLoseFiles(other.entry().body()) && other.isWithin(Entry.State.PURGING)) {
           throw new InvalidArgumentException(

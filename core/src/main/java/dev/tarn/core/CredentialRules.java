@@ -45,8 +45,12 @@ final class CredentialRules
           for (Node location : new Coverage(edit.store()).using(node)) {
             throw new NotEmptyException(
                 ObjectKind.CREDENTIAL,
-                "%s is used by the external location '%s'. Give that another credential, or drop this one with force."
-                    .formatted(node.title(), location.entry().name()));
+                "%s is used by %s. Give that another credential, or drop this one with force."
+                    .formatted(
+                        node.title(),
+                        router.guard().restricts()
+                            ? "an external location"
+                            : "the external location '" + location.entry().name() + "'"));
           }
           return edit.drop(node);
         });

@@ -102,7 +102,7 @@ final class Edit {
       return node;
     }
     if (!body.claims().equals(entry.body().claims())) {
-      Claims.requireFree(transaction, entry.id(), body);
+      Claims.requireFree(transaction, caller, entry.id(), body);
     }
     return altered(
         Event.Action.ALTER,
@@ -171,7 +171,7 @@ final class Edit {
   }
 
   private void requireClaimsFree(Entry entry) {
-    Claims.requireFree(transaction, entry.id(), entry.body());
+    Claims.requireFree(transaction, caller, entry.id(), entry.body());
     transaction
         .children(
             entry.id(),
@@ -183,7 +183,7 @@ final class Edit {
 
   private Node insert(UUID id, @Nullable Node parent, String name, Body body, Entry.State state) {
     tree.requireFree(parent, body.kind(), name);
-    Claims.requireFree(transaction, id, body);
+    Claims.requireFree(transaction, caller, id, body);
     Entry entry =
         new Entry(
             id,

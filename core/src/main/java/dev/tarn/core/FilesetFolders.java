@@ -67,11 +67,7 @@ record FilesetFolders(Folders folders, StoreReader store, PlaceGuard places) {
                                 key,
                                 absent ->
                                     PLACEHOLDER.matcher(root).find()
-                                        ? firstFree(
-                                            Location.parse(fill(root, values)),
-                                            Location.parse(
-                                                fill(root, values).replaceFirst("/*$", "")
-                                                    + suffix(id)))
+                                        ? filled(root, values, id)
                                         : below(
                                             Location.parse(root),
                                             owner.name().size(),
@@ -113,7 +109,23 @@ record FilesetFolders(Folders folders, StoreReader store, PlaceGuard places) {
             .map(FilesetFolders::segment)
             .collect(Collectors.joining("/"));
     // The second is flat, because what is in the way may be a folder above the first.
-    return firstFree(root.resolve(path), root.resolve(segment(fileset.last()) + suffix(id)));
+    return places.requireUnder(
+        root, firstFree(root.resolve(path), root.resolve(segment(fileset.last()) + suffix(id))));
+  }
+
+  /**
+   * A folder from a root that has placeholders. A value can be empty, or complete an escape, and so
+   * make a step upwards of what stands around it.
+   */
+  private Location filled(String root, Map<String, String> values, UUID id) {
+    String text = fill(root, values);
+    Location folder =
+        firstFree(Location.parse(text), Location.parse(text.replaceFirst("/*$", "") + suffix(id)));
+    // The root as it was read when it was allowed, up to the first folder that varies.
+    String fixed = Location.parse(root).toLiteral().replaceFirst("[^/]*\\{\\{.*", "");
+    return fixed.endsWith("://")
+        ? folder
+        : places.requireUnder(Location.parseLiteral(fixed), folder);
   }
 
   private Location firstFree(Location preferred, Location unique) {

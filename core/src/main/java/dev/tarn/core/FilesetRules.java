@@ -83,7 +83,7 @@ final class FilesetRules extends StoredMembers<FilesetDefinition, FilesetInfo, C
             .toList();
     Body body =
         new Body.Fileset(definition.managed(), locations, claims, definition.comment(), properties);
-    Claims.requireFree(workspace.store(), id, body);
+    Claims.requireFree(workspace.store(), workspace.caller(), id, body);
     chosen.values().stream().filter(storage::reaches).forEach(storage::createFolder);
     return body;
   }

@@ -9,6 +9,8 @@ import dev.tarn.api.ObjectRef;
 import dev.tarn.api.access.Privilege;
 import dev.tarn.api.error.ForbiddenException;
 import dev.tarn.api.error.NotFoundException;
+import dev.tarn.api.error.NotInUseException;
+import dev.tarn.api.error.SourceException;
 import dev.tarn.core.store.Body;
 import java.util.List;
 import java.util.Locale;
@@ -124,6 +126,16 @@ final class Guard {
       requireSee(kind, name);
       return true;
     } catch (ForbiddenException | NotFoundException e) {
+      return false;
+    }
+  }
+
+  /** Whether the caller may learn an object's name, by seeing the object or by granting on it. */
+  boolean knowsOf(ObjectRef object) {
+    try {
+      Reached reached = reach(object.kind(), object.name());
+      return reached.visible() || reached.rights().has(Privilege.MANAGE_GRANTS);
+    } catch (ForbiddenException | NotFoundException | NotInUseException | SourceException e) {
       return false;
     }
   }

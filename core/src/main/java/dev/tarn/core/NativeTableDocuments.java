@@ -75,7 +75,7 @@ final class NativeTableDocuments implements TableDocuments {
     }
     // The client is about to write files there, and would learn only at its commit that it may not.
     Plan plan = creating(schema, name, format.create(request, plot));
-    Claims.requireFree(workspace.store(), plan.id(), plan.body());
+    Claims.requireFree(workspace.store(), workspace.caller(), plan.id(), plan.body());
     return format.stage(request, plot);
   }
 

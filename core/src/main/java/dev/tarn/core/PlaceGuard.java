@@ -4,6 +4,7 @@ import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.access.Privilege;
 import dev.tarn.api.error.ForbiddenException;
+import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.storage.Storage;
 import dev.tarn.core.store.Body;
@@ -125,6 +126,18 @@ final class PlaceGuard {
           .forEach(
               root -> requireAsWritten(Privilege.CREATE_MANAGED_STORAGE, object, root, List.of()));
     }
+  }
+
+  /**
+   * Requires that a folder which a caller's names and properties led to lies in its storage root.
+   */
+  Location requireUnder(Location root, Location folder) {
+    if (guard.restricts() && !storage.canonical(root).contains(storage.canonical(folder))) {
+      throw new InvalidArgumentException(
+          "The folder %s would lie outside the storage root %s. Choose another name, or other values for the placeholders."
+              .formatted(folder, root));
+    }
+    return folder;
   }
 
   /** Checks the locations that properties of a table, a view or a partition name. */

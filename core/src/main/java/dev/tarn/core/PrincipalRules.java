@@ -131,4 +131,12 @@ final class PrincipalRules
         .sorted(PageRequest.ORDER)
         .toList();
   }
+
+  /** An earlier user of the name may have gone with a metalake, which revokes nothing. */
+  @Override
+  void prepare(Edit edit, Name name) {
+    if (kind == ObjectKind.USER && !TokenRules.isUser(edit.tree(), name.last())) {
+      TokenRules.revokeAllOf(edit, name.last());
+    }
+  }
 }

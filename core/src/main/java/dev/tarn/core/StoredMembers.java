@@ -44,6 +44,9 @@ abstract class StoredMembers<D, I extends ObjectInfo, C> implements Members<D, I
   /** Checks a new or changed body against other objects, in the transaction that stores it. */
   void admit(Edit edit, UUID id, Body body) {}
 
+  /** Makes way for a new object, in the transaction that creates it. */
+  void prepare(Edit edit, Name name) {}
+
   @Override
   public I create(Name name, D definition) {
     router.guard().requireCreate(kind, name);
@@ -63,6 +66,7 @@ abstract class StoredMembers<D, I extends ObjectInfo, C> implements Members<D, I
         workspace.edit(
             edit -> {
               admit(edit, id, body);
+              prepare(edit, name);
               return edit.create(id, parent(edit.tree(), name.parent()), name.last(), body);
             }));
   }

@@ -93,7 +93,7 @@ record TableWriter(Workspace workspace, Estate estate) {
     if (before == null
         ? !plan.body().managed()
         : !before.entry().body().claims().equals(plan.body().claims())) {
-      Claims.requireFree(workspace.store(), plan.id(), plan.body());
+      Claims.requireFree(workspace.store(), workspace.caller(), plan.id(), plan.body());
     }
   }
 

@@ -9,16 +9,25 @@ import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.error.ForbiddenException;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.NotFoundException;
+import dev.tarn.core.storage.Location;
 import dev.tarn.core.store.Entry;
+import dev.tarn.core.store.Store;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The objects that have been dropped and can still be restored. */
 final class TrashRules implements Trash {
+  /** Dropping one of these takes rights away, which its owner must not be able to undo. */
+  private static final Set<ObjectKind> EMPOWERING =
+      EnumSet.of(ObjectKind.ROLE, ObjectKind.CREDENTIAL, ObjectKind.EXTERNAL_LOCATION);
+
   private final Router router;
   private final Workspace workspace;
   private final Guard guard;
@@ -34,7 +43,7 @@ final class TrashRules implements Trash {
     List<Item> items = new ArrayList<>();
     for (Entry entry : workspace.store().inState(Entry.State.DROPPED)) {
       Node node = workspace.tree().nodeOf(entry);
-      if ((node.parent() == null || node.parent().isPresent()) && owns(node)) {
+      if ((node.parent() == null || node.parent().isPresent()) && controls(node)) {
         items.add(
             new Item(
                 node.id(),
@@ -51,6 +60,9 @@ final class TrashRules implements Trash {
   @Override
   public ObjectRef restore(UUID id, @Nullable String newName) {
     Node seen = own(id);
+    if (guard.restricts()) {
+      requireUnusedSince(seen.entry().since(), seen.entry());
+    }
     if (seen.entry().kind() == ObjectKind.MODEL_VERSION && newName != null) {
       throw new InvalidArgumentException("A model's version keeps its number.");
     }
@@ -87,7 +99,39 @@ final class TrashRules implements Trash {
 
   private Node own(UUID id) {
     return restorable(
-        workspace.store().get(id).map(workspace.tree()::nodeOf).filter(this::owns), id);
+        workspace.store().get(id).map(workspace.tree()::nodeOf).filter(this::controls), id);
+  }
+
+  private boolean controls(Node dropped) {
+    Node parent = dropped.parent();
+    return owns(dropped)
+        && (parent == null
+            || !EMPOWERING.contains(dropped.entry().kind())
+            || dropped.entry().audit().updatedBy().equals(workspace.caller().user())
+            || owns(parent));
+  }
+
+  /** A drop frees its folders, and what others have put there since is not the owner's to have. */
+  private void requireUnusedSince(Instant dropped, Entry entry) {
+    Store store = workspace.store();
+    for (String claim : entry.body().claims()) {
+      if (store.overlapping(Location.parse(claim)).stream()
+          .anyMatch(
+              other ->
+                  !other.audit().updatedAt().isBefore(dropped)
+                      && !owns(workspace.tree().nodeOf(other)))) {
+        throw new ForbiddenException(
+            "%s may not restore this: another's object has used %s since the drop. Ask an administrator."
+                .formatted(guard.who(), claim));
+      }
+    }
+    store
+        .children(
+            entry.id(),
+            EnumSet.allOf(ObjectKind.class),
+            EnumSet.of(Entry.State.LIVE),
+            Integer.MAX_VALUE)
+        .forEach(child -> requireUnusedSince(dropped, child));
   }
 
   private boolean owns(Node node) {
