@@ -1,0 +1,78 @@
+package dev.tarn.bench;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** What {@code bench/run} starts. */
+@Command(
+    name = "bench/run",
+    mixinStandardHelpOptions = true,
+    showDefaultValues = true,
+    description = "Measures Tarn against its targets, and prints a table.")
+public final class Benchmark implements Callable<Integer> {
+  private enum Part {
+    REQUESTS,
+    SNAPSHOTS,
+    START,
+    SCALE,
+    COMMANDS,
+    CSV
+  }
+
+  @Parameters(paramLabel = "PART", description = "Any of: ${COMPLETION-CANDIDATES}.")
+  private List<Part> parts = List.of(Part.values());
+
+  @Option(names = "--warmup", description = "Seconds of each workload that do not count.")
+  private int warmup = 20;
+
+  @Option(names = "--seconds", description = "Seconds of each workload that count.")
+  private int seconds = 10;
+
+  @Option(names = "--tables", description = "The size of the large schema in SCALE.")
+  private int tables = 1_000_000;
+
+  @Option(names = "--tarn", required = true, hidden = true)
+  private Path tarn = Path.of("");
+
+  @Option(names = "--reference", required = true, hidden = true)
+  private String referenceClassPath = "";
+
+  private Benchmark() {}
+
+  public static void main(String[] arguments) {
+    System.exit(
+        new CommandLine(new Benchmark())
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .execute(arguments));
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    Path scratch = Files.createTempDirectory("tarn-bench");
+    try {
+      Rig rig = new Rig(scratch, tarn, referenceClassPath);
+      Wrk wrk = new Wrk(rig.unpack("requests.lua"), warmup, seconds);
+      Report.header();
+      for (Part part : parts) {
+        switch (part) {
+          case REQUESTS -> new RequestsPart(rig, wrk).run();
+          case SNAPSHOTS -> new SnapshotsPart(rig, wrk).run();
+          case START -> StartPart.run(rig);
+          case SCALE -> new ScalePart(rig, wrk).run(tables);
+          case COMMANDS -> new CommandsPart(rig).shortCommands();
+          case CSV -> new CommandsPart(rig).load();
+        }
+      }
+      return 0;
+    } finally {
+      Rig.run(List.of("rm", "-rf", scratch.toString()));
+    }
+  }
+}
