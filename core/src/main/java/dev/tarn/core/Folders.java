@@ -16,7 +16,8 @@ record Folders(Storage storage, Location warehouse) {
   /** The property by which Gravitino's and Iceberg's clients name a storage root. */
   static final String LOCATION = "location";
 
-  private static final String MIRRORS = "_tarn_mirrors";
+  /** The name of a folder that holds mirrors. */
+  static final String MIRRORS = "_tarn_mirrors";
 
   static @Nullable String normaliseRoot(@Nullable String root) {
     return root == null ? null : Location.parse(root).toString();

@@ -1,5 +1,7 @@
 package dev.tarn.core;
 
+import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
 import dev.tarn.api.error.ForbiddenException;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.UnsupportedException;
@@ -8,6 +10,8 @@ import dev.tarn.api.storage.DataRef;
 import dev.tarn.api.storage.Lease;
 import dev.tarn.api.storage.Leases;
 import dev.tarn.api.storage.S3Request;
+import dev.tarn.core.provider.TableDocuments;
+import dev.tarn.core.storage.Delegate;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.storage.Storage;
 import dev.tarn.core.store.Evidence;
@@ -25,11 +29,13 @@ public final class Vending implements Leases {
   private final Workspace workspace;
   private final Storage storage;
   private final DataFolders folders;
+  private final Router router;
 
   Vending(Router router) {
     this.workspace = router.workspace();
     this.storage = router.estate().folders().storage();
     this.folders = new DataFolders(router);
+    this.router = router;
   }
 
   @Override
@@ -61,6 +67,41 @@ public final class Vending implements Leases {
         .delegate(folder)
         .orElseThrow(() -> outOfReach(folder))
         .sign(request, workspace.caller().user());
+  }
+
+  /**
+   * Like {@link #widest}, for the clients of a table's mirror. They read both folders, and write
+   * neither.
+   */
+  public Optional<Lease> forMirror(Name table) {
+    Location folder = folders.of(new DataRef.OfTable(table), AccessMode.READ);
+    return storage
+        .delegate(folder)
+        .map(
+            delegate ->
+                delegate.leaseToReadWith(mirrorOf(table, folder), workspace.caller().user()));
+  }
+
+  /** Like {@link #sign}, for the clients of a table's mirror. */
+  public S3Request signForMirror(Name table, S3Request request) {
+    DataRef data = new DataRef.OfTable(table);
+    Location mirror = mirrorOf(table, folders.of(data, AccessMode.READ));
+    if (request.mode() != AccessMode.READ) {
+      throw TableDocuments.readOnly(
+          table, workspace.tree().member(ObjectKind.TABLE, table).entry().body().variant());
+    }
+    Optional<Delegate> ofMirror =
+        storage.delegate(mirror).filter(unused -> request.uri().contains(Folders.MIRRORS));
+    return ofMirror.isPresent()
+        ? ofMirror.get().sign(request, workspace.caller().user())
+        : sign(data, request);
+  }
+
+  private Location mirrorOf(Name table, Location folder) {
+    return router
+        .estate()
+        .folders()
+        .mirror(workspace.tree().member(ObjectKind.TABLE, table).id(), folder);
   }
 
   private Optional<Lease> leaseOf(Location folder, AccessMode mode) {

@@ -9,6 +9,9 @@ public interface Delegate {
   /** Access for {@code user}, whom the store's own audit trail will name. */
   Lease lease(AccessMode mode, String user);
 
+  /** One lease to read this folder and another beside it. Its URL is their parent's. */
+  Lease leaseToReadWith(Location sibling, String user);
+
   /** As {@link Leases#sign}. */
   S3Request sign(S3Request request, String user);
 }

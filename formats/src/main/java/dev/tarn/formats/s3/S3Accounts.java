@@ -55,7 +55,13 @@ public final class S3Accounts {
       Caffeine.newBuilder().maximumSize(10_000).executor(Runnable::run).build();
   private @Nullable AwsCredentialsProvider serverIdentity;
 
-  private record Scope(Account account, Location folder, AccessMode mode, String user) {}
+  /** {@code folder} holds all of {@code allowed}. */
+  private record Scope(
+      Account account, Location folder, List<Location> allowed, AccessMode mode, String user) {
+    Scope(Account account, Location folder, AccessMode mode, String user) {
+      this(account, folder, List.of(folder), mode, user);
+    }
+  }
 
   public S3Accounts(Clock clock) {
     this.clock = clock;
@@ -72,6 +78,13 @@ public final class S3Accounts {
       @Override
       public Lease lease(AccessMode mode, String user) {
         return S3Accounts.this.lease(new Scope(account, folder, mode, user));
+      }
+
+      @Override
+      public Lease leaseToReadWith(Location sibling, String user) {
+        return S3Accounts.this.lease(
+            new Scope(
+                account, folder.resolve(".."), List.of(folder, sibling), AccessMode.READ, user));
       }
 
       @Override
@@ -135,7 +148,7 @@ public final class S3Accounts {
 
   private Lease assume(S3Role role, Scope scope) {
     Account account = scope.account();
-    String policy = SessionPolicy.of(role, scope.folder(), scope.mode());
+    String policy = SessionPolicy.of(role, scope.allowed(), scope.mode());
     String session = "tarn-" + scope.user().replaceAll("[^\\w+=,.@-]", "_");
     try (StsClient sts =
         Clients.sts(

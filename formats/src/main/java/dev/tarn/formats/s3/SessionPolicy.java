@@ -10,7 +10,7 @@ import dev.tarn.json.Json;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** The IAM policy that narrows a role to one folder. */
+/** The IAM policy that narrows a role to some folders. */
 final class SessionPolicy {
   /**
    * These would be wildcards or variables in a policy, and stores do not agree on how to escape
@@ -20,7 +20,15 @@ final class SessionPolicy {
 
   private SessionPolicy() {}
 
-  static String of(S3Role role, Location folder, AccessMode mode) {
+  static String of(S3Role role, List<Location> folders, AccessMode mode) {
+    ObjectNode policy = Json.object().put("Version", "2012-10-17");
+    ArrayNode statements = policy.putArray("Statement");
+    folders.forEach(folder -> allowFolder(statements, role, folder, mode));
+    return policy.toString();
+  }
+
+  private static void allowFolder(
+      ArrayNode statements, S3Role role, Location folder, AccessMode mode) {
     if (SPECIAL.matcher(folder.toString()).find()) {
       throw new InvalidArgumentException(
           "Keys cannot be limited to %s, since it holds *, ? or ${. Choose a folder without them."
@@ -31,8 +39,6 @@ final class SessionPolicy {
         "arn:%s:s3:::%s"
             .formatted(partition.startsWith("aws") ? partition : "aws", folder.bucket());
     String below = folder.objectKey().isEmpty() ? "*" : folder.objectKey() + "/*";
-    ObjectNode policy = Json.object().put("Version", "2012-10-17");
-    ArrayNode statements = policy.putArray("Statement");
     allow(statements, bucket, "s3:ListBucket")
         .putObject("Condition")
         .putObject("StringLike")
@@ -51,7 +57,6 @@ final class SessionPolicy {
           "s3:AbortMultipartUpload",
           "s3:ListMultipartUploadParts");
     }
-    return policy.toString();
   }
 
   private static ObjectNode allow(ArrayNode statements, String resource, String... actions) {

@@ -128,6 +128,23 @@ class CatalogLogTest {
   }
 
   @Test
+  void theMirrorHasUnpublishedCommitsAndNoneThatTheCatalogLacks() throws IOException {
+    TableDocuments iceberg = ((Session) catalog.tarn).tableDocuments("iceberg");
+    for (long id = 1; id <= 3; id++) {
+      appendUnpublished(id);
+      assertThat(json(iceberg.load(TABLE).text()).at("/snapshots/0/summary/total-records").asLong())
+          .isEqualTo(id);
+    }
+    assertThat(log.commitVersions()).containsExactly(0L);
+
+    rows().overwrite(List.of(Row.of(4L)).iterator());
+    Files.copy(log.commit(1), log.commit(5));
+
+    assertThat(json(iceberg.load(TABLE).text()).at("/snapshots/0/summary/total-records").asLong())
+        .isEqualTo(1);
+  }
+
+  @Test
   void racingWritersLoseNoRowAndLeaveNoFileOfALostTry() throws IOException {
     ExecutorService writers = Executors.newFixedThreadPool(6);
     try {

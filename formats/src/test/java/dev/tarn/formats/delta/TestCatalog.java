@@ -11,7 +11,10 @@ import dev.tarn.core.format.TableFormat;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.store.Store;
 import dev.tarn.core.store.sql.SqlStore;
+import dev.tarn.formats.iceberg.IcebergFormat;
+import dev.tarn.formats.mirror.IcebergMirror;
 import dev.tarn.formats.storage.LocalStorage;
+import dev.tarn.formats.storage.Places;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
@@ -32,7 +35,14 @@ final class TestCatalog implements AutoCloseable {
                 new Lakehouse.Parts(
                     store,
                     new LocalStorage(),
-                    List.of(format),
+                    List.of(
+                        format,
+                        new IcebergFormat(
+                            Places.LOCAL,
+                            new IcebergMirror(
+                                Places.LOCAL,
+                                Clock.systemUTC(),
+                                List.of(new DeltaSource(Places.LOCAL))))),
                     List.of(),
                     List.of(),
                     Location.of(folder.resolve("warehouse")),

@@ -142,17 +142,8 @@ class MinioIT extends StoreContract {
   }
 
   @Test
-  void aMirrorsClientIsLeftWithItsOwnKeys() throws Exception {
-    tarn.rows(lake.create("mirrored", columns("delta"))).append(Lake.rows(0, 2));
-    HttpRequest load =
-        HttpRequest.newBuilder(
-                URI.create(
-                    lake.server.url() + "/iceberg/v1/main/namespaces/default/tables/mirrored"))
-            .header("X-Iceberg-Access-Delegation", "vended-credentials")
-            .build();
-
-    assertThat(HttpClient.newHttpClient().send(load, HttpResponse.BodyHandlers.ofString()).body())
-        .contains("s3://lake/warehouse/_tarn_mirrors/", "\"config\":{}");
+  void aMirrorsKeysOnlyRead() throws IOException {
+    StockIceberg.onlyReadsAMirrorThrough("vended-credentials", lake);
   }
 
   @Test

@@ -1,10 +1,12 @@
 package dev.tarn.acceptance.s3;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tarn.api.rows.Row;
+import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import java.io.IOException;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.DataFile;
@@ -33,25 +35,7 @@ final class StockIceberg {
   /** Creates a table as a query's result is, appends to it, reads it, and deletes a file in it. */
   static void worksThrough(String delegation, Lake lake) throws IOException {
     try (RESTCatalog catalog = new RESTCatalog()) {
-      Map<String, String> settings = new HashMap<>();
-      // Were Tarn to give nothing, these keep the client from its default chain and from Amazon.
-      settings.putAll(
-          Map.of(
-              "uri",
-              lake.server.url() + "/iceberg",
-              "header.X-Iceberg-Access-Delegation",
-              delegation,
-              "io-impl",
-              "org.apache.iceberg.aws.s3.S3FileIO",
-              "s3.endpoint",
-              lake.store.url(),
-              "client.region",
-              "us-east-1",
-              "s3.access-key-id",
-              "nobody",
-              "s3.secret-access-key",
-              "nothing"));
-      catalog.initialize("tarn", settings);
+      catalog.initialize("tarn", settings(delegation, lake));
       TableIdentifier name = TableIdentifier.of("default", "stock " + delegation);
 
       Transaction creation = catalog.buildTable(name, SCHEMA).createTransaction();
@@ -69,6 +53,52 @@ final class StockIceberg {
       assertThat(lake.store.objects(seen.location() + "/data"))
           .containsExactly("1.parquet", "2.parquet");
     }
+  }
+
+  /** Reads a Delta table's mirror, and can delete neither its files nor the table's. */
+  static void onlyReadsAMirrorThrough(String delegation, Lake lake) throws IOException {
+    TableInfo delta =
+        lake.create(
+            "mirrored " + delegation,
+            TableDefinition.newBuilder("delta").column("id", dev.tarn.api.type.Type.INT));
+    lake.tarn.rows(delta).append(List.of(Row.of(1)).iterator());
+    try (RESTCatalog catalog = new RESTCatalog()) {
+      catalog.initialize("tarn", settings(delegation, lake));
+      Table table = catalog.loadTable(TableIdentifier.of("default", delta.name().last()));
+      String data =
+          lake.store.objects(delta.location()).stream()
+              .filter(key -> key.endsWith(".parquet"))
+              .findFirst()
+              .orElseThrow();
+
+      for (String file :
+          List.of(delta.location() + "/" + data, table.currentSnapshot().manifestListLocation())) {
+        assertThatThrownBy(() -> table.io().deleteFile(file))
+            .hasMessageFindingMatch("Access Denied|read-only");
+      }
+      try (CloseableIterable<Record> records = IcebergGenerics.read(table).build()) {
+        assertThat(records).extracting(record -> record.get(0)).containsExactly(1);
+      }
+    }
+  }
+
+  private static Map<String, String> settings(String delegation, Lake lake) {
+    // Were Tarn to give nothing, these keep the client from its default chain and from Amazon.
+    return Map.of(
+        "uri",
+        lake.server.url() + "/iceberg",
+        "header.X-Iceberg-Access-Delegation",
+        delegation,
+        "io-impl",
+        "org.apache.iceberg.aws.s3.S3FileIO",
+        "s3.endpoint",
+        lake.store.url(),
+        "client.region",
+        "us-east-1",
+        "s3.access-key-id",
+        "nobody",
+        "s3.secret-access-key",
+        "nothing");
   }
 
   private static DataFile write(Table table, int id) throws IOException {

@@ -222,6 +222,11 @@ abstract class StoreContract {
   }
 
   @Test
+  void aMirrorIsSignedForReadsOnly() throws IOException {
+    StockIceberg.onlyReadsAMirrorThrough("remote-signing", lake);
+  }
+
+  @Test
   void aSignatureIsGoodForItsOwnRequestOnly() throws Exception {
     TableInfo table = lake.create("signed", columns("delta").location("s3://lake/signed/t"));
     lake.store.put("s3://lake/signed/t2/secret", new byte[1]);

@@ -71,9 +71,7 @@ final class Delegation {
     }
     DataRef data =
         table.file() == null ? new DataRef.OfNewTable(name, place) : new DataRef.OfTable(name);
-    return call.tarn()
-        .leases()
-        .widest(data)
+    return widest(call, data)
         .filter(lease -> lease.endpoint() != null)
         .flatMap(
             lease -> {
@@ -110,11 +108,7 @@ final class Delegation {
     return Json.object()
         .set(
             CREDENTIALS,
-            call.tarn()
-                .leases()
-                .widest(data)
-                .map(Delegation::list)
-                .orElseGet(() -> Json.object().arrayNode()));
+            widest(call, data).map(Delegation::list).orElseGet(() -> Json.object().arrayNode()));
   }
 
   private static JsonNode sign(Call call, DataRef data) {
@@ -122,17 +116,29 @@ final class Delegation {
     Fields given = body.object("headers");
     Map<String, List<String>> headers = new HashMap<>();
     given.node().fieldNames().forEachRemaining(name -> headers.put(name, given.texts(name)));
+    S3Request request =
+        new S3Request(body.text("method"), body.text("uri"), headers, body.optionalText("body"));
     S3Request signed =
-        call.tarn()
-            .leases()
-            .sign(
-                data,
-                new S3Request(
-                    body.text("method"), body.text("uri"), headers, body.optionalText("body")));
+        mirrored(call, data)
+            .map(table -> call.tarn().leases().signForMirror(table, request))
+            .orElseGet(() -> call.tarn().leases().sign(data, request));
     ObjectNode answer = Json.object().put("uri", signed.uri());
     ObjectNode all = answer.putObject("headers");
     signed.headers().forEach((name, values) -> all.set(name, Json.strings(values)));
     return answer;
+  }
+
+  private static Optional<Lease> widest(Call call, DataRef data) {
+    return mirrored(call, data)
+        .map(call.tarn().leases()::forMirror)
+        .orElseGet(() -> call.tarn().leases().widest(data));
+  }
+
+  private static Optional<Name> mirrored(Call call, DataRef data) {
+    return data instanceof DataRef.OfTable of
+            && call.tarn().tableDocuments(IcebergProtocol.FORMAT).isMirrored(of.table())
+        ? Optional.of(of.table())
+        : Optional.empty();
   }
 
   private static ArrayNode list(Lease lease) {
