@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.regex.Pattern;
 
 /** A process that a test started. It prints to files, so it never waits for a reader. */
 final class Child {
@@ -41,6 +42,17 @@ final class Child {
         .lines()
         .findFirst()
         .orElseThrow(() -> new AssertionError(command + " ended, and said: " + read(err)));
+  }
+
+  /** Waits for a line of standard output that holds some text. */
+  String awaitLineWith(String text) {
+    await(() -> !process.isAlive() || read(out).matches("(?s).*" + Pattern.quote(text) + ".*\n"));
+    return read(out)
+        .lines()
+        .filter(line -> line.contains(text))
+        .findFirst()
+        .orElseThrow(
+            () -> new AssertionError(command + " ended, and said: " + read(out) + read(err)));
   }
 
   Outcome awaitEnd() {

@@ -9,6 +9,7 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** A packaged server that is running. {@link Shell#serve} starts one, and closing kills it. */
 public final class Server implements AutoCloseable {
@@ -19,6 +20,7 @@ public final class Server implements AutoCloseable {
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   private final Child child;
   private final String url;
+  private @Nullable String token;
 
   /** The status and the body of an HTTP response. */
   public record Answer(int status, String body) {}
@@ -39,6 +41,15 @@ public final class Server implements AutoCloseable {
     return url;
   }
 
+  /**
+   * Waits for the token that a first start with {@code --auth} prints, and sends it from now on.
+   */
+  public String signInAsAdministrator() {
+    String line = child.awaitLineWith("administrator's token");
+    token = line.substring(line.lastIndexOf(' ') + 1);
+    return token;
+  }
+
   public Answer get(String path) {
     return send("GET", path, "");
   }
@@ -53,12 +64,13 @@ public final class Server implements AutoCloseable {
    * @throws UncheckedIOException if no answer comes
    */
   public Answer send(String method, String path, String json) {
-    HttpRequest request =
+    HttpRequest.Builder builder =
         HttpRequest.newBuilder(URI.create(url + path))
             .method(method, HttpRequest.BodyPublishers.ofString(json))
             .header("Content-Type", "application/json")
-            .timeout(PATIENCE)
-            .build();
+            .timeout(PATIENCE);
+    HttpRequest request =
+        (token == null ? builder : builder.header("Authorization", "Bearer " + token)).build();
     try {
       HttpResponse<String> response = http.send(request, HttpResponse.BodyHandlers.ofString());
       return new Answer(response.statusCode(), response.body());

@@ -57,6 +57,16 @@ public final class Shell {
     return new Server(start(line));
   }
 
+  /**
+   * Starts another program by a line that ends in an {@code exec}, and returns once it prints
+   * {@code ready}.
+   */
+  public Daemon daemon(String line, String ready) {
+    Child child = start(line);
+    child.awaitLineWith(ready);
+    return child::kill;
+  }
+
   private Child start(String line) {
     ProcessBuilder builder = new ProcessBuilder("sh", "-c", line).directory(folder.toFile());
     // Java announces the options that it picks up on standard error, where tests read messages.

@@ -64,11 +64,6 @@ final class Delegation {
     if (!place.startsWith("s3://") && !place.startsWith("s3a://")) {
       return Optional.empty();
     }
-    // A mirror's metadata lies beside its table, where that table's keys would not reach.
-    if (table.file() != null
-        && call.tarn().tableDocuments(IcebergProtocol.FORMAT).isMirrored(name)) {
-      return Optional.empty();
-    }
     DataRef data =
         table.file() == null ? new DataRef.OfNewTable(name, place) : new DataRef.OfTable(name);
     return widest(call, data)

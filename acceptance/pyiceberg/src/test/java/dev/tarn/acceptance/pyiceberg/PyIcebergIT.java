@@ -1,0 +1,102 @@
+package dev.tarn.acceptance.pyiceberg;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tarn.acceptance.GuardedLake;
+import dev.tarn.acceptance.Server;
+import dev.tarn.acceptance.Shell;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * PyIceberg, set up by {@code tarn connect pyiceberg}. The path needs {@code minio} and a {@code
+ * python3} with PyIceberg, and {@code DELTA_RS_PYTHON} names one with delta-rs.
+ */
+class PyIcebergIT {
+  private static final Path CLIENT =
+      Shell.CHECKOUT.resolve("acceptance/pyiceberg/src/test/python/client.py");
+
+  @TempDir Path folder;
+
+  @Test
+  void seesWhatDeltaRsSeesAfterEachOfTwentyCommits() {
+    Shell shell = new Shell(folder);
+    try (Server server = shell.serve()) {
+      connect(shell, "main", server.url());
+
+      assertThat(client(shell, "main follow \"${DELTA_RS_PYTHON:?}\""))
+          .isEqualTo(IntStream.range(0, 20).mapToObj(version -> version + " same").toList());
+    }
+  }
+
+  @Test
+  void readsZeroPartitionsRightOrIsRefused() {
+    Shell shell = new Shell(folder);
+    try (Server server = shell.serve()) {
+      connect(shell, "main", server.url());
+      shell
+          .run(
+              """
+              set -e
+              printf 'id,flag,n\\n1,false,0\\n2,true,\\n' > rows.csv
+              tarn table create main.default.flags --from rows.csv --partition_by flag
+              tarn table create main.default.mixed --from rows.csv --partition_by n
+              tarn table create main.default.paimon --from rows.csv --partition_by n --format PAIMON
+              """)
+          .succeeded();
+      String rows = "[{'id': 1, 'flag': False, 'n': 0}, {'id': 2, 'flag': True, 'n': None}]";
+
+      assertThat(client(shell, "main read default.flags default.paimon default.mixed"))
+          .satisfiesExactly(
+              flags -> assertThat(flags).isEqualTo(rows),
+              paimon -> assertThat(paimon).isEqualTo(rows),
+              mixed -> assertThat(mixed).contains("cannot tell zero or false from null", "'n'"));
+    }
+  }
+
+  @Test
+  void worksOnS3WithATokenAndVendedCredentialsOnly() throws IOException {
+    try (GuardedLake lake = new GuardedLake(folder)) {
+      Shell shell = lake.shell();
+      connect(shell, "sales", lake.storeUrl());
+
+      assertThat(client(shell, "sales life"))
+          .containsExactly(
+              "[{'id': 2, 'n': 22, 'note': None}, {'id': 3, 'n': 30, 'note': None}]",
+              "[{'id': 1, 'n': 10}, {'id': 2, 'n': 20}]",
+              "[('py', 'orders')]");
+
+      shell
+          .run(
+              """
+              set -e
+              tarn table read sales.py.orders --output csv | cut -d, -f1 > ids.csv
+              tarn table create sales.py.delta --from ids.csv
+              tarn table create sales.py.paimon --from ids.csv --format PAIMON
+              """)
+          .succeeded();
+      assertThat(client(shell, "sales trespass py.delta"))
+          .containsExactly(
+              "delete data denied",
+              "overwrite data denied",
+              "delete metadata denied",
+              "read next door denied");
+      shell.run("printf 'id\\n4\\n' | tarn table write sales.py.delta --from -").succeeded();
+      assertThat(client(shell, "sales read py.delta py.paimon"))
+          .containsExactly("[{'id': 2}, {'id': 3}, {'id': 4}]", "[{'id': 2}, {'id': 3}]");
+    }
+  }
+
+  private static void connect(Shell shell, String catalog, String store) {
+    shell.export("CLIENT", CLIENT.toString()).export("STORE", store);
+    shell.run("tarn connect pyiceberg --catalog " + catalog + " > ~/.pyiceberg.yaml").succeeded();
+  }
+
+  private static List<String> client(Shell shell, String arguments) {
+    return shell.run("python3 \"$CLIENT\" " + arguments).lines();
+  }
+}

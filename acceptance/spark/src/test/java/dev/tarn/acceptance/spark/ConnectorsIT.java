@@ -1,0 +1,122 @@
+package dev.tarn.acceptance.spark;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** The life of a table, through each connector. */
+class ConnectorsIT {
+  @RegisterExtension static final Spark spark = new Spark();
+
+  @Test
+  void anIcebergTableLivesItsWholeLife() {
+    spark.run(
+        """
+        CREATE NAMESPACE main.ice;
+        USE main.ice;
+        CREATE TABLE t (id INT, region STRING, amount INT) USING iceberg PARTITIONED BY (region)
+        """);
+    changeRows();
+    String first =
+        spark.rows("SELECT min_by(snapshot_id, committed_at) FROM main.ice.t.snapshots").get(0);
+
+    alterRenameViewAndDrop("ice", first);
+  }
+
+  @Test
+  void aPaimonTableLivesItsWholeLife() {
+    spark.run(
+        """
+        CREATE NAMESPACE main_paimon.pai;
+        USE main_paimon.pai;
+        CREATE TABLE t (id INT, region STRING, amount INT) TBLPROPERTIES ('primary-key' = 'id', 'bucket' = '1')
+        """);
+    changeRows();
+
+    alterRenameViewAndDrop("pai", "1");
+  }
+
+  @Test
+  void icebergCreatesAndReplacesFromQueriesAndMaintainsItsFiles() {
+    spark.run(
+        """
+        USE main.default;
+        CREATE TABLE made USING iceberg AS SELECT 1 AS id;
+        REPLACE TABLE made USING iceberg TBLPROPERTIES ('format-version' = '3', 'write.delete.mode' = 'merge-on-read')
+          AS SELECT id, 'x' AS note FROM range(3);
+        DELETE FROM made WHERE id = 1;
+        ALTER TABLE made CREATE BRANCH audit;
+        INSERT INTO main.default.made.branch_audit VALUES (7, 'y');
+        CALL main.system.fast_forward('default.made', 'main', 'audit');
+        CALL main.system.expire_snapshots(table => 'default.made', older_than => TIMESTAMP '2999-01-01')
+        """);
+
+    assertThat(spark.rows("SELECT * FROM made"))
+        .containsExactly("0,x", "2,x", "7,y")
+        .isEqualTo(spark.rowsByTarn("main.default.made"));
+    assertThat(spark.rows("SELECT count(*) FROM main.default.made.snapshots")).containsExactly("1");
+  }
+
+  @Test
+  void sparksDeltaAndTheCommandLineReadEachOthersRows() {
+    String table = "spark_catalog.delta.`" + spark.path("shared") + "`";
+    spark
+        .shell()
+        .run(
+            "printf 'id,day,price\\n1,2030-01-02,1.50\\n2,,2.25\\n' > rows.csv && tarn table create main.default.shared --from rows.csv"
+                + " --columns 'id INT, day DATE, price DECIMAL(5,2)' --partition_by day --storage_location "
+                + spark.path("shared"))
+        .succeeded();
+    assertThat(spark.rows("SELECT * FROM " + table))
+        .containsExactly("1,2030-01-02,1.50", "2,null,2.25");
+
+    spark.run(
+        "INSERT INTO %s VALUES (3, DATE '2030-01-03', 3); UPDATE %s SET price = 9 WHERE id = 1"
+            .formatted(table, table));
+
+    assertThat(spark.rowsByTarn("main.default.shared"))
+        .containsExactly("1,2030-01-02,9.00", "2,,2.25", "3,2030-01-03,3.00");
+  }
+
+  private static void changeRows() {
+    spark.run(
+        """
+        INSERT INTO t VALUES (1, 'eu', 10), (2, 'us', 20), (3, 'us', 30);
+        UPDATE t SET amount = 11 WHERE id = 1;
+        DELETE FROM t WHERE id = 3;
+        MERGE INTO t USING (SELECT * FROM VALUES (2, 'us', 22), (4, 'eu', 40) AS v(id, region, amount)) s ON t.id = s.id
+          WHEN MATCHED THEN UPDATE SET amount = s.amount WHEN NOT MATCHED THEN INSERT *
+        """);
+    assertThat(spark.rows("SELECT * FROM t")).containsExactly("1,eu,11", "2,us,22", "4,eu,40");
+  }
+
+  private static void alterRenameViewAndDrop(String schema, String firstVersion) {
+    assertThat(spark.rows("SELECT * FROM t VERSION AS OF " + firstVersion))
+        .containsExactly("1,eu,10", "2,us,20", "3,us,30");
+
+    spark.run(
+        """
+        ALTER TABLE t ADD COLUMN note STRING COMMENT 'Free text';
+        ALTER TABLE t RENAME COLUMN amount TO total;
+        ALTER TABLE t ALTER COLUMN total TYPE BIGINT;
+        ALTER TABLE t SET TBLPROPERTIES ('team' = 'sales');
+        ALTER TABLE t RENAME TO %s.orders;
+        INSERT INTO orders VALUES (5, 'eu', 5000000000, 'new');
+        CREATE VIEW europe AS SELECT id, total FROM orders WHERE region = 'eu'
+        """
+            .formatted(schema));
+    assertThat(spark.rows("SELECT * FROM europe")).containsExactly("1,11", "4,40", "5,5000000000");
+    assertThat(spark.rowsByTarn("main." + schema + ".orders"))
+        .containsExactly("1,eu,11,", "2,us,22,", "4,eu,40,", "5,eu,5000000000,new");
+    assertThat(spark.tarn("table get main." + schema + ".orders").out())
+        .contains("Free text", "sales");
+    assertThat(spark.tarn("view get main." + schema + ".europe").out())
+        .contains("SELECT id, total");
+
+    spark.run("DROP VIEW europe; DROP TABLE orders");
+    assertThat(spark.rows("SHOW TABLES")).isEmpty();
+    spark.run("DROP NAMESPACE " + schema);
+    assertThat(spark.rows("SHOW NAMESPACES")).doesNotContain(schema).isNotEmpty();
+  }
+}
