@@ -1,6 +1,7 @@
 package dev.tarn.cli.command;
 
 import dev.tarn.cli.console.Console;
+import dev.tarn.toolkit.engine.EngineSettings;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

@@ -8,7 +8,7 @@ import dev.tarn.api.PageRequest;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.error.NotFoundException;
 import dev.tarn.api.error.TarnException;
-import dev.tarn.cli.console.Suggestion;
+import dev.tarn.toolkit.input.Suggestion;
 import java.util.List;
 
 /** Looks for the object that a mistyped name was meant for. */

@@ -3,6 +3,7 @@ package dev.tarn.cli.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tarn.api.error.StorageException;
+import dev.tarn.toolkit.input.Surroundings;
 import java.io.BufferedReader;
 import java.io.BufferedWriter;
 import java.io.IOException;
@@ -21,7 +22,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The surroundings of a command. Data goes to standard output and remarks to standard error. */
-public final class Console {
+public final class Console implements Surroundings {
   private static final int BUFFER_SIZE = 32 * 1024;
 
   private final InputStream in;
@@ -60,6 +61,7 @@ public final class Console {
     return terminals.contains(channel);
   }
 
+  @Override
   public InputStream in() {
     return in;
   }
@@ -75,6 +77,7 @@ public final class Console {
   }
 
   /** The absolute form of a path that the user gave. */
+  @Override
   public Path resolve(String path) {
     return workingFolder.resolve(path);
   }
@@ -127,6 +130,7 @@ public final class Console {
   }
 
   /** Says something on one line. It may quote data, which must not reach a terminal raw. */
+  @Override
   public void remark(String text) {
     status("");
     err.println(TerminalText.harmless(text));

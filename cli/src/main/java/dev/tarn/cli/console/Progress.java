@@ -1,11 +1,12 @@
 package dev.tarn.cli.console;
 
+import dev.tarn.toolkit.load.RowCounter;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** A line on the terminal that shows how far a pass over rows has come. A script sees nothing. */
-public final class Progress implements AutoCloseable {
+public final class Progress implements RowCounter, AutoCloseable {
   private static final int ROWS_PER_LOOK = 4096;
   private static final long REDRAW_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
   private static final int BAR_WIDTH = 24;
@@ -35,6 +36,7 @@ public final class Progress implements AutoCloseable {
   }
 
   /** Counts a row, which brings the work to {@code done} out of {@code total}. */
+  @Override
   public void row(long done, long total) {
     if (++rows % ROWS_PER_LOOK != 0 || console == null) {
       return;

@@ -8,9 +8,10 @@ import dev.tarn.api.rows.Selection;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.cli.console.Console;
-import dev.tarn.cli.console.Progress;
-import dev.tarn.cli.input.Dialect;
-import dev.tarn.cli.input.Source;
+import dev.tarn.toolkit.input.Dialect;
+import dev.tarn.toolkit.input.Source;
+import dev.tarn.toolkit.load.RowCounter;
+import dev.tarn.toolkit.load.SourceRows;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,7 +50,7 @@ public final class ExternalRows implements RowReader {
     positions = selection.positionsAmong(table.columns());
     columns = selection.columnsAmong(table.columns());
     source = source(table, console);
-    rows = new SourceRows(source, table.columns(), Progress.unseen());
+    rows = new SourceRows(source, table.columns(), RowCounter.NONE);
   }
 
   private static Source source(TableInfo table, Console console) {

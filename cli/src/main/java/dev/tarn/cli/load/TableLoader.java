@@ -12,7 +12,9 @@ import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.cli.console.Console;
 import dev.tarn.cli.console.Progress;
-import dev.tarn.cli.input.Source;
+import dev.tarn.toolkit.input.Source;
+import dev.tarn.toolkit.load.Inference;
+import dev.tarn.toolkit.load.SourceRows;
 import java.util.List;
 import java.util.Optional;
 

@@ -7,7 +7,7 @@ import dev.tarn.api.type.Type;
 import dev.tarn.cli.console.Console;
 import dev.tarn.cli.console.Progress;
 import dev.tarn.cli.output.TextTable.Heading;
-import dev.tarn.cli.value.ValueText;
+import dev.tarn.toolkit.value.ValueText;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.Iterator;

@@ -7,6 +7,7 @@ import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.cli.RandomData;
+import dev.tarn.toolkit.columns.ColumnParser;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;

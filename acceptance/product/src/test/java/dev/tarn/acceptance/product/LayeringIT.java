@@ -34,10 +34,11 @@ class LayeringIT {
           "core", List.of("json"),
           "formats", List.of("json", "core"),
           "providers", List.of("json", "core", "formats"),
-"embedded", List.of("core", "formats", "providers"),
-          "server", List.of("json", "core", "embedded"),
+          "embedded", List.of("core", "formats", "providers"),
+          "toolkit", List.of(),
+          "server", List.of("json", "core", "embedded", "toolkit"),
           "client", List.of("json"),
-          "cli", List.of("json", "server"));
+          "cli", List.of("json", "toolkit", "server"));
 
   private static JavaClasses tarn;
 
@@ -108,14 +109,19 @@ class LayeringIT {
   }
 
   @Test
-  void exceptToServeTheCommandLineUsesOnlyTheApiAndJson() {
+  void exceptToServeTheCommandLineUsesOnlyTheApiJsonAndTheToolkit() {
     noClasses()
         .that(resideInAPackage("dev.tarn.cli..").and(not(resideInAPackage("dev.tarn.cli.serve.."))))
         .should()
         .dependOnClassesThat(
             resideInAPackage("dev.tarn..")
                 .and(
-                    not(resideInAnyPackage("dev.tarn.cli..", "dev.tarn.api..", "dev.tarn.json.."))))
+                    not(
+                        resideInAnyPackage(
+                            "dev.tarn.cli..",
+                            "dev.tarn.api..",
+                            "dev.tarn.json..",
+                            "dev.tarn.toolkit.."))))
         .check(tarn);
   }
 }
