@@ -9,8 +9,8 @@ import java.util.regex.Pattern;
 
 /**
  * A server that asks who is calling, with the catalog {@code sales} in a bucket of MinIO, which
- * must be on the path. The shell is that of the catalog's owner, who has a token and no keys to the
- * store.
+ * must be on the path. The shell is that of the catalog's owner, who has a token, may choose
+ * tables' locations, and has no keys to the store.
  */
 public final class GuardedLake implements AutoCloseable {
   private static final Pattern SECRET = Pattern.compile("\"secret\":\"([^\"]+)\"");
@@ -74,6 +74,10 @@ public final class GuardedLake implements AutoCloseable {
         .succeeded();
     call("POST", "/api/metalakes/default/users", "{'name':'ann'}");
     call("PUT", "/api/metalakes/default/owners/catalog/sales", "{'name':'ann','type':'USER'}");
+    shell
+        .run(
+            "tarn permission create --securable_type external_location --name lake --principal ann --privilege CREATE_EXTERNAL_TABLE")
+        .succeeded();
     String token =
         call(
             "POST",

@@ -2,9 +2,11 @@ package dev.tarn.server.protocol.iceberg;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tarn.api.CatalogInfo;
 import dev.tarn.api.Name;
 import dev.tarn.api.SchemaDefinition;
 import dev.tarn.api.SchemaInfo;
+import dev.tarn.core.storage.Location;
 import dev.tarn.json.Comments;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
@@ -13,17 +15,21 @@ import dev.tarn.server.http.Reply;
 import dev.tarn.server.http.SchemaProperties;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Namespaces, which are schemas with their comment as a property. */
 final class NamespaceRoutes {
   static final String ONE = "/namespaces/{namespace}";
+
+  private static final String LOCATION = "location";
 
   private NamespaceRoutes() {}
 
   static void add(Endpoints endpoints) {
     endpoints.json("GET", "/namespaces", NamespaceRoutes::list);
     endpoints.json("POST", "/namespaces", call -> json(create(call, call.body())));
-    endpoints.json("GET", ONE, call -> json(load(call)));
+    endpoints.json("GET", ONE, call -> located(call, load(call)));
     endpoints.act("HEAD", ONE, NamespaceRoutes::load);
     endpoints.act(
         "DELETE", ONE, call -> call.tarn().schemas().drop(IcebergNames.namespace(call), false));
@@ -61,6 +67,39 @@ final class NamespaceRoutes {
           422, "These properties are both set and removed: " + String.join(", ", both) + ".");
     }
     return Reply.json(200, SchemaProperties.update(call, load(call)));
+  }
+
+  /**
+   * Trino creates tables only in a namespace that has a location, so the nearest root stands in.
+   */
+  private static JsonNode located(Call call, SchemaInfo schema) {
+    JsonNode json = json(schema);
+    if (!schema.properties().containsKey(LOCATION)) {
+      nearestRoot(call, schema)
+          .ifPresent(root -> json.withObjectProperty("properties").put(LOCATION, root));
+    }
+    return json;
+  }
+
+  private static Optional<String> nearestRoot(Call call, SchemaInfo schema) {
+    CatalogInfo catalog = call.tarn().catalogs().load(schema.name().prefix(2));
+    if (catalog.federated()) {
+      return Optional.empty();
+    }
+    Optional<String> root = root(schema.storageRoot(), schema.properties());
+    for (Name above = schema.name().parent();
+        root.isEmpty() && above.size() > 2;
+        above = above.parent()) {
+      SchemaInfo parent = call.tarn().schemas().load(above);
+      root = root(parent.storageRoot(), parent.properties());
+    }
+    return root.or(() -> root(catalog.storageRoot(), catalog.properties()));
+  }
+
+  private static Optional<String> root(
+      @Nullable String storageRoot, Map<String, String> properties) {
+    return Optional.ofNullable(storageRoot == null ? properties.get(LOCATION) : storageRoot)
+        .map(root -> Location.parse(root).toLiteral());
   }
 
   private static JsonNode json(SchemaInfo schema) {
