@@ -10,10 +10,12 @@ import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.StoreReader;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Leaves out of a list what the caller may not see. Most objects have only the rights that they
@@ -54,8 +56,16 @@ final class VisibleLists {
       Function<PageRequest, Page<T>> list,
       Function<T, String> name,
       Predicate<String> visible) {
+    // A caller who sees nearly all needs no more than was asked for. One who does not gets batches.
+    Page<T> first = list.apply(new PageRequest(page.after(), page.size() + 1));
+    int batch = Math.max(page.size(), BATCH);
     List<T> items =
-        Page.stream(list, new PageRequest(page.after(), Math.max(page.size(), BATCH)))
+        Stream.iterate(
+                Optional.of(first),
+                Optional::isPresent,
+                last ->
+                    last.map(Page::next).map(after -> list.apply(new PageRequest(after, batch))))
+            .flatMap(each -> each.orElseThrow().items().stream())
             .filter(item -> visible.test(name.apply(item)))
             .limit(page.size() + 1L)
             .toList();

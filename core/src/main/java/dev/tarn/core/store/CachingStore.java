@@ -29,6 +29,11 @@ public final class CachingStore implements Store {
   /** About what a key and its place in the cache take. */
   private static final int OVERHEAD = 200;
 
+  private static final String GRANTS = Slot.groupOf(ObjectKind.GRANT);
+
+  /** The key of all grants and owners, which change far more rarely than they are read. */
+  private static final Children ALL_GRANTS = new Children(Entry.ROOT, GRANTS);
+
   private final Store store;
   private final Map<Object, Integer> writersByKey = new ConcurrentHashMap<>();
   private final Revisions revisions = new Revisions();
@@ -60,7 +65,10 @@ public final class CachingStore implements Store {
 
   @Override
   public Optional<Entry> find(Slot slot) {
-    revisions.reading(slot);
+    // A list that looks at many of its objects would otherwise have too many conditions to be kept.
+    if (!Evidence.restsOn(listOf(slot))) {
+      revisions.reading(slot);
+    }
     return writersByKey.containsKey(slot)
         ? store.find(slot)
         : entries.get(slot, key -> store.find(slot));
@@ -101,21 +109,24 @@ public final class CachingStore implements Store {
 
   @Override
   public List<Entry> list(UUID parent, ObjectKind kind, String after, int limit) {
-    revisions.reading(new Children(parent, Slot.groupOf(kind)));
+    revisions.reading(listOf(Slot.of(parent, kind, "")));
     return store.list(parent, kind, after, limit);
   }
 
   @Override
   public List<String> names(
       UUID parent, ObjectKind kind, @Nullable String variant, String after, int limit) {
-    revisions.reading(new Children(parent, Slot.groupOf(kind)));
+    revisions.reading(listOf(Slot.of(parent, kind, "")));
     return store.names(parent, kind, variant, after, limit);
   }
 
   @Override
   public List<String> namesConcerning(
       UUID parent, ObjectKind kind, @Nullable String creator, Set<UUID> targets) {
-    return unwatched().namesConcerning(parent, kind, creator, targets);
+    // The targets are principals, and of an object's own rows only its grants point to those.
+    revisions.reading(new Children(parent, Slot.groupOf(kind)));
+    revisions.reading(ALL_GRANTS);
+    return store.namesConcerning(parent, kind, creator, targets);
   }
 
   @Override
@@ -176,9 +187,11 @@ public final class CachingStore implements Store {
   }
 
   private static List<Object> withLists(Object key) {
-    return key instanceof Slot slot
-        ? List.of(key, new Children(slot.parent(), slot.group()))
-        : List.of(key);
+    return key instanceof Slot slot ? List.of(key, listOf(slot)) : List.of(key);
+  }
+
+  private static Children listOf(Slot slot) {
+    return slot.group().equals(GRANTS) ? ALL_GRANTS : new Children(slot.parent(), slot.group());
   }
 
   private static Cache<Object, Optional<Entry>> newCache(long maxBytes) {

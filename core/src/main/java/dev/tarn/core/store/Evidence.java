@@ -61,6 +61,12 @@ public final class Evidence {
     }
   }
 
+  /** Whether this thread's answer rests on a subject already. */
+  static boolean restsOn(Object subject) {
+    Evidence evidence = GATHERING.get();
+    return evidence != null && evidence.conditions.containsKey(subject);
+  }
+
   /** Says that the answer holds only until a moment. */
   public static void until(Instant end) {
     long millis = end.toEpochMilli();
