@@ -4,6 +4,7 @@ import dev.tarn.api.CatalogDefinition;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.core.provider.Provider;
+import dev.tarn.core.source.ProviderInfo;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -46,6 +47,15 @@ final class Providers {
                   .formatted(catalog.type(), String.join(", ", choices)));
     }
     return named(name);
+  }
+
+  List<ProviderInfo> describe() {
+    return byName.values().stream()
+        .map(
+            provider ->
+                new ProviderInfo(
+                    provider.name(), provider.type(), sources.propertiesOf(provider.name())))
+        .toList();
   }
 
   Provider named(String name) {

@@ -26,6 +26,7 @@ import dev.tarn.api.topic.Topics;
 import dev.tarn.api.view.Views;
 import dev.tarn.core.provider.TableDocuments;
 import dev.tarn.core.provider.ViewDocuments;
+import dev.tarn.core.source.ProviderInfo;
 import java.io.OutputStream;
 import java.util.List;
 
@@ -153,6 +154,21 @@ public final class Session implements Tarn {
 
   public StagedTables stagedTables() {
     return new StagedTables(workspace);
+  }
+
+  public List<ProviderInfo> providers() {
+    return router.providers().describe();
+  }
+
+  /**
+   * Refuses a caller who may not give a new object this name, for work that comes before a create.
+   */
+  public void requireCreate(ObjectKind kind, Name name) {
+    router.guard().requireCreate(kind, name);
+  }
+
+  public Caller caller() {
+    return workspace.caller();
   }
 
   @Override

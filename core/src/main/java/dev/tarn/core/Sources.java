@@ -6,6 +6,7 @@ import dev.tarn.api.Name;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.core.provider.Provider;
 import dev.tarn.core.source.Connector;
+import dev.tarn.core.source.ProviderInfo;
 import dev.tarn.core.source.Source;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Evidence;
@@ -49,6 +50,12 @@ final class Sources {
         .<Provider>map(
             connector -> new FederatedProvider(connector.name(), connector.type(), workspace, this))
         .toList();
+  }
+
+  /** Empty for a provider that is not federated. */
+  List<ProviderInfo.Property> propertiesOf(String provider) {
+    Connector connector = connectors.get(provider);
+    return connector == null ? List.of() : connector.properties();
   }
 
   NameLocks locks() {

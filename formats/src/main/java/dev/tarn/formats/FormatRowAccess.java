@@ -3,7 +3,9 @@ package dev.tarn.formats;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.rows.TableRows;
+import dev.tarn.api.spi.Glimpse;
 import dev.tarn.api.spi.RowAccess;
+import dev.tarn.api.storage.AccessMode;
 import dev.tarn.api.storage.DataRef;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.core.storage.Location;
@@ -14,6 +16,7 @@ import dev.tarn.formats.iceberg.rows.IcebergRows;
 import dev.tarn.formats.paimon.PaimonFormat;
 import dev.tarn.formats.paimon.PaimonRows;
 import dev.tarn.formats.plain.ParquetRows;
+import dev.tarn.formats.storage.BoundedPlaces;
 import dev.tarn.formats.storage.LeasedPlaces;
 import dev.tarn.formats.storage.Places;
 
@@ -29,6 +32,15 @@ public final class FormatRowAccess implements RowAccess {
     }
     DataRef data = new DataRef.OfTable(table.name());
     return new LeasedRows(mode -> open(tarn, table, LeasedPlaces.of(tarn, data, folder, mode)));
+  }
+
+  @Override
+  public Glimpse glimpse(Tarn tarn, TableInfo table, Glimpse.Bounds bounds) {
+    DataRef data = new DataRef.OfTable(table.name());
+    Location folder = Location.parse(tarn.leases().lease(data, AccessMode.READ).url());
+    Places places =
+        new BoundedPlaces(LeasedPlaces.of(tarn, data, folder, AccessMode.READ), folder, bounds);
+    return new TableGlimpse(open(tarn, table, places));
   }
 
   private static TableRows open(Tarn tarn, TableInfo table, Places places) {

@@ -12,6 +12,7 @@ import dev.tarn.server.protocol.paimon.PaimonProtocol;
 import dev.tarn.server.protocol.tarn.HealthProtocol;
 import dev.tarn.server.protocol.tarn.MetricsProtocol;
 import dev.tarn.server.protocol.tarn.TarnProtocol;
+import dev.tarn.server.protocol.ui.UiProtocol;
 import dev.tarn.server.protocol.unity.DeltaProtocol;
 import dev.tarn.server.protocol.unity.UnityControlProtocol;
 import dev.tarn.server.protocol.unity.UnityProtocol;
@@ -84,7 +85,8 @@ public final class TarnServer implements AutoCloseable {
         new DeltaProtocol(),
         new UnityProtocol(),
         new UnityControlProtocol(),
-        new GravitinoProtocol(settings.gravitinoVersion()));
+        new GravitinoProtocol(settings.gravitinoVersion()),
+        new UiProtocol());
   }
 
   /** The token that this start made because no administrator had one. Nothing else can tell it. */

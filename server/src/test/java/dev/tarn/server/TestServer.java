@@ -1,6 +1,7 @@
 package dev.tarn.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -19,6 +20,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.URI;
+import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
@@ -28,6 +30,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A real server on a free loopback port, and plain HTTP to it. */
@@ -171,5 +174,26 @@ public final class TestServer implements AutoCloseable {
   @Override
   public void close() {
     server.close();
+  }
+
+  /** Asks as one of the web UI's own pages would: with a form, and the token in a cookie. */
+  public Answer browse(String request, Map<String, String> form) {
+    String body =
+        form.entrySet().stream()
+            .map(field -> field.getKey() + "=" + URLEncoder.encode(field.getValue(), UTF_8))
+            .collect(Collectors.joining("&"));
+    return as(null)
+        .send(
+            request,
+            body,
+            "Origin",
+            url(),
+            "Cookie",
+            "tarn_session=" + requireNonNullElse(token, ""));
+  }
+
+  /** The HTML of a page of the web UI. */
+  public String page(String path) {
+    return browse("GET " + path, Map.of()).json().asText();
   }
 }

@@ -7,4 +7,10 @@ import dev.tarn.api.table.TableInfo;
 /** Implements {@link Tarn#rows}. */
 public interface RowAccess {
   TableRows open(Tarn tarn, TableInfo table);
+
+  /**
+   * Opens a table for a server that shows it to someone else. The caller must be allowed to read
+   * its files.
+   */
+  Glimpse glimpse(Tarn tarn, TableInfo table, Glimpse.Bounds bounds);
 }

@@ -3,6 +3,7 @@ package dev.tarn.core.source;
 import dev.tarn.api.CatalogDefinition;
 import dev.tarn.api.CatalogType;
 import dev.tarn.api.error.InvalidArgumentException;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -15,6 +16,11 @@ public interface Connector {
   String name();
 
   CatalogType type();
+
+  /** The properties that a form should ask for. */
+  default List<ProviderInfo.Property> properties() {
+    return List.of();
+  }
 
   /**
    * Checks a catalog's properties, secrets among them, without connecting.

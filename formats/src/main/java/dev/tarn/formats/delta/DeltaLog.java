@@ -46,7 +46,7 @@ sealed class DeltaLog permits CatalogLog {
 
   DeltaLog(LogFolder folder) {
     this.folder = folder;
-    this.files = new PathFileIO(folder.table().getFileSystem());
+    this.files = new PathFileIO(folder.table().getFileSystem(), folder.places());
     this.engine = new PathEngine(files);
   }
 

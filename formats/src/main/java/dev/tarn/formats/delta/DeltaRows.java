@@ -10,6 +10,7 @@ import dev.tarn.api.rows.TableRows;
 import dev.tarn.api.rows.TableRows.Appended;
 import dev.tarn.api.rows.TableRows.Version;
 import dev.tarn.api.spi.Commits;
+import dev.tarn.api.spi.Glimpse;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.formats.delta.catalog.CatalogManaged;
 import dev.tarn.formats.partition.WriteLimits;
@@ -45,11 +46,14 @@ public final class DeltaRows implements TableRows {
    * @throws UnsupportedException if the table is out of reach
    */
   public static DeltaRows open(TableInfo table, Places places) {
-    return new DeltaRows(table, TablePaths.of(table, places), WriteLimits.forThisHeap());
+    return new DeltaRows(
+        table,
+        new DeltaLog(new LogFolder(TablePaths.of(table, places), places)),
+        WriteLimits.forThisHeap());
   }
 
   /** The same rows, read and committed through the catalog if the table is catalog-managed. */
-  public TableRows through(Commits commits) {
+  public DeltaRows through(Commits commits) {
     return CatalogManaged.is(table)
         ? new DeltaRows(table, new CatalogLog(log.folder(), table, commits), limits)
         : this;
@@ -76,6 +80,13 @@ public final class DeltaRows implements TableRows {
   public List<Version> history() {
     return Failures.explain(
         attempt("read the history of"), () -> hasLog() ? log.history() : List.of());
+  }
+
+  /** The history, with the table's size after each version. */
+  public List<Glimpse.Snapshot> snapshots() {
+    List<Version> versions = history();
+    return Failures.explain(
+        attempt("read the history of"), () -> RunningTotals.of(log.folder(), versions));
   }
 
   @Override

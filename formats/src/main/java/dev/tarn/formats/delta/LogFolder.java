@@ -1,5 +1,6 @@
 package dev.tarn.formats.delta;
 
+import dev.tarn.formats.storage.Places;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -23,9 +24,21 @@ final class LogFolder {
   private final Path table;
   private final Path path;
 
+  private final Places places;
+
   LogFolder(Path table) {
+    this(table, Places.LOCAL);
+  }
+
+  /** {@code places} has the say over which files may be opened. */
+  LogFolder(Path table, Places places) {
     this.table = table;
-    this.path = table.resolve("_delta_log");
+    this.places = places;
+    this.path = places.admit(table.resolve("_delta_log"));
+  }
+
+  Places places() {
+    return places;
   }
 
   static String commitName(long version) {
@@ -49,12 +62,12 @@ final class LogFolder {
   }
 
   Path commit(long version) {
-    return path.resolve(commitName(version));
+    return places.admit(path.resolve(commitName(version)));
   }
 
   /** A commit of a catalog-managed table, where its writer put it. */
   Path staged(String fileName) {
-    return path.resolve("_staged_commits").resolve(fileName);
+    return places.admit(path.resolve("_staged_commits").resolve(fileName));
   }
 
   /**

@@ -35,8 +35,15 @@ import java.util.TreeMap;
 final class PathFileIO implements FileIO {
   private final FileSystem system;
 
+  private final Places places;
+
   PathFileIO(FileSystem system) {
+    this(system, Places.LOCAL);
+  }
+
+  PathFileIO(FileSystem system, Places places) {
     this.system = system;
+    this.places = places;
   }
 
   /** A path in Kernel's spelling, which has a scheme but no escapes. */
@@ -58,7 +65,7 @@ final class PathFileIO implements FileIO {
       throw new UnsupportedException(
           "its log refers to " + url + ", which is not on the table's own disk or in its bucket");
     }
-    return system.getPath(uri.getPath());
+    return places.admit(system.getPath(uri.getPath()));
   }
 
   @Override

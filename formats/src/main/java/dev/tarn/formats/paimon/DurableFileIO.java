@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.core.storage.Location;
+import dev.tarn.formats.storage.BoundedPlaces;
 import dev.tarn.formats.storage.DurableFiles;
+import dev.tarn.formats.storage.Places;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
@@ -25,13 +27,20 @@ final class DurableFileIO extends LocalFileIO {
 
   private final @Nullable String fence;
 
-  private DurableFileIO(@Nullable String fence) {
+  private final transient Places places;
+
+  /** Outlasts serialization, so that a copy which has lost its bounds fails rather than read on. */
+  private final boolean bounded;
+
+  private DurableFileIO(@Nullable String fence, Places places) {
+    this.places = places;
+    this.bounded = places instanceof BoundedPlaces;
     this.fence = fence;
   }
 
   /** For a writer of rows, which may be told to keep data files elsewhere. */
-  static FileIO anywhere() {
-    return new DurableFileIO(null);
+  static FileIO anywhere(Places places) {
+    return new DurableFileIO(null, places);
   }
 
   /**
@@ -39,7 +48,7 @@ final class DurableFileIO extends LocalFileIO {
    * manifest names.
    */
   static FileIO within(Location folder) {
-    return new DurableFileIO(folder.toLiteral());
+    return new DurableFileIO(folder.toLiteral(), Places.LOCAL);
   }
 
   @Override
@@ -51,7 +60,7 @@ final class DurableFileIO extends LocalFileIO {
       throw new InvalidArgumentException(
           "The file %s is outside the table's folder.".formatted(path));
     }
-    return file;
+    return bounded ? places.admit(file.toPath()).toFile() : file;
   }
 
   @Override

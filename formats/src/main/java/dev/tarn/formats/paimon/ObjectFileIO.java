@@ -7,6 +7,7 @@ import dev.tarn.core.storage.Location;
 import dev.tarn.formats.storage.DurableFiles;
 import dev.tarn.formats.storage.FileErrors;
 import dev.tarn.formats.storage.ObjectSystem;
+import dev.tarn.formats.storage.Places;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -35,9 +36,12 @@ final class ObjectFileIO implements FileIO {
   private final transient Location location;
   private final transient java.nio.file.Path folder;
 
-  ObjectFileIO(Location location, java.nio.file.Path folder) {
+  private final transient Places places;
+
+  ObjectFileIO(Location location, Places places) {
     this.location = location;
-    this.folder = folder;
+    this.places = places;
+    this.folder = places.path(location);
   }
 
   @Override
@@ -51,7 +55,7 @@ final class ObjectFileIO implements FileIO {
   @Override
   public SeekableInputStream newInputStream(Path path) throws IOException {
     try {
-      return new Input(Files.newByteChannel(object(path)));
+      return new Input(Files.newByteChannel(places.admit(object(path))));
     } catch (NoSuchFileException e) {
       throw notFound(e);
     }

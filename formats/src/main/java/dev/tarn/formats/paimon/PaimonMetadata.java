@@ -1,6 +1,7 @@
 package dev.tarn.formats.paimon;
 
 import dev.tarn.api.type.Column;
+import dev.tarn.formats.storage.Places;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
 import dev.tarn.json.paimon.PaimonTypes;
@@ -15,7 +16,7 @@ public final class PaimonMetadata {
 
   /** Local files, which are on the disk once they are closed. */
   public static FileIO files() {
-    return DurableFileIO.anywhere();
+    return DurableFileIO.anywhere(Places.LOCAL);
   }
 
   public static Schema schema(Fields json) {

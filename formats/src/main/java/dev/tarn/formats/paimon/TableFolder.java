@@ -37,7 +37,7 @@ record TableFolder(Places places, Location location, String branch, FileIO io) {
   }
 
   static TableFolder forRows(Places places, Location location) {
-    return open(places, location, DurableFileIO.anywhere());
+    return open(places, location, DurableFileIO.anywhere(places));
   }
 
   /** Returns the name of a tag, a branch or a consumer, if it can be part of a file's name. */
@@ -107,9 +107,6 @@ record TableFolder(Places places, Location location, String branch, FileIO io) {
 
   private static TableFolder open(Places places, Location location, FileIO local) {
     return new TableFolder(
-        places,
-        location,
-        MAIN,
-        location.isLocal() ? local : new ObjectFileIO(location, places.path(location)));
+        places, location, MAIN, location.isLocal() ? local : new ObjectFileIO(location, places));
   }
 }

@@ -25,7 +25,10 @@ public final class ParquetRows implements TableRows {
   private final TableInfo table;
   private final Path source;
 
-  private ParquetRows(TableInfo table, Path source) {
+  private final Places places;
+
+  private ParquetRows(TableInfo table, Path source, Places places) {
+    this.places = places;
     this.table = table;
     this.source = source;
   }
@@ -36,7 +39,7 @@ public final class ParquetRows implements TableRows {
    * @throws UnsupportedException if the table is not local
    */
   public static TableRows open(TableInfo table, Places places) {
-    return new ParquetRows(table, TablePaths.of(table, places));
+    return new ParquetRows(table, TablePaths.of(table, places), places);
   }
 
   @Override
@@ -52,8 +55,11 @@ public final class ParquetRows implements TableRows {
     // A managed table's folder is made by its first writer.
     List<PlainFile> files =
         table.managed() && Files.notExists(source) ? List.of() : PlainFile.list(source);
+    if (table.columns().isEmpty()) {
+      files.forEach(file -> places.admit(file.path()));
+    }
     List<Column> columns = table.columns().isEmpty() ? InferredColumns.of(files) : table.columns();
-    return ParquetScan.read(attempt, files, selection.columnsAmong(columns));
+    return ParquetScan.read(attempt, files, selection.columnsAmong(columns), places);
   }
 
   @Override

@@ -11,6 +11,7 @@ import dev.tarn.formats.partition.PartitionText;
 import dev.tarn.formats.rows.Failures;
 import dev.tarn.formats.rows.FileByFileReader;
 import dev.tarn.formats.rows.RowSource;
+import dev.tarn.formats.storage.Places;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,7 +51,17 @@ final class ParquetScan implements RowSource {
   }
 
   static RowReader read(String attempt, List<PlainFile> files, List<Column> columns) {
-    return new FileByFileReader<>(attempt, columns, files, file -> new ParquetScan(file, columns));
+    return read(attempt, files, columns, Places.LOCAL);
+  }
+
+  static RowReader read(
+      String attempt, List<PlainFile> files, List<Column> columns, Places places) {
+    return new FileByFileReader<>(
+        attempt,
+        columns,
+        files,
+        file ->
+            new ParquetScan(new PlainFile(places.admit(file.path()), file.partitions()), columns));
   }
 
   static TarnException unreadable(Path file, Exception cause) {

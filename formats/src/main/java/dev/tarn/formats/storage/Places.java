@@ -33,4 +33,12 @@ public interface Places {
   default Path path(Location location) {
     return find(location).orElseThrow(location::outOfReach);
   }
+
+  /**
+   * Returns a file that a table's metadata names, if it may be opened. A format that does not get
+   * each of its paths from {@link #find} asks here.
+   */
+  default Path admit(Path file) {
+    return file;
+  }
 }

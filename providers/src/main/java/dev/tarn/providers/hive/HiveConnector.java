@@ -2,8 +2,10 @@ package dev.tarn.providers.hive;
 
 import dev.tarn.api.CatalogType;
 import dev.tarn.core.source.Connector;
+import dev.tarn.core.source.ProviderInfo.Property;
 import dev.tarn.core.source.Source;
 import dev.tarn.providers.source.CatalogProperties;
+import java.util.List;
 import java.util.Map;
 
 /** The provider {@code hive}. */
@@ -25,6 +27,14 @@ public final class HiveConnector implements Connector {
   @Override
   public CatalogType type() {
     return CatalogType.RELATIONAL;
+  }
+
+  @Override
+  public List<Property> properties() {
+    return List.of(
+        Property.required(URIS, "Such as thrift://localhost:9083."),
+        Property.optional(LIST_ALL, "Whether to list Iceberg and Paimon tables too.")
+            .among(List.of("false", "true")));
   }
 
   @Override

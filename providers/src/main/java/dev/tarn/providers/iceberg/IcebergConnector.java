@@ -2,6 +2,7 @@ package dev.tarn.providers.iceberg;
 
 import dev.tarn.api.CatalogType;
 import dev.tarn.core.source.Connector;
+import dev.tarn.core.source.ProviderInfo.Property;
 import dev.tarn.core.source.Source;
 import dev.tarn.core.storage.Location;
 import dev.tarn.providers.hive.MetastoreAddress;
@@ -20,6 +21,7 @@ import java.util.regex.Pattern;
 /** The provider {@code lakehouse-iceberg}. */
 public final class IcebergConnector implements Connector {
   private static final String BACKEND = "catalog-backend";
+  private static final List<String> BACKENDS = List.of("jdbc", "hive", "rest", "memory");
 
   @Override
   public String name() {
@@ -29,6 +31,17 @@ public final class IcebergConnector implements Connector {
   @Override
   public CatalogType type() {
     return CatalogType.RELATIONAL;
+  }
+
+  @Override
+  public List<Property> properties() {
+    return JdbcAddress.withLogin(
+        Property.required(BACKEND, "Where the tables are listed. It cannot change later.")
+            .among(BACKENDS),
+        Property.optional("uri", "The backend's address: jdbc:…, thrift://… or http://…"),
+        Property.optional(
+            Warehouse.PROPERTY, "The folder for new tables; for rest, the name there."),
+        Property.secret("token", "The bearer token of a rest backend."));
   }
 
   @Override
@@ -53,7 +66,7 @@ public final class IcebergConnector implements Connector {
 
   /** Checks the properties, and gives a way to connect by them. */
   private static Supplier<Backend> plan(CatalogProperties properties) {
-    String backend = properties.choice(BACKEND, List.of("jdbc", "hive", "rest", "memory"));
+    String backend = properties.choice(BACKEND, BACKENDS);
     String name = properties.optional("catalog-backend-name").orElse(backend);
     if (backend.equals("rest")) {
       Map<String, String> settings = restSettings(properties);

@@ -3,6 +3,7 @@ package dev.tarn.providers.jdbc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tarn.core.source.ProviderInfo.Property;
 import dev.tarn.providers.source.CatalogProperties;
 import dev.tarn.providers.source.Timeouts;
 import java.net.URLDecoder;
@@ -12,6 +13,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A checked JDBC URL, with the login that goes with it.
@@ -129,5 +131,15 @@ public record JdbcAddress(
     } catch (IllegalArgumentException e) {
       throw properties.invalid(name, "has a percent sign that starts no escape");
     }
+  }
+
+  /** Some properties of a form, and after them those of a database's login. */
+  public static List<Property> withLogin(Property... first) {
+    return Stream.concat(
+            Stream.of(first),
+            Stream.of(
+                Property.optional("jdbc-user", "The database's user."),
+                Property.secret("jdbc-password", "That user's password.")))
+        .toList();
   }
 }

@@ -2,8 +2,10 @@ package dev.tarn.providers.kafka;
 
 import dev.tarn.api.CatalogType;
 import dev.tarn.core.source.Connector;
+import dev.tarn.core.source.ProviderInfo.Property;
 import dev.tarn.core.source.Source;
 import dev.tarn.providers.source.CatalogProperties;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -35,6 +37,13 @@ public final class KafkaConnector implements Connector {
   @Override
   public CatalogType type() {
     return CatalogType.MESSAGING;
+  }
+
+  @Override
+  public List<Property> properties() {
+    return List.of(
+        Property.required(SERVERS, "Such as localhost:9092; several are separated by commas."),
+        Property.secret("gravitino.bypass." + JAAS, "The login, for PLAIN or SCRAM."));
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.tarn.api.CatalogType;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.core.source.Connector;
+import dev.tarn.core.source.ProviderInfo.Property;
 import dev.tarn.core.source.Source;
 import dev.tarn.core.source.SourceSchemas;
 import dev.tarn.core.source.SourceTables;
@@ -30,6 +31,12 @@ public final class MySqlConnector implements Connector {
   @Override
   public CatalogType type() {
     return CatalogType.RELATIONAL;
+  }
+
+  @Override
+  public List<Property> properties() {
+    return JdbcAddress.withLogin(
+        Property.required("jdbc-url", "Such as jdbc:mysql://localhost:3306."));
   }
 
   @Override

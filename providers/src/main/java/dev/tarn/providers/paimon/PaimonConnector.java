@@ -2,6 +2,7 @@ package dev.tarn.providers.paimon;
 
 import dev.tarn.api.CatalogType;
 import dev.tarn.core.source.Connector;
+import dev.tarn.core.source.ProviderInfo.Property;
 import dev.tarn.core.source.Source;
 import dev.tarn.core.storage.Location;
 import dev.tarn.providers.hive.MetastoreAddress;
@@ -19,6 +20,7 @@ import java.util.regex.Pattern;
 /** The provider {@code lakehouse-paimon}. */
 public final class PaimonConnector implements Connector {
   private static final String BACKEND = "catalog-backend";
+  private static final List<String> BACKENDS = List.of("filesystem", "jdbc", "hive", "rest");
 
   @Override
   public String name() {
@@ -28,6 +30,17 @@ public final class PaimonConnector implements Connector {
   @Override
   public CatalogType type() {
     return CatalogType.RELATIONAL;
+  }
+
+  @Override
+  public List<Property> properties() {
+    return JdbcAddress.withLogin(
+        Property.required(BACKEND, "Where the tables are listed. It cannot change later.")
+            .among(BACKENDS),
+        Property.required(
+            Warehouse.PROPERTY, "The folder for new tables; for rest, the name there."),
+        Property.optional("uri", "The backend's address: jdbc:…, thrift://… or http://…"),
+        Property.secret("token", "The bearer token of a rest backend."));
   }
 
   @Override
@@ -47,7 +60,7 @@ public final class PaimonConnector implements Connector {
 
   /** Checks the properties, and gives a way to connect by them. */
   private static Supplier<Source> plan(CatalogProperties properties) {
-    String backend = properties.choice(BACKEND, List.of("filesystem", "jdbc", "hive", "rest"));
+    String backend = properties.choice(BACKEND, BACKENDS);
     if (backend.equals("rest")) {
       Map<String, String> settings = restSettings(properties);
       return () -> Backends.rest(settings);

@@ -2,6 +2,7 @@ package dev.tarn.providers.postgresql;
 
 import dev.tarn.api.CatalogType;
 import dev.tarn.core.source.Connector;
+import dev.tarn.core.source.ProviderInfo.Property;
 import dev.tarn.core.source.Source;
 import dev.tarn.core.source.SourceSchemas;
 import dev.tarn.core.source.SourceTables;
@@ -26,6 +27,12 @@ public final class PostgresConnector implements Connector {
   @Override
   public CatalogType type() {
     return CatalogType.RELATIONAL;
+  }
+
+  @Override
+  public List<Property> properties() {
+    return JdbcAddress.withLogin(
+        Property.required("jdbc-url", "Such as jdbc:postgresql://localhost:5432/shop."));
   }
 
   @Override

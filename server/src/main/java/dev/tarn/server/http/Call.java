@@ -11,6 +11,8 @@ import dev.tarn.core.Session;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
 import dev.tarn.server.auth.Authenticator;
+import io.netty.handler.codec.http.cookie.Cookie;
+import io.netty.handler.codec.http.cookie.ServerCookieDecoder;
 import io.vertx.core.MultiMap;
 import java.net.URLDecoder;
 import java.util.LinkedHashMap;
@@ -24,13 +26,19 @@ public final class Call {
   private final MultiMap query;
   private final MultiMap headers;
   private final byte[] body;
+  private final boolean secure;
   private @Nullable Fields parsed;
 
   private final Services services;
 
   /** What a request says. */
   @SuppressWarnings("ArrayRecordComponent")
-  record Parts(Map<String, String> rawSegments, MultiMap query, MultiMap headers, byte[] body) {}
+  record Parts(
+      Map<String, String> rawSegments,
+      MultiMap query,
+      MultiMap headers,
+      byte[] body,
+      boolean secure) {}
 
   Call(Services services, Caller caller, Parts parts) {
     this.services = services;
@@ -39,6 +47,7 @@ public final class Call {
     this.query = parts.query();
     this.headers = parts.headers();
     this.body = parts.body();
+    this.secure = parts.secure();
   }
 
   public Session tarn() {
@@ -106,6 +115,29 @@ public final class Call {
 
   public @Nullable String header(String name) {
     return headers.get(name);
+  }
+
+  public @Nullable String cookie(String name) {
+    return cookie(headers, name);
+  }
+
+  static @Nullable String cookie(MultiMap headers, String name) {
+    return headers.getAll("Cookie").stream()
+        .flatMap(header -> ServerCookieDecoder.LAX.decode(header).stream())
+        .filter(cookie -> cookie.name().equals(name) && !cookie.value().isEmpty())
+        .map(Cookie::value)
+        .findFirst()
+        .orElse(null);
+  }
+
+  /** Whether the request came over TLS. */
+  public boolean isSecure() {
+    return secure;
+  }
+
+  /** The body as it came. */
+  public byte[] bytes() {
+    return body;
   }
 
   public Fields body() {

@@ -60,6 +60,13 @@ final class Endpoint {
     return true;
   }
 
+  /** Whether a path starts as this route's does. */
+  boolean startsLike(String[] segments) {
+    return pattern.length == 1
+        ? segments.length == 1
+        : segments.length > 1 && pattern[1].equals(segments[1]);
+  }
+
   HttpMethod method() {
     return route.method();
   }
@@ -105,7 +112,8 @@ final class Endpoint {
         parameters.put(pattern[i].substring(1), segments[i]);
       }
     }
-    Call.Parts parts = new Call.Parts(parameters, request.params(true), request.headers(), body);
+    Call.Parts parts =
+        new Call.Parts(parameters, request.params(true), request.headers(), body, request.isSSL());
     String key = route.reusable() && body.length == 0 ? KeptAnswers.keyOf(request) : null;
     Function<Function<Call, Reply>, Future<Outcome>> run =
         handler ->
@@ -182,7 +190,10 @@ final class Endpoint {
     }
   }
 
-  private static @Nullable String token(HttpServerRequest request) {
-    return Authenticator.tokenIn(request.getHeader(HttpHeaders.AUTHORIZATION));
+  private @Nullable String token(HttpServerRequest request) {
+    String cookie = protocol.tokenCookie();
+    return cookie == null
+        ? Authenticator.tokenIn(request.getHeader(HttpHeaders.AUTHORIZATION))
+        : Call.cookie(request.headers(), cookie);
   }
 }

@@ -22,7 +22,11 @@ final class Mount {
             .toList();
   }
 
+  /** At the root, a protocol gets only the first segments that its routes have. */
   boolean fits(String[] segments) {
+    if (prefix.length == 1) {
+      return endpoints.stream().anyMatch(endpoint -> endpoint.startsLike(segments));
+    }
     return segments.length >= prefix.length
         && IntStream.range(0, prefix.length)
             .allMatch(i -> prefix[i].startsWith(":") || prefix[i].equals(segments[i]));

@@ -2,6 +2,7 @@ package dev.tarn.server.http;
 
 import dev.tarn.api.error.TarnException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One API that the server speaks. It only translates: every rule is the core's. */
 public interface Protocol {
@@ -12,6 +13,14 @@ public interface Protocol {
   List<String> prefixes();
 
   void addRoutes(Routes routes);
+
+  /**
+   * The cookie that holds a caller's token. If there is none, the token is in the {@code
+   * Authorization} header, and no cookie counts.
+   */
+  default @Nullable String tokenCookie() {
+    return null;
+  }
 
   /** A failure in this protocol's envelope, with this protocol's status for it. */
   Reply render(TarnException failure);

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 /** The stated rule of each route, as {@code route-rules.txt} gives them. */
 final class RouteRules {
   private static final Pattern RULE =
-      Pattern.compile("(\\w+) ([A-Z|]+) (\\S+)(?: (\\?\\S+))?(?: (\\{.*))?");
+      Pattern.compile("([\\w-]+) ([A-Z|]+) (\\S+)(?: (\\?\\S+))?(?: (\\{.*))?");
   private static final Pattern CHOICE = Pattern.compile("\\{([^{}]*)}");
 
   /** A rule, with a request such as {@code GET /api/version} that tries it. */
@@ -53,7 +53,11 @@ final class RouteRules {
         for (String path : expand(paths.equals("/") ? "" : paths)) {
           for (String method : rule.group(2).split("\\|", -1)) {
             String request =
-                method + " " + prefix + fill(path, values) + Objects.toString(rule.group(4), "");
+                method
+                    + " "
+                    + (prefix.isEmpty() && path.isEmpty() ? "/" : prefix)
+                    + fill(path, values)
+                    + Objects.toString(rule.group(4), "");
             assertThat(
                     rules.put(
                         method + " " + prefix + path,

@@ -1,5 +1,6 @@
 package dev.tarn.server.access;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.api.Name;
@@ -26,6 +27,7 @@ import dev.tarn.api.type.Type;
 import dev.tarn.api.view.Query;
 import dev.tarn.api.view.Representation;
 import dev.tarn.api.view.ViewDefinition;
+import dev.tarn.json.Json;
 import dev.tarn.server.TestServer;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -74,9 +76,7 @@ class RouteRulesTest {
                       stated -> {
                         Stream<Integer> statuses =
                             Stream.of(admin.as(null), admin.as("tarn_guessed"), stranger, reader)
-                                .map(
-                                    caller ->
-                                        caller.call(stated.request(), stated.body()).status());
+                                .map(caller -> status(caller, stated));
                         softly
                             .assertThat(
                                 statuses.map(Object::toString).collect(Collectors.joining(" ")))
@@ -97,12 +97,26 @@ class RouteRulesTest {
   private static String expected(String rule) {
     return switch (rule) {
       case "open" -> "((200|400) ?){4}";
+      case "sign-in" -> "401 401 401 401";
+      case "sign-out" -> "401 401 303 303";
       case "token" -> "401 401 200 200";
       case "read" -> "401 401 403 (200|204|400|404|405)";
       case "more" -> "401 401 403 403";
       case "absent" -> "401 401 403 (200|404)";
       default -> throw new AssertionError("There is no rule '" + rule + "'");
     };
+  }
+
+  private static int status(TestServer caller, RouteRules.Stated stated) {
+    if (!stated.request().matches("\\w+ /(ui/.*)?")) {
+      return caller.call(stated.request(), stated.body()).status();
+    }
+    Map<String, String> form = new HashMap<>();
+    if (!stated.body().isEmpty()) {
+      Json.parse(stated.body().replace('\'', '"').getBytes(UTF_8), "The form")
+          .forEachEntry((name, value) -> form.put(name, value.asText()));
+    }
+    return caller.browse(stated.request(), form).status();
   }
 
   /** A user of another metalake, who owns that. */

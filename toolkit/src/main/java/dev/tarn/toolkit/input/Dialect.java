@@ -1,11 +1,15 @@
 package dev.tarn.toolkit.input;
 
+import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.toolkit.value.DateOrder;
 import dev.tarn.toolkit.value.DecimalMark;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.commons.text.StringTokenizer;
+import org.apache.commons.text.matcher.StringMatcherFactory;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
@@ -85,6 +89,23 @@ public final class Dialect {
 
   /** Set for a table's own files, which engines write without a header unless told otherwise. */
   boolean headerOptional;
+
+  /** Reads flags as a shell would split them: at spaces outside quotes. */
+  public static Dialect parse(String flags) {
+    StringTokenizer words =
+        new StringTokenizer(flags).setQuoteMatcher(StringMatcherFactory.INSTANCE.quoteMatcher());
+    Dialect dialect = new Dialect();
+    try {
+      // Picocli would otherwise read the file that a word with @ names.
+      new CommandLine(dialect)
+          .setExpandAtFiles(false)
+          .setCaseInsensitiveEnumValuesAllowed(true)
+          .parseArgs(words.getTokenArray());
+    } catch (CommandLine.ParameterException e) {
+      throw new InvalidArgumentException(String.valueOf(e.getMessage()), e);
+    }
+    return dialect;
+  }
 
   public Dialect withOptionalHeader() {
     headerOptional = true;

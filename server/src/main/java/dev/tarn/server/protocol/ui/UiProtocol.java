@@ -1,0 +1,53 @@
+package dev.tarn.server.protocol.ui;
+
+import dev.tarn.api.error.TarnException;
+import dev.tarn.server.http.Call;
+import dev.tarn.server.http.Protocol;
+import dev.tarn.server.http.Reply;
+import dev.tarn.server.http.Routes;
+import java.util.List;
+import java.util.function.Function;
+
+/** The web UI. A server's start loads only this class and {@link UiRoute}. */
+public final class UiProtocol implements Protocol {
+  public UiProtocol() {}
+
+  @Override
+  public String name() {
+    return "ui";
+  }
+
+  @Override
+  public List<String> prefixes() {
+    return List.of("");
+  }
+
+  @Override
+  public String tokenCookie() {
+    return SignIn.COOKIE;
+  }
+
+  @Override
+  public void addRoutes(Routes routes) {
+    for (UiRoute route : UiRoute.values()) {
+      Function<Call, Reply> handler = call -> Pages.serve(route, call);
+      if (route.needsNoToken()) {
+        routes.open(route.method, route.path, handler);
+      } else {
+        routes.add(route.method, route.path, handler);
+      }
+    }
+  }
+
+  @Override
+  public Reply render(TarnException failure) {
+    return render(Html.status(failure), failure.getMessage());
+  }
+
+  @Override
+  public Reply render(int status, String message) {
+    return status == 401
+        ? SignIn.page(null, "")
+        : Html.page(status, Frame.BARE, Screen.failure(status, message));
+  }
+}

@@ -1,0 +1,3 @@
+@import dev.tarn.server.protocol.ui.*
+@param Branch branch
+<div class="fragment">@template.level(branch = branch)</div>

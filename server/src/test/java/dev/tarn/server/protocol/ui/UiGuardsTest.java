@@ -1,0 +1,101 @@
+package dev.tarn.server.protocol.ui;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tarn.server.TestServer;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What keeps other sites, and other doors, away from the web UI. */
+class UiGuardsTest {
+  private static final String NEW_SCHEMA = "POST /ui/catalog/default.main/new-schema";
+
+  @TempDir Path data;
+
+  @Test
+  void aFormFromElsewhereChangesNothingEvenWithAuthenticationOff() {
+    try (TestServer server = new TestServer(data)) {
+      assertThat(server.send(NEW_SCHEMA, "name=a").status()).isEqualTo(403);
+      assertThat(server.send(NEW_SCHEMA, "name=b", "Origin", "http://127.0.0.1:1").status())
+          .isEqualTo(403);
+      assertThat(server.send(NEW_SCHEMA, "name=c", "Origin", "null").status()).isEqualTo(403);
+      assertThat(
+              server
+                  .send(NEW_SCHEMA, "name=d", "Origin", server.url(), "Sec-Fetch-Site", "same-site")
+                  .status())
+          .isEqualTo(403);
+      assertThat(server.browse(NEW_SCHEMA, Map.of("name", "own")).status()).isEqualTo(303);
+
+      assertThat(server.tarn().catalog("main").listDatabases()).containsExactly("default", "own");
+    }
+  }
+
+  @Test
+  void theCookieHoldsADerivedTokenThatOnlyTheUiTakesUntilSignOut() {
+    try (TestServer admin = new TestServer(data, Map.of("auth", "true"))) {
+      TestServer nobody = admin.as(null);
+      TestServer.Answer answer =
+          nobody.browse(
+              "POST /ui/sign-in", Map.of("token", admin.token(), "next", "//localhost:1/ui/x"));
+      String cookie = answer.headers().firstValue("Set-Cookie").orElseThrow();
+      TestServer signedIn = admin.as(cookie.replaceFirst("tarn_session=([^;]+).*", "$1"));
+
+      assertThat(answer.headers().firstValue("Location")).contains("/");
+      assertThat(cookie).contains("HttpOnly", "SameSite=Lax").doesNotContain(admin.token());
+      assertThat(signedIn.page("/ui/catalog/default.main?tab=connect"))
+          .contains("YOUR_TOKEN", admin.url() + "/iceberg")
+          .doesNotContain(signedIn.token());
+      assertThat(signedIn.browse("GET /api/metalakes", Map.of()).status()).isEqualTo(401);
+
+      signedIn.browse("POST /ui/sign-out", Map.of());
+      assertThat(signedIn.page("/")).contains("<h1>Sign in</h1>");
+    }
+  }
+
+  @Test
+  void pagesHaveAStrictPolicyAndLeaveOtherPathsToTheProtocols() {
+    try (TestServer server = new TestServer(data)) {
+      assertThat(server.call("GET /").headers().firstValue("Content-Security-Policy").orElseThrow())
+          .contains("default-src 'none'")
+          .doesNotContain("unsafe");
+      for (String path : List.of("/nothing", "/api/nothing", "/iceberg/v1/a/b/c", "/paimon/v9")) {
+        TestServer.Answer answer = server.call("GET " + path);
+        assertThat(answer.status()).as(path).isEqualTo(404);
+        assertThat(answer.json().isObject()).as(path).isTrue();
+      }
+    }
+  }
+
+  @Test
+  void aMistypedAddressIsNeverTheServersFault() {
+    try (TestServer server = new TestServer(data)) {
+      for (String path :
+          List.of(
+              "/ui",
+              "/ui/table/a",
+              "/ui/user/default.x",
+              "/ui/schema/default..x",
+              "/ui/table/default.main.default.none",
+              "/ui/schema/default.main.default/rows",
+              "/ui/search?q=%2B",
+              "/ui/assets/..%2FHtml.class",
+              "/ui/metalake/default/new-catalog?provider=x")) {
+        assertThat(server.call("GET " + path).status()).as(path).isIn(400, 404);
+      }
+      assertThat(
+              server
+                  .send(
+                      "POST /ui/schema/default.main.default/upload",
+                      "--x",
+                      "Origin",
+                      server.url(),
+                      "Content-Type",
+                      "multipart/form-data")
+                  .status())
+          .isEqualTo(400);
+    }
+  }
+}
