@@ -56,7 +56,7 @@ final class DroppedPage {
                       Cell.styled(item.object().name().toString(), "name"),
                       Cell.styled(item.object().kind().noun(), "quiet"),
                       Cell.of(item.droppedBy()),
-                      Cell.of(item.purgeAt()),
+                      Cell.styled(Cell.time(item.purgeAt()), "quiet"),
                       Cell.of(
                           refused != null && refused.address().equals(fresh.address())
                               ? refused
