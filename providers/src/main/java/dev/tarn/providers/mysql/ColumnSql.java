@@ -149,6 +149,11 @@ final class ColumnSql {
     if (quoted.matches()) {
       return new Expression.Literal(type, SqlText.unquote(quoted.group(1)));
     }
-    return Defaults.read(sql.startsWith("(") ? sql.substring(1, sql.length() - 1) : sql, type);
+    // MySQL puts an expression in two pairs of brackets, and MariaDB in one.
+    String bare = sql;
+    while (bare.startsWith("(") && bare.endsWith(")") && SqlText.split(bare, ' ').size() == 1) {
+      bare = bare.substring(1, bare.length() - 1);
+    }
+    return Defaults.read(bare, type);
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tarn.api.CatalogDefinition;
 import dev.tarn.api.Change;
 import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
 import dev.tarn.api.topic.TopicDefinition;
 import dev.tarn.api.type.Type;
 import java.time.Duration;
@@ -44,7 +45,7 @@ class KafkaIT extends ProviderContract {
   }
 
   @Test
-  void aTopicWithDotsListsAndLoadsThroughGravitino() throws Exception {
+  void aTopicWithDotsListsLoadsAndTakesTags() throws Exception {
     peer.createMember("default", "app.events", "");
 
     assertThat(Estate.SERVER.get(route() + "/topics").body()).contains("\"app.events\"");
@@ -53,6 +54,7 @@ class KafkaIT extends ProviderContract {
     assertThat(Estate.SERVER.post(route() + "/topics", "{\"name\": \"app.errors\"}").status())
         .isEqualTo(200);
     assertThat(peer.members("default")).contains("app.errors");
+    assertTakesATag(ObjectKind.TOPIC, schema.child("app.events"));
   }
 
   @Test

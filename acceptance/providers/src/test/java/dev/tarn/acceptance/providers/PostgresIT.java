@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.api.CatalogDefinition;
 import dev.tarn.api.Change;
+import dev.tarn.api.ObjectKind;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.NotEmptyException;
 import dev.tarn.api.error.NotFoundException;
@@ -92,12 +93,14 @@ class PostgresIT extends SqlContract {
   }
 
   @Test
-  void namesWithDotsAndCapitalsListAndLoadThroughGravitino() {
+  void namesWithDotsAndCapitalsListLoadAndTakeTags() {
     sql("CREATE SCHEMA \"Sales\"", "CREATE TABLE \"Sales\".\"q1.2030\" (n int)");
     schema = catalog.child("Sales");
 
     assertThat(Estate.SERVER.get(route() + "/tables").body()).contains("\"q1.2030\"");
     assertThat(Estate.SERVER.get(route() + "/tables/q1.2030").status()).isEqualTo(200);
+    assertTakesATag(ObjectKind.SCHEMA, schema);
+    assertTakesATag(ObjectKind.TABLE, schema.child("q1.2030"));
     assertThatThrownBy(() -> tarn.schemas().load(catalog.child("sales")))
         .isInstanceOf(NotFoundException.class);
   }

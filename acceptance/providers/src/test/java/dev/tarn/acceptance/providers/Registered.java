@@ -1,10 +1,13 @@
 package dev.tarn.acceptance.providers;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.api.CatalogDefinition;
 import dev.tarn.api.DropMode;
 import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.ObjectRef;
 import dev.tarn.api.Page;
 import dev.tarn.api.SchemaDefinition;
 import dev.tarn.api.SchemaInfo;
@@ -14,6 +17,7 @@ import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.table.Layout;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
+import dev.tarn.api.tag.TagDefinition;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Expression;
 import dev.tarn.api.type.Type;
@@ -103,6 +107,14 @@ abstract class Registered {
   /** The schema's address in Gravitino's protocol. */
   final String route() {
     return "/api/metalakes/default/catalogs/%s/schemas/%s".formatted(catalog.last(), schema.last());
+  }
+
+  /** Tags an object, and finds it again by that tag. */
+  final void assertTakesATag(ObjectKind kind, Name name) {
+    Name tag = Name.of(Tarn.DEFAULT_METALAKE, Estate.fresh("tag"));
+    tarn.tags().create(tag, new TagDefinition(null, Map.of()));
+    tarn.tags().apply(new ObjectRef(kind, name), List.of(tag.last()), List.of());
+    assertThat(tarn.tags().objects(tag)).containsExactly(new ObjectRef(kind, name));
   }
 
   static TableDefinition table(Column... columns) {
