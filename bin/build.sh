@@ -1,6 +1,6 @@
 # shellcheck shell=sh disable=SC2034,SC2154
 # The part of bin/tarn that only a checkout needs. It uses $root, say and fail from there, and sets
-# $jars for it.
+# $jars and $built for it.
 #
 # Each build gets a folder of its own under target/launcher and never changes afterwards, so a
 # running server keeps its jars. The link `current` names the latest.
@@ -17,6 +17,7 @@ find_or_build_jars() {
     touch "$builds/now"
     if needs_build ! -newer "$builds/now"; then
       build
+      built=yes
       remove_unused_builds
     fi
     rm -f "$lock"

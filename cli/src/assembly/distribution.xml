@@ -18,12 +18,38 @@
       <destName>uc</destName>
       <fileMode>0755</fileMode>
     </file>
+  <file>
+      <source>${project.build.directory}/scratch/classes.list</source>
+      <outputDirectory>lib</outputDirectory>
+    </file>
   </files>
+
+  <fileSets>
+    <fileSet>
+      <directory>${project.basedir}/..</directory>
+      <outputDirectory/>
+      <includes>
+        <include>LICENSE</include>
+        <include>NOTICE</include>
+        <include>README.md</include>
+        <include>docs/**</include>
+        <include>samples/**</include>
+      </includes>
+    </fileSet>
+  </fileSets>
 
   <dependencySets>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
       <scope>runtime</scope>
+      <!-- These hold only annotations for compilers, or nothing. -->
+      <excludes>
+        <exclude>com.google.code.findbugs:jsr305</exclude>
+        <exclude>com.google.errorprone:error_prone_annotations</exclude>
+        <exclude>com.google.guava:listenablefuture</exclude>
+        <exclude>com.google.j2objc:j2objc-annotations</exclude>
+        <exclude>org.checkerframework:checker-qual</exclude>
+      </excludes>
       <!-- Artifact ids such as "annotations" are not unique by themselves. -->
       <outputFileNameMapping>${artifact.groupId}.${artifact.artifactId}-${artifact.baseVersion}${dashClassifier?}.${artifact.extension}</outputFileNameMapping>
     </dependencySet>

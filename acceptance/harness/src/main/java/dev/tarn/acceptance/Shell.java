@@ -6,6 +6,7 @@ import java.io.File;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * A user's shell, with the packaged {@code tarn} and {@code uc} on its path. It works in one
@@ -19,6 +20,11 @@ public final class Shell {
   /** The root of the sources that were packaged. */
   public static final Path CHECKOUT = folderIn("tarn.checkout");
 
+  /** All shells share one archive of class data, which is made before the first command. */
+  private static final Path CACHE = DISTRIBUTION.resolveSibling("scratch");
+
+  private static final AtomicBoolean PREPARED = new AtomicBoolean();
+
   private final Path folder;
   private final Map<String, String> variables = new HashMap<>();
 
@@ -29,6 +35,10 @@ public final class Shell {
     variables.put("PATH", DISTRIBUTION.resolve("bin") + File.pathSeparator + System.getenv("PATH"));
     variables.put("TARN_DATA", data().toString());
     variables.put("TARN_PORT", "0");
+    variables.put("TARN_CACHE", CACHE.toString());
+    if (!PREPARED.getAndSet(true)) {
+      run("tarn --prepare");
+    }
   }
 
   /** The data folder, which the first command creates. */

@@ -333,7 +333,8 @@ class AlterTest {
 
     catalog.tarn.tables().drop(TABLE);
     catalog.tarn.tables().register(TABLE, delta(ID).withLocation("s3://bucket/t"));
-    assertThatThrownBy(() -> catalog.alter(add("", NAME))).hasMessageContaining("only local logs");
+    assertThatThrownBy(() -> catalog.alter(add("", NAME)))
+        .hasMessageContaining("no external location covers it");
     assertThat(catalog.alter(Change.updateComment("far")).comment()).isEqualTo("far");
   }
 

@@ -1,0 +1,91 @@
+package dev.tarn.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.cli.console.Console;
+import java.io.BufferedReader;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.io.PipedInputStream;
+import java.io.PipedOutputStream;
+import java.io.PrintStream;
+import java.net.Proxy;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Runs a server and the everyday commands in the current folder. The build notes the classes that
+ * this loads, and {@code bin/tarn} makes its archive of class data from that list.
+ */
+final class Rehearsal {
+  private static final Path FOLDER = Path.of("").toAbsolutePath();
+
+  private Rehearsal() {}
+
+  public static void main(String[] arguments) throws IOException, InterruptedException {
+    Files.writeString(
+        FOLDER.resolve("rows.csv"), "id,day,name,price,sold\n1,2030-01-02,Tent,7.50,true\n");
+    run("table create main.default.local --from rows.csv");
+    PipedInputStream announcement = new PipedInputStream();
+    PipedOutputStream out = new PipedOutputStream(announcement);
+    Thread server = new Thread(() -> run("serve --port 0", out));
+    server.start();
+    String line =
+        requireNonNull(new BufferedReader(new InputStreamReader(announcement, UTF_8)).readLine());
+    for (String format : List.of("DELTA", "ICEBERG", "PAIMON")) {
+      String table = " main.default." + format.toLowerCase(Locale.ROOT);
+      run("table create --from rows.csv --format " + format + table);
+      run("table write --from rows.csv" + table);
+      run("table get" + table);
+      run("table read" + table);
+      run("table read --output json" + table);
+    }
+    run("table list --catalog main --schema default --output json");
+    run("catalog list");
+    run("schema list --catalog main");
+    run("--help");
+    String url = line.substring(line.lastIndexOf(' ') + 1);
+    for (String path :
+        List.of(
+            "/iceberg/v1/main/namespaces",
+            "/iceberg/v1/main/namespaces/default/tables/iceberg",
+            "/paimon/v1/main/databases/default/tables/paimon",
+            "/api/2.1/unity-catalog/tables/main.default.delta",
+            "/api/metalakes/default/catalogs/main/schemas/default/tables/delta",
+            "/metrics")) {
+      URI.create(url + path).toURL().openConnection(Proxy.NO_PROXY).getInputStream().close();
+    }
+    server.interrupt();
+    server.join();
+    System.exit(0);
+  }
+
+  private static void run(String line) {
+    run(line, OutputStream.nullOutputStream());
+  }
+
+  private static void run(String line, OutputStream out) {
+    ByteArrayOutputStream remarks = new ByteArrayOutputStream();
+    Console console =
+        new Console(
+            InputStream.nullInputStream(),
+            out,
+            new PrintStream(remarks, true, UTF_8),
+            Map.of("TARN_DATA", FOLDER.resolve("data").toString()),
+            FOLDER,
+            Set.of());
+    if (new Program("tarn", console).run(line.split(" ", -1)) != 0) {
+      System.err.print(remarks.toString(UTF_8));
+      System.exit(1);
+    }
+  }
+}
