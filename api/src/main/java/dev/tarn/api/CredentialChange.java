@@ -2,6 +2,7 @@ package dev.tarn.api;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tarn.api.storage.Identity;
 import dev.tarn.api.storage.S3Endpoint;
 import dev.tarn.api.storage.S3Keys;
 import dev.tarn.api.storage.S3Role;

@@ -1,6 +1,7 @@
 package dev.tarn.api.activity;
 
 import dev.tarn.api.Name;
+import dev.tarn.api.error.InvalidArgumentException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

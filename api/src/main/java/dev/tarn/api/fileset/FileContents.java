@@ -1,5 +1,6 @@
 package dev.tarn.api.fileset;
 
+import dev.tarn.api.error.InvalidArgumentException;
 import java.io.InputStream;
 
 /** The contents of the files in one of a fileset's locations. A path cannot lead out of it. */

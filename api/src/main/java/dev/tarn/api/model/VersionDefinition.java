@@ -1,6 +1,7 @@
 package dev.tarn.api.model;
 
 import dev.tarn.api.PropertyMaps;
+import dev.tarn.api.VersionChange;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,5 +1,9 @@
 package dev.tarn.api.storage;
 
+import dev.tarn.api.Tarn;
+import dev.tarn.api.error.ForbiddenException;
+import dev.tarn.api.error.UnsupportedException;
+
 /**
  * Lets a caller at the files of one object, without giving away a storage credential's keys. {@link
  * Tarn#rows} and {@link Tarn#contents} use it by themselves.

@@ -4,6 +4,7 @@ import dev.tarn.api.Change;
 import dev.tarn.api.Members;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectRef;
+import dev.tarn.api.error.AlreadyExistsException;
 import java.util.List;
 
 /**
