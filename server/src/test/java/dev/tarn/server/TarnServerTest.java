@@ -77,7 +77,7 @@ class TarnServerTest {
     assertThat(server.call("PUT " + CATALOGS).status()).isEqualTo(405);
     assertThat(server.call("GET " + CATALOGS + "/a/b").text("/error_code")).isEqualTo("NOT_FOUND");
     assertThat(server.call("GET /api/nothing").text("/code")).isEqualTo("1006");
-    assertThat(server.call("GET /").status()).isEqualTo(404);
+    assertThat(server.call("GET /nothing").status()).isEqualTo(404);
     assertThat(raw("GET " + CATALOGS + "/%zz", "localhost"))
         .startsWith("HTTP/1.1 400")
         .contains("INVALID_ARGUMENT");

@@ -6,7 +6,6 @@ import java.io.File;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * A user's shell, with the packaged {@code tarn} and {@code uc} on its path. It works in one
@@ -20,10 +19,8 @@ public final class Shell {
   /** The root of the sources that were packaged. */
   public static final Path CHECKOUT = folderIn("tarn.checkout");
 
-  /** All shells share one archive of class data, which is made before the first command. */
+  /** All shells share one archive of class data, which the build has made. */
   private static final Path CACHE = DISTRIBUTION.resolveSibling("scratch");
-
-  private static final AtomicBoolean PREPARED = new AtomicBoolean();
 
   private final Path folder;
   private final Map<String, String> variables = new HashMap<>();
@@ -36,9 +33,8 @@ public final class Shell {
     variables.put("TARN_DATA", data().toString());
     variables.put("TARN_PORT", "0");
     variables.put("TARN_CACHE", CACHE.toString());
-    if (!PREPARED.getAndSet(true)) {
-      run("tarn --prepare");
-    }
+    // No test's server lives long enough for the optimizing compiler to pay.
+    variables.put("TARN_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
   }
 
   /** The data folder, which the first command creates. */

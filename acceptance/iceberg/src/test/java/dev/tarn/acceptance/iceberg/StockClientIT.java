@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tarn.acceptance.SharedServer;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -120,7 +121,7 @@ class StockClientIT {
     Namespace outer = Namespace.of("a b");
     Namespace inner = Namespace.of("a b", "c.d", "e+f/g");
     try (RESTCatalog catalog = connect()) {
-      catalog.createNamespace(inner, Map.of("level", "3"));
+      catalog.createNamespace(inner, new HashMap<>(Map.of("level", "3")));
       catalog.createTable(TableIdentifier.of(outer, "t"), SCHEMA);
       catalog.renameTable(TableIdentifier.of(outer, "t"), TableIdentifier.of(inner, "t"));
 
