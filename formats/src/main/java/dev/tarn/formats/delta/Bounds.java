@@ -65,7 +65,9 @@ final class Bounds {
     if (left instanceof Number number) {
       return Long.compare(number.longValue(), ((Number) right).longValue());
     }
-    return time(left).compareTo(time(right));
+    return left instanceof LocalDate date
+        ? date.compareTo((LocalDate) right)
+        : time(left).compareTo(time(right));
   }
 
   /** The order of UTF-8 bytes. Java's own puts emoji before the last characters of 16 bits. */

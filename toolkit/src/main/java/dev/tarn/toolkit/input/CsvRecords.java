@@ -27,6 +27,7 @@ final class CsvRecords implements Records {
   private final TextReader text;
   private final CSVParser parser;
   private final Iterator<CSVRecord> records;
+  private final ReadAhead<Parsed> ahead = new ReadAhead<>(this::parse, Parsed::bytes);
   private final List<String> names = new ArrayList<>();
 
   /** For each field of a row, the index of its name, or -1 if it is an empty margin. */
@@ -38,6 +39,19 @@ final class CsvRecords implements Records {
   private long quotedNulls;
   private @Nullable String[] lastFields = {};
   private long lastLine;
+  private boolean unreadable;
+
+  /** The fields of a record, or why they cannot be read, and the line on which it starts. */
+  @SuppressWarnings("ArrayRecordComponent")
+  private record Parsed(long line, @Nullable String[] fields, @Nullable IOException failure) {
+    long bytes() {
+      long bytes = 0;
+      for (String field : fields) {
+        bytes += 48 + (field == null ? 0 : field.length());
+      }
+      return bytes;
+    }
+  }
 
   CsvRecords(Input input, CsvLayout layout) throws IOException {
     this.input = input;
@@ -57,6 +71,7 @@ final class CsvRecords implements Records {
               ? requireNonNull(read())
               : layout.positionalNames().toArray(String[]::new));
     } catch (IOException | RuntimeException e) {
+      ahead.awaitIdle();
       text.close();
       throw e;
     }
@@ -146,12 +161,29 @@ final class CsvRecords implements Records {
   }
 
   private @Nullable String @Nullable [] read() {
-    line = parser.getCurrentLineNumber() + layout.firstLine();
+    Parsed parsed = ahead.next();
+    if (parsed == null) {
+      return null;
+    }
+    line = parsed.line;
+    if (parsed.failure != null) {
+      throw explain(parsed.failure);
+    }
+    return parsed.fields;
+  }
+
+  /** Runs ahead of the rest, on another thread. */
+  private @Nullable Parsed parse() {
+    if (unreadable) {
+      return null;
+    }
+    long start = parser.getCurrentLineNumber() + layout.firstLine();
     text.startRecord();
     try {
-      return records.hasNext() ? records.next().values() : null;
+      return records.hasNext() ? new Parsed(start, records.next().values(), null) : null;
     } catch (UncheckedIOException e) {
-      throw explain(requireNonNull(e.getCause()));
+      unreadable = true;
+      return new Parsed(start, new String[0], e.getCause());
     }
   }
 
@@ -227,6 +259,7 @@ final class CsvRecords implements Records {
 
   @Override
   public void close() {
+    ahead.awaitIdle();
     input.release(text);
   }
 }

@@ -43,7 +43,7 @@ public final class Input {
   private final Path file;
   private final Dialect dialect;
   private final Map<String, @Nullable Cell> folderValues;
-  private long bytesRead;
+  private volatile long bytesRead;
 
   Input(String name, Path file, Dialect dialect, Map<String, @Nullable Cell> folderValues) {
     this.name = name;

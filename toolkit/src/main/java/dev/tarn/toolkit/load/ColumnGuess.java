@@ -8,6 +8,7 @@ import dev.tarn.toolkit.input.Cell;
 import dev.tarn.toolkit.input.Records;
 import dev.tarn.toolkit.value.BadValueException;
 import dev.tarn.toolkit.value.NestedParser;
+import dev.tarn.toolkit.value.PlainNumber;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Optional;
@@ -98,7 +99,8 @@ final class ColumnGuess {
     if (!declaredText) {
       String plain = conventions.number(field, text, false);
       if (plain != null) {
-        return !CODE.matcher(text).matches() && guess.offerNumber(plain);
+        return (PlainNumber.scale(text) >= 0 || !CODE.matcher(text).matches())
+            && guess.offerNumber(plain);
       }
     }
     if (guess.offerNotFinite(text)) {

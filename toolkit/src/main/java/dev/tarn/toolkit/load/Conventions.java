@@ -9,6 +9,7 @@ import dev.tarn.toolkit.load.Evidence.Finding;
 import dev.tarn.toolkit.value.DateOrder;
 import dev.tarn.toolkit.value.DateSpelling;
 import dev.tarn.toolkit.value.DecimalMark;
+import dev.tarn.toolkit.value.PlainNumber;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -99,16 +100,8 @@ final class Conventions {
 
   /** Digits, and perhaps a fraction that cannot be a group of thousands. */
   private static boolean isPlain(String text) {
-    int start = text.startsWith("-") ? 1 : 0;
-    int point = text.indexOf('.');
-    for (int i = start; i < text.length(); i++) {
-      if (i != point && (text.charAt(i) < '0' || text.charAt(i) > '9')) {
-        return false;
-      }
-    }
-    return point < 0
-        ? text.length() > start
-        : point > start && point < text.length() - 1 && text.length() - point != 4;
+    int scale = PlainNumber.scale(text);
+    return scale >= 0 && scale != 3;
   }
 
   /**

@@ -4,10 +4,13 @@ import dev.tarn.api.rows.Row;
 import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.type.Column;
 import dev.tarn.toolkit.input.Input;
+import dev.tarn.toolkit.input.ReadAhead;
 import dev.tarn.toolkit.input.Source;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +25,7 @@ public final class SourceRows implements RowReader {
   private final RowCounter progress;
   private final long totalBytes;
   private final Set<String> remarks = new LinkedHashSet<>();
+  private final ReadAhead<Row> ahead = new ReadAhead<>(this::read, SourceRows::bytes);
   private int index;
   private long doneBytes;
   private @Nullable FileRows current;
@@ -41,22 +45,48 @@ public final class SourceRows implements RowReader {
 
   @Override
   public boolean hasNext() {
-    while (upcoming == null && index < inputs.size()) {
+    if (upcoming == null) {
+      upcoming = ahead.next();
+    }
+    return upcoming != null;
+  }
+
+  /** Runs ahead of the rest, on another thread. */
+  private @Nullable Row read() {
+    for (; index < inputs.size(); index++) {
       Input input = inputs.get(index);
       if (current == null) {
         current = new FileRows(input, columns);
       }
-      upcoming = current.next();
-      if (upcoming != null) {
+      Row row = current.next();
+      if (row != null) {
         progress.row(doneBytes + input.bytesRead(), totalBytes);
-      } else {
-        remarks.addAll(current.remarks());
-        close();
-        doneBytes += input.size();
-        index++;
+        return row;
       }
+      remarks.addAll(current.remarks());
+      closeFile();
+      doneBytes += input.size();
     }
-    return upcoming != null;
+    return null;
+  }
+
+  /** About how much memory a value takes. */
+  private static long bytes(@Nullable Object value) {
+    long bytes = 32;
+    if (value instanceof String text) {
+      bytes += text.length();
+    } else if (value instanceof Row row) {
+      for (int i = 0; i < row.size(); i++) {
+        bytes += bytes(row.get(i));
+      }
+    } else if (value instanceof byte[] array) {
+      bytes += array.length;
+    } else if (value instanceof Collection<?> items) {
+      bytes += items.stream().mapToLong(SourceRows::bytes).sum();
+    } else if (value instanceof Map<?, ?> map) {
+      bytes += bytes(map.keySet()) + bytes(map.values());
+    }
+    return bytes;
   }
 
   @Override
@@ -71,6 +101,7 @@ public final class SourceRows implements RowReader {
 
   /** What the user should know about the files that have been read. */
   public List<String> remarks() {
+    ahead.awaitIdle();
     List<String> first = new ArrayList<>(remarks.stream().limit(MAX_REMARKS).toList());
     if (remarks.size() > MAX_REMARKS) {
       first.add("And %s more such remarks.".formatted(remarks.size() - MAX_REMARKS));
@@ -80,6 +111,11 @@ public final class SourceRows implements RowReader {
 
   @Override
   public void close() {
+    ahead.awaitIdle();
+    closeFile();
+  }
+
+  private void closeFile() {
     if (current != null) {
       current.close();
       current = null;

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.toolkit.value.BadValueException;
+import dev.tarn.toolkit.value.PlainNumber;
 import dev.tarn.toolkit.value.ValueParser;
 import java.io.IOException;
 import java.util.EnumSet;
@@ -80,13 +81,22 @@ final class TypeGuess {
 
   /** Takes a number in plain digits. */
   boolean offerNumber(String text) {
-    Matcher parts = NUMBER.matcher(text);
-    if (!parts.matches()) {
-      return false;
+    int fraction = PlainNumber.scale(text);
+    if (fraction >= 0) {
+      int start = text.startsWith("-") ? 1 : 0;
+      int whole = text.length() - start - (fraction == 0 ? 0 : fraction + 1);
+      return (whole == 1 || text.charAt(start) != '0') && seeNumber(text, whole, fraction, false);
     }
-    int whole = parts.end(1) - parts.start(1);
-    int fraction = parts.end(2) - parts.start(2);
-    boolean exponent = parts.start(3) >= 0;
+    Matcher parts = NUMBER.matcher(text);
+    return parts.matches()
+        && seeNumber(
+            text,
+            parts.end(1) - parts.start(1),
+            parts.end(2) - parts.start(2),
+            parts.start(3) >= 0);
+  }
+
+  private boolean seeNumber(String text, int whole, int fraction, boolean exponent) {
     wholeDigits = Math.max(wholeDigits, whole);
     scale = Math.max(scale, fraction);
     allLongs = allLongs && (whole <= COMPACT_PRECISION || fits(text, Type.LONG));

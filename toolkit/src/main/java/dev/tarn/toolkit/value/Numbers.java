@@ -20,6 +20,9 @@ final class Numbers {
   /** Every number of so many digits fits a long. */
   private static final int LONG_DIGITS = 18;
 
+  /** Every number of so many digits survives as a double. */
+  private static final int DOUBLE_DIGITS = 15;
+
   private Numbers() {}
 
   /** The shortest text that reads back the same, which Java itself gives only from release 19. */
@@ -50,13 +53,7 @@ final class Numbers {
   }
 
   private static boolean isShortInteger(String text) {
-    int start = text.startsWith("-") ? 1 : 0;
-    for (int i = start; i < text.length(); i++) {
-      if (text.charAt(i) < '0' || text.charAt(i) > '9') {
-        return false;
-      }
-    }
-    return text.length() > start && text.length() <= LONG_DIGITS;
+    return text.length() <= LONG_DIGITS && PlainNumber.scale(text) == 0;
   }
 
   static BigDecimal decimal(String text, Type.Decimal type) {
@@ -90,6 +87,9 @@ final class Numbers {
   }
 
   static double toDouble(String text) {
+    if (text.length() <= DOUBLE_DIGITS && PlainNumber.scale(text) >= 0) {
+      return Double.parseDouble(text);
+    }
     Double special = special(text);
     if (special != null) {
       return special;
@@ -129,7 +129,8 @@ final class Numbers {
   }
 
   private static BigDecimal exact(String text, Type type) {
-    if (text.length() > MAX_LENGTH || !NUMBER.matcher(text).matches()) {
+    if (text.length() > MAX_LENGTH
+        || (PlainNumber.scale(text) < 0 && !NUMBER.matcher(text).matches())) {
       throw new BadValueException(text, type, "write a plain number, without units or other text");
     }
     return new BigDecimal(text);

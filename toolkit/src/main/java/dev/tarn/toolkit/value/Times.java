@@ -10,6 +10,7 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Dates and times in ISO 8601, the one spelling that means the same everywhere. */
 final class Times {
@@ -25,6 +26,9 @@ final class Times {
   private static final Pattern TIMESTAMP =
       Pattern.compile(DAY + "(?:[Tt ]" + CLOCK + "(?:" + ZONE + ")?)?");
 
+  /** Nearly every date is written so, and matching a pattern costs far more. */
+  private static final String PLAIN_DAY = "0000-00-00";
+
   private static final int NANOSECOND_DIGITS = 9;
 
   private static final int MICROSECOND_DIGITS = 6;
@@ -32,7 +36,7 @@ final class Times {
   private Times() {}
 
   static LocalDate date(String text) {
-    if (isPlainDay(text)) {
+    if (fits(text, PLAIN_DAY)) {
       try {
         return LocalDate.of(digits(text, 0, 4), digits(text, 5, 7), digits(text, 8, 10));
       } catch (DateTimeException e) {
@@ -46,15 +50,39 @@ final class Times {
     return date;
   }
 
-  /** Nearly every date is written so, and matching a pattern costs far more. */
-  private static boolean isPlainDay(String text) {
-    for (int i = 0; i < text.length(); i++) {
+  /** Whether a text has a digit for each 0 of a shape, and the shape's other characters. */
+  private static boolean fits(String text, String shape) {
+    if (text.length() != shape.length()) {
+      return false;
+    }
+    for (int i = 0; i < shape.length(); i++) {
       char next = text.charAt(i);
-      if ((i == 4 || i == 7) ? next != '-' : (next < '0' || next > '9')) {
+      if (shape.charAt(i) == '0' ? next < '0' || next > '9' : next != shape.charAt(i)) {
         return false;
       }
     }
-    return text.length() == "2030-12-31".length();
+    return true;
+  }
+
+  /** Null unless the text is a time to the second in a plain shape, and in every type's range. */
+  private static @Nullable LocalDateTime plainSecond(String text) {
+    if (!fits(text, PLAIN_DAY + "T00:00:00") && !fits(text, PLAIN_DAY + " 00:00:00")) {
+      return null;
+    }
+    int year = digits(text, 0, 4);
+    try {
+      return year < 1700 || year > 2200
+          ? null
+          : LocalDateTime.of(
+              year,
+              digits(text, 5, 7),
+              digits(text, 8, 10),
+              digits(text, 11, 13),
+              digits(text, 14, 16),
+              digits(text, 17, 19));
+    } catch (DateTimeException e) {
+      return null;
+    }
   }
 
   private static int digits(String text, int from, int to) {
@@ -67,6 +95,11 @@ final class Times {
 
   /** A time with no zone is in UTC, so that a file means the same on every machine. */
   static Instant instant(String text, Type.Temporal type) {
+    LocalDateTime plain =
+        plainSecond(text.endsWith("Z") ? text.substring(0, text.length() - 1) : text);
+    if (plain != null) {
+      return plain.toInstant(ZoneOffset.UTC);
+    }
     Matcher parts = match(TIMESTAMP, text, type, "2030-12-31T23:59:00Z");
     String offset = parts.group("offset");
     try {
@@ -77,6 +110,10 @@ final class Times {
   }
 
   static LocalDateTime local(String text, Type.Temporal type) {
+    LocalDateTime plain = plainSecond(text);
+    if (plain != null) {
+      return plain;
+    }
     Matcher parts = match(TIMESTAMP, text, type, "2030-12-31T23:59:00");
     if (parts.group("utc") != null || parts.group("offset") != null) {
       throw new BadValueException(text, type, "its time zone would be lost");
