@@ -8,15 +8,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 
 /** A process that a test started. It prints to files, so it never waits for a reader. */
 final class Child {
-  /** Only there so that a hang fails its test, and not the whole build. */
-  private static final Duration PATIENCE = Duration.ofMinutes(3);
-
   private static final Duration POLL = Duration.ofMillis(10);
 
   private final List<String> command;
@@ -72,13 +68,9 @@ final class Child {
   }
 
   private void await(BooleanSupplier condition) {
-    long start = System.nanoTime();
-    while (!condition.getAsBoolean()) {
-      if (System.nanoTime() - start > PATIENCE.toNanos()) {
-        kill();
-        throw new AssertionError(command + " hung, and said: " + read(err));
-      }
-      LockSupport.parkNanos(POLL.toNanos());
+    if (!Patience.await(POLL, condition)) {
+      kill();
+      throw new AssertionError(command + " hung, and said: " + read(err));
     }
   }
 

@@ -2,6 +2,7 @@ package dev.tarn.acceptance.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tarn.acceptance.Patience;
 import dev.tarn.acceptance.Server;
 import dev.tarn.acceptance.Shell;
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
@@ -16,11 +17,9 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReferenceArray;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 
@@ -110,13 +109,8 @@ final class Cluster implements AutoCloseable {
     }
   }
 
-  /** The limit is only there so that a hang fails its test. */
   static void await(BooleanSupplier condition) {
-    Instant limit = Instant.now().plus(Duration.ofMinutes(3));
-    while (!condition.getAsBoolean()) {
-      assertThat(Instant.now()).as("the end of all patience").isBefore(limit);
-      LockSupport.parkNanos(Duration.ofMillis(50).toNanos());
-    }
+    assertThat(Patience.await(Duration.ofMillis(50), condition)).as("the wait ended").isTrue();
   }
 
   @Override

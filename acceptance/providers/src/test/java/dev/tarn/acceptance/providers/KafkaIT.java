@@ -2,6 +2,7 @@ package dev.tarn.acceptance.providers;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tarn.acceptance.Patience;
 import dev.tarn.api.CatalogDefinition;
 import dev.tarn.api.Change;
 import dev.tarn.api.Name;
@@ -13,7 +14,6 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -127,17 +127,17 @@ class KafkaIT extends ProviderContract {
     }
 
     @Override
-    public List<String> members(String schema) throws Exception {
-      return List.copyOf(admin.listTopics().names().get());
+    public List<String> members(String schema) {
+      return List.copyOf(
+          admin.listTopics().names().toCompletionStage().toCompletableFuture().join());
     }
 
     @Override
     public void createMember(String schema, String name, String column) throws Exception {
       admin.createTopics(List.of(new NewTopic(name, 1, (short) 1))).all().get();
       // The broker learns of it a moment after the controller.
-      while (!members(schema).contains(name)) {
-        LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
-      }
+      assertThat(Patience.await(Duration.ofMillis(10), () -> members(schema).contains(name)))
+          .isTrue();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.tarn.acceptance.providers;
 
+import dev.tarn.acceptance.Patience;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.BindException;
@@ -13,13 +14,9 @@ import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
 
 /** A real server on a loopback port. It keeps its port and its data when it is restarted. */
 abstract class Service {
-  /** Only there so that a hang fails its test, and not the whole build. */
-  static final Duration PATIENCE = Duration.ofMinutes(3);
-
   private static final AtomicInteger PORTS =
       new AtomicInteger(ThreadLocalRandom.current().nextInt(20_000, 30_000));
 
@@ -83,19 +80,16 @@ abstract class Service {
   }
 
   final void awaitListening(Process process) throws IOException {
-    long start = System.nanoTime();
-    while (!listens()) {
-      if (!process.isAlive() || System.nanoTime() - start > PATIENCE.toNanos()) {
-        process.destroyForcibly();
-        throw new AssertionError(Files.readString(folder.resolve("log")));
-      }
-      LockSupport.parkNanos(Duration.ofMillis(100).toNanos());
+    if (!Patience.await(Duration.ofMillis(100), () -> listens() || !process.isAlive())
+        || !listens()) {
+      process.destroyForcibly();
+      throw new AssertionError(Files.readString(folder.resolve("log")));
     }
   }
 
   static void end(Process process) throws InterruptedException {
     process.destroy();
-    if (!process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
+    if (!process.waitFor(Patience.LIMIT.toSeconds(), TimeUnit.SECONDS)) {
       process.destroyForcibly().waitFor();
     }
   }
