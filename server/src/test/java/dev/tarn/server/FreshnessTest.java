@@ -13,40 +13,29 @@ import dev.tarn.api.type.Type;
 import dev.tarn.core.storage.Location;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Answers are kept and given again. Each test asks twice first, so that there is one to go stale.
  */
-class FreshnessTest {
+class FreshnessTest extends Served {
   private static final Name SCHEMA = Name.of("default", "main", "default");
   private static final String UNITY = "GET /api/2.1/unity-catalog/tables/main.default.t";
   private static final String ICEBERG = "GET /iceberg/v1/main/namespaces/default/tables";
 
-  @TempDir Path folder;
-  private TestServer server;
   private Tarn tarn;
 
   @BeforeEach
-  void start() {
-    server = new TestServer(folder.resolve("data"));
+  void connect() {
     tarn = server.tarn();
-  }
-
-  @AfterEach
-  void stop() {
-    server.close();
   }
 
   @Test

@@ -2,31 +2,14 @@ package dev.tarn.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.nio.file.Path;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** A function that one protocol made, as the others see it. */
-class OneFunctionTest {
+class OneFunctionTest extends Served {
   private static final String GRAVITINO =
       "/api/metalakes/default/catalogs/main/schemas/default/functions";
   private static final String UNITY = "/api/2.1/unity-catalog/functions";
   private static final String PAIMON = "/paimon/v1/main/databases/default/functions";
-
-  @TempDir Path data;
-  private TestServer server;
-
-  @BeforeEach
-  void start() {
-    server = new TestServer(data);
-  }
-
-  @AfterEach
-  void stop() {
-    server.close();
-  }
 
   @Test
   void aGravitinoFunctionIsChangedThroughPaimonAndReadThroughUnity() {

@@ -3,34 +3,23 @@ package dev.tarn.server.protocol.gravitino;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.json.Json;
+import dev.tarn.server.Served;
 import dev.tarn.server.TestServer;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class GravitinoCatalogsTest {
+class GravitinoCatalogsTest extends Served {
   private static final String CATALOGS = "/api/metalakes/example/catalogs";
   private static final String SALES = CATALOGS + "/sales";
 
-  @TempDir Path folder;
-  private TestServer server;
-
   @BeforeEach
-  void start() {
-    server = new TestServer(folder);
+  void createACatalog() {
     server.ok("POST /api/metalakes", "{'name':'example','comment':null,'properties':null}");
     server.ok(
         "POST " + CATALOGS,
         "{'name':'sales','type':'RELATIONAL','provider':'tarn','properties':{'old':'1'}}");
-  }
-
-  @AfterEach
-  void stop() {
-    server.close();
   }
 
   @Test

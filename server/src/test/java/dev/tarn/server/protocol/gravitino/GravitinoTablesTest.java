@@ -5,16 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tarn.json.Json;
+import dev.tarn.server.Served;
 import dev.tarn.server.TestServer;
-import java.nio.file.Path;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class GravitinoTablesTest {
+class GravitinoTablesTest extends Served {
   private static final String SCHEMAS = "/api/metalakes/default/catalogs/main/schemas";
   private static final String TABLES = SCHEMAS + "/default/tables";
   private static final String COLUMNS =
@@ -22,18 +19,6 @@ class GravitinoTablesTest {
       'columns':[{'name':'id','type':'integer','nullable':false},{'name':'at','type':'timestamp_tz'},
        {'name':'lines','type':{'type':'list','containsNull':false,'elementType':{'type':'struct','fields':[{'name':'sku','type':'string'}]}}},
        {'name':'to','type':{'type':'struct','fields':[{'name':'city','type':'string'}]}}]""";
-
-  private TestServer server;
-
-  @BeforeEach
-  void start(@TempDir Path folder) {
-    server = new TestServer(folder);
-  }
-
-  @AfterEach
-  void stop() {
-    server.close();
-  }
 
   @Test
   void aLayoutComesBackAsItWasSentAndFollowsARename() {

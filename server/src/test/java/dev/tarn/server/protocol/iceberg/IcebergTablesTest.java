@@ -3,38 +3,23 @@ package dev.tarn.server.protocol.iceberg;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tarn.server.Served;
 import dev.tarn.server.TestServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What Iceberg's compatibility kit leaves out, in plain HTTP. */
-class IcebergTablesTest {
+class IcebergTablesTest extends Served {
   private static final String ROOT = "/iceberg/v1/main";
   private static final String TABLES = ROOT + "/namespaces/default/tables";
   private static final String SCHEMA =
       "'schema':{'type':'struct','identifier-field-ids':[1],'fields':[{'id':1,'name':'id','type':'long','required':true}]}";
-
-  @TempDir Path folder;
-  private TestServer server;
-
-  @BeforeEach
-  void start() {
-    server = new TestServer(folder.resolve("data"));
-  }
-
-  @AfterEach
-  void stop() {
-    server.close();
-  }
 
   @Test
   void aWarehouseIsACatalogOfAnyMetalakeAndComesBackAsThePrefix() {

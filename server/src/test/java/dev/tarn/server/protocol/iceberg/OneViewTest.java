@@ -3,33 +3,18 @@ package dev.tarn.server.protocol.iceberg;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tarn.server.Served;
 import dev.tarn.server.TestServer;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** One view is a Gravitino view, an Iceberg view and a Unity view, whichever of them writes. */
-class OneViewTest {
+class OneViewTest extends Served {
   private static final String GRAVITINO =
       "/api/metalakes/default/catalogs/main/schemas/default/views";
   private static final String ICEBERG = "/iceberg/v1/main/namespaces/default";
   private static final String UNITY = "/api/2.1/unity-catalog/tables";
-
-  private TestServer server;
-
-  @BeforeEach
-  void start(@TempDir Path folder) {
-    server = new TestServer(folder);
-  }
-
-  @AfterEach
-  void stop() {
-    server.close();
-  }
 
   @Test
   void itsHistoryGoesOnWhoeverReplacesIt() {

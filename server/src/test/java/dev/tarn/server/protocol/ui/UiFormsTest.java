@@ -19,36 +19,26 @@ import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.api.view.ViewInfo;
+import dev.tarn.server.Served;
 import dev.tarn.server.TestServer;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** What the web UI's forms do to the catalog. */
-class UiFormsTest {
+class UiFormsTest extends Served {
   private static final Name SCHEMA = Name.parse("default.main.default");
   private static final String AT = "/ui/schema/default.main.default";
 
-  @TempDir Path data;
-  private TestServer server;
   private Tarn tarn;
 
   @BeforeEach
-  void start() {
-    server = new TestServer(data);
+  void connect() {
     tarn = server.tarn();
-  }
-
-  @AfterEach
-  void stop() {
-    server.close();
   }
 
   @Test
@@ -87,12 +77,7 @@ class UiFormsTest {
     assertThat(server.browse("POST " + form, fields).json().asText())
         .containsPattern("name=\"warehouse\"[^>]*aria-invalid");
 
-    fields.putAll(
-        Map.of(
-            "warehouse",
-            data.resolveSibling(data.getFileName() + "-lake").toString(),
-            "token",
-            "hush"));
+    fields.putAll(Map.of("warehouse", folder.resolve("lake").toString(), "token", "hush"));
     assertThat(server.browse("POST " + form, fields).json().asText())
         .contains("The connection works.");
     assertThat(tarn.metalake("default").catalogExists("ice")).isFalse();

@@ -11,24 +11,21 @@ import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.core.storage.Location;
 import dev.tarn.json.Json;
-import dev.tarn.server.TestServer;
+import dev.tarn.server.Served;
 import dev.tarn.server.TestServer.Answer;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The rules of commits and updates, over plain HTTP. The catalog reads no file for any of them. */
-class DeltaApiTest {
+class DeltaApiTest extends Served {
   private static final String UNITY = "/api/2.1/unity-catalog";
   private static final String SCHEMA = UNITY + "/delta/v1/catalogs/main/schemas/default";
   private static final String TABLE = SCHEMA + "/tables/t";
@@ -39,14 +36,11 @@ class DeltaApiTest {
         {'name':'m','nullable':true,'metadata':{},'type':{'type':'map','key-type':'string','value-contains-null':false,
           'value-type':{'type':'array','element-type':'decimal(10,2)','contains-null':true}}}]}""";
 
-  @TempDir Path folder;
-  private TestServer server;
   private String id;
   private String location;
 
   @BeforeEach
   void stageAndCreate() {
-    server = new TestServer(folder.resolve("data"));
     Answer staged = server.ok("POST " + SCHEMA + "/staging-tables", "{'name':'t'}");
     id = staged.text("/table-id");
     location = staged.text("/location");
@@ -58,11 +52,6 @@ class DeltaApiTest {
             location,
             staged.json().get("required-protocol"),
             staged.json().get("required-properties")));
-  }
-
-  @AfterEach
-  void stop() {
-    server.close();
   }
 
   @Test

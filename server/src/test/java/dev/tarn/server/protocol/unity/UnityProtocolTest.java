@@ -6,30 +6,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.tarn.api.Name;
 import dev.tarn.api.SchemaDefinition;
 import dev.tarn.api.Tarn;
+import dev.tarn.server.Served;
 import dev.tarn.server.TestServer;
-import java.nio.file.Path;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** What the stock client's own suite, in the acceptance tests, does not reach. */
-class UnityProtocolTest {
+class UnityProtocolTest extends Served {
   private static final String UNITY = "/api/2.1/unity-catalog";
-
-  @TempDir Path folder;
-  private TestServer server;
-
-  @BeforeEach
-  void start() {
-    server = new TestServer(folder.resolve("data"));
-  }
-
-  @AfterEach
-  void stop() {
-    server.close();
-  }
 
   @Test
   void aPrefixSelectsAnotherMetalake() {
