@@ -22,7 +22,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Columns and rows from a seed, rich in what tends to break. */
-public final class RandomData {
+final class RandomData {
   private static final List<Type> SCALARS =
       List.of(
           Type.BOOLEAN,
@@ -50,7 +50,7 @@ public final class RandomData {
 
   private final List<Type> scalars = new ArrayList<>(SCALARS);
 
-  public RandomData(long seed) {
+  RandomData(long seed) {
     this(seed, "delta");
   }
 
@@ -67,7 +67,7 @@ public final class RandomData {
   }
 
   /** Columns whose types nest at most {@code depth} deep. */
-  public List<Column> columns(int count, int depth) {
+  List<Column> columns(int count, int depth) {
     return IntStream.range(0, count)
         .mapToObj(i -> Column.of(text() + "c" + i, type(depth)).withNullable(nullable()))
         .toList();

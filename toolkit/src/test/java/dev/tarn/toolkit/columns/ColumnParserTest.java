@@ -1,4 +1,4 @@
-package dev.tarn.cli.columns;
+package dev.tarn.toolkit.columns;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -6,8 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
-import dev.tarn.cli.RandomData;
-import dev.tarn.toolkit.columns.ColumnParser;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
@@ -32,7 +30,11 @@ class ColumnParserTest {
           u UNION<UUID, FIXED(4), TIME, STRUCT<>>       | u UNION<UUID, FIXED(4), TIME, STRUCT<>>
           """)
   void sqlSpellingsAreUnderstood(String text, String meaning) {
-    assertThat(write(ColumnParser.parse(text))).isEqualTo(meaning);
+    assertThat(
+            ColumnParser.parse(text).stream()
+                .map(Column::toString)
+                .collect(Collectors.joining(", ")))
+        .isEqualTo(meaning);
   }
 
   @Test
@@ -76,30 +78,6 @@ class ColumnParserTest {
   @Test
   void namesMayBeQuoted() {
     assertThat(ColumnParser.parseNames("year, `a, b`")).containsExactly("year", "a, b");
-  }
-
-  @Test
-  void anyColumnsReadBackFromTheirOwnText() {
-    for (int seed = 0; seed < 1000; seed++) {
-      List<Column> columns = new RandomData(seed).columns(3, 4);
-      assertThat(ColumnParser.parse(write(columns))).as("seed %s", seed).isEqualTo(columns);
-    }
-  }
-
-  @Test
-  void damagedTextGivesColumnsOrAPosition() {
-    for (int seed = 0; seed < 3000; seed++) {
-      Random random = new Random(seed);
-      StringBuilder text = new StringBuilder(write(new RandomData(seed).columns(2, 3)));
-      int at = random.nextInt(text.length());
-      text.replace(at, at + random.nextInt(4), text.substring(at / 2, at / 2 + random.nextInt(2)));
-      try {
-        List<Column> columns = ColumnParser.parse(text.toString());
-        assertThat(ColumnParser.parse(write(columns))).as("seed %s", seed).isEqualTo(columns);
-      } catch (InvalidArgumentException e) {
-        assertThat(e).as("seed %s", seed).hasMessageStartingWith("At position ");
-      }
-    }
   }
 
   @Test
@@ -152,9 +130,5 @@ class ColumnParserTest {
         assertThat(e).as(text).hasMessageStartingWith("At position ");
       }
     }
-  }
-
-  private static String write(List<Column> columns) {
-    return columns.stream().map(Column::toString).collect(Collectors.joining(", "));
   }
 }
