@@ -13,7 +13,7 @@ import java.util.List;
  */
 public record Caller(String user, List<String> groups, boolean administrator, String protocol) {
   /** The user whose token a server makes at its first start. */
-  public static final String FIRST_ADMINISTRATOR = "admin";
+  static final String FIRST_ADMINISTRATOR = "admin";
 
   /** Tarn at its own housekeeping. */
   static final Caller SYSTEM = anonymous("system");

@@ -1,4 +1,4 @@
-/** Reading and appending a table's rows. */
+/** Reading and writing a table's rows. */
 @NullMarked
 package dev.tarn.api.rows;
 

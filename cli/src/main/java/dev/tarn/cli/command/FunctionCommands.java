@@ -10,6 +10,7 @@ import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.cli.console.Console;
 import dev.tarn.cli.output.Presentation;
+import dev.tarn.json.unity.UnityFunctions;
 import dev.tarn.toolkit.columns.ColumnParser;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -19,9 +20,6 @@ import picocli.CommandLine.Option;
 /** The {@code function} commands. */
 @Command(name = "function", description = "Create, list, get and delete functions.")
 public final class FunctionCommands {
-  /** Unity Catalog's functions have one body, which is Spark's. */
-  private static final String ENGINE = "spark";
-
   private final Console console;
 
   public FunctionCommands(Console console) {
@@ -61,7 +59,7 @@ public final class FunctionCommands {
                 ? List.of()
                 : Values.parse("--input_params", parameters, ColumnParser::parse),
             List.of(Column.of(Overload.RESULT, resultType)),
-            List.of(Implementation.of(ENGINE, language, code)));
+            List.of(Implementation.of(UnityFunctions.ENGINE, language, code)));
     FunctionDefinition definition =
         new FunctionDefinition(
             FunctionDefinition.Kind.SCALAR,

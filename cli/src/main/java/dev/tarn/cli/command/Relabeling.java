@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** A new name or comment, for an object that has other things to change than properties. */
+/** The flags that give an object a new name or comment. */
 final class Relabeling {
   @Option(names = "--new_name", paramLabel = "NAME", description = "Rename it.")
   private @Nullable String newName;

@@ -5,18 +5,12 @@ import dev.tarn.cli.console.UsageException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The flags of {@code update}. */
 final class Update {
-  @Option(names = "--new_name", paramLabel = "NAME", description = "Rename it.")
-  private @Nullable String newName;
-
-  @Option(
-      names = "--comment",
-      paramLabel = "TEXT",
-      description = "Replace the comment. An empty text removes it.")
-  private @Nullable String comment;
+  @Mixin private Relabeling labels = new Relabeling();
 
   @Option(
       names = "--properties",
@@ -25,13 +19,7 @@ final class Update {
   private @Nullable String properties;
 
   List<Change> changes() {
-    List<Change> changes = new ArrayList<>();
-    if (newName != null) {
-      changes.add(Change.rename(Names.part(newName)));
-    }
-    if (comment != null) {
-      changes.add(Change.updateComment(comment.isEmpty() ? null : comment));
-    }
+    List<Change> changes = new ArrayList<>(labels.changes());
     if (properties != null) {
       changes.add(Change.replaceProperties(Values.properties(properties)));
     }

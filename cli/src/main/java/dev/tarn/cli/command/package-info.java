@@ -1,4 +1,4 @@
-/** The commands on catalogs, schemas and tables, and their flags. */
+/** The commands on each kind of object, and their flags. */
 @NullMarked
 package dev.tarn.cli.command;
 

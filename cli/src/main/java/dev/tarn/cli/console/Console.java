@@ -57,7 +57,7 @@ public final class Console implements Surroundings {
         in, file, OutputStream.nullOutputStream(), environment, workingFolder, Set.of());
   }
 
-  public boolean isTerminal(Channel channel) {
+  boolean isTerminal(Channel channel) {
     return terminals.contains(channel);
   }
 

@@ -1,4 +1,4 @@
-/** Where rows to append come from: CSV files, and samples. */
+/** Loading a table from files, from standard input, or with sample rows. */
 @NullMarked
 package dev.tarn.cli.load;
 

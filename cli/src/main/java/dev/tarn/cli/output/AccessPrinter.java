@@ -145,15 +145,7 @@ public final class AccessPrinter {
   }
 
   static JsonNode group(PrincipalInfo group) {
-    return role(group).set("roles", Json.strings(group.roles()));
-  }
-
-  static ObjectNode role(PrincipalInfo role) {
-    return Json.object()
-        .put("name", role.name().last())
-        .put("comment", role.comment())
-        .put("id", role.id().toString())
-        .set("properties", Json.object(role.properties()));
+    return ObjectJson.plain(group).set("roles", Json.strings(group.roles()));
   }
 
   private static JsonNode assignment(String principal, List<Grant> grants) {

@@ -5,9 +5,9 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.api.CatalogInfo;
 import dev.tarn.api.MetalakeInfo;
+import dev.tarn.api.ObjectInfo;
 import dev.tarn.api.table.Layout;
 import dev.tarn.api.table.TableInfo;
-import dev.tarn.api.tag.TagInfo;
 import dev.tarn.api.topic.TopicInfo;
 import dev.tarn.api.view.Query;
 import dev.tarn.api.view.Representation;
@@ -37,12 +37,13 @@ final class ObjectJson {
     return Json.object().put("metastore_id", metalake.id().toString());
   }
 
-  static JsonNode tag(TagInfo tag) {
+  /** An object that has nothing but what all have, as a tag or a role. */
+  static ObjectNode plain(ObjectInfo object) {
     return Json.object()
-        .put("name", tag.name().last())
-        .put("comment", tag.comment())
-        .put("id", tag.id().toString())
-        .set("properties", Json.object(tag.properties()));
+        .put("name", object.name().last())
+        .put("comment", object.comment())
+        .put("id", object.id().toString())
+        .set("properties", Json.object(object.properties()));
   }
 
   static JsonNode catalog(CatalogInfo catalog) {

@@ -137,7 +137,7 @@ public final class Presentation<T extends ObjectInfo> {
       new Presentation<>(ObjectJson::metastore, metalake -> List.of(), List.of());
 
   public static final Presentation<TagInfo> TAG =
-      new Presentation<>(ObjectJson::tag, tag -> List.of(), List.of());
+      new Presentation<>(ObjectJson::plain, tag -> List.of(), List.of());
 
   public static final Presentation<CredentialInfo> CREDENTIAL =
       new Presentation<>(
@@ -187,7 +187,7 @@ public final class Presentation<T extends ObjectInfo> {
           List.of(Fact.listed("Roles", group -> joined(group.roles()))));
 
   public static final Presentation<PrincipalInfo> ROLE =
-      new Presentation<>(AccessPrinter::role, role -> List.of(), List.of());
+      new Presentation<>(ObjectJson::plain, role -> List.of(), List.of());
 
   private final Function<T, JsonNode> json;
   private final Function<T, List<Column>> columns;

@@ -1,4 +1,4 @@
-/** The {@code serve} command, the only one that sees more of Tarn than its API. */
+/** {@code serve} and {@code restore}, the only commands that see more of Tarn than its API. */
 @NullMarked
 package dev.tarn.cli.serve;
 

@@ -220,7 +220,8 @@ public final class Location {
     return segments.isEmpty() ? "" : "/" + String.join("/", segments);
   }
 
-  private static String unescape(String path) {
+  /** Decodes percent escapes. A plus sign, and a percent sign that starts none, mean themselves. */
+  public static String unescape(String path) {
     return ESCAPES
         .matcher(path)
         .replaceAll(run -> Matcher.quoteReplacement(URLDecoder.decode(run.group(), UTF_8)));

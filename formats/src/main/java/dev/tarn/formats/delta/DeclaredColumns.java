@@ -34,12 +34,7 @@ final class DeclaredColumns {
     if (declared instanceof Type.MapOf one && logged instanceof Type.MapOf other) {
       return agree(one.key(), other.key()) && agree(one.value(), other.value());
     }
-    return declared.equals(logged) || (isText(declared) && isText(logged));
-  }
-
-  private static boolean isText(Type type) {
-    return type.kind() == Type.Kind.STRING
-        || type.kind() == Type.Kind.CHAR
-        || type.kind() == Type.Kind.VARCHAR;
+    return declared.equals(logged)
+        || (StringLengths.isText(declared) && StringLengths.isText(logged));
   }
 }

@@ -20,21 +20,16 @@ import dev.tarn.formats.rows.TablePaths;
 import dev.tarn.formats.rows.Write;
 import dev.tarn.formats.storage.Places;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
 
-/** The rows of a local Delta table. */
+/** The rows of a Delta table. */
 public final class DeltaRows implements TableRows {
   private final TableInfo table;
   private final DeltaLog log;
   private final WriteLimits limits;
 
-  DeltaRows(TableInfo table, Path folder, WriteLimits limits) {
-    this(table, new DeltaLog(new LogFolder(folder)), limits);
-  }
-
-  private DeltaRows(TableInfo table, DeltaLog log, WriteLimits limits) {
+  DeltaRows(TableInfo table, DeltaLog log, WriteLimits limits) {
     this.table = table;
     this.log = log;
     this.limits = limits;

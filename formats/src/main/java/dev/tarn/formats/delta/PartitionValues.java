@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The text that stands for a partition's value in the log, and in the name of its folder. */
 final class PartitionValues {
-  private static final String NULL_FOLDER = "__HIVE_DEFAULT_PARTITION__";
   private static final int MAX_FOLDER_PART = 100;
   private static final Pattern ESCAPED_BYTES = Pattern.compile("(?:\\\\u00\\p{XDigit}{2})++");
   private static final DateTimeFormatter ZONED =
@@ -77,7 +76,7 @@ final class PartitionValues {
    * long name is cut short, and partitions may share a folder.
    */
   static String folder(String column, @Nullable String text) {
-    return escape(column) + "=" + (text == null ? NULL_FOLDER : escape(text));
+    return escape(column) + "=" + (text == null ? PartitionText.NULL : escape(text));
   }
 
   /** Spark writes the bytes as UTF-8 text. Delta's Rust library spells out an escape for each. */

@@ -13,7 +13,6 @@ import io.delta.kernel.defaults.engine.fileio.OutputFile;
 import io.delta.kernel.internal.util.Utils;
 import io.delta.kernel.utils.CloseableIterator;
 import io.delta.kernel.utils.FileStatus;
-import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.DirectoryStream;
@@ -88,7 +87,7 @@ final class PathFileIO implements FileIO {
     try {
       return status(path(url));
     } catch (NoSuchFileException e) {
-      throw notFound(e);
+      throw FileErrors.notFound(e);
     }
   }
 
@@ -140,7 +139,7 @@ final class PathFileIO implements FileIO {
         }
       }
     } catch (NoSuchFileException e) {
-      throw notFound(e);
+      throw FileErrors.notFound(e);
     }
     addMissedCommits(folder, first, names);
     return names;
@@ -170,12 +169,5 @@ final class PathFileIO implements FileIO {
   private static FileStatus status(Path file) throws IOException {
     BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
     return FileStatus.of(url(file), attributes.size(), attributes.lastModifiedTime().toMillis());
-  }
-
-  /** Kernel knows a missing file only by the older exception. */
-  static FileNotFoundException notFound(NoSuchFileException cause) {
-    FileNotFoundException notFound = new FileNotFoundException(FileErrors.describe(cause));
-    notFound.initCause(cause);
-    return notFound;
   }
 }

@@ -1,5 +1,6 @@
 package dev.tarn.formats.delta;
 
+import dev.tarn.formats.storage.FileErrors;
 import io.delta.kernel.defaults.engine.fileio.InputFile;
 import io.delta.kernel.defaults.engine.fileio.SeekableInputStream;
 import java.io.EOFException;
@@ -33,7 +34,7 @@ final class PathInput implements InputFile {
     try {
       return new ChannelStream(Files.newByteChannel(file));
     } catch (NoSuchFileException e) {
-      throw PathFileIO.notFound(e);
+      throw FileErrors.notFound(e);
     }
   }
 

@@ -35,7 +35,7 @@ public final class TypeReader {
         .toList();
   }
 
-  public static Type type(org.apache.iceberg.types.Type type) {
+  static Type type(org.apache.iceberg.types.Type type) {
     return switch (type.typeId()) {
       case UNKNOWN -> Type.NULL;
       case BOOLEAN -> Type.BOOLEAN;

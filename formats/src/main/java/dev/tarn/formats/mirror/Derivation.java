@@ -7,6 +7,7 @@ import dev.tarn.api.table.TableInfo;
 import dev.tarn.core.storage.Location;
 import dev.tarn.formats.iceberg.LocalFileIO;
 import dev.tarn.formats.storage.Places;
+import dev.tarn.json.Comments;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.HashMap;
@@ -39,7 +40,6 @@ final class Derivation {
   private static final String FORMAT = "tarn.mirror.format";
   private static final String POSITION = "tarn.mirror.position";
   private static final String SHAPE = "tarn.mirror.shape";
-  private static final String COMMENT = "comment";
 
   private final Places places;
   private final FileIO io;
@@ -63,7 +63,8 @@ final class Derivation {
   boolean isShownBy(TableMetadata metadata) {
     return canBuildOn(metadata)
         && edition.position().equals(metadata.properties().get(POSITION))
-        && Objects.equals(source.definition().comment(), metadata.properties().get(COMMENT));
+        && Objects.equals(
+            source.definition().comment(), metadata.properties().get(Comments.PROPERTY));
   }
 
   /** Uses up {@code base}: its holdings are changed, even if this fails. */
@@ -163,14 +164,14 @@ final class Derivation {
     properties.put(POSITION, edition.position());
     properties.put(TableProperties.DEFAULT_NAME_MAPPING, NameMappingParser.toJson(names.mapping()));
     Optional.ofNullable(source.definition().comment())
-        .ifPresent(comment -> properties.put(COMMENT, comment));
+        .ifPresent(comment -> properties.put(Comments.PROPERTY, comment));
     if (!shape.partitionsInFiles()) {
       ZeroPartitions.note(committed.spec(), holdings.data().values())
           .ifPresent(note -> properties.put(ZeroPartitions.PROPERTY, note));
     }
     return TableMetadata.buildFrom(committed)
         .removeSnapshots(previous == null ? Set.of() : Set.of(previous.snapshotId()))
-        .removeProperties(Set.of(COMMENT, ZeroPartitions.PROPERTY))
+        .removeProperties(Set.of(Comments.PROPERTY, ZeroPartitions.PROPERTY))
         .setProperties(properties)
         .discardChanges()
         .build();

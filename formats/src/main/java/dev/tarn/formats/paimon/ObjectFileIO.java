@@ -8,7 +8,6 @@ import dev.tarn.formats.storage.DurableFiles;
 import dev.tarn.formats.storage.FileErrors;
 import dev.tarn.formats.storage.ObjectSystem;
 import dev.tarn.formats.storage.Places;
-import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -57,7 +56,7 @@ final class ObjectFileIO implements FileIO {
     try {
       return new Input(Files.newByteChannel(places.admit(object(path))));
     } catch (NoSuchFileException e) {
-      throw notFound(e);
+      throw FileErrors.notFound(e);
     }
   }
 
@@ -73,7 +72,7 @@ final class ObjectFileIO implements FileIO {
     try {
       return new Status(path, Files.readAttributes(object(path), BasicFileAttributes.class));
     } catch (NoSuchFileException e) {
-      throw notFound(e);
+      throw FileErrors.notFound(e);
     }
   }
 
@@ -154,13 +153,6 @@ final class ObjectFileIO implements FileIO {
           "The file %s is outside the table's folder.".formatted(path));
     }
     return folder.resolve(asked.key().substring(location.key().length()));
-  }
-
-  /** Paimon knows a missing file only by the older exception. */
-  private static FileNotFoundException notFound(NoSuchFileException cause) {
-    FileNotFoundException notFound = new FileNotFoundException(FileErrors.describe(cause));
-    notFound.initCause(cause);
-    return notFound;
   }
 
   private record Status(Path path, BasicFileAttributes attributes) implements FileStatus {

@@ -23,7 +23,7 @@ import org.apache.paimon.schema.TableSchema;
  * format table, an object table and their like have no files of Paimon's, so a mark holds the
  * schema itself.
  */
-public final class States {
+final class States {
   // These keys are part of the store's format.
   private static final String SCHEMA_ID = "schema-id";
   private static final String STAMP = "schema-stamp";
@@ -42,7 +42,7 @@ public final class States {
   }
 
   /** The state of a table that has, or is to have, this schema. */
-  public static TableState of(TableSchema schema, Location location) {
+  static TableState of(TableSchema schema, Location location) {
     return new TableState(
         PaimonSchemas.describe(schema.toSchema(), location),
         hasFiles(schema.options())

@@ -18,6 +18,9 @@ import java.util.UUID;
 
 /** Partition values as Hive, and the formats that followed it, spell them. */
 public final class PartitionText {
+  /** What stands for null in the name of a folder. */
+  public static final String NULL = "__HIVE_DEFAULT_PARTITION__";
+
   private static final DateTimeFormatter ANY_TIMESTAMP =
       new DateTimeFormatterBuilder()
           .append(DateTimeFormatter.ISO_LOCAL_DATE)

@@ -1,10 +1,9 @@
 package dev.tarn.formats.plain;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.core.storage.Location;
+import dev.tarn.formats.partition.PartitionText;
 import java.io.IOException;
-import java.net.URLDecoder;
 import java.nio.file.FileVisitOption;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
@@ -17,8 +16,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,9 +24,6 @@ import org.jspecify.annotations.Nullable;
  * @param partitions the values that the folders above it give, outermost first
  */
 record PlainFile(Path path, Map<String, @Nullable String> partitions) {
-  private static final String NULL_VALUE = "__HIVE_DEFAULT_PARTITION__";
-  private static final Pattern ESCAPES = Pattern.compile("(?:%\\p{XDigit}{2})+");
-
   /** Where there is one of these, a log says which files count. */
   private static final Set<String> LOGS = Set.of("_delta_log", "_spark_metadata", ".hoodie");
 
@@ -86,17 +80,10 @@ record PlainFile(Path path, Map<String, @Nullable String> partitions) {
       if (equals > 0) {
         String value = folder.substring(equals + 1);
         values.put(
-            unescape(folder.substring(0, equals)),
-            value.equals(NULL_VALUE) ? null : unescape(value));
+            Location.unescape(folder.substring(0, equals)),
+            value.equals(PartitionText.NULL) ? null : Location.unescape(value));
       }
     }
     return values;
-  }
-
-  /** A plus sign, and a percent sign that starts no escape, mean themselves. */
-  private static String unescape(String text) {
-    return ESCAPES
-        .matcher(text)
-        .replaceAll(run -> Matcher.quoteReplacement(URLDecoder.decode(run.group(), UTF_8)));
   }
 }

@@ -44,7 +44,7 @@ public final class RowCheck {
    *
    * @throws UnsupportedException if a column's type has no values that a {@link Row} can hold
    */
-  public RowCheck(List<Column> columns) {
+  RowCheck(List<Column> columns) {
     this.check = fields("", columns);
   }
 
@@ -62,7 +62,7 @@ public final class RowCheck {
    *
    * @throws InvalidArgumentException with a clause that names the column and the fault
    */
-  public Row conform(Row row) {
+  Row conform(Row row) {
     return check.apply(row);
   }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.StorageException;
 import dev.tarn.api.error.TarnException;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
@@ -68,5 +69,12 @@ public final class FileErrors {
     return blamesPath(failure)
         ? new InvalidArgumentException(message, failure)
         : new StorageException(message, failure);
+  }
+
+  /** Delta Kernel and Paimon know a missing file only by the older exception. */
+  public static FileNotFoundException notFound(NoSuchFileException cause) {
+    FileNotFoundException notFound = new FileNotFoundException(describe(cause));
+    notFound.initCause(cause);
+    return notFound;
   }
 }

@@ -1,4 +1,4 @@
-/** The local file system, and writing to it so that a crash loses nothing acknowledged. */
+/** Reaching files, locally or in an object store, and writing them so that a crash loses none. */
 @NullMarked
 package dev.tarn.formats.storage;
 

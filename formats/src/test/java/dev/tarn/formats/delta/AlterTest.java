@@ -6,7 +6,7 @@ import static dev.tarn.formats.delta.TestTable.ID;
 import static dev.tarn.formats.delta.TestTable.NAME;
 import static dev.tarn.formats.delta.TestTable.by;
 import static dev.tarn.formats.delta.TestTable.delta;
-import static dev.tarn.formats.delta.TestTable.drain;
+import static dev.tarn.formats.rows.RowReaders.drain;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;

@@ -4,6 +4,7 @@ import static dev.tarn.formats.delta.TestTable.ID;
 import static dev.tarn.formats.delta.TestTable.NAME;
 import static dev.tarn.formats.delta.TestTable.by;
 import static dev.tarn.formats.delta.TestTable.delta;
+import static dev.tarn.formats.rows.RowReaders.drain;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -102,7 +103,7 @@ class AppendTest {
     TableDefinition declared = delta(ID, NAME).withLayout(by("name")).withComment("orders");
     TableRows rows = table.rows(declared, false, SMALL);
     assertThat(rows.read().columns()).containsExactly(ID, NAME);
-    assertThat(TestTable.drain(rows.read())).isEmpty();
+    assertThat(drain(rows.read())).isEmpty();
     assertThatThrownBy(() -> rows.read(0)).hasMessageContaining("no version 0");
     assertThatThrownBy(() -> rows.append(List.of(Row.of("bad", "a")).iterator()))
         .hasMessageContaining("column id");
@@ -112,7 +113,7 @@ class AppendTest {
         .isEqualTo(new TableRows.Appended(1, 0));
 
     assertThat(table.register(delta()).definition()).isEqualTo(declared);
-    assertThat(TestTable.drain(rows.read())).containsExactly(Row.of(1, "a"));
+    assertThat(drain(rows.read())).containsExactly(Row.of(1, "a"));
   }
 
   @Test

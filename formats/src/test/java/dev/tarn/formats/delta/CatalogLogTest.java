@@ -284,7 +284,7 @@ class CatalogLogTest {
   }
 
   private TableRows rowsBy(Function<String, Document> commit) {
-    return new DeltaRows(table, log.table(), WriteLimits.forThisHeap())
+    return new DeltaRows(table, new DeltaLog(log), WriteLimits.forThisHeap())
         .through(
             new Commits() {
               @Override

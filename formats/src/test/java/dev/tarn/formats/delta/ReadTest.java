@@ -4,6 +4,7 @@ import static dev.tarn.formats.delta.TestTable.ID;
 import static dev.tarn.formats.delta.TestTable.NAME;
 import static dev.tarn.formats.delta.TestTable.by;
 import static dev.tarn.formats.delta.TestTable.delta;
+import static dev.tarn.formats.rows.RowReaders.drain;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -52,7 +53,7 @@ class ReadTest {
 
     RowReader earlier = table.rows().read(1);
     assertThat(earlier.columns()).containsExactly(ID);
-    assertThat(TestTable.drain(earlier)).containsExactly(Row.of(1));
+    assertThat(drain(earlier)).containsExactly(Row.of(1));
     for (long version : new long[] {-1, 4}) {
       assertThatThrownBy(() -> table.rows().read(version))
           .isInstanceOf(InvalidArgumentException.class)

@@ -1,10 +1,11 @@
 package dev.tarn.formats.delta;
 
+import static dev.tarn.formats.rows.RowReaders.drain;
+
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.api.Name;
 import dev.tarn.api.rows.Row;
-import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.rows.TableRows;
 import dev.tarn.api.table.Layout;
 import dev.tarn.api.table.TableDefinition;
@@ -51,14 +52,6 @@ final class TestTable {
     return Layout.partitionedBy(List.of(columns));
   }
 
-  static List<Row> drain(RowReader reader) {
-    try (reader) {
-      List<Row> rows = new ArrayList<>();
-      reader.forEachRemaining(rows::add);
-      return rows;
-    }
-  }
-
   TableState create(TableDefinition definition) {
     return FORMAT.create(definition, location).write();
   }
@@ -79,7 +72,7 @@ final class TestTable {
   TableRows rows(TableDefinition loaded, boolean managed, WriteLimits limits) {
     Name name = Name.of("default", "main", "sales", "orders");
     return new DeltaRows(
-        new TableInfo(UUID.randomUUID(), name, loaded, managed, null), folder, limits);
+        new TableInfo(UUID.randomUUID(), name, loaded, managed, null), new DeltaLog(log), limits);
   }
 
   TableRows.Appended append(Row... rows) {

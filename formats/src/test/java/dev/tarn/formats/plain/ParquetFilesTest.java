@@ -1,5 +1,6 @@
 package dev.tarn.formats.plain;
 
+import static dev.tarn.formats.rows.RowReaders.drain;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -23,7 +24,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import org.apache.parquet.example.data.Group;
@@ -199,13 +199,5 @@ class ParquetFilesTest {
     Name name = Name.of("m", "c", "s", "t");
     return new FormatRowAccess()
         .open(null, new TableInfo(UUID.randomUUID(), name, definition, false, null));
-  }
-
-  private static List<Row> drain(RowReader reader) {
-    try (reader) {
-      List<Row> rows = new ArrayList<>();
-      reader.forEachRemaining(rows::add);
-      return rows;
-    }
   }
 }

@@ -72,7 +72,7 @@ public final class UnityColumns {
             .toList());
   }
 
-  public static ArrayNode write(List<Column> columns, List<String> partitionColumns) {
+  static ArrayNode write(List<Column> columns, List<String> partitionColumns) {
     ArrayNode json = Json.object().arrayNode();
     for (Column column : columns) {
       Map<String, String> spelling =

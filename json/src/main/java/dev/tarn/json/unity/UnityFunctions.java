@@ -28,7 +28,8 @@ import java.util.regex.Pattern;
  * function is its first overload, and its body is Spark's.
  */
 public final class UnityFunctions {
-  private static final String ENGINE = "spark";
+  /** Unity Catalog's functions have one body, which is Spark's. */
+  public static final String ENGINE = "spark";
 
   /**
    * Keeps the fields that say nothing to other protocols, and the client's own words for the rest.

@@ -3,9 +3,9 @@ package dev.tarn.formats.iceberg.rows;
 import static dev.tarn.formats.iceberg.rows.TestTable.ID;
 import static dev.tarn.formats.iceberg.rows.TestTable.NAME;
 import static dev.tarn.formats.iceberg.rows.TestTable.by;
-import static dev.tarn.formats.iceberg.rows.TestTable.drain;
 import static dev.tarn.formats.iceberg.rows.TestTable.iceberg;
 import static dev.tarn.formats.iceberg.rows.TestTable.record;
+import static dev.tarn.formats.rows.RowReaders.drain;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

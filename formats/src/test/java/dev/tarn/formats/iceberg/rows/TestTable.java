@@ -1,10 +1,11 @@
 package dev.tarn.formats.iceberg.rows;
 
+import static dev.tarn.formats.rows.RowReaders.drain;
+
 import dev.tarn.api.Name;
 import dev.tarn.api.TableChange;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.rows.Row;
-import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.rows.Selection;
 import dev.tarn.api.rows.TableRows;
 import dev.tarn.api.spi.Commits;
@@ -85,14 +86,6 @@ final class TestTable implements AutoCloseable {
       record.set(i, values[i]);
     }
     return record;
-  }
-
-  static List<Row> drain(RowReader reader) {
-    try (reader) {
-      List<Row> rows = new ArrayList<>();
-      reader.forEachRemaining(rows::add);
-      return rows;
-    }
   }
 
   TableInfo create(TableDefinition definition) {

@@ -4,10 +4,10 @@ import static dev.tarn.formats.iceberg.rows.TestTable.ID;
 import static dev.tarn.formats.iceberg.rows.TestTable.NAME;
 import static dev.tarn.formats.iceberg.rows.TestTable.TABLE;
 import static dev.tarn.formats.iceberg.rows.TestTable.by;
-import static dev.tarn.formats.iceberg.rows.TestTable.drain;
 import static dev.tarn.formats.iceberg.rows.TestTable.iceberg;
 import static dev.tarn.formats.iceberg.rows.TestTable.record;
 import static dev.tarn.formats.iceberg.rows.TestTable.sized;
+import static dev.tarn.formats.rows.RowReaders.drain;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

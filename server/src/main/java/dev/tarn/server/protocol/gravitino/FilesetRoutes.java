@@ -129,7 +129,7 @@ final class FilesetRoutes {
   }
 
   private static Name name(Call call) {
-    return GravitinoNames.schema(call).child(call.segment("fileset"));
+    return GravitinoNames.member(call, "fileset");
   }
 
   private static JsonNode answer(FilesetInfo fileset) {

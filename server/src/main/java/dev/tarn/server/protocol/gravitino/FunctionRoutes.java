@@ -96,7 +96,7 @@ final class FunctionRoutes {
   }
 
   private static Name name(Call call) {
-    return GravitinoNames.schema(call).child(call.segment("function"));
+    return GravitinoNames.member(call, "function");
   }
 
   private static JsonNode answer(FunctionInfo function) {

@@ -29,6 +29,11 @@ final class GravitinoNames {
     return Name.of(metalake(call), call.segment("catalog"));
   }
 
+  /** The object in a schema that the path's segment of this name gives. */
+  static Name member(Call call, String segment) {
+    return schema(call).child(call.segment(segment));
+  }
+
   static Name schema(Call call) {
     return schema(call, call.segment("schema"));
   }

@@ -177,7 +177,7 @@ final class ModelRoutes {
   }
 
   private static Name name(Call call) {
-    return GravitinoNames.schema(call).child(call.segment("model"));
+    return GravitinoNames.member(call, "model");
   }
 
   private static JsonNode answer(ModelInfo model) {

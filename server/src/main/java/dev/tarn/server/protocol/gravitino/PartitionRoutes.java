@@ -84,7 +84,7 @@ final class PartitionRoutes {
   }
 
   private static Name table(Call call) {
-    return GravitinoNames.schema(call).child(call.segment("table"));
+    return GravitinoNames.member(call, "table");
   }
 
   private static JsonNode answer(List<PartitionInfo> partitions) {

@@ -75,7 +75,7 @@ final class TableRoutes {
   }
 
   private static Name name(Call call) {
-    return GravitinoNames.schema(call).child(call.segment("table"));
+    return GravitinoNames.member(call, "table");
   }
 
   private static JsonNode answer(TableInfo table) {

@@ -48,7 +48,7 @@ final class TopicRoutes {
   }
 
   private static Name name(Call call) {
-    return GravitinoNames.schema(call).child(call.segment("topic"));
+    return GravitinoNames.member(call, "topic");
   }
 
   private static JsonNode answer(TopicInfo topic) {

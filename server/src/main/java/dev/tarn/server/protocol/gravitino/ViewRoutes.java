@@ -70,7 +70,7 @@ final class ViewRoutes {
   }
 
   private static Name name(Call call) {
-    return GravitinoNames.schema(call).child(call.segment("view"));
+    return GravitinoNames.member(call, "view");
   }
 
   private static JsonNode answer(ViewInfo view) {
