@@ -36,8 +36,10 @@ import dev.tarn.cli.serve.ServeCommand;
 import dev.tarn.toolkit.input.Suggestion;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExecutionException;
@@ -62,7 +64,10 @@ final class Program {
     commands = new CommandLine(root).setCommandName(name);
   }
 
-  /** Describing commands to picocli takes time, so a run that names its group gets only that. */
+  /**
+   * Describing commands to picocli takes time, so a run that names its group gets only that. A
+   * group that does not add its own methods gets only the one that is named.
+   */
   private void addCommands(String... arguments) {
     List<Object> groups =
         List.of(
@@ -94,12 +99,21 @@ final class Program {
             new RestoreCommand(console),
             new ConnectCommand(console),
             new ServeCommand(console));
-    String first = arguments.length == 0 ? "" : arguments[0];
-    List<Object> named =
-        groups.stream()
-            .filter(group -> group.getClass().getAnnotation(Command.class).name().equals(first))
-            .toList();
-    (named.isEmpty() ? groups : named).forEach(commands::addSubcommand);
+    for (Object group :
+        named(groups, each -> each.getClass().getAnnotation(Command.class).name(), arguments, 0)) {
+      CommandLine command = new CommandLine(group);
+      if (!group.getClass().getAnnotation(Command.class).addMethodSubcommands()) {
+        for (Method method :
+            named(
+                CommandLine.getCommandMethods(group.getClass(), null),
+                Method::getName,
+                arguments,
+                1)) {
+          command.addSubcommand(new CommandLine(method));
+        }
+      }
+      commands.addSubcommand(command);
+    }
     commands
         .addSubcommand(new CompletionCommand(console))
         // A comment that starts with @ is no file of arguments.
@@ -108,6 +122,16 @@ final class Program {
         .setColorScheme(CommandLine.Help.defaultColorScheme(Ansi.OFF))
         .setUsageHelpWidth(HELP_WIDTH)
         .setUsageHelpLongOptionsMaxWidth(HELP_WIDTH / 3);
+  }
+
+  /** The one that an argument names, or else all. */
+  private static <T> List<T> named(
+      List<T> all, Function<T, String> name, String[] arguments, int index) {
+    List<T> named =
+        all.stream()
+            .filter(each -> index < arguments.length && name.apply(each).equals(arguments[index]))
+            .toList();
+    return named.isEmpty() ? all : named;
   }
 
   /** Returns the exit status: 0, 1 for a failure, or 2 for wrong usage. */

@@ -32,6 +32,7 @@ final class Rehearsal {
   private Rehearsal() {}
 
   public static void main(String[] arguments) throws IOException, InterruptedException {
+    Main.warmUp();
     Files.writeString(
         FOLDER.resolve("rows.csv"), "id,day,name,price,sold\n1,2030-01-02,Tent,7.50,true\n");
     run("table create main.default.local --from rows.csv");

@@ -56,7 +56,8 @@ class LauncherTest {
     builder.environment().keySet().removeIf(name -> name.matches("TARN_.*|.*JAVA.*_OPTIONS"));
     builder.environment().put("TARN_DATA", folder.resolve("data").toString());
     builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
-    builder.environment().put("LC_ALL", "C"); builder.environment().put("TARN_CACHE", "");
+    builder.environment().put("LC_ALL", "C");
+    builder.environment().put("TARN_CACHE", "");
     return builder;
   }
 

@@ -31,7 +31,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The {@code table} commands. */
-@Command(name = "table", description = "Create, list, get, alter, read, write and delete tables.")
+@Command(
+    name = "table",
+    addMethodSubcommands = false,
+    description = "Create, list, get, alter, read, write and delete tables.")
 public final class TableCommands {
   private final Console console;
 

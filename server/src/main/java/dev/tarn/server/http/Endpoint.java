@@ -15,6 +15,7 @@ import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -124,17 +125,17 @@ final class Endpoint {
                         key == null
                             ? answer(exchange, parts, handler)
                             : keep(key, Evidence.gather(() -> answer(exchange, parts, handler))))
-                .otherwise(
-                    busy ->
-                        new Outcome(
-                            protocol.render(
-                                new UnavailableException(
-                                    "The server is too busy. Try again shortly.")),
-                            null));
+                .recover(this::refuseIfBusy);
     Future<Outcome> answered =
         route.immediate()
             ? Future.succeededFuture(answer(exchange, parts, route.handler()))
             : run.apply(route.handler());
+    // Even the rendering of an error can fail, and the client must not wait for ever.
+    answered.onFailure(
+        failure -> {
+          LOG.error("Request {}, {} got no answer", exchange.id(), operation.route(), failure);
+          request.connection().close();
+        });
     answered.onSuccess(
         outcome ->
             exchange
@@ -145,6 +146,16 @@ final class Endpoint {
                             exchange,
                             outcome.reply(),
                             next -> run.apply(next).map(Outcome::reply))));
+  }
+
+  private Future<Outcome> refuseIfBusy(Throwable failure) {
+    return failure instanceof RejectedExecutionException
+        ? Future.succeededFuture(
+            new Outcome(
+                protocol.render(
+                    new UnavailableException("The server is too busy. Try again shortly.")),
+                null))
+        : Future.failedFuture(failure);
   }
 
   private Outcome keep(String key, Evidence.Backed<Outcome> answer) {

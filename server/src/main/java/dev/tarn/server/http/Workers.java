@@ -57,7 +57,7 @@ final class Workers implements AutoCloseable {
             if (System.nanoTime() - submitted > LONGEST_WAIT.toNanos()) {
               result.completeExceptionally(new RejectedExecutionException("It waited too long"));
             } else {
-              result.complete(work.get());
+              var unused = result.completeAsync(work, Runnable::run);
             }
           });
     } catch (RejectedExecutionException e) {
