@@ -196,4 +196,33 @@ class LoadCommandsTest {
     assertThat(shell.run("table read main.default.t --to t.csv").succeeded().err())
         .contains("Exporting 4,096 rows");
   }
+
+  @Test
+  void parquetTypesThatAFormatLacksGiveWayUnlessAValueWouldChange() throws IOException {
+    save("in.csv", "at,small\n2030-01-02T03:04:05.000006,7\n");
+    shell.ok(
+        "table create main.default.p --format PAIMON --from in.csv --columns 'at TIMESTAMP_NTZ(9), small BYTE'");
+    shell.ok("table read main.default.p --to in.parquet");
+
+    assertThat(shell.run("table create main.default.d --from in.parquet").succeeded().err())
+        .contains("column at is TIMESTAMP_NTZ.");
+    assertThat(
+            shell
+                .run("table create main.default.i --format ICEBERG --from in.parquet")
+                .succeeded()
+                .err())
+        .contains("column at is TIMESTAMP_NTZ.", "column small is INT.");
+    assertThat(shell.rows("main.default.d"))
+        .isEqualTo(shell.rows("main.default.p"))
+        .isEqualTo(shell.rows("main.default.i"));
+
+    shell
+        .pipe("at\n2030-01-02T03:04:05.000006007\n", "table write main.default.p --from -")
+        .succeeded();
+    shell.ok("table read main.default.p --to in.parquet");
+    shell.run("table create main.default.fine --from in.parquet").failed("more than 6 digits");
+    shell
+        .run("table create main.default.fine --format ICEBERG --columns 'at TIMESTAMP(9)'")
+        .failed("'at'", "format-version=3");
+  }
 }

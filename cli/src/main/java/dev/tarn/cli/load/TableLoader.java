@@ -12,6 +12,7 @@ import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.cli.console.Console;
 import dev.tarn.cli.console.Progress;
+import dev.tarn.toolkit.columns.FittedColumns;
 import dev.tarn.toolkit.input.Source;
 import dev.tarn.toolkit.load.Inference;
 import dev.tarn.toolkit.load.SourceRows;
@@ -81,9 +82,14 @@ public final class TableLoader {
     try (Progress progress = Progress.of("Inferring", console)) {
       inference = new Inference(source, progress);
     }
+    FittedColumns fitted = new FittedColumns(definition.withColumns(inference.columns()));
+    if (!fitted.remarks().isEmpty()) {
+      check(source, fitted.columns());
+    }
     Loaded loaded =
-        fill(tarn.tables().create(name, definition.withColumns(inference.columns())), source);
+        fill(tarn.tables().create(name, definition.withColumns(fitted.columns())), source);
     inference.remarks().forEach(console::remark);
+    fitted.remarks().forEach(console::remark);
     return loaded;
   }
 

@@ -76,7 +76,7 @@ final class TypeWriter {
 
   Type type(dev.tarn.api.type.Type type, String path) {
     return switch (type.kind()) {
-      case NULL -> Types.UnknownType.get();
+      case NULL -> sinceVersion3(Types.UnknownType.get(), type, path);
       case BOOLEAN -> Types.BooleanType.get();
       case INT -> Types.IntegerType.get();
       case LONG -> Types.LongType.get();
@@ -89,7 +89,7 @@ final class TypeWriter {
       case BINARY -> Types.BinaryType.get();
       case FIXED -> Types.FixedType.ofLength(((Sized) type).length());
       case UUID -> Types.UUIDType.get();
-      case VARIANT -> Types.VariantType.get();
+      case VARIANT -> sinceVersion3(Types.VariantType.get(), type, path);
       case BYTE, SHORT, UNSIGNED_BYTE, UNSIGNED_SHORT -> wider(type, Types.IntegerType.get(), path);
       case UNSIGNED_INT -> wider(type, Types.LongType.get(), path);
       case UNSIGNED_LONG -> wider(type, Types.DecimalType.of(20, 0), path);
@@ -97,7 +97,7 @@ final class TypeWriter {
       case STRUCT -> Types.StructType.of(fields(((Struct) type).fields(), path + "."));
       case ARRAY -> list((ArrayOf) type, path);
       case MAP -> map((MapOf) type, path);
-      case EXTERNAL -> spatial(type.toString(), path);
+      case EXTERNAL -> sinceVersion3(spatial(type.toString(), path), type, path);
       case INTERVAL_YEAR, INTERVAL_DAY, UNION, UNPARSED ->
           throw refusal(path, "it has no type " + type);
     };
@@ -173,7 +173,15 @@ final class TypeWriter {
             : Types.fromPrimitiveString(
                 (type.kind() == Kind.TIMESTAMP ? "timestamptz" : "timestamp")
                     + (nanos ? "_ns" : ""));
-    return type.precision() == (nanos ? 9 : 6) ? held : wider(type, held, path);
+    Type exact = type.precision() == (nanos ? 9 : 6) ? held : wider(type, held, path);
+    return nanos ? sinceVersion3(exact, type, path) : exact;
+  }
+
+  private Type sinceVersion3(Type held, dev.tarn.api.type.Type type, String path) {
+    if (formatVersion < 3) {
+      throw refusal(path, type + " needs the property format-version=3");
+    }
+    return held;
   }
 
   private Type wider(dev.tarn.api.type.Type type, Type wider, String path) {

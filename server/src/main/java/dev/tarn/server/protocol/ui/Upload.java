@@ -15,6 +15,7 @@ import dev.tarn.api.type.Column;
 import dev.tarn.core.Session;
 import dev.tarn.server.http.Reply;
 import dev.tarn.toolkit.columns.ColumnParser;
+import dev.tarn.toolkit.columns.FittedColumns;
 import dev.tarn.toolkit.input.Dialect;
 import dev.tarn.toolkit.input.Source;
 import dev.tarn.toolkit.load.Inference;
@@ -63,6 +64,7 @@ final class Upload {
       form.parse("file", unused -> check(sent));
       try (Source source =
           Source.of(sent.fileName(), new ByteArrayInputStream(sent.content()), dialect)) {
+        String format = form.parse("format", Upload::format);
         Inference inference =
             form.optional("columns") == null
                 ? form.parse("file", unused -> new Inference(source, RowCounter.NONE))
@@ -70,7 +72,7 @@ final class Upload {
         List<Column> columns =
             inference == null
                 ? form.parse("columns", ColumnParser::parse)
-                : form.parse("file", unused -> inference.columns());
+                : form.parse("file", unused -> fitted(inference, format));
         List<Block> sample = form.parse("file", unused -> sample(source, columns, inference));
         if (!form.text("step").equals("create")) {
           return Html.blocks(200, sample);
@@ -79,8 +81,7 @@ final class Upload {
         create(
             tarn,
             name,
-            TableDefinition.of(form.parse("format", Upload::format), columns)
-                .withComment(form.optional("comment")),
+            TableDefinition.of(format, columns).withComment(form.optional("comment")),
             source);
         return Reply.empty(200)
             .withHeader(
@@ -135,6 +136,10 @@ final class Upload {
           "The format must be one of " + String.join(", ", FORMATS) + ".");
     }
     return text;
+  }
+
+  private static List<Column> fitted(Inference inference, String format) {
+    return new FittedColumns(TableDefinition.of(format, inference.columns())).columns();
   }
 
   /** Reads every row, so that a bad one is found before there is a table. */
