@@ -102,6 +102,7 @@ class AssetCommandsTest {
     assertThat(shell.ok("tag objects private --output csv").lines())
         .containsExactlyInAnyOrder(
             "kind,name", "column,main.default.t.email", "volume,main.default.v");
+    shell.run("tag remove golt --schema main.default").failed("Did you mean 'gold'?");
     shell.ok("tag remove gold --schema main.default");
     assertThat(shell.json("tag list --table main.default.t")).isEmpty();
     shell.run("tag get glod").failed("Did you mean 'gold'?");

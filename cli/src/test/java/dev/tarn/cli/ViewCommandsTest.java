@@ -82,4 +82,10 @@ class ViewCommandsTest {
         .hasToString("[{\"dialect\":\"trino\",\"sql\":\"SELECT 3\"}]");
     shell.run("view alter main.default.v --drop_dialect trino").failed("at least one dialect");
   }
+
+  @Test
+  void aViewThatIsTakenForATableIsCalledAView() {
+    shell.ok("view create main.default.one --columns 'id INT' --sql 'SELECT 1'");
+    shell.run("table read main.default.one").failed("main.default.one is a view, not a table.");
+  }
 }

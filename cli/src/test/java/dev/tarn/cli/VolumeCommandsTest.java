@@ -55,6 +55,8 @@ class VolumeCommandsTest {
 
     shell.ok("volume download main.default.v --path a/b.bin --to .");
     assertThat(folder.resolve("b.bin")).hasBinaryContent(bytes);
+    shell.ok("volume download main.default.v --path a/b.bin --to new/");
+    assertThat(folder.resolve("new/b.bin")).hasBinaryContent(bytes);
 
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     Console console =

@@ -57,7 +57,7 @@ public final class FormatRowAccess implements RowAccess {
       return ParquetRows.open(table, places);
     }
     throw new UnsupportedException(
-        "Table %s has the format %s, whose rows Tarn cannot read or write; use an engine such as Spark."
+        "Table %s has the format %s, and this takes a Delta, Iceberg or Paimon table; use an engine such as Spark."
             .formatted(table.name().display(), table.format()));
   }
 }

@@ -8,6 +8,7 @@ import dev.tarn.api.PageRequest;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.error.NotFoundException;
 import dev.tarn.api.error.TarnException;
+import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.toolkit.input.Suggestion;
 import java.util.List;
 
@@ -26,6 +27,13 @@ final class SimilarNames {
       return missing;
     }
     try {
+      ObjectKind other = kind == ObjectKind.TABLE ? ObjectKind.VIEW : ObjectKind.TABLE;
+      if ((kind == ObjectKind.TABLE || kind == ObjectKind.VIEW) && has(other, name, tarn)) {
+        return new NotFoundException(
+            kind,
+            name,
+            "%s is a %s, not a %s.".formatted(name.display(), other.noun(), kind.noun()));
+      }
       return Suggestion.nearest(name.last(), siblings(kind, name, tarn))
           .map(meant -> name.size() == 1 ? Name.of(meant) : name.parent().child(meant))
           .filter(meant -> !meant.equals(name))
@@ -37,6 +45,14 @@ final class SimilarNames {
     } catch (TarnException e) {
       missing.addSuppressed(e);
       return missing;
+    }
+  }
+
+  private static boolean has(ObjectKind kind, Name name, Tarn tarn) {
+    try {
+      return siblings(kind, name, tarn).contains(name.last());
+    } catch (UnsupportedException e) {
+      return false;
     }
   }
 

@@ -5,6 +5,7 @@ import dev.tarn.api.ObjectKind;
 import dev.tarn.api.ObjectRef;
 import dev.tarn.api.tag.TagDefinition;
 import dev.tarn.api.tag.TagInfo;
+import dev.tarn.api.tag.Tags;
 import dev.tarn.cli.console.Console;
 import dev.tarn.cli.console.UsageException;
 import dev.tarn.cli.output.Listing;
@@ -63,22 +64,26 @@ public final class TagCommands {
 
   @Command(description = "Put a tag on an object. All that lies under the object inherits it.")
   void add(@Mixin Names.OfTag name, @Mixin Tagged tagged, @Mixin SharedFlags flags) {
-    apply(tagged, List.of(name.in(flags.metalake()).last()), List.of(), flags);
+    List<String> tags = List.of(name.in(flags.metalake()).last());
+    ObjectRef object = tagged.in(flags.metalake());
+    flags.run(console, tarn -> printTags(tarn.tags().apply(object, tags, List.of()), flags));
   }
 
   @Command(description = "Take a tag off an object.")
   void remove(@Mixin Names.OfTag name, @Mixin Tagged tagged, @Mixin SharedFlags flags) {
-    apply(tagged, List.of(), List.of(name.in(flags.metalake()).last()), flags);
-  }
-
-  private void apply(Tagged tagged, List<String> add, List<String> remove, SharedFlags flags) {
+    Name tag = name.in(flags.metalake());
     ObjectRef object = tagged.in(flags.metalake());
     flags.run(
         console,
-        tarn ->
-            flags
-                .printer(console)
-                .printListing(Listing.ofTags(tarn.tags().apply(object, add, remove))));
+        tarn -> {
+          // Removing an unknown tag does nothing, which would let a mistyped name pass for success.
+          tarn.tags().load(tag);
+          printTags(tarn.tags().apply(object, List.of(), List.of(tag.last())), flags);
+        });
+  }
+
+  private void printTags(List<Tags.Applied> tags, SharedFlags flags) {
+    flags.printer(console).printListing(Listing.ofTags(tags));
   }
 
   @Command(description = "List the objects that carry a tag themselves.")

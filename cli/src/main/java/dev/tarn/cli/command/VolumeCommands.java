@@ -8,7 +8,6 @@ import dev.tarn.cli.console.Console;
 import dev.tarn.cli.output.Listing;
 import dev.tarn.cli.output.Presentation;
 import dev.tarn.cli.volume.VolumeFiles;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -89,16 +88,14 @@ public final class VolumeCommands {
               names = "--to",
               paramLabel = "LOCAL",
               description = "The file or folder to download to. Files there are replaced.")
-          @Nullable Path to,
+          @Nullable String to,
       @Mixin SharedFlags flags) {
     flags.run(
         console,
         tarn -> {
           VolumeFiles files = new VolumeFiles(tarn, name.in(flags.metalake()), console);
           if (to != null) {
-            flags
-                .printer(console)
-                .printCopied(files.download(path, console.resolve(to.toString())));
+            flags.printer(console).printCopied(files.download(path, to));
           } else if (files.isFile(path)) {
             files.print(path);
           } else {

@@ -74,21 +74,29 @@ public final class VolumeFiles {
   }
 
   /** Copies a file or a folder out of the volume, and returns the files that it wrote. */
-  public List<String> download(String path, Path to) {
+  public List<String> download(String path, String local) {
+    Path to = console.resolve(local);
     List<String> written = new ArrayList<>();
-    if (isFile(path)) {
-      downloadFile(path, Files.isDirectory(to) ? to.resolve(lastPart(path)) : to, written);
-    } else {
+    if (!isFile(path)) {
       downloadFolder(path, to, written);
+    } else if (local.endsWith("/") || Files.isDirectory(to)) {
+      makeFolder(to);
+      downloadFile(path, to.resolve(lastPart(path)), written);
+    } else {
+      downloadFile(path, to, written);
     }
     return written;
   }
 
+  private static void makeFolder(Path folder) {
+    if (!Files.isDirectory(folder) && !folder.toFile().mkdirs()) {
+      throw new StorageException("Cannot make the folder %s.".formatted(folder));
+    }
+  }
+
   private void downloadFolder(String path, Path to, List<String> written) {
     List<FileInfo> files = list(path);
-    if (!Files.isDirectory(to) && !to.toFile().mkdirs()) {
-      throw new StorageException("Cannot make the folder %s.".formatted(to));
-    }
+    makeFolder(to);
     for (FileInfo file : files) {
       Path target = to.resolve(file.name());
       // The names come from a server, which must not choose where on this machine they land.
