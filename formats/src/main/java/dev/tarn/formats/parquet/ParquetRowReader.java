@@ -1,5 +1,6 @@
 package dev.tarn.formats.parquet;
 
+import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.type.Column;
 import dev.tarn.formats.rows.RowSource;
@@ -9,6 +10,8 @@ import java.util.List;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.ColumnIOFactory;
 import org.apache.parquet.io.MessageColumnIO;
 import org.apache.parquet.io.RecordReader;
@@ -37,6 +40,7 @@ public final class ParquetRowReader implements RowSource {
   private long leftInGroup;
 
   private ParquetRowReader(ParquetFileReader file, List<Column> columns, Match match) {
+    requireKnownCodecs(file);
     MessageType schema =
         new NestedDecoders(match).needed(columns, file.getFileMetaData().getSchema());
     file.setRequestedSchema(schema);
@@ -54,6 +58,21 @@ public final class ParquetRowReader implements RowSource {
       file.close();
       throw e;
     }
+  }
+
+  /** Parquet itself would only name a class that it misses. */
+  private static void requireKnownCodecs(ParquetFileReader file) {
+    file.getRowGroups().stream()
+        .flatMap(group -> group.getColumns().stream())
+        .map(ColumnChunkMetaData::getCodec)
+        .filter(codec -> codec == CompressionCodecName.BROTLI || codec == CompressionCodecName.LZO)
+        .findFirst()
+        .ifPresent(
+            codec -> {
+              throw new UnsupportedException(
+                  "Tarn cannot unpack %s; write the file with Snappy, Zstandard or gzip"
+                      .formatted(codec));
+            });
   }
 
   static ParquetFileReader openFile(Path path) throws IOException {
