@@ -65,7 +65,7 @@ public final class DataFolder implements AutoCloseable {
                 storage,
                 formats(storage),
                 List.of(new IcebergViews(storage)),
-                Connectors.all(),
+                Connectors.all(storage),
                 warehouse,
                 Clock.systemUTC()));
     this.janitor = new Janitor(lakehouse, options.retention());

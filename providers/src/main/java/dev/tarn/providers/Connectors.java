@@ -1,6 +1,7 @@
 package dev.tarn.providers;
 
 import dev.tarn.core.source.Connector;
+import dev.tarn.formats.storage.Places;
 import dev.tarn.providers.hive.HiveConnector;
 import dev.tarn.providers.iceberg.IcebergConnector;
 import dev.tarn.providers.kafka.KafkaConnector;
@@ -13,13 +14,14 @@ import java.util.List;
 public final class Connectors {
   private Connectors() {}
 
-  public static List<Connector> all() {
+  /** The lakehouse catalogs among them reach their tables' files through {@code places}. */
+  public static List<Connector> all(Places places) {
     return List.of(
         new HiveConnector(),
         new PostgresConnector(),
         new MySqlConnector(),
-        new IcebergConnector(),
-        new PaimonConnector(),
+        new IcebergConnector(places),
+        new PaimonConnector(places),
         new KafkaConnector());
   }
 }

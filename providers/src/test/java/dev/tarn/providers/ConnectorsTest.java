@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.formats.storage.Places;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -73,7 +74,7 @@ class ConnectorsTest {
   }
 
   private static void check(String provider, String properties) {
-    Connectors.all().stream()
+    Connectors.all(Places.LOCAL).stream()
         .filter(connector -> connector.name().equals(provider))
         .findFirst()
         .orElseThrow()

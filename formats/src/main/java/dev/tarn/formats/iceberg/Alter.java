@@ -168,7 +168,7 @@ final class Alter implements TableOperations {
 
   @Override
   public FileIO io() {
-    return new LocalFileIO();
+    return new PlacedFileIO();
   }
 
   @Override

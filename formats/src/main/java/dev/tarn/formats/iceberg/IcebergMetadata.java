@@ -59,14 +59,14 @@ public final class IcebergMetadata {
   }
 
   /** The current metadata file of the table at a declared location. */
-  public static String find(TableDefinition declared, Location location) {
+  public static String find(Places places, TableDefinition declared, Location location) {
     return Descriptions.fileOf(
-        Failures.explained(() -> Adoption.adopt(Places.LOCAL, declared, location)));
+        Failures.explained(() -> Adoption.adopt(places, declared, location)));
   }
 
   /** The text of a metadata file that a client named. */
-  public static String read(String file) {
-    return MetadataText.readGiven(Places.LOCAL, file);
+  public static String read(Places places, String file) {
+    return MetadataText.readGiven(places, file);
   }
 
   public static Schema viewSchema(List<Column> columns) {

@@ -30,7 +30,7 @@ final class ReachableFiles {
 
   private ReachableFiles(Places places, TableMetadata metadata, Consumer<Location> visitor) {
     this.places = places;
-    this.io = new LocalFileIO(places);
+    this.io = new PlacedFileIO(places);
     this.metadata = metadata;
     this.visitor = visitor;
   }

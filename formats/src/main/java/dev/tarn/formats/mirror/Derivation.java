@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.core.storage.Location;
-import dev.tarn.formats.iceberg.LocalFileIO;
+import dev.tarn.formats.iceberg.PlacedFileIO;
 import dev.tarn.formats.storage.Places;
 import dev.tarn.json.Comments;
 import java.io.IOException;
@@ -54,7 +54,7 @@ final class Derivation {
   Derivation(Places places, Location folder, TableInfo source, Edition edition) {
     this.folder = folder;
     this.places = places;
-    this.io = new LocalFileIO(places);
+    this.io = new PlacedFileIO(places);
     this.source = source;
     this.edition = edition;
     this.shape = edition.shape();

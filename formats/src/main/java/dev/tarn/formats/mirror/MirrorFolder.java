@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tarn.api.spi.Document;
 import dev.tarn.core.storage.Location;
-import dev.tarn.formats.iceberg.LocalFileIO;
+import dev.tarn.formats.iceberg.PlacedFileIO;
 import dev.tarn.formats.storage.DurableFiles;
 import dev.tarn.formats.storage.Places;
 import java.io.IOException;
@@ -95,7 +95,7 @@ record MirrorFolder(Places places, Location location) {
   }
 
   private Set<Path> filesOf(TableMetadata metadata) throws IOException {
-    FileIO io = new LocalFileIO(places);
+    FileIO io = new PlacedFileIO(places);
     Snapshot snapshot = metadata.currentSnapshot();
     List<String> files = new ArrayList<>(List.of(snapshot.manifestListLocation()));
     snapshot.allManifests(io).forEach(manifest -> files.add(manifest.path()));

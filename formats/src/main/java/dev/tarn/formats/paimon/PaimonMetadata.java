@@ -14,9 +14,9 @@ import org.apache.paimon.types.DataField;
 public final class PaimonMetadata {
   private PaimonMetadata() {}
 
-  /** Local files, which are on the disk once they are closed. */
-  public static FileIO files() {
-    return DurableFileIO.anywhere(Places.LOCAL);
+  /** The files of a whole catalog, which are durable once they are closed. */
+  public static FileIO files(Places places) {
+    return new CatalogFileIO(places);
   }
 
   public static Schema schema(Fields json) {

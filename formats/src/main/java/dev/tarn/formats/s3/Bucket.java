@@ -18,6 +18,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.ResponseBytes;
 import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
@@ -162,6 +163,17 @@ final class Bucket {
             throw e;
           }
         });
+  }
+
+  /** Writes the empty object that stands for a folder. The top of the bucket needs none. */
+  void mark(String key) {
+    if (!key.isEmpty()) {
+      call(
+          "create",
+          key,
+          s3 ->
+              s3.putObject(request -> request.bucket(name).key(prefix(key)), RequestBody.empty()));
+    }
   }
 
   void delete(String key) {

@@ -46,6 +46,11 @@ final class S3FileSystem extends FileSystem implements ObjectSystem {
   }
 
   @Override
+  public void markFolder(Path folder) {
+    bucket.mark(((S3Path) folder).key());
+  }
+
+  @Override
   public void deleteTree(Path folder) {
     bucket.deleteTree(((S3Path) folder).key());
   }

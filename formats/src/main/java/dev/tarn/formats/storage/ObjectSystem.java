@@ -13,6 +13,9 @@ public interface ObjectSystem {
    */
   void upload(Path local, Path target, boolean overwrite) throws IOException;
 
+  /** Makes a folder exist while nothing is in it, by the marker that Hadoop's clients know. */
+  void markFolder(Path folder);
+
   /** Deletes every file below a folder. */
   void deleteTree(Path folder);
 }

@@ -12,6 +12,7 @@ import dev.tarn.api.error.OutcomeUnknownException;
 import dev.tarn.api.error.StorageException;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.formats.storage.Places;
 import dev.tarn.providers.source.Warehouse;
 import java.io.Closeable;
 import java.io.IOException;
@@ -38,9 +39,10 @@ import org.apache.iceberg.exceptions.ValidationException;
 /**
  * An open Iceberg catalog, with its names and its exceptions in Tarn's terms.
  *
+ * @param places the way to its tables' files
  * @param connections closed after the catalog
  */
-record Backend(Kind kind, Catalog catalog, boolean hasViews, Runnable connections) {
+record Backend(Kind kind, Catalog catalog, Places places, boolean hasViews, Runnable connections) {
   enum Kind {
     JDBC,
     HIVE,

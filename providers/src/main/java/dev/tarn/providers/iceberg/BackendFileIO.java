@@ -1,39 +1,51 @@
 package dev.tarn.providers.iceberg;
 
 import dev.tarn.api.error.TarnException;
-import dev.tarn.formats.iceberg.LocalFileIO;
+import dev.tarn.formats.iceberg.PlacedFileIO;
+import dev.tarn.formats.storage.Places;
 import java.util.Map;
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 
-/** The files that Tarn can reach, for Iceberg's catalogs, which load this by its name. */
+/** The files that Tarn can reach, for Iceberg's catalogs. */
 public final class BackendFileIO implements FileIO {
   private static final long serialVersionUID = 1;
 
-  private final LocalFileIO local = new LocalFileIO();
+  private final PlacedFileIO files;
 
+  /** For the catalogs that insist on making one by its name. None of them reads through that. */
+  public BackendFileIO() {
+    this(Places.LOCAL);
+  }
+
+  BackendFileIO(Places places) {
+    this.files = new PlacedFileIO(places);
+  }
+
+  /** A catalog tries again for more than a minute after any exception but the one thrown here. */
   @Override
   public InputFile newInputFile(String location) {
+    InputFile file = files.newInputFile(location);
     try {
-      InputFile file = local.newInputFile(location);
-      file.exists();
-      return file;
+      if (file.exists()) {
+        return file;
+      }
     } catch (TarnException e) {
-      // A catalog tries again for more than a minute after any other exception.
       throw new NotFoundException(e, "Cannot reach %s", location);
     }
+    throw new NotFoundException("Failed to read file: %s", location);
   }
 
   @Override
   public OutputFile newOutputFile(String location) {
-    return local.newOutputFile(location);
+    return files.newOutputFile(location);
   }
 
   @Override
   public void deleteFile(String location) {
-    local.deleteFile(location);
+    files.deleteFile(location);
   }
 
   @Override

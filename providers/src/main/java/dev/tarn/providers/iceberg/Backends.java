@@ -1,6 +1,7 @@
 package dev.tarn.providers.iceberg;
 
 import dev.tarn.core.storage.Location;
+import dev.tarn.formats.storage.Places;
 import dev.tarn.providers.jdbc.JdbcAddress;
 import dev.tarn.providers.jdbc.JdbcConnections;
 import dev.tarn.providers.jdbc.Vendor;
@@ -10,6 +11,7 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.jdbc.JdbcCatalog;
 import org.apache.iceberg.jdbc.JdbcClientPool;
 import org.apache.iceberg.rest.HTTPClient;
@@ -21,24 +23,30 @@ final class Backends {
   private Backends() {}
 
   static Backend jdbc(
-      String name, JdbcAddress address, Location warehouse, boolean initializes, boolean hasViews) {
+      String name,
+      JdbcAddress address,
+      Places places,
+      Location warehouse,
+      boolean initializes,
+      boolean hasViews) {
     Pool<Connection, SQLException> pool = new Pool<>(new JdbcConnections(address, List.of()));
     return open(
         name,
         new Clients(pool, address.vendor() == Vendor.SQLITE),
+        places,
         warehouse,
         initializes,
         hasViews);
   }
 
   /** Only the pointers are in memory. Files are real, so that engines can use the tables. */
-  static Backend memory(String name, Location warehouse) {
+  static Backend memory(String name, Places places, Location warehouse) {
     Pool<Connection, SQLException> pool =
         new Pool<>(new JdbcConnections(JdbcAddress.inMemory(), List.of()));
-    return open(name, new Clients(pool, true), warehouse, true, true);
+    return open(name, new Clients(pool, true), places, warehouse, true, true);
   }
 
-  static Backend rest(String name, Map<String, String> settings) {
+  static Backend rest(String name, Places places, Map<String, String> settings) {
     Map<String, String> all = new HashMap<>(settings);
     all.put("io-impl", BackendFileIO.class.getName());
     all.put("rest-metrics-reporting-enabled", "false");
@@ -49,7 +57,15 @@ final class Backends {
                     .uri(config.get("uri"))
                     .withHeaders(RESTUtil.configHeaders(config))
                     .build());
-    return initialized(new Backend(Backend.Kind.REST, catalog, true, () -> {}), name, all);
+    return initialized(new Backend(Backend.Kind.REST, catalog, places, true, () -> {}), name, all);
+  }
+
+  /**
+   * Keys are given for a table's folder. One that is named for the table alone could hold a nested
+   * schema's tables, or the files of a table that had the name before.
+   */
+  static String uniqueFolders(Location warehouse) {
+    return Boolean.toString(warehouse.isS3());
   }
 
   static Backend initialized(Backend backend, String name, Map<String, String> settings) {
@@ -63,11 +79,16 @@ final class Backends {
   }
 
   private static Backend open(
-      String name, Clients clients, Location warehouse, boolean initializes, boolean hasViews) {
+      String name,
+      Clients clients,
+      Places places,
+      Location warehouse,
+      boolean initializes,
+      boolean hasViews) {
     JdbcCatalog catalog =
-        new JdbcCatalog(settings -> new BackendFileIO(), settings -> clients, initializes);
+        new JdbcCatalog(settings -> new BackendFileIO(places), settings -> clients, initializes);
     return initialized(
-        new Backend(Backend.Kind.JDBC, catalog, hasViews, clients::close),
+        new Backend(Backend.Kind.JDBC, catalog, places, hasViews, clients::close),
         name,
         Map.of(
             // The library only logs this one, and the real one may hold a password.
@@ -75,6 +96,8 @@ final class Backends {
             "jdbc:",
             "warehouse",
             warehouse.toLiteral(),
+            CatalogProperties.UNIQUE_TABLE_LOCATION,
+            uniqueFolders(warehouse),
             "jdbc.strict-mode",
             "true",
             "jdbc.schema-version",

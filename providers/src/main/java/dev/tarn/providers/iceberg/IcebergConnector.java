@@ -5,6 +5,7 @@ import dev.tarn.core.source.Connector;
 import dev.tarn.core.source.ProviderInfo.Property;
 import dev.tarn.core.source.Source;
 import dev.tarn.core.storage.Location;
+import dev.tarn.formats.storage.Places;
 import dev.tarn.providers.hive.MetastoreAddress;
 import dev.tarn.providers.jdbc.JdbcAddress;
 import dev.tarn.providers.jdbc.Vendor;
@@ -22,6 +23,12 @@ import java.util.regex.Pattern;
 public final class IcebergConnector implements Connector {
   private static final String BACKEND = "catalog-backend";
   private static final List<String> BACKENDS = List.of("jdbc", "hive", "rest", "memory");
+
+  private final Places places;
+
+  public IcebergConnector(Places places) {
+    this.places = places;
+  }
 
   @Override
   public String name() {
@@ -65,27 +72,27 @@ public final class IcebergConnector implements Connector {
   }
 
   /** Checks the properties, and gives a way to connect by them. */
-  private static Supplier<Backend> plan(CatalogProperties properties) {
+  private Supplier<Backend> plan(CatalogProperties properties) {
     String backend = properties.choice(BACKEND, BACKENDS);
     String name = properties.optional("catalog-backend-name").orElse(backend);
     if (backend.equals("rest")) {
       Map<String, String> settings = restSettings(properties);
-      return () -> Backends.rest(name, settings);
+      return () -> Backends.rest(name, places, settings);
     }
     Location warehouse = Warehouse.of(properties);
     if (backend.equals("hive")) {
       MetastoreAddress address = MetastoreAddress.of(properties, "uri");
-      return () -> MetastoreBackend.open(name, address, warehouse);
+      return () -> MetastoreBackend.open(name, address, places, warehouse);
     }
     if (backend.equals("memory")) {
-      return () -> Backends.memory(name, warehouse);
+      return () -> Backends.memory(name, places, warehouse);
     }
     JdbcAddress address = JdbcAddress.of(properties, "uri", List.of(Vendor.values()));
     boolean initializes = properties.flag("jdbc-initialize", true);
     boolean hasViews =
         properties.optional("jdbc-schema-version").isEmpty()
             || properties.choice("jdbc-schema-version", List.of("v0", "v1")).equals("v1");
-    return () -> Backends.jdbc(name, address, warehouse, initializes, hasViews);
+    return () -> Backends.jdbc(name, address, places, warehouse, initializes, hasViews);
   }
 
   private static Map<String, String> restSettings(CatalogProperties properties) {

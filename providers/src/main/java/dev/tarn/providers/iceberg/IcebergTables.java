@@ -98,13 +98,16 @@ record IcebergTables(Backend backend) implements SourceTables {
           "Give the folder or the metadata file of the table that is to be %s."
               .formatted(name.display()));
     }
-    register(name, IcebergMetadata.find(table, Location.parse(table.location())), false);
+    register(
+        name,
+        IcebergMetadata.find(backend.places(), table, Location.parse(table.location())),
+        false);
   }
 
   void register(Name name, String file, boolean overwrite) {
     backend.checkNew(name);
     if (backend.kind() != Backend.Kind.REST) {
-      String text = IcebergMetadata.read(file);
+      String text = IcebergMetadata.read(backend.places(), file);
       IcebergMetadata.explained(
           () -> IcebergMetadata.describe(TableMetadataParser.fromJson(file, text)));
     }
@@ -154,13 +157,13 @@ record IcebergTables(Backend backend) implements SourceTables {
         ObjectKind.TABLE,
         name,
         () -> backend.catalog().dropTable(Backend.identifier(name), purge && remote));
-    IcebergFormat format = new IcebergFormat();
+    IcebergFormat format = new IcebergFormat(backend.places());
     doomed
         .filter(table -> !format.keepsFiles(table, Removal.PURGE))
         .ifPresent(
             table -> {
               Location folder = Location.parse(requireNonNull(table.definition().location()));
-              BackendFileIO io = new BackendFileIO();
+              BackendFileIO io = new BackendFileIO(backend.places());
               format
                   .files(table)
                   .orElseThrow()

@@ -1,12 +1,14 @@
 package dev.tarn.providers.iceberg;
 
 import dev.tarn.core.storage.Location;
+import dev.tarn.formats.storage.Places;
 import dev.tarn.providers.hive.MetastoreAddress;
 import dev.tarn.providers.hive.MetastoreClients;
 import dev.tarn.providers.source.Internals;
 import dev.tarn.providers.source.Pool;
 import java.util.Map;
 import org.apache.hadoop.hive.metastore.IMetaStoreClient;
+import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.ClientPool;
 import org.apache.iceberg.hive.HiveCatalog;
 import org.apache.thrift.TException;
@@ -15,17 +17,24 @@ import org.apache.thrift.TException;
 final class MetastoreBackend {
   private MetastoreBackend() {}
 
-  static Backend open(String name, MetastoreAddress address, Location warehouse) {
+  static Backend open(String name, MetastoreAddress address, Places places, Location warehouse) {
     MetastoreClients clients = new MetastoreClients(address);
     Pool<IMetaStoreClient, TException> pool = new Pool<>(clients);
     HiveCatalog catalog = new HiveCatalog();
     catalog.setConf(clients.configuration());
     Backend backend =
         Backends.initialized(
-            new Backend(Backend.Kind.HIVE, catalog, true, pool::close),
+            new Backend(Backend.Kind.HIVE, catalog, places, true, pool::close),
             name,
-            Map.of("warehouse", warehouse.toLiteral(), "io-impl", BackendFileIO.class.getName()));
+            Map.of(
+                "warehouse",
+                warehouse.toLiteral(),
+                CatalogProperties.UNIQUE_TABLE_LOCATION,
+                Backends.uniqueFolders(warehouse),
+                "io-impl",
+                BackendFileIO.class.getName()));
     Internals.set(catalog, "clients", new Clients(pool));
+    Internals.set(catalog, "fileIO", new BackendFileIO(places));
     return backend;
   }
 

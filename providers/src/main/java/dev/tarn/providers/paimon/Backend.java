@@ -9,6 +9,7 @@ import dev.tarn.api.error.NotEmptyException;
 import dev.tarn.api.error.NotFoundException;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.formats.paimon.PaimonFailures;
+import dev.tarn.formats.storage.Places;
 import dev.tarn.providers.source.Warehouse;
 import java.sql.SQLException;
 import java.util.Optional;
@@ -23,7 +24,7 @@ import org.apache.paimon.rest.exceptions.RESTException;
 import org.apache.thrift.TException;
 
 /** An open Paimon catalog, with its names and its exceptions in Tarn's terms. */
-record Backend(Kind kind, Catalog catalog) {
+record Backend(Kind kind, Catalog catalog, Places places) {
   enum Kind {
     FILESYSTEM,
     JDBC,

@@ -1,9 +1,9 @@
 package dev.tarn.providers.paimon;
 
-import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.core.source.Source;
 import dev.tarn.core.storage.Location;
 import dev.tarn.formats.paimon.PaimonMetadata;
+import dev.tarn.formats.storage.Places;
 import dev.tarn.providers.jdbc.JdbcAddress;
 import dev.tarn.providers.jdbc.JdbcConnections;
 import dev.tarn.providers.source.Internals;
@@ -32,29 +32,30 @@ import org.apache.paimon.rest.RESTCatalog;
 final class Backends {
   private Backends() {}
 
-  static Source filesystem(Location warehouse) {
+  static Source filesystem(Places places, Location warehouse) {
     Catalog catalog =
         new FileSystemCatalog(
-            files(warehouse),
+            files(places, warehouse),
             new Path(warehouse.toLiteral()),
             context(Map.of("warehouse", warehouse.toLiteral())));
     return new PaimonSource(
-        new Backend(Backend.Kind.FILESYSTEM, catalog),
+        new Backend(Backend.Kind.FILESYSTEM, catalog, places),
         Optional.empty(),
         Optional.empty(),
         () -> {});
   }
 
-  static Source rest(Map<String, String> settings) {
-    return withViews(new Backend(Backend.Kind.REST, new RESTCatalog(context(settings))), () -> {});
+  static Source rest(Places places, Map<String, String> settings) {
+    return withViews(
+        new Backend(Backend.Kind.REST, new RESTCatalog(context(settings)), places), () -> {});
   }
 
-  static Source jdbc(String key, JdbcAddress address, Location warehouse) {
+  static Source jdbc(String key, JdbcAddress address, Places places, Location warehouse) {
     // The library takes the kind of database from this, and finds its pool by it.
     String uri =
         "jdbc:%s:%s".formatted(address.vendor().name().toLowerCase(Locale.ROOT), UUID.randomUUID());
     CatalogContext context = context(Map.of("uri", uri, "warehouse", warehouse.toLiteral()));
-    FileIO files = files(warehouse);
+    FileIO files = files(places, warehouse);
     Clients clients = new Clients(uri, new Pool<>(new JdbcConnections(address, List.of())));
     Object slot =
         Internals.get(
@@ -65,7 +66,9 @@ final class Backends {
     try {
       return withViews(
           new Backend(
-              Backend.Kind.JDBC, new JdbcCatalog(files, key, context, warehouse.toLiteral()) {}),
+              Backend.Kind.JDBC,
+              new JdbcCatalog(files, key, context, warehouse.toLiteral()) {},
+              places),
           clients::close);
     } catch (RuntimeException e) {
       clients.close();
@@ -77,7 +80,7 @@ final class Backends {
 
   static CatalogContext context(Map<String, String> settings) {
     Options options = Options.fromMap(settings);
-    // Tarn reaches only local files, for which Hadoop's settings are not needed.
+    // Tarn has its own way to files, so Hadoop's settings are not needed.
     options.set("hadoop-load-default-config", "false");
     return CatalogContext.create(options);
   }
@@ -85,12 +88,9 @@ final class Backends {
   /**
    * The way to a warehouse's files. Its folder is made if it is missing, as Paimon's clients do.
    */
-  static FileIO files(Location warehouse) {
-    if (!warehouse.isLocal()) {
-      throw new UnsupportedException(
-          "Tarn reaches Paimon's files on local paths only, not at " + warehouse + ".");
-    }
-    FileIO files = PaimonMetadata.files();
+  static FileIO files(Places places, Location warehouse) {
+
+    FileIO files = PaimonMetadata.files(places);
     try {
       files.checkOrMkdirs(new Path(warehouse.toLiteral()));
     } catch (IOException e) {

@@ -9,6 +9,7 @@ import dev.tarn.core.source.Found;
 import dev.tarn.core.source.Source;
 import dev.tarn.core.source.SourceViews;
 import dev.tarn.core.storage.Location;
+import dev.tarn.formats.storage.Places;
 import dev.tarn.providers.hive.HiveConnector;
 import dev.tarn.providers.hive.MetastoreAddress;
 import dev.tarn.providers.hive.MetastoreClients;
@@ -31,8 +32,8 @@ import org.apache.thrift.TException;
 final class MetastoreBackend {
   private MetastoreBackend() {}
 
-  static Source open(MetastoreAddress address, Location warehouse) {
-    FileIO files = Backends.files(warehouse);
+  static Source open(MetastoreAddress address, Places places, Location warehouse) {
+    FileIO files = Backends.files(places, warehouse);
     MetastoreClients clients = new MetastoreClients(address);
     Pool<IMetaStoreClient, TException> pool = new Pool<>(clients);
     HiveCatalog catalog =
@@ -47,7 +48,7 @@ final class MetastoreBackend {
     Internals.set(catalog, "clients", new Clients(pool));
     Source hive = HiveConnector.open(address);
     return new PaimonSource(
-        new Backend(Backend.Kind.HIVE, catalog),
+        new Backend(Backend.Kind.HIVE, catalog, places),
         hive.views().map(Views::new),
         Optional.of(hive.schemas()),
         () -> {

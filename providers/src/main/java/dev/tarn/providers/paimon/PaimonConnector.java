@@ -5,6 +5,7 @@ import dev.tarn.core.source.Connector;
 import dev.tarn.core.source.ProviderInfo.Property;
 import dev.tarn.core.source.Source;
 import dev.tarn.core.storage.Location;
+import dev.tarn.formats.storage.Places;
 import dev.tarn.providers.hive.MetastoreAddress;
 import dev.tarn.providers.jdbc.JdbcAddress;
 import dev.tarn.providers.jdbc.Vendor;
@@ -21,6 +22,12 @@ import java.util.regex.Pattern;
 public final class PaimonConnector implements Connector {
   private static final String BACKEND = "catalog-backend";
   private static final List<String> BACKENDS = List.of("filesystem", "jdbc", "hive", "rest");
+
+  private final Places places;
+
+  public PaimonConnector(Places places) {
+    this.places = places;
+  }
 
   @Override
   public String name() {
@@ -59,23 +66,23 @@ public final class PaimonConnector implements Connector {
   }
 
   /** Checks the properties, and gives a way to connect by them. */
-  private static Supplier<Source> plan(CatalogProperties properties) {
+  private Supplier<Source> plan(CatalogProperties properties) {
     String backend = properties.choice(BACKEND, BACKENDS);
     if (backend.equals("rest")) {
       Map<String, String> settings = restSettings(properties);
-      return () -> Backends.rest(settings);
+      return () -> Backends.rest(places, settings);
     }
     Location warehouse = Warehouse.of(properties);
     if (backend.equals("hive")) {
       MetastoreAddress address = MetastoreAddress.of(properties, "uri");
-      return () -> MetastoreBackend.open(address, warehouse);
+      return () -> MetastoreBackend.open(address, places, warehouse);
     }
     if (backend.equals("jdbc")) {
       JdbcAddress address = JdbcAddress.of(properties, "uri", List.of(Vendor.values()));
       String key = properties.bypassed().getOrDefault("catalog-key", backend);
-      return () -> Backends.jdbc(key, address, warehouse);
+      return () -> Backends.jdbc(key, address, places, warehouse);
     }
-    return () -> Backends.filesystem(warehouse);
+    return () -> Backends.filesystem(places, warehouse);
   }
 
   private static Map<String, String> restSettings(CatalogProperties properties) {

@@ -31,12 +31,12 @@ record PaimonDocuments(Backend backend, PaimonTables tables) implements SourceDo
 
   @Override
   public Document load(Name name) {
-    return new PaimonFormat().document(state(name));
+    return format().document(state(name));
   }
 
   @Override
   public String answer(Name name, String question) {
-    return new PaimonFormat().answer(state(name), question);
+    return format().answer(state(name), question);
   }
 
   @Override
@@ -71,7 +71,7 @@ record PaimonDocuments(Backend backend, PaimonTables tables) implements SourceDo
     TableState state = state(name);
     if (call.action() == TableCall.Action.ALTER) {
       // This finds the branch missing, if it is, as a client expects to be told.
-      new PaimonFormat()
+      format()
           .answer(
               state,
               new TableCall(TableCall.Action.GET_TABLE, name, call.branch(), call.body()).text());
@@ -90,7 +90,7 @@ record PaimonDocuments(Backend backend, PaimonTables tables) implements SourceDo
     if (backend.kind() == Backend.Kind.REST) {
       return forward(name, call);
     }
-    Draft draft = new PaimonFormat().commit(state, request);
+    Draft draft = format().commit(state, request);
     draft.write();
     return draft.receipt().map(text -> new Document(null, text)).orElse(DONE);
   }
@@ -122,8 +122,12 @@ record PaimonDocuments(Backend backend, PaimonTables tables) implements SourceDo
     return new Document(null, Json.object().put("success", success).toString());
   }
 
+  private PaimonFormat format() {
+    return new PaimonFormat(backend.places());
+  }
+
   private TableState state(Name name) {
-    return new PaimonFormat()
+    return format()
         .register(
             TableDefinition.of(PaimonFormat.NAME, List.of()),
             Location.parse(requireNonNull(tables.load(name).location())));

@@ -1,5 +1,7 @@
 package dev.tarn.providers.paimon;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.error.InvalidArgumentException;
@@ -92,6 +94,13 @@ record PaimonTables(Backend backend) implements SourceTables {
     List<SchemaChange> changes =
         PaimonFailures.explained(() -> SchemaChanges.of(before, plan.apply(before)));
     backend.checkNew(target);
+    if (!target.equals(name)
+        && backend.kind() != Backend.Kind.REST
+        && !Location.parse(requireNonNull(before.location())).isLocal()) {
+      throw new UnsupportedException(
+          "Paimon renames a table by moving its folder, which an object store cannot do in one step. Copy %s to a new table instead."
+              .formatted(name.display()));
+    }
     Renaming.around(
         name,
         target,

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tarn.acceptance.Server;
 import dev.tarn.acceptance.Shell;
+import dev.tarn.api.CatalogDefinition;
+import dev.tarn.api.CatalogType;
 import dev.tarn.api.Name;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.rows.Row;
@@ -25,6 +27,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /** The packaged server with its warehouse in a store, set up as an administrator would. */
@@ -42,17 +45,34 @@ final class Lake implements AutoCloseable {
   /** The AWS classes that the server had loaded before it first used the store. */
   final List<String> loadedEarly;
 
+  /** The store is this lake's to close, even if the rest does not start. */
   Lake(ObjectStore store, Path folder, S3Role role) throws IOException {
     this.store = store;
     this.role = role;
-    this.shell = new Shell(folder);
     this.classes = folder.resolve("classes.log");
-    this.server =
-        shell.serve(
-            "TARN_JAVA_OPTS=-Xlog:class+load:file="
-                + classes
-                + " exec tarn serve --set warehouse=s3://lake/warehouse");
-    this.tarn = Tarn.connect(server.url());
+    Server started = null;
+    try {
+      this.shell = new Shell(folder);
+      started =
+          shell.serve(
+              "TARN_JAVA_OPTS=-Xlog:class+load:file="
+                  + classes
+                  + " exec tarn serve --set warehouse=s3://lake/warehouse");
+      this.server = started;
+      this.tarn = Tarn.connect(server.url());
+      furnish(folder);
+      this.loadedEarly = loaded("software.amazon");
+    } catch (IOException | RuntimeException | Error e) {
+      try (store) {
+        if (started != null) {
+          started.close();
+        }
+      }
+      throw e;
+    }
+  }
+
+  private void furnish(Path folder) {
     shell.export("TARN_SERVER", server.url());
     tarn.credentials()
         .create(
@@ -66,7 +86,6 @@ final class Lake implements AutoCloseable {
         .create(
             SCHEMA.child("local"),
             columns("iceberg").location(folder.resolve("local").toString()).build());
-    this.loadedEarly = loaded("software.amazon");
   }
 
   static TableBuilder columns(String format) {
@@ -82,6 +101,30 @@ final class Lake implements AutoCloseable {
 
   TableInfo create(String name, TableBuilder table) {
     return tarn.tables().create(SCHEMA.child(name), table.build());
+  }
+
+  /**
+   * Registers a catalog of Iceberg's on SQLite, or of Paimon's on files alone, and names a schema
+   * in it.
+   */
+  Name federate(String catalog, String format, String warehouse) {
+    Map<String, String> properties =
+        format.equals("iceberg")
+            ? Map.of(
+                "catalog-backend",
+                "jdbc",
+                "uri",
+                "jdbc:sqlite:" + classes.resolveSibling(catalog + ".db"),
+                "warehouse",
+                warehouse)
+            : Map.of("catalog-backend", "filesystem", "warehouse", warehouse);
+    Name name = Name.of("default", catalog);
+    tarn.catalogs()
+        .create(
+            name,
+            new CatalogDefinition(
+                CatalogType.RELATIONAL, "lakehouse-" + format, null, properties, null));
+    return name.child("db");
   }
 
   List<Object> ids(TableInfo table) {

@@ -9,6 +9,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tarn.api.CredentialChange;
+import dev.tarn.api.Name;
+import dev.tarn.api.SchemaDefinition;
 import dev.tarn.api.fileset.FileContents;
 import dev.tarn.api.fileset.FilesetDefinition;
 import dev.tarn.api.fileset.FilesetInfo;
@@ -130,6 +132,43 @@ class MinioIT extends StoreContract {
             "s3.session.token"),
         "pai/t",
         AccessMode.READ_WRITE);
+  }
+
+  @Test
+  void andThoseForTheirFederatedTables() {
+    Name iceberg = lake.federate("vended_iceberg", "iceberg", "s3://lake/vended/iceberg");
+    Name paimon = lake.federate("vended_paimon", "paimon", "s3://lake/vended/paimon");
+    Stream.of(iceberg, paimon)
+        .forEach(schema -> tarn.schemas().create(schema, SchemaDefinition.empty()));
+    TableInfo table = tarn.tables().create(iceberg.child("t"), columns("iceberg").build());
+    tarn.tables().create(paimon.child("t"), columns("paimon").build());
+
+    assertConfined(
+        keys(
+            lake.get("/iceberg/v1/vended_iceberg/namespaces/db/tables/t/credentials")
+                .at("/storage-credentials/0/config"),
+            "s3.access-key-id",
+            "s3.secret-access-key",
+            "s3.session-token"),
+        Location.parse(table.location()).objectKey(),
+        AccessMode.READ_WRITE);
+    assertConfined(
+        keys(
+            lake.get("/paimon/v1/vended_paimon/databases/db/tables/t/token").path("token"),
+            "s3.access-key",
+            "s3.secret-key",
+            "s3.session.token"),
+        "vended/paimon/db.db/t",
+        AccessMode.READ_WRITE);
+    for (String name : List.of("vended_iceberg.db.t", "vended_paimon.db.t")) {
+      assertThat(
+              lake.shell
+                  .run(
+                      "printf 'id,part\\n1,a\\n' > far.csv && tarn table write %1$s --from far.csv >&2 && tarn table read %1$s --output csv"
+                          .formatted(name))
+                  .lines())
+          .containsExactly("id,part", "1,a");
+    }
   }
 
   @Test

@@ -48,7 +48,12 @@ final class ObjectStore implements AutoCloseable {
       this.port = free.getLocalPort();
     }
     start();
-    client(keys).createBucket(request -> request.bucket(BUCKET));
+    try (S3Client s3 = client(keys)) {
+      s3.createBucket(request -> request.bucket(BUCKET));
+    } catch (RuntimeException e) {
+      close();
+      throw e;
+    }
   }
 
   /** It checks signatures and honours conditions, and has no token service. */

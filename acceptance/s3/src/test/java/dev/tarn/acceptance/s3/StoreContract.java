@@ -9,12 +9,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.api.CatalogDefinition;
 import dev.tarn.api.CatalogType;
+import dev.tarn.api.Change;
 import dev.tarn.api.Name;
+import dev.tarn.api.PageRequest;
 import dev.tarn.api.SchemaDefinition;
 import dev.tarn.api.TableChange;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.error.ForbiddenException;
 import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.fileset.FileContents;
 import dev.tarn.api.fileset.FileInfo;
 import dev.tarn.api.fileset.FilesetDefinition;
@@ -60,6 +63,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What must hold on every store, whether it gives out keys or Tarn has to sign. */
@@ -78,7 +82,9 @@ abstract class StoreContract {
 
   @AfterAll
   void stop() {
-    lake.close();
+    if (lake != null) {
+      lake.close();
+    }
   }
 
   @ParameterizedTest
@@ -129,6 +135,57 @@ abstract class StoreContract {
       writers.shutdown();
     }
     assertThat(lake.ids(table)).containsExactlyInAnyOrder(0, 1, 2);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"iceberg, s3", "paimon, s3a"})
+  void aFederatedCatalogKeepsItsTablesInTheStore(String format, String scheme) {
+    String warehouse = scheme + "://lake/federated/" + format;
+    Name schema = lake.federate("far_" + format, format, warehouse);
+    tarn.schemas().create(schema, SchemaDefinition.empty());
+    TableInfo table =
+        tarn.tables().create(schema.child("t"), columns(format).partitionKeys("part").build());
+
+    tarn.rows(table).append(rows(0, 2));
+    TableInfo altered =
+        tarn.tables().alter(table.name(), List.of(TableChange.addColumn("note", Type.STRING)));
+
+    assertThat(table.location()).startsWith(warehouse + "/db");
+    assertThat(altered.columns()).hasSize(3);
+    assertThat(lake.ids(altered)).containsExactlyInAnyOrder(0, 1);
+    assertThat(tarn.tables().names(schema, new PageRequest(null, 10)).items()).containsExactly("t");
+    assertThat(
+            lake.get(
+                    "/%1$s/v1/far_%1$s/%2$s/db/tables/t"
+                        .formatted(format, format.equals("iceberg") ? "namespaces" : "databases"))
+                .toString())
+        .contains("note");
+    if (format.equals("iceberg")) {
+      // The table's keys must not open the folder of a nested schema of its name.
+      assertThat(table.location()).isNotEqualTo(warehouse + "/db/t");
+    } else {
+      assertThatThrownBy(() -> tarn.tables().alter(table.name(), List.of(Change.rename("u"))))
+          .hasMessageContaining("moving its folder");
+    }
+
+    tarn.tables().purge(table.name());
+    assertThat(lake.store.objects(warehouse)).isEmpty();
+    tarn.schemas().drop(schema, false);
+    assertThat(tarn.schemas().list(schema.parent(), new PageRequest(null, 10)).items()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"iceberg", "paimon"})
+  void aFederatedWarehouseThatNothingCoversSaysWhatToAdd(String format) {
+    Name schema = lake.federate("bare_" + format, format, "s3://uncovered/" + format);
+
+    assertThatThrownBy(
+            () -> {
+              tarn.schemas().create(schema, SchemaDefinition.empty());
+              tarn.tables().create(schema.child("t"), columns(format).build());
+            })
+        .isInstanceOf(UnsupportedException.class)
+        .hasMessageContainingAll("s3://uncovered/" + format, "Add an external location");
   }
 
   @Test

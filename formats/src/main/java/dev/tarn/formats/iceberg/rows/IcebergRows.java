@@ -8,7 +8,7 @@ import dev.tarn.api.rows.TableRows.Appended;
 import dev.tarn.api.rows.TableRows.Version;
 import dev.tarn.api.spi.Commits;
 import dev.tarn.api.table.TableInfo;
-import dev.tarn.formats.iceberg.LocalFileIO;
+import dev.tarn.formats.iceberg.PlacedFileIO;
 import dev.tarn.formats.partition.WriteLimits;
 import dev.tarn.formats.rows.Failures;
 import dev.tarn.formats.rows.Write;
@@ -40,7 +40,7 @@ public final class IcebergRows implements TableRows {
 
   /** Gives access to a table's rows. Nothing is loaded yet. */
   public static TableRows open(Commits commits, TableInfo table, Places places) {
-    return new IcebergRows(commits, table, new LocalFileIO(places), WriteLimits.forThisHeap());
+    return new IcebergRows(commits, table, new PlacedFileIO(places), WriteLimits.forThisHeap());
   }
 
   @Override

@@ -21,7 +21,7 @@ import dev.tarn.core.storage.Location;
 import dev.tarn.core.store.Store;
 import dev.tarn.core.store.sql.SqlStore;
 import dev.tarn.formats.iceberg.IcebergFormat;
-import dev.tarn.formats.iceberg.LocalFileIO;
+import dev.tarn.formats.iceberg.PlacedFileIO;
 import dev.tarn.formats.partition.WriteLimits;
 import dev.tarn.formats.storage.LocalStorage;
 import java.io.IOException;
@@ -101,7 +101,7 @@ final class TestTable implements AutoCloseable {
   }
 
   TableRows rows(Commits commits, WriteLimits limits) {
-    return new IcebergRows(commits, tarn.tables().load(TABLE), new LocalFileIO(), limits);
+    return new IcebergRows(commits, tarn.tables().load(TABLE), new PlacedFileIO(), limits);
   }
 
   TableRows.Appended append(Row... rows) {
@@ -114,7 +114,7 @@ final class TestTable implements AutoCloseable {
 
   /** The table as it is now, for one commit through Iceberg's API. */
   Table library() {
-    return new LoadedTable(tarn.commits(), TABLE, new LocalFileIO()).table();
+    return new LoadedTable(tarn.commits(), TABLE, new PlacedFileIO()).table();
   }
 
   OutputFile newFile(String extension) {

@@ -22,17 +22,17 @@ import org.apache.iceberg.io.PositionOutputStream;
 import org.apache.iceberg.io.SeekableInputStream;
 
 /** Iceberg's access to files, without Hadoop. A file is durable once its stream is closed. */
-public final class LocalFileIO implements FileIO {
+public final class PlacedFileIO implements FileIO {
   private static final long serialVersionUID = 1;
 
   private final transient Places places;
 
   /** For local files only. */
-  public LocalFileIO() {
+  public PlacedFileIO() {
     this(Places.LOCAL);
   }
 
-  public LocalFileIO(Places places) {
+  public PlacedFileIO(Places places) {
     this.places = places;
   }
 
