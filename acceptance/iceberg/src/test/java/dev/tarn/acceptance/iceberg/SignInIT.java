@@ -1,0 +1,55 @@
+package dev.tarn.acceptance.iceberg;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tarn.acceptance.Server;
+import dev.tarn.acceptance.Shell;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.NotAuthorizedException;
+import org.apache.iceberg.rest.RESTCatalog;
+import org.apache.iceberg.types.Types;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Iceberg's own client against a server that asks who is calling. */
+class SignInIT {
+  @Test
+  void clientCredentialsAreAUsersNameAndToken(@TempDir Path folder) throws IOException {
+    try (Server server = new Shell(folder).serve("exec tarn serve --auth")) {
+      String token = server.signInAsAdministrator();
+      TableIdentifier name = TableIdentifier.of("default", "orders");
+
+      try (RESTCatalog catalog = connect(server, "admin:" + token)) {
+        catalog.createTable(
+            name, new Schema(Types.NestedField.required(1, "id", Types.LongType.get())));
+        assertThat(catalog.listTables(Namespace.of("default"))).containsExactly(name);
+      }
+
+      assertThat(
+              server
+                  .get("/api/metalakes/default/catalogs/main/schemas/default/tables/orders")
+                  .body())
+          .contains("\"creator\":\"admin\"");
+      for (String wrong : List.of("admin:guessed", "ana:" + token)) {
+        assertThatThrownBy(() -> connect(server, wrong))
+            .isInstanceOf(NotAuthorizedException.class)
+            .hasMessageContaining("invalid_client");
+      }
+    }
+  }
+
+  private static RESTCatalog connect(Server server, String credential) {
+    RESTCatalog catalog = new RESTCatalog();
+    catalog.setConf(new Configuration());
+    catalog.initialize("tarn", Map.of("uri", server.url() + "/iceberg", "credential", credential));
+    return catalog;
+  }
+}
