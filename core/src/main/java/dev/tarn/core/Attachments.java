@@ -5,6 +5,8 @@ import dev.tarn.api.ObjectInfo;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.ObjectRef;
 import dev.tarn.api.error.NotFoundException;
+import dev.tarn.api.error.StorageException;
+import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.StoreReader;
@@ -26,8 +28,8 @@ record Attachments(Router router) {
     Name name = object.name();
     Tree tree = router.workspace().tree();
     if (name.size() > 2 && router.isFederated(name)) {
-      // The source may spell the name otherwise.
-      return Site.in(tree.container(name.prefix(2)), object.kind(), load(object).name());
+      Node catalog = tree.container(name.prefix(2));
+      return Site.in(catalog, object.kind(), spelled(catalog, object));
     }
     return Site.of(
         switch (object.kind()) {
@@ -130,6 +132,19 @@ record Attachments(Router router) {
 
   private static List<Entry> rows(StoreReader store, Node catalog, int limit) {
     return store.children(catalog.id(), KINDS, EnumSet.of(Entry.State.LIVE), limit);
+  }
+
+  /** An object's name as its source spells it. One whose files are out of reach has a name too. */
+  private Name spelled(Node catalog, ObjectRef object) {
+    try {
+      return load(object).name();
+    } catch (StorageException | UnsupportedException e) {
+      Sources sources = router.providers().sources();
+      return sources.call(
+          catalog,
+          source ->
+              new Visit(router.workspace(), catalog, source, sources.locks()).fold(object.name()));
+    }
   }
 
   private ObjectInfo load(ObjectRef object) {

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -49,8 +50,9 @@ final class PlaceGuard {
               .formatted(guard.who(), location, object.display(), purpose));
     }
     // A root gives no access to what lies under it, and each folder there is checked when it is
-    // made.
-    if (purpose != Privilege.CREATE_MANAGED_STORAGE) {
+    // made. But a source makes its folders unchecked.
+    if (purpose != Privilege.CREATE_MANAGED_STORAGE
+        || (object.size() > 2 && router.isFederated(object))) {
       requireVacant(object, canonical);
     }
   }
@@ -143,10 +145,18 @@ final class PlaceGuard {
   /** Checks the locations that properties of a table, a view or a partition name. */
   void requireIn(Name object, Map<String, String> properties, Supplier<List<Location>> own) {
     if (guard.restricts()) {
+      Set<String> ofSource =
+          router
+              .providers()
+              .sources()
+              .placeProperties(
+                  router.workspace().tree().container(object.prefix(2)).body(Body.Catalog.class));
       requireAll(
           object,
           Stream.concat(
-                  Stream.ofNullable(properties.get(Folders.LOCATION)),
+                  Stream.concat(Stream.of(Folders.LOCATION), ofSource.stream())
+                      .filter(properties::containsKey)
+                      .map(properties::get),
                   router.estate().formats().locationsIn(properties).stream())
               .toList(),
           own);

@@ -58,6 +58,11 @@ final class Sources {
     return connector == null ? List.of() : connector.properties();
   }
 
+  /** As {@link Connector#placeProperties}; none for a catalog that is not federated. */
+  Set<String> placeProperties(Body.Catalog catalog) {
+    return federates(catalog) ? connector(catalog).placeProperties() : Set.of();
+  }
+
   NameLocks locks() {
     return locks;
   }

@@ -30,7 +30,9 @@ record ViewDocumentRules(Router router, String format) implements ViewDocuments 
   public Document register(Name name, String file) {
     // The file can name any place for the files that follow it.
     router.guard().requireAdministrator("register a view's metadata file");
-    return of(name).register(name, file);
+    Document registered = of(name).register(name, file);
+    router.journal().record(Event.Action.CREATE, ObjectKind.VIEW, name);
+    return registered;
   }
 
   @Override

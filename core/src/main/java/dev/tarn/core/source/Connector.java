@@ -34,6 +34,14 @@ public interface Connector {
     return Set.of();
   }
 
+  /**
+   * The properties of its tables, views and partitions that name a place, beside those that the
+   * table formats know.
+   */
+  default Set<String> placeProperties() {
+    return Set.of();
+  }
+
   /** Whether such a source lives in this process, so that closing it loses all that it holds. */
   default boolean isInMemory(Map<String, String> properties) {
     return false;

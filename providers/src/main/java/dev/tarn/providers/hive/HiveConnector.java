@@ -7,6 +7,7 @@ import dev.tarn.core.source.Source;
 import dev.tarn.providers.source.CatalogProperties;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** The provider {@code hive}. */
 public final class HiveConnector implements Connector {
@@ -35,6 +36,12 @@ public final class HiveConnector implements Connector {
         Property.required(URIS, "Such as thrift://localhost:9083."),
         Property.optional(LIST_ALL, "Whether to list Iceberg and Paimon tables too.")
             .among(List.of("false", "true")));
+  }
+
+  /** Where Spark and Iceberg look for a table, whatever its location says. */
+  @Override
+  public Set<String> placeProperties() {
+    return Set.of(TableReader.SERDE_PARAMETER + "path", "metadata_location");
   }
 
   @Override
