@@ -44,7 +44,7 @@ public final class Server implements AutoCloseable {
   /**
    * Waits for the token that a first start with {@code --auth} prints, and sends it from now on.
    */
-  String signInAsAdministrator() {
+  public String signInAsAdministrator() {
     String line = child.awaitLineWith("administrator's token");
     token = line.substring(line.lastIndexOf(' ') + 1);
     return token;
