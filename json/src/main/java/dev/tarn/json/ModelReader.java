@@ -7,27 +7,41 @@ import dev.tarn.api.type.Type;
 import java.lang.reflect.ParameterizedType;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the form that {@link ModelJson} describes. Paths name a value's place in errors. */
 final class ModelReader {
+  /** The records of each sealed interface, by their tags. */
+  private static final ClassValue<Map<String, Class<?>>> MEMBERS =
+      new ClassValue<>() {
+        @Override
+        protected Map<String, Class<?>> computeValue(Class<?> sealed) {
+          Map<String, Class<?>> members = new HashMap<>();
+          for (Class<?> type : sealed.getPermittedSubclasses()) {
+            (type.isSealed() ? get(type) : Map.of(type.getSimpleName(), type))
+                .forEach(members::putIfAbsent);
+          }
+          return members;
+        }
+      };
+
   private ModelReader() {}
 
   static Object read(JsonNode json, java.lang.reflect.Type type, String path) {
-    if (type instanceof ParameterizedType collection) {
+    if (!(type instanceof Class<?> target)) {
+      ParameterizedType collection = (ParameterizedType) type;
       java.lang.reflect.Type[] arguments = collection.getActualTypeArguments();
       return collection.getRawType().equals(List.class)
           ? readList(json, arguments[0], path)
           : readMap(json, arguments[1], path);
     }
-    Class<?> target = (Class<?>) type;
+
     if (target == Name.class) {
       return new Name(ModelJson.readList(json, String.class));
     }
@@ -42,7 +56,7 @@ final class ModelReader {
       String tag = fields.text(RecordShape.TAG);
       return readRecord(
           fields,
-          member(target, tag)
+          Optional.ofNullable(MEMBERS.get(target).get(tag))
               .orElseThrow(() -> fields.invalid(RecordShape.TAG, "is unknown: " + tag)));
     }
     return readScalar(json, target, path);
@@ -122,13 +136,6 @@ final class ModelReader {
       }
     }
     throw mismatch(path, "a valid " + type.getSimpleName());
-  }
-
-  private static Optional<Class<?>> member(Class<?> sealed, String tag) {
-    return Arrays.stream(sealed.getPermittedSubclasses())
-        .flatMap(type -> type.isSealed() ? member(type, tag).stream() : Stream.of(type))
-        .filter(type -> type.getSimpleName().equals(tag))
-        .findFirst();
   }
 
   private static InvalidArgumentException mismatch(String path, String expected) {

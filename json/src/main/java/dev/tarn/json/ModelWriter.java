@@ -44,15 +44,16 @@ final class ModelWriter {
         || value instanceof Type.Sized) {
       return NODES.textNode(ScalarTypes.spell((Type) value));
     }
+    // Before the interfaces, which take longer to rule out.
+    if (value instanceof Record record) {
+      return writeRecord(record);
+    }
     if (value instanceof List<?> list) {
       return Json.array(list, ModelWriter::write);
     }
-    if (value instanceof Map<?, ?> map) {
-      ObjectNode object = Json.object();
-      map.forEach((key, item) -> object.set((String) key, write(item)));
-      return object;
-    }
-    return writeRecord((Record) value);
+    ObjectNode object = Json.object();
+    ((Map<?, ?>) value).forEach((key, item) -> object.set((String) key, write(item)));
+    return object;
   }
 
   private static JsonNode writeRecord(Record record) {
@@ -63,16 +64,16 @@ final class ModelWriter {
     }
     for (RecordShape.Component component : shape.components()) {
       Object value = component.of(record);
-      if (value != null && (component.nullable() || !isBlank(value))) {
+      if (value != null && (component.nullable() || !isBlank(component.type(), value))) {
         object.set(component.name(), write(value));
       }
     }
     return object;
   }
 
-  private static boolean isBlank(Object value) {
-    return value.equals(false)
-        || (value instanceof List<?> list && list.isEmpty())
-        || (value instanceof Map<?, ?> map && map.isEmpty());
+  private static boolean isBlank(Class<?> type, Object value) {
+    return (type == boolean.class && !(Boolean) value)
+        || (type == List.class && ((List<?>) value).isEmpty())
+        || (type == Map.class && ((Map<?, ?>) value).isEmpty());
   }
 }

@@ -1,5 +1,8 @@
 package dev.tarn.core.store;
 
+import static java.util.Objects.requireNonNullElseGet;
+import static java.util.function.UnaryOperator.identity;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tarn.api.ObjectKind;
@@ -96,7 +99,7 @@ public final class CachingStore implements Store {
                                   withLists(key).forEach(revisions::writing);
                                   writersByKey.merge(key, 1, Integer::sum);
                                 }));
-                return work.apply(transaction);
+                return work.apply(store.peers().exist() ? transaction : helped(transaction));
               });
     } finally {
       for (Object key : touched) {
@@ -173,6 +176,20 @@ public final class CachingStore implements Store {
   @Override
   public void close() {
     store.close();
+  }
+
+  /**
+   * Spares the one writer the lookups that the cache can answer. That is sound only with no peers,
+   * whose latest commits the cache may not know of yet.
+   */
+  private Transaction helped(Transaction transaction) {
+    return new MappedTransaction(transaction, identity(), identity()) {
+      @Override
+      public Optional<Entry> find(Slot slot) {
+        Optional<Entry> cached = writersByKey.containsKey(slot) ? null : entries.getIfPresent(slot);
+        return requireNonNullElseGet(cached, () -> transaction.find(slot));
+      }
+    };
   }
 
   /** The store, for a use of which nothing tells when it is out of date. */

@@ -3,21 +3,23 @@ package dev.tarn.core.store;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.UUID;
-import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** Keeps {@link Body#secrets} encrypted in another store, which never sees them in the clear. */
-public final class SealingStore extends OpeningReader implements Store {
+public final class SealingStore extends MappedReader implements Store {
   private final Store store;
+  private final Vault vault;
 
   public SealingStore(Store store, Vault vault) {
-    super(store, vault);
+    super(store, vault::open);
+    this.vault = vault;
     this.store = store;
   }
 
   @Override
   public <T> T write(Function<Transaction, T> work) {
-    return store.write(transaction -> work.apply(new SealingTransaction(transaction, vault)));
+    return store.write(
+        transaction -> work.apply(new MappedTransaction(transaction, vault::open, vault::seal)));
   }
 
   @Override
@@ -44,39 +46,5 @@ public final class SealingStore extends OpeningReader implements Store {
   @Override
   public void close() {
     store.close();
-  }
-
-  private static final class SealingTransaction extends OpeningReader implements Transaction {
-    private final Transaction transaction;
-
-    SealingTransaction(Transaction transaction, Vault vault) {
-      super(transaction, vault);
-      this.transaction = transaction;
-    }
-
-    @Override
-    public void insert(Entry entry) {
-      transaction.insert(vault.seal(entry));
-    }
-
-    @Override
-    public void update(Entry before, Entry after) {
-      transaction.update(vault.seal(before), vault.seal(after));
-    }
-
-    @Override
-    public void delete(Entry entry) {
-      transaction.delete(vault.seal(entry));
-    }
-
-    @Override
-    public void log(LoggedChange change) {
-      transaction.log(change);
-    }
-
-    @Override
-    public void onChange(Consumer<Entry> listener) {
-      transaction.onChange(listener);
-    }
   }
 }

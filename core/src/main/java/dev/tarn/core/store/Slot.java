@@ -10,7 +10,7 @@ public record Slot(UUID parent, String group, String name) {
   }
 
   /** The group of the kinds whose names must differ from those of {@code kind}. It is stored. */
-  public static String groupOf(ObjectKind kind) {
+  static String groupOf(ObjectKind kind) {
     return (kind == ObjectKind.VIEW ? ObjectKind.TABLE : kind).name();
   }
 }

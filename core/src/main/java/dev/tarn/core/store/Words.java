@@ -49,8 +49,14 @@ public final class Words {
     return text == null
         ? Stream.empty()
         : split(text)
-            .flatMap(word -> Stream.concat(Stream.of(word), HUMPS.splitAsStream(word)))
-            .map(Words::fold);
+            .mapMulti(
+                (word, found) -> {
+                  String whole = fold(word);
+                  found.accept(whole);
+                  if (!whole.equals(word)) {
+                    HUMPS.splitAsStream(word).map(Words::fold).forEach(found);
+                  }
+                });
   }
 
   /** The term of the index for a word, in an object's name or anywhere. */
@@ -119,8 +125,7 @@ public final class Words {
 
   private static Stream<String> split(String text) {
     String bare =
-        Normalizer.isNormalized(text, Normalizer.Form.NFKD)
-                && text.chars().allMatch(next -> next < 128)
+        text.chars().allMatch(next -> next < 128)
             ? text
             : MARKS.matcher(Normalizer.normalize(text, Normalizer.Form.NFKD)).replaceAll("");
     return SEPARATORS.splitAsStream(bare).filter(word -> !word.isEmpty());

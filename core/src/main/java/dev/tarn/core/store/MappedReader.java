@@ -6,67 +6,68 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Reads another reader's objects with their secrets decrypted. */
-abstract class OpeningReader implements StoreReader {
-  private final StoreReader sealed;
-  final Vault vault;
+/** Reads what another reader does, and passes each object through a function. */
+abstract class MappedReader implements StoreReader {
+  private final StoreReader reader;
+  private final UnaryOperator<Entry> reading;
 
-  OpeningReader(StoreReader sealed, Vault vault) {
-    this.sealed = sealed;
-    this.vault = vault;
+  MappedReader(StoreReader reader, UnaryOperator<Entry> reading) {
+    this.reader = reader;
+    this.reading = reading;
   }
 
   @Override
   public Optional<Entry> find(Slot slot) {
-    return sealed.find(slot).map(vault::open);
+    return reader.find(slot).map(reading);
   }
 
   @Override
   public Optional<Entry> get(UUID id) {
-    return sealed.get(id).map(vault::open);
+    return reader.get(id).map(reading);
   }
 
   @Override
   public List<Entry> list(UUID parent, ObjectKind kind, String after, int limit) {
-    return open(sealed.list(parent, kind, after, limit));
+    return map(reader.list(parent, kind, after, limit));
   }
 
   @Override
   public List<String> names(
       UUID parent, ObjectKind kind, @Nullable String variant, String after, int limit) {
-    return sealed.names(parent, kind, variant, after, limit);
+    return reader.names(parent, kind, variant, after, limit);
   }
 
   @Override
   public List<Entry> children(
       UUID parent, Set<ObjectKind> kinds, Set<Entry.State> states, int limit) {
-    return open(sealed.children(parent, kinds, states, limit));
+    return map(reader.children(parent, kinds, states, limit));
   }
 
   @Override
   public List<Entry> referring(UUID target) {
-    return open(sealed.referring(target));
+    return map(reader.referring(target));
   }
 
   @Override
   public List<Entry> inState(Entry.State state) {
-    return open(sealed.inState(state));
+    return map(reader.inState(state));
   }
 
   @Override
   public List<Entry> overlapping(Location location) {
-    return open(sealed.overlapping(location));
+    return map(reader.overlapping(location));
   }
 
   @Override
   public List<String> namesConcerning(
       UUID parent, ObjectKind kind, @Nullable String creator, Set<UUID> targets) {
-    return sealed.namesConcerning(parent, kind, creator, targets);
+    return reader.namesConcerning(parent, kind, creator, targets);
   }
 
-  private List<Entry> open(List<Entry> entries) {
-    return entries.stream().map(vault::open).toList();
+  private List<Entry> map(List<Entry> entries) {
+    return entries.stream().map(reading).toList();
   }
 }
