@@ -13,7 +13,11 @@ public final class FloorServer {
   public static void main(String[] arguments) {
     Buffer answer = Buffer.buffer('"' + "x".repeat(2046) + '"');
     Vertx.vertx()
-        .createHttpServer(new HttpServerOptions().setHttp2ClearTextEnabled(false))
+        .createHttpServer(
+            new HttpServerOptions()
+                .setHttp2ClearTextEnabled(false)
+                .setPerFrameWebSocketCompressionSupported(false)
+                .setPerMessageWebSocketCompressionSupported(false))
         .requestHandler(
             request ->
                 request

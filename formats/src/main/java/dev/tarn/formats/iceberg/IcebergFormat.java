@@ -78,7 +78,7 @@ public final class IcebergFormat implements DocumentFormat {
   @Override
   public Optional<BooleanSupplier> watch(TableState current, Location location) {
     Location file = Location.parseLiteral(Descriptions.fileOf(current));
-    return Optional.of(file.isLocal() ? file.toPath().toFile()::exists : () -> true);
+    return Optional.of(file.isLocal() ? file.toPath().toFile()::canRead : () -> true);
   }
 
   @Override

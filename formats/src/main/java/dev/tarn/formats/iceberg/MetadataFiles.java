@@ -29,12 +29,15 @@ import org.slf4j.LoggerFactory;
  */
 final class MetadataFiles {
   private static final Logger LOG = LoggerFactory.getLogger(MetadataFiles.class);
-  private static final long CACHED_CHARACTERS = 16 << 20;
+  private static final long CACHED_BYTES = 32 << 20;
+
+  /** About what parsed metadata takes, besides what grows with its text. */
+  private static final int OVERHEAD = 12 << 10;
 
   private final Cache<String, File> cache =
       Caffeine.newBuilder()
-          .maximumWeight(CACHED_CHARACTERS)
-          .weigher((String name, File file) -> file.document.text().length())
+          .maximumWeight(CACHED_BYTES)
+          .weigher((String name, File file) -> OVERHEAD + 2 * file.document.text().length())
           .executor(Runnable::run)
           .build();
 

@@ -72,6 +72,9 @@ public final class HttpListener implements AutoCloseable {
         new HttpServerOptions()
             // Java's HTTP client offers an upgrade with every first request, and does fine without.
             .setHttp2ClearTextEnabled(false)
+            // Nothing here is a WebSocket, and these would add a step to every request.
+            .setPerFrameWebSocketCompressionSupported(false)
+            .setPerMessageWebSocketCompressionSupported(false)
             .setSsl(identity != null)
             .setKeyCertOptions(identity)
             .setHandle100ContinueAutomatically(true)
