@@ -30,6 +30,9 @@ import org.slf4j.LoggerFactory;
 public final class PartitionRouter<K> implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(PartitionRouter.class);
 
+  /** A file's size is a sum over its columns, and too dear to ask for after each row. */
+  private static final int ROWS_PER_LOOK = 16;
+
   private final List<Column> columns;
   private final WriteLimits limits;
   private final PartitionFiles<K> files;
@@ -141,6 +144,7 @@ public final class PartitionRouter<K> implements AutoCloseable {
   private final class Partition {
     private final K key;
     private @Nullable DataFile file;
+    private long rows;
 
     Partition(K key) {
       this.key = key;
@@ -151,7 +155,7 @@ public final class PartitionRouter<K> implements AutoCloseable {
         file = files.begin(key);
       }
       file.write(row);
-      if (file.size() >= limits.fileBytes()) {
+      if (++rows % ROWS_PER_LOOK == 0 && file.size() >= limits.fileBytes()) {
         endFile();
       }
     }

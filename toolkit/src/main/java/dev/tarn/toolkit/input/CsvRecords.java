@@ -161,10 +161,10 @@ final class CsvRecords implements Records {
   }
 
   private @Nullable String @Nullable [] read() {
-    Parsed parsed = ahead.next();
-    if (parsed == null) {
+    if (!ahead.hasNext()) {
       return null;
     }
+    Parsed parsed = ahead.next();
     line = parsed.line;
     if (parsed.failure != null) {
       throw explain(parsed.failure);

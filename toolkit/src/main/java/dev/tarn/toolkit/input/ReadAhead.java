@@ -1,8 +1,11 @@
 package dev.tarn.toolkit.input;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.NoSuchElementException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
@@ -15,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Takes items from a source on another thread, one batch ahead of its caller. The source is used by
  * one thread at a time, and its failure reaches the caller after all the items before it.
  */
-public final class ReadAhead<T> {
+public final class ReadAhead<T> implements Iterator<T> {
   /** Large enough that handing a batch over costs nothing, and small enough for a core's cache. */
   private static final long BATCH_BYTES = 256 << 10;
 
@@ -45,8 +48,8 @@ public final class ReadAhead<T> {
     this.bytes = bytes;
   }
 
-  /** The next item, or null at the end. */
-  public @Nullable T next() {
+  @Override
+  public boolean hasNext() {
     Batch<T> batch = current;
     while (batch == null || (!batch.items.hasNext() && !batch.last)) {
       // The first batch is read here, so a small source takes no thread.
@@ -54,16 +57,21 @@ public final class ReadAhead<T> {
       current = batch;
       upcoming = batch.last ? null : CompletableFuture.supplyAsync(this::fill, THREADS);
     }
-    if (batch.items.hasNext()) {
-      return batch.items.next();
-    }
-    if (batch.failure != null) {
+    if (!batch.items.hasNext() && batch.failure != null) {
       throw batch.failure;
     }
-    return null;
+    return batch.items.hasNext();
   }
 
-  /** Returns once the source is not in use, which it stays until {@link #next} is called. */
+  @Override
+  public T next() {
+    if (!hasNext()) {
+      throw new NoSuchElementException();
+    }
+    return requireNonNull(current).items.next();
+  }
+
+  /** Returns once the source is not in use, which it stays until more is asked for. */
   public void awaitIdle() {
     if (upcoming != null) {
       upcoming.handle((batch, failure) -> true).join();

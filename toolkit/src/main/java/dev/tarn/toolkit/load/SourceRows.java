@@ -6,12 +6,12 @@ import dev.tarn.api.type.Column;
 import dev.tarn.toolkit.input.Input;
 import dev.tarn.toolkit.input.ReadAhead;
 import dev.tarn.toolkit.input.Source;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.NoSuchElementException;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +29,6 @@ public final class SourceRows implements RowReader {
   private int index;
   private long doneBytes;
   private @Nullable FileRows current;
-  private @Nullable Row upcoming;
 
   public SourceRows(Source source, List<Column> columns, RowCounter progress) {
     this.inputs = source.inputs();
@@ -45,10 +44,7 @@ public final class SourceRows implements RowReader {
 
   @Override
   public boolean hasNext() {
-    if (upcoming == null) {
-      upcoming = ahead.next();
-    }
-    return upcoming != null;
+    return ahead.hasNext();
   }
 
   /** Runs ahead of the rest, on another thread. */
@@ -73,6 +69,10 @@ public final class SourceRows implements RowReader {
   /** About how much memory a value takes. */
   private static long bytes(@Nullable Object value) {
     long bytes = 32;
+    // Classes come first: to ask a value for an interface that it lacks is slow.
+    if (value instanceof Number || value instanceof Boolean || value instanceof LocalDate) {
+      return bytes;
+    }
     if (value instanceof String text) {
       bytes += text.length();
     } else if (value instanceof Row row) {
@@ -91,12 +91,7 @@ public final class SourceRows implements RowReader {
 
   @Override
   public Row next() {
-    Row row = hasNext() ? upcoming : null;
-    if (row == null) {
-      throw new NoSuchElementException();
-    }
-    upcoming = null;
-    return row;
+    return ahead.next();
   }
 
   /** What the user should know about the files that have been read. */
