@@ -13,6 +13,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.metastore.HiveMetaStoreClient;
@@ -21,6 +22,17 @@ import org.apache.hadoop.hive.metastore.HiveMetaStoreClient;
 final class MetastoreService extends JavaService {
   static final int VERSION = Integer.getInteger("tarn.metastore");
 
+  private static final Map<Integer, List<String>> SCRIPTS =
+      Map.of(
+          4, List.of("hive-schema-4.0.0"),
+          3, List.of("hive-schema-3.1.0"),
+          2,
+              List.of(
+                  "hive-schema-1.2.0",
+                  "upgrade-1.2.0-to-2.0.0",
+                  "upgrade-2.0.0-to-2.1.0",
+                  "upgrade-2.1.0-to-2.2.0",
+                  "upgrade-2.2.0-to-2.3.0"));
   private static final String PACKAGE = "org.apache.hadoop.hive.metastore.";
 
   private final String database = "jdbc:derby:" + folder.resolve("derby");
@@ -61,14 +73,12 @@ final class MetastoreService extends JavaService {
             Integer.toString(port)));
   }
 
-  /** Runs Hive's script with the metastore's own Derby. */
+  /** Runs Hive's scripts with the metastore's own Derby. */
   private void createSchema() throws Exception {
-    String script =
-        Files.readString(
-            built("metastore-4")
-                .resolve(
-                    "scripts/hive-schema-%s.derby.sql"
-                        .formatted(VERSION == 4 ? "4.0.0" : "3.1.0")));
+    String script = "";
+    for (String name : SCRIPTS.get(VERSION)) {
+      script += Files.readString(built("metastore-4").resolve("scripts/" + name + ".derby.sql"));
+    }
     List<URL> jars = new ArrayList<>();
     for (String jar : classPath().split(File.pathSeparator, -1)) {
       jars.add(Path.of(jar).toUri().toURL());
