@@ -32,8 +32,8 @@ public final class Benchmark implements Callable<Integer> {
   @Option(names = "--warmup", description = "Seconds of each workload that do not count.")
   private int warmup = 20;
 
-  @Option(names = "--seconds", description = "Seconds of each workload that count.")
-  private int seconds = 10;
+  @Option(names = "--seconds", description = "Seconds of each of a workload's five rounds.")
+  private int seconds = 3;
 
   @Option(names = "--tables", description = "The size of the large schema in SCALE.")
   private int tables = 1_000_000;

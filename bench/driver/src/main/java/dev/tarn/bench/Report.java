@@ -1,8 +1,10 @@
 package dev.tarn.bench;
 
+import dev.tarn.bench.Wrk.Pace;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.text.NumberFormat;
+import java.util.List;
 import java.util.Locale;
 
 /** Prints a Markdown table, a row as each figure is measured. */
@@ -19,6 +21,12 @@ final class Report {
 
   static void atLeast(double times, String work, double value, String unit, Baseline baseline) {
     row(work, value, unit, baseline, "≥ " + number(times), value >= times * baseline.value());
+  }
+
+  /** Takes Tarn's pace, and then the reference's. */
+  static void againstReference(double times, String work, List<Pace> paces) {
+    Baseline reference = new Baseline("reference", paces.get(1).perSecond());
+    atLeast(times, work, paces.get(0).perSecond(), "/s", reference);
   }
 
   static void atMost(double times, String work, double value, String unit, Baseline baseline) {

@@ -11,10 +11,13 @@ import dev.tarn.api.access.Privilege;
 import dev.tarn.api.access.Tokens;
 import dev.tarn.bench.Report.Baseline;
 import dev.tarn.bench.Wrk.Pace;
+import dev.tarn.bench.Wrk.Work;
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -29,104 +32,101 @@ final class RequestsPart {
   private final Rig rig;
   private final Wrk wrk;
 
-  /** What a server does through Iceberg's protocol. */
-  private record Figures(Pace load, Pace list, Pace commit, Pace create, double megabytes) {}
-
   RequestsPart(Rig rig, Wrk wrk) {
     this.rig = rig;
     this.wrk = wrk;
   }
 
   void run() throws IOException {
-    Figures reference;
-    try (Server server = rig.reference(rig.newFolder())) {
-      reference = figures(server, Workloads.reference());
+    try (Server reference = rig.reference(rig.newFolder());
+        Server tarn = rig.tarn(rig.newFolder())) {
+      Workloads.reference().fill(reference, Workloads.TABLES);
+      Workloads.iceberg().fill(tarn, Workloads.TABLES);
+      loads(reference, tarn);
+      Rivals rivals = new Rivals(tarn, reference, Workloads.TABLES);
+      Report.againstReference(
+          10, "List 1,000 tables", wrk.measure(LISTERS, rivals.doing(Workloads::list)));
+      Report.againstReference(5, "Commit", wrk.measure(WRITERS, rivals.doing(Workloads::commit)));
+      Report.againstReference(5, "Create", wrk.measure(WRITERS, rivals.doing(Workloads::create)));
+      Report.atMost(
+          0.5,
+          "Memory after the load",
+          tarn.residentMegabytes(),
+          " MB",
+          new Baseline("reference", reference.residentMegabytes()));
     }
-    Baseline floor;
-    try (Server server = rig.floor()) {
-      floor =
-          new Baseline(
-              "floor", wrk.measure(server, Workloads.iceberg().load(), LOADERS).perSecond());
-    }
-    Figures tarn;
-    try (Server server = rig.tarn(rig.newFolder())) {
-      tarn = figures(server, Workloads.iceberg());
-      reportLoad("Iceberg", tarn.load(), reference.load(), floor);
+  }
+
+  private void loads(Server reference, Server tarn) throws IOException {
+    Workloads iceberg = Workloads.iceberg();
+    try (Server floor = rig.floor();
+        Server guarded = rig.tarn(rig.newFolder(), "--auth");
+        EmbeddedPostgres postgres = EmbeddedPostgres.start();
+        Server node =
+            rig.tarn(rig.newFolder(), "--store", postgres.getJdbcUrl("postgres", "postgres"));
+        Server others = rig.tarn(rig.newFolder())) {
+      fillAndSignIn(guarded);
+      iceberg.fill(node, Workloads.TABLES);
+      List<Work> works = new ArrayList<>();
+      works.add(new Work(reference, Workloads.reference().load()));
+      Stream.of(floor, tarn, guarded, node)
+          .forEach(server -> works.add(new Work(server, iceberg.load())));
       for (Workloads other : Workloads.others()) {
-        other.fill(server, Workloads.TABLES);
-        reportLoad(
-            other.protocol(), wrk.measure(server, other.load(), LOADERS), reference.load(), floor);
+        other.fill(others, Workloads.TABLES);
+        works.add(new Work(others, other.load()));
       }
+      reportLoads(wrk.measure(LOADERS, works).iterator());
+    }
+  }
+
+  private static void reportLoads(Iterator<Pace> paces) {
+    Pace reference = paces.next();
+    Baseline floor = new Baseline("floor", paces.next().perSecond());
+    Pace iceberg = paces.next();
+    Pace withGrants = paces.next();
+    Pace onPostgres = paces.next();
+    reportLoad("Iceberg", iceberg, reference, floor);
+    for (Workloads other : Workloads.others()) {
+      reportLoad(other.protocol(), paces.next(), reference, floor);
     }
     Report.atLeast(
         0.85,
         "Load, with a token and grants",
-        loadWithGrants().perSecond(),
+        withGrants.perSecond(),
         "/s",
-        new Baseline("without", tarn.load().perSecond()));
-    compare(3, "Load, on PostgreSQL", loadOnPostgres(), reference.load());
-    compare(10, "List 1,000 tables", tarn.list(), reference.list());
-    compare(5, "Commit", tarn.commit(), reference.commit());
-    compare(5, "Create", tarn.create(), reference.create());
-    Report.atMost(
-        0.5,
-        "Memory after the load",
-        tarn.megabytes(),
-        " MB",
-        new Baseline("reference", reference.megabytes()));
+        new Baseline("without", iceberg.perSecond()));
+    Report.againstReference(3, "Load, on PostgreSQL", List.of(onPostgres, reference));
   }
 
-  private Figures figures(Server server, Workloads workloads) throws IOException {
-    workloads.fill(server, Workloads.TABLES);
-    return new Figures(
-        wrk.measure(server, workloads.load(), LOADERS),
-        wrk.measure(server, workloads.list(), LISTERS),
-        wrk.measure(server, workloads.commit(), WRITERS),
-        wrk.measure(server, workloads.create(), WRITERS),
-        server.residentMegabytes());
-  }
-
-  /** As a user who has the privileges through a role. */
-  private Pace loadWithGrants() throws IOException {
-    try (Server server = rig.tarn(rig.newFolder(), "--auth")) {
-      String administrator =
-          TOKEN.matcher(server.output()).results().findFirst().orElseThrow().group();
-      server.signIn(administrator);
-      Workloads.iceberg().fill(server, Workloads.TABLES);
-      try (Tarn tarn = Tarn.connect(server.url(), administrator)) {
-        Name user = Name.of("default", "analyst");
-        ObjectRef role = new ObjectRef(ObjectKind.ROLE, Name.of("default", "reader"));
-        ObjectRef catalog = new ObjectRef(ObjectKind.CATALOG, Name.of("default", "main"));
-        tarn.roles().create(role.name(), PrincipalDefinition.EMPTY);
-        tarn.users().create(user, PrincipalDefinition.EMPTY);
-        tarn.users()
-            .alter(user, List.of(new PrincipalChange.Join(ObjectKind.ROLE, role.name().last())));
-        tarn.access()
-            .change(
-                List.of(),
-                Stream.of(Privilege.USE_CATALOG, Privilege.USE_SCHEMA, Privilege.SELECT_TABLE)
-                    .map(privilege -> Grant.allow(catalog, role, privilege))
-                    .toList());
-        Instant expiry = Instant.now().plus(Duration.ofDays(1));
-        server.signIn(
-            tarn.tokens().create(new Tokens.Request(user.last(), false, null, expiry)).secret());
-      }
-      return wrk.measure(server, Workloads.iceberg().load(), LOADERS);
-    }
-  }
-
-  private Pace loadOnPostgres() throws IOException {
-    try (EmbeddedPostgres postgres = EmbeddedPostgres.start();
-        Server server =
-            rig.tarn(rig.newFolder(), "--store", postgres.getJdbcUrl("postgres", "postgres"))) {
-      Workloads.iceberg().fill(server, Workloads.TABLES);
-      return wrk.measure(server, Workloads.iceberg().load(), LOADERS);
+  /** Leaves the server signed in as a user who has the privileges through a role. */
+  private static void fillAndSignIn(Server server) throws IOException {
+    String administrator =
+        TOKEN.matcher(server.output()).results().findFirst().orElseThrow().group();
+    server.signIn(administrator);
+    Workloads.iceberg().fill(server, Workloads.TABLES);
+    try (Tarn tarn = Tarn.connect(server.url(), administrator)) {
+      Name user = Name.of("default", "analyst");
+      ObjectRef role = new ObjectRef(ObjectKind.ROLE, Name.of("default", "reader"));
+      ObjectRef catalog = new ObjectRef(ObjectKind.CATALOG, Name.of("default", "main"));
+      tarn.roles().create(role.name(), PrincipalDefinition.EMPTY);
+      tarn.users().create(user, PrincipalDefinition.EMPTY);
+      tarn.users()
+          .alter(user, List.of(new PrincipalChange.Join(ObjectKind.ROLE, role.name().last())));
+      tarn.access()
+          .change(
+              List.of(),
+              Stream.of(Privilege.USE_CATALOG, Privilege.USE_SCHEMA, Privilege.SELECT_TABLE)
+                  .map(privilege -> Grant.allow(catalog, role, privilege))
+                  .toList());
+      Instant expiry = Instant.now().plus(Duration.ofDays(1));
+      server.signIn(
+          tarn.tokens().create(new Tokens.Request(user.last(), false, null, expiry)).secret());
     }
   }
 
   private static void reportLoad(String protocol, Pace tarn, Pace reference, Baseline floor) {
     String work = "Load, " + protocol;
-    compare(8, work, tarn, reference);
+    Report.againstReference(8, work, List.of(tarn, reference));
     Report.atLeast(0.7, work, tarn.perSecond(), "/s", floor);
     Report.atMost(
         0.5,
@@ -134,10 +134,5 @@ final class RequestsPart {
         tarn.p99Millis(),
         " ms",
         new Baseline("reference", reference.p99Millis()));
-  }
-
-  private static void compare(double times, String work, Pace tarn, Pace reference) {
-    Report.atLeast(
-        times, work, tarn.perSecond(), "/s", new Baseline("reference", reference.perSecond()));
   }
 }

@@ -1,12 +1,13 @@
 package dev.tarn.bench;
 
 import dev.tarn.bench.Report.Baseline;
+import dev.tarn.bench.Wrk.Pace;
+import dev.tarn.bench.Wrk.Work;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.ForkJoinPool;
-import java.util.stream.IntStream;
 
 /** A schema of very many tables against one of 1,000, in a heap of 1 GB. */
 final class ScalePart {
@@ -17,51 +18,44 @@ final class ScalePart {
   private final Rig rig;
   private final Wrk wrk;
 
-  private record Figures(double start, double loads, double pages) {}
-
   ScalePart(Rig rig, Wrk wrk) {
     this.rig = rig;
     this.wrk = wrk;
   }
 
   void run(int tables) throws IOException {
-    Figures few = figures(Workloads.TABLES);
-    Figures many = figures(tables);
+    Path few = fill(Workloads.TABLES);
+    Path many = fill(tables);
     String size = String.format(Locale.US, ", %,d tables", tables);
-    Report.atMost(1.5, "Start" + size, many.start(), " s", new Baseline("at 1,000", few.start()));
-    Report.atLeast(
-        1 / 1.5, "Hot load" + size, many.loads(), "/s", new Baseline("at 1,000", few.loads()));
-    Report.atLeast(
-        1 / 1.5,
-        "A page of a list" + size,
-        many.pages(),
-        "/s",
-        new Baseline("at 1,000", few.pages()));
-  }
-
-  private Figures figures(int tables) throws IOException {
-    Path data = rig.newFolder();
-    try (Server server = rig.tarn(data, SMALL_HEAP)) {
-      server.send(WORKLOADS.schema());
-      ForkJoinPool writers = new ForkJoinPool(WRITERS);
-      writers
-          .submit(
-              () ->
-                  IntStream.range(0, tables)
-                      .parallel()
-                      .forEach(table -> server.send(WORKLOADS.create().on(table))))
-          .join();
-      writers.shutdown();
-    }
-    double start = Rig.median(() -> StartPart.timeToAnswer(rig.tarn(data, SMALL_HEAP)));
-    try (Server server = rig.tarn(data, SMALL_HEAP)) {
+    Report.atMost(1.5, "Start" + size, start(many), " s", new Baseline("at 1,000", start(few)));
+    try (Server small = rig.tarn(few, SMALL_HEAP);
+        Server large = rig.tarn(many, SMALL_HEAP)) {
+      compare("Hot load" + size, WORKLOADS.load(), 16, large, small);
       // A parameter that always differs makes each page come from the store, not from the cache of
       // answers.
       Request page = Request.get(WORKLOADS.list().path() + "&fresh=@U");
-      return new Figures(
-          start,
-          wrk.measure(server, WORKLOADS.load(), 16).perSecond(),
-          wrk.measure(server, page, 4).perSecond());
+      compare("A page of a list" + size, page, 4, large, small);
     }
+  }
+
+  private void compare(String work, Request request, int connections, Server large, Server small)
+      throws IOException {
+    List<Pace> paces =
+        wrk.measure(connections, List.of(new Work(large, request), new Work(small, request)));
+    Baseline atFew = new Baseline("at 1,000", paces.get(1).perSecond());
+    Report.atLeast(1 / 1.5, work, paces.get(0).perSecond(), "/s", atFew);
+  }
+
+  private double start(Path data) throws IOException {
+    return Rig.median(() -> StartPart.timeToAnswer(rig.tarn(data, SMALL_HEAP)));
+  }
+
+  private Path fill(int tables) throws IOException {
+    Path data = rig.newFolder();
+    try (Server server = rig.tarn(data, SMALL_HEAP)) {
+      WORKLOADS.fill(server, Workloads.TABLES);
+      wrk.repeat(WRITERS, new Work(server, WORKLOADS.create()), tables - Workloads.TABLES);
+    }
+    return data;
   }
 }

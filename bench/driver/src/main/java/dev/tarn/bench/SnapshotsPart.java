@@ -2,7 +2,6 @@ package dev.tarn.bench;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.tarn.bench.Report.Baseline;
 import java.io.IOException;
 import java.util.UUID;
 import java.util.stream.IntStream;
@@ -15,45 +14,34 @@ final class SnapshotsPart {
   private final Rig rig;
   private final Wrk wrk;
 
-  private record Figures(double loads, double commits) {}
-
   SnapshotsPart(Rig rig, Wrk wrk) {
     this.rig = rig;
     this.wrk = wrk;
   }
 
   void run() throws IOException {
-    Figures reference = figures(rig.reference(rig.newFolder()), Workloads.reference());
-    Figures tarn = figures(rig.tarn(rig.newFolder()), Workloads.iceberg());
-    Report.atLeast(
-        1,
-        "Load, 5,000 snapshots",
-        tarn.loads(),
-        "/s",
-        new Baseline("reference", reference.loads()));
-    Report.atLeast(
-        1,
-        "Commit, 5,000 snapshots",
-        tarn.commits(),
-        "/s",
-        new Baseline("reference", reference.commits()));
+    try (Server tarn = rig.tarn(rig.newFolder());
+        Server reference = rig.reference(rig.newFolder())) {
+      fill(tarn, Workloads.iceberg());
+      fill(reference, Workloads.reference());
+      Rivals rivals = new Rivals(tarn, reference, 1);
+      Report.againstReference(
+          1, "Load, 5,000 snapshots", wrk.measure(4, rivals.doing(Workloads::load)));
+      Report.againstReference(
+          1, "Commit, 5,000 snapshots", wrk.measure(1, rivals.doing(Workloads::commit)));
+    }
   }
 
-  private Figures figures(Server server, Workloads workloads) throws IOException {
-    try (server) {
-      workloads.fill(server, 1);
-      for (int first = 1; first <= SNAPSHOTS; first += PER_COMMIT) {
-        String updates =
-            IntStream.range(first, first + PER_COMMIT)
-                .mapToObj(SnapshotsPart::append)
-                .collect(joining(","));
-        server.send(
-            Request.post(workloads.load().path(), "{'requirements':[],'updates':[" + updates + "]}")
-                .on(0));
-      }
-      return new Figures(
-          wrk.measure(server, workloads.load(), 4, 1).perSecond(),
-          wrk.measure(server, workloads.commit(), 1, 1).perSecond());
+  private static void fill(Server server, Workloads workloads) {
+    workloads.fill(server, 1);
+    for (int first = 1; first <= SNAPSHOTS; first += PER_COMMIT) {
+      String updates =
+          IntStream.range(first, first + PER_COMMIT)
+              .mapToObj(SnapshotsPart::append)
+              .collect(joining(","));
+      server.send(
+          Request.post(workloads.load().path(), "{'requirements':[],'updates':[" + updates + "]}")
+              .on(0));
     }
   }
 

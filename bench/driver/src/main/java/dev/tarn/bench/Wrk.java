@@ -4,34 +4,63 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Drives a server with wrk, first to warm it up and then to measure it. */
+/** Drives servers with wrk, first to warm them up and then to measure them. */
 record Wrk(Path script, int warmupSeconds, int seconds) {
   private static final Pattern DONE = Pattern.compile("done (\\d+) (\\d+) (\\d+) (\\d+)");
+  private static final int ROUNDS = 5;
 
-  /** What a server managed. */
-  record Pace(double perSecond, double p99Millis, long requests, long errors) {}
+  /** What a server managed. Requests that failed do not count. */
+  record Pace(double perSecond, double p99Millis) {}
 
-  Pace measure(Server server, Request request, int connections) throws IOException {
-    return measure(server, request, connections, Workloads.TABLES);
-  }
-
-  /** Requests that fail do not count. */
-  Pace measure(Server server, Request request, int connections, int tables) throws IOException {
-    drive(server, request, connections, tables, warmupSeconds);
-    Pace pace = drive(server, request, connections, tables, seconds);
-    if (pace.errors() > 0) {
-      System.err.printf(
-          "%s of %s requests failed: %s %s%n",
-          pace.errors(), pace.requests(), request.method(), request.path());
+  /** One kind of request to one server, on the first so many of its tables. */
+  record Work(Server server, Request request, int tables) {
+    Work(Server server, Request request) {
+      this(server, request, Workloads.TABLES);
     }
-    return pace;
   }
 
-  private Pace drive(Server server, Request request, int connections, int tables, int time)
-      throws IOException {
+  /**
+   * The medians of each work, in their order. They take turns, because the speed of a shared
+   * machine drifts by more than many of the differences between them.
+   */
+  List<Pace> measure(int connections, List<Work> works) throws IOException {
+    List<List<Pace>> rounds = new ArrayList<>();
+    for (Work work : works) {
+      drive(work, connections, warmupSeconds);
+      rounds.add(new ArrayList<>());
+    }
+    for (int round = 0; round < ROUNDS; round++) {
+      for (int i = 0; i < works.size(); i++) {
+        rounds.get(i).add(drive(works.get(i), connections, seconds));
+      }
+    }
+    return rounds.stream()
+        .map(paces -> new Pace(median(paces, Pace::perSecond), median(paces, Pace::p99Millis)))
+        .toList();
+  }
+
+  /** Goes on until so many requests have succeeded, and for a moment longer. */
+  void repeat(int connections, Work work, long times) throws IOException {
+    for (double done = 0; done < times; ) {
+      double perSecond = drive(work, connections, seconds).perSecond();
+      if (perSecond == 0) {
+        throw new IOException("No request succeeds: " + work.request().path());
+      }
+      done += perSecond * seconds;
+    }
+  }
+
+  private static double median(List<Pace> paces, ToDoubleFunction<Pace> figure) {
+    return paces.stream().mapToDouble(figure).sorted().toArray()[paces.size() / 2];
+  }
+
+  private Pace drive(Work work, int connections, int time) throws IOException {
+    Server server = work.server();
+    Request request = work.request();
     List<String> command =
         new ArrayList<>(
             List.of(
@@ -56,7 +85,7 @@ record Wrk(Path script, int warmupSeconds, int seconds) {
             request.method(),
             request.path(),
             request.body(),
-            Integer.toString(tables),
+            Integer.toString(work.tables()),
             stamp));
     String output = Rig.run(command);
     Matcher done = DONE.matcher(output);
@@ -65,10 +94,12 @@ record Wrk(Path script, int warmupSeconds, int seconds) {
     }
     long requests = Long.parseLong(done.group(1));
     long errors = Long.parseLong(done.group(4));
+    if (errors > 0) {
+      System.err.printf(
+          "%s of %s requests failed: %s %s%n", errors, requests, request.method(), request.path());
+    }
     return new Pace(
         (requests - errors) * 1e6 / Long.parseLong(done.group(2)),
-        Long.parseLong(done.group(3)) / 1e3,
-        requests,
-        errors);
+        Long.parseLong(done.group(3)) / 1e3);
   }
 }
