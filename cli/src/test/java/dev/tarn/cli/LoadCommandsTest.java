@@ -78,6 +78,16 @@ class LoadCommandsTest {
   }
 
   @Test
+  void aFlagForReadingAFileIsRefusedWithoutOne() {
+    shell.run("table create main.default.t --columns 'id INT' --trim").misused("--trim says how");
+    shell.run("table create main.default.t --columns 'id INT'").succeeded();
+
+    shell.run("table write main.default.t --delimiter tab").misused("--delimiter says how");
+
+    assertThat(shell.rows("main.default.t")).isEmpty();
+  }
+
+  @Test
   void anOverwriteReplacesTheRowsUnlessItFails() {
     shell.pipe("id\n1\n", "table create main.default.t --from -").succeeded();
     String overwrite = "table write main.default.t --mode overwrite";

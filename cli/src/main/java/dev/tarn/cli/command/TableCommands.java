@@ -24,6 +24,7 @@ import dev.tarn.toolkit.input.Source;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -60,6 +61,7 @@ public final class TableCommands {
     Name fullName = name.in(flags.metalake());
     TableDefinition declared = table.definition(console);
     String from = table.from();
+    requireFileFor(dialect, from);
     flags.run(
         console,
         tarn -> {
@@ -77,6 +79,13 @@ public final class TableCommands {
           }
           print(created, flags);
         });
+  }
+
+  private static void requireFileFor(Dialect dialect, @Nullable String from) {
+    Optional<String> flag = dialect.givenFlag();
+    if (from == null && flag.isPresent()) {
+      throw new UsageException(flag.get() + " says how to read a file, so it needs --from.");
+    }
   }
 
   @Command(description = "Show a table and its columns.")
@@ -211,6 +220,7 @@ public final class TableCommands {
           TableLoader.Mode mode,
       @Mixin Dialect dialect,
       @Mixin SharedFlags flags) {
+    requireFileFor(dialect, from);
     if (from == null && mode == TableLoader.Mode.OVERWRITE) {
       throw new UsageException("--mode OVERWRITE needs --from: sample rows replace no real ones.");
     }

@@ -1,17 +1,23 @@
 package dev.tarn.toolkit.input;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.toolkit.value.DateOrder;
 import dev.tarn.toolkit.value.DecimalMark;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.apache.commons.text.StringTokenizer;
 import org.apache.commons.text.matcher.StringMatcherFactory;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 import picocli.CommandLine.TypeConversionException;
 
 /** The flags that say how a file is written. What they leave open is worked out from the file. */
@@ -90,6 +96,8 @@ public final class Dialect {
   /** Set for a table's own files, which engines write without a header unless told otherwise. */
   boolean headerOptional;
 
+  @Spec private @Nullable CommandSpec spec;
+
   /** Reads flags as a shell would split them: at spaces outside quotes. */
   public static Dialect parse(String flags) {
     StringTokenizer words =
@@ -105,6 +113,15 @@ public final class Dialect {
       throw new InvalidArgumentException(String.valueOf(e.getMessage()), e);
     }
     return dialect;
+  }
+
+  /** One of these flags that the command line has. */
+  public Optional<String> givenFlag() {
+    CommandSpec own = requireNonNull(spec, "The flags were not parsed");
+    return own.commandLine().getParseResult().matchedOptions().stream()
+        .map(OptionSpec::longestName)
+        .filter(own.optionsMap()::containsKey)
+        .findFirst();
   }
 
   public Dialect withOptionalHeader() {
