@@ -7,8 +7,11 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.io.TempDir;
@@ -60,17 +63,13 @@ class InterruptedLoadTest {
   }
 
   private Process start(String command) throws IOException {
-    Stream<String> java =
-        Stream.of(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-XX:TieredStopAtLevel=1",
-            "-Dtarn.terminals=2",
-            "-cp",
-            System.getProperty("java.class.path"),
-            Main.class.getName(),
-            "--data=data");
-    return new ProcessBuilder(Stream.concat(java, Stream.of(Shell.words(command))).toList())
-        .directory(folder.toFile())
-        .start();
+    List<String> words = new ArrayList<>();
+    words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    // These keep a newer Java from warning on standard error.
+    words.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
+    words.addAll(List.of("-Dtarn.terminals=2", "-cp", System.getProperty("java.class.path")));
+    words.addAll(List.of(Main.class.getName(), "--data=data"));
+    words.addAll(List.of(Shell.words(command)));
+    return new ProcessBuilder(words).directory(folder.toFile()).start();
   }
 }
