@@ -46,6 +46,7 @@ final class MariaDbService extends SqlService {
                   .setPort(port)
                   .setBaseDir(folder.resolve("base").toFile())
                   .setDataDir(folder.resolve("data").toFile())
+                  .setTmpDir(folder.resolve("tmp").toString())
                   .setDeletingTemporaryBaseAndDataDirsOnShutdown(false)
                   .setSecurityDisabled(false)
                   .addArg("--user=" + System.getProperty("user.name"))
