@@ -39,7 +39,7 @@ record TableWriter(Workspace workspace, Estate estate) {
               List<Plan> plans = planner.get();
               plans.forEach(estate.places().apply(workspace)::require);
               List<Node> written = commit(plans);
-              plans.forEach(plan -> plan.draft().tidy());
+              plans.forEach(plan -> plan.draft().tidy(plan.body().managed()));
               return written;
             });
   }

@@ -58,6 +58,10 @@ public interface Draft {
   /** Removes what was written, now that the store is known not to have taken it. Never fails. */
   default void discard() {}
 
-  /** Removes what the commit has made obsolete. Never fails. */
-  default void tidy() {}
+  /**
+   * Removes what the commit has made obsolete. Never fails.
+   *
+   * @param managed whether the table's folder is Tarn's
+   */
+  default void tidy(boolean managed) {}
 }

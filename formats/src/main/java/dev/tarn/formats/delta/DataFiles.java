@@ -150,4 +150,9 @@ final class DataFiles implements PartitionFiles<List<@Nullable String>> {
                   add.indexOf("stats"), statistics.toJson())));
     }
   }
+
+  /** Whether a file has a name that this class gives. */
+  static boolean isOwnName(String name) {
+    return name.matches("part-\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}\\.parquet");
+  }
 }

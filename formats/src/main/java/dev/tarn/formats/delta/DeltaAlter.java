@@ -89,7 +89,7 @@ final class DeltaAlter implements Draft {
   }
 
   @Override
-  public void tidy() {
+  public void tidy(boolean managed) {
     commit.runHooks();
   }
 

@@ -36,8 +36,13 @@ final class DeltaWrite implements Write {
 
   /** Starts a write. If there is no log, its commit is the one that makes it. */
   static Write begin(
-      DeltaLog log, Mode mode, boolean hasLog, TableDefinition loaded, WriteLimits limits) {
+      DeltaLog log, Mode mode, boolean hasLog, TableDefinition loaded, WriteLimits limits)
+      throws IOException {
     Optional<Commit> creation = hasLog ? Optional.empty() : NewTable.prepare(log, loaded);
+    if (creation.isPresent()) {
+      // Another first writer may be at work, or may have been killed.
+      NewTable.refuseStrayFiles(log.folder(), DataFiles::isOwnName);
+    }
     return new DeltaWrite(
         log,
         mode,

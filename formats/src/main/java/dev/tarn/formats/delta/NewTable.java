@@ -8,6 +8,7 @@ import dev.tarn.api.type.Expression;
 import dev.tarn.formats.rows.Failures;
 import dev.tarn.formats.storage.DurableFiles;
 import dev.tarn.formats.storage.Places;
+import dev.tarn.formats.storage.StrayFiles;
 import io.delta.kernel.TableManager;
 import io.delta.kernel.Transaction;
 import io.delta.kernel.commit.CommitMetadata;
@@ -27,6 +28,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +48,7 @@ final class NewTable {
   static void create(DeltaLog log, TableDefinition definition) throws IOException {
     Optional<Commit> commit = prepare(log, definition);
     if (commit.isPresent()) {
+      refuseStrayFiles(log.folder(), name -> false);
       List<Path> folders = DurableFiles.createFolders(log.folder().path());
       try {
         commit.get().attempt(List.of());
@@ -89,6 +92,17 @@ final class NewTable {
       return Optional.empty();
     } catch (KernelException | IllegalArgumentException | UnsupportedOperationException e) {
       throw new InvalidArgumentException(Failures.reason(e), e);
+    }
+  }
+
+  /** Refuses a folder with files in it, unless they are of a log that has just appeared. */
+  static void refuseStrayFiles(LogFolder folder, Predicate<String> own) throws IOException {
+    try {
+      StrayFiles.refuse(folder.table(), own);
+    } catch (InvalidArgumentException e) {
+      if (!folder.holdsTable()) {
+        throw e;
+      }
     }
   }
 

@@ -11,6 +11,9 @@ import dev.tarn.core.format.Removal;
 import dev.tarn.core.format.TableState;
 import dev.tarn.core.storage.Location;
 import dev.tarn.formats.storage.Places;
+import dev.tarn.formats.storage.StrayFiles;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -58,6 +61,11 @@ public final class IcebergFormat implements DocumentFormat {
   public Draft create(TableDefinition declared, Location location) {
     if (declared.columns().isEmpty() || Adoption.findsTable(places, location)) {
       return Draft.of(register(declared, location));
+    }
+    // A table that was dropped here has left its metadata, and does not stand in a new one's way.
+    Path folder = places.path(location);
+    if (!Files.isDirectory(folder.resolve("metadata"))) {
+      StrayFiles.refuse(folder, name -> false);
     }
     return Failures.explained(
         () -> MetadataDraft.of(files, null, NewTables.of(declared, location)));

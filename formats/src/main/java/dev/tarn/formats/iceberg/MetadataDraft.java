@@ -6,11 +6,11 @@ import dev.tarn.formats.storage.DurableFiles;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.iceberg.MetadataUpdate;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
@@ -19,8 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A table's next metadata file. */
 final class MetadataDraft implements Draft {
-  private static final Pattern NUMBERED = Pattern.compile(".*/v?(\\d{1,9})[-.][^/]*");
-
   private final MetadataFiles files;
   private final @Nullable TableMetadata base;
   private final MetadataFiles.File next;
@@ -45,7 +43,7 @@ final class MetadataDraft implements Draft {
             Locale.ROOT,
             "%s/%05d-%s%s",
             MetadataText.folder(next.location(), next.properties()),
-            base == null ? 0 : numberOf(base.metadataFileLocation()) + 1,
+            base == null ? 0 : MetadataFiles.numberOf(base.metadataFileLocation()) + 1,
             UUID.randomUUID(),
             TableMetadataParser.getFileExtension(codec));
     MetadataText.pathOf(files.places(), name);
@@ -78,30 +76,38 @@ final class MetadataDraft implements Draft {
   }
 
   @Override
-  public void tidy() {
+  public void tidy(boolean managed) {
     if (base == null) {
       return;
     }
     files.forget(base.metadataFileLocation());
     TableMetadata metadata = next.metadata();
-    if (metadata.propertyAsBoolean(TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, false)) {
-      Set<String> kept =
-          metadata.previousFiles().stream()
-              .map(TableMetadata.MetadataLogEntry::file)
-              .collect(Collectors.toSet());
-      // A registered table's log can name any file at all.
-      Pattern own =
-          Pattern.compile(
-              Pattern.quote(MetadataText.folder(base.location(), base.properties())) + "/[^/]+");
-      base.previousFiles().stream()
-          .map(TableMetadata.MetadataLogEntry::file)
-          .filter(
-              file ->
-                  !kept.contains(file)
-                      && own.matcher(file).matches()
-                      && MetadataText.isMetadataFile(file))
-          .forEach(files::delete);
+    if (!metadata.propertyAsBoolean(
+        TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, managed)) {
+      return;
     }
+    String folder = MetadataText.folder(base.location(), base.properties());
+    Set<String> kept = logOf(metadata).collect(Collectors.toSet());
+    // A registered table's log can name any file at all.
+    List<String> left =
+        logOf(base)
+            .filter(
+                file ->
+                    !kept.contains(file)
+                        && file.startsWith(folder + "/")
+                        && file.lastIndexOf('/') == folder.length()
+                        && MetadataText.isMetadataFile(file))
+            .toList();
+    left.forEach(files::delete);
+    if (managed
+        && !left.isEmpty()
+        && folder.equals(MetadataText.folder(base.location(), Map.of()))) {
+      files.sweepOnce(folder, kept.stream().mapToInt(MetadataFiles::numberOf).min().orElse(0));
+    }
+  }
+
+  private static Stream<String> logOf(TableMetadata metadata) {
+    return metadata.previousFiles().stream().map(TableMetadata.MetadataLogEntry::file);
   }
 
   private static boolean isRoutine(MetadataUpdate update) {
@@ -109,10 +115,5 @@ final class MetadataDraft implements Draft {
         || update instanceof MetadataUpdate.SetSnapshotRef
         || update instanceof MetadataUpdate.SetProperties
         || update instanceof MetadataUpdate.RemoveProperties;
-  }
-
-  private static int numberOf(String file) {
-    Matcher numbered = NUMBERED.matcher(file);
-    return numbered.matches() ? Integer.parseInt(numbered.group(1)) : -1;
   }
 }

@@ -16,7 +16,12 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Collections;
 import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +34,9 @@ import org.slf4j.LoggerFactory;
  */
 final class MetadataFiles {
   private static final Logger LOG = LoggerFactory.getLogger(MetadataFiles.class);
+  private static final Pattern NUMBERED = Pattern.compile(".*/v?(\\d{1,9})[-.][^/]*");
   private static final long CACHED_BYTES = 32 << 20;
+  private static final int SWEPT_FOLDERS = 10_000;
 
   /** About what parsed metadata takes, besides what grows with its text. */
   private static final int OVERHEAD = 12 << 10;
@@ -40,6 +47,14 @@ final class MetadataFiles {
           .weigher((String name, File file) -> OVERHEAD + 2 * file.document.text().length())
           .executor(Runnable::run)
           .build();
+
+  private final Set<String> swept =
+      Collections.newSetFromMap(
+          Caffeine.newBuilder()
+              .maximumSize(SWEPT_FOLDERS)
+              .executor(Runnable::run)
+              .<String, Boolean>build()
+              .asMap());
 
   private final Places places;
 
@@ -131,5 +146,36 @@ final class MetadataFiles {
     } catch (IOException | TarnException e) {
       LOG.debug("Could not delete {}", name, e);
     }
+  }
+
+  /**
+   * Deletes the files of a folder that are numbered below {@code first}: those that piled up while
+   * the table kept them, or that a crash left. One listing finds them all, so it is not repeated.
+   */
+  void sweepOnce(String folder, int first) {
+    if (!swept.add(folder)) {
+      return;
+    }
+    try {
+      in(folder).stream().filter(file -> numberOf(file) < first).forEach(this::delete);
+    } catch (IOException | TarnException e) {
+      LOG.debug("Could not list {}", folder, e);
+    }
+  }
+
+  /** The numbered metadata files of a folder. */
+  List<String> in(String folder) throws IOException {
+    try (Stream<Path> files = Files.list(MetadataText.pathOf(places, folder))) {
+      return files
+          .map(file -> folder + "/" + file.getFileName())
+          .filter(file -> MetadataText.isMetadataFile(file) && numberOf(file) >= 0)
+          .toList();
+    }
+  }
+
+  /** The number that a file's name starts with, or -1. */
+  static int numberOf(String file) {
+    Matcher numbered = NUMBERED.matcher(file);
+    return numbered.matches() ? Integer.parseInt(numbered.group(1)) : -1;
   }
 }

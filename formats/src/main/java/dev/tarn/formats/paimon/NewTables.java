@@ -8,6 +8,7 @@ import dev.tarn.core.format.Draft;
 import dev.tarn.core.format.TableState;
 import dev.tarn.core.storage.Location;
 import dev.tarn.formats.storage.Places;
+import dev.tarn.formats.storage.StrayFiles;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.paimon.catalog.CatalogUtils;
@@ -43,6 +44,7 @@ final class NewTables {
     if (schema.fields().isEmpty() || folder.schemas().latest().isPresent()) {
       return Draft.of(adopt(planned.definition(), folder));
     }
+    StrayFiles.refuse(places.path(location), name -> false);
     return FileDraft.of(folder, planned, () -> folder.schemas().createTable(schema));
   }
 

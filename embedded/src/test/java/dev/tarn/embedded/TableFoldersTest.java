@@ -1,0 +1,115 @@
+package dev.tarn.embedded;
+
+import static dev.tarn.embedded.TestLakehouse.COLUMNS;
+import static dev.tarn.embedded.TestLakehouse.SCHEMA;
+import static dev.tarn.embedded.TestLakehouse.folderOf;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tarn.api.Change;
+import dev.tarn.api.Name;
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.rows.Row;
+import dev.tarn.api.table.TableDefinition;
+import dev.tarn.api.table.TableInfo;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A table's folder holds the table's files and no others. */
+class TableFoldersTest {
+  private static final Name NAME = SCHEMA.child("t");
+  private static final String DELETES = "write.metadata.delete-after-commit.enabled";
+
+  @TempDir Path folder;
+  private TestLakehouse lake;
+
+  @BeforeEach
+  void open() {
+    lake = new TestLakehouse(folder, 0);
+  }
+
+  @AfterEach
+  void close() {
+    lake.close();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"delta", "iceberg", "paimon"})
+  void aNewTableIsRefusedOverFilesThatItWouldNotKnow(String format) throws IOException {
+    Path files = folder.resolve("export");
+    Path rows = Files.createDirectories(files.resolve("_day=1")).resolve("a.parquet");
+    Files.writeString(rows, "rows");
+    Files.writeString(files.resolve("_SUCCESS"), "");
+    TableDefinition definition = TableDefinition.of(format, COLUMNS).withLocation(files.toString());
+
+    assertThatThrownBy(() -> lake.tarn.tables().create(NAME, definition))
+        .isInstanceOf(InvalidArgumentException.class)
+        .hasMessageContainingAll("a.parquet", "--format PARQUET");
+    assertThat(files.toFile().list()).containsOnly("_day=1", "_SUCCESS");
+
+    Files.delete(rows);
+    assertThat(folderOf(lake.tarn.tables().create(NAME, definition))).isEqualTo(files);
+  }
+
+  @Test
+  void theFirstWriteToARegisteredDeltaTableStartsNoLogOverOtherFiles() throws IOException {
+    Path files = Files.createDirectory(folder.resolve("export"));
+    Files.writeString(files.resolve("a.parquet"), "rows");
+    TableInfo table =
+        lake.tarn
+            .tables()
+            .register(NAME, TableDefinition.of("delta", COLUMNS).withLocation(files.toString()));
+
+    assertThatThrownBy(() -> lake.tarn.rows(table).append(List.of(Row.of(1L)).iterator()))
+        .hasMessageContaining("a.parquet");
+    assertThat(files.toFile().list()).containsOnly("a.parquet");
+  }
+
+  @Test
+  void aManagedIcebergTableKeepsOnlyTheMetadataFilesOfItsLog() {
+    Path metadata = createIceberg(null, Map.of());
+    commit(6);
+    assertThat(metadata.toFile().list()).hasSize(3);
+  }
+
+  @Test
+  void theMetadataFilesThatATableSaidToKeepGoOnceItStopsSayingSo() {
+    Path metadata = createIceberg(null, Map.of(DELETES, "false"));
+    commit(6);
+    assertThat(metadata.toFile().list()).hasSize(7);
+
+    lake.tarn.tables().alter(NAME, List.of(Change.removeProperty(DELETES)));
+    assertThat(metadata.toFile().list()).hasSize(3);
+  }
+
+  @Test
+  void anExternalIcebergTableKeepsItsMetadataFiles() {
+    Path metadata = createIceberg(folder.resolve("external").toString(), Map.of());
+    commit(6);
+    assertThat(metadata.toFile().list()).hasSize(7);
+  }
+
+  private Path createIceberg(String location, Map<String, String> properties) {
+    Map<String, String> all = new HashMap<>(properties);
+    all.put("write.metadata.previous-versions-max", "2");
+    TableDefinition definition =
+        TableDefinition.of("iceberg", COLUMNS).withLocation(location).withProperties(all);
+    return folderOf(lake.tarn.tables().create(NAME, definition)).resolve("metadata");
+  }
+
+  private void commit(int times) {
+    for (int i = 0; i < times; i++) {
+      lake.tarn.tables().alter(NAME, List.of(Change.setProperty("n", Integer.toString(i))));
+    }
+  }
+}
