@@ -8,6 +8,7 @@ import dev.tarn.api.error.NotFoundException;
 import dev.tarn.api.error.StorageException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.core.store.Body;
+import dev.tarn.core.store.ChangeWatch;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.StoreReader;
 import java.util.ArrayList;
@@ -90,6 +91,7 @@ record Attachments(Router router) {
   void dropping(ObjectRef object, Runnable drop) {
     Optional<Site> before = ifAttachedByName(object);
     drop.run();
+    ChangeWatch.changed();
     before.ifPresent(from -> router.workspace().edit(edit -> move(edit, from, Optional.empty())));
   }
 

@@ -3,6 +3,7 @@ package dev.tarn.core;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.core.store.Body;
+import dev.tarn.core.store.ChangeWatch;
 import java.util.Map;
 
 /**
@@ -18,7 +19,9 @@ record Notes(Workspace workspace, Node catalog) {
         .orElseGet(() -> blank(kind));
   }
 
+  /** Follows a change that the source has made. */
   void write(Name name, Body.Note note) {
+    ChangeWatch.changed();
     if (!note.equals(read(note.kind(), name))) {
       workspace.edit(edit -> replace(edit, keyOf(note.kind(), name), note));
     }

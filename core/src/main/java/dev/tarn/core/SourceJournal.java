@@ -8,6 +8,7 @@ import dev.tarn.api.activity.Event;
 import dev.tarn.api.error.StorageException;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.core.store.ChangeWatch;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -55,6 +56,7 @@ record SourceJournal(Router router) {
 
   private void record(
       Event.Action action, ObjectKind kind, Name name, Supplier<List<Difference>> differences) {
+    ChangeWatch.changed();
     try {
       if (router.isFederated(name)) {
         Site site = Site.in(router.workspace().tree().catalog(name.prefix(2)), kind, name);

@@ -9,6 +9,7 @@ import dev.tarn.api.error.TarnException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.core.format.TableState;
 import dev.tarn.core.store.Body;
+import dev.tarn.core.store.ChangeWatch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -75,6 +76,7 @@ record TableWriter(Workspace workspace, Estate estate) {
   private Node writeFiles(Plan plan) {
     Node before = requireNonNull(plan.before());
     Body body = plan.body().withState(plan.draft().write());
+    ChangeWatch.changed();
     try {
       return workspace.edit(
           edit -> edit.touch(edit.tree().byId(ObjectKind.TABLE, plan.id()), body));

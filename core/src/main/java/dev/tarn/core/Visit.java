@@ -12,6 +12,7 @@ import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.core.source.Found;
 import dev.tarn.core.source.Source;
 import dev.tarn.core.store.Body;
+import dev.tarn.core.store.ChangeWatch;
 import dev.tarn.core.store.Slot;
 import java.time.Instant;
 import java.util.List;
@@ -76,7 +77,9 @@ record Visit(Workspace workspace, Node catalog, Source source, NameLocks locks) 
 
   /** Few sources can refuse a change that rests on an old state, so Tarn's own go one at a time. */
   <T> T changing(ObjectKind kind, Name name, Supplier<T> change) {
-    return locks.holding(List.of(Slot.of(catalog.id(), kind, name.toString())), change);
+    T changed = locks.holding(List.of(Slot.of(catalog.id(), kind, name.toString())), change);
+    ChangeWatch.changed();
+    return changed;
   }
 
   Notes notes() {

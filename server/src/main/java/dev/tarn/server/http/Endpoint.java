@@ -6,6 +6,7 @@ import dev.tarn.api.error.StorageException;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.api.error.UnavailableException;
 import dev.tarn.core.Caller;
+import dev.tarn.core.store.ChangeWatch;
 import dev.tarn.core.store.Evidence;
 import dev.tarn.server.auth.Authenticator;
 import io.vertx.core.Future;
@@ -182,7 +183,12 @@ final class Endpoint {
               ? Caller.nobody(protocol.name())
               : services.authenticator().caller(token(exchange.request()), protocol.name());
       user = caller.user();
-      return new Outcome(handler.apply(new Call(services, caller, parts)), user);
+      Call call = new Call(services, caller, parts);
+      return new Outcome(
+          route.method().equals(HttpMethod.GET)
+              ? handler.apply(call)
+              : ChangeWatch.over(() -> handler.apply(call)),
+          user);
     } catch (StorageException | OutcomeUnknownException | InternalException e) {
       LOG.error("Request {}, {}: {}", exchange.id(), operation.route(), e.getMessage());
       LOG.debug("The cause", e);

@@ -70,16 +70,20 @@ final class Cluster implements AutoCloseable {
   }
 
   void startDatabase() throws IOException {
-    postgres =
-        EmbeddedPostgres.builder()
-            .setPort(port)
-            .setDataDirectory(folder.resolve("postgres"))
-            .setCleanDataDirectory(false)
-            .setPGStartupWait(Duration.ofMinutes(1))
-            .setServerConfig("listen_addresses", "127.0.0.1")
-            .setServerConfig("unix_socket_directories", "")
-            .start();
+    postgres = postgres(folder.resolve("postgres"), port);
     port = postgres.getPort();
+  }
+
+  /** Starts a server on the data in a folder, which may be new. Port 0 is any free one. */
+  static EmbeddedPostgres postgres(Path data, int port) throws IOException {
+    return EmbeddedPostgres.builder()
+        .setPort(port)
+        .setDataDirectory(data)
+        .setCleanDataDirectory(false)
+        .setPGStartupWait(Duration.ofMinutes(1))
+        .setServerConfig("listen_addresses", "127.0.0.1")
+        .setServerConfig("unix_socket_directories", "")
+        .start();
   }
 
   void run(String sql) throws SQLException {

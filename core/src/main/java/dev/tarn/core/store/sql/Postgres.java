@@ -19,18 +19,31 @@ import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A PostgreSQL database, shared by any number of processes. Their writers take turns by locking the
  * table {@code head}, whose one row has the store's format and counts its commits.
  */
 final class Postgres implements Database {
+  private static final Logger LOG = LoggerFactory.getLogger(Postgres.class);
   private static final String DRIVER = "org.postgresql.Driver";
-  private static final int CONNECTIONS = 10;
+  private static final String READ_ONLY = "25006";
+  private static final int CONNECTIONS = 9;
   private static final int LOCK_HOLDERS = 16;
   private static final Duration PATIENCE = Duration.ofSeconds(3);
+
+  /** How long a statement's answer may take, even if the database answers others. */
+  private static final Duration ANSWER = Duration.ofSeconds(15);
+
+  /** The same for a statement that waits for a lock: longer than the session's lock_timeout. */
+  static final Duration LOCK_ANSWER = Duration.ofSeconds(35);
 
   /** Any number will do that nothing else in the database locks. */
   private static final long MIGRATION_LOCK = 0x7461726e_00000001L;
@@ -53,6 +66,8 @@ final class Postgres implements Database {
   /** Apart from the others, which those who hold locks need to get on. */
   private final HikariDataSource lockHolders;
 
+  private final Set<SqlConnection> lent = ConcurrentHashMap.newKeySet();
+  private final PostgresWatch watch;
   private final PostgresPeers peers;
 
   private Postgres(String url) {
@@ -64,13 +79,16 @@ final class Postgres implements Database {
     }
     this.pool = pool(url, "tarn-store", CONNECTIONS);
     this.lockHolders = pool(url, "tarn-locks", LOCK_HOLDERS);
+    this.watch = new PostgresWatch(url, settings(), this::cutConnections);
     this.peers = new PostgresPeers(this);
   }
 
   static Postgres open(String url) {
     Postgres database = new Postgres(url);
     try {
-      database.writing(database::migrate);
+      database.watch.start();
+      database.writing(
+          connection -> connection.waiting(Duration.ZERO, () -> database.migrate(connection)));
       database.peers.await();
       return database;
     } catch (RuntimeException e) {
@@ -119,7 +137,8 @@ final class Postgres implements Database {
 
   @Override
   public void begin(SqlConnection connection) {
-    connection.script("BEGIN; LOCK TABLE head IN EXCLUSIVE MODE");
+    connection.waiting(
+        LOCK_ANSWER, () -> connection.script("BEGIN; LOCK TABLE head IN EXCLUSIVE MODE"));
   }
 
   @Override
@@ -152,7 +171,8 @@ final class Postgres implements Database {
     // long.
     boolean away =
         cause instanceof SQLTransientConnectionException
-            || state.matches("(08|53|57)...|25006|25P03|55P03|");
+            || state.matches("(08|53|57)...|25P03|55P03|")
+            || state.equals(READ_ONLY);
     return away
         ? new UnavailableException(
             "The store %s is not available: %s".formatted(name, problem), failure)
@@ -175,7 +195,8 @@ final class Postgres implements Database {
   @Override
   public void close() {
     try (pool;
-        lockHolders) {
+        lockHolders;
+        watch) {
       peers.close();
     }
   }
@@ -207,12 +228,59 @@ final class Postgres implements Database {
     }
   }
 
-  private static <T> T borrowing(HikariDataSource from, Function<SqlConnection, T> work) {
-    try (Connection connection = from.getConnection()) {
-      return work.apply(new SqlConnection(connection));
+  private <T> T borrowing(HikariDataSource from, Function<SqlConnection, T> work) {
+    try {
+      watch.requireAvailable();
+      Connection borrowed = from.getConnection();
+      SqlConnection connection = new SqlConnection(borrowed);
+      lent.add(connection);
+      try {
+        // An outage that began during the wait has not cut this connection.
+        watch.requireAvailable();
+        return work.apply(connection);
+      } catch (SqlConnection.Failed e) {
+        // Behind a load balancer, only some connections may lead to a demoted primary.
+        if (e.state().equals(READ_ONLY)) {
+          from.evictConnection(borrowed);
+        }
+        throw e;
+      } finally {
+        lent.remove(connection);
+        giveBack(borrowed);
+      }
     } catch (SQLException e) {
       throw new SqlConnection.Failed(e);
     }
+  }
+
+  /** The work's outcome stands, even if its connection was cut meanwhile. */
+  private static void giveBack(Connection connection) {
+    try {
+      connection.close();
+    } catch (SQLException e) {
+      LOG.debug("A connection was lost while it was lent", e);
+    }
+  }
+
+  /** Ends every wait for the database, and lets the next connections find the primary anew. */
+  private void cutConnections() {
+    lent.forEach(SqlConnection::abort);
+    pool.getHikariPoolMXBean().softEvictConnections();
+    lockHolders.getHikariPoolMXBean().softEvictConnections();
+  }
+
+  /** What the URL says of any of these wins. */
+  private static Properties settings() {
+    Properties settings = new Properties();
+    settings.put("ApplicationName", "tarn");
+    settings.put("socketTimeout", Long.toString(ANSWER.toSeconds()));
+    settings.put("tcpKeepAlive", "true");
+    settings.put("targetServerType", "primary");
+    // All of a URL's hosts share one connectTimeout, so a dead one must not always be tried first,
+    // nor again soon. Once no host is known to be the primary, the driver tries them all anyway.
+    settings.put("loadBalanceHosts", "true");
+    settings.put("hostRecheckSeconds", "3600");
+    return settings;
   }
 
   private static HikariDataSource pool(String url, String name, int size) {
@@ -226,9 +294,7 @@ final class Postgres implements Database {
     config.setValidationTimeout(PATIENCE.toMillis() / 2);
     config.setInitializationFailTimeout(-1);
     config.setConnectionInitSql(SESSION);
-    config.addDataSourceProperty("ApplicationName", "tarn");
-    config.addDataSourceProperty("socketTimeout", "60");
-    config.addDataSourceProperty("tcpKeepAlive", "true");
+    config.setDataSourceProperties(settings());
     return new HikariDataSource(config);
   }
 

@@ -58,10 +58,15 @@ final class PostgresPeers implements Peers {
    */
   private long seen = -1;
 
+  /** When the server that {@link #seen} came from was started. */
+  private String serverStart = "";
+
   /** A row as others may have it in their caches. */
   record Touched(UUID id, Slot slot) {}
 
   private record Commit(long number, String touched) {}
+
+  private record Head(long commits, String serverStart) {}
 
   PostgresPeers(Postgres database) {
     this.database = database;
@@ -121,12 +126,7 @@ final class PostgresPeers implements Peers {
           connection -> {
             try {
               connection.script("BEGIN; SET LOCAL idle_in_transaction_session_timeout = '10min'");
-              keys.stream()
-                  .map(key -> UUID.nameUUIDFromBytes(key.getBytes(UTF_8)).getLeastSignificantBits())
-                  .distinct()
-                  .sorted()
-                  .forEach(
-                      key -> connection.query("SELECT pg_advisory_xact_lock(?)", row -> true, key));
+              connection.waiting(Postgres.LOCK_ANSWER, () -> lock(connection, keys));
               await();
               return work.get();
             } finally {
@@ -140,6 +140,14 @@ final class PostgresPeers implements Peers {
 
   synchronized void close() {
     thread.shutdown();
+  }
+
+  private static void lock(SqlConnection connection, Collection<String> keys) {
+    keys.stream()
+        .map(key -> UUID.nameUUIDFromBytes(key.getBytes(UTF_8)).getLeastSignificantBits())
+        .distinct()
+        .sorted()
+        .forEach(key -> connection.query("SELECT pg_advisory_xact_lock(?)", row -> true, key));
   }
 
   /** The work's outcome stands, whatever happens here. */
@@ -169,7 +177,18 @@ final class PostgresPeers implements Peers {
   }
 
   private long follow(SqlConnection connection) {
-    long head = connection.number("SELECT commits FROM head");
+    Head found =
+        connection
+            .query(
+                "SELECT commits, extract(epoch FROM pg_postmaster_start_time())::text FROM head",
+                row -> new Head(row.getLong(1), row.getString(2)))
+            .get(0);
+    // A standby that took over unnoticed may have lost commits, and given their numbers to others.
+    if (!found.serverStart().equals(serverStart)) {
+      serverStart = found.serverStart();
+      seen = -1;
+    }
+    long head = found.commits();
     if (head == seen) {
       return head;
     }

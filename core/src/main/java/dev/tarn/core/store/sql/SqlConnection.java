@@ -7,14 +7,19 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One connection and its prepared statements, for one thread at a time. */
 final class SqlConnection implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(SqlConnection.class);
+
   private final Connection connection;
   private final Map<String, PreparedStatement> statements = new HashMap<>();
 
@@ -76,6 +81,38 @@ final class SqlConnection implements AutoCloseable {
   /** The one number that a query gives. */
   long number(String sql, Object... parameters) {
     return query(sql, row -> row.getLong(1), parameters).get(0);
+  }
+
+  /** Runs statements whose answers may take up to {@code limit}; zero is no limit. */
+  void waiting(Duration limit, Runnable statements) {
+    try {
+      int usual = connection.getNetworkTimeout();
+      connection.setNetworkTimeout(Runnable::run, (int) limit.toMillis());
+      try {
+        statements.run();
+      } finally {
+        if (!connection.isClosed()) {
+          connection.setNetworkTimeout(Runnable::run, usual);
+        }
+      }
+    } catch (SQLException e) {
+      throw new Failed(e);
+    }
+  }
+
+  /** Cuts the connection, from any thread. A statement that is under way fails. */
+  void abort() {
+    try {
+      // Closing a TLS socket waits for whoever is stuck in writing to it.
+      connection.abort(
+          task -> {
+            Thread closer = new Thread(task, "tarn-store-abort");
+            closer.setDaemon(true);
+            closer.start();
+          });
+    } catch (SQLException e) {
+      LOG.debug("A connection could not be cut", e);
+    }
   }
 
   @Override

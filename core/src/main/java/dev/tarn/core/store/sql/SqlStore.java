@@ -1,6 +1,7 @@
 package dev.tarn.core.store.sql;
 
 import dev.tarn.core.store.ChangeLog;
+import dev.tarn.core.store.ChangeWatch;
 import dev.tarn.core.store.Peers;
 import dev.tarn.core.store.Store;
 import dev.tarn.core.store.Transaction;
@@ -9,6 +10,7 @@ import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 
 /** A store in a SQL database. */
@@ -37,7 +39,18 @@ public final class SqlStore extends SqlReader implements Store {
 
   @Override
   public <T> T write(Function<Transaction, T> work) {
-    return writer.write(work);
+    AtomicBoolean logged = new AtomicBoolean();
+    T result =
+        writer.write(
+            transaction -> {
+              T made = work.apply(transaction);
+              logged.set(transaction.hasLogged());
+              return made;
+            });
+    if (logged.get()) {
+      ChangeWatch.changed();
+    }
+    return result;
   }
 
   @Override

@@ -13,6 +13,7 @@ import java.util.function.Consumer;
 final class SqlTransaction extends SqlReader implements Transaction {
   private final SqlConnection connection;
   private Consumer<Entry> listener;
+  private boolean logged;
 
   /** Tells {@code touched} what a listener would hear. */
   SqlTransaction(Dialect dialect, SqlConnection connection, Consumer<Entry> touched) {
@@ -106,6 +107,11 @@ final class SqlTransaction extends SqlReader implements Transaction {
         change.event().id(),
         Rows.scope(change),
         Rows.encode(change.event()));
+    logged = true;
+  }
+
+  boolean hasLogged() {
+    return logged;
   }
 
   /** Adds a change at the position that it had in another store. */
