@@ -2,6 +2,7 @@ package dev.tarn.cli;
 
 import dev.tarn.cli.console.Channel;
 import dev.tarn.cli.console.Console;
+import dev.tarn.cli.console.MidRowOutput;
 import dev.tarn.json.Json;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -19,7 +20,7 @@ public final class Main {
     Console console =
         new Console(
             System.in,
-            new FileOutputStream(FileDescriptor.out),
+            new MidRowOutput(new FileOutputStream(FileDescriptor.out)),
             System.err,
             System.getenv(),
             Path.of("").toAbsolutePath(),

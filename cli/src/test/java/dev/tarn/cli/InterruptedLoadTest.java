@@ -50,6 +50,31 @@ class InterruptedLoadTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void theOutputOfAReadThatIsStoppedIsNotLoaded(boolean killed) throws Exception {
+    Shell shell = new Shell(folder);
+    Files.writeString(folder.resolve("a.csv"), "id,note\n" + "1,a note\n".repeat(1_000_000));
+    shell.ok(
+        "table create main.default.a --format CSV --columns 'id INT, note STRING' --storage_location a.csv");
+    shell.ok("table create main.default.b --columns 'id INT, note STRING'");
+
+    Process read = start("table read main.default.a --output csv");
+    ByteArrayOutputStream printed = new ByteArrayOutputStream();
+    try (InputStream out = read.getInputStream()) {
+      printed.write(out.readNBytes(100));
+      assertThat(killed ? read.toHandle().destroyForcibly() : read.toHandle().destroy()).isTrue();
+      out.transferTo(printed);
+    } finally {
+      read.destroyForcibly();
+    }
+
+    shell
+        .pipe(printed.toString(UTF_8), "table write main.default.b")
+        .failed(killed ? "The row ends before" : "incomplete");
+    assertThat(shell.rows("main.default.b")).isEmpty();
+  }
+
   private static void saveABillionRows(Path file) throws IOException {
     ByteArrayOutputStream million = new ByteArrayOutputStream();
     try (OutputStream out = new GZIPOutputStream(million)) {

@@ -16,6 +16,8 @@ import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LoadCommandsTest {
   @TempDir Path folder;
@@ -82,9 +84,55 @@ class LoadCommandsTest {
     shell.run("table create main.default.t --columns 'id INT' --trim").misused("--trim says how");
     shell.run("table create main.default.t --columns 'id INT'").succeeded();
 
-    shell.run("table write main.default.t --delimiter tab").misused("--delimiter says how");
+    shell
+        .run("table write main.default.t --sample --delimiter tab")
+        .misused("--delimiter says how");
 
     assertThat(shell.rows("main.default.t")).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"tarn", "uc"})
+  void whatIsPipedToAWriteIsWritten(String program) {
+    shell.as(program).ok("table create main.default.t --columns 'id INT'");
+    shell.ok("volume create main.default.v");
+
+    shell.pipe("id\n2\n", "table write main.default.t").succeeded();
+    shell.pipe("id\n3\n", "table write main.default.t --sample").misused("standard input");
+    shell.pipe("mine", "volume write main.default.v --path a.txt").succeeded();
+
+    assertThat(csv("t")).containsExactly("id", "2");
+    assertThat(shell.ok("volume read main.default.v --path a.txt")).isEqualTo("mine");
+  }
+
+  @Test
+  void onlyUcMakesUpDataUnasked() {
+    shell.ok("table create main.default.t --columns 'id INT'");
+    shell.ok("volume create main.default.v");
+
+    shell.run("table write main.default.t").misused("nothing to write", "--sample");
+    shell.run("volume write main.default.v").misused("nothing to write", "--sample");
+    shell.as("uc").ok("table write main.default.t");
+
+    assertThat(shell.rows("main.default.t")).hasSize(15);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"csv", "json", "jsonPretty", "jsonl"})
+  void theOutputOfAReadThatFailedIsNotLoaded(String format) throws IOException {
+    Files.writeString(folder.resolve("a.csv"), "id\n" + "1\n".repeat(40_000) + "broken\n");
+    shell.ok(
+        "table create main.default.a --format CSV --columns 'id INT' --storage_location a.csv");
+    shell.pipe("id\n7\n", "table create main.default.b --from -").succeeded();
+    shell.ok("volume create main.default.v");
+
+    Shell.Outcome read = shell.run("table read main.default.a --output " + format);
+
+    assertThat(read.status()).isEqualTo(1);
+    shell.pipe(read.out(), "table write main.default.b --mode overwrite").failed("incomplete");
+    shell.pipe(read.out(), "volume write main.default.v --path a").failed("incomplete");
+    assertThat(csv("b")).containsExactly("id", "7");
+    shell.run("volume read main.default.v --path a").failed("main.default.v");
   }
 
   @Test
@@ -92,7 +140,7 @@ class LoadCommandsTest {
     shell.pipe("id\n1\n", "table create main.default.t --from -").succeeded();
     String overwrite = "table write main.default.t --mode overwrite";
 
-    shell.run(overwrite).misused("needs --from");
+    shell.run(overwrite + " --sample").misused("needs --from");
     shell.pipe("", overwrite + " --from -").failed("nothing in");
     shell.pipe("id\n2\nx\n", overwrite + " --from -").failed("Line 3");
     assertThat(csv("t")).containsExactly("id", "1");

@@ -24,6 +24,7 @@ final class Shell {
   private final Path folder;
   private final Map<String, String> environment = new HashMap<>();
   private Set<Channel> terminals = Set.of();
+  private String program = "tarn";
 
   Shell(Path folder) {
     this.folder = folder;
@@ -34,6 +35,12 @@ final class Shell {
   /** From now on, a person is at these streams. */
   Shell onTerminal(Channel... channels) {
     terminals = Set.of(channels);
+    return this;
+  }
+
+  /** From now on, the program is started by this name. */
+  Shell as(String name) {
+    program = name;
     return this;
   }
 
@@ -63,7 +70,7 @@ final class Shell {
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     Console console =
         new Console(new ByteArrayInputStream(input), out, err, environment, folder, terminals);
-    int status = new Program("tarn", console).run(arguments);
+    int status = new Program(program, console).run(arguments);
     return new Outcome(status, out.toString(UTF_8), err.toString(UTF_8));
   }
 

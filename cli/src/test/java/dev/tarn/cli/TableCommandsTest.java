@@ -111,7 +111,8 @@ class TableCommandsTest {
             + " e FLOAT, f DOUBLE, g DATE, h TIMESTAMP, i TIMESTAMP_NTZ, j STRING, k BINARY,"
             + " l DECIMAL(2,2), m CHAR(1), n ARRAY<VARCHAR(3)>, o MAP<INT, STRUCT<x DATE>>'");
 
-    assertThat(shell.run("table write main.default.t").succeeded().err()).contains("sample rows");
+    assertThat(shell.run("table write main.default.t --sample").succeeded().err())
+        .contains("sample rows");
     assertThat(shell.rows("main.default.t"))
         .hasSize(15)
         .contains(

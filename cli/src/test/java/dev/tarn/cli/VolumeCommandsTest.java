@@ -89,7 +89,7 @@ class VolumeCommandsTest {
   void aFileIsReplacedOnlyOnRequestAndStaysInsideTheVolume() throws IOException {
     Files.writeString(folder.resolve("a.txt"), "new\033[2J");
     shell.ok("volume create main.default.v --storage_location v");
-    assertThat(shell.run("volume write main.default.v --path a.txt").succeeded().err())
+    assertThat(shell.run("volume write main.default.v --path a.txt --sample").succeeded().err())
         .contains("sample");
 
     shell.run("volume write main.default.v --from a.txt").failed("exists");

@@ -4,6 +4,7 @@ import dev.tarn.api.Name;
 import dev.tarn.api.activity.Activity;
 import dev.tarn.api.activity.Event;
 import dev.tarn.cli.console.Console;
+import dev.tarn.cli.console.WholeOutput;
 import dev.tarn.cli.output.ActivityPrinter;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
@@ -57,9 +58,11 @@ public final class HistoryCommand implements Runnable {
           Events events =
               new Events(
                   position -> tarn.activity().history(object, position, Activity.MAX_EVENTS));
-          new ActivityPrinter(console, flags.output()).printHistory(events);
+          try (WholeOutput output = new WholeOutput(console)) {
+            new ActivityPrinter(console, flags.output()).printHistory(events);
+            output.finish();
+          }
           if (events.remain()) {
-            console.flush();
             console.remark("There are more. Go on with --before %s.".formatted(events.last));
           }
         });

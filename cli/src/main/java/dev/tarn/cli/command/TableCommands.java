@@ -62,6 +62,10 @@ public final class TableCommands {
     TableDefinition declared = table.definition(console);
     String from = table.from();
     requireFileFor(dialect, from);
+    // A loop that creates a table for each line of its input must not have that input taken.
+    if (from == null && console.hasInputReady()) {
+      console.remark("Standard input is not read. Give --from - to load it.");
+    }
     flags.run(
         console,
         tarn -> {
@@ -209,9 +213,9 @@ public final class TableCommands {
               names = "--from",
               paramLabel = "PATH",
               description =
-                  "A CSV, TSV, JSON or Parquet file, or a folder of them; - is standard input."
-                      + " Without it, made-up sample rows are written.")
-          @Nullable String from,
+                  "A CSV, TSV, JSON or Parquet file, or a folder of them. Default, or -: standard input.")
+          @Nullable String given,
+      @Mixin Samples samples,
       @Option(
               names = "--mode",
               paramLabel = "MODE",
@@ -220,6 +224,7 @@ public final class TableCommands {
           TableLoader.Mode mode,
       @Mixin Dialect dialect,
       @Mixin SharedFlags flags) {
+    String from = samples.orInput(given, console);
     requireFileFor(dialect, from);
     if (from == null && mode == TableLoader.Mode.OVERWRITE) {
       throw new UsageException("--mode OVERWRITE needs --from: sample rows replace no real ones.");

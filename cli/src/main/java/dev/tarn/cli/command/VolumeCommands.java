@@ -110,10 +110,9 @@ public final class VolumeCommands {
       @Option(
               names = "--from",
               paramLabel = "LOCAL",
-              description =
-                  "A file or a folder; - is standard input. Without it, a made-up sample file is"
-                      + " written.")
-          @Nullable String from,
+              description = "A file or a folder. Default, or -: standard input.")
+          @Nullable String given,
+      @Mixin Samples samples,
       @Option(
               names = "--path",
               paramLabel = "PATH",
@@ -124,6 +123,7 @@ public final class VolumeCommands {
       @Option(names = "--overwrite", description = "Replace files that are there.")
           boolean overwrite,
       @Mixin SharedFlags flags) {
+    String from = samples.orInput(given, console);
     flags.run(
         console,
         tarn -> {

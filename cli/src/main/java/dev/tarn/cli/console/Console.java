@@ -3,6 +3,7 @@ package dev.tarn.cli.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tarn.api.error.StorageException;
+import dev.tarn.toolkit.input.FailureMark;
 import dev.tarn.toolkit.input.Surroundings;
 import java.io.BufferedReader;
 import java.io.BufferedWriter;
@@ -12,6 +13,7 @@ import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
+import java.io.PushbackInputStream;
 import java.io.Writer;
 import java.nio.ByteBuffer;
 import java.nio.channels.Pipe;
@@ -19,13 +21,17 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The surroundings of a command. Data goes to standard output and remarks to standard error. */
 public final class Console implements Surroundings {
   private static final int BUFFER_SIZE = 32 * 1024;
 
-  private final InputStream in;
+  private static final int SILENCE_SECONDS = 10;
+
+  private final PushbackInputStream in;
   private final OutputStream bytesOut;
   private final Writer out;
   private final PrintWriter err;
@@ -33,6 +39,8 @@ public final class Console implements Surroundings {
   private final Path workingFolder;
   private final Set<Channel> terminals;
   private int statusLength;
+  private boolean begun;
+  private boolean abandoned;
 
   /** Both outputs are written in UTF-8, whatever the locale. */
   public Console(
@@ -42,7 +50,7 @@ public final class Console implements Surroundings {
       Map<String, String> environment,
       Path workingFolder,
       Set<Channel> terminals) {
-    this.in = in;
+    this.in = new PushbackInputStream(in);
     this.bytesOut = out;
     this.out = new BufferedWriter(new OutputStreamWriter(out, UTF_8), BUFFER_SIZE);
     this.err = new PrintWriter(err, true, UTF_8);
@@ -66,6 +74,39 @@ public final class Console implements Surroundings {
     return in;
   }
 
+  /** Whether a pipe or a file on standard input has data now. */
+  public boolean hasInputReady() {
+    try {
+      return !isTerminal(Channel.IN) && in.available() > 0;
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  /** Whether a pipe or a file on standard input has data, however long that takes to come. */
+  public boolean awaitInput() {
+    if (isTerminal(Channel.IN)) {
+      return false;
+    }
+    CompletableFuture<Void> notice =
+        CompletableFuture.runAsync(
+            () ->
+                remark(
+                    "Waiting for data on standard input. If none is to come, give --from or --sample."),
+            CompletableFuture.delayedExecutor(SILENCE_SECONDS, TimeUnit.SECONDS));
+    try {
+      int first = in.read();
+      if (first >= 0) {
+        in.unread(first);
+      }
+      return first >= 0;
+    } catch (IOException e) {
+      throw new StorageException("Cannot read standard input: " + e.getMessage() + ".", e);
+    } finally {
+      notice.cancel(false);
+    }
+  }
+
   public Map<String, String> environment() {
     return environment;
   }
@@ -87,7 +128,8 @@ public final class Console implements Surroundings {
    *
    * @throws OutputClosedException if nobody reads it any more
    */
-  public void print(String text) {
+  public synchronized void print(String text) {
+    begin();
     try {
       out.write(isTerminal(Channel.OUT) ? TerminalText.harmlessLines(text) : text);
     } catch (IOException e) {
@@ -108,12 +150,41 @@ public final class Console implements Surroundings {
     flush();
     byte[] chunk = new byte[BUFFER_SIZE];
     for (int count = content.read(chunk); count >= 0; count = content.read(chunk)) {
-      try {
-        bytesOut.write(chunk, 0, count);
-      } catch (IOException e) {
-        throw outputFailure(e);
-      }
+      print(chunk, count);
     }
+  }
+
+  private synchronized void print(byte[] bytes, int count) {
+    begin();
+    try {
+      bytesOut.write(bytes, 0, count);
+    } catch (IOException e) {
+      throw outputFailure(e);
+    }
+  }
+
+  /**
+   * Ends output that has begun with the {@link FailureMark}, unless a person reads it. Never fails.
+   */
+  synchronized void abandonOutput() {
+    if (!begun || abandoned || isTerminal(Channel.OUT)) {
+      return;
+    }
+    abandoned = true;
+    try {
+      out.write(FailureMark.TEXT);
+      out.flush();
+    } catch (IOException e) {
+      // Nobody reads it, or the disk is full. The failure that led here is the one to report.
+    }
+  }
+
+  /** Says that the output has begun, which printing does too. */
+  public synchronized void begin() {
+    if (abandoned) {
+      throw new DeclinedException("Interrupted.");
+    }
+    begun = true;
   }
 
   public void printLine(String text) {

@@ -34,7 +34,7 @@ public final class TableLoader {
 
   public Appended appendSamples(TableInfo table) {
     Appended appended = tarn.rows(table).append(SampleRows.of(table.columns()).iterator());
-    console.remark("There was no --from, so these are made-up sample rows.");
+    console.remark("These are made-up sample rows.");
     return appended;
   }
 

@@ -48,7 +48,10 @@ final class JsonOutput {
     try {
       JsonGenerator json = generator();
       boolean lines = format == OutputFormat.JSON_LINES;
-      if (!lines) {
+      if (lines) {
+        // No lines at all would pass for a whole answer.
+        console.begin();
+      } else {
         json.writeStartArray();
       }
       while (items.hasNext()) {

@@ -5,6 +5,7 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.StorageException;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.UUID;
@@ -25,6 +26,10 @@ public final class OutputFile {
       draft.toFile().deleteOnExit();
       try {
         content.writeTo(draft);
+        // Or else a power cut could leave the name on a part of the content.
+        try (FileChannel written = FileChannel.open(draft)) {
+          written.force(true);
+        }
         if (Files.exists(target)) {
           Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(target));
         }

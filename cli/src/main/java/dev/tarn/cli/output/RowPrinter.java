@@ -6,6 +6,7 @@ import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.cli.console.Console;
 import dev.tarn.cli.console.Progress;
+import dev.tarn.cli.console.WholeOutput;
 import dev.tarn.cli.output.TextTable.Heading;
 import dev.tarn.toolkit.value.ValueText;
 import java.util.ArrayList;
@@ -45,8 +46,10 @@ public final class RowPrinter {
           case JSON, JSON_PRETTY, JSON_LINES ->
               () -> new JsonOutput(console, format).printRows(reader.columns(), rows);
         };
-    printing.run();
-    console.flush();
+    try (WholeOutput output = new WholeOutput(console)) {
+      printing.run();
+      output.finish();
+    }
     if (readable && reader.hasNext()) {
       console.remark(
           "There are more rows than these %s. Raise --max_results, or use --output csv for all."

@@ -10,7 +10,9 @@ import dev.tarn.api.fileset.FileContents;
 import dev.tarn.api.fileset.FileInfo;
 import dev.tarn.cli.console.Console;
 import dev.tarn.cli.console.UsageException;
+import dev.tarn.cli.console.WholeOutput;
 import dev.tarn.cli.output.OutputFile;
+import dev.tarn.toolkit.input.FailureMark;
 import java.io.ByteArrayInputStream;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
@@ -66,8 +68,10 @@ public final class VolumeFiles {
   }
 
   public void print(String path) {
-    try (InputStream bytes = contents.read(path)) {
+    try (InputStream bytes = contents.read(path);
+        WholeOutput output = new WholeOutput(console)) {
       console.print(bytes);
+      output.finish();
     } catch (IOException e) {
       throw new StorageException("Cannot read %s: %s.".formatted(path, e.getMessage()), e);
     }
@@ -133,7 +137,7 @@ public final class VolumeFiles {
       if (intoFolder) {
         throw new UsageException("Standard input has no name. Give the file one with --path.");
       }
-      contents.write(path, console.in(), overwrite);
+      contents.write(path, FailureMark.refusedIn("standard input", console.in()), overwrite);
       return List.of(path);
     }
     Path source = console.resolve(from);
@@ -179,7 +183,7 @@ public final class VolumeFiles {
   public List<String> writeSample(String path) {
     String target = path.isEmpty() || path.endsWith("/") ? path + UUID.randomUUID() + ".txt" : path;
     contents.write(target, new ByteArrayInputStream("A sample file.\n".getBytes(UTF_8)), false);
-    console.remark("There was no --from, so this is a made-up sample file.");
+    console.remark("This is a made-up sample file.");
     return List.of(target);
   }
 }

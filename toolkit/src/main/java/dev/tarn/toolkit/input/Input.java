@@ -177,7 +177,7 @@ public final class Input {
     boolean gzipped = isGzipped();
     InputStream raw = new BufferedInputStream(new CountedFile(), BUFFER_SIZE);
     try {
-      return gzipped ? new GZIPInputStream(raw, BUFFER_SIZE) : raw;
+      return FailureMark.refusedIn(name, gzipped ? new GZIPInputStream(raw, BUFFER_SIZE) : raw);
     } catch (IOException e) {
       raw.close();
       throw e;
