@@ -232,6 +232,7 @@ public final class DeltaFormat implements StagingFormat {
   @Override
   public Draft commit(TableState current, String request) {
     TableState next = DeltaDocuments.commit(current, request);
+    Backfill.check(places, current, next);
     return Draft.of(
         new TableState(next.definition(), new LogMarks(next.marks()).outdated().marks()));
   }

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.api.Name;
 import dev.tarn.api.error.ConflictException;
+import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.OutcomeUnknownException;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.rows.RowReader;
@@ -206,6 +207,31 @@ class CatalogLogTest {
 
     assertThat(ids(rows().read())).containsExactlyInAnyOrder(1L, 2L);
     assertThat(json(catalog.tarn.commits().load(TABLE).text()).get("commits")).hasSize(2);
+  }
+
+  @Test
+  void aBackfillIsBelievedOnlyOnceTheLogHasTheCommit() throws IOException {
+    appendUnpublished(1);
+    CatalogLog client = new CatalogLog(log, table, catalog.tarn.commits());
+    Path staged = log.staged(client.tail().unpublished().get(0).fileName());
+    List<ObjectNode> report =
+        List.of(
+            Json.object()
+                .put("action", "set-latest-backfilled-version")
+                .put("latest-published-version", 1));
+
+    assertThatThrownBy(() -> client.update(report))
+        .isInstanceOf(InvalidArgumentException.class)
+        .hasMessageContaining("copy " + staged);
+    Files.write(log.commit(1), Files.readAllLines(staged).subList(0, 1));
+    assertThatThrownBy(() -> client.update(report)).hasMessageContaining("copy " + staged);
+    assertThat(ids(rows().read())).containsExactly(1L);
+
+    Files.write(log.commit(1), Files.readAllBytes(staged));
+    client.update(report);
+
+    assertThat(client.tail().unpublished()).isEmpty();
+    assertThat(ids(rows().read())).containsExactly(1L);
   }
 
   @Test
