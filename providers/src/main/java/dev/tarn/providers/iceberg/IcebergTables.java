@@ -7,7 +7,9 @@ import dev.tarn.api.ObjectKind;
 import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.NotFoundException;
+import dev.tarn.api.error.OutcomeUnknownException;
 import dev.tarn.api.error.StorageException;
+import dev.tarn.api.error.TarnException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.core.format.Alteration;
@@ -183,21 +185,27 @@ record IcebergTables(Backend backend) implements SourceTables {
       TableOperations operations = load(name);
       TableMetadata base = operations.current();
       TableMetadata next = change.apply(base);
+      if (next.changes().isEmpty()) {
+        return base;
+      }
       try {
-        return next.changes().isEmpty()
-            ? base
-            : backend.ask(
-                ObjectKind.TABLE,
-                name,
-                () -> {
-                  operations.commit(base, next);
-                  return operations.current();
-                });
+        backend.act(ObjectKind.TABLE, name, () -> operations.commit(base, next));
+        return readBack(name, operations);
       } catch (ConflictException e) {
         if (attempt == ATTEMPTS) {
           throw e;
         }
       }
+    }
+  }
+
+  /** Any other error would have the writer delete files that the table has. */
+  private TableMetadata readBack(Name name, TableOperations operations) {
+    try {
+      return backend.ask(ObjectKind.TABLE, name, operations::current);
+    } catch (TarnException e) {
+      throw new OutcomeUnknownException(
+          "The commit is made, but cannot be read back: " + e.getMessage(), e);
     }
   }
 

@@ -4,6 +4,7 @@ import dev.tarn.api.Name;
 import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.error.InternalException;
 import dev.tarn.api.error.OutcomeUnknownException;
+import dev.tarn.api.error.SourceException;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.spi.Commits;
@@ -77,24 +78,32 @@ final class LoadedTable implements TableOperations {
     try {
       commits.commit(name, request);
     } catch (RuntimeException e) {
-      if (e instanceof TarnException
-          && !(e instanceof OutcomeUnknownException || e instanceof InternalException)) {
-        mayHaveLanded = false;
-        throw e;
-      }
       requireLanded(next.currentSnapshot(), e);
     }
     metadata = next;
   }
 
-  /** Only finding the snapshot settles anything: a request that is late may still arrive. */
+  /**
+   * A request that is late may still arrive, so not finding the snapshot settles nothing. Nor does
+   * a conflict alone: whatever repeats a request on its way has it lose to its own first try.
+   */
   private void requireLanded(Snapshot snapshot, RuntimeException failure) {
+    boolean refused =
+        failure instanceof TarnException
+            && !(failure instanceof OutcomeUnknownException
+                || failure instanceof InternalException
+                || failure instanceof SourceException);
     try {
       if (again().current().snapshot(snapshot.snapshotId()) != null) {
         return;
       }
     } catch (RuntimeException e) {
       failure.addSuppressed(e);
+      refused &= !(failure instanceof ConflictException);
+    }
+    if (refused) {
+      mayHaveLanded = false;
+      throw failure;
     }
     // Iceberg leaves its manifests in place for this exception alone.
     throw new CommitStateUnknownException(

@@ -17,6 +17,7 @@ import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.NotFoundException;
 import dev.tarn.api.error.OutcomeUnknownException;
+import dev.tarn.api.error.SourceException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.rows.RowReader;
@@ -316,6 +317,38 @@ class WriteTest {
     assertThatThrownBy(() -> rows.append(List.of(Row.of(1)).iterator()))
         .isInstanceOf(OutcomeUnknownException.class)
         .hasMessageContaining("look for snapshot");
+    assertThat(late.get(0).get().file()).isNotNull();
+
+    assertThat(table.read()).containsExactly(Row.of(1));
+  }
+
+  @Test
+  void aCommitThatIsRepeatedOnItsWayAndLosesToItselfLandsOnce() {
+    table.create(iceberg(2, ID));
+
+    onFirstCommit(
+            commit -> {
+              assertThat(commit.get().file()).isNotNull();
+              return commit.get();
+            })
+        .append(List.of(Row.of(1)).iterator());
+
+    assertThat(table.read()).containsExactly(Row.of(1));
+  }
+
+  @Test
+  void aCommitThatAFailingSourceMayStillMakeKeepsItsFiles() {
+    table.create(iceberg(2, ID));
+    List<Supplier<Document>> late = new ArrayList<>();
+    TableRows rows =
+        onFirstCommit(
+            commit -> {
+              late.add(commit);
+              throw new SourceException("The source's connection broke.");
+            });
+
+    assertThatThrownBy(() -> rows.append(List.of(Row.of(1)).iterator()))
+        .isInstanceOf(OutcomeUnknownException.class);
     assertThat(late.get(0).get().file()).isNotNull();
 
     assertThat(table.read()).containsExactly(Row.of(1));
