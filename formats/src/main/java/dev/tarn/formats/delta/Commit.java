@@ -118,9 +118,13 @@ final class Commit {
     } catch (ConcurrentWriteException | MaxCommitRetryLimitReachedException e) {
       return Optional.empty();
     } catch (RuntimeException e) {
+      if (committer.landed().isPresent()) {
+        // Kernel reads the log again after a commit, which stands whether or not that works.
+        return committer.landed();
+      }
       if (mayHaveLanded()) {
         throw new OutcomeUnknownException(
-            "the commit may or may not last (%s); read the table before trying again"
+            "the commit may or may not have been made (%s); its files are kept, so look at its history before trying again"
                 .formatted(Failures.reason(e)),
             e);
       }

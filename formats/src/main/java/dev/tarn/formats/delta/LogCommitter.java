@@ -1,5 +1,8 @@
 package dev.tarn.formats.delta;
 
+import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.formats.storage.DurableFiles;
+import dev.tarn.formats.storage.UnsettledWriteException;
 import io.delta.kernel.commit.CommitFailedException;
 import io.delta.kernel.commit.CommitMetadata;
 import io.delta.kernel.commit.CommitResponse;
@@ -7,22 +10,28 @@ import io.delta.kernel.commit.Committer;
 import io.delta.kernel.data.Row;
 import io.delta.kernel.engine.Engine;
 import io.delta.kernel.internal.actions.Protocol;
-import io.delta.kernel.internal.commit.DefaultFileSystemManagedTableOnlyCommitter;
+import io.delta.kernel.internal.files.ParsedPublishedDeltaData;
 import io.delta.kernel.internal.tablefeatures.TableFeatures;
 import io.delta.kernel.internal.util.Utils;
 import io.delta.kernel.utils.CloseableIterator;
-import java.nio.file.Files;
+import io.delta.kernel.utils.FileStatus;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Kernel's committer for tables on a file system, with what its builders lack: a way to commit
- * other metadata than they would, and knowledge of whether a failure left a commit behind.
+ * Commits by creating the log's next file. It has what Kernel's own committer lacks: a way to
+ * commit other metadata than the builders would, and knowledge of whether a failure left a commit
+ * behind.
  */
 sealed class LogCommitter implements Committer permits StagingCommitter {
   private final LogFolder folder;
   private @Nullable Amendment amendment;
   private boolean mayHaveLanded;
+  private @Nullable Long landed;
 
   /** Gives the actions to commit in place of Kernel's. */
   interface Amendment {
@@ -49,25 +58,38 @@ sealed class LogCommitter implements Committer permits StagingCommitter {
             ? actions
             : Utils.toCloseableIterator(
                 amendment.apply(actions.toInMemoryList(), commit).iterator());
-    mayHaveLanded = true;
+    if (TableFeatures.isCatalogManagedSupported(commit.getEffectiveProtocol())) {
+      throw new UnsupportedException("a table is catalog-managed only if it was staged as one");
+    }
+    Path file = folder.commit(commit.getVersion());
+    String url = PathFileIO.url(file);
+    DurableFiles.requireExclusiveWrites(file);
     try {
-      return DefaultFileSystemManagedTableOnlyCommitter.INSTANCE.commit(engine, amended, commit);
-    } catch (CommitFailedException e) {
-      if (e.isConflict()) {
-        mayHaveLanded = false;
-        throw e;
-      }
-      mayHaveLanded = !Files.notExists(folder.commit(commit.getVersion()));
+      engine.getJsonHandler().writeJsonFileAtomically(url, amended, false);
+    } catch (FileAlreadyExistsException e) {
+      throw new CommitFailedException(true, true, "Another writer took the version.", e);
+    } catch (IOException | RuntimeException e) {
+      mayHaveLanded = UnsettledWriteException.caused(e);
       // Kernel would try a full disk 200 times over.
       throw new CommitFailedException(false, false, e.getMessage(), e);
-    } catch (RuntimeException e) {
-      mayHaveLanded = !Files.notExists(folder.commit(commit.getVersion()));
-      throw e;
     }
+    landedAs(commit.getVersion());
+    // Kernel's own committer asks the store for the size, and calls the commit failed if that
+    // fails. Nothing here reads a file by its size.
+    return new CommitResponse(ParsedPublishedDeltaData.forFileStatus(FileStatus.of(url)));
   }
 
   boolean mayHaveLanded() {
-    return mayHaveLanded;
+    return mayHaveLanded || landed != null;
+  }
+
+  /** The version, once the commit is known to be made. */
+  final Optional<Long> landed() {
+    return Optional.ofNullable(landed);
+  }
+
+  final void landedAs(long version) {
+    landed = version;
   }
 
   /** Kernel lists features, which takes writer version 7, even where an older version has them. */

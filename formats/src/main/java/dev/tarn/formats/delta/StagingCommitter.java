@@ -62,6 +62,7 @@ final class StagingCommitter extends LogCommitter {
       engine.getJsonHandler().writeJsonFileAtomically(url, actions, false);
       FileStatus file = engine.getFileSystemClient().getFileStatus(url);
       send(updates(commit, file));
+      landedAs(commit.getVersion());
       return new CommitResponse(ParsedCatalogCommitData.forFileStatus(file));
     } catch (IOException e) {
       throw new UncheckedIOException(e);

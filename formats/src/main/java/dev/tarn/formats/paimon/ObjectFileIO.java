@@ -8,6 +8,7 @@ import dev.tarn.formats.storage.DurableFiles;
 import dev.tarn.formats.storage.FileErrors;
 import dev.tarn.formats.storage.ObjectSystem;
 import dev.tarn.formats.storage.Places;
+import dev.tarn.formats.storage.UnsettledWriteException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -36,11 +37,17 @@ final class ObjectFileIO implements FileIO {
   private final transient java.nio.file.Path folder;
 
   private final transient Places places;
+  private volatile boolean mayHaveCommitted;
 
   ObjectFileIO(Location location, Places places) {
     this.location = location;
     this.places = places;
     this.folder = places.path(location);
+  }
+
+  /** Whether an atomic write was made through this, or failed in a way that leaves that open. */
+  boolean mayHaveCommitted() {
+    return mayHaveCommitted;
   }
 
   @Override
@@ -119,6 +126,7 @@ final class ObjectFileIO implements FileIO {
   /** A copy and a delete, of one object. The copy is refused if the name is taken. */
   @Override
   public boolean rename(Path source, Path target) throws IOException {
+    DurableFiles.requireExclusiveWrites(object(target));
     try {
       DurableFiles.createNew(object(target), out -> Files.copy(object(source), out));
     } catch (FileAlreadyExistsException | NoSuchFileException e) {
@@ -130,11 +138,16 @@ final class ObjectFileIO implements FileIO {
 
   @Override
   public boolean tryToWriteAtomic(Path path, String content) throws IOException {
+    DurableFiles.requireExclusiveWrites(object(path));
     try {
       DurableFiles.createNew(object(path), out -> out.write(content.getBytes(UTF_8)));
+      mayHaveCommitted = true;
       return true;
     } catch (FileAlreadyExistsException e) {
       return false;
+    } catch (UnsettledWriteException e) {
+      mayHaveCommitted = true;
+      throw e;
     }
   }
 

@@ -3,8 +3,10 @@ package dev.tarn.formats.paimon;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.OutcomeUnknownException;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.formats.storage.FileErrors;
+import dev.tarn.formats.storage.UnsettledWriteException;
 import dev.tarn.json.paimon.ResourceFault;
 import java.io.IOException;
 import java.util.concurrent.Callable;
@@ -46,6 +48,12 @@ public final class PaimonFailures {
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       if (cause instanceof TarnException ours) {
         return ours;
+      }
+      if (cause instanceof UnsettledWriteException) {
+        return new OutcomeUnknownException(
+            "The change may or may not have been made: %s. Load the table to see."
+                .formatted(cause.getMessage()),
+            failure);
       }
       if (cause instanceof IOException io && !(cause instanceof JacksonException)) {
         return FileErrors.refusal("use the Paimon table's files", io);

@@ -1,10 +1,13 @@
 package dev.tarn.formats.paimon;
 
 import dev.tarn.api.error.ConflictException;
+import dev.tarn.api.error.OutcomeUnknownException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.type.Column;
+import dev.tarn.formats.rows.Failures;
 import dev.tarn.formats.rows.Write;
+import dev.tarn.formats.storage.DurableFiles;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -57,6 +60,9 @@ final class PaimonWrite implements Write {
     TableSchema schema = folder.schema();
     this.columns = loaded;
     requireColumns(schema);
+    // Paimon would take this refusal of its commit for a passing fault, and try for a long time.
+    DurableFiles.requireExclusiveWrites(
+        folder.places().path(folder.location().resolve("snapshot/LATEST")));
     this.table = folder.table(schema, options(schema));
     this.encoder = PaimonValues.encoder(table.rowType());
     this.base = folder.snapshots().latestSnapshotId();
@@ -100,20 +106,40 @@ final class PaimonWrite implements Write {
       commit.commit(files);
     } catch (RuntimeException e) {
       // What follows a snapshot, such as the expiry of old ones, may fail with the rows committed.
-      if (ours().isEmpty()) {
-        throw String.valueOf(e.getMessage()).contains("conflict")
-            ? new ConflictException("another writer changed the same files first", e)
-            : e;
-      }
+      return landed().orElseThrow(() -> failure(e));
     } finally {
       IOUtils.closeQuietly(commit);
     }
-    return ours().orElse(base == null ? -1 : base);
+    return landed().orElse(base == null ? -1 : base);
   }
 
   @Override
   public void close() {
     IOUtils.closeAllQuietly(List.of(writer, spills));
+  }
+
+  private Optional<Long> landed() {
+    try {
+      return ours();
+    } catch (RuntimeException e) {
+      throw failure(e);
+    }
+  }
+
+  /** Only finding the snapshot settles anything: a request that is late may still arrive. */
+  private RuntimeException failure(RuntimeException e) {
+    // When its tries run out, Paimon speaks of conflicts whatever the cause.
+    boolean exhausted = String.valueOf(e.getMessage()).startsWith("Commit failed after");
+    Throwable cause = exhausted && e.getCause() != null ? e.getCause() : e;
+    if (folder.io() instanceof ObjectFileIO objects && objects.mayHaveCommitted()) {
+      return new OutcomeUnknownException(
+          "the commit may or may not have been made (%s); its files are kept, so look at its history before trying again"
+              .formatted(Failures.reason(cause)),
+          e);
+    }
+    return String.valueOf(cause.getMessage()).contains("conflict")
+        ? new ConflictException("another writer changed the same files first", e)
+        : e;
   }
 
   private Optional<Long> ours() {

@@ -3,6 +3,7 @@ package dev.tarn.formats.paimon;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.api.error.ConflictException;
+import dev.tarn.api.error.TarnException;
 import dev.tarn.core.format.Draft;
 import dev.tarn.core.format.TableState;
 import dev.tarn.json.Fields;
@@ -101,7 +102,7 @@ final class SnapshotActions {
           totals.advance(folder, base, snapshot, statistics);
           try {
             snapshots.commitLatestHint(snapshot.id());
-          } catch (IOException e) {
+          } catch (IOException | TarnException e) {
             // Readers look past a hint that is behind.
             LOG.warn("The hint of {} is behind: {}", folder.location(), e.getMessage());
           }

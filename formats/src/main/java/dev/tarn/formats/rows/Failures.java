@@ -14,6 +14,7 @@ import dev.tarn.api.error.TarnException;
 import dev.tarn.api.error.UnavailableException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.formats.storage.FileErrors;
+import dev.tarn.formats.storage.UnsettledWriteException;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import org.jspecify.annotations.Nullable;
@@ -111,6 +112,9 @@ public final class Failures {
   private static @Nullable IOException innermostIoFailure(Throwable failure) {
     IOException innermost = null;
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof UnsettledWriteException unsettled) {
+        return unsettled;
+      }
       if (cause instanceof IOException io && (innermost == null || io.getMessage() != null)) {
         innermost = io;
       }

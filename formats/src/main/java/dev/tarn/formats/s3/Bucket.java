@@ -8,13 +8,14 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.ResponseBytes;
 import software.amazon.awssdk.core.exception.SdkException;
@@ -28,7 +29,6 @@ import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 import software.amazon.awssdk.services.s3.model.ObjectIdentifier;
 import software.amazon.awssdk.services.s3.model.S3Error;
 import software.amazon.awssdk.services.s3.model.S3Exception;
-import software.amazon.awssdk.services.s3.model.S3Object;
 
 /**
  * The objects of one bucket, as one identity may use them.
@@ -49,6 +49,7 @@ final class Bucket {
   private final S3Client client;
   private final String name;
   private final @Nullable LeasedKeys keys;
+  private final ConditionProbe probe = new ConditionProbe(this);
 
   /** Some bytes of an object, with the size and the tag of the whole. */
   record Block(ByteBuffer bytes, long total, @Nullable String tag) {}
@@ -63,6 +64,10 @@ final class Bucket {
     return name;
   }
 
+  ConditionProbe probe() {
+    return probe;
+  }
+
   /** The object of that key, or else the folder. */
   Optional<Attributes> stat(String key) {
     return call(
@@ -70,7 +75,7 @@ final class Bucket {
         key,
         s3 -> {
           if (key.isEmpty()) {
-            return folder(s3, key).or(() -> Optional.of(Attributes.ofFolder(null)));
+            return folder(key).or(() -> Optional.of(Attributes.ofFolder(null)));
           }
           try {
             HeadObjectResponse head = s3.headObject(request -> request.bucket(name).key(key));
@@ -79,7 +84,7 @@ final class Bucket {
             // This answer has no body to give a reason, and is 403 for a missing object if the
             // caller may not list the whole bucket. The listing is refused too if the fault is
             // real.
-            Optional<Attributes> folder = folder(s3, key);
+            Optional<Attributes> folder = folder(key);
             if (e.statusCode() != 404 && e.statusCode() != 403) {
               throw e;
             }
@@ -92,23 +97,24 @@ final class Bucket {
   Optional<Map<String, Attributes>> list(String key) {
     String prefix = prefix(key);
     Map<String, Attributes> entries = new TreeMap<>();
-    eachPage(
-        key,
-        "/",
-        page -> {
-          page.commonPrefixes()
-              .forEach(
-                  folder ->
-                      entries.put(
-                          folder.prefix().substring(prefix.length(), folder.prefix().length() - 1),
-                          Attributes.ofFolder(null)));
-          page.contents()
-              .forEach(
-                  object ->
-                      entries.put(
-                          object.key().substring(prefix.length()),
-                          Attributes.ofObject(object.size(), object.lastModified())));
-        });
+    pages(key, "/", null)
+        .forEach(
+            page -> {
+              page.commonPrefixes()
+                  .forEach(
+                      folder ->
+                          entries.put(
+                              folder
+                                  .prefix()
+                                  .substring(prefix.length(), folder.prefix().length() - 1),
+                              Attributes.ofFolder(null)));
+              page.contents()
+                  .forEach(
+                      object ->
+                          entries.put(
+                              object.key().substring(prefix.length()),
+                              Attributes.ofObject(object.size(), object.lastModified())));
+            });
     if (entries.isEmpty() && !key.isEmpty()) {
       return Optional.empty();
     }
@@ -181,33 +187,32 @@ final class Bucket {
   }
 
   void deleteTree(String key) {
-    eachPage(
-        key,
-        null,
-        page -> {
-          List<ObjectIdentifier> objects =
-              page.contents().stream()
-                  .map(object -> ObjectIdentifier.builder().key(object.key()).build())
-                  .toList();
-          if (objects.isEmpty()) {
-            return;
-          }
-          for (S3Error error :
-              call(
-                      "delete",
-                      key,
-                      s3 ->
-                          s3.deleteObjects(
-                              request ->
-                                  request
-                                      .bucket(name)
-                                      .delete(delete -> delete.objects(objects).quiet(true))))
-                  .errors()) {
-            throw new StorageException(
-                "The object store would not delete s3://%s/%s: it answered %s."
-                    .formatted(name, error.key(), error.code()));
-          }
-        });
+    pages(key, null, null)
+        .forEach(
+            page -> {
+              List<ObjectIdentifier> objects =
+                  page.contents().stream()
+                      .map(object -> ObjectIdentifier.builder().key(object.key()).build())
+                      .toList();
+              if (objects.isEmpty()) {
+                return;
+              }
+              for (S3Error error :
+                  call(
+                          "delete",
+                          key,
+                          s3 ->
+                              s3.deleteObjects(
+                                  request ->
+                                      request
+                                          .bucket(name)
+                                          .delete(delete -> delete.objects(objects).quiet(true))))
+                      .errors()) {
+                throw new StorageException(
+                    "The object store would not delete s3://%s/%s: it answered %s."
+                        .formatted(name, error.key(), error.code()));
+              }
+            });
   }
 
   /** Runs requests, and once more with new keys if the store no longer takes the ones in hand. */
@@ -227,35 +232,47 @@ final class Bucket {
     }
   }
 
-  private Optional<Attributes> folder(S3Client s3, String key) {
-    List<S3Object> first =
-        s3.listObjectsV2(
-                request -> request.bucket(name).prefix(prefix(key)).maxKeys(STAMPED_OBJECTS))
-            .contents();
+  private Optional<Attributes> folder(String key) {
     String stamp =
-        first.stream()
+        pages(key, null, STAMPED_OBJECTS)
+            .flatMap(page -> page.contents().stream())
+            .limit(STAMPED_OBJECTS)
             .map(object -> object.key() + object.eTag())
             .collect(Collectors.joining("\n"));
-    return first.isEmpty()
+    return stamp.isEmpty()
         ? Optional.empty()
         : Optional.of(Attributes.ofFolder(UUID.nameUUIDFromBytes(stamp.getBytes(UTF_8))));
   }
 
-  private void eachPage(
-      String key, @Nullable String delimiter, Consumer<ListObjectsV2Response> visitor) {
-    String token = null;
-    do {
-      ListObjectsV2Request request =
-          ListObjectsV2Request.builder()
-              .bucket(name)
-              .prefix(prefix(key))
-              .delimiter(delimiter)
-              .continuationToken(token)
-              .build();
-      ListObjectsV2Response page = call("list", key, s3 -> s3.listObjectsV2(request));
-      visitor.accept(page);
-      token = Boolean.TRUE.equals(page.isTruncated()) ? page.nextContinuationToken() : null;
-    } while (token != null);
+  /** Every listing goes through here. A page may be short or empty, and still not be the last. */
+  private Stream<ListObjectsV2Response> pages(
+      String key, @Nullable String delimiter, @Nullable Integer pageSize) {
+    ListObjectsV2Request first =
+        ListObjectsV2Request.builder()
+            .bucket(name)
+            .prefix(prefix(key))
+            .delimiter(delimiter)
+            .maxKeys(pageSize)
+            .build();
+    return Stream.iterate(
+        page(key, first),
+        Objects::nonNull,
+        page ->
+            Boolean.TRUE.equals(page.isTruncated())
+                ? page(
+                    key, first.copy(next -> next.continuationToken(page.nextContinuationToken())))
+                : null);
+  }
+
+  private ListObjectsV2Response page(String key, ListObjectsV2Request request) {
+    ListObjectsV2Response page = call("list", key, s3 -> s3.listObjectsV2(request));
+    String next = page.nextContinuationToken();
+    if (Boolean.TRUE.equals(page.isTruncated()) && (next == null || next.isEmpty())) {
+      throw new StorageException(
+          "The object store cut its list of s3://%s/%s short, and gave no way to the rest. Try again."
+              .formatted(name, key));
+    }
+    return page;
   }
 
   private static String prefix(String key) {

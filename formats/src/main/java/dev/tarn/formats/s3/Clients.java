@@ -9,11 +9,13 @@ import dev.tarn.api.storage.S3Endpoint;
 import dev.tarn.api.storage.S3Keys;
 import java.net.URI;
 import java.time.Duration;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.AwsCredentials;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
+import software.amazon.awssdk.awscore.exception.AwsErrorDetails;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
 import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
@@ -40,6 +42,8 @@ final class Clients {
           .maxConnections(128)
           .expectContinueEnabled(false)
           .build();
+
+  private static final int MAX_REASON = 500;
 
   /** An empty profile, so that the files in {@code ~/.aws} have no say. */
   private static final ClientOverrideConfiguration SETTINGS =
@@ -96,9 +100,20 @@ final class Clients {
   static String describe(SdkException failure) {
     if (failure instanceof AwsServiceException refusal) {
       String code = codeOf(refusal);
-      return "it answered " + refusal.statusCode() + (code.isEmpty() ? "" : " " + code);
+      return "it answered "
+          + refusal.statusCode()
+          + (code.isEmpty() ? "" : " " + code)
+          + reasonOf(refusal).map(reason -> " (" + reason + ")").orElse("");
     }
     return requireNonNullElse(failure.rawMessage(), "it did not answer");
+  }
+
+  /** The first line only: for a wrong signature, Amazon goes on to quote the request's token. */
+  private static Optional<String> reasonOf(AwsServiceException refusal) {
+    return Optional.ofNullable(refusal.awsErrorDetails())
+        .map(AwsErrorDetails::errorMessage)
+        .flatMap(message -> message.strip().lines().findFirst())
+        .map(line -> line.substring(0, Math.min(line.length(), MAX_REASON)));
   }
 
   static String codeOf(AwsServiceException refusal) {
@@ -107,16 +122,20 @@ final class Clients {
         : requireNonNullElse(refusal.awsErrorDetails().errorCode(), "");
   }
 
+  /** Whether the store understood a request and would not do it, as it will not the next time. */
+  static boolean isRefusal(SdkException failure) {
+    return failure instanceof AwsServiceException refusal
+        && (refusal.statusCode() < 500 || refusal.statusCode() == 501)
+        && refusal.statusCode() != 408
+        && !refusal.isThrottlingException();
+  }
+
   /** The error for a call that failed: the user's to put right if the store refused it. */
   static TarnException failure(String attempt, SdkException failure) {
-    boolean refused =
-        failure instanceof AwsServiceException refusal
-            && refusal.statusCode() < 500
-            && !refusal.isThrottlingException();
     String message = "The object store would not %s: %s.".formatted(attempt, describe(failure));
-    return refused
+    return isRefusal(failure)
         ? new InvalidArgumentException(
-            message + " Check the bucket, and the credential's keys, region and rights.")
+            message + " Check the bucket, and the credential's keys, region and rights.", failure)
         : new StorageException(
             message + " Check the credential's endpoint, or try again.", failure);
   }

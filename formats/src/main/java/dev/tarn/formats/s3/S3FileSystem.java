@@ -46,6 +46,11 @@ final class S3FileSystem extends FileSystem implements ObjectSystem {
   }
 
   @Override
+  public void requireExclusiveWrites(Path file) {
+    bucket.probe().require(((S3Path) file).key());
+  }
+
+  @Override
   public void markFolder(Path folder) {
     bucket.mark(((S3Path) folder).key());
   }

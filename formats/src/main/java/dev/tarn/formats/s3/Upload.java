@@ -2,6 +2,7 @@ package dev.tarn.formats.s3;
 
 import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.error.TarnException;
+import dev.tarn.formats.storage.UnsettledWriteException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -11,11 +12,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.http.ContentStreamProvider;
 import software.amazon.awssdk.services.s3.S3Client;
@@ -33,51 +36,65 @@ final class Upload {
   private final Bucket bucket;
   private final String key;
   private final Path file;
-  private final @Nullable String ifNoneMatch;
+  private final boolean overwrite;
   private final Map<String, String> mark = Map.of(WRITER, UUID.randomUUID().toString());
+  private @Nullable String ifNoneMatch;
+
+  /** Whether a request may have written the object, or may yet, with no answer to say so. */
+  private boolean inDoubt;
+
+  private enum Answer {
+    WRITTEN,
+    TAKEN,
+    /** Another write of the name is under way. */
+    CONTENDED,
+    /** The store refuses the header. No commit gets this far there, so a look has to do. */
+    NO_CONDITIONS
+  }
 
   Upload(Bucket bucket, String key, Path file, boolean overwrite) {
     this.bucket = bucket;
     this.key = key;
     this.file = file;
+    this.overwrite = overwrite;
     this.ifNoneMatch = overwrite ? null : "*";
   }
 
-  /** Returns false if the name is taken, and may not be overwritten. */
+  /**
+   * Returns false if the name is taken, and may not be overwritten.
+   *
+   * @throws UnsettledWriteException if the object may have been written. After any other failure it
+   *     is not, and never will be
+   */
   boolean send() throws IOException {
     long size = Files.size(file);
+    try {
+      return write(size);
+    } catch (TarnException e) {
+      if (!inDoubt) {
+        throw e;
+      }
+      return settle(e);
+    }
+  }
+
+  private boolean write(long size) {
     for (int attempt = 0; attempt < MAX_COLLISIONS; attempt++) {
-      int status =
-          size <= PART_BYTES
-              ? conditional(
-                  s3 ->
-                      s3.putObject(
-                          request ->
-                              request
-                                  .bucket(bucket.name())
-                                  .key(key)
-                                  .metadata(mark)
-                                  .ifNoneMatch(ifNoneMatch),
-                          content(0, size)))
-              : sendParts(size);
-      if (status == 200) {
+      Answer answer = size <= PART_BYTES ? sendWhole(size) : sendParts(size);
+      if (answer == Answer.WRITTEN) {
         return true;
       }
-      if (status == 412) {
-        // The SDK repeats a request whose answer was lost, and then meets its own object. Taking
-        // that for a rival's would commit the same rows twice.
-        return bucket
-            .call(
-                "look at",
-                key,
-                s3 -> s3.headObject(request -> request.bucket(bucket.name()).key(key)))
-            .metadata()
-            .entrySet()
-            .stream()
-            .anyMatch(
-                entry ->
-                    entry.getKey().equalsIgnoreCase(WRITER)
-                        && entry.getValue().equals(mark.get(WRITER)));
+      if (answer == Answer.TAKEN) {
+        // A request whose answer was lost is repeated, and then meets its own object. Taking that
+        // for a rival's would commit the same rows twice.
+        inDoubt = true;
+        return isOwnObject();
+      }
+      if (answer == Answer.NO_CONDITIONS) {
+        if (bucket.stat(key).isPresent()) {
+          return false;
+        }
+        ifNoneMatch = null;
       }
     }
     throw new ConflictException(
@@ -85,25 +102,79 @@ final class Upload {
             .formatted(bucket.name(), key));
   }
 
-  /** 200 if it was written, 412 if the name is taken, and 409 if a rival's write is under way. */
-  private int conditional(Consumer<S3Client> write) {
+  /** Only finding an object settles anything: a request that is late may still arrive. */
+  private boolean settle(TarnException failure) throws UnsettledWriteException {
+    try {
+      boolean own = isOwnObject();
+      if (own || !overwrite) {
+        return own;
+      }
+    } catch (TarnException e) {
+      failure.addSuppressed(e);
+    }
+    throw new UnsettledWriteException(
+        "the object store did not confirm the write of s3://%s/%s: %s"
+            .formatted(
+                bucket.name(),
+                key,
+                failure.getCause() instanceof SdkException cause
+                    ? Clients.describe(cause)
+                    : failure.getMessage()),
+        failure);
+  }
+
+  /** Fails if there is no object. */
+  private boolean isOwnObject() {
+    return bucket
+        .call(
+            "look at", key, s3 -> s3.headObject(request -> request.bucket(bucket.name()).key(key)))
+        .metadata()
+        .entrySet()
+        .stream()
+        .anyMatch(
+            entry ->
+                entry.getKey().equalsIgnoreCase(WRITER)
+                    && entry.getValue().equals(mark.get(WRITER)));
+  }
+
+  /** Sends the request that makes the object appear. */
+  private Answer publish(Consumer<S3Client> request) {
     return bucket.call(
         "write",
         key,
         s3 -> {
+          boolean doubtedBefore = inDoubt;
+          inDoubt = true;
           try {
-            write.accept(s3);
-            return 200;
+            request.accept(s3);
+            return Answer.WRITTEN;
           } catch (S3Exception e) {
-            if (e.statusCode() != 412 && e.statusCode() != 409) {
-              throw e;
+            // A refusal of the SDK's second try says nothing of its first.
+            if (Clients.isRefusal(e) && Objects.equals(e.numAttempts(), 1)) {
+              inDoubt = doubtedBefore;
             }
-            return e.statusCode();
+            if (e.statusCode() == 501 && ifNoneMatch != null && !bucket.probe().hasPassed()) {
+              return Answer.NO_CONDITIONS;
+            }
+            return switch (e.statusCode()) {
+              case 412 -> Answer.TAKEN;
+              case 409 -> Answer.CONTENDED;
+              default -> throw e;
+            };
           }
         });
   }
 
-  private int sendParts(long size) {
+  private Answer sendWhole(long size) {
+    return publish(
+        s3 ->
+            s3.putObject(
+                request ->
+                    request.bucket(bucket.name()).key(key).metadata(mark).ifNoneMatch(ifNoneMatch),
+                content(0, size)));
+  }
+
+  private Answer sendParts(long size) {
     String id =
         bucket
             .call(
@@ -114,7 +185,7 @@ final class Upload {
                         request -> request.bucket(bucket.name()).key(key).metadata(mark)))
             .uploadId();
     long partBytes = Math.max(PART_BYTES, size / MAX_PARTS + 1);
-    int status = 0;
+    Answer answer = null;
     try {
       List<CompletedPart> parts = new ArrayList<>();
       for (long start = 0; start < size; start += partBytes) {
@@ -137,8 +208,8 @@ final class Upload {
                 .eTag();
         parts.add(CompletedPart.builder().partNumber(number).eTag(tag).build());
       }
-      status =
-          conditional(
+      answer =
+          publish(
               s3 ->
                   s3.completeMultipartUpload(
                       request ->
@@ -148,9 +219,9 @@ final class Upload {
                               .uploadId(id)
                               .ifNoneMatch(ifNoneMatch)
                               .multipartUpload(upload -> upload.parts(parts))));
-      return status;
+      return answer;
     } finally {
-      if (status != 200) {
+      if (answer != Answer.WRITTEN) {
         abort(id);
       }
     }

@@ -74,7 +74,7 @@ public final class DurableFiles {
 
   /**
    * Writes a file that appears whole or not at all. Of several writers of one name, in any
-   * processes, exactly one succeeds.
+   * processes, exactly one succeeds, given {@link #requireExclusiveWrites}.
    *
    * @throws FileAlreadyExistsException if the name is taken; that file is untouched
    */
@@ -82,6 +82,16 @@ public final class DurableFiles {
     try (StagedFile staged = StagedFile.beside(file)) {
       write(staged, content);
       staged.publishIfAbsent();
+    }
+  }
+
+  /**
+   * Refuses a place where {@link #createNew} could overwrite a rival's file. Whoever commits by
+   * creating a file asks first. Files with names of their own need no such promise.
+   */
+  public static void requireExclusiveWrites(Path file) {
+    if (file.getFileSystem() instanceof ObjectSystem objects) {
+      objects.requireExclusiveWrites(file);
     }
   }
 

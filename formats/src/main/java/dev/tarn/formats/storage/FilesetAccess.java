@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tarn.api.Tarn;
 import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.OutcomeUnknownException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.fileset.FileContents;
 import dev.tarn.api.fileset.FilesetInfo;
@@ -60,12 +61,19 @@ public final class FilesetAccess implements FileAccess {
       try {
         if (overwrite) {
           DurableFiles.replace(file, content::transferTo);
+        } else if (Files.exists(file)) {
+          // Not every object store would refuse the write.
+          throw new FileAlreadyExistsException(file.toString());
         } else {
           DurableFiles.createNew(file, content::transferTo);
         }
       } catch (FileAlreadyExistsException e) {
         throw new InvalidArgumentException(
             "The file '%s' exists already. Overwrite it, or choose another name.".formatted(path),
+            e);
+      } catch (UnsettledWriteException e) {
+        throw new OutcomeUnknownException(
+            "The file '%s' may or may not have been written: %s.".formatted(path, e.getMessage()),
             e);
       } catch (IOException e) {
         throw FileErrors.refusal("write " + file, e);

@@ -55,9 +55,10 @@ public final class StagedFile implements Closeable {
   }
 
   /**
-   * Gives the file its name. If only the last sync fails, the name is there and may not last.
+   * Gives the file its name.
    *
    * @throws FileAlreadyExistsException if the name is taken
+   * @throws UnsettledWriteException if the file may have the name all the same
    */
   public void publishIfAbsent() throws IOException {
     if (!Places.isLocal(target)) {
@@ -68,7 +69,7 @@ public final class StagedFile implements Closeable {
     // A rename would overwrite. A link is refused, atomically, if the name is taken.
     Files.createLink(target, path);
     close();
-    DurableFiles.syncParent(target);
+    syncName();
   }
 
   /** Gives the file its name, in place of any file that has it. */
@@ -79,7 +80,7 @@ public final class StagedFile implements Closeable {
     }
     DurableFiles.sync(path);
     Files.move(path, target, StandardCopyOption.ATOMIC_MOVE);
-    DurableFiles.syncParent(target);
+    syncName();
   }
 
   @Override
@@ -89,6 +90,15 @@ public final class StagedFile implements Closeable {
     } catch (IOException e) {
       // Litter must not make a published file look like a failure.
       LOG.warn("Could not delete the temporary file {}", path, e);
+    }
+  }
+
+  private void syncName() throws UnsettledWriteException {
+    try {
+      DurableFiles.syncParent(target);
+    } catch (IOException e) {
+      throw new UnsettledWriteException(
+          "%s is there, but may not last: %s".formatted(target, FileErrors.describe(e)), e);
     }
   }
 

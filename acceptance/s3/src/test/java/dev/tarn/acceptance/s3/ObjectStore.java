@@ -169,6 +169,12 @@ final class ObjectStore implements AutoCloseable {
     }
   }
 
+  void delete(String key) {
+    try (S3Client s3 = client(keys)) {
+      s3.deleteObject(request -> request.bucket(BUCKET).key(key));
+    }
+  }
+
   /** Starts again with other keys, which ends all short-lived ones at once. */
   void restartWithNewKeys() throws IOException {
     close();
