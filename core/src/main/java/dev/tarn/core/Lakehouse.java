@@ -28,6 +28,7 @@ public final class Lakehouse {
   /**
    * What a lakehouse is made of. Whoever made the store closes it.
    *
+   * @param turnstiles what sources share with the object stores of {@code storage}
    * @param warehouse where managed tables go if their catalog names no root
    */
   public record Parts(
@@ -36,6 +37,7 @@ public final class Lakehouse {
       List<TableFormat> tableFormats,
       List<ViewFormat> viewFormats,
       List<Connector> connectors,
+      Turnstile.Group turnstiles,
       Location warehouse,
       Clock clock) {}
 
@@ -51,7 +53,8 @@ public final class Lakehouse {
     recovery = new Recovery(workspace, estate);
     providers =
         new Providers(
-            NativeProvider.all(workspace, estate), new Sources(workspace, parts.connectors()));
+            NativeProvider.all(workspace, estate),
+            new Sources(workspace, parts.connectors(), parts.turnstiles()));
     purge = new Purge(workspace, estate);
   }
 

@@ -10,7 +10,6 @@ import dev.tarn.core.store.Body;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -33,11 +32,11 @@ final class Link {
   private boolean retired;
   private boolean failed;
 
-  Link(Connector connector, Body.Catalog catalog, Semaphore allSources) {
+  Link(Connector connector, Body.Catalog catalog, Turnstile.Group turnstiles) {
     this.connector = connector;
     this.properties = Secrets.revealed(catalog);
     this.redactor = new Redactor(catalog.secrets());
-    this.turnstile = new Turnstile(allSources);
+    this.turnstile = turnstiles.add(Source.CONCURRENCY);
   }
 
   boolean isInMemory() {
@@ -45,7 +44,7 @@ final class Link {
   }
 
   <T> T call(Name catalog, Function<Source, T> work) {
-    turnstile.enter(catalog);
+    turnstile.enter(() -> busy(catalog), () -> silent(catalog));
     FutureTask<Source> source = begin();
     boolean answered = true;
     try {
@@ -128,6 +127,18 @@ final class Link {
     } catch (RuntimeException e) {
       LOG.warn("A {} source did not close: {}", connector.name(), redactor.explain(e));
     }
+  }
+
+  private static TarnException busy(Name catalog) {
+    return new UnavailableException(
+        "Too many calls are waiting for sources to take another for the catalog %s. Try again shortly."
+            .formatted(catalog.display()));
+  }
+
+  private static TarnException silent(Name catalog) {
+    return new SourceException(
+        "The source of the catalog %s has not answered the calls before this one. Check that it is running."
+            .formatted(catalog.display()));
   }
 
   private SourceException failure(Name catalog, Throwable cause) {

@@ -18,18 +18,14 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 
 /** The federated providers, and the links to the sources of the catalogs that are being used. */
 final class Sources {
-  /** Running and waiting, in all. A quarter of a server's workers stays for native catalogs. */
-  private static final int CALLS = 48;
-
   private final Workspace workspace;
   private final Map<String, Connector> connectors = new TreeMap<>();
   private final Map<UUID, Held> links = new ConcurrentHashMap<>();
-  private final Semaphore calls = new Semaphore(CALLS);
+  private final Turnstile.Group turnstiles;
   private final NameLocks locks = new NameLocks(Peers.NONE);
   private volatile boolean closed;
 
@@ -40,7 +36,8 @@ final class Sources {
     }
   }
 
-  Sources(Workspace workspace, List<Connector> connectors) {
+  Sources(Workspace workspace, List<Connector> connectors, Turnstile.Group turnstiles) {
+    this.turnstiles = turnstiles;
     this.workspace = workspace;
     connectors.forEach(connector -> this.connectors.put(connector.name(), connector));
   }
@@ -97,7 +94,7 @@ final class Sources {
 
   /** Works on a source over a connection of its own, which is closed afterwards. */
   <T> T callOnce(Name name, Body.Catalog catalog, Function<Source, T> work) {
-    Link link = new Link(connector(catalog), catalog, calls);
+    Link link = new Link(connector(catalog), catalog, turnstiles);
     link.retire();
     return link.call(name, work);
   }
@@ -128,7 +125,7 @@ final class Sources {
 
   private Held link(Node catalog) {
     Body.Catalog body = catalog.body(Body.Catalog.class);
-    Held fresh = new Held(catalog, new Link(connector(body), body, calls));
+    Held fresh = new Held(catalog, new Link(connector(body), body, turnstiles));
     Held held = links.putIfAbsent(catalog.id(), fresh);
     while (held != null && !held.serves(catalog)) {
       retire(held);

@@ -7,6 +7,7 @@ import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.StorageException;
 import dev.tarn.core.Coverage;
 import dev.tarn.core.Lakehouse;
+import dev.tarn.core.Turnstile;
 import dev.tarn.core.format.TableFormat;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.store.CachingStore;
@@ -57,7 +58,8 @@ public final class DataFolder implements AutoCloseable {
     this.path = path;
     this.lock = lock;
     this.store = store;
-    CatalogStorage storage = new CatalogStorage(new Coverage(store)::account);
+    Turnstile.Group turnstiles = new Turnstile.Group();
+    CatalogStorage storage = new CatalogStorage(new Coverage(store)::account, turnstiles);
     this.lakehouse =
         Lakehouse.open(
             new Lakehouse.Parts(
@@ -66,6 +68,7 @@ public final class DataFolder implements AutoCloseable {
                 formats(storage),
                 List.of(new IcebergViews(storage)),
                 Connectors.all(storage),
+                turnstiles,
                 warehouse,
                 Clock.systemUTC()));
     this.janitor = new Janitor(lakehouse, options.retention());

@@ -8,6 +8,7 @@ import dev.tarn.api.type.Type;
 import dev.tarn.core.Caller;
 import dev.tarn.core.Lakehouse;
 import dev.tarn.core.Session;
+import dev.tarn.core.Turnstile;
 import dev.tarn.core.format.TableFormat;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.store.CachingStore;
@@ -61,6 +62,7 @@ final class TestLakehouse implements AutoCloseable {
                 formats,
                 List.of(new IcebergViews()),
                 List.of(),
+                new Turnstile.Group(),
                 Location.of(folder.resolve("warehouse")),
                 clock));
     tarn = lakehouse.as(Caller.administrator("etl", "test"));

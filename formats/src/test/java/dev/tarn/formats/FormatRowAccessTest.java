@@ -13,6 +13,7 @@ import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.core.Caller;
 import dev.tarn.core.Lakehouse;
+import dev.tarn.core.Turnstile;
 import dev.tarn.core.format.TableFormat;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.store.Store;
@@ -47,6 +48,7 @@ class FormatRowAccessTest {
                     formats,
                     List.of(),
                     List.of(),
+                    new Turnstile.Group(),
                     Location.of(folder.resolve("warehouse")),
                     Clock.systemUTC()))
             .as(Caller.administrator("etl", "test"));

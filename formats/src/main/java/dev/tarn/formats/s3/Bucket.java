@@ -46,6 +46,7 @@ final class Bucket {
           "TokenRefreshRequired");
   private static final int STAMPED_OBJECTS = 16;
 
+  private final @Nullable StoreShare share;
   private final S3Client client;
   private final String name;
   private final @Nullable LeasedKeys keys;
@@ -54,7 +55,9 @@ final class Bucket {
   /** Some bytes of an object, with the size and the tag of the whole. */
   record Block(ByteBuffer bytes, long total, @Nullable String tag) {}
 
-  Bucket(S3Client client, String name, @Nullable LeasedKeys keys) {
+  /** Only the catalog's own buckets have a {@code share}. A client's threads are its own affair. */
+  Bucket(S3Client client, String name, @Nullable LeasedKeys keys, @Nullable StoreShare share) {
+    this.share = share;
     this.client = client;
     this.name = name;
     this.keys = keys;
@@ -217,6 +220,13 @@ final class Bucket {
 
   /** Runs requests, and once more with new keys if the store no longer takes the ones in hand. */
   <T> T call(String verb, String key, Function<S3Client, T> requests) {
+    String attempt = "%s s3://%s/%s".formatted(verb, name, key);
+    return share == null
+        ? send(attempt, requests)
+        : share.call(attempt, () -> send(attempt, requests));
+  }
+
+  private <T> T send(String attempt, Function<S3Client, T> requests) {
     try {
       try {
         return requests.apply(client);
@@ -228,7 +238,7 @@ final class Bucket {
         return requests.apply(client);
       }
     } catch (SdkException e) {
-      throw Clients.failure("%s s3://%s/%s".formatted(verb, name, key), e);
+      throw Clients.failure(attempt, e);
     }
   }
 

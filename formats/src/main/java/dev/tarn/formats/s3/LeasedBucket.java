@@ -32,7 +32,7 @@ public final class LeasedBucket {
                 AnonymousCredentialsProvider.create(),
                 new SigningClient(request -> leases.sign(data, request)))
             : Clients.s3(endpoint, keys, Clients.HTTP);
-    this.bucket = new Bucket(client, Location.parse(first.url()).bucket(), keys);
+    this.bucket = new Bucket(client, Location.parse(first.url()).bucket(), keys, null);
   }
 
   public Path path(Location location) {

@@ -11,6 +11,7 @@ import dev.tarn.api.storage.S3Endpoint;
 import dev.tarn.api.storage.S3Keys;
 import dev.tarn.api.storage.S3Request;
 import dev.tarn.api.storage.S3Role;
+import dev.tarn.core.Turnstile;
 import dev.tarn.core.storage.Account;
 import dev.tarn.core.storage.Delegate;
 import dev.tarn.core.storage.Location;
@@ -22,6 +23,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.AwsCredentials;
@@ -46,6 +48,8 @@ public final class S3Accounts {
       Pattern.compile("(?i)(?!x-amz-|content-md5$).*|x-amz-(date|content-sha256)");
 
   private final Clock clock;
+  private final Turnstile.Group turnstiles;
+  private final Map<String, StoreShare> shares = new ConcurrentHashMap<>();
 
   // An account is a value, so a changed credential finds nothing here that was made from the old
   // one.
@@ -63,7 +67,8 @@ public final class S3Accounts {
     }
   }
 
-  public S3Accounts(Clock clock) {
+  public S3Accounts(Clock clock, Turnstile.Group turnstiles) {
+    this.turnstiles = turnstiles;
     this.clock = clock;
   }
 
@@ -121,7 +126,15 @@ public final class S3Accounts {
     return new Bucket(
         Clients.s3(account.endpoint(), keys == null ? identity(account) : keys, Clients.HTTP),
         account.root().bucket(),
-        keys);
+        keys,
+        shareOf(account.endpoint()));
+  }
+
+  /** Each of Amazon's regions is a store of its own. */
+  private StoreShare shareOf(S3Endpoint endpoint) {
+    return shares.computeIfAbsent(
+        endpoint.url() == null ? endpoint.region() : endpoint.url().replaceFirst("/+$", ""),
+        store -> new StoreShare(turnstiles));
   }
 
   /** Keys are handed out again until a quarter of their life has gone. */
@@ -140,7 +153,9 @@ public final class S3Accounts {
     if (lease == null
         || !lease.url().equals(scope.folder().toString())
         || lease.expires().isBefore(now.plusSeconds(role.lifetimeSeconds() * 3L / 4))) {
-      lease = assume(role, scope);
+      lease =
+          shareOf(scope.account().endpoint())
+              .call("get keys for " + scope.folder(), () -> assume(role, scope));
       leases.put(scope, lease);
     }
     return lease;

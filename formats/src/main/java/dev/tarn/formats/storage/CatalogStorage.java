@@ -1,6 +1,7 @@
 package dev.tarn.formats.storage;
 
 import dev.tarn.api.fileset.FileInfo;
+import dev.tarn.core.Turnstile;
 import dev.tarn.core.storage.Account;
 import dev.tarn.core.storage.Delegate;
 import dev.tarn.core.storage.Location;
@@ -20,9 +21,12 @@ import org.jspecify.annotations.Nullable;
 public final class CatalogStorage implements Storage, Places {
   private final LocalStorage local = new LocalStorage();
   private final Function<Location, Optional<Account>> accounts;
+  private final Turnstile.Group turnstiles;
   private @Nullable S3Accounts s3;
 
-  public CatalogStorage(Function<Location, Optional<Account>> accounts) {
+  public CatalogStorage(
+      Function<Location, Optional<Account>> accounts, Turnstile.Group turnstiles) {
+    this.turnstiles = turnstiles;
     this.accounts = accounts;
   }
 
@@ -78,7 +82,7 @@ public final class CatalogStorage implements Storage, Places {
   /** Made when first needed, and the AWS SDK is loaded only then. */
   private synchronized S3Accounts s3() {
     if (s3 == null) {
-      s3 = new S3Accounts(Clock.systemUTC());
+      s3 = new S3Accounts(Clock.systemUTC(), turnstiles);
     }
     return s3;
   }

@@ -7,6 +7,7 @@ import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.core.Caller;
 import dev.tarn.core.Lakehouse;
+import dev.tarn.core.Turnstile;
 import dev.tarn.core.format.TableFormat;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.store.Store;
@@ -45,6 +46,7 @@ final class TestCatalog implements AutoCloseable {
                                 List.of(new DeltaSource(Places.LOCAL))))),
                     List.of(),
                     List.of(),
+                    new Turnstile.Group(),
                     Location.of(folder.resolve("warehouse")),
                     Clock.systemUTC()))
             .as(Caller.administrator("etl", "test"));

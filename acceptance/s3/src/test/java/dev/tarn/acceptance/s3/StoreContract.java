@@ -35,6 +35,7 @@ import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
+import dev.tarn.core.Turnstile;
 import dev.tarn.core.storage.Account;
 import dev.tarn.core.storage.Location;
 import dev.tarn.formats.storage.CatalogStorage;
@@ -312,7 +313,7 @@ abstract class StoreContract {
             lake.store.keys(),
             lake.role);
 
-    new CatalogStorage(location -> Optional.of(account))
+    new CatalogStorage(location -> Optional.of(account), new Turnstile.Group())
         .deleteTree(Location.parse("s3://lake/purged/t"));
 
     assertThat(lake.store.objects("s3://lake/purged")).containsExactly("t2/a");

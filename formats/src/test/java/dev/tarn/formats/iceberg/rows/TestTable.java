@@ -17,6 +17,7 @@ import dev.tarn.api.type.Expression;
 import dev.tarn.api.type.Type;
 import dev.tarn.core.Caller;
 import dev.tarn.core.Lakehouse;
+import dev.tarn.core.Turnstile;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.store.Store;
 import dev.tarn.core.store.sql.SqlStore;
@@ -61,6 +62,7 @@ final class TestTable implements AutoCloseable {
                     List.of(new IcebergFormat()),
                     List.of(),
                     List.of(),
+                    new Turnstile.Group(),
                     Location.of(warehouse),
                     Clock.systemUTC()))
             .as(Caller.administrator("etl", "test"));
