@@ -13,6 +13,7 @@ import dev.tarn.api.error.NotFoundException;
 import dev.tarn.api.error.SourceException;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Body.Grants.Granted;
+import dev.tarn.core.store.Subjects;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -143,14 +144,21 @@ final class AccessRules implements Access {
     guard.requireSee(securable(object).kind(), object.name());
     Tree tree = workspace.tree();
     Site site = attachments.siteOf(object);
-    UUID owner = site.grants(tree).owner();
-    if (owner != null) {
+    UUID owner = site.owner(site.grants(tree));
+    if (owner != null && !Subjects.isSubject(owner)) {
       return refOf(owner).orElse(null);
     }
-    String creator = site.anchor().entry().audit().createdBy();
-    return site.path().isEmpty() && !creator.equals(Audit.ANONYMOUS)
-        ? new ObjectRef(ObjectKind.USER, object.name().prefix(1).child(creator))
-        : null;
+    // An administrator, or a member of a group, need be no user here, and is then told by name.
+    Node metalake = site.anchor().metalake();
+    Optional<Node> made =
+        site.path().isEmpty()
+            ? Optional.of(site.anchor())
+            : site.row(tree, ObjectKind.GRANT).filter(row -> owner != null);
+    return made.map(node -> node.entry().audit().createdBy())
+        .filter(creator -> !creator.equals(Audit.ANONYMOUS))
+        .filter(creator -> owner != null || tree.find(metalake, ObjectKind.USER, creator).isEmpty())
+        .map(creator -> new ObjectRef(ObjectKind.USER, metalake.name().child(creator)))
+        .orElse(null);
   }
 
   @Override

@@ -55,17 +55,13 @@ record Attachments(Router router) {
       Site site = siteOf(object);
       workspace.edit(
           edit ->
-              edit.tree()
-                  .find(site.anchor().parent(), ObjectKind.USER, workspace.caller().user())
-                  .map(
-                      user ->
-                          site.put(
-                              edit,
-                              new Body.Grants(
-                                  site.kind(),
-                                  site.path(),
-                                  user.id(),
-                                  site.grants(edit.tree()).granted()))));
+              site.put(
+                  edit,
+                  new Body.Grants(
+                      site.kind(),
+                      site.path(),
+                      workspace.caller().idAt(edit.tree(), site.anchor()),
+                      site.grants(edit.tree()).granted())));
     }
   }
 

@@ -1,7 +1,11 @@
 package dev.tarn.core;
 
 import dev.tarn.api.Audit;
+import dev.tarn.api.ObjectKind;
 import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * On whose behalf an operation runs.
@@ -10,8 +14,14 @@ import java.util.List;
  * @param administrator whether nothing is checked: for an administrator, for whoever holds the data
  *     folder, and for everyone while authentication is off
  * @param protocol the door that the request came through, for the change log
+ * @param identity what the caller signed in with, if anything
  */
-public record Caller(String user, List<String> groups, boolean administrator, String protocol) {
+public record Caller(
+    String user,
+    List<String> groups,
+    boolean administrator,
+    String protocol,
+    SignIns.@Nullable Identity identity) {
   /** The user whose token a server makes at its first start. */
   static final String FIRST_ADMINISTRATOR = "admin";
 
@@ -31,16 +41,35 @@ public record Caller(String user, List<String> groups, boolean administrator, St
   }
 
   public static Caller administrator(String user, String protocol) {
-    return new Caller(user, List.of(), true, protocol);
+    return new Caller(user, List.of(), true, protocol, null);
   }
 
   /** Someone who has not said who they are, where that is asked. They may do nothing. */
   public static Caller nobody(String protocol) {
-    return new Caller(Audit.ANONYMOUS, List.of(), false, protocol);
+    return new Caller(Audit.ANONYMOUS, List.of(), false, protocol, null);
   }
 
-  /** Whether a name is Tarn's own. Its bearer would own all that was made under it. */
+  /** Whether a name is Tarn's own. Its bearer would pass for Tarn in the history. */
   public static boolean isReserved(String user) {
     return user.equals(Audit.ANONYMOUS) || user.equals(FIRST_ADMINISTRATOR);
+  }
+
+  /** Whether the caller is this user, and not merely of the same name. */
+  boolean is(Node user) {
+    return identity != null && user.id().equals(identity.token().userIn(user.entry().parent()));
+  }
+
+  /** The caller's id by the identity provider's word, if it vouches for the caller. */
+  @Nullable UUID subject() {
+    return identity == null ? null : identity.token().subject();
+  }
+
+  /** The id by which the caller owns what the caller makes under an object, or under none. */
+  @Nullable UUID idAt(Tree tree, @Nullable Node parent) {
+    return Optional.ofNullable(identity == null ? null : parent)
+        .flatMap(node -> tree.find(node.metalake(), ObjectKind.USER, user))
+        .filter(this::is)
+        .map(Node::id)
+        .orElse(subject());
   }
 }

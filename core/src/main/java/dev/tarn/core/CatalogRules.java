@@ -12,6 +12,7 @@ import dev.tarn.api.PageRequest;
 import dev.tarn.api.error.NotEmptyException;
 import dev.tarn.api.error.SourceException;
 import dev.tarn.core.store.Body;
+import dev.tarn.core.store.SecretProperties;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -104,7 +105,7 @@ final class CatalogRules implements Catalogs {
                       body.type(),
                       body.provider(),
                       changed.comment(),
-                      Secrets.visible(changed.properties()),
+                      SecretProperties.visible(changed.properties()),
                       secrets,
                       body.storageRoot(),
                       true);
@@ -200,8 +201,8 @@ final class CatalogRules implements Catalogs {
             definition.type(),
             providers.choose(definition).name(),
             definition.comment(),
-            Secrets.visible(properties),
-            Secrets.hidden(properties),
+            SecretProperties.visible(properties),
+            SecretProperties.hidden(properties),
             Folders.normaliseRoot(definition.storageRoot()),
             true);
     if (sources.federates(body)) {

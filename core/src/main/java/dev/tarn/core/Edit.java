@@ -193,6 +193,7 @@ final class Edit {
             state,
             now,
             new Audit(caller.user(), now, caller.user(), now),
+            caller.idAt(tree, parent),
             body);
     transaction.insert(entry);
     return new Node(parent, entry);

@@ -12,6 +12,7 @@ import dev.tarn.api.view.Query;
 import dev.tarn.api.view.ViewInfo;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
+import dev.tarn.core.store.SecretProperties;
 import dev.tarn.core.store.StoreReader;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -173,11 +174,11 @@ final class Facts {
     if (!order.equals(after.keptColumns(this))) {
       differences.add(new Difference("column order", columnNames(), after.columnNames()));
     }
-    return differences.stream().limit(MAX_DIFFERENCES).toList();
+    return differences.stream().limit(MAX_DIFFERENCES).map(SecretProperties::masked).toList();
   }
 
   private Facts described(@Nullable String comment, Map<String, String> properties) {
-    return add("comment", comment).pairs("property", properties);
+    return add("comment", comment).pairs(SecretProperties.ASPECT, properties);
   }
 
   private void table(TableDefinition table) {

@@ -45,6 +45,10 @@ record Node(@Nullable Node parent, Entry entry) {
             : name());
   }
 
+  Node metalake() {
+    return parent == null ? this : parent.metalake();
+  }
+
   /** This object, then its parent, and so on up to its metalake. */
   Stream<Node> upwards() {
     return parent == null ? Stream.of(this) : Stream.concat(Stream.of(this), parent.upwards());

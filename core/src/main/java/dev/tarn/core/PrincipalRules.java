@@ -39,8 +39,8 @@ final class PrincipalRules
         name,
         (edit, node) -> {
           Node dropped = edit.drop(node);
-          if (kind == ObjectKind.USER && !TokenRules.isUser(edit.tree(), name.last())) {
-            TokenRules.revokeAllOf(edit, name.last());
+          if (kind == ObjectKind.USER) {
+            UserTokens.dropped(edit, dropped);
           }
           return dropped;
         });
@@ -132,11 +132,10 @@ final class PrincipalRules
         .toList();
   }
 
-  /** An earlier user of the name may have gone with a metalake, which revokes nothing. */
   @Override
-  void prepare(Edit edit, Name name) {
-    if (kind == ObjectKind.USER && !TokenRules.isUser(edit.tree(), name.last())) {
-      TokenRules.revokeAllOf(edit, name.last());
+  void created(Edit edit, Node node) {
+    if (kind == ObjectKind.USER) {
+      UserTokens.added(edit, node);
     }
   }
 }

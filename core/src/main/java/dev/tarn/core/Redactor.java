@@ -2,6 +2,7 @@ package dev.tarn.core;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tarn.core.store.SecretProperties;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +18,7 @@ final class Redactor {
   Redactor(Map<String, String> secrets) {
     this.secrets =
         secrets.entrySet().stream()
-            .flatMap(secret -> Secrets.within(secret.getKey(), secret.getValue()))
+            .flatMap(secret -> SecretProperties.within(secret.getKey(), secret.getValue()))
             .filter(secret -> !secret.isEmpty())
             .sorted(Comparator.comparingInt(String::length).reversed())
             .toList();
@@ -59,7 +60,7 @@ final class Redactor {
   private String messageOf(Throwable failure) {
     String message = requireNonNullElse(failure.getMessage(), "");
     for (String secret : secrets) {
-      message = message.replace(secret, Secrets.MASK);
+      message = message.replace(secret, SecretProperties.MASK);
     }
     String line = message.strip().lines().findFirst().orElse(failure.getClass().getSimpleName());
     return line.substring(0, Math.min(line.length(), MAX_MESSAGE)).replaceFirst("[.!]+$", "");

@@ -10,17 +10,20 @@ import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What one caller may do with one object, gathered on the way down from its metalake.
  *
- * @param principals the ids of the caller's user, groups and roles in that metalake; none for a
+ * @param selves the ids by which the caller owns what the caller made
+ * @param principals the ids of the caller's selves, groups and roles in that metalake; none for a
  *     stranger
  * @param owns whether the caller owns the object, or one above it
  */
 record Rights(
-    String user,
+    Set<UUID> selves,
     Set<UUID> principals,
     boolean owns,
     Set<Privilege> allowed,
@@ -30,7 +33,8 @@ record Rights(
     Tree tree = new Tree(store);
     Set<UUID> principals = new HashSet<>();
     Optional<Node> user = tree.find(metalake, ObjectKind.USER, caller.user());
-    if (user.map(node -> node.body(Body.Principal.class).active()).orElse(true)) {
+    if (user.map(node -> caller.is(node) && node.body(Body.Principal.class).active())
+        .orElse(true)) {
       user.ifPresent(node -> gather(store, node.entry(), principals));
       caller
           .groups()
@@ -39,20 +43,20 @@ record Rights(
                   tree.find(metalake, ObjectKind.GROUP, group)
                       .ifPresent(node -> gather(store, node.entry(), principals)));
     }
-    Rights none = new Rights(caller.user(), principals, false, Set.of(), Set.of());
-    return principals.isEmpty() ? none : none.on(tree, Site.of(metalake));
+    if (principals.isEmpty()) {
+      return new Rights(Set.of(), Set.of(), false, Set.of(), Set.of());
+    }
+    Set<UUID> selves =
+        Stream.concat(user.map(Node::id).stream(), Stream.ofNullable(caller.subject()))
+            .collect(Collectors.toSet());
+    principals.addAll(selves);
+    return new Rights(selves, principals, false, Set.of(), Set.of()).on(tree, Site.of(metalake));
   }
 
   /** The rights on an object directly under this one. */
   Rights on(Tree tree, Site site) {
     Body.Grants grants = site.grants(tree);
-    UUID owner = grants.owner();
-    // Whoever adds a user or a group does not thereby own it.
-    boolean created =
-        site.path().isEmpty()
-            && site.kind() != ObjectKind.USER
-            && site.kind() != ObjectKind.GROUP
-            && site.anchor().entry().audit().createdBy().equals(user);
+    UUID owner = site.owner(grants);
     Set<Privilege> nowAllowed = EnumSet.noneOf(Privilege.class);
     Set<Privilege> nowDenied = EnumSet.noneOf(Privilege.class);
     nowAllowed.addAll(allowed);
@@ -63,9 +67,9 @@ record Rights(
       }
     }
     return new Rights(
-        user,
+        selves,
         principals,
-        owns || (owner == null ? created : principals.contains(owner)),
+        owns || (owner != null && principals.contains(owner)),
         nowAllowed,
         nowDenied);
   }

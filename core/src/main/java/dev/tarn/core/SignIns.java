@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.access.Tokens;
+import dev.tarn.api.error.ForbiddenException;
 import dev.tarn.api.error.UnauthenticatedException;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Evidence;
+import dev.tarn.core.store.Subjects;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
@@ -36,16 +38,28 @@ public final class SignIns {
   /**
    * Who a token says its bearer is.
    *
-   * @param origin the personal token that this rests on, if any
+   * @param id null for an identity provider's token, which is not stored
    */
-  public record Identity(
-      String user,
-      List<String> groups,
-      boolean administrator,
-      Instant expiresAt,
-      @Nullable UUID origin) {
+  public record Identity(@Nullable UUID id, Body.Token token) {
+    public String user() {
+      return token.user();
+    }
+
     public Caller through(String protocol) {
-      return new Caller(user, groups, administrator, protocol);
+      return new Caller(token.user(), token.groups(), token.administrator(), protocol, this);
+    }
+
+    /** This as a transaction sees it, so that nothing is made with a token that has just ended. */
+    Identity current(Edit edit) {
+      requireUnexpired(token, edit.now());
+      return id == null
+          ? this
+          : new Identity(id, edit.reread(id).orElseThrow(SignIns::unknown).body(Body.Token.class));
+    }
+
+    /** The end of a token that is made with this one. */
+    Instant cap(Instant wanted) {
+      return Collections.min(List.of(wanted, token.expiresAt()));
     }
   }
 
@@ -60,63 +74,79 @@ public final class SignIns {
    * The bearer of one of Tarn's tokens.
    *
    * @throws UnauthenticatedException if it is unknown, revoked or expired
+   * @throws ForbiddenException if its user is disabled
    */
   public Identity identify(String secret) {
     Node token =
         workspace.tree().find(null, ObjectKind.TOKEN, hash(secret)).orElseThrow(SignIns::unknown);
     Body.Token body = token.body(Body.Token.class);
-    UUID origin = body.derived() ? body.origin() : token.id();
-    if (body.origin() != null && workspace.store().get(body.origin()).isEmpty()) {
-      throw unknown();
-    }
-    if (!body.expiresAt().isAfter(workspace.clock().instant())) {
-      throw new UnauthenticatedException(
-          "The token expired at " + body.expiresAt() + ". Get a new one.");
-    }
+    requireUnexpired(body, workspace.clock().instant());
     Evidence.until(body.expiresAt());
-    return new Identity(body.user(), body.groups(), body.administrator(), body.expiresAt(), origin);
+    UserTokens.requireEnabled(workspace.store(), body);
+    return new Identity(token.id(), body);
   }
 
   /**
-   * A token for at most {@code lifetime}. It ends with the personal token behind it, or when the
-   * identity provider's would have.
+   * The bearer of a token that an identity provider has signed.
+   *
+   * @param subject the provider's own id for the bearer
+   * @throws ForbiddenException if the user is disabled
    */
+  public Identity vouched(
+      String user, String subject, List<String> groups, boolean administrator, Instant expiresAt) {
+    Body.Token token =
+        new Body.Token(
+            user,
+            groups,
+            administrator,
+            null,
+            expiresAt,
+            false,
+            null,
+            UserTokens.usersNamed(workspace.tree(), user),
+            Subjects.idOf(subject),
+            false);
+    UserTokens.requireEnabled(workspace.store(), token);
+    return new Identity(null, token);
+  }
+
+  /** A token for at most {@code lifetime}, which ends with the one that it is given for. */
   public Derived derive(Identity identity, Duration lifetime) {
     String secret = newSecret();
     return workspace.edit(
         edit -> {
-          UUID origin = identity.origin();
-          Instant limit =
-              origin == null
-                  ? identity.expiresAt()
-                  : edit.reread(origin)
-                      .orElseThrow(SignIns::unknown)
-                      .body(Body.Token.class)
-                      .expiresAt();
-          Instant end = Collections.min(List.of(edit.now().plus(lifetime), limit));
+          Body.Token given = identity.current(edit).token();
+          Instant end = identity.cap(edit.now().plus(lifetime));
           edit.attach(
               null,
               hash(secret),
               new Body.Token(
-                  identity.user(),
-                  identity.groups(),
-                  identity.administrator(),
+                  given.user(),
+                  given.groups(),
+                  given.administrator(),
                   null,
                   end,
                   true,
-                  origin));
+                  identity.id(),
+                  given.users(),
+                  given.subject(),
+                  false));
           return new Derived(secret, Duration.between(edit.now(), end));
         });
   }
 
-  /** Ends a token that {@link #derive} gave. Any other stays. */
+  /** Ends a token that {@link #derive} gave, and those made with it. Any other stays. */
   public void signOut(String secret) {
     workspace.edit(
         edit ->
             edit.tree()
                 .find(null, ObjectKind.TOKEN, hash(secret))
                 .filter(token -> token.body(Body.Token.class).derived())
-                .map(token -> edit.erase(token.entry())));
+                .map(
+                    token -> {
+                      TokenRules.revoke(edit, token.id());
+                      return token;
+                    }));
   }
 
   /** Makes an administrator's token and returns its secret, unless there is one that works. */
@@ -126,7 +156,10 @@ public final class SignIns {
             TokenRules.personal(edit.tree())
                     .map(token -> token.body(Body.Token.class))
                     .anyMatch(
-                        token -> token.administrator() && token.expiresAt().isAfter(edit.now()))
+                        token ->
+                            token.administrator()
+                                && token.expiresAt().isAfter(edit.now())
+                                && !UserTokens.isDisabled(edit.store(), token))
                 ? Optional.empty()
                 : Optional.of(
                     TokenRules.issue(
@@ -135,7 +168,8 @@ public final class SignIns {
                                 Caller.FIRST_ADMINISTRATOR,
                                 true,
                                 "Made when the server started",
-                                edit.now().plus(TokenRules.LIFETIME)))
+                                edit.now().plus(TokenRules.LIFETIME)),
+                            Caller.SYSTEM)
                         .secret()));
   }
 
@@ -173,6 +207,13 @@ public final class SignIns {
           .formatHex(MessageDigest.getInstance("SHA-256").digest(secret.getBytes(UTF_8)));
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException("Every Java has SHA-256", e);
+    }
+  }
+
+  private static void requireUnexpired(Body.Token token, Instant now) {
+    if (!token.expiresAt().isAfter(now)) {
+      throw new UnauthenticatedException(
+          "The token expired at " + token.expiresAt() + ". Get a new one.");
     }
   }
 

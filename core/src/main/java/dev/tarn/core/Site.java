@@ -9,7 +9,9 @@ import dev.tarn.api.error.NotFoundException;
 import dev.tarn.core.store.Body;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where the rows that are attached to an object go: under the object if it is native, so that they
@@ -69,6 +71,13 @@ record Site(Node anchor, ObjectKind kind, List<String> path) {
     return row(tree, ObjectKind.GRANT)
         .map(row -> row.body(Body.Grants.class))
         .orElseGet(() -> new Body.Grants(kind, path, null, List.of()));
+  }
+
+  /** The id of whoever owns the object, given its grants: its creator, until it is given away. */
+  @Nullable UUID owner(Body.Grants grants) {
+    // Whoever adds a user or a group does not thereby own it.
+    boolean ownedByCreator = path.isEmpty() && kind != ObjectKind.USER && kind != ObjectKind.GROUP;
+    return grants.owner() == null && ownedByCreator ? anchor.entry().creator() : grants.owner();
   }
 
   /** Stores a row here, in place of any of its kind. */

@@ -14,6 +14,7 @@ import dev.tarn.core.storage.Location;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 
@@ -35,7 +36,7 @@ public final class StagedTables {
         .get(id)
         .map(workspace.tree()::nodeOf)
         .filter(StagedTables::isWaiting)
-        .map(this::requireOwn)
+        .map(staged -> requireOwn(workspace.tree(), staged))
         .map(NativeTables::describe);
   }
 
@@ -72,7 +73,7 @@ public final class StagedTables {
           ObjectKind.TABLE,
           "The table staged at %s has already been created. Stage another.".formatted(location));
     }
-    if (!requireOwn(staged).id().equals(plan.id())) {
+    if (!requireOwn(edit.tree(), staged).id().equals(plan.id())) {
       throw new InvalidArgumentException(
           "The table staged at %s has the id %s, but %s gives %s."
               .formatted(location, staged.id(), plan.name().display(), plan.id()));
@@ -84,8 +85,10 @@ public final class StagedTables {
     return node.entry().state() == Entry.State.STAGED && node.isPresent();
   }
 
-  private Node requireOwn(Node staged) {
-    if (!staged.entry().audit().createdBy().equals(workspace.caller().user())) {
+  private Node requireOwn(Tree tree, Node staged) {
+    Caller caller = workspace.caller();
+    if (!staged.entry().audit().createdBy().equals(caller.user())
+        || !Objects.equals(staged.entry().creator(), caller.idAt(tree, staged))) {
       throw new ForbiddenException(
           "The table with the id %s was staged by another user. Stage one of your own."
               .formatted(staged.id()));

@@ -44,8 +44,8 @@ abstract class StoredMembers<D, I extends ObjectInfo, C> implements Members<D, I
   /** Checks a new or changed body against other objects, in the transaction that stores it. */
   void admit(Edit edit, UUID id, Body body) {}
 
-  /** Makes way for a new object, in the transaction that creates it. */
-  void prepare(Edit edit, Name name) {}
+  /** Follows up on a new object, in the transaction that creates it. */
+  void created(Edit edit, Node node) {}
 
   @Override
   public I create(Name name, D definition) {
@@ -66,8 +66,9 @@ abstract class StoredMembers<D, I extends ObjectInfo, C> implements Members<D, I
         workspace.edit(
             edit -> {
               admit(edit, id, body);
-              prepare(edit, name);
-              return edit.create(id, parent(edit.tree(), name.parent()), name.last(), body);
+              Node node = edit.create(id, parent(edit.tree(), name.parent()), name.last(), body);
+              created(edit, node);
+              return node;
             }));
   }
 

@@ -7,11 +7,12 @@ import dev.tarn.api.access.TokenInfo;
 import dev.tarn.api.access.Tokens;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.core.store.Body;
-import dev.tarn.core.store.Entry;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayDeque;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -45,14 +46,7 @@ final class TokenRules implements Tokens {
     }
     Names.checkNew(ObjectKind.USER, request.user());
     Limits.check(request.comment(), Map.of());
-    return workspace.edit(
-        edit -> {
-          if (!request.administrator() && !isUser(edit.tree(), request.user())) {
-            throw new InvalidArgumentException(
-                "No metalake has a user '%s'. Create the user first.".formatted(request.user()));
-          }
-          return issue(edit, request);
-        });
+    return workspace.edit(edit -> issue(edit, request, workspace.caller()));
   }
 
   @Override
@@ -72,39 +66,60 @@ final class TokenRules implements Tokens {
           if (!isCallers(describe(token))) {
             guard.requireAdministrator("revoke someone else's token");
           }
-          return revoke(edit, token);
+          revoke(edit, id);
+          return token;
         });
   }
 
-  static Issued issue(Edit edit, Request request) {
+  /**
+   * Stores a personal token. Only a long-lived one can make a token that outlives it, which is how
+   * it is rotated.
+   */
+  static Issued issue(Edit edit, Request request, Caller maker) {
+    SignIns.Identity with = maker.identity() == null ? null : maker.identity().current(edit);
+    SignIns.Identity limit = with == null || with.token().renews() ? null : with;
+    // The maker's groups go along, or a new token would be a way around their denials.
+    Body.Token own = with != null && with.user().equals(request.user()) ? with.token() : null;
+    Map<String, UUID> users =
+        own == null || maker.administrator()
+            ? UserTokens.usersNamed(edit.tree(), request.user())
+            : own.users();
+    if (users.isEmpty() && !request.administrator()) {
+      throw new InvalidArgumentException(
+          "No metalake has a user '%s'. Create the user first.".formatted(request.user()));
+    }
+    Instant end = limit == null ? request.expiresAt() : limit.cap(request.expiresAt());
     String secret = SignIns.newSecret();
     Body body =
         new Body.Token(
             request.user(),
-            List.of(),
+            own == null ? List.of() : own.groups(),
             request.administrator(),
             request.comment(),
-            request.expiresAt().truncatedTo(ChronoUnit.MILLIS),
+            end.truncatedTo(ChronoUnit.MILLIS),
             false,
-            null);
+            limit == null ? null : limit.id(),
+            users,
+            own == null ? null : own.subject(),
+            limit == null && !Body.Token.isShortLived(edit.now(), end));
     return new Issued(describe(edit.create(null, SignIns.hash(secret), body)), secret);
   }
 
-  /** Whether any metalake has a user of this name. */
-  static boolean isUser(Tree tree, String name) {
-    return all(tree, ObjectKind.METALAKE)
-        .anyMatch(metalake -> tree.find(metalake, ObjectKind.USER, name).isPresent());
-  }
-
   /**
-   * Ends the tokens of a user who is gone, so that they do not open the doors of a later one of
-   * that name.
+   * Ends a token, if it is still there, with all that end with it. A personal one's end is logged,
+   * and leaves nothing to restore.
    */
-  static void revokeAllOf(Edit edit, String user) {
-    personal(edit.tree())
-        .filter(node -> describe(node).user().equals(user) && !describe(node).administrator())
-        .toList()
-        .forEach(token -> revoke(edit, token));
+  static void revoke(Edit edit, UUID id) {
+    Deque<UUID> ending = new ArrayDeque<>(List.of(id));
+    while (!ending.isEmpty()) {
+      edit.reread(ending.pop())
+          .ifPresent(
+              token -> {
+                edit.store().referring(token.id()).forEach(made -> ending.push(made.id()));
+                edit.erase(
+                    (token.body(Body.Token.class).derived() ? token : edit.drop(token)).entry());
+              });
+    }
   }
 
   static Stream<Node> personal(Tree tree) {
@@ -115,11 +130,6 @@ final class TokenRules implements Tokens {
     return Page.stream(
         page -> tree.page(null, kind, page, node -> node),
         new PageRequest(null, PageRequest.MAX_SIZE));
-  }
-
-  /** The drop is logged, and leaves nothing to restore. */
-  private static Entry revoke(Edit edit, Node token) {
-    return edit.erase(edit.drop(token).entry());
   }
 
   private boolean isCallers(TokenInfo token) {

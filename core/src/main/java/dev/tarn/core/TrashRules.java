@@ -107,8 +107,19 @@ final class TrashRules implements Trash {
     return owns(dropped)
         && (parent == null
             || !EMPOWERING.contains(dropped.entry().kind())
-            || dropped.entry().audit().updatedBy().equals(workspace.caller().user())
+            || droppedByCaller(dropped)
             || owns(parent));
+  }
+
+  /** A user who was added after the drop is not the one who made it, whatever the name. */
+  private boolean droppedByCaller(Node dropped) {
+    String name = workspace.caller().user();
+    return dropped.entry().audit().updatedBy().equals(name)
+        && workspace
+            .tree()
+            .find(dropped.metalake(), ObjectKind.USER, name)
+            .filter(user -> user.entry().audit().createdAt().isAfter(dropped.entry().since()))
+            .isEmpty();
   }
 
   /** A drop frees its folders, and what others have put there since is not the owner's to have. */

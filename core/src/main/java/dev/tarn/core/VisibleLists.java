@@ -94,7 +94,10 @@ final class VisibleLists {
     Set<String> names =
         new HashSet<>(
             store.namesConcerning(
-                site.anchor().id(), kind, inherited ? null : rights.user(), rights.principals()));
+                site.anchor().id(),
+                kind,
+                inherited ? Set.of() : rights.selves(),
+                rights.principals()));
     for (UUID principal : rights.principals()) {
       store
           .get(principal)

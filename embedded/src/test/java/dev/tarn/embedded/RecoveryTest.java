@@ -67,6 +67,7 @@ class RecoveryTest {
               Entry.State.RESERVED,
               Instant.EPOCH,
               schema.audit(),
+              null,
               body);
       lake.store.write(
           transaction -> {

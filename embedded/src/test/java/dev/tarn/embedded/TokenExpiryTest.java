@@ -24,7 +24,7 @@ class TokenExpiryTest {
     }
     try (TestLakehouse lake = new TestLakehouse(folder, 89)) {
       SignIns signIns = lake.lakehouse.signIns();
-      assertThat(signIns.identify(first).administrator()).isTrue();
+      assertThat(signIns.identify(first).token().administrator()).isTrue();
       assertThat(signIns.ensureAdministrator()).isEmpty();
       assertThatThrownBy(() -> signIns.identify(derived)).hasMessageContaining("expired");
       lake.lakehouse.tidy(() -> false);

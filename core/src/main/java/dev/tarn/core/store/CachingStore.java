@@ -125,11 +125,11 @@ public final class CachingStore implements Store {
 
   @Override
   public List<String> namesConcerning(
-      UUID parent, ObjectKind kind, @Nullable String creator, Set<UUID> targets) {
+      UUID parent, ObjectKind kind, Set<UUID> creators, Set<UUID> targets) {
     // The targets are principals, and of an object's own rows only its grants point to those.
     revisions.reading(new Children(parent, Slot.groupOf(kind)));
     revisions.reading(ALL_GRANTS);
-    return store.namesConcerning(parent, kind, creator, targets);
+    return store.namesConcerning(parent, kind, creators, targets);
   }
 
   @Override

@@ -4,12 +4,15 @@ import dev.tarn.api.Audit;
 import dev.tarn.api.ObjectKind;
 import java.time.Instant;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One stored object.
  *
  * @param version grows with every write, so that a writer can tell whether another came first
  * @param since when the object entered its present state
+ * @param creator the id of the user who made it, or the {@link Subjects} id of someone who was no
+ *     user of its metalake. Unlike the name in {@code audit}, it never passes to another person.
  */
 public record Entry(
     UUID id,
@@ -19,6 +22,7 @@ public record Entry(
     State state,
     Instant since,
     Audit audit,
+    @Nullable UUID creator,
     Body body) {
   /** The parent of metalakes. */
   public static final UUID ROOT = new UUID(0, 0);
@@ -45,10 +49,15 @@ public record Entry(
   }
 
   public Entry withState(State state, Instant since) {
-    return new Entry(id, parent, name, version + 1, state, since, audit, body);
+    return new Entry(id, parent, name, version + 1, state, since, audit, creator, body);
   }
 
   public Entry with(UUID parent, String name, Audit audit, Body body) {
-    return new Entry(id, parent, name, version + 1, state, since, audit, body);
+    return new Entry(id, parent, name, version + 1, state, since, audit, creator, body);
+  }
+
+  /** The same version, with its body in another form. */
+  public Entry withBody(Body body) {
+    return new Entry(id, parent, name, version, state, since, audit, creator, body);
   }
 }

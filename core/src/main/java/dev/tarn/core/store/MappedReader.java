@@ -63,8 +63,8 @@ abstract class MappedReader implements StoreReader {
 
   @Override
   public List<String> namesConcerning(
-      UUID parent, ObjectKind kind, @Nullable String creator, Set<UUID> targets) {
-    return reader.namesConcerning(parent, kind, creator, targets);
+      UUID parent, ObjectKind kind, Set<UUID> creators, Set<UUID> targets) {
+    return reader.namesConcerning(parent, kind, creators, targets);
   }
 
   private List<Entry> map(List<Entry> entries) {

@@ -25,11 +25,10 @@ public interface StoreReader {
       UUID parent, ObjectKind kind, @Nullable String variant, String after, int limit);
 
   /**
-   * The names of live objects that {@code creator} made, or that have a child which refers to one
-   * of {@code targets}; in no order.
+   * The names of live objects that one of {@code creators} made, or that have a child which refers
+   * to one of {@code targets}; in no order.
    */
-  List<String> namesConcerning(
-      UUID parent, ObjectKind kind, @Nullable String creator, Set<UUID> targets);
+  List<String> namesConcerning(UUID parent, ObjectKind kind, Set<UUID> creators, Set<UUID> targets);
 
   /** Some children of the given kinds, in any of the given states. */
   List<Entry> children(UUID parent, Set<ObjectKind> kinds, Set<Entry.State> states, int limit);

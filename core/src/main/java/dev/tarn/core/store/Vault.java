@@ -68,15 +68,7 @@ public final class Vault {
     }
     Map<String, String> secrets = new HashMap<>(entry.body().secrets());
     secrets.replaceAll((name, value) -> change.apply(entry.id() + "/" + name, value));
-    return new Entry(
-        entry.id(),
-        entry.parent(),
-        entry.name(),
-        entry.version(),
-        entry.state(),
-        entry.since(),
-        entry.audit(),
-        entry.body().withSecrets(PropertyMaps.copyOf(secrets)));
+    return entry.withBody(entry.body().withSecrets(PropertyMaps.copyOf(secrets)));
   }
 
   private String seal(String place, String secret) {

@@ -25,7 +25,10 @@ class CachingStoreTest extends StoreContract {
               () -> {
                 List<String> names =
                     cached.namesConcerning(
-                        schema, ObjectKind.TABLE, "ana", Set.of(UUID.randomUUID()));
+                        schema,
+                        ObjectKind.TABLE,
+                        Set.of(UUID.randomUUID()),
+                        Set.of(UUID.randomUUID()));
                 for (int i = 0; i < 1000; i++) {
                   cached.find(Slot.of(schema, ObjectKind.TABLE, "t" + i));
                   cached.find(Slot.of(UUID.randomUUID(), ObjectKind.GRANT, "self"));

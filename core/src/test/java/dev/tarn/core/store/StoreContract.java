@@ -273,6 +273,7 @@ public abstract class StoreContract {
         Entry.State.LIVE,
         NOW,
         new Audit("etl", NOW, "etl", NOW),
+        UUID.randomUUID(),
         body);
   }
 }

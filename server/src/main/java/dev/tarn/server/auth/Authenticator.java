@@ -22,7 +22,7 @@ public final class Authenticator {
   public Authenticator(boolean required, SignIns signIns, @Nullable OidcSettings oidc) {
     this.required = required;
     this.signIns = signIns;
-    this.oidc = oidc == null ? null : new OidcTokens(oidc);
+    this.oidc = oidc == null ? null : new OidcTokens(oidc, signIns);
   }
 
   public boolean required() {

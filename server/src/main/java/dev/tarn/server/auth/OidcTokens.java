@@ -1,6 +1,6 @@
 package dev.tarn.server.auth;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import com.nimbusds.jose.JOSEException;
 import com.nimbusds.jose.JOSEObjectType;
@@ -12,53 +12,54 @@ import com.nimbusds.jose.proc.BadJOSEException;
 import com.nimbusds.jose.proc.DefaultJOSEObjectTypeVerifier;
 import com.nimbusds.jose.proc.JWSVerificationKeySelector;
 import com.nimbusds.jose.proc.SecurityContext;
-import com.nimbusds.jose.util.DefaultResourceRetriever;
-import com.nimbusds.jose.util.ResourceRetriever;
 import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.jwt.proc.DefaultJWTClaimsVerifier;
 import com.nimbusds.jwt.proc.DefaultJWTProcessor;
 import com.nimbusds.jwt.proc.JWTProcessor;
-import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.TarnException;
 import dev.tarn.api.error.UnauthenticatedException;
 import dev.tarn.api.error.UnavailableException;
 import dev.tarn.core.Caller;
 import dev.tarn.core.SignIns;
 import dev.tarn.core.store.Evidence;
-import dev.tarn.json.Fields;
-import dev.tarn.json.Json;
-import java.io.IOException;
-import java.net.URI;
 import java.text.ParseException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Checks an identity provider's tokens. Its keys are fetched when first needed, every few minutes,
  * and when a token names a new one.
  */
 final class OidcTokens {
-  private static final int TIMEOUT_MILLIS = 5_000;
-  private static final int MAX_BYTES = 1 << 20;
+  private static final String GROUPS = "groups";
   private static final Duration RECHECK = Duration.ofSeconds(30);
 
-  private final OidcSettings settings;
-  private final ResourceRetriever http =
-      new DefaultResourceRetriever(TIMEOUT_MILLIS, TIMEOUT_MILLIS, MAX_BYTES);
-  private @Nullable JWTProcessor<SecurityContext> processor;
+  /**
+   * The keys are fetched at most twice in this time, and nobody waits longer for another's fetch.
+   */
+  private static final Duration FETCH_PAUSE = Duration.ofSeconds(5);
 
-  OidcTokens(OidcSettings settings) {
+  private final OidcSettings settings;
+  private final SignIns signIns;
+  private final IssuerKeys keys;
+  private final JWTProcessor<SecurityContext> processor;
+
+  OidcTokens(OidcSettings settings, SignIns signIns) {
+    this.signIns = signIns;
     this.settings = settings;
+    this.keys = new IssuerKeys(settings);
+    this.processor = processor(settings, keys);
   }
 
   SignIns.Identity identify(String token) {
     try {
-      JWTClaimsSet claims = processor().process(token, null);
+      JWTClaimsSet claims = processor.process(token, null);
       String user = claims.getStringClaim(settings.userClaim());
       if (user == null || user.isBlank() || Caller.isReserved(user)) {
         throw new UnauthenticatedException(
@@ -69,19 +70,24 @@ final class OidcTokens {
       Evidence.until(
           Collections.min(
               List.of(claims.getExpirationTime().toInstant(), Instant.now().plus(RECHECK))));
-      List<String> groups = groups(claims.getClaim(settings.groupsClaim()));
-      return new SignIns.Identity(
+      List<String> groups = groups(claims);
+      return signIns.vouched(
           user,
+          requireNonNullElse(claims.getSubject(), user),
           groups,
           settings.adminGroup() != null && groups.contains(settings.adminGroup()),
-          claims.getExpirationTime().toInstant(),
-          null);
+          claims.getExpirationTime().toInstant());
     } catch (RateLimitReachedException e) {
-      throw new UnauthenticatedException(
-          "The token is signed with a key that the identity provider has not published.", e);
-    } catch (KeySourceException | IOException e) {
-      throw new UnavailableException(
-          "Cannot get the signing keys of %s: %s".formatted(settings.issuer(), e.getMessage()), e);
+      // The keys are not fetched again so soon, so the last attempt speaks for this one.
+      throw keys.failure()
+          .<TarnException>map(this::unavailable)
+          .orElseGet(
+              () ->
+                  new UnauthenticatedException(
+                      "The token is signed with a key that the identity provider has not published.",
+                      e));
+    } catch (KeySourceException e) {
+      throw unavailable(e);
     } catch (ParseException e) {
       throw new UnauthenticatedException("The token is neither Tarn's nor a well-formed JWT.", e);
     } catch (BadJOSEException | JOSEException e) {
@@ -89,54 +95,60 @@ final class OidcTokens {
     }
   }
 
-  private static List<String> groups(@Nullable Object claim) {
-    return (claim instanceof List<?> list ? list.stream() : Stream.ofNullable(claim))
-        .filter(String.class::isInstance)
-        .map(String.class::cast)
-        .toList();
+  /** A token that does not give all of its bearer's groups would escape their denials. */
+  private List<String> groups(JWTClaimsSet claims) {
+    String name = settings.groupsClaim();
+    Object claim = claims.getClaim(name);
+    // Entra says it of "groups" even when it is set to list them under another name.
+    if (isLeftOut(claims, name) || (claim == null && isLeftOut(claims, GROUPS))) {
+      throw new UnauthenticatedException(
+          "The token leaves out its user's groups, as Entra's do for a user in many. Have the identity provider send only the groups that are assigned to this application.");
+    }
+    List<?> groups = claim instanceof List<?> list ? list : Stream.ofNullable(claim).toList();
+    if (!groups.stream().allMatch(String.class::isInstance)) {
+      throw new UnauthenticatedException(
+          "The token's claim '%s' must be a list of groups' names.".formatted(name));
+    }
+    return groups.stream().map(String.class::cast).toList();
   }
 
-  private synchronized JWTProcessor<SecurityContext> processor() throws IOException {
-    if (processor == null) {
-      URI keys = settings.keys() == null ? discoverKeys() : settings.keys();
-      DefaultJWTProcessor<SecurityContext> made = new DefaultJWTProcessor<>();
-      Set<JWSAlgorithm> algorithms = new HashSet<>(JWSAlgorithm.Family.RSA);
-      algorithms.addAll(JWSAlgorithm.Family.EC);
-      made.setJWSKeySelector(
-          new JWSVerificationKeySelector<>(
-              algorithms,
-              JWKSourceBuilder.<SecurityContext>create(keys.toURL(), http)
-                  .refreshAheadCache(false)
-                  .build()));
-      made.setJWSTypeVerifier(
-          new DefaultJOSEObjectTypeVerifier<>(
-              JOSEObjectType.JWT, new JOSEObjectType("at+jwt"), null));
-      made.setJWTClaimsSetVerifier(
-          new DefaultJWTClaimsVerifier<>(
-              settings.audience(),
-              new JWTClaimsSet.Builder().issuer(settings.issuer().toString()).build(),
-              Set.of("exp")));
-      processor = made;
-    }
+  private static boolean isLeftOut(JWTClaimsSet claims, String name) {
+    Object hasGroups = requireNonNullElse(claims.getClaim("hasgroups"), false);
+    return (claims.getClaim("_claim_names") instanceof Map<?, ?> elsewhere
+            && elsewhere.containsKey(name))
+        || (name.equals(GROUPS) && !hasGroups.toString().equals("false"));
+  }
+
+  private UnavailableException unavailable(KeySourceException cause) {
+    return new UnavailableException(
+        "Cannot get the signing keys of %s: %s".formatted(settings.issuer(), cause.getMessage()),
+        cause);
+  }
+
+  private static JWTProcessor<SecurityContext> processor(OidcSettings settings, IssuerKeys keys) {
+    DefaultJWTProcessor<SecurityContext> processor = new DefaultJWTProcessor<>();
+    Set<JWSAlgorithm> algorithms = new HashSet<>(JWSAlgorithm.Family.RSA);
+    algorithms.addAll(JWSAlgorithm.Family.EC);
+    processor.setJWSKeySelector(
+        new JWSVerificationKeySelector<>(
+            algorithms,
+            JWKSourceBuilder.create(keys)
+                .refreshAheadCache(false)
+                .rateLimited(FETCH_PAUSE.toMillis())
+                .cache(JWKSourceBuilder.DEFAULT_CACHE_TIME_TO_LIVE, FETCH_PAUSE.toMillis())
+                .build()));
+    processor.setJWSTypeVerifier(
+        new DefaultJOSEObjectTypeVerifier<>(
+            JOSEObjectType.JWT,
+            new JOSEObjectType("application/jwt"),
+            new JOSEObjectType("at+jwt"),
+            new JOSEObjectType("application/at+jwt"),
+            null));
+    processor.setJWTClaimsSetVerifier(
+        new DefaultJWTClaimsVerifier<>(
+            settings.audience(),
+            new JWTClaimsSet.Builder().issuer(settings.issuer().toString()).build(),
+            Set.of("exp")));
     return processor;
-  }
-
-  private URI discoverKeys() throws IOException {
-    URI discovery =
-        URI.create(
-            settings.issuer().toString().replaceFirst("/$", "")
-                + "/.well-known/openid-configuration");
-    try {
-      return OidcSettings.requireSafe(
-          URI.create(
-              Fields.of(
-                      Json.parse(
-                          http.retrieveResource(discovery.toURL()).getContent().getBytes(UTF_8),
-                          "Its answer"),
-                      "answer")
-                  .text("jwks_uri")));
-    } catch (InvalidArgumentException | IllegalArgumentException e) {
-      throw new IOException(e.getMessage(), e);
-    }
   }
 }

@@ -1,5 +1,6 @@
 package dev.tarn.server.http;
 
+import dev.tarn.api.error.ForbiddenException;
 import dev.tarn.api.error.UnauthenticatedException;
 import dev.tarn.core.SignIns;
 import dev.tarn.json.Json;
@@ -48,7 +49,7 @@ public final class OAuth {
       }
       SignIns.Derived token = authenticator.signIns().derive(identity, LIFETIME);
       return granted(token.secret(), token.lifetime());
-    } catch (UnauthenticatedException e) {
+    } catch (UnauthenticatedException | ForbiddenException e) {
       return exchange
           ? error(400, "invalid_grant", e.getMessage())
           : error(401, "invalid_client", e.getMessage());

@@ -125,6 +125,33 @@ class GrantsTest extends Guarded {
   }
 
   @Test
+  void aNewUserOfADeletedOnesNameHasNothingOfWhatThatOneMade() {
+    admin.grant("ana", ObjectKind.SCHEMA, "default.main.default", Privilege.CREATE_TABLE);
+    Name kept = createTable(ana, "kept", "iceberg").name();
+    ana.tarn().tables().drop(createTable(ana, "dropped", "iceberg").name());
+    UUID dropped = ana.tarn().trash().list().get(0).id();
+    String staged =
+        ana.ok(
+                "POST /api/2.1/unity-catalog/staging-tables",
+                "{'name':'staged','catalog_name':'main','schema_name':'default'}")
+            .text("/id");
+    String keys = "POST /api/2.1/unity-catalog/temporary-table-credentials";
+    String forStaged = "{'table_id':'" + staged + "','operation':'READ_WRITE'}";
+    ana.ok(keys, forStaged);
+
+    admin.tarn().users().drop(ANA.name());
+    TestServer next = admin.addUser("ana");
+    admin.grant(
+        "ana", ObjectKind.CATALOG, "default.main", Privilege.USE_CATALOG, Privilege.USE_SCHEMA);
+
+    assertThat(admin.tarn().access().owner(table("kept"))).isNull();
+    assertThat(next.tarn().tables().names(SCHEMA, new PageRequest(null, 10)).items()).isEmpty();
+    assertForbidden(() -> next.tarn().tables().drop(kept));
+    assertForbidden(() -> next.tarn().trash().restore(dropped, null));
+    assertThat(next.call(keys, forStaged).status()).isEqualTo(403);
+  }
+
+  @Test
   void aTableMovesOnlyToWhereItsOwnerMayCreate() {
     Name other =
         admin

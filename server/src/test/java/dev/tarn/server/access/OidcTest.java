@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.nimbusds.jose.JOSEException;
+import com.nimbusds.jose.JOSEObjectType;
 import com.nimbusds.jose.JWSAlgorithm;
 import com.nimbusds.jose.JWSHeader;
 import com.nimbusds.jose.crypto.ECDSASigner;
@@ -16,12 +17,15 @@ import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.jwt.PlainJWT;
 import com.nimbusds.jwt.SignedJWT;
 import com.sun.net.httpserver.HttpServer;
+import dev.tarn.api.CatalogDefinition;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.ObjectRef;
+import dev.tarn.api.PrincipalChange;
 import dev.tarn.api.access.Grant;
 import dev.tarn.api.access.PrincipalDefinition;
 import dev.tarn.api.access.Privilege;
+import dev.tarn.api.access.Tokens;
 import dev.tarn.server.TestServer;
 import java.io.OutputStream;
 import java.net.InetAddress;
@@ -139,13 +143,7 @@ class OidcTest {
 
   @Test
   void anExchangedTokenKeepsTheGroupsAndTheExpiry() throws Exception {
-    TestServer.Answer exchanged =
-        admin
-            .as(null)
-            .ok(
-                "POST /api/1.0/unity-control/auth/tokens",
-                "grant_type=urn:ietf:params:oauth:grant-type:token-exchange&subject_token="
-                    + signed(claims()));
+    TestServer.Answer exchanged = exchange(signed(claims()));
 
     assertThat(status(exchanged.text("/access_token"))).isEqualTo(200);
     assertThat(exchanged.json().path("expires_in").asInt()).isBetween(1, 600);
@@ -155,8 +153,97 @@ class OidcTest {
   void whileTheProviderIsAwayTarnsOwnTokensWork() throws Exception {
     provider.removeContext("/realm/keys");
 
-    assertThat(status(signed(claims()))).isEqualTo(503);
+    for (int attempt = 0; attempt < 5; attempt++) {
+      assertThat(status(signed(claims()))).isEqualTo(503);
+    }
+    assertThat(exchange(signed(claims())).status()).isEqualTo(503);
     admin.ok(CATALOG);
+  }
+
+  @Test
+  void aTokenThatLeavesOutItsGroupsIsRefused() throws Exception {
+    admin.addUser("ana");
+    admin.grant("ana", ObjectKind.CATALOG, "default.main", Privilege.USE_CATALOG);
+
+    assertThat(status(signed(claims().claim("groups", null)))).isEqualTo(200);
+    for (JWTClaimsSet.Builder partial :
+        List.of(
+            claims().claim("groups", null).claim("_claim_names", Map.of("groups", "src1")),
+            claims().claim("groups", null).claim("hasgroups", true),
+            claims().claim("groups", List.of(Map.of("name", "analysts"))))) {
+      assertThat(status(signed(partial))).isEqualTo(401);
+      assertThat(exchange(signed(partial)).status()).isEqualTo(400);
+    }
+  }
+
+  @Test
+  void anAccessTokensTypeCountsInEitherSpelling() throws Exception {
+    for (String type : List.of("at+jwt", "application/at+jwt", "logout+jwt")) {
+      SignedJWT token =
+          new SignedJWT(
+              new JWSHeader.Builder(JWSAlgorithm.ES256).type(new JOSEObjectType(type)).build(),
+              claims().build());
+      token.sign(new ECDSASigner(key));
+
+      assertThat(status(token.serialize())).as(type).isEqualTo(type.contains("at+") ? 200 : 401);
+    }
+  }
+
+  @Test
+  void aPersonalTokenMadeWithTheProvidersKeepsItsGroupsAndItsExpiry() throws Exception {
+    admin.addUser("ana");
+    JWTClaimsSet.Builder claims = claims();
+
+    Tokens.Issued made =
+        admin
+            .as(signed(claims))
+            .tarn()
+            .tokens()
+            .create(new Tokens.Request("ana", false, null, Instant.now().plusSeconds(86_400 * 30)));
+
+    assertThat(made.token().expiresAt())
+        .isBeforeOrEqualTo(claims.build().getExpirationTime().toInstant());
+    assertThat(status(made.secret())).as("by the group's grant").isEqualTo(200);
+  }
+
+  @Test
+  void aDisabledUserIsRefusedWhateverTheGroups() throws Exception {
+    String token = signed(claims().claim("groups", List.of("analysts", "platform")));
+    String exchanged = exchange(token).text("/access_token");
+    admin.addUser("ana");
+
+    admin
+        .tarn()
+        .users()
+        .alter(Name.of("default", "ana"), List.of(new PrincipalChange.SetActive(false)));
+
+    assertThat(List.of(status(token), status(exchanged))).containsOnly(403);
+    assertThat(exchange(token).status()).isEqualTo(400);
+  }
+
+  @Test
+  void aGroupsMemberOwnsAsItsSubjectAndANewUserOfItsNameDoesNot() throws Exception {
+    Name catalog = Name.of("default", "hr");
+    ObjectRef lake = new ObjectRef(ObjectKind.METALAKE, catalog.parent());
+    ObjectRef group = new ObjectRef(ObjectKind.GROUP, Name.of("default", "analysts"));
+    admin
+        .tarn()
+        .access()
+        .change(List.of(), List.of(Grant.allow(lake, group, Privilege.CREATE_CATALOG)));
+    TestServer member = admin.as(signed(claims()));
+    member.tarn().catalogs().create(catalog, CatalogDefinition.nativeCatalog());
+    String drop = "DELETE /api/2.1/unity-catalog/catalogs/hr";
+
+    assertThat(admin.addUser("ana").call(drop).status()).isEqualTo(403);
+    member.ok(drop);
+  }
+
+  private TestServer.Answer exchange(String token) {
+    return admin
+        .as(null)
+        .call(
+            "POST /api/1.0/unity-control/auth/tokens",
+            "grant_type=urn:ietf:params:oauth:grant-type:token-exchange&subject_token=" + token);
   }
 
   private int status(String token) {

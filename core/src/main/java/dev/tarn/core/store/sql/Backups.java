@@ -30,7 +30,7 @@ import java.util.zip.GZIPOutputStream;
  */
 final class Backups {
   private static final String MARK = "tarn-backup";
-  private static final int FORMAT = 1;
+  private static final int FORMAT = Migrations.latest();
   private static final int BATCH = 500;
   private static final int BUFFER = 64 << 10;
 
@@ -95,6 +95,7 @@ final class Backups {
       if (line.longInteger("end") != lines || in.read() >= 0) {
         throw new IOException("it does not hold what its last line says");
       }
+      Migrations.rewrite(format, store);
       return objects;
     } catch (IOException | InvalidArgumentException e) {
       String cause = e instanceof EOFException ? "it ends early" : e.getMessage();

@@ -2,31 +2,50 @@ package dev.tarn.core.store.sql;
 
 import dev.tarn.api.error.UnsupportedException;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /** The store's format, as the steps that lead to it. */
 final class Migrations {
+  /**
+   * The way from one format to the next.
+   *
+   * @param tables the statements that change the tables
+   * @param contents what rewrites the rows, of a store or of a backup that was read into one
+   */
+  private record Step(Function<Dialect, String> tables, Consumer<SqlTransaction> contents) {}
+
   /** A released step never changes. To change the format, add one. */
-  private static final List<Function<Dialect, String>> STEPS = List.of(Migrations::first);
+  private static final List<Step> STEPS =
+      List.of(
+          new Step(Migrations::first, store -> {}),
+          new Step(
+              Migrations::second,
+              store -> {
+                IdentityMigration.run(store);
+                SecretsMigration.run(store);
+              }));
 
   private Migrations() {}
 
   /**
-   * The statements that bring a store up to date; empty if it is.
+   * Brings a store up to date in the caller's transaction.
    *
    * @param store names it in an error
    */
-  static String from(long version, Dialect dialect, Object store) {
-    if (version > latest()) {
+  static void run(long format, Dialect dialect, SqlConnection connection, Object store) {
+    if (format > latest()) {
       throw new UnsupportedException(
           "The store %s has format %s, and this Tarn knows formats up to %s. Use a newer Tarn."
-              .formatted(store, version, latest()));
+              .formatted(store, format, latest()));
     }
-    return STEPS.stream()
-        .skip(version)
-        .map(step -> step.apply(dialect))
-        .collect(Collectors.joining());
+    STEPS.stream().skip(format).forEach(step -> connection.script(step.tables().apply(dialect)));
+    rewrite(format, new SqlTransaction(dialect, connection, touched -> {}));
+  }
+
+  /** Brings up to date the rows of an earlier format, in tables of the latest. */
+  static void rewrite(long format, SqlTransaction store) {
+    STEPS.stream().skip(format).forEach(step -> step.contents().accept(store));
   }
 
   static int latest() {
@@ -94,5 +113,24 @@ final class Migrations {
           CREATE TABLE commits (number BIGINT PRIMARY KEY, touched TEXT NOT NULL);
           """;
     };
+  }
+
+  private static String second(Dialect dialect) {
+    String column =
+        switch (dialect) {
+          case SQLITE -> "ALTER TABLE objects ADD COLUMN creator TEXT NOT NULL DEFAULT '';";
+          // With no default, a node of the first format that is still running can add nothing.
+          case POSTGRESQL ->
+              """
+              ALTER TABLE objects ADD COLUMN creator TEXT COLLATE "C" NOT NULL DEFAULT '';
+              ALTER TABLE objects ALTER COLUMN creator DROP DEFAULT;
+              """;
+        };
+    return column
+        + """
+        DROP INDEX objects_by_kind;
+        CREATE INDEX objects_by_kind ON objects (parent, kind, name, variant, state, creator)
+          WHERE state IN ('RESERVED', 'LIVE');
+        """;
   }
 }

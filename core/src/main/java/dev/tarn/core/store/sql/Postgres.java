@@ -216,10 +216,10 @@ final class Postgres implements Database {
         connection.script(
             "CREATE TABLE head (format BIGINT NOT NULL, commits BIGINT NOT NULL); INSERT INTO head VALUES (0, 0)");
       }
-      String steps =
-          Migrations.from(connection.number("SELECT format FROM head"), Dialect.POSTGRESQL, name);
-      if (!steps.isEmpty()) {
-        connection.script(steps + "UPDATE head SET format = " + Migrations.latest());
+      long format = connection.number("SELECT format FROM head");
+      if (format != Migrations.latest()) {
+        Migrations.run(format, Dialect.POSTGRESQL, connection, name);
+        connection.script("UPDATE head SET format = " + Migrations.latest());
       }
       connection.execute("COMMIT");
     } catch (UnsupportedException e) {

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 final class Rows {
   /** The columns that {@link #entry} reads. */
   static final String ENTRY =
-      "id, parent, name, version, state, since, created_by, created_at, updated_by, updated_at, body";
+      "id, parent, name, version, state, since, created_by, created_at, updated_by, updated_at, body, creator";
 
   /** The columns that {@link #change} reads. */
   static final String CHANGE = "position, scope, event";
@@ -36,6 +36,7 @@ final class Rows {
 
   static Entry entry(ResultSet row) throws SQLException {
     String name = row.getString(3);
+    String creator = row.getString(12);
     return new Entry(
         UUID.fromString(row.getString(1)),
         UUID.fromString(row.getString(2)),
@@ -48,6 +49,7 @@ final class Rows {
             Instant.ofEpochMilli(row.getLong(8)),
             row.getString(9),
             Instant.ofEpochMilli(row.getLong(10))),
+        creator.isEmpty() ? null : UUID.fromString(creator),
         decode(row.getBytes(11), Body.class, name));
   }
 

@@ -66,10 +66,9 @@ abstract class SqlReader implements StoreReader {
 
   @Override
   public List<String> namesConcerning(
-      UUID parent, ObjectKind kind, @Nullable String creator, Set<UUID> targets) {
-    List<String> names =
-        new ArrayList<>(
-            creator == null ? List.of() : names(" AND created_by = ?", parent, kind, "", creator));
+      UUID parent, ObjectKind kind, Set<UUID> creators, Set<UUID> targets) {
+    List<String> names = new ArrayList<>();
+    creators.forEach(creator -> names.addAll(names(" AND creator = ?", parent, kind, "", creator)));
     for (UUID target : targets) {
       // To SQLite, a cross join also fixes the order of the loops.
       names.addAll(
@@ -121,6 +120,11 @@ abstract class SqlReader implements StoreReader {
         """
             .formatted(", ?".repeat(enclosing.size() - 1)),
         keys.toArray());
+  }
+
+  /** Every object of a kind, in any state. No index serves this, so it is for migrations. */
+  List<Entry> all(ObjectKind kind) {
+    return select("kind = ? ORDER BY serial", kind);
   }
 
   private List<String> names(String rest, Object... parameters) {

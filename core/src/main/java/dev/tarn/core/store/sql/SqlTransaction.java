@@ -7,6 +7,7 @@ import dev.tarn.core.store.LoggedChange;
 import dev.tarn.core.store.Transaction;
 import dev.tarn.core.store.Words;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 
 /** The store's writes, on the connection that holds the write lock. */
@@ -34,8 +35,8 @@ final class SqlTransaction extends SqlReader implements Transaction {
     connection.execute(
         """
         INSERT INTO objects (id, parent, kind, variant, name_group, name, version, state, since,
-                             created_by, created_at, updated_by, updated_at, body)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+                             created_by, created_at, updated_by, updated_at, body, creator)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
         """,
         entry.id(),
         entry.parent(),
@@ -50,7 +51,8 @@ final class SqlTransaction extends SqlReader implements Transaction {
         audit.createdAt(),
         audit.updatedBy(),
         audit.updatedAt(),
-        Rows.encode(entry.body()));
+        Rows.encode(entry.body()),
+        Objects.toString(entry.creator(), ""));
     index(entry);
     claim(entry);
     link(entry);
@@ -123,6 +125,11 @@ final class SqlTransaction extends SqlReader implements Transaction {
         change.event().id(),
         Rows.scope(change),
         Rows.encode(change.at(0).event()));
+  }
+
+  /** Runs a statement of a migration, which no listener hears of. */
+  void execute(String sql, Object... parameters) {
+    connection.execute(sql, parameters);
   }
 
   /** Deletes the changes up to a position. */

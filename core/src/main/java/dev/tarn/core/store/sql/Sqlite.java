@@ -37,12 +37,11 @@ final class Sqlite implements Database {
     try {
       SqlConnection connection = connect(file);
       try {
-        String steps =
-            Migrations.from(connection.number("PRAGMA user_version"), Dialect.SQLITE, file);
-        if (!steps.isEmpty()) {
-          connection.script(
-              "BEGIN IMMEDIATE; %s PRAGMA user_version = %s; COMMIT;"
-                  .formatted(steps, Migrations.latest()));
+        long format = connection.number("PRAGMA user_version");
+        if (format != Migrations.latest()) {
+          connection.execute("BEGIN IMMEDIATE");
+          Migrations.run(format, Dialect.SQLITE, connection, file);
+          connection.script("PRAGMA user_version = %s; COMMIT;".formatted(Migrations.latest()));
         }
       } catch (RuntimeException e) {
         connection.close();
@@ -61,6 +60,8 @@ final class Sqlite implements Database {
     config.setTempStore(SQLiteConfig.TempStore.MEMORY);
     config.setBusyTimeout(BUSY_TIMEOUT_MILLIS);
     config.setGetGeneratedKeys(false);
+    // Or a secret would linger in free pages, in the clear or under a key that was rotated out.
+    config.setPragma(SQLiteConfig.Pragma.SECURE_DELETE, "true");
     try {
       // As a URI, because the driver takes a question mark in a plain path for its options.
       return new SqlConnection(config.createConnection("jdbc:sqlite:" + file.toUri()));

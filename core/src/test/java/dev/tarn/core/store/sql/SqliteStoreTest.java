@@ -98,7 +98,8 @@ class SqliteStoreTest extends StoreContract {
           explaining.names(Entry.ROOT, ObjectKind.TABLE, "csv", "", 10);
           explaining.children(Entry.ROOT, Set.of(ObjectKind.TABLE), Set.of(Entry.State.LIVE), 1);
           explaining.referring(Entry.ROOT);
-          explaining.namesConcerning(Entry.ROOT, ObjectKind.TABLE, "etl", Set.of(Entry.ROOT));
+          explaining.namesConcerning(
+              Entry.ROOT, ObjectKind.TABLE, Set.of(Entry.ROOT), Set.of(Entry.ROOT));
           explaining.inState(Entry.State.DROPPED);
           explaining.overlapping(Location.parse("/w"));
         });

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.api.error.TarnException;
+import dev.tarn.core.SignIns;
 import dev.tarn.json.Json;
 import dev.tarn.server.http.Call;
 import dev.tarn.server.http.OAuth;
@@ -59,9 +60,17 @@ public final class IcebergProtocol implements Protocol {
     ObjectNode config = Json.object();
     config.putObject("defaults");
     // Clients paste the prefix into their paths as it is.
-    config
-        .putObject("overrides")
-        .put("prefix", URLEncoder.encode(Warehouses.prefix(call), UTF_8).replace("+", "%20"));
+    ObjectNode overrides =
+        config
+            .putObject("overrides")
+            .put("prefix", URLEncoder.encode(Warehouses.prefix(call), UTF_8).replace("+", "%20"));
+    // Iceberg's Java client would trade its token in every hour, and what it gets in exchange lasts
+    // no longer. So it is to keep a personal token, and to renew a derived one by its credential.
+    SignIns.Identity identity = call.tarn().caller().identity();
+    if (identity != null && identity.id() != null) {
+      overrides.put(
+          identity.token().derived() ? "token-exchange-enabled" : "token-refresh-enabled", "false");
+    }
     return config.set("endpoints", Json.strings(endpoints));
   }
 }

@@ -2,6 +2,7 @@ package dev.tarn.server.protocol.ui;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tarn.api.error.ForbiddenException;
 import dev.tarn.api.error.UnauthenticatedException;
 import dev.tarn.core.SignIns;
 import dev.tarn.server.auth.Authenticator;
@@ -61,7 +62,7 @@ final class SignIn {
               .derive(authenticator.identify(form.getOrDefault("token", "").strip()), LIFETIME);
       return Html.redirect(next)
           .withHeader("Set-Cookie", cookie(call, token.secret(), token.lifetime()));
-    } catch (UnauthenticatedException e) {
+    } catch (UnauthenticatedException | ForbiddenException e) {
       return page(e.getMessage(), next);
     }
   }
