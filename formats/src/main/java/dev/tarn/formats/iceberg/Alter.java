@@ -41,6 +41,7 @@ final class Alter implements TableOperations {
     TableDefinition result = alteration.result();
     Map<String, String> properties = Comments.with(result.comment(), result.properties());
     PropertyUtil.validateCommitProperties(properties);
+    ReservedProperties.refuse(properties, base.properties());
     Alter alter = new Alter(base.replaceProperties(properties));
     for (TableChange change : alteration.changes()) {
       if (!(change instanceof ColumnChange column)) {

@@ -34,6 +34,7 @@ final class NewTables {
 
   static TableMetadata of(TableDefinition declared, Location location) {
     Map<String, String> properties = Comments.with(declared.comment(), declared.properties());
+    ReservedProperties.refuse(properties, Map.of());
     Schema schema =
         TypeWriter.forTable(
                 PropertyUtil.propertyAsInt(properties, TableProperties.FORMAT_VERSION, 2))
@@ -61,6 +62,7 @@ final class NewTables {
   }
 
   private static TableMetadata created(Fields body, Plot plot) {
+    ReservedProperties.refuse(body.properties("properties"), Map.of());
     Schema schema = SchemaParser.fromJson(body.object("schema").node());
     TableMetadata metadata =
         TableMetadata.newTableMetadata(
@@ -109,6 +111,8 @@ final class NewTables {
             .assignUUID(plot.id().toString())
             .setLocation(plot.folder().toLiteral());
     request.updates().forEach(update -> update.applyTo(builder));
-    return builder.build();
+    TableMetadata metadata = builder.build();
+    ReservedProperties.refuseIn(metadata, Map.of());
+    return metadata;
   }
 }

@@ -17,6 +17,7 @@ final class Updates {
       throw new InvalidArgumentException(
           "A table's UUID cannot change: its readers would take it for another table.");
     }
+    ReservedProperties.refuseIn(next, base.properties());
     return next;
   }
 }

@@ -13,8 +13,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The part of a list that a Paimon client asks for. A token is the key of the last item seen, and a
- * full page always has one.
+ * The part of a list that a Paimon client asks for. Here a token is the bare key of the last item
+ * seen, and a full page always has one.
  */
 public record Listing(@Nullable String after, int size, NamePattern pattern) {
   /** Reads {@code pageToken}, {@code maxResults}, and a pattern from the given field. */

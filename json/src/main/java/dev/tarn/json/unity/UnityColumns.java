@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -48,6 +49,7 @@ public final class UnityColumns {
           "NULL",
           "USER_DEFINED_TYPE",
           "TABLE_TYPE");
+  private static final Set<String> OWN_TYPES = Set.of("USER_DEFINED_TYPE", "TABLE_TYPE");
 
   /** A struct's field name with its colon, or quoted text: the parts of a type that have a case. */
   private static final Pattern CASED =
@@ -55,8 +57,36 @@ public final class UnityColumns {
 
   private UnityColumns() {}
 
-  /** The columns, in the order of their positions. */
+  /**
+   * A table's columns, in the order of their positions. A {@code type_json} that readers could not
+   * parse is refused, and a {@code type_text} that does not spell it is replaced.
+   */
   public static List<Column> read(List<Fields> columns) {
+    columns.forEach(UnityColumns::requireReadable);
+    return readAny(columns);
+  }
+
+  /**
+   * Like {@link #read}, for columns that no log stands behind. Of two spellings that disagree
+   * either may be the one that was meant, so they are refused.
+   */
+  public static List<Column> readDeclared(List<Fields> columns) {
+    List<Column> declared = read(columns);
+    for (Fields column : columns) {
+      Type type = SparkTypes.readField(field(column)).type();
+      String sql = column.optionalText("type_text");
+      if (sql != null && !ReadableTypes.spells(sql, type) && !ReadableTypes.abridges(sql, type)) {
+        throw column.invalid(
+            "type_text",
+            "is '%s', but by its type_json the column '%s' is %s. Give that, or leave it out"
+                .formatted(sql, column.text("name"), SparkTypes.text(type)));
+      }
+    }
+    return declared;
+  }
+
+  /** Like {@link #read}, with any word for a type, as a function's parameters may have. */
+  public static List<Column> readAny(List<Fields> columns) {
     boolean positioned = columns.stream().allMatch(column -> column.has("position"));
     return (positioned ? sortedBy("position", columns) : columns)
         .stream().map(UnityColumns::read).toList();
@@ -95,22 +125,39 @@ public final class UnityColumns {
     return json;
   }
 
+  /**
+   * A column that says that its type is the client's own may give it any name that is not taken.
+   */
+  private static void requireReadable(Fields column) {
+    Fields field = field(column);
+    boolean own =
+        column.has("type_name")
+            && OWN_TYPES.contains(column.choice("type_name", TYPE_NAMES))
+            && !Set.of("array", "map", "struct", "").contains(field.value("type").asText());
+    if (!own) {
+      ReadableTypes.requireJson(field, "type");
+    }
+  }
+
+  private static Fields field(Fields column) {
+    String path = column.pathTo("type_json");
+    return Fields.of(Json.parse(column.text("type_json").getBytes(UTF_8), "'" + path + "'"), path);
+  }
+
   private static Column read(Fields json) {
     String name = json.text("name");
-    String typeJson = json.text("type_json");
-    String path = json.pathTo("type_json");
-    Column field =
-        SparkTypes.readField(
-            Fields.of(Json.parse(typeJson.getBytes(UTF_8), "'" + path + "'"), path));
+    Column field = SparkTypes.readField(field(json));
     if (!field.name().equals(name)) {
       throw json.invalid(
           "type_json", "describes '%s', not the column '%s'".formatted(field.name(), name));
     }
     Map<String, String> spelling = new HashMap<>();
-    spelling.put(SPELLING + "type_json", typeJson);
+    spelling.put(SPELLING + "type_json", json.text("type_json"));
     spelling.put(
         SPELLING + "type_text",
-        json.has("type_text") ? lowerCase(json.text("type_text")) : SparkTypes.text(field.type()));
+        json.has("type_text") && ReadableTypes.spells(json.text("type_text"), field.type())
+            ? lowerCase(json.text("type_text"))
+            : SparkTypes.text(field.type()));
     spelling.put(
         SPELLING + "type_name",
         json.has("type_name") ? json.choice("type_name", TYPE_NAMES) : typeName(field.type()));

@@ -106,7 +106,7 @@ public final class UnityFunctions {
             each ->
                 defaults.put(
                     each.text("name"), new Expression.Unparsed(each.text("parameter_default"))));
-    return UnityColumns.read(parameters).stream()
+    return UnityColumns.readAny(parameters).stream()
         .map(column -> column.withDefaultValue(defaults.get(column.name())))
         .toList();
   }

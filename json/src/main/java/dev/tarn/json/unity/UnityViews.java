@@ -27,7 +27,7 @@ public final class UnityViews {
   public static Query read(Fields json) {
     boolean metrics = json.choice("table_type", List.of(VIEW, METRIC_VIEW)).equals(METRIC_VIEW);
     return new Query(
-        UnityColumns.read(json.objects("columns")),
+        UnityColumns.readDeclared(json.objects("columns")),
         List.of(new Representation(metrics ? METRICS : SPARK, json.text("view_definition"))),
         null,
         List.of(),

@@ -1,9 +1,11 @@
 package dev.tarn.json.unity;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.json.Fields;
@@ -53,7 +55,17 @@ class UnityColumnsTest {
   @Test
   void typeTextIsLowerCasedExceptForFieldNames() {
     ObjectNode column =
-        column("c", 0).put("type_text", "STRUCT<Sku: STRING, `A B`:ARRAY<INT> COMMENT 'Keep'>");
+        (ObjectNode)
+            UnityColumns.write(
+                    List.of(
+                        Column.of(
+                            "c",
+                            Type.struct(
+                                Column.of("Sku", Type.STRING),
+                                Column.of("A B", Type.array(Type.INT))))),
+                    List.of())
+                .get(0);
+    column.put("type_text", "STRUCT<Sku: STRING, `A B`:ARRAY<INT> COMMENT 'Keep'>");
 
     JsonNode json =
         UnityColumns.write(UnityColumns.read(List.of(Fields.of(column, ""))), List.of());
@@ -74,6 +86,44 @@ class UnityColumnsTest {
 
     assertThat(UnityColumns.read(columns)).extracting(Column::name).containsExactly("a", "b", "c");
     assertThat(UnityColumns.layout(columns).partitionColumns()).containsExactly("b", "a");
+  }
+
+  @Test
+  void aTypeThatReadersCannotParseIsRefused() {
+    for (String type :
+        List.of(
+            "'array'",
+            "'int'",
+            "'strnig'",
+            "{'type':'list'}",
+            "{'type':'struct'}",
+            "{'type':'array','elementType':'string'}",
+            "{'type':'array','elementType':'map','containsNull':true}")) {
+      ObjectNode column =
+          column("c", 0).put("type_json", ("{'name':'c','type':" + type + "}").replace('\'', '"'));
+      assertThatThrownBy(() -> UnityColumns.read(List.of(Fields.of(column, ""))))
+          .as(type)
+          .isInstanceOf(InvalidArgumentException.class)
+          .hasMessageContaining("type_json");
+    }
+  }
+
+  @Test
+  void typeTextIsCompletedIfItIsCutShortAndRefusedIfItIsWrong() {
+    ObjectNode column =
+        column("c", 0).put("type_json", "{\"name\":\"c\",\"type\":\"decimal(10,2)\"}");
+    List<Fields> columns = List.of(Fields.of(column, ""));
+
+    column.put("type_text", "DECIMAL");
+    assertThat(
+            UnityColumns.write(UnityColumns.readDeclared(columns), List.of())
+                .at("/0/type_text")
+                .asText())
+        .isEqualTo("decimal(10,2)");
+
+    column.put("type_text", "decimal(10,");
+    assertThatThrownBy(() -> UnityColumns.readDeclared(columns))
+        .hasMessageContainingAll("type_text", "decimal(10,2)");
   }
 
   private static ObjectNode column(String name, int position) {

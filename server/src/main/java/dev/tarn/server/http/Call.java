@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** One request, and the catalog as its caller may use it. */
 public final class Call {
   private final Session session;
+  private final String path;
   private final Map<String, String> rawSegments;
   private final MultiMap query;
   private final MultiMap headers;
@@ -34,6 +35,7 @@ public final class Call {
   /** What a request says. */
   @SuppressWarnings("ArrayRecordComponent")
   record Parts(
+      String path,
       Map<String, String> rawSegments,
       MultiMap query,
       MultiMap headers,
@@ -43,6 +45,7 @@ public final class Call {
   Call(Services services, Caller caller, Parts parts) {
     this.services = services;
     this.session = services.lakehouse().as(caller);
+    this.path = parts.path();
     this.rawSegments = parts.rawSegments();
     this.query = parts.query();
     this.headers = parts.headers();
@@ -60,6 +63,10 @@ public final class Call {
 
   public Metrics metrics() {
     return services.metrics();
+  }
+
+  String path() {
+    return path;
   }
 
   public boolean hasSegment(String parameter) {

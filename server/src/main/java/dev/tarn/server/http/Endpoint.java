@@ -115,7 +115,13 @@ final class Endpoint {
       }
     }
     Call.Parts parts =
-        new Call.Parts(parameters, request.params(true), request.headers(), body, request.isSSL());
+        new Call.Parts(
+            request.path(),
+            parameters,
+            request.params(true),
+            request.headers(),
+            body,
+            request.isSSL());
     String key = route.reusable() && body.length == 0 ? KeptAnswers.keyOf(request) : null;
     Function<Function<Call, Reply>, Future<Outcome>> run =
         handler ->

@@ -3,6 +3,7 @@ package dev.tarn.acceptance.paimon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.acceptance.SharedServer;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import org.apache.paimon.Snapshot;
@@ -15,8 +16,10 @@ import org.apache.paimon.predicate.Transform;
 import org.apache.paimon.rest.RESTCatalog;
 import org.apache.paimon.rest.RESTCatalogTest;
 import org.apache.paimon.rest.RESTToken;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.TestInfo;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -25,6 +28,8 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class SuiteIT extends RESTCatalogTest {
   @RegisterExtension static final SharedServer SERVER = new SharedServer();
 
+  private static BareTokens relay;
+
   /** The suite expects no database, and a new store has one. */
   @BeforeAll
   static void emptyTheCatalog() {
@@ -32,13 +37,32 @@ class SuiteIT extends RESTCatalogTest {
         .isEqualTo(200);
   }
 
+  /** {@link #connect} calls it, since that has to know the test. */
   @Override
-  @BeforeEach
   public void setUp() throws Exception {
     super.setUp();
+  }
+
+  @BeforeEach
+  void connect(TestInfo test) throws Exception {
+    setUp();
     options = Clients.options(SERVER.server());
+    if (test.getDisplayName().startsWith("testList")) {
+
+      options.set("uri", relay.uri());
+    }
     restCatalog = new RESTCatalog(CatalogContext.create(options));
     catalog = restCatalog;
+  }
+
+  @BeforeAll
+  static void startRelay() throws IOException {
+    relay = new BareTokens(Clients.options(SERVER.server()).get("uri"));
+  }
+
+  @AfterAll
+  static void closeRelay() {
+    relay.close();
   }
 
   @Override

@@ -78,7 +78,7 @@ final class IcebergNames {
             ? list.apply(PageTokens.request(call, "pageToken", "pageSize"))
             : new Page<>(Page.all(list), null);
     return Json.object()
-        .put("next-page-token", PageTokens.next(page))
+        .put("next-page-token", PageTokens.after(call, page.next()))
         .set(field, Json.array(page.items(), render));
   }
 }

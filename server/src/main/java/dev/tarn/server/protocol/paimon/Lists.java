@@ -14,6 +14,7 @@ import dev.tarn.json.Json;
 import dev.tarn.json.paimon.Listing;
 import dev.tarn.json.paimon.NamePattern;
 import dev.tarn.server.http.Call;
+import dev.tarn.server.http.PageTokens;
 import dev.tarn.server.http.Routes;
 import dev.tarn.server.http.Warehouses;
 import java.util.function.BiFunction;
@@ -28,6 +29,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Lists {
   private static final int BATCH = 1000;
+  private static final String TOKEN = "pageToken";
+  private static final String NEXT_TOKEN = "nextPageToken";
 
   /** Lists the names of one kind in a schema. */
   interface Names extends BiFunction<Name, PageRequest, Page<String>> {}
@@ -49,15 +52,17 @@ final class Lists {
         PaimonProtocol.DATABASE + "/" + noun + "s",
         call -> {
           Listing listing = listing(call, noun);
-          return listing.page(
-              noun + "s",
-              members(
-                  names.apply(call),
-                  PaimonNames.database(call),
-                  listing.pattern(),
-                  listing.after()),
-              Name::last,
-              name -> TextNode.valueOf(name.last()));
+          return withToken(
+              call,
+              listing.page(
+                  noun + "s",
+                  members(
+                      names.apply(call),
+                      PaimonNames.database(call),
+                      listing.pattern(),
+                      listing.after()),
+                  Name::last,
+                  name -> TextNode.valueOf(name.last())));
         });
     routes.get(
         PaimonProtocol.DATABASE + "/" + noun + "-details",
@@ -70,21 +75,37 @@ final class Lists {
                       listing.pattern(),
                       listing.after())
                   .flatMap(name -> ifDescribable(() -> describe.apply(call, name)));
-          return listing.page(
-              noun + "Details", details, json -> json.path("name").asText(), json -> json);
+          return withToken(
+              call,
+              listing.page(
+                  noun + "Details", details, json -> json.path("name").asText(), json -> json));
         });
     routes.get(
         PaimonProtocol.CATALOG + "/" + noun + "s",
-        call -> everywhere(call, noun, names.apply(call)));
+        call -> withToken(call, everywhere(call, noun, names.apply(call))));
   }
 
   static JsonNode databases(Call call) {
     Listing listing = listing(call, "database");
-    return listing.page(
-        "databases",
-        databases(call, listing.pattern(), listing.after()),
-        name -> name,
-        TextNode::valueOf);
+    return withToken(
+        call,
+        listing.page(
+            "databases",
+            databases(call, listing.pattern(), listing.after()),
+            name -> name,
+            TextNode::valueOf));
+  }
+
+  /** A request as a {@link Listing} takes it, with the key in place of the token. */
+  static Fields withKey(Call call, Fields request) {
+    ObjectNode fields = request.node().deepCopy();
+    return Fields.of(
+        fields.put(TOKEN, PageTokens.key(call, TOKEN, request.optionalText(TOKEN))), "");
+  }
+
+  /** A page that a {@link Listing} gave, with a token in place of the key. */
+  static JsonNode withToken(Call call, ObjectNode page) {
+    return page.put(NEXT_TOKEN, PageTokens.after(call, page.path(NEXT_TOKEN).textValue()));
   }
 
   /** A request's query as the fields of a body. */
@@ -92,7 +113,7 @@ final class Lists {
     ObjectNode fields =
         Json.object()
             .put("maxResults", call.pageSize("maxResults"))
-            .put("pageToken", call.optionalQuery("pageToken"));
+            .put(TOKEN, call.optionalQuery(TOKEN));
     for (String parameter : parameters) {
       fields.put(parameter, call.optionalQuery(parameter));
     }
@@ -111,7 +132,7 @@ final class Lists {
     }
   }
 
-  private static JsonNode everywhere(Call call, String noun, Names names) {
+  private static ObjectNode everywhere(Call call, String noun, Names names) {
     Listing listing = listing(call, noun);
     NamePattern wanted = NamePattern.parse(call.optionalQuery("databaseNamePattern"));
     Name token = listing.after() == null ? null : Name.parse(listing.after());
@@ -134,7 +155,7 @@ final class Lists {
   }
 
   private static Listing listing(Call call, String noun) {
-    return Listing.of(query(call, noun + "NamePattern"), noun + "NamePattern");
+    return Listing.of(withKey(call, query(call, noun + "NamePattern")), noun + "NamePattern");
   }
 
   private static Stream<String> databases(Call call, NamePattern pattern, @Nullable String after) {

@@ -1,5 +1,8 @@
 package dev.tarn.server.protocol.paimon;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.error.NotFoundException;
@@ -31,23 +34,21 @@ final class TableFileRoutes {
   private void add() {
     routes.add("POST", TableRoutes.ONE + "/commit", TableFileRoutes::commit);
     get("/snapshot", Action.GET_LATEST_SNAPSHOT);
-    get("/snapshots", Action.LIST_SNAPSHOTS);
+    list("/snapshots", Action.LIST_SNAPSHOTS);
     get("/snapshots/:name", Action.GET_SNAPSHOT);
     post("/rollback", Action.ROLLBACK);
 
-    get("/schemas", Action.LIST_SCHEMAS);
+    list("/schemas", Action.LIST_SCHEMAS);
     get("/schemas/:name", Action.GET_SCHEMA);
     post("/rollback-schema", Action.ROLLBACK_SCHEMA);
 
-    get("/partitions", Action.LIST_PARTITIONS);
+    list("/partitions", Action.LIST_PARTITIONS);
     post("/partitions", Action.CREATE_PARTITIONS);
     post("/partitions/drop", Action.DROP_PARTITIONS);
     post("/partitions/mark", Action.MARK_PARTITIONS);
     for (String path : List.of("/partitions/list-by-names", "/partitions/list-by-filter")) {
       routes.add(
-          "POST",
-          TableRoutes.ONE + path,
-          call -> Target.of(call).ask(Action.LIST_PARTITIONS, call.body()));
+          "POST", TableRoutes.ONE + path, call -> page(call, Action.LIST_PARTITIONS, call.body()));
     }
 
     get("/branches", Action.LIST_BRANCHES);
@@ -55,17 +56,27 @@ final class TableFileRoutes {
     act("DELETE", "/branches/:name", Action.DROP_BRANCH);
     act("POST", "/branches/:name/forward", Action.FORWARD_BRANCH);
 
-    get("/tags", Action.LIST_TAGS);
+    list("/tags", Action.LIST_TAGS);
     get("/tags/:name", Action.GET_TAG);
     post("/tags", Action.CREATE_TAG);
     act("DELETE", "/tags/:name", Action.DROP_TAG);
 
-    get("/consumers", Action.LIST_CONSUMERS);
+    list("/consumers", Action.LIST_CONSUMERS);
     post("/consumers/reset", Action.RESET_CONSUMER);
   }
 
   private void get(String path, Action action) {
     routes.add("GET", TableRoutes.ONE + path, call -> Target.of(call).ask(action, address(call)));
+  }
+
+  private void list(String path, Action action) {
+    routes.add("GET", TableRoutes.ONE + path, call -> page(call, action, address(call)));
+  }
+
+  private static Reply page(Call call, Action action, Fields request) {
+    String page = Target.of(call).answer(action, Lists.withKey(call, request)).text();
+    return Reply.json(
+        200, Lists.withToken(call, (ObjectNode) Json.parse(page.getBytes(UTF_8), "A page")));
   }
 
   private void post(String path, Action action) {

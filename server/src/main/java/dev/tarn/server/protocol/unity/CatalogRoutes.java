@@ -29,6 +29,7 @@ final class CatalogRoutes {
         "/catalogs",
         call ->
             pageJson(
+                call,
                 "catalogs",
                 call.tarn().catalogs().list(metalake(call).last(), page(call)),
                 UnityJson::catalog));

@@ -13,6 +13,7 @@ final class FunctionRoutes {
         "/functions",
         call ->
             UnityRequests.pageJson(
+                call,
                 "functions",
                 call.tarn().functions().list(UnityRequests.schema(call), UnityRequests.page(call)),
                 UnityFunctions::write));

@@ -33,7 +33,7 @@ final class ModelRoutes {
   static void add(Routes routes) {
     routes.get(
         "/models",
-        call -> UnityRequests.pageJson("registered_models", list(call), UnityJson::model));
+        call -> UnityRequests.pageJson(call, "registered_models", list(call), UnityJson::model));
     routes.post(
         "/models",
         call ->
@@ -55,6 +55,7 @@ final class ModelRoutes {
         ONE + "/versions",
         call ->
             UnityRequests.pageJson(
+                call,
                 "model_versions",
                 call.tarn().models().versions(name(call), UnityRequests.page(call)),
                 UnityJson::version));

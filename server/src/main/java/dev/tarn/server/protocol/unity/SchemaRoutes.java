@@ -38,7 +38,8 @@ final class SchemaRoutes {
 
   private static JsonNode list(Call call) {
     Name catalog = metalake(call).child(call.query("catalog_name"));
-    return pageJson("schemas", call.tarn().schemas().list(catalog, page(call)), UnityJson::schema);
+    return pageJson(
+        call, "schemas", call.tarn().schemas().list(catalog, page(call)), UnityJson::schema);
   }
 
   private static SchemaInfo create(Call call, Fields body) {

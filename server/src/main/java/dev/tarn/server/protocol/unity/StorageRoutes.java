@@ -27,6 +27,7 @@ final class StorageRoutes {
         "/credentials",
         call ->
             UnityRequests.pageJson(
+                call,
                 "credentials",
                 call.tarn()
                     .credentials()
@@ -47,6 +48,7 @@ final class StorageRoutes {
         "/external-locations",
         call ->
             UnityRequests.pageJson(
+                call,
                 "external_locations",
                 call.tarn()
                     .externalLocations()

@@ -58,6 +58,7 @@ final class TableRoutes {
         Stream.of("columns", "properties").filter(field -> call.flag("omit_" + field)).toList();
     PageRequest page = UnityRequests.page(call);
     return UnityRequests.pageJson(
+        call,
         "tables",
         merged(
             call.tarn().tables().list(schema, page),
@@ -82,6 +83,7 @@ final class TableRoutes {
         UnityRequests.across(
             call, wanted, call.tarn().tables(), table -> tables.test(table.name().last()));
     return UnityRequests.pageJson(
+        call,
         "tables",
         page,
         table ->
@@ -155,7 +157,7 @@ final class TableRoutes {
         new TableDefinition(
             body.choice("data_source_format", UnityJson.FORMATS),
             body.text("storage_location"),
-            UnityColumns.read(columns),
+            UnityColumns.readDeclared(columns),
             UnityColumns.layout(columns),
             body.optionalText("comment"),
             body.properties("properties"));

@@ -98,7 +98,7 @@ final class UnityRequests {
   }
 
   /**
-   * A page of the members of many schemas, which come in order. A token is the full name of the
+   * A page of the members of many schemas, which come in order. A token holds the full name of the
    * last one seen.
    */
   static <I extends ObjectInfo> Page<I> across(
@@ -125,9 +125,10 @@ final class UnityRequests {
         found, found.size() < asked.size() ? null : found.get(found.size() - 1).name().display());
   }
 
-  static <T> JsonNode pageJson(String field, Page<T> page, Function<T, JsonNode> render) {
+  static <T> JsonNode pageJson(
+      Call call, String field, Page<T> page, Function<T, JsonNode> render) {
     ObjectNode json = Json.object();
     json.set(field, Json.array(page.items(), render));
-    return json.put("next_page_token", PageTokens.next(page));
+    return json.put("next_page_token", PageTokens.after(call, page.next()));
   }
 }

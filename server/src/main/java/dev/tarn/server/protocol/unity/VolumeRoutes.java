@@ -17,6 +17,7 @@ final class VolumeRoutes {
         "/volumes",
         call ->
             UnityRequests.pageJson(
+                call,
                 "volumes",
                 call.tarn().filesets().list(UnityRequests.schema(call), UnityRequests.page(call)),
                 UnityJson::volume));

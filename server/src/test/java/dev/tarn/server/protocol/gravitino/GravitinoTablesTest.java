@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.tarn.json.Json;
 import dev.tarn.server.Served;
 import dev.tarn.server.TestServer;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -80,6 +81,30 @@ class GravitinoTablesTest extends Served {
   }
 
   @Test
+  void aNameThatIcebergReservesIsRefusedByEitherProtocol() {
+    server.ok("POST " + TABLES, "{'name':'t'," + COLUMNS + "}");
+    String iceberg = "POST /iceberg/v1/main/namespaces/default/tables";
+
+    assertThat(
+            List.of(
+                alter("{'@type':'setProperty','property':'uuid','value':'x'}"),
+                server.call(
+                    iceberg,
+                    "{'name':'u','schema':{'type':'struct','fields':[]},'properties':{'snapshot-count':'1'}}"),
+                server.call(
+                    iceberg + "/t",
+                    "{'requirements':[],'updates':[{'action':'set-properties','updates':{'current-schema':'x'}}]}"),
+                server.call(
+                    iceberg + "/t",
+                    "{'requirements':[],'updates':[{'action':'set-properties','updates':{'format-version':'3'}}]}")))
+        .allSatisfy(
+            answer -> {
+              assertThat(answer.status()).isEqualTo(400);
+              assertThat(answer.json().toString()).contains("reserved");
+            });
+  }
+
+  @Test
   void aTableMovesToANestedSchemaButNotOntoATakenName() {
     server.ok("POST " + SCHEMAS, "{'name':'a:b'}");
     server.ok("POST " + TABLES, "{'name':'t'," + COLUMNS + "}");
@@ -103,6 +128,7 @@ class GravitinoTablesTest extends Served {
         "'columns':[{'name':'n','type':'long'},{'name':'n','type':'long'}] | twice",
         "'columns':[{'name':'n','type':'long','autoIncrement':true}] | auto-increment",
         "'columns':[] | columns",
+        "'columns':[{'name':'n','type':'long'}],'properties':{'current-snapshot-id':'1'} | reserved",
         "'columns':[{'name':'n','type':'long'}],'partitioning':[{'strategy':'day','fieldName':['n']}] | day",
         "'columns':[{'name':'n','type':'long'}],'partitioning':[{'strategy':'range','fieldName':['n']}] | range(n)",
         "'columns':[{'name':'n','type':'long'}],'distribution':{'strategy':'even','number':4} | bucket(N, column)",

@@ -130,7 +130,7 @@ class SchemasSurviveTest {
 
   private void assertSameThroughUnity(String name, List<Column> columns) {
     List<Column> shown =
-        UnityColumns.read(
+        UnityColumns.readAny(
             Fields.of(server.ok("GET " + UNITY + "/main.default." + name).json(), "")
                 .objects("columns"));
     // What Spark has no type for keeps its text, and so is external to Unity.
