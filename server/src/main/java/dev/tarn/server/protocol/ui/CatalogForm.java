@@ -1,6 +1,7 @@
 package dev.tarn.server.protocol.ui;
 
 import dev.tarn.api.CatalogDefinition;
+import dev.tarn.api.Change;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.ObjectRef;
@@ -9,6 +10,7 @@ import dev.tarn.core.Session;
 import dev.tarn.core.source.ProviderInfo;
 import dev.tarn.core.source.ProviderInfo.Property;
 import dev.tarn.server.http.Reply;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -121,7 +123,22 @@ final class CatalogForm {
             provider.properties().isEmpty() ? "Properties" : "Other properties", others));
   }
 
-  static Map<String, String> properties(Form form, ProviderInfo provider) {
+  /** What an edit does to the properties that have a field of their own. */
+  static List<Change> changes(Form form, ProviderInfo provider, List<String> changedFields) {
+    List<Change> changes = new ArrayList<>();
+    for (Property property : provider.properties()) {
+      String value = form.optional(property.name());
+      if (property.secret() ? value != null : changedFields.contains(property.name())) {
+        changes.add(
+            value == null
+                ? Change.removeProperty(property.name())
+                : Change.setProperty(property.name(), value));
+      }
+    }
+    return changes;
+  }
+
+  private static Map<String, String> properties(Form form, ProviderInfo provider) {
     Map<String, String> properties = new LinkedHashMap<>(form.properties());
     for (Property property : provider.properties()) {
       String value = form.optional(property.name());

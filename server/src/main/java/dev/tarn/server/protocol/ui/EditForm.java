@@ -1,7 +1,5 @@
 package dev.tarn.server.protocol.ui;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.tarn.api.CatalogInfo;
 import dev.tarn.api.Change;
 import dev.tarn.api.ObjectInfo;
@@ -10,6 +8,7 @@ import dev.tarn.api.ObjectRef;
 import dev.tarn.api.SchemaInfo;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.ViewChange;
+import dev.tarn.api.error.NotFoundException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.view.Query;
 import dev.tarn.api.view.ViewInfo;
@@ -19,7 +18,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
-/** Changes an object's name, comment and properties, and a view's query. */
+/**
+ * Changes an object's name, comment and properties, and a view's query. Only what the person
+ * changed is applied.
+ */
 final class EditForm {
   private EditForm() {}
 
@@ -33,7 +35,32 @@ final class EditForm {
     if (!edits(object.kind())) {
       throw new UnsupportedException("Edit a " + object.kind().noun() + " with the command line.");
     }
-    ObjectInfo info = Kinds.load(visit.tarn(), object);
+    try {
+      return serve(visit, posted, object, Kinds.load(visit.tarn(), object));
+    } catch (NotFoundException e) {
+      if (!posted) {
+        throw e;
+      }
+      return gone(visit, e);
+    }
+  }
+
+  /** There is nothing to save to, but the person gets back what they typed. */
+  private static Reply gone(Visit visit, NotFoundException failure) {
+    Form form = new Form("");
+    form.fill(visit.call().form());
+    Baseline.of(form)
+        .orElseThrow(() -> failure)
+        .changedIn(form)
+        .forEach(name -> form.add(Field.of(Field.Control.LINES, name, name)));
+    form.reject(
+        Form.WHOLE,
+        failure.getMessage()
+            + " It was dropped or renamed since you opened the form, so nothing was saved.");
+    return visit.show(Html.status(failure), Screen.of("Not saved", form));
+  }
+
+  private static Reply serve(Visit visit, boolean posted, ObjectRef object, ObjectInfo info) {
     ProviderInfo provider =
         info instanceof CatalogInfo catalog
             ? CatalogForm.provider(visit.tarn(), catalog.provider())
@@ -53,22 +80,26 @@ final class EditForm {
       CatalogForm.addProperties(
           form, provider, info.properties(), " Leave it empty to keep the one that is stored.");
     }
+    Baseline now = Baseline.addTo(form, info.id());
     return visit.form(
         posted,
         Screen.at(object, "Edit " + object.name().last(), List.of(form)),
         form,
         () -> {
+          Baseline.of(form).ifPresent(opened -> opened.rebase(form, now));
+          List<String> changed = now.changedIn(form);
           List<Change> changes =
               new ArrayList<>(
                   PropertyText.changes(
-                      PropertyText.read(PropertyText.write(info.properties())),
-                      provider == null
-                          ? form.properties()
-                          : CatalogForm.properties(form, provider)));
-          if (!form.text("comment").equals(requireNonNullElse(info.comment(), "").strip())) {
+                      PropertyText.read(now.texts().getOrDefault("properties", "")),
+                      form.properties()));
+          if (provider != null) {
+            changes.addAll(CatalogForm.changes(form, provider, changed));
+          }
+          if (changed.contains("comment")) {
             changes.add(Change.updateComment(form.optional("comment")));
           }
-          if (!form.text("name").equals(object.name().last().strip())) {
+          if (changed.contains("name")) {
             changes.add(Change.rename(form.newName()));
           }
           return Html.redirect(

@@ -55,6 +55,11 @@ record Field(
         .holding(PropertyText.write(properties));
   }
 
+  /** What {@link Form#text} gives if the field is left alone. */
+  String sentBack() {
+    return initial.replaceAll("\r\n|[\r\n]", control == Control.LINES ? "\n" : "").strip();
+  }
+
   Field holding(@Nullable String value) {
     return new Field(control, name, label, requireNonNullElse(value, ""), hint, needed, choices);
   }

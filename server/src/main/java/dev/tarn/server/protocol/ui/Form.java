@@ -66,6 +66,11 @@ final class Form implements Block {
     values.forEach((name, value) -> typed.put(name, value.replace("\r\n", "\n")));
   }
 
+  /** Puts a text in place of what was typed. */
+  void set(String name, String text) {
+    typed.put(name, text);
+  }
+
   String text(String name) {
     return typed.getOrDefault(name, "").strip();
   }

@@ -78,13 +78,14 @@ final class ViewForm {
   /** The query that a form asks for. What was not touched stays exactly as it was. */
   static Query edited(Form form, Query old) {
     List<Representation> representations = new ArrayList<>();
-    for (Representation each : old.representations()) {
-      String sql = form.optional(SQL_IN + each.dialect());
-      if (sql != null) {
+    for (Field field : form.fields()) {
+      String sql = form.optional(field.name());
+      if (field.name().startsWith(SQL_IN) && sql != null) {
+        String dialect = field.name().substring(SQL_IN.length());
         representations.add(
-            sql.equals(each.sql().replace("\r\n", "\n").strip())
-                ? each
-                : new Representation(each.dialect(), sql));
+            old.in(dialect)
+                .filter(each -> sql.equals(field.sentBack()))
+                .orElseGet(() -> new Representation(dialect, sql)));
       }
     }
     if (form.optional("sql") != null || form.optional("dialect") != null) {

@@ -7,6 +7,7 @@ import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.ObjectRef;
 import dev.tarn.api.Tarn;
+import dev.tarn.api.ViewChange;
 import dev.tarn.api.access.Grant;
 import dev.tarn.api.access.PrincipalDefinition;
 import dev.tarn.api.access.Privilege;
@@ -18,12 +19,14 @@ import dev.tarn.api.model.ModelDefinition;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
+import dev.tarn.api.view.Representation;
 import dev.tarn.api.view.ViewInfo;
 import dev.tarn.server.Served;
 import dev.tarn.server.TestServer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -109,6 +112,92 @@ class UiFormsTest extends Served {
   }
 
   @Test
+  void anEditKeepsWhatOthersChangedSinceTheFormWasOpened() {
+    tarn.schemas()
+        .alter(SCHEMA, List.of(Change.setProperty("theirs", "1"), Change.setProperty("gone", "1")));
+    Map<String, String> form = open(AT + "/edit");
+    tarn.schemas()
+        .alter(
+            SCHEMA,
+            List.of(
+                Change.updateComment("Theirs"),
+                Change.replaceProperties(Map.of("theirs", "2", "new", "2"))));
+
+    form.merge("properties", "\nmine=3", String::concat);
+    post(AT + "/edit", form);
+
+    assertThat(tarn.schemas().load(SCHEMA).comment()).isEqualTo("Theirs");
+    assertThat(tarn.schemas().load(SCHEMA).properties())
+        .isEqualTo(Map.of("theirs", "2", "new", "2", "mine", "3"));
+  }
+
+  @Test
+  void anEditOfACatalogKeepsTheSettingsThatOthersChanged() {
+    Name ice = Name.parse("default.ice");
+    String at = "/ui/catalog/default.ice/edit";
+    post(
+        "/ui/metalake/default/new-catalog?provider=lakehouse-iceberg",
+        Map.of("name", "ice", "catalog-backend", "memory", "warehouse", folder + "/old"));
+    Map<String, String> form = open(at);
+    tarn.catalogs().alter(ice, List.of(Change.setProperty("warehouse", folder + "/new")));
+
+    form.put("comment", "Mine");
+    post(at, form);
+
+    assertThat(tarn.catalogs().load(ice).comment()).isEqualTo("Mine");
+    assertThat(tarn.catalogs().load(ice).properties()).containsEntry("warehouse", folder + "/new");
+  }
+
+  @Test
+  void aConflictKeepsWhatWasTypedAndSavingAgainOverrulesOnlyThat() {
+    Name view = SCHEMA.child("v");
+    String at = "/ui/view/default.main.default.v/edit";
+    post(
+        AT + "/new-view",
+        Map.of("name", "v", "dialect", "spark", "sql", "SELECT 1", "columns", "id INT"));
+    Map<String, String> form = open(at);
+    tarn.views()
+        .alter(
+            view,
+            List.of(
+                new ViewChange.SetRepresentation(new Representation("trino", "SELECT theirs")),
+                new ViewChange.RemoveRepresentation("spark"),
+                Change.setProperty("team", "theirs")));
+    form.putAll(Map.of("sql-spark", "SELECT mine", "properties", "team=mine"));
+
+    TestServer.Answer refused = server.browse("POST " + at, form);
+
+    assertThat(refused.status()).isEqualTo(409);
+    assertThat(refused.json().asText())
+        .contains("Someone else removed this", "Someone else changed");
+    assertThat(tarn.views().load(view).properties()).containsEntry("team", "theirs");
+
+    post(at, fieldsOf(refused.json().asText()));
+
+    assertThat(tarn.views().load(view).query().representations())
+        .extracting(Representation::sql)
+        .containsExactly("SELECT theirs", "SELECT mine");
+    assertThat(tarn.views().load(view).properties()).containsEntry("team", "mine");
+  }
+
+  @Test
+  void anEditOfWhatIsGoneGivesTheTextBackAndLeavesItsSuccessorAlone() {
+    Name table = SCHEMA.child("t");
+    String at = "/ui/table/default.main.default.t/edit";
+    TableDefinition definition = TableDefinition.of("csv", List.of(Column.of("a", Type.INT)));
+    tarn.tables().create(table, definition);
+    Map<String, String> form = open(at);
+    form.put("comment", "Long thought");
+
+    tarn.tables().drop(table);
+    assertThat(server.browse("POST " + at, form).json().asText()).contains("Long thought");
+
+    tarn.tables().create(table, definition);
+    assertThat(server.browse("POST " + at, form).status()).isEqualTo(409);
+    assertThat(tarn.tables().load(table).comment()).isNull();
+  }
+
+  @Test
   void aGrantIsMadeAndRevoked() {
     tarn.users().create(Name.of("default", "analyst"), PrincipalDefinition.EMPTY);
     ObjectRef schema = new ObjectRef(ObjectKind.SCHEMA, SCHEMA);
@@ -174,6 +263,22 @@ class UiFormsTest extends Served {
                     .as(page)
                     .contains("class=\"tabs\"")
                     .doesNotContain("role=\"alert\""));
+  }
+
+  private Map<String, String> open(String path) {
+    return fieldsOf(server.page(path));
+  }
+
+  /** What a browser would send of a page's form, whose texts need no escapes. */
+  private static Map<String, String> fieldsOf(String page) {
+    Map<String, String> fields = new HashMap<>();
+    Stream.of(
+            "<input[^>]* name=\"([^\"]+)\" value=\"([^\"]*)",
+            "<textarea name=\"([^\"]+)[^>]*>([^<]*)",
+            "(?s)<select name=\"([^\"]+).*?<option selected>([^<]*)")
+        .flatMap(control -> Pattern.compile(control).matcher(page).results())
+        .forEach(control -> fields.put(control.group(1), control.group(2)));
+    return fields;
   }
 
   private void post(String path, Map<String, String> form) {
