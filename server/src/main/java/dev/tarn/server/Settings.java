@@ -5,6 +5,7 @@ import dev.tarn.core.Retention;
 import dev.tarn.core.storage.Location;
 import dev.tarn.embedded.FolderOptions;
 import dev.tarn.server.http.Binding;
+import dev.tarn.server.http.Proxies;
 import java.io.IOException;
 import java.io.StringReader;
 import java.net.InetAddress;
@@ -43,6 +44,7 @@ public record Settings(
                   "data",
                   "host",
                   "port",
+                  "trusted-proxies",
                   "warehouse",
                   "store",
                   "history-days",
@@ -85,7 +87,11 @@ public record Settings(
     InetAddress host = address(given.getOrDefault("host", "127.0.0.1"));
     return new Settings(
         path(given.getOrDefault("data", defaultData)),
-        new Binding(host, port(given.getOrDefault("port", "8090")), Security.tls(given)),
+        new Binding(
+            host,
+            port(given.getOrDefault("port", "8090")),
+            Security.tls(given),
+            Proxies.parse(given.getOrDefault("trusted-proxies", ""))),
         Security.of(given, host),
         new FolderOptions(
             warehouse == null ? null : Location.parse(warehouse),

@@ -8,6 +8,7 @@ import dev.tarn.core.Retention;
 import dev.tarn.core.storage.Location;
 import dev.tarn.embedded.FolderOptions;
 import dev.tarn.server.http.Binding;
+import dev.tarn.server.http.Proxies;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Files;
@@ -43,7 +44,7 @@ class SettingsTest {
         .isEqualTo(
             new Settings(
                 folder,
-                new Binding(InetAddress.getLoopbackAddress(), 3, null),
+                new Binding(InetAddress.getLoopbackAddress(), 3, null, Proxies.NONE),
                 new Security(false, null),
                 new FolderOptions(Location.parse("/w"), null, Retention.DEFAULT),
                 null,
@@ -58,7 +59,7 @@ class SettingsTest {
         .isEqualTo(
             new Settings(
                 folder.resolve(".local/share/tarn"),
-                new Binding(InetAddress.getLoopbackAddress(), 8090, null),
+                new Binding(InetAddress.getLoopbackAddress(), 8090, null, Proxies.NONE),
                 new Security(false, null),
                 new FolderOptions(null, null, Retention.DEFAULT),
                 null,
@@ -80,6 +81,8 @@ class SettingsTest {
     "prot, 1, is not a setting",
     "port, 70000, from 0 to 65535",
     "host, 0.0.0.0, Add --auth",
+    "trusted-proxies, 10.0.0.0/33, such as 10.0.0.0/8",
+    "trusted-proxies, proxy.example.com, addresses and networks",
     "auth, yes, true or false",
     "tls-cert, a.pem, both tls-cert and tls-key",
     "oidc-issuer, https://id.example.com, needs --auth",

@@ -54,12 +54,12 @@ final class AccessLog implements AutoCloseable {
 
   /** The query is left out, since some clients put secrets there. */
   void record(Exchange.Served served) {
-    HttpServerRequest request = served.request();
+    HttpServerRequest request = served.exchange().request();
     ObjectNode line =
         Json.object()
             .put("at", Instant.now().toString())
-            .put("id", served.id())
-            .put("client", request.remoteAddress().hostAddress())
+            .put("id", served.exchange().id())
+            .put("client", served.exchange().client().getHostAddress())
             .put("user", served.user())
             .put("protocol", served.operation().protocol())
             .put("method", request.method().name())

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param port 0 for any free port
  * @param tls null for plain HTTP
  */
-public record Binding(InetAddress host, int port, @Nullable Tls tls) {
+public record Binding(InetAddress host, int port, @Nullable Tls tls, Proxies proxies) {
   /** PEM files: a certificate with its chain, and its private key. */
   public record Tls(Path certificate, Path key) {
     KeyCertOptions read() {

@@ -8,15 +8,18 @@ import dev.tarn.api.PageRequest;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.core.Caller;
 import dev.tarn.core.Session;
+import dev.tarn.core.SignIns;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
 import dev.tarn.server.auth.Authenticator;
 import io.netty.handler.codec.http.cookie.Cookie;
 import io.netty.handler.codec.http.cookie.ServerCookieDecoder;
 import io.vertx.core.MultiMap;
+import java.net.InetAddress;
 import java.net.URLDecoder;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One request, and the catalog as its caller may use it. */
@@ -31,6 +34,7 @@ public final class Call {
   private @Nullable Fields parsed;
 
   private final Services services;
+  private final Supplier<InetAddress> client;
 
   /** What a request says. */
   @SuppressWarnings("ArrayRecordComponent")
@@ -42,7 +46,8 @@ public final class Call {
       byte[] body,
       boolean secure) {}
 
-  Call(Services services, Caller caller, Parts parts) {
+  Call(Services services, Caller caller, Parts parts, Supplier<InetAddress> client) {
+    this.client = client;
     this.services = services;
     this.session = services.lakehouse().as(caller);
     this.path = parts.path();
@@ -59,6 +64,13 @@ public final class Call {
 
   public Authenticator authenticator() {
     return services.authenticator();
+  }
+
+  /** Tells whose a token in the body is. A failure counts against the caller's address. */
+  public SignIns.Identity signIn(String token) {
+    return services
+        .failedSignIns()
+        .attempt(client.get(), token, () -> authenticator().identify(token));
   }
 
   public Metrics metrics() {

@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Dispatcher implements Handler<HttpServerRequest> {
   private final Services services;
+  private final Connections connections;
+  private final Proxies proxies;
   private final ForeignPages foreignPages;
   private final Consumer<Exchange.Served> observer;
   private final List<Mount> mounts = new ArrayList<>();
@@ -31,9 +33,13 @@ final class Dispatcher implements Handler<HttpServerRequest> {
   Dispatcher(
       Services services,
       List<Protocol> protocols,
+      Connections connections,
+      Proxies proxies,
       ForeignPages foreignPages,
       Consumer<Exchange.Served> observer) {
     this.services = services;
+    this.connections = connections;
+    this.proxies = proxies;
     this.foreignPages = foreignPages;
     this.observer = observer;
     protocols.forEach(
@@ -45,7 +51,25 @@ final class Dispatcher implements Handler<HttpServerRequest> {
 
   @Override
   public void handle(HttpServerRequest request) {
-    Exchange exchange = new Exchange(request, observer);
+    Exchange exchange = new Exchange(request, proxies, observer);
+    if (!request.response().writeQueueFull()) {
+      begin(exchange);
+      return;
+    }
+    // A client that asks on and on, and takes no answers, would fill the memory with them.
+    exchange.pause();
+    request
+        .response()
+        .drainHandler(
+            drained -> {
+              request.response().drainHandler(null);
+              begin(exchange);
+            });
+  }
+
+  private void begin(Exchange exchange) {
+    connections.began(exchange);
+    HttpServerRequest request = exchange.request();
     String objection = foreignPages.objection(request);
     if (objection != null) {
       mountOf(segments(request)).refuse(exchange, 403, objection);

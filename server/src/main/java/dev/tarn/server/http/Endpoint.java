@@ -1,23 +1,24 @@
 package dev.tarn.server.http;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tarn.api.error.InternalException;
 import dev.tarn.api.error.OutcomeUnknownException;
 import dev.tarn.api.error.StorageException;
 import dev.tarn.api.error.TarnException;
-import dev.tarn.api.error.UnavailableException;
 import dev.tarn.core.Caller;
 import dev.tarn.core.store.ChangeWatch;
 import dev.tarn.core.store.Evidence;
 import dev.tarn.server.auth.Authenticator;
 import io.vertx.core.Future;
-import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.CompletionException;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,7 +26,6 @@ import org.slf4j.LoggerFactory;
 /** Takes one route's requests from the event loop to its handler, and the answers back. */
 final class Endpoint {
   private static final Logger LOG = LoggerFactory.getLogger(Endpoint.class);
-  private static final int MAX_BODY_BYTES = 16 << 20;
 
   private final Protocol protocol;
   private final String[] pattern;
@@ -79,34 +79,21 @@ final class Endpoint {
       exchange.send(protocol.render(Authenticator.missing()), operation, null);
       return;
     }
-    if (request.isEnded()) {
+    if (!BodyReader.hasBody(request)) {
       dispatch(exchange, segments, new byte[0]);
       return;
     }
-    Buffer body = Buffer.buffer();
-    // An oversized body is refused at once, and the rest of it is read and thrown away: a client
-    // that is cut off while it writes never gets to see the answer.
-    request.handler(
-        chunk -> {
-          if (body.length() + chunk.length() > MAX_BODY_BYTES) {
-            exchange.send(
-                protocol.render(
-                    413, "A request's body may have at most " + (MAX_BODY_BYTES >> 20) + " MiB."),
-                operation,
-                null);
-          } else {
-            body.appendBuffer(chunk);
-          }
-        });
-    request.endHandler(
-        end -> {
-          if (!exchange.isOver()) {
-            dispatch(exchange, segments, body.getBytes());
-          }
-        });
+    BodyReader reader =
+        new BodyReader(services.bodies(), exchange, route, () -> checkToken(exchange));
+    reader
+        .read()
+        .onFailure(refusal -> exchange.send(render(exchange, refusal), operation, null))
+        .compose(body -> dispatch(exchange, segments, body))
+        .onComplete(answered -> reader.release());
   }
 
-  private void dispatch(Exchange exchange, String[] segments, byte[] body) {
+  /** Completes once no worker has the request in hand. */
+  private Future<Outcome> dispatch(Exchange exchange, String[] segments, byte[] body) {
     HttpServerRequest request = exchange.request();
     Map<String, String> parameters = new HashMap<>();
     for (int i = 0; i < pattern.length; i++) {
@@ -131,19 +118,19 @@ final class Endpoint {
                     () ->
                         key == null
                             ? answer(exchange, parts, handler)
-                            : keep(key, Evidence.gather(() -> answer(exchange, parts, handler))))
-                .recover(this::refuseIfBusy);
+                            : keep(key, Evidence.gather(() -> answer(exchange, parts, handler))));
+    Function<Throwable, Outcome> refused = failure -> new Outcome(render(exchange, failure), null);
     Future<Outcome> answered =
         route.immediate()
             ? Future.succeededFuture(answer(exchange, parts, route.handler()))
-            : run.apply(route.handler());
+            : screened(exchange, () -> run.apply(route.handler())).otherwise(refused);
     // Even the rendering of an error can fail, and the client must not wait for ever.
     answered.onFailure(
         failure -> {
           LOG.error("Request {}, {} got no answer", exchange.id(), operation.route(), failure);
           request.connection().close();
         });
-    answered.onSuccess(
+    return answered.onSuccess(
         outcome ->
             exchange
                 .send(outcome.reply(), operation, outcome.user())
@@ -152,17 +139,52 @@ final class Endpoint {
                         EventStream.follow(
                             exchange,
                             outcome.reply(),
-                            next -> run.apply(next).map(Outcome::reply))));
+                            next -> run.apply(next).otherwise(refused).map(Outcome::reply))));
   }
 
-  private Future<Outcome> refuseIfBusy(Throwable failure) {
-    return failure instanceof RejectedExecutionException
-        ? Future.succeededFuture(
-            new Outcome(
-                protocol.render(
-                    new UnavailableException("The server is too busy. Try again shortly.")),
-                null))
-        : Future.failedFuture(failure);
+  /** Keeps an address whose sign-ins fail from filling the workers' queue with more of them. */
+  private Future<Outcome> screened(Exchange exchange, Supplier<Future<Outcome>> work) {
+    if (!isSuspect(exchange)) {
+      return work.get();
+    }
+    if (!route.open()) {
+      return checkToken(exchange).compose(good -> work.get());
+    }
+    // An open route that is posted to signs in, with a token in its body.
+    return route.method().equals(HttpMethod.POST)
+        ? services.failedSignIns().inTurn(work)
+        : work.get();
+  }
+
+  private boolean isSuspect(Exchange exchange) {
+    return services.authenticator().required()
+        && services
+            .failedSignIns()
+            .isSuspect(exchange.client(), route.open() ? null : token(exchange.request()));
+  }
+
+  /** Fails unless the token is good. The request's own work checks it again, as of then. */
+  private Future<Void> checkToken(Exchange exchange) {
+    if (!services.authenticator().required()) {
+      return Future.succeededFuture();
+    }
+    Supplier<Future<Caller>> check = () -> services.workers().submit(() -> caller(exchange));
+    return (isSuspect(exchange) ? services.failedSignIns().inTurn(check) : check.get()).mapEmpty();
+  }
+
+  private Caller caller(Exchange exchange) {
+    if (!route.immediate()) {
+      services.lakehouse().peers().await();
+    }
+    if (route.open()) {
+      return Caller.nobody(protocol.name());
+    }
+    Authenticator authenticator = services.authenticator();
+    String token = token(exchange.request());
+    Supplier<Caller> check = () -> authenticator.caller(token, protocol.name());
+    return token == null || !authenticator.required()
+        ? check.get()
+        : services.failedSignIns().attempt(exchange.client(), token, check);
   }
 
   private Outcome keep(String key, Evidence.Backed<Outcome> answer) {
@@ -181,36 +203,42 @@ final class Endpoint {
   private Outcome answer(Exchange exchange, Call.Parts parts, Function<Call, Reply> handler) {
     String user = null;
     try {
-      if (!route.immediate()) {
-        services.lakehouse().peers().await();
-      }
-      Caller caller =
-          route.open()
-              ? Caller.nobody(protocol.name())
-              : services.authenticator().caller(token(exchange.request()), protocol.name());
+      Caller caller = caller(exchange);
       user = caller.user();
-      Call call = new Call(services, caller, parts);
+      Call call = new Call(services, caller, parts, exchange::client);
       return new Outcome(
           route.method().equals(HttpMethod.GET)
               ? handler.apply(call)
               : ChangeWatch.over(() -> handler.apply(call)),
           user);
-    } catch (StorageException | OutcomeUnknownException | InternalException e) {
-      LOG.error("Request {}, {}: {}", exchange.id(), operation.route(), e.getMessage());
-      LOG.debug("The cause", e);
-      return new Outcome(protocol.render(e), user);
-    } catch (TarnException e) {
-      return new Outcome(protocol.render(e), user);
     } catch (RuntimeException | Error e) {
-      LOG.error("Request {}, {} failed", exchange.id(), operation.route(), e);
-      return new Outcome(
-          protocol.render(
-              new InternalException(
-                  "The server failed unexpectedly. Its log says why, under the request "
-                      + exchange.id()
-                      + ".")),
-          user);
+      return new Outcome(render(exchange, e), user);
     }
+  }
+
+  private Reply render(Exchange exchange, Throwable thrown) {
+    Throwable failure =
+        thrown instanceof CompletionException
+            ? requireNonNullElse(thrown.getCause(), thrown)
+            : thrown;
+    if (failure instanceof HttpRefusal refusal) {
+      return refusal.renderedBy(protocol);
+    }
+    if (failure instanceof StorageException
+        || failure instanceof OutcomeUnknownException
+        || failure instanceof InternalException) {
+      LOG.error("Request {}, {}: {}", exchange.id(), operation.route(), failure.getMessage());
+      LOG.debug("The cause", failure);
+    }
+    if (failure instanceof TarnException known) {
+      return protocol.render(known);
+    }
+    LOG.error("Request {}, {} failed", exchange.id(), operation.route(), failure);
+    return protocol.render(
+        new InternalException(
+            "The server failed unexpectedly. Its log says why, under the request "
+                + exchange.id()
+                + "."));
   }
 
   private @Nullable String token(HttpServerRequest request) {

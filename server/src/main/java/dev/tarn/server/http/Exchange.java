@@ -5,6 +5,7 @@ import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.nio.channels.FileChannel;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One request, from its first line to its answer. It is used on its event loop only. */
+/** One request, from its first line to its answer. It is changed on its event loop only. */
 final class Exchange {
   private static final Logger LOG = LoggerFactory.getLogger(Exchange.class);
   private static final CharSequence REQUEST_ID = HttpHeaders.createOptimized("x-request-id");
@@ -30,6 +31,11 @@ final class Exchange {
   private final Consumer<Served> observer;
   private final long start = System.nanoTime();
   private final String id;
+  private final Proxies proxies;
+  private @Nullable InetAddress client;
+  private long movedAt = start;
+  private boolean paused;
+  private @Nullable Future<Void> sending;
 
   /**
    * What a route is known by in metrics and logs.
@@ -40,14 +46,10 @@ final class Exchange {
 
   /** A request that has been answered. */
   record Served(
-      HttpServerRequest request,
-      String id,
-      Operation operation,
-      @Nullable String user,
-      int status,
-      long nanos) {}
+      Exchange exchange, Operation operation, @Nullable String user, int status, long nanos) {}
 
-  Exchange(HttpServerRequest request, Consumer<Served> observer) {
+  Exchange(HttpServerRequest request, Proxies proxies, Consumer<Served> observer) {
+    this.proxies = proxies;
     this.request = request;
     this.observer = observer;
     String given = request.getHeader(REQUEST_ID);
@@ -63,6 +65,50 @@ final class Exchange {
 
   String id() {
     return id;
+  }
+
+  /** Who is calling, behind any proxies that are trusted. */
+  InetAddress client() {
+    if (client == null) {
+      client = proxies.clientOf(request);
+    }
+    return client;
+  }
+
+  /** Reads no more of the request until it is resumed or answered. */
+  void pause() {
+    paused = true;
+    request.pause();
+  }
+
+  void resume() {
+    if (paused) {
+      paused = false;
+      moved();
+      request.resume();
+    }
+  }
+
+  boolean isPaused() {
+    return paused;
+  }
+
+  boolean isAwaitingBody() {
+    return !paused && !request.isEnded();
+  }
+
+  void moved() {
+    movedAt = System.nanoTime();
+  }
+
+  /** The {@link System#nanoTime} of the request's latest bytes, or else of its answer. */
+  long movedAt() {
+    return movedAt;
+  }
+
+  /** The size of the answer, until the client has taken it. */
+  long bytesInFlight() {
+    return sending == null || sending.isComplete() ? 0 : request.response().bytesWritten();
   }
 
   boolean isOver() {
@@ -84,6 +130,11 @@ final class Exchange {
       response.putHeader(HttpHeaders.RETRY_AFTER, "1");
     } else if (reply.status() == 401) {
       response.putHeader("WWW-Authenticate", "Bearer");
+    } else if (reply.status() == 429) {
+      response.putHeader(HttpHeaders.RETRY_AFTER, Long.toString(FailedSignIns.COST.toSeconds()));
+    } else if (reply.status() == 408) {
+      response.putHeader(HttpHeaders.CONNECTION, HttpHeaders.CLOSE);
+      response.endHandler(ended -> request.connection().close());
     }
     Future<Void> written;
     if (reply.file() != null) {
@@ -94,8 +145,10 @@ final class Exchange {
               ? response.end(reply.body())
               : response.setChunked(true).write(reply.body());
     }
-    observer.accept(
-        new Served(request, id, operation, user, reply.status(), System.nanoTime() - start));
+    sending = written;
+    moved();
+    observer.accept(new Served(this, operation, user, reply.status(), movedAt - start));
+    resume();
     return written;
   }
 

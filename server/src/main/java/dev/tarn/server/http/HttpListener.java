@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class HttpListener implements AutoCloseable {
   private static final int MAX_LINE_BYTES = 32 << 10;
   private static final Duration GRACE = Duration.ofSeconds(10);
+  private static final Duration SWEEP = Duration.ofSeconds(1);
 
   private final Vertx vertx;
   private final Workers workers;
@@ -52,6 +53,17 @@ public final class HttpListener implements AutoCloseable {
       Authenticator authenticator,
       List<Protocol> protocols,
       @Nullable Path accessLogFile) {
+    return start(
+        binding, lakehouse, authenticator, protocols, accessLogFile, HttpLimits.forThisHeap());
+  }
+
+  static HttpListener start(
+      Binding binding,
+      Lakehouse lakehouse,
+      Authenticator authenticator,
+      List<Protocol> protocols,
+      @Nullable Path accessLogFile,
+      HttpLimits limits) {
     InetAddress host = binding.host();
     KeyCertOptions identity = binding.tls() == null ? null : binding.tls().read();
     AccessLog accessLog = accessLogFile == null ? null : new AccessLog(accessLogFile);
@@ -60,12 +72,23 @@ public final class HttpListener implements AutoCloseable {
     Vertx vertx =
         Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1).setFileSystemOptions(noFiles));
     Workers workers = new Workers();
+    Bodies bodies = new Bodies(limits);
+    Connections connections = new Connections(limits);
     Metrics metrics = new Metrics();
     Consumer<Exchange.Served> observer = metrics::record;
     Dispatcher dispatcher =
         new Dispatcher(
-            new Services(lakehouse, authenticator, workers, new KeptAnswers(), metrics),
+            new Services(
+                lakehouse,
+                authenticator,
+                new FailedSignIns(),
+                workers,
+                bodies,
+                new KeptAnswers(),
+                metrics),
             protocols,
+            connections,
+            binding.proxies(),
             new ForeignPages(!authenticator.required() && host.isLoopbackAddress()),
             accessLog == null ? observer : observer.andThen(accessLog::record));
     HttpServerOptions options =
@@ -80,7 +103,19 @@ public final class HttpListener implements AutoCloseable {
             .setHandle100ContinueAutomatically(true)
             .setMaxInitialLineLength(MAX_LINE_BYTES)
             .setMaxHeaderSize(MAX_LINE_BYTES);
-    HttpServer server = vertx.createHttpServer(options).requestHandler(dispatcher);
+    HttpServer server =
+        vertx
+            .createHttpServer(options)
+            .connectionHandler(connections::opened)
+            .requestHandler(dispatcher);
+    // There is one event loop, so this runs on the thread that handles the connections.
+    vertx.setPeriodic(
+        SWEEP.toMillis(),
+        timer -> {
+          workers.refuseOverdue();
+          bodies.refuseOverdue();
+          connections.closeOverdue();
+        });
 
     try {
       join(

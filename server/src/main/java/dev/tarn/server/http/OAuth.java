@@ -42,7 +42,7 @@ public final class OAuth {
           400, "invalid_request", (exchange ? "subject_token" : "client_secret") + " is required.");
     }
     try {
-      SignIns.Identity identity = authenticator.identify(secret);
+      SignIns.Identity identity = call.signIn(secret);
       if (!exchange && !form.getOrDefault("client_id", identity.user()).equals(identity.user())) {
         return error(
             401, "invalid_client", "client_id must be the user whose token client_secret is.");
@@ -53,6 +53,8 @@ public final class OAuth {
       return exchange
           ? error(400, "invalid_grant", e.getMessage())
           : error(401, "invalid_client", e.getMessage());
+    } catch (HttpRefusal tooMany) {
+      return error(429, exchange ? "invalid_grant" : "invalid_client", tooMany.getMessage());
     }
   }
 

@@ -19,7 +19,8 @@ public final class Routes {
     PLAIN,
     OPEN,
     IMMEDIATE,
-    REUSABLE
+    REUSABLE,
+    UPLOAD
   }
 
   /** One route. */
@@ -34,6 +35,10 @@ public final class Routes {
 
     boolean reusable() {
       return trait == Trait.REUSABLE;
+    }
+
+    boolean upload() {
+      return trait == Trait.UPLOAD;
     }
   }
 
@@ -69,6 +74,11 @@ public final class Routes {
   /** A route whose handler gives the whole answer. */
   public void add(String method, String path, Function<Call, Reply> handler) {
     routes.add(new Route(HttpMethod.valueOf(method), path, Trait.PLAIN, handler));
+  }
+
+  /** Like {@link #add}, for a POST of a file that is unpacked and read as rows. */
+  public void upload(String path, Function<Call, Reply> handler) {
+    routes.add(new Route(HttpMethod.POST, path, Trait.UPLOAD, handler));
   }
 
   /**

@@ -7,6 +7,8 @@ import dev.tarn.server.auth.Authenticator;
 record Services(
     Lakehouse lakehouse,
     Authenticator authenticator,
+    FailedSignIns failedSignIns,
     Workers workers,
+    Bodies bodies,
     KeptAnswers answers,
     Metrics metrics) {}

@@ -1,5 +1,6 @@
 package dev.tarn.server.http;
 
+import dev.tarn.api.error.UnavailableException;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Duration;
@@ -20,7 +21,7 @@ final class Workers implements AutoCloseable {
    * A request that has waited longer is refused: its client has likely given up, and those behind
    * it need not.
    */
-  private static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
+  static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
 
   private static final Duration IDLE = Duration.ofMinutes(1);
   private static final Duration GRACE = Duration.ofSeconds(20);
@@ -49,21 +50,22 @@ final class Workers implements AutoCloseable {
    * is too much ahead of it.
    */
   <T> Future<T> submit(Supplier<T> work) {
-    CompletableFuture<T> result = new CompletableFuture<>();
-    long submitted = System.nanoTime();
+    Task<T> task = new Task<>(work, new CompletableFuture<>(), System.nanoTime());
     try {
-      pool.execute(
-          () -> {
-            if (System.nanoTime() - submitted > LONGEST_WAIT.toNanos()) {
-              result.completeExceptionally(new RejectedExecutionException("It waited too long"));
-            } else {
-              var unused = result.completeAsync(work, Runnable::run);
-            }
-          });
+      pool.execute(task);
     } catch (RejectedExecutionException e) {
-      result.completeExceptionally(e);
+      task.refuse();
     }
-    return Future.fromCompletionStage(result, Vertx.currentContext());
+    return Future.fromCompletionStage(task.result(), Vertx.currentContext());
+  }
+
+  /** Refuses what has waited too long, even if no worker comes free. */
+  void refuseOverdue() {
+    while (pool.getQueue().peek() instanceof Task<?> oldest && oldest.isOverdue()) {
+      if (pool.remove(oldest)) {
+        oldest.refuse();
+      }
+    }
   }
 
   int busy() {
@@ -81,6 +83,27 @@ final class Workers implements AutoCloseable {
       pool.awaitTermination(GRACE.toSeconds(), TimeUnit.SECONDS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
+    }
+  }
+
+  private record Task<T>(Supplier<T> work, CompletableFuture<T> result, long submitted)
+      implements Runnable {
+    @Override
+    public void run() {
+      if (isOverdue()) {
+        refuse();
+      } else {
+        var unused = result.completeAsync(work, Runnable::run);
+      }
+    }
+
+    boolean isOverdue() {
+      return System.nanoTime() - submitted > LONGEST_WAIT.toNanos();
+    }
+
+    void refuse() {
+      result.completeExceptionally(
+          new UnavailableException("The server is too busy. Try again shortly."));
     }
   }
 }

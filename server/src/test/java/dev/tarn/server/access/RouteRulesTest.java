@@ -76,7 +76,10 @@ class RouteRulesTest {
                       stated -> {
                         Stream<Integer> statuses =
                             Stream.of(admin.as(null), admin.as("tarn_guessed"), stranger, reader)
-                                .map(caller -> status(caller, stated));
+                                .map(caller -> status(caller, stated))
+                                // The same refusal, once so many guesses have come from one
+                                // address.
+                                .map(status -> status == 429 ? 401 : status);
                         softly
                             .assertThat(
                                 statuses.map(Object::toString).collect(Collectors.joining(" ")))

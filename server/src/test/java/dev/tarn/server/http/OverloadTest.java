@@ -31,7 +31,7 @@ class OverloadTest {
   @Test
   @Timeout(120)
   void whatDoesNotFitTheQueueIsRefusedAtOnceAndLivenessIsStillAnswered() throws Exception {
-    Binding loopback = new Binding(InetAddress.getLoopbackAddress(), 0, null);
+    Binding loopback = new Binding(InetAddress.getLoopbackAddress(), 0, null, Proxies.NONE);
 
     try (DataFolder folder = DataFolder.open(data, FolderOptions.NONE);
         HttpListener listener =

@@ -85,6 +85,8 @@ final class CsvRecords implements Records {
       }
       if (unnamed && !layout.isUsed(targets.size())) {
         targets.add(-1);
+      } else if (names.size() == MAX_NAMES) {
+        throw error("The row has over %s fields. Each is a column.".formatted(MAX_NAMES));
       } else {
         targets.add(names.size());
         names.add(name == null || unnamed ? "column_" + targets.size() : name);

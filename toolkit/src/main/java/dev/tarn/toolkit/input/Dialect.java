@@ -96,6 +96,9 @@ public final class Dialect {
   /** Set for a table's own files, which engines write without a header unless told otherwise. */
   boolean headerOptional;
 
+  /** Keeps a quote that is never closed from taking the rest of a large file into memory. */
+  int longestRowMillions = 32;
+
   @Spec private @Nullable CommandSpec spec;
 
   /** Reads flags as a shell would split them: at spaces outside quotes. */
@@ -126,6 +129,12 @@ public final class Dialect {
 
   public Dialect withOptionalHeader() {
     headerOptional = true;
+    return this;
+  }
+
+  /** For a reader that shares its memory: rows of text may have so many million characters. */
+  public Dialect withLongestRow(int millions) {
+    longestRowMillions = millions;
     return this;
   }
 

@@ -155,7 +155,7 @@ public final class Input {
   TextReader text() throws IOException {
     InputStream bytes = bytes();
     try {
-      return new TextReader(bytes, dialect.encoding);
+      return new TextReader(bytes, dialect.encoding, dialect.longestRowMillions);
     } catch (IOException e) {
       bytes.close();
       throw e;

@@ -37,9 +37,6 @@ final class JsonRecords implements Records {
                   .build())
           .build();
 
-  /** More keys than these are data, not names. */
-  private static final int MAX_NAMES = 10_000;
-
   private final Input input;
   private final TextReader text;
   private final JsonParser json;

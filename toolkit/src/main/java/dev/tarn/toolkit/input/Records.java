@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One pass over the records of a file. */
 public interface Records extends AutoCloseable {
+  /** More names than a table may have columns are data, not names. */
+  int MAX_NAMES = 10_000;
+
   /** The names of the fields. Where each record names its own, the list grows as they are read. */
   List<String> names();
 

@@ -31,10 +31,8 @@ final class TextReader extends Reader {
   /** What another alphabet, or UTF-8, looks like when it is taken for Windows-1252. */
   private static final Pattern GARBLED = Pattern.compile("[\\xA1-\\xFF]{4}|[ÂÃ][\\xA0-\\xBF]|â€");
 
-  /** Keeps a quote that is never closed from taking the rest of a large file into memory. */
-  private static final int MAX_RECORD_MILLIONS = 32;
-
   private final InputStream in;
+  private final int maxRecordMillions;
   private final ByteBuffer bytes = ByteBuffer.allocate(BUFFER_SIZE);
   private final CharBuffer chars = CharBuffer.allocate(BUFFER_SIZE).flip();
   private CharsetDecoder decoder;
@@ -57,7 +55,8 @@ final class TextReader extends Reader {
     }
   }
 
-  TextReader(InputStream in, @Nullable Charset given) throws IOException {
+  TextReader(InputStream in, @Nullable Charset given, int maxRecordMillions) throws IOException {
+    this.maxRecordMillions = maxRecordMillions;
     this.in = in;
     byte[] start = in.readNBytes(4);
     bytes.put(start).flip();
@@ -104,10 +103,10 @@ final class TextReader extends Reader {
     int count = Math.min(length, chars.remaining());
     chars.get(target, offset, count);
     recordLength += count;
-    if (recordLength > MAX_RECORD_MILLIONS * 1_000_000L) {
+    if (recordLength > maxRecordMillions * 1_000_000L) {
       throw new BadTextException(
           "The row is longer than %s million characters. Is a quote never closed?"
-              .formatted(MAX_RECORD_MILLIONS));
+              .formatted(maxRecordMillions));
     }
     return count;
   }

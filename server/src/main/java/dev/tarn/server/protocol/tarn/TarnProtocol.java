@@ -53,7 +53,12 @@ public final class TarnProtocol implements Protocol {
   @Override
   public Reply render(int status, String message) {
     TarnException.Reason reason =
-        status == 403 ? TarnException.Reason.FORBIDDEN : TarnException.Reason.INVALID_ARGUMENT;
+        switch (status) {
+          case 403 -> TarnException.Reason.FORBIDDEN;
+          case 408 -> TarnException.Reason.UNAVAILABLE;
+          case 429 -> TarnException.Reason.UNAUTHENTICATED;
+          default -> TarnException.Reason.INVALID_ARGUMENT;
+        };
     return Reply.json(status, ModelJson.write(new Failure(reason, null, null, message)));
   }
 }

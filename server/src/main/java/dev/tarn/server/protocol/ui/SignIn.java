@@ -26,7 +26,7 @@ final class SignIn {
   private SignIn() {}
 
   /** It is shown at the address that was asked for, so the form's referrer is where to go on to. */
-  static Reply page(@Nullable String problem, String next) {
+  static Reply page(int status, @Nullable String problem, String next) {
     Form form =
         new Form("/ui/sign-in")
             .add(Field.hidden("next", next))
@@ -39,7 +39,7 @@ final class SignIn {
     if (problem != null) {
       form.reject("token", problem);
     }
-    return Html.page(401, Frame.BARE, Screen.of("Sign in", form));
+    return Html.page(status, Frame.BARE, Screen.of("Sign in", form));
   }
 
   static Reply enter(Call call) {
@@ -59,11 +59,11 @@ final class SignIn {
       SignIns.Derived token =
           authenticator
               .signIns()
-              .derive(authenticator.identify(form.getOrDefault("token", "").strip()), LIFETIME);
+              .derive(call.signIn(form.getOrDefault("token", "").strip()), LIFETIME);
       return Html.redirect(next)
           .withHeader("Set-Cookie", cookie(call, token.secret(), token.lifetime()));
     } catch (UnauthenticatedException | ForbiddenException e) {
-      return page(e.getMessage(), next);
+      return page(401, e.getMessage(), next);
     }
   }
 

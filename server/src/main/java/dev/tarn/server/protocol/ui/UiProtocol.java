@@ -33,6 +33,8 @@ public final class UiProtocol implements Protocol {
       Function<Call, Reply> handler = call -> Pages.serve(route, call);
       if (route.needsNoToken()) {
         routes.open(route.method, route.path, handler);
+      } else if (route == UiRoute.UPLOAD) {
+        routes.upload(route.path, handler);
       } else {
         routes.add(route.method, route.path, handler);
       }
@@ -46,8 +48,11 @@ public final class UiProtocol implements Protocol {
 
   @Override
   public Reply render(int status, String message) {
-    return status == 401
-        ? SignIn.page(null, "")
-        : Html.page(status, Frame.BARE, Screen.failure(status, message));
+    return switch (status) {
+      case 401 -> SignIn.page(status, null, "");
+      // A good token still works, so the form must be there to take it.
+      case 429 -> SignIn.page(status, message, "");
+      default -> Html.page(status, Frame.BARE, Screen.failure(status, message));
+    };
   }
 }

@@ -80,6 +80,7 @@ public final class UnityProtocol implements Protocol {
         switch (status) {
           case 403 -> "PERMISSION_DENIED";
           case 404 -> "NOT_FOUND";
+          case 429 -> "RESOURCE_EXHAUSTED";
           default -> "INVALID_ARGUMENT";
         };
     return error(status, code, message);

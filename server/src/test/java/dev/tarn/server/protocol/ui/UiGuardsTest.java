@@ -1,11 +1,19 @@
 package dev.tarn.server.protocol.ui;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.server.TestServer;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -97,5 +105,49 @@ class UiGuardsTest {
                   .status())
           .isEqualTo(400);
     }
+  }
+
+  @Test
+  void aSmallUploadThatUnpacksIntoMoreThanTheServerCanHoldIsRefused() throws IOException {
+    try (TestServer server = new TestServer(data)) {
+      assertThat(uploadGzipped(server, "a\n" + "x".repeat(3_000_000)))
+          .contains("longer than 2 million characters");
+      assertThat(uploadGzipped(server, "a,".repeat(20_000) + "a\n")).contains("over 10000 fields");
+      assertThat(uploadGzipped(server, "PAR1" + "\0".repeat(17 << 20)))
+          .contains("unpacks to over 16 MiB");
+      assertThat(uploadGzipped(server, "a,b\n" + "1,2\n".repeat(1000)))
+          .contains("Inferred columns");
+    }
+  }
+
+  private static String uploadGzipped(TestServer server, String content) throws IOException {
+    ByteArrayOutputStream body = new ByteArrayOutputStream();
+    body.writeBytes(
+        """
+        --edge\r
+        Content-Disposition: form-data; name="format"\r
+        \r
+        delta\r
+        --edge\r
+        Content-Disposition: form-data; name="file"; filename="rows.csv.gz"\r
+        Content-Type: application/gzip\r
+        \r
+        """
+            .getBytes(UTF_8));
+    try (GZIPOutputStream packed = new GZIPOutputStream(body)) {
+      packed.write(content.getBytes(UTF_8));
+    }
+    body.writeBytes("\r\n--edge--\r\n".getBytes(UTF_8));
+    return HttpClient.newHttpClient()
+        .sendAsync(
+            HttpRequest.newBuilder(
+                    URI.create(server.url() + "/ui/schema/default.main.default/upload"))
+                .header("Origin", server.url())
+                .header("Content-Type", "multipart/form-data; boundary=edge")
+                .POST(HttpRequest.BodyPublishers.ofByteArray(body.toByteArray()))
+                .build(),
+            HttpResponse.BodyHandlers.ofString())
+        .join()
+        .body();
   }
 }
