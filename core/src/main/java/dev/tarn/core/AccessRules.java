@@ -100,7 +100,11 @@ final class AccessRules implements Access {
     return workspace.store().referring(id).stream()
         .map(tree::nodeOf)
         .filter(Node::isPresent)
-        .flatMap(row -> grants(Site.holding(row), granted -> granted.principal().equals(id)))
+        .flatMap(
+            row ->
+                grants(
+                    attachments.current(Site.holding(row)),
+                    granted -> granted.principal().equals(id)))
         .filter(grant -> managesAll || guard.knowsOf(grant.object()))
         .sorted(Comparator.comparing(grant -> grant.object().name().toString(), PageRequest.ORDER))
         .toList();
@@ -130,10 +134,7 @@ final class AccessRules implements Access {
                 granted.removeIf(each -> edit.store().get(each.principal()).isEmpty());
                 stored(edit.tree(), object, revoke).forEach(granted::remove);
                 stored(edit.tree(), object, grant).forEach(granted::add);
-                site.put(
-                    edit,
-                    new Body.Grants(
-                        site.kind(), site.path(), before.owner(), List.copyOf(granted)));
+                site.put(edit, before.withGranted(List.copyOf(granted)));
               });
           return sites;
         });
@@ -172,11 +173,8 @@ final class AccessRules implements Access {
         edit ->
             site.put(
                 edit,
-                new Body.Grants(
-                    site.kind(),
-                    site.path(),
-                    principal(edit.tree(), object.name().prefix(1), owner),
-                    site.grants(edit.tree()).granted())));
+                site.grants(edit.tree())
+                    .withOwner(principal(edit.tree(), object.name().prefix(1), owner))));
   }
 
   /**

@@ -111,15 +111,24 @@ final class ActivityRules implements Activity {
   private Batch batch(
       List<LoggedChange> found, int size, long from, Predicate<LoggedChange> wanted) {
     Map<UUID, Optional<Rights>> known = new HashMap<>();
+    Map<UUID, Long> created = new HashMap<>();
     List<Event> events =
         found.stream()
             .filter(wanted)
+            .filter(change -> !isOfAnEarlierObject(change.event(), created))
             .flatMap(change -> shown(change.event(), known).stream())
             .toList();
     return new Batch(
         events,
         found.isEmpty() ? from : found.get(found.size() - 1).event().position(),
         found.size() == size);
+  }
+
+  /** A source's objects of one name share an id here, but the rights on one are none on another. */
+  private boolean isOfAnEarlierObject(Event event, Map<UUID, Long> created) {
+    return guard.restricts()
+        && FederatedIds.isDerived(event.id())
+        && event.position() < created.computeIfAbsent(event.id(), log::lastCreation);
   }
 
   private Optional<Event> shown(Event event, Map<UUID, Optional<Rights>> known) {

@@ -13,7 +13,6 @@ import dev.tarn.api.error.NotInUseException;
 import dev.tarn.api.error.SourceException;
 import dev.tarn.core.store.Body;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +36,12 @@ final class Guard {
 
   /** An object, and the caller's rights on it. */
   record Reached(Site site, Rights rights) {
+    /** Whether what lies under the object is a source's. */
+    boolean isFederated() {
+      return site.anchor().entry().body() instanceof Body.Catalog
+          && CatalogRules.describe(site.anchor()).federated();
+    }
+
     boolean visible() {
       return site.kind() == ObjectKind.METALAKE
           ? !rights.isStranger()
@@ -115,7 +120,7 @@ final class Guard {
 
   /** Requires the right to grant on an object, which need not come with the sight of it. */
   void requireGrant(ObjectRef object) {
-    if (restricts() && !reach(object.kind(), object.name()).rights().has(Privilege.MANAGE_GRANTS)) {
+    if (restricts() && !mayGrant(object)) {
       throw refusal(Privilege.MANAGE_GRANTS, object.kind(), object.name());
     }
   }
@@ -199,15 +204,11 @@ final class Guard {
 
   /** An object directly under another. A federated one need not exist. */
   Optional<Reached> child(Reached parent, ObjectKind kind, String name) {
-    Site above = parent.site();
-    Node anchor = above.anchor();
-    boolean federated =
-        anchor.entry().body() instanceof Body.Catalog && CatalogRules.describe(anchor).federated();
-    Optional<Site> site =
-        federated
-            ? Optional.of(federated(anchor, kind, above.name().child(name)))
-            : tree.find(anchor, kind, name).map(Site::of);
-    return site.map(found -> new Reached(found, parent.rights().on(tree, found)));
+    return parent.isFederated()
+        ? Optional.of(new FederatedRights(router, parent, kind).on(name))
+        : tree.find(parent.site().anchor(), kind, name)
+            .map(Site::of)
+            .map(found -> new Reached(found, parent.rights().on(tree, found)));
   }
 
   static ObjectKind kindOfContainer(Name name) {
@@ -220,16 +221,24 @@ final class Guard {
     return "The user '" + caller.user() + "'";
   }
 
-  /** A source may fold the case of names, and another spelling must not get past a denial. */
-  private Site federated(Node catalog, ObjectKind kind, Name name) {
-    if (!name.last().equals(name.last().toLowerCase(Locale.ROOT))) {
-      try {
-        return new Attachments(router).siteOf(new ObjectRef(kind, name));
-      } catch (NotFoundException e) {
-        return Site.in(catalog, kind, name);
+  /** While a source is down, whoever may grant on all of its catalog can still revoke. */
+  private boolean mayGrant(ObjectRef object) {
+    try {
+      return reach(object.kind(), object.name()).rights().has(Privilege.MANAGE_GRANTS);
+    } catch (SourceException e) {
+      Reached catalog = reach(ObjectKind.CATALOG, object.name().prefix(2));
+      if (Site.in(catalog.site().anchor(), object.kind(), object.name())
+          .upwards()
+          .allMatch(
+              site ->
+                  catalog
+                      .rights()
+                      .with(null, site.grants(tree).denials())
+                      .has(Privilege.MANAGE_GRANTS))) {
+        return true;
       }
+      throw e;
     }
-    return Site.in(catalog, kind, name);
   }
 
   private ForbiddenException refusal(@Nullable Privilege privilege, ObjectKind kind, Name name) {

@@ -62,6 +62,7 @@ abstract class MemberRules<D, I extends ObjectInfo, C> implements Members<D, I, 
     router.places().requireIn(name, PlaceGuard.setBy(changes), () -> folders(name));
     return attachments.altering(
         new ObjectRef(kind, name),
+        changes,
         () ->
             router
                 .journal()
@@ -80,6 +81,7 @@ abstract class MemberRules<D, I extends ObjectInfo, C> implements Members<D, I, 
   final I creating(Name name, D definition, Supplier<I> create) {
     router.guard().requireCreate(kind, name);
     check(name, definition);
+    attachments.vacate(new ObjectRef(kind, name));
     I created = create.get();
     attachments.created(new ObjectRef(kind, created.name()));
     return router.journal().created(kind, created);

@@ -7,6 +7,7 @@ import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.StoreReader;
 import java.util.EnumSet;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -56,12 +57,16 @@ record Rights(
   /** The rights on an object directly under this one. */
   Rights on(Tree tree, Site site) {
     Body.Grants grants = site.grants(tree);
-    UUID owner = site.owner(grants);
+    return with(site.owner(grants), grants.granted());
+  }
+
+  /** These rights, with what an owner and some grants mean for the caller. */
+  Rights with(@Nullable UUID owner, List<Body.Grants.Granted> grants) {
     Set<Privilege> nowAllowed = EnumSet.noneOf(Privilege.class);
     Set<Privilege> nowDenied = EnumSet.noneOf(Privilege.class);
     nowAllowed.addAll(allowed);
     nowDenied.addAll(denied);
-    for (Body.Grants.Granted granted : grants.granted()) {
+    for (Body.Grants.Granted granted : grants) {
       if (principals.contains(granted.principal())) {
         (granted.denied() ? nowDenied : nowAllowed).add(granted.privilege());
       }

@@ -29,6 +29,7 @@ final class SchemaRules implements Schemas {
     router.guard().requireCreate(KIND, name);
     router.places().requireRoots(name, definition.storageRoot(), definition.properties());
     Limits.check(definition.comment(), definition.properties());
+    attachments.vacate(new ObjectRef(KIND, name));
     SchemaInfo created = router.schemas(name).create(name, definition);
     attachments.created(new ObjectRef(KIND, created.name()));
     return router.journal().created(KIND, created);
@@ -51,16 +52,13 @@ final class SchemaRules implements Schemas {
   public SchemaInfo alter(Name name, List<Change> changes) {
     router.guard().requireOwner(KIND, name);
     router.places().requireRoots(name, null, PlaceGuard.setBy(changes));
-    return attachments.altering(
-        new ObjectRef(KIND, name),
-        () ->
-            router
-                .journal()
-                .altering(
-                    KIND,
-                    name,
-                    () -> router.schemas(name).load(name),
-                    () -> router.schemas(name).alter(name, changes)));
+    return router
+        .journal()
+        .altering(
+            KIND,
+            name,
+            () -> router.schemas(name).load(name),
+            () -> router.schemas(name).alter(name, changes));
   }
 
   @Override

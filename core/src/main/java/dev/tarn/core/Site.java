@@ -9,6 +9,7 @@ import dev.tarn.api.error.NotFoundException;
 import dev.tarn.core.store.Body;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -18,24 +19,32 @@ import org.jspecify.annotations.Nullable;
  * share its fate, and else under its catalog.
  *
  * @param path the object's name below the anchor; empty if it is the anchor
+ * @param sourceId the source's own id for the object that has the name; null if it has none, or has
+ *     not been asked
  */
-record Site(Node anchor, ObjectKind kind, List<String> path) {
+record Site(Node anchor, ObjectKind kind, List<String> path, @Nullable String sourceId) {
+  static final Set<ObjectKind> ATTACHMENTS = Set.of(ObjectKind.TAGGING, ObjectKind.GRANT);
+
   /** The name of a row that lies under its own object. It is stored. */
   private static final String SELF = "self";
 
   static Site of(Node node) {
-    return new Site(node, node.entry().kind(), List.of());
+    return new Site(node, node.entry().kind(), List.of(), null);
   }
 
   /** The site of an object in a federated catalog. */
   static Site in(Node catalog, ObjectKind kind, Name name) {
-    return new Site(catalog, kind, name.parts().subList(2, name.size()));
+    return new Site(catalog, kind, name.parts().subList(2, name.size()), null);
   }
 
   /** The site of an attached row. */
   static Site holding(Node row) {
     Body.Attachment body = row.body(Body.Attachment.class);
-    return new Site(requireNonNull(row.parent()), body.of(), body.path());
+    return new Site(requireNonNull(row.parent()), body.of(), body.path(), body.sourceId());
+  }
+
+  Site withSourceId(@Nullable String id) {
+    return new Site(anchor, kind, path, id);
   }
 
   Name name() {
@@ -59,7 +68,7 @@ record Site(Node anchor, ObjectKind kind, List<String> path) {
     Site parent =
         path.size() == 1
             ? of(anchor)
-            : new Site(anchor, ObjectKind.SCHEMA, path.subList(0, path.size() - 1));
+            : new Site(anchor, ObjectKind.SCHEMA, path.subList(0, path.size() - 1), null);
     return Stream.concat(Stream.of(this), parent.upwards());
   }
 
@@ -67,10 +76,35 @@ record Site(Node anchor, ObjectKind kind, List<String> path) {
     return tree.find(anchor, attachment, key());
   }
 
+  /** The rows here, whether they are this object's or an earlier one's of its name. */
+  Stream<Node> rows(Tree tree) {
+    return ATTACHMENTS.stream().flatMap(attachment -> row(tree, attachment).stream());
+  }
+
+  /** Whether a row here is this object's. */
+  boolean holds(Body.Attachment body) {
+    return sourceId == null || body.sourceId() == null || sourceId.equals(body.sourceId());
+  }
+
+  /**
+   * Of an earlier object's grants only the denials count, so that a table which is rebuilt at its
+   * source every night stays closed.
+   */
   Body.Grants grants(Tree tree) {
     return row(tree, ObjectKind.GRANT)
         .map(row -> row.body(Body.Grants.class))
-        .orElseGet(() -> new Body.Grants(kind, path, null, List.of()));
+        .map(
+            body ->
+                holds(body) ? body : new Body.Grants(kind, path, sourceId, null, body.denials()))
+        .orElseGet(() -> new Body.Grants(kind, path, sourceId, null, List.of()));
+  }
+
+  List<Body.Tagging.Mark> marks(Tree tree) {
+    return row(tree, ObjectKind.TAGGING)
+        .map(row -> row.body(Body.Tagging.class))
+        .filter(this::holds)
+        .map(Body.Tagging::marks)
+        .orElse(List.of());
   }
 
   /** The id of whoever owns the object, given its grants: its creator, until it is given away. */

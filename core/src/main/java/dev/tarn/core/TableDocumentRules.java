@@ -59,6 +59,7 @@ record TableDocumentRules(Router router, String format) implements TableDocument
     }
     requireMayRegister(router, name);
     router.places().requireAll(name, List.of(file), List::of);
+    new Attachments(router).vacate(new ObjectRef(ObjectKind.TABLE, name));
     Document registered = of(name).register(name, file, overwrite);
     router.journal().record(Event.Action.CREATE, ObjectKind.TABLE, name);
     return registered;
@@ -80,12 +81,18 @@ record TableDocumentRules(Router router, String format) implements TableDocument
       }
     }
     requests.forEach(this::authorize);
-    List<Document> documents = of(first).commit(requests);
+    Attachments attachments = new Attachments(router);
+    List<Document> documents;
+    // A federated catalog takes one table at a time.
+    if (requests.get(0).creates()) {
+      attachments.vacate(new ObjectRef(ObjectKind.TABLE, first));
+      documents = of(first).commit(requests);
+    } else {
+      documents = attachments.committing(first, () -> of(first).commit(requests));
+    }
     requests.stream()
         .filter(Request::creates)
-        .forEach(
-            request ->
-                new Attachments(router).created(new ObjectRef(ObjectKind.TABLE, request.table())));
+        .forEach(request -> attachments.created(new ObjectRef(ObjectKind.TABLE, request.table())));
     requests.forEach(
         request ->
             router

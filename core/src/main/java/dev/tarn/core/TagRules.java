@@ -89,7 +89,7 @@ final class TagRules extends StoredMembers<TagDefinition, TagInfo, Change> imple
     workspace.edit(
         edit -> {
           Node metalake = edit.tree().metalake(object.name().parts().get(0));
-          List<Mark> marks = new ArrayList<>(marks(edit.tree(), site));
+          List<Mark> marks = new ArrayList<>(site.marks(edit.tree()));
           marks.removeIf(mark -> edit.store().get(mark.tag()).isEmpty());
           for (String name : remove) {
             edit.tree()
@@ -109,7 +109,7 @@ final class TagRules extends StoredMembers<TagDefinition, TagInfo, Change> imple
             }
             marks.add(target.mark(tag.id()));
           }
-          return site.put(edit, new Body.Tagging(site.kind(), site.path(), marks));
+          return site.put(edit, new Body.Tagging(site.kind(), site.path(), site.sourceId(), marks));
         });
     return of(target);
   }
@@ -120,12 +120,12 @@ final class TagRules extends StoredMembers<TagDefinition, TagInfo, Change> imple
     List<ObjectRef> objects = new ArrayList<>();
     for (Entry entry : workspace.store().referring(tag)) {
       Node row = workspace.tree().nodeOf(entry);
-      if (row.isPresent() && entry.body() instanceof Body.Tagging tagging) {
-        Site site = Site.holding(row);
+      if (row.isPresent() && entry.body() instanceof Body.Tagging) {
+        Site site = attachments.current(Site.holding(row));
         if (!router.guard().sees(site.kind(), site.name())) {
           continue;
         }
-        tagging.marks().stream()
+        site.marks(workspace.tree()).stream()
             .filter(mark -> mark.tag().equals(tag))
             .flatMap(mark -> bearer(site, mark).stream())
             .forEach(objects::add);
@@ -152,7 +152,7 @@ final class TagRules extends StoredMembers<TagDefinition, TagInfo, Change> imple
       return;
     }
     Site site = attachments.siteOf(new ObjectRef(ObjectKind.TABLE, table));
-    if (!marks(workspace.tree(), site).isEmpty()) {
+    if (!site.marks(workspace.tree()).isEmpty()) {
       workspace.edit(
           edit ->
               site.put(
@@ -160,7 +160,8 @@ final class TagRules extends StoredMembers<TagDefinition, TagInfo, Change> imple
                   new Body.Tagging(
                       site.kind(),
                       site.path(),
-                      marks(edit.tree(), site).stream()
+                      site.sourceId(),
+                      site.marks(edit.tree()).stream()
                           .flatMap(mark -> moved(mark, moves).stream())
                           .toList())));
     }
@@ -199,13 +200,14 @@ final class TagRules extends StoredMembers<TagDefinition, TagInfo, Change> imple
   private List<Applied> of(Target target) {
     Tree tree = workspace.tree();
     Map<UUID, Boolean> inherited = new HashMap<>();
-    marks(tree, target.site()).stream()
+    target.site().marks(tree).stream()
         .filter(target::bears)
         .forEach(mark -> inherited.put(mark.tag(), false));
     target
         .site()
         .upwards()
-        .flatMap(site -> marks(tree, site).stream())
+        .map(site -> site.equals(target.site()) ? site : attachments.current(site))
+        .flatMap(site -> site.marks(tree).stream())
         .filter(mark -> mark.column() == null)
         .forEach(mark -> inherited.putIfAbsent(mark.tag(), true));
     return inherited.entrySet().stream()
@@ -220,12 +222,6 @@ final class TagRules extends StoredMembers<TagDefinition, TagInfo, Change> imple
                     .stream())
         .sorted(Comparator.comparing(applied -> applied.tag().name().last(), PageRequest.ORDER))
         .toList();
-  }
-
-  private static List<Mark> marks(Tree tree, Site site) {
-    return site.row(tree, ObjectKind.TAGGING)
-        .map(row -> row.body(Body.Tagging.class).marks())
-        .orElse(List.of());
   }
 
   private Target target(ObjectRef object) {

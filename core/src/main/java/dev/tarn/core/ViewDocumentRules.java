@@ -20,6 +20,7 @@ record ViewDocumentRules(Router router, String format) implements ViewDocuments 
   public Document create(Name name, String request) {
     router.guard().requireCreate(ObjectKind.VIEW, name);
     requireLocations(name, request);
+    new Attachments(router).vacate(new ObjectRef(ObjectKind.VIEW, name));
     Document created = of(name).create(name, request);
     new Attachments(router).created(new ObjectRef(ObjectKind.VIEW, name));
     router.journal().record(Event.Action.CREATE, ObjectKind.VIEW, name);
@@ -30,6 +31,7 @@ record ViewDocumentRules(Router router, String format) implements ViewDocuments 
   public Document register(Name name, String file) {
     // The file can name any place for the files that follow it.
     router.guard().requireAdministrator("register a view's metadata file");
+    new Attachments(router).vacate(new ObjectRef(ObjectKind.VIEW, name));
     Document registered = of(name).register(name, file);
     router.journal().record(Event.Action.CREATE, ObjectKind.VIEW, name);
     return registered;

@@ -5,8 +5,6 @@ import dev.tarn.api.ObjectInfo;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.Page;
 import dev.tarn.api.PageRequest;
-import dev.tarn.core.store.Body;
-import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.StoreReader;
 import java.util.HashSet;
 import java.util.List;
@@ -25,10 +23,12 @@ import java.util.stream.Stream;
 final class VisibleLists {
   private static final int BATCH = 1000;
 
+  private final Router router;
   private final Guard guard;
   private final Workspace workspace;
 
   VisibleLists(Router router) {
+    this.router = router;
     this.guard = new Guard(router);
     this.workspace = router.workspace();
   }
@@ -78,6 +78,9 @@ final class VisibleLists {
     if (rights.owns()) {
       return name -> true;
     }
+    if (parent.isFederated()) {
+      return new FederatedRights(router, parent, kind).sight();
+    }
     boolean inherited = rights.sees(kind);
     Set<String> special = special(parent, kind, inherited);
     return name ->
@@ -103,16 +106,6 @@ final class VisibleLists {
           .get(principal)
           .filter(entry -> entry.kind() == kind)
           .ifPresent(entry -> names.add(entry.name()));
-      if (site.anchor().entry().body() instanceof Body.Catalog
-          && CatalogRules.describe(site.anchor()).federated()) {
-        for (Entry row : store.referring(principal)) {
-          if (row.parent().equals(site.anchor().id())
-              && row.body() instanceof Body.Grants grants
-              && grants.path().size() == site.path().size() + 1) {
-            names.add(grants.path().get(site.path().size()));
-          }
-        }
-      }
     }
     return names;
   }

@@ -49,6 +49,14 @@ public interface Source extends AutoCloseable {
     return false;
   }
 
+  /**
+   * Whether the source may find an object by another spelling than the one that it lists, as a
+   * backend on MySQL or on some file systems does.
+   */
+  default boolean mayIgnoreCase() {
+    return false;
+  }
+
   /** Fails unless the source answers. */
   default void probe(Name catalog) {
     schemas().names(catalog);

@@ -421,7 +421,10 @@ public sealed interface Body {
     /** The object's name below the row's parent. */
     List<String> path();
 
-    Attachment at(List<String> path);
+    /** The source's own id for the object that had the name when this was attached, if known. */
+    @Nullable String sourceId();
+
+    Attachment at(List<String> path, @Nullable String sourceId);
 
     @Override
     default @Nullable String comment() {
@@ -435,7 +438,8 @@ public sealed interface Body {
   }
 
   /** The tags of an object and of its columns. */
-  record Tagging(ObjectKind of, List<String> path, List<Mark> marks) implements Attachment {
+  record Tagging(ObjectKind of, List<String> path, @Nullable String sourceId, List<Mark> marks)
+      implements Attachment {
     /** One tag, on a column unless that is null. */
     public record Mark(UUID tag, @Nullable String column, int columnId) {}
 
@@ -445,8 +449,8 @@ public sealed interface Body {
     }
 
     @Override
-    public Attachment at(List<String> path) {
-      return new Tagging(of, path, marks);
+    public Attachment at(List<String> path, @Nullable String sourceId) {
+      return new Tagging(of, path, sourceId, marks);
     }
 
     @Override
@@ -460,7 +464,12 @@ public sealed interface Body {
    *
    * @param owner null while that is the object's creator
    */
-  record Grants(ObjectKind of, List<String> path, @Nullable UUID owner, List<Granted> granted)
+  record Grants(
+      ObjectKind of,
+      List<String> path,
+      @Nullable String sourceId,
+      @Nullable UUID owner,
+      List<Granted> granted)
       implements Attachment {
     /** One privilege of one principal. */
     public record Granted(UUID principal, Privilege privilege, boolean denied) {}
@@ -471,8 +480,20 @@ public sealed interface Body {
     }
 
     @Override
-    public Attachment at(List<String> path) {
-      return new Grants(of, path, owner, granted);
+    public Attachment at(List<String> path, @Nullable String sourceId) {
+      return new Grants(of, path, sourceId, owner, granted);
+    }
+
+    public Grants withOwner(@Nullable UUID owner) {
+      return new Grants(of, path, sourceId, owner, granted);
+    }
+
+    public Grants withGranted(List<Granted> granted) {
+      return new Grants(of, path, sourceId, owner, granted);
+    }
+
+    public List<Granted> denials() {
+      return granted.stream().filter(Granted::denied).toList();
     }
 
     @Override

@@ -18,6 +18,9 @@ public interface ChangeLog {
   /** Like {@link #before}, only those of one object. */
   List<LoggedChange> of(UUID object, long position, int limit);
 
+  /** The position of the last change that created an object; 0 if none is kept. */
+  long lastCreation(UUID object);
+
   /** Like {@link #of}, with the changes to all that was under the object. */
   List<LoggedChange> within(UUID object, long position, int limit);
 

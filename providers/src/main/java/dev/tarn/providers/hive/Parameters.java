@@ -37,10 +37,13 @@ final class Parameters {
   static <D> Found<D> found(Table table, D definition) {
     String changed = of(table).getOrDefault(CHANGED_AT, "");
     return Found.of(
-        definition,
-        table.getOwner(),
-        table.getCreateTime() > 0 ? Instant.ofEpochSecond(table.getCreateTime()) : null,
-        changed.matches("\\d{1,10}") ? Instant.ofEpochSecond(Long.parseLong(changed)) : null);
+            definition,
+            table.getOwner(),
+            table.getCreateTime() > 0 ? Instant.ofEpochSecond(table.getCreateTime()) : null,
+            changed.matches("\\d{1,10}") ? Instant.ofEpochSecond(Long.parseLong(changed)) : null)
+        // A metastore tells no id. Many tables are made in one second, but few under one name.
+        .withId(
+            "%s.%s@%s".formatted(table.getDbName(), table.getTableName(), table.getCreateTime()));
   }
 
   /** A location as Tarn spells it, or as it is if its scheme is not one of Tarn's. */

@@ -46,6 +46,11 @@ record IcebergSource(Backend backend) implements Source {
   }
 
   @Override
+  public boolean mayIgnoreCase() {
+    return !lowersNames();
+  }
+
+  @Override
   public void close() {
     backend.close();
   }

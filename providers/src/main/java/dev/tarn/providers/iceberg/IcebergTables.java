@@ -62,10 +62,11 @@ record IcebergTables(Backend backend) implements SourceTables {
         .map(
             table ->
                 Found.of(
-                    IcebergMetadata.describe(table).definition(),
-                    table.properties().get("owner"),
-                    null,
-                    Instant.ofEpochMilli(table.lastUpdatedMillis())));
+                        IcebergMetadata.describe(table).definition(),
+                        table.properties().get("owner"),
+                        null,
+                        Instant.ofEpochMilli(table.lastUpdatedMillis()))
+                    .withId(table.uuid()));
   }
 
   @Override

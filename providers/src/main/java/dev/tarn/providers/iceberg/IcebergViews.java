@@ -59,7 +59,8 @@ record IcebergViews(Backend backend) implements SourceViews {
                     view.properties().get("owner"),
                     versionsOf(view).get(0).createdAt(),
                     Instant.ofEpochMilli(view.currentVersion().timestampMillis()),
-                    view.currentVersionId()));
+                    view.currentVersionId(),
+                    view.uuid()));
   }
 
   @Override

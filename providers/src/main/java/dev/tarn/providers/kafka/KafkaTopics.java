@@ -33,6 +33,7 @@ import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
@@ -80,7 +81,9 @@ record KafkaTopics(Admin admin) implements SourceTopics {
           .forEach(entry -> properties.put(entry.name(), entry.value()));
       properties.put(PARTITIONS, Integer.toString(topic.partitions().size()));
       properties.put(REPLICAS, Integer.toString(topic.partitions().get(0).replicas().size()));
-      return Optional.of(Found.of(properties));
+      return Optional.of(
+          Found.of(properties)
+              .withId(Uuid.ZERO_UUID.equals(topic.topicId()) ? null : topic.topicId().toString()));
     } catch (NotFoundException e) {
       return Optional.empty();
     }

@@ -90,10 +90,11 @@ final class MetastoreBackend {
           .map(
               view ->
                   Found.of(
-                      in(PaimonViews.DEFAULT, view.definition()),
-                      view.owner(),
-                      view.createdAt(),
-                      view.updatedAt()));
+                          in(PaimonViews.DEFAULT, view.definition()),
+                          view.owner(),
+                          view.createdAt(),
+                          view.updatedAt())
+                      .withId(view.id()));
     }
 
     @Override

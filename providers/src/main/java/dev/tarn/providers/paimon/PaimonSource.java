@@ -43,6 +43,11 @@ record PaimonSource(
   }
 
   @Override
+  public boolean mayIgnoreCase() {
+    return !lowersNames();
+  }
+
+  @Override
   public void close() {
     connections.run();
   }

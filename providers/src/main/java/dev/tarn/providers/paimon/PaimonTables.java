@@ -25,6 +25,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.apache.paimon.schema.Schema;
 import org.apache.paimon.schema.SchemaChange;
+import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.table.FormatTable;
 import org.apache.paimon.table.Table;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +47,10 @@ record PaimonTables(Backend backend) implements SourceTables {
   public Optional<Found<TableDefinition>> find(Name name) {
     return backend
         .find(ObjectKind.TABLE, name, () -> backend.catalog().getTable(Backend.identifier(name)))
-        .map(table -> Found.of(describe(name, table), table.options().get("owner"), null, null));
+        .map(
+            table ->
+                Found.of(describe(name, table), table.options().get("owner"), null, null)
+                    .withId(idOf(name, table)));
   }
 
   @Override
@@ -158,6 +162,30 @@ record PaimonTables(Backend backend) implements SourceTables {
           "The option '%s' cannot be set through Tarn, since dropping the table would delete the folders that it names."
               .formatted(option));
     }
+  }
+
+  /**
+   * Only a REST backend has ids. Elsewhere the moment in a table's first schema serves, which
+   * unlike the library's stand-in for an id outlasts a rename and a copy of the files.
+   */
+  private @Nullable String idOf(Name name, Table table) {
+    if (backend.kind() == Backend.Kind.REST) {
+      return table.uuid();
+    }
+    if (!(table instanceof FileStoreTable stored)) {
+      return null;
+    }
+    long made =
+        stored.schema().id() == 0
+            ? stored.schema().timeMillis()
+            : backend.ask(
+                ObjectKind.TABLE,
+                name,
+                () ->
+                    stored.schemaManager().schemaExists(0)
+                        ? stored.schemaManager().schema(0).timeMillis()
+                        : 0);
+    return made == 0 ? null : Long.toString(made);
   }
 
   private static TableDefinition describe(Name name, Table table) {

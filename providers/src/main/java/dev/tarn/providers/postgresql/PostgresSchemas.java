@@ -48,15 +48,16 @@ record PostgresSchemas(Database database) implements SourceSchemas {
         .query(
             ObjectKind.SCHEMA,
             name,
-            "SELECT obj_description(oid, 'pg_namespace'), pg_get_userbyid(nspowner) FROM pg_catalog.pg_namespace n WHERE nspname = ?::text AND "
+            "SELECT obj_description(oid, 'pg_namespace'), pg_get_userbyid(nspowner), oid FROM pg_catalog.pg_namespace n WHERE nspname = ?::text AND "
                 + IS_USERS,
             List.of(name.last()),
             row ->
                 Found.of(
-                    new SchemaDefinition(row.getString(1), Map.of(), null),
-                    row.getString(2),
-                    null,
-                    null))
+                        new SchemaDefinition(row.getString(1), Map.of(), null),
+                        row.getString(2),
+                        null,
+                        null)
+                    .withId(row.getString(3)))
         .stream()
         .findFirst();
   }

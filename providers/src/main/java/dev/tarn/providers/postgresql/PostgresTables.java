@@ -33,7 +33,9 @@ record PostgresTables(Database database, Relations relations) implements SourceT
   public Optional<Found<TableDefinition>> find(Name name) {
     return relations
         .find(Relations.TABLES, name)
-        .map(table -> Found.of(describe(name, table), table.owner(), null, null));
+        .map(
+            table ->
+                Found.of(describe(name, table), table.owner(), null, null).withId(table.oid()));
   }
 
   @Override

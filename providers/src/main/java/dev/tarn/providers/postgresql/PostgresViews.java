@@ -37,7 +37,8 @@ record PostgresViews(Database database, Relations relations) implements SourceVi
                       relations.columns(name, view),
                       List.of(new Representation(PostgresTables.FORMAT, sql)));
               return Found.of(
-                  new ViewDefinition(query, view.comment(), Map.of()), view.owner(), null, null);
+                      new ViewDefinition(query, view.comment(), Map.of()), view.owner(), null, null)
+                  .withId(view.oid());
             });
   }
 

@@ -4,24 +4,39 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.api.CatalogDefinition;
 import dev.tarn.api.CatalogType;
+import dev.tarn.api.Change;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
+import dev.tarn.api.ObjectRef;
 import dev.tarn.api.PageRequest;
 import dev.tarn.api.SchemaDefinition;
+import dev.tarn.api.access.Grant;
 import dev.tarn.api.access.Privilege;
 import dev.tarn.api.storage.LocationDefinition;
 import dev.tarn.api.table.TableDefinition;
+import dev.tarn.api.table.Tables;
+import dev.tarn.api.tag.TagDefinition;
+import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
+import dev.tarn.server.TestServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The rules in catalogs whose source chooses names and folders. */
 class FederatedTest extends Guarded {
   private static final Name DATABASE = Name.of("default", "far", "db");
+  private static final Name BEHIND = Name.of("default", "behind", "db");
+  private static final TableDefinition ANY =
+      TableDefinition.of(TableDefinition.SOURCE_FORMAT, List.of(Column.of("id", Type.INT)));
   private static final TableDefinition TABLE =
       TableDefinition.newBuilder("iceberg").column("id", Type.INT).build();
 
@@ -92,6 +107,140 @@ class FederatedTest extends Guarded {
     admin.ok(namespace + "/register-view", "{'name':'adopted','metadata-location':'" + file + "'}");
 
     assertThat(admin.ok("GET /api/tarn/v1/changes?after=0").json().toString()).contains("adopted");
+  }
+
+  @Test
+  void aTableThatIsMadeAnewAtTheSourceHasOnlyTheOldOnesDenials() {
+    Tables source = registerPaimon();
+    Name atSource = BEHIND.child("t");
+    ObjectRef table = create(ana, "t");
+    ObjectRef ben = new ObjectRef(ObjectKind.USER, Name.of("default", "ben"));
+    admin.addUser("ben");
+    Grant denial = Grant.deny(table, ben, Privilege.MODIFY_TABLE);
+    change(Grant.allow(table, ben, Privilege.SELECT_TABLE), denial);
+    Name tag =
+        admin
+            .tarn()
+            .tags()
+            .create(Name.of("default", "open"), new TagDefinition(null, Map.of()))
+            .name();
+    admin.tarn().tags().apply(table, List.of("open"), List.of());
+
+    source.purge(atSource);
+    source.create(atSource, ANY);
+
+    assertForbidden(() -> ana.tarn().tables().load(table.name()));
+    assertForbidden(() -> ana.tarn().tables().purge(table.name()));
+    assertThat(names(ana)).isEmpty();
+    assertThat(admin.tarn().access().owner(table)).isNull();
+    assertThat(admin.tarn().access().on(table)).containsExactly(denial);
+    assertThat(admin.tarn().access().to(ben)).containsExactly(denial);
+    assertThat(admin.tarn().tags().of(table)).isEmpty();
+    assertThat(admin.tarn().tags().objects(tag)).isEmpty();
+  }
+
+  @Test
+  void whatTarnCreatesStartsWithNothingEvenWhereTheSourceHasNoIds() {
+    Tables source = registerPaimon();
+    ObjectRef schema = new ObjectRef(ObjectKind.SCHEMA, DATABASE);
+    admin.tarn().tables().create(DATABASE.child("t"), ANY.withComment("The earlier one"));
+    change(Grant.allow(schema, ANA, Privilege.SELECT_TABLE));
+    source.purge(BEHIND.child("t"));
+    admin.tarn().schemas().drop(BEHIND, false);
+
+    admin.tarn().schemas().create(DATABASE, SchemaDefinition.empty());
+    Name table = ana.tarn().tables().create(DATABASE.child("t"), ANY).name();
+
+    assertThat(admin.tarn().access().on(schema)).isEmpty();
+    assertThat(ana.tarn().activity().history(table, 0, 10).toString())
+        .contains("CREATE")
+        .doesNotContain("The earlier one");
+  }
+
+  @Test
+  void aDenialFollowsARenameAtTheSourceAndAGrantOneThroughTarn() {
+    Tables source = registerPaimon();
+    ObjectRef closed = create(admin, "closed");
+    Name own = ana.tarn().tables().create(DATABASE.child("own"), ANY).name();
+    ana.tarn().tables().alter(own, List.of(Change.rename("mine"), Change.updateComment("Ana's")));
+    assertThat(names(ana)).containsExactly("mine");
+    admin.grant("ana", ObjectKind.CATALOG, "default.far", Privilege.SELECT_TABLE);
+    change(Grant.deny(closed, ANA, Privilege.SELECT_TABLE));
+
+    source.alter(BEHIND.child("closed"), List.of(Change.rename("archived")));
+    source.create(BEHIND.child("other"), ANY);
+
+    assertForbidden(() -> ana.tarn().tables().load(DATABASE.child("archived")));
+    assertThat(names(ana)).containsExactly("mine", "other");
+  }
+
+  @Test
+  void anotherSpellingDoesNotGetPastADenialWhereTheBackendIgnoresCase() throws SQLException {
+    String url = "jdbc:sqlite:" + folder.resolve("backend.db");
+    try (Connection backend = DriverManager.getConnection(url);
+        Statement statement = backend.createStatement()) {
+      statement.executeUpdate(
+          """
+          CREATE TABLE iceberg_tables (catalog_name, table_namespace COLLATE NOCASE,
+            table_name COLLATE NOCASE, metadata_location, previous_metadata_location);
+          CREATE TABLE iceberg_namespace_properties (catalog_name, namespace COLLATE NOCASE,
+            property_key, property_value);
+          """);
+    }
+    register(
+        "lakehouse-iceberg",
+        Map.of(
+            "catalog-backend",
+            "jdbc",
+            "uri",
+            url,
+            "warehouse",
+            folder.resolve("warehouse").toString()));
+    admin.tarn().schemas().create(DATABASE, SchemaDefinition.empty());
+    admin.tarn().tables().create(DATABASE.child("Pay"), TABLE);
+    admin.tarn().tables().create(DATABASE.child("open"), TABLE);
+    admin.grant("ana", ObjectKind.CATALOG, "default.far", Privilege.SELECT_TABLE);
+    String loads = "GET /iceberg/v1/far/namespaces/";
+
+    change(
+        Grant.deny(
+            new ObjectRef(ObjectKind.TABLE, DATABASE.child("PAY")), ANA, Privilege.SELECT_TABLE));
+    assertThat(Stream.of("db/tables/Pay", "db/tables/pay", "DB/tables/PAY", "DB/tables/OPEN"))
+        .map(path -> ana.call(loads + path).status())
+        .containsExactly(403, 403, 403, 200);
+
+    change(Grant.deny(new ObjectRef(ObjectKind.SCHEMA, DATABASE), ANA, Privilege.USE_SCHEMA));
+    assertThat(ana.call(loads + "DB/tables/open").status()).isEqualTo(403);
+  }
+
+  private static ObjectRef create(TestServer by, String name) {
+    return new ObjectRef(
+        ObjectKind.TABLE, by.tarn().tables().create(DATABASE.child(name), ANY).name());
+  }
+
+  private void change(Grant... grants) {
+    admin.tarn().access().change(List.of(), List.of(grants));
+  }
+
+  private static List<String> names(TestServer by) {
+    return by.tarn().tables().names(DATABASE, new PageRequest(null, 10)).items();
+  }
+
+  /** Registers the source twice, so that changes under {@link #BEHIND} are made behind its back. */
+  private Tables registerPaimon() {
+    Map<String, String> properties =
+        Map.of(
+            "catalog-backend", "filesystem", "warehouse", folder.resolve("warehouse").toString());
+    register("lakehouse-paimon", properties);
+    admin
+        .tarn()
+        .catalogs()
+        .create(
+            BEHIND.parent(),
+            new CatalogDefinition(
+                CatalogType.RELATIONAL, "lakehouse-paimon", null, properties, null));
+    admin.tarn().schemas().create(DATABASE, SchemaDefinition.empty());
+    return admin.tarn().tables();
   }
 
   private void createSchemaAt(Path location) {

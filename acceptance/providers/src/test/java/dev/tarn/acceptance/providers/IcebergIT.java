@@ -77,6 +77,11 @@ class IcebergIT {
     }
 
     @Override
+    boolean tellsNamesakesApart() {
+      return false;
+    }
+
+    @Override
     Peer connect() {
       return IcebergPeer.through(catalog);
     }

@@ -49,6 +49,11 @@ class MySqlIT extends SqlContract {
   }
 
   @Override
+  boolean tellsNamesakesApart() {
+    return false;
+  }
+
+  @Override
   Map<Type, String> types() {
     return Map.of(
         Type.LONG,

@@ -120,6 +120,12 @@ class PaimonIT {
       super("hive");
     }
 
+    /** Metastore 4 makes every table external, so the old folder is in the way of a namesake. */
+    @Override
+    boolean tellsNamesakesApart() {
+      return false;
+    }
+
     @Test
     void aCascadeLeavesHivesOwnTablesAlone() throws Exception {
       HivePeer hive = new HivePeer(Estate.METASTORE.client());

@@ -22,11 +22,16 @@ import dev.tarn.api.ColumnChange;
 import dev.tarn.api.DropMode;
 import dev.tarn.api.Move;
 import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.ObjectRef;
 import dev.tarn.api.PageRequest;
 import dev.tarn.api.SchemaDefinition;
 import dev.tarn.api.SchemaInfo;
 import dev.tarn.api.TableChange;
 import dev.tarn.api.ViewChange;
+import dev.tarn.api.access.Grant;
+import dev.tarn.api.access.PrincipalDefinition;
+import dev.tarn.api.access.Privilege;
 import dev.tarn.api.error.AlreadyExistsException;
 import dev.tarn.api.error.NotEmptyException;
 import dev.tarn.api.error.NotFoundException;
@@ -54,6 +59,13 @@ abstract class ProviderContract extends Registered {
 
   /** Types that the source holds, with its own words for them. */
   abstract Map<Type, String> types();
+
+  /**
+   * Whether the source has ids, and a second registration can change it behind the first's back.
+   */
+  boolean tellsNamesakesApart() {
+    return true;
+  }
 
   /** A dialect of the source's views. */
   String dialect() {
@@ -359,6 +371,45 @@ abstract class ProviderContract extends Registered {
       assertRefused(() -> tarn.topics().create(clicks, new TopicDefinition(null, Map.of())));
     }
     assertThat(peer.members(schema.last())).doesNotContain("clicks");
+  }
+
+  @Test
+  void aGrantStaysWithItsObjectAndNeverPassesToTheNextOfItsName() throws Exception {
+    ObjectRef user =
+        tarn.users()
+            .create(Name.of("default", Estate.fresh("ana")), PrincipalDefinition.EMPTY)
+            .ref();
+    ObjectRef member =
+        new ObjectRef(has(TOPICS) ? ObjectKind.TOPIC : ObjectKind.TABLE, schema.child("granted"));
+    Grant grant =
+        Grant.allow(member, user, has(TOPICS) ? Privilege.CONSUME_TOPIC : Privilege.SELECT_TABLE);
+    peer.createMember(schema.last(), "granted", "n");
+    tarn.access().change(List.of(), List.of(grant));
+    if (has(TABLES)) {
+      tarn.tables()
+          .alter(member.name(), List.of(Change.rename("away"), Change.updateComment("Changed")));
+      tarn.tables().alter(schema.child("away"), List.of(Change.rename("granted")));
+    }
+    assertThat(tarn.access().on(member)).containsExactly(grant);
+    assumeTrue(tellsNamesakesApart());
+
+    Name behind =
+        tarn.catalogs().create(Name.of("default", Estate.fresh("behind")), definition).name();
+    Name same = behind.child(schema.last()).child("granted");
+    if (has(TOPICS)) {
+      tarn.topics().drop(same);
+      tarn.topics().create(same, new TopicDefinition(null, Map.of()));
+    } else {
+      if (definition.provider().equals("hive")) {
+        // A metastore tells them apart by the second in which each was made.
+        Thread.sleep(1000);
+      }
+      tarn.tables().purge(same);
+      peer.createMember(schema.last(), "granted", "n");
+    }
+    tarn.catalogs().drop(behind, DropMode.FORCE);
+
+    assertThat(tarn.access().on(member)).isEmpty();
   }
 
   @Test

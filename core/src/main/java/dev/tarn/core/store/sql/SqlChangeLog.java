@@ -32,6 +32,14 @@ record SqlChangeLog(SqlReader reader, GroupCommitter writer) implements ChangeLo
   }
 
   @Override
+  public long lastCreation(UUID object) {
+    return number(
+        "SELECT coalesce(max(position), 0) FROM changes WHERE object = ? AND event LIKE ?",
+        object,
+        "%\"action\":\"CREATE\"%");
+  }
+
+  @Override
   public List<LoggedChange> within(UUID object, long position, int limit) {
     return select("object || scope LIKE ?" + NEWEST_FIRST, "%" + object + "%", position, limit);
   }
