@@ -26,7 +26,9 @@ public enum ObjectKind {
   ROLE,
   TOKEN,
   /** The owner of one object, and the privileges that are granted on it. */
-  GRANT;
+  GRANT,
+  /** What a store records about itself. */
+  STORE;
 
   /** The kind as the first word of a sentence, such as "Table". */
   public String title() {

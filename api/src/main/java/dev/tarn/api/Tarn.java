@@ -5,6 +5,7 @@ import dev.tarn.api.access.Principals;
 import dev.tarn.api.access.Tokens;
 import dev.tarn.api.activity.Activity;
 import dev.tarn.api.activity.Hit;
+import dev.tarn.api.activity.Takeover;
 import dev.tarn.api.activity.Trash;
 import dev.tarn.api.error.FolderInUseException;
 import dev.tarn.api.error.OutcomeUnknownException;
@@ -139,6 +140,19 @@ public interface Tarn extends AutoCloseable {
    * administrator may.
    */
   void backup(OutputStream out);
+
+  /**
+   * Like {@link #backup}, with the files of every managed table, fileset and model version that
+   * lies on the catalog's own machine.
+   */
+  void backupWithFiles(OutputStream out);
+
+  /**
+   * Makes this store the one that may change and delete the files of all its objects. A store that
+   * was restored or copied only reads those of the store that it came from, until this is called.
+   * Only an administrator may.
+   */
+  Takeover takeOver();
 
   /** For {@link #rows}; applications have no use for it. */
   Commits commits();

@@ -20,6 +20,7 @@ import dev.tarn.cli.command.SchemaCommands;
 import dev.tarn.cli.command.SearchCommand;
 import dev.tarn.cli.command.TableCommands;
 import dev.tarn.cli.command.TagCommands;
+import dev.tarn.cli.command.TakeoverCommand;
 import dev.tarn.cli.command.TokenCommands;
 import dev.tarn.cli.command.TopicCommands;
 import dev.tarn.cli.command.UndropCommand;
@@ -97,6 +98,7 @@ final class Program {
             new PurgeCommand(console),
             new BackupCommand(console),
             new RestoreCommand(console),
+            new TakeoverCommand(console),
             new ConnectCommand(console),
             new ServeCommand(console));
     for (Object group :

@@ -14,6 +14,7 @@ import dev.tarn.api.access.Principals;
 import dev.tarn.api.access.Tokens;
 import dev.tarn.api.activity.Activity;
 import dev.tarn.api.activity.Hit;
+import dev.tarn.api.activity.Takeover;
 import dev.tarn.api.activity.Trash;
 import dev.tarn.api.fileset.Filesets;
 import dev.tarn.api.function.Functions;
@@ -30,6 +31,7 @@ import dev.tarn.api.table.Tables;
 import dev.tarn.api.tag.Tags;
 import dev.tarn.api.topic.Topics;
 import dev.tarn.api.view.Views;
+import dev.tarn.json.Json;
 import dev.tarn.json.ModelJson;
 import java.io.OutputStream;
 import java.util.List;
@@ -165,6 +167,16 @@ public final class HttpConnector implements RemoteConnector {
     @Override
     public void backup(OutputStream out) {
       transport.download("backup", out);
+    }
+
+    @Override
+    public void backupWithFiles(OutputStream out) {
+      transport.download("backup?files=true", out);
+    }
+
+    @Override
+    public Takeover takeOver() {
+      return ModelJson.read(transport.post("takeover", Json.object()), Takeover.class);
     }
 
     @Override

@@ -23,7 +23,7 @@ record RemoteTrash(Transport transport) implements Trash {
   }
 
   @Override
-  public void purge(UUID id) {
-    transport.post("dropped/" + id + "/purge", Json.object());
+  public Purged purge(UUID id) {
+    return ModelJson.read(transport.post("dropped/" + id + "/purge", Json.object()), Purged.class);
   }
 }

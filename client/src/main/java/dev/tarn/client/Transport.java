@@ -62,7 +62,8 @@ final class Transport {
    */
   void download(String path, OutputStream out) {
     try {
-      HttpURLConnection connection = connect(path, null);
+      // The server has all of it before it sends any, which takes as long as the files are large.
+      HttpURLConnection connection = connect(path, null, Duration.ZERO);
       if (connection.getResponseCode() != HttpURLConnection.HTTP_OK) {
         answer(connection, false);
       }
@@ -109,7 +110,7 @@ final class Transport {
 
   private JsonNode getOnce(String path) {
     try {
-      return answer(connect(path, null), false);
+      return answer(connect(path, null, options.timeout()), false);
     } catch (IOException e) {
       throw unreachable(e);
     }
@@ -119,7 +120,7 @@ final class Transport {
     byte[] bytes = Json.bytes(body);
     HttpURLConnection connection;
     try {
-      connection = connect(path, bytes);
+      connection = connect(path, bytes, options.timeout());
     } catch (IOException e) {
       throw unreachable(e);
     }
@@ -133,12 +134,13 @@ final class Transport {
     }
   }
 
-  private HttpURLConnection connect(String path, byte @Nullable [] body) throws IOException {
+  private HttpURLConnection connect(String path, byte @Nullable [] body, Duration timeout)
+      throws IOException {
     HttpURLConnection connection =
         (HttpURLConnection) URI.create(server + "/api/tarn/v1/" + path).toURL().openConnection();
     connection.setConnectTimeout(
         (int) Math.min(options.connectTimeout().toMillis(), Integer.MAX_VALUE));
-    connection.setReadTimeout((int) Math.min(options.timeout().toMillis(), Integer.MAX_VALUE));
+    connection.setReadTimeout((int) Math.min(timeout.toMillis(), Integer.MAX_VALUE));
     connection.setInstanceFollowRedirects(false);
     connection.setRequestProperty("Accept", "application/json");
     if (token != null) {

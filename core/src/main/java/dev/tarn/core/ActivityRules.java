@@ -36,7 +36,8 @@ final class ActivityRules implements Activity {
               kind ->
                   kind != ObjectKind.TAGGING
                       && kind != ObjectKind.GRANT
-                      && kind != ObjectKind.TOKEN)
+                      && kind != ObjectKind.TOKEN
+                      && kind != ObjectKind.STORE)
           .toList();
 
   private static final Set<ObjectKind> HOLDERS =

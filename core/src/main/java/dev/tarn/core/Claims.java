@@ -15,6 +15,9 @@ final class Claims {
 
   /** Checks that no other object occupies the folders of {@code body}, or one above or inside. */
   static void requireFree(StoreReader store, Caller caller, UUID self, Body body) {
+    if (body instanceof Body.Loan) {
+      return;
+    }
     for (String claim : body.claims()) {
       for (Node other : others(store, self, Location.parse(claim))) {
         if (other.isPresent()
@@ -38,12 +41,16 @@ final class Claims {
     }
   }
 
-  /**
-   * Whether a condemned object's files in a folder may be deleted: not if anything else was ever
-   * given a location there and is still on record, for that is somebody's external data.
-   */
-  static boolean isDeletable(StoreReader store, Entry owner, Location folder) {
-    return mayLoseFiles(owner.body()) && others(store, owner.id(), folder).isEmpty();
+  /** Whether anything else was ever given a location at, above or in a folder, and is on record. */
+  static boolean isShared(StoreReader store, UUID self, Location folder) {
+    return !others(store, self, folder).isEmpty();
+  }
+
+  /** The objects in any state that claim a location, one above it or one inside it. */
+  static List<Entry> holders(StoreReader store, Location location) {
+    return store.overlapping(location).stream()
+        .filter(entry -> !(entry.body() instanceof Body.Loan))
+        .toList();
   }
 
   /** These only name folders, and so may share them. */
@@ -51,13 +58,13 @@ final class Claims {
     return body instanceof Body.Fileset && !body.managed();
   }
 
-  private static boolean mayLoseFiles(Body body) {
+  static boolean mayLoseFiles(Body body) {
     return body.managed() || (body instanceof Body.Table table && table.removal() == Removal.PURGE);
   }
 
   private static List<Node> others(StoreReader store, UUID self, Location location) {
     Tree tree = new Tree(store);
-    return store.overlapping(location).stream()
+    return holders(store, location).stream()
         .filter(entry -> !entry.id().equals(self))
         .map(tree::nodeOf)
         .toList();

@@ -61,7 +61,7 @@ public final class Coverage {
 
   /** The objects whose folders are at, above or inside a canonical location. */
   List<Node> occupants(Location location) {
-    return present(store.overlapping(location));
+    return present(Claims.holders(store, location));
   }
 
   /** An external location's credential, unless it has none or that was dropped. */

@@ -30,6 +30,14 @@ final class DataFolders {
   }
 
   Location of(DataRef data, AccessMode mode) {
+    Location folder = find(data, mode);
+    if (mode == AccessMode.READ_WRITE) {
+      router.estate().ownership().requireWritable(folder);
+    }
+    return folder;
+  }
+
+  private Location find(DataRef data, AccessMode mode) {
     if (data instanceof DataRef.OfTable of) {
       return ofTable(of.table(), mode);
     }

@@ -1,5 +1,8 @@
 package dev.tarn.core;
 
+import dev.tarn.core.storage.Location;
+import dev.tarn.core.store.Body;
+import dev.tarn.core.store.Entry;
 import java.util.function.Function;
 
 /**
@@ -8,4 +11,23 @@ import java.util.function.Function;
  * @param places gives the guard of a workspace's caller
  */
 record Estate(
-    Formats formats, Folders folders, NameLocks locks, Function<Workspace, PlaceGuard> places) {}
+    Formats formats,
+    Folders folders,
+    FileOwnership ownership,
+    NameLocks locks,
+    Function<Workspace, PlaceGuard> places) {
+  /** The folder of a table's mirror. */
+  Location mirrorOf(Entry table) {
+    Body.Table body = (Body.Table) table.body();
+    return folders.mirror(ownership.mirrorId(table.id(), body), body.location());
+  }
+
+  void deleteMirror(Entry entry) {
+    if (entry.body() instanceof Body.Table table && formats.isMirrored(table.variant())) {
+      Location folder = mirrorOf(entry);
+      if (folders.storage().reaches(folder)) {
+        folders.storage().deleteTree(folder);
+      }
+    }
+  }
+}

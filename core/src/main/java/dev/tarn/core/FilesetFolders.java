@@ -19,8 +19,10 @@ import java.util.stream.Collectors;
  * Decides where a fileset's files go, by Gravitino's rules. A catalog or a schema names roots with
  * the properties {@code location} and {@code location-NAME}, and any location may hold placeholders
  * such as <code>{{schema}}</code>.
+ *
+ * @param copied whether the store that this one came from may choose folders under the same roots
  */
-record FilesetFolders(Folders folders, StoreReader store, PlaceGuard places) {
+record FilesetFolders(Folders folders, StoreReader store, PlaceGuard places, boolean copied) {
   private static final String NAMED_ROOT = Folders.LOCATION + "-";
   private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{([\\w.-]*)}}");
 
@@ -129,7 +131,8 @@ record FilesetFolders(Folders folders, StoreReader store, PlaceGuard places) {
   }
 
   private Location firstFree(Location preferred, Location unique) {
-    return store.overlapping(folders.storage().canonical(preferred)).isEmpty()
+    return !copied
+            && store.overlapping(folders.storage().canonical(preferred)).isEmpty()
             && !holdsFiles(preferred)
         ? preferred
         : unique;

@@ -63,7 +63,11 @@ final class FilesetRules extends StoredMembers<FilesetDefinition, FilesetInfo, C
   @Override
   Body plan(UUID id, Node schema, String name, FilesetDefinition definition) {
     Map<String, Location> chosen =
-        new FilesetFolders(folders, workspace.store(), router.places())
+        new FilesetFolders(
+                folders,
+                workspace.store(),
+                router.places(),
+                router.estate().ownership().self().borrows())
             .choose(id, schema, name, definition);
     Map<String, String> properties = new HashMap<>(definition.properties());
     if (chosen.size() == 1) {

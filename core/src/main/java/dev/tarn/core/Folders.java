@@ -1,6 +1,7 @@
 package dev.tarn.core;
 
 import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.core.format.Mirror;
 import dev.tarn.core.format.Plot;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.storage.Storage;
@@ -88,6 +89,11 @@ record Folders(Storage storage, Location warehouse) {
             ? schema.storageRoot()
             : ((Body.Catalog) body).storageRoot();
     return Optional.ofNullable(root == null ? body.properties().get(LOCATION) : root);
+  }
+
+  /** Whether a property of a catalog or a schema names a storage root. */
+  static boolean namesRoot(String key) {
+    return key.matches(LOCATION + "(-.+)?");
   }
 
   static boolean isAmongMirrors(Location canonical) {

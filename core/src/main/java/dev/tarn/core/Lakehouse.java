@@ -3,19 +3,24 @@ package dev.tarn.core;
 import dev.tarn.api.CatalogDefinition;
 import dev.tarn.api.CatalogType;
 import dev.tarn.api.Tarn;
+import dev.tarn.api.table.TableInfo;
 import dev.tarn.core.format.TableFormat;
 import dev.tarn.core.format.ViewFormat;
 import dev.tarn.core.source.Connector;
+import dev.tarn.core.storage.Home;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.storage.Storage;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Peers;
 import dev.tarn.core.store.Store;
+import dev.tarn.core.store.Transaction;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 
 /** All the metalakes of one store, with the rules that govern them. */
 public final class Lakehouse {
@@ -29,6 +34,7 @@ public final class Lakehouse {
    * What a lakehouse is made of. Whoever made the store closes it.
    *
    * @param turnstiles what sources share with the object stores of {@code storage}
+   * @param home the data folder
    * @param warehouse where managed tables go if their catalog names no root
    */
   public record Parts(
@@ -38,6 +44,7 @@ public final class Lakehouse {
       List<ViewFormat> viewFormats,
       List<Connector> connectors,
       Turnstile.Group turnstiles,
+      Home home,
       Location warehouse,
       Clock clock) {}
 
@@ -48,6 +55,7 @@ public final class Lakehouse {
         new Estate(
             formats,
             new Folders(parts.storage(), parts.warehouse()),
+            new FileOwnership(parts.store(), parts.storage()),
             new NameLocks(parts.store().peers()),
             caller -> router(caller).places());
     recovery = new Recovery(workspace, estate);
@@ -59,24 +67,52 @@ public final class Lakehouse {
   }
 
   /**
-   * Gives a new store its first objects, and finishes what a crash left half done in an old one.
+   * Gives a new store its first objects, settles one that was moved, copied or restored, and
+   * finishes what a crash left half done.
    */
   public static Lakehouse open(Parts parts) {
     Lakehouse lakehouse = new Lakehouse(parts);
-    if (parts.store().log().head() == 0) {
-      // Of the nodes that start at once, one does this.
-      parts
-          .store()
-          .peers()
-          .excluded(
-              List.of("furnish"),
-              () ->
-                  parts.store().log().head() == 0
-                      ? lakehouse.workspace.edit(Lakehouse::furnish)
-                      : lakehouse);
-    }
+    // Of the nodes that start at once, one does this.
+    parts
+        .store()
+        .peers()
+        .excluded(
+            List.of("furnish"),
+            () -> {
+              if (parts.store().log().head() == 0) {
+                lakehouse.workspace.edit(Lakehouse::furnish);
+              }
+              Arrival.settle(lakehouse.workspace, lakehouse.estate, parts.home());
+              return lakehouse;
+            });
     lakehouse.recovery.run();
     return lakehouse;
+  }
+
+  /** Notes in the transaction of a restore that the store is not the one that was backed up. */
+  public static void markRestored(Transaction transaction, Clock clock) {
+    String folder =
+        transaction
+            .find(FileOwnership.SELF)
+            .map(row -> ((Body.Self) row.body()).folder())
+            .orElse(null);
+    FileOwnership.setSelf(
+        new Edit(transaction, Caller.SYSTEM, clock), UUID.randomUUID(), "", folder);
+  }
+
+  /**
+   * Brings the tables of a store that was just restored in line with their files.
+   *
+   * @param read reads from a table, or throws
+   * @param remarks takes a sentence for each table that does not open, or is not as it was
+   */
+  public void checkRestored(Consumer<TableInfo> read, Consumer<String> remarks) {
+    new RestoredTables(workspace, estate).check(read, remarks);
+  }
+
+  /** Whether some files belong to the store that this one was copied or restored from. */
+  public boolean borrowsFiles() {
+    return estate.ownership().self().borrows();
   }
 
   public Session as(Caller caller) {

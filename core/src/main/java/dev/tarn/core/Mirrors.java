@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 /**
  * Which tables of a native catalog one format's clients see through that format's {@link Mirror}.
  */
-record Mirrors(DocumentFormat format, Folders folders) {
+record Mirrors(DocumentFormat format, Estate estate) {
 
   boolean shows(Node table) {
     return sources(table).contains(table.entry().body().variant());
@@ -44,10 +44,7 @@ record Mirrors(DocumentFormat format, Folders folders) {
     return format
         .mirror()
         .orElseThrow()
-        .document(
-            NativeTables.describe(table),
-            body.state(),
-            folders.mirror(table.id(), body.location()));
+        .document(NativeTables.describe(table), body.state(), estate.mirrorOf(table.entry()));
   }
 
   private Set<String> sources(Node within) {

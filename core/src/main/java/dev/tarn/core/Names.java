@@ -38,7 +38,7 @@ final class Names {
           case METALAKE -> name.size() == 1;
           case CATALOG, TAG, USER, GROUP, ROLE, CREDENTIAL, EXTERNAL_LOCATION -> name.size() == 2;
           case SCHEMA, TABLE, VIEW, TOPIC, FILESET, FUNCTION, MODEL -> schemas >= 1;
-          case TAGGING, GRANT, TOKEN -> false;
+          case TAGGING, GRANT, TOKEN, STORE -> false;
           case PARTITION, COLUMN, MODEL_VERSION -> schemas >= 2;
         };
     if (!fits) {

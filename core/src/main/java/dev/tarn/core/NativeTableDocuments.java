@@ -30,6 +30,7 @@ final class NativeTableDocuments implements TableDocuments {
   private final TableFiles files;
   private final TableWriter writer;
   private final Mirrors mirrors;
+  private final FileOwnership ownership;
 
   NativeTableDocuments(Workspace workspace, Estate estate, String format) {
     this.workspace = workspace;
@@ -37,7 +38,8 @@ final class NativeTableDocuments implements TableDocuments {
     this.folders = estate.folders();
     this.files = new TableFiles(workspace, estate.formats());
     this.writer = new TableWriter(workspace, estate);
-    this.mirrors = new Mirrors(this.format, folders);
+    this.mirrors = new Mirrors(this.format, estate);
+    this.ownership = estate.ownership();
   }
 
   @Override
@@ -183,6 +185,8 @@ final class NativeTableDocuments implements TableDocuments {
   }
 
   private Document document(Node table) {
-    return format.document(table.body(Body.Table.class).state());
+    Body.Table body = table.body(Body.Table.class);
+    Document document = format.document(body.state());
+    return ownership.isBorrowed(body) ? format.protecting(document) : document;
   }
 }

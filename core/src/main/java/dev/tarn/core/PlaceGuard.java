@@ -123,7 +123,7 @@ final class PlaceGuard {
       Stream.concat(
               Stream.ofNullable(storageRoot),
               properties.entrySet().stream()
-                  .filter(property -> property.getKey().matches(Folders.LOCATION + "(-.+)?"))
+                  .filter(property -> Folders.namesRoot(property.getKey()))
                   .map(Map.Entry::getValue))
           .forEach(
               root -> requireAsWritten(Privilege.CREATE_MANAGED_STORAGE, object, root, List.of()));

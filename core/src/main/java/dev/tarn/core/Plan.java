@@ -55,6 +55,11 @@ record Plan(UUID id, @Nullable Node before, Name name, Draft draft, Body.Table b
     return Location.parse(requireNonNull(draft.state().definition().location()));
   }
 
+  /** Whether the table stays as it is, but perhaps for its name. */
+  boolean onlyRenames() {
+    return before != null && !draft.commitsItself() && before.entry().body().equals(body);
+  }
+
   boolean renames() {
     return before != null && !before.name().equals(name);
   }

@@ -1,24 +1,21 @@
 package dev.tarn.core;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.tarn.api.ObjectKind;
+import dev.tarn.api.activity.FileFate;
+import dev.tarn.api.activity.Trash;
 import dev.tarn.api.error.TarnException;
-import dev.tarn.core.format.Removal;
-import dev.tarn.core.format.TableFormat;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.storage.Storage;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.Slot;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,35 +27,25 @@ import org.slf4j.LoggerFactory;
  */
 final class Purge {
   private static final Logger LOG = LoggerFactory.getLogger(Purge.class);
-  static final Duration RETENTION = Duration.ofDays(7);
   private static final int BATCH = 200;
 
   private final Workspace workspace;
+  private final Estate estate;
   private final Storage storage;
-  private final Formats formats;
-  private final NameLocks locks;
-
-  private final Folders folders;
+  private final PurgePolicy policy;
 
   Purge(Workspace workspace, Estate estate) {
-    this.folders = estate.folders();
     this.workspace = workspace;
+    this.estate = estate;
     this.storage = estate.folders().storage();
-    this.formats = estate.formats();
-    this.locks = estate.locks();
+    this.policy = new PurgePolicy(estate);
   }
 
   /** Purges until nothing is due, or until {@code stop} says so after a batch. */
   void run(BooleanSupplier stop) {
-    Instant cutoff = workspace.clock().instant().minus(RETENTION);
-    List<Entry> due = new ArrayList<>(workspace.store().inState(Entry.State.PURGING));
-    Stream.of(Entry.State.DROPPED, Entry.State.STAGED)
-        .flatMap(state -> workspace.store().inState(state).stream())
-        .filter(entry -> !entry.since().isAfter(cutoff))
-        .forEach(due::add);
-    for (Entry entry : due) {
+    for (Entry entry : policy.due(workspace.store(), workspace.clock().instant())) {
       try {
-        purge(entry, stop);
+        purge(entry, stop, folder -> logIfLeft(entry, folder));
       } catch (TarnException e) {
         LOG.warn(
             "The dropped {} '{}' is not purged yet: {}",
@@ -75,11 +62,26 @@ final class Purge {
   /**
    * Purges one object, on one node, unless it has changed since it was listed. Returns whether it
    * is gone.
+   *
+   * @param report is told what became of each folder
    */
-  boolean purge(Entry listed, BooleanSupplier stop) {
-    return locks.holding(
-        List.of(new Slot(listed.id(), "purge", "")),
-        () -> condemn(listed).map(root -> remove(List.of(root), stop)).orElse(false));
+  boolean purge(Entry listed, BooleanSupplier stop, Consumer<Trash.Folder> report) {
+    return estate
+        .locks()
+        .holding(
+            List.of(new Slot(listed.id(), "purge", "")),
+            () -> condemn(listed).map(root -> remove(List.of(root), stop, report)).orElse(false));
+  }
+
+  private static void logIfLeft(Entry purged, Trash.Folder folder) {
+    if (folder.files() == FileFate.OUT_OF_REACH) {
+      LOG.warn(
+          "The purge of the {} '{}' leaves the files at {}, because {}.",
+          purged.kind().noun(),
+          purged.name(),
+          folder.location(),
+          folder.files().reason());
+    }
   }
 
   /** Finds nothing if the object was restored, or went with its parent, since it was listed. */
@@ -94,18 +96,18 @@ final class Purge {
   }
 
   /** Removes objects with all that is under them, and returns whether it got to the end. */
-  private boolean remove(List<Entry> entries, BooleanSupplier stop) {
+  private boolean remove(List<Entry> entries, BooleanSupplier stop, Consumer<Trash.Folder> report) {
     for (Entry entry : entries) {
       for (List<Entry> batch = childrenOf(entry); !batch.isEmpty(); batch = childrenOf(entry)) {
-        if (!remove(batch, stop) || stop.getAsBoolean()) {
+        if (!remove(batch, stop, report) || stop.getAsBoolean()) {
           return false;
         }
       }
     }
     workspace
         .edit(edit -> entries.stream().map(entry -> remains(edit, entry)).toList())
-        .forEach(this::delete);
-    entries.forEach(this::deleteMirror);
+        .forEach(remains -> delete(remains, report));
+    entries.forEach(estate::deleteMirror);
     workspace.edit(edit -> entries.stream().map(edit::erase).toList());
     return true;
   }
@@ -117,45 +119,38 @@ final class Purge {
             parent.id(), EnumSet.allOf(ObjectKind.class), EnumSet.allOf(Entry.State.class), BATCH);
   }
 
-  /** An object, and those of its folders in which nothing else has a stake. */
-  private record Remains(Body body, List<Location> folders) {}
+  /** An object, and what the store alone has to say of each of its folders. */
+  private record Remains(Body body, Map<Location, FileFate> fates) {}
 
   private Remains remains(Edit edit, Entry entry) {
-    return new Remains(
-        entry.body(),
-        entry.body().claims().stream()
-            .map(Location::parse)
-            .filter(
-                folder ->
-                    storage.reaches(folder) && Claims.isDeletable(edit.store(), entry, folder))
-            .toList());
+    Map<Location, FileFate> fates = new LinkedHashMap<>();
+    entry.body().claims().stream()
+        .map(Location::parse)
+        .forEach(folder -> fates.put(folder, policy.fate(edit.store(), entry, folder)));
+    return new Remains(entry.body(), fates);
   }
 
-  private void delete(Remains remains) {
-    if (remains.folders().isEmpty()) {
-      return;
+  private void delete(Remains remains, Consumer<Trash.Folder> report) {
+    Map<Location, FileFate> fates = new LinkedHashMap<>(remains.fates());
+    fates.replaceAll(
+        (folder, fate) ->
+            fate == FileFate.DELETED && estate.ownership().isTakenOver(folder)
+                ? FileFate.BORROWED
+                : fate);
+    List<Location> doomed =
+        fates.keySet().stream().filter(folder -> fates.get(folder) == FileFate.DELETED).toList();
+    if (!doomed.isEmpty() && remains.body() instanceof Body.Table table && !table.managed()) {
+      estate
+          .formats()
+          .table(table.variant())
+          .files(table.state())
+          .ifPresent(files -> files.accept(file -> deleteIfWithin(doomed, file)));
+      doomed.forEach(folder -> storage.delete(folder.resolve(FileOwnership.MARK)));
+    } else {
+      doomed.forEach(storage::deleteTree);
     }
-    if (remains.body() instanceof Body.Table table) {
-      TableFormat format = formats.table(table.variant());
-      if (format.keepsFiles(table.state(), requireNonNullElse(table.removal(), Removal.CASCADE))) {
-        return;
-      }
-      if (!table.managed()) {
-        format
-            .files(table.state())
-            .ifPresent(files -> files.accept(file -> deleteIfWithin(remains.folders(), file)));
-        return;
-      }
-    }
-    remains.folders().forEach(storage::deleteTree);
-  }
-
-  private void deleteMirror(Entry entry) {
-    if (entry.body() instanceof Body.Table table && formats.isMirrored(table.variant())) {
-      Location folder = folders.mirror(entry.id(), table.location());
-      if (storage.reaches(folder)) {
-        storage.deleteTree(folder);
-      }
+    if (!(remains.body() instanceof Body.View)) {
+      fates.forEach((folder, fate) -> report.accept(new Trash.Folder(folder.toString(), fate)));
     }
   }
 

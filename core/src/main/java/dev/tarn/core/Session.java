@@ -11,6 +11,7 @@ import dev.tarn.api.access.Principals;
 import dev.tarn.api.access.Tokens;
 import dev.tarn.api.activity.Activity;
 import dev.tarn.api.activity.Hit;
+import dev.tarn.api.activity.Takeover;
 import dev.tarn.api.activity.Trash;
 import dev.tarn.api.fileset.Filesets;
 import dev.tarn.api.function.Functions;
@@ -204,7 +205,19 @@ public final class Session implements Tarn {
   @Override
   public void backup(OutputStream out) {
     router.guard().requireAdministrator("make a backup");
-    workspace.store().backup(out);
+    new BackupRules(router.estate(), workspace.store()).write(out, false);
+  }
+
+  @Override
+  public void backupWithFiles(OutputStream out) {
+    router.guard().requireAdministrator("make a backup");
+    new BackupRules(router.estate(), workspace.store()).write(out, true);
+  }
+
+  @Override
+  public Takeover takeOver() {
+    router.guard().requireAdministrator("take over files");
+    return new Takeovers(workspace, router.estate()).run();
   }
 
   @Override

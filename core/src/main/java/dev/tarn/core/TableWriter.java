@@ -39,6 +39,9 @@ record TableWriter(Workspace workspace, Estate estate) {
             () -> {
               List<Plan> plans = planner.get();
               plans.forEach(estate.places().apply(workspace)::require);
+              plans.stream()
+                  .filter(plan -> !plan.onlyRenames())
+                  .forEach(plan -> estate.ownership().requireHeld(plan.body()));
               List<Node> written = commit(plans);
               plans.forEach(plan -> plan.draft().tidy(plan.body().managed()));
               return written;

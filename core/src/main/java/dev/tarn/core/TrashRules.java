@@ -41,7 +41,10 @@ final class TrashRules implements Trash {
   @Override
   public List<Item> list() {
     List<Item> items = new ArrayList<>();
-    for (Entry entry : workspace.store().inState(Entry.State.DROPPED)) {
+    PurgePolicy policy = new PurgePolicy(router.estate());
+    List<Entry> dropped = workspace.store().inState(Entry.State.DROPPED);
+    Set<UUID> kept = policy.keptUntilAsked(workspace.store(), dropped);
+    for (Entry entry : dropped) {
       Node node = workspace.tree().nodeOf(entry);
       if ((node.parent() == null || node.parent().isPresent()) && controls(node)) {
         items.add(
@@ -50,7 +53,8 @@ final class TrashRules implements Trash {
                 node.ref(),
                 entry.audit().updatedBy(),
                 entry.since(),
-                entry.since().plus(Purge.RETENTION)));
+                kept.contains(node.id()) ? null : entry.since().plus(PurgePolicy.RETENTION),
+                policy.fate(workspace.store(), entry)));
       }
     }
     Collections.reverse(items);
@@ -91,10 +95,12 @@ final class TrashRules implements Trash {
   }
 
   @Override
-  public void purge(UUID id) {
-    if (!new Purge(workspace, router.estate()).purge(own(id).entry(), () -> false)) {
+  public Purged purge(UUID id) {
+    List<Folder> folders = new ArrayList<>();
+    if (!new Purge(workspace, router.estate()).purge(own(id).entry(), () -> false, folders::add)) {
       throw new ConflictException("The object was restored or purged meanwhile.");
     }
+    return new Purged(folders);
   }
 
   private Node own(UUID id) {
@@ -126,7 +132,7 @@ final class TrashRules implements Trash {
   private void requireUnusedSince(Instant dropped, Entry entry) {
     Store store = workspace.store();
     for (String claim : entry.body().claims()) {
-      if (store.overlapping(Location.parse(claim)).stream()
+      if (Claims.holders(store, Location.parse(claim)).stream()
           .anyMatch(
               other ->
                   !other.audit().updatedAt().isBefore(dropped)

@@ -77,31 +77,27 @@ public final class Vending implements Leases {
     Location folder = folders.of(new DataRef.OfTable(table), AccessMode.READ);
     return storage
         .delegate(folder)
-        .map(
-            delegate ->
-                delegate.leaseToReadWith(mirrorOf(table, folder), workspace.caller().user()));
+        .map(delegate -> delegate.leaseToReadWith(mirrorOf(table), workspace.caller().user()));
   }
 
   /** Like {@link #sign}, for the clients of a table's mirror. */
   public S3Request signForMirror(Name table, S3Request request) {
     DataRef data = new DataRef.OfTable(table);
-    Location mirror = mirrorOf(table, folders.of(data, AccessMode.READ));
+    var unused = folders.of(data, AccessMode.READ);
+    Location mirror = mirrorOf(table);
     if (request.mode() != AccessMode.READ) {
       throw TableDocuments.readOnly(
           table, workspace.tree().member(ObjectKind.TABLE, table).entry().body().variant());
     }
     Optional<Delegate> ofMirror =
-        storage.delegate(mirror).filter(unused -> request.uri().contains(Folders.MIRRORS));
+        storage.delegate(mirror).filter(found -> request.uri().contains(Folders.MIRRORS));
     return ofMirror.isPresent()
         ? ofMirror.get().sign(request, workspace.caller().user())
         : sign(data, request);
   }
 
-  private Location mirrorOf(Name table, Location folder) {
-    return router
-        .estate()
-        .folders()
-        .mirror(workspace.tree().member(ObjectKind.TABLE, table).id(), folder);
+  private Location mirrorOf(Name table) {
+    return router.estate().mirrorOf(workspace.tree().member(ObjectKind.TABLE, table).entry());
   }
 
   private Optional<Lease> leaseOf(Location folder, AccessMode mode) {

@@ -2,18 +2,24 @@ package dev.tarn.embedded;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tarn.api.Tarn;
 import dev.tarn.api.error.FolderInUseException;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.StorageException;
+import dev.tarn.api.rows.RowReader;
+import dev.tarn.api.rows.Selection;
+import dev.tarn.api.table.TableInfo;
+import dev.tarn.core.Caller;
 import dev.tarn.core.Coverage;
 import dev.tarn.core.Lakehouse;
+import dev.tarn.core.Session;
 import dev.tarn.core.Turnstile;
 import dev.tarn.core.format.TableFormat;
+import dev.tarn.core.storage.Home;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.store.CachingStore;
 import dev.tarn.core.store.SealingStore;
 import dev.tarn.core.store.Store;
-import dev.tarn.core.store.Vault;
 import dev.tarn.core.store.sql.SqlStore;
 import dev.tarn.formats.delta.DeltaFormat;
 import dev.tarn.formats.delta.DeltaSource;
@@ -41,9 +47,7 @@ import java.util.List;
 
 /** An open data folder: its lock, its store, and the lakehouse on them. */
 public final class DataFolder implements AutoCloseable {
-  private static final String STORE_FILE = "tarn.db";
   private static final String CLUSTER_MARK = "in-cluster";
-  private static final String WAREHOUSE_FOLDER = "warehouse";
   private static final long CACHE_BYTES = 16 << 20;
 
   private final Path path;
@@ -53,24 +57,10 @@ public final class DataFolder implements AutoCloseable {
   private final Janitor janitor;
 
   private DataFolder(Path path, FolderLock lock, Store store, FolderOptions options) {
-    Location warehouse =
-        requireNonNullElse(options.warehouse(), Location.of(path.resolve(WAREHOUSE_FOLDER)));
     this.path = path;
     this.lock = lock;
     this.store = store;
-    Turnstile.Group turnstiles = new Turnstile.Group();
-    CatalogStorage storage = new CatalogStorage(new Coverage(store)::account, turnstiles);
-    this.lakehouse =
-        Lakehouse.open(
-            new Lakehouse.Parts(
-                store,
-                storage,
-                formats(storage),
-                List.of(new IcebergViews(storage)),
-                Connectors.all(storage),
-                turnstiles,
-                warehouse,
-                Clock.systemUTC()));
+    this.lakehouse = openLakehouse(path, store, options);
     this.janitor = new Janitor(lakehouse, options.retention());
   }
 
@@ -83,11 +73,10 @@ public final class DataFolder implements AutoCloseable {
     try {
       Path path = create(folder.toAbsolutePath()).toRealPath();
       FolderLock lock = FolderLock.take(path);
-      Store store = null;
+      SqlStore store = null;
       try {
-        Vault vault = KeyFile.open(path);
-        store = new CachingStore(new SealingStore(openStore(path, options), vault), CACHE_BYTES);
-        return new DataFolder(path, lock, store, options);
+        store = openStore(path, options);
+        return new DataFolder(path, lock, wrap(store, path), options);
       } catch (IOException | RuntimeException e) {
         try (lock) {
           if (store != null) {
@@ -102,18 +91,42 @@ public final class DataFolder implements AutoCloseable {
   }
 
   /**
-   * Fills a store that nothing has used yet from a backup, and returns the number of its objects.
+   * Fills a store that nothing has used yet from a backup, and tries to read each of its tables.
+   *
+   * @param takeOver whether the new store is to hold the files of the one that was backed up
    */
-  public static long restore(Path folder, FolderOptions options, InputStream backup) {
+  public static Restore restore(
+      Path folder, FolderOptions options, InputStream backup, boolean takeOver) {
     try {
       Path path = create(folder.toAbsolutePath()).toRealPath();
       FolderLock lock = FolderLock.take(path);
       try (lock;
-          SqlStore store = openStore(path, options)) {
-        return store.restore(backup);
+          SqlStore rows = openStore(path, options);
+          RestoredFiles files = new RestoredFiles(homeOf(path))) {
+        long objects =
+            rows.restore(
+                backup,
+                files,
+                transaction -> {
+                  Lakehouse.markRestored(transaction, Clock.systemUTC());
+                  files.publish();
+                });
+        // The old key may yet be put there, so none is made. Without it secrets just stay sealed.
+        Store store = KeyFile.isIn(path) ? wrap(rows, path) : rows;
+        Lakehouse lakehouse = openLakehouse(path, store, options);
+        Session tarn = lakehouse.as(Caller.administrator("system", "restore"));
+        List<String> remarks = new ArrayList<>(takeOver ? tarn.takeOver().remarks() : List.of());
+        lakehouse.checkRestored(table -> readFrom(tarn, table), remarks::add);
+        return new Restore(objects, lakehouse.borrowsFiles(), remarks);
       }
     } catch (IOException e) {
       throw unusable(folder, e);
+    }
+  }
+
+  private static void readFrom(Tarn tarn, TableInfo table) {
+    try (RowReader rows = tarn.rows(table).read(Selection.ALL)) {
+      var unused = rows.hasNext();
     }
   }
 
@@ -162,7 +175,7 @@ public final class DataFolder implements AutoCloseable {
             "The folder %s belongs to a node whose store is in PostgreSQL. Start the server with --store, or name another node with --server. To use the folder alone, delete its file %s."
                 .formatted(path, CLUSTER_MARK));
       }
-      return SqlStore.sqlite(path.resolve(STORE_FILE));
+      return SqlStore.sqlite(homeOf(path).storeFile().toPath());
     }
     SqlStore store = SqlStore.postgres(options.store());
     try {
@@ -172,6 +185,31 @@ public final class DataFolder implements AutoCloseable {
       throw e;
     }
     return store;
+  }
+
+  private static Home homeOf(Path path) {
+    return new Home(Location.of(path));
+  }
+
+  private static Store wrap(SqlStore rows, Path path) throws IOException {
+    return new CachingStore(new SealingStore(rows, KeyFile.open(path)), CACHE_BYTES);
+  }
+
+  private static Lakehouse openLakehouse(Path path, Store store, FolderOptions options) {
+    Turnstile.Group turnstiles = new Turnstile.Group();
+    CatalogStorage storage = new CatalogStorage(new Coverage(store)::account, turnstiles);
+    Home home = homeOf(path);
+    return Lakehouse.open(
+        new Lakehouse.Parts(
+            store,
+            storage,
+            formats(storage),
+            List.of(new IcebergViews(storage)),
+            Connectors.all(storage),
+            turnstiles,
+            home,
+            requireNonNullElse(options.warehouse(), home.warehouse()),
+            Clock.systemUTC()));
   }
 
   private static List<TableFormat> formats(Places places) {

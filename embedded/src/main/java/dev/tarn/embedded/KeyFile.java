@@ -41,6 +41,10 @@ final class KeyFile {
     }
   }
 
+  static boolean isIn(Path folder) {
+    return Files.exists(folder.resolve(NAME));
+  }
+
   private static void create(Path file) throws IOException {
     byte[] key = new byte[Vault.KEY_BYTES];
     new SecureRandom().nextBytes(key);

@@ -4,10 +4,12 @@ import static dev.tarn.embedded.TestLakehouse.SCHEMA;
 import static dev.tarn.embedded.TestLakehouse.folderOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.tarn.api.DropMode;
 import dev.tarn.api.Name;
 import dev.tarn.api.SchemaDefinition;
+import dev.tarn.api.activity.FileFate;
 import dev.tarn.api.activity.Trash;
 import dev.tarn.api.error.AlreadyExistsException;
 import dev.tarn.api.error.InvalidArgumentException;
@@ -177,6 +179,55 @@ class DropsTest {
     assertThat(folderOf(purged)).doesNotExist();
     try (Stream<Path> left = Files.walk(folderOf(external))) {
       assertThat(left.filter(Files::isRegularFile)).containsExactly(bystander);
+    }
+  }
+
+  @Test
+  void anIcebergTableDroppedWithoutPurgeStaysOnRecordUntilAPurgeByHandDeletesItsFiles() {
+    TableInfo table =
+        lake.tarn
+            .tables()
+            .create(SCHEMA.child("t"), TableDefinition.of("iceberg", TestLakehouse.COLUMNS));
+    UUID schema = lake.tarn.schemas().load(SCHEMA).id();
+    lake.tarn.tables().drop(table.name());
+    lake.tarn.schemas().drop(SCHEMA, false);
+
+    tidyOnDay(30);
+    assertThat(lake.tarn.trash().list())
+        .extracting(Trash.Item::id, Trash.Item::purgeAt)
+        .containsExactly(tuple(schema, null));
+    assertThat(folderOf(table)).isNotEmptyDirectory();
+
+    assertThat(lake.tarn.trash().purge(schema).folders())
+        .containsExactly(new Trash.Folder(table.location(), FileFate.DELETED));
+    assertThat(folderOf(table)).doesNotExist();
+  }
+
+  @Test
+  void aDropAndItsPurgeBothSayWhyFilesStay() {
+    lake.createDelta(SCHEMA.child("external"), folder.resolve("ext"));
+    lake.tarn
+        .tables()
+        .create(
+            SCHEMA.child("protected"),
+            TableDefinition.of("iceberg", TestLakehouse.COLUMNS)
+                .withProperties(Map.of("gc.enabled", "false")));
+    TableInfo shared = lake.createDelta(SCHEMA.child("shared"), null);
+    List.of("external", "protected", "shared")
+        .forEach(name -> lake.tarn.tables().drop(SCHEMA.child(name)));
+    lake.createDelta(SCHEMA.child("rescued"), folderOf(shared));
+
+    List<Trash.Item> items = lake.tarn.trash().list();
+    assertThat(items)
+        .extracting(item -> item.object().name().last(), Trash.Item::files)
+        .containsOnly(
+            tuple("external", FileFate.EXTERNAL),
+            tuple("protected", FileFate.PROTECTED),
+            tuple("shared", FileFate.SHARED));
+    for (Trash.Item item : items) {
+      Trash.Folder left = lake.tarn.trash().purge(item.id()).folders().get(0);
+      assertThat(left.files()).isEqualTo(item.files());
+      assertThat(Location.parse(left.location()).toPath()).isNotEmptyDirectory();
     }
   }
 

@@ -44,7 +44,7 @@ class FirstFormatNamesTest {
   @Test
   void aBackupIsMigrated() throws IOException {
     try (InputStream backup = read("backup")) {
-      DataFolder.restore(folder, FolderOptions.NONE, backup);
+      DataFolder.restore(folder, FolderOptions.NONE, backup, false);
     }
 
     assertMigrated();

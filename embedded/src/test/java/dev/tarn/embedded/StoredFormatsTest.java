@@ -48,7 +48,7 @@ class StoredFormatsTest {
   @MethodSource("formats")
   void aBackupRestoresWhole(Path fixture) throws IOException {
     try (InputStream backup = Files.newInputStream(fixture.resolve("backup"))) {
-      DataFolder.restore(folder, FolderOptions.NONE, backup);
+      DataFolder.restore(folder, FolderOptions.NONE, backup, false);
     }
 
     assertWhole(fixture);
@@ -82,6 +82,11 @@ class StoredFormatsTest {
       assertThat(now.size()).as(path).isEqualTo(then.size());
       IntStream.range(0, then.size())
           .forEach(i -> assertHolds(now.path(i), then.get(i), path + "/" + i));
+    } else if (then.asText().contains("/warehouse/")) {
+      // What the warehouse holds goes with the data folder.
+      assertThat(now.asText())
+          .as(path)
+          .endsWith(then.asText().replaceFirst(".*/warehouse/", "/warehouse/"));
     } else {
       assertThat(now).as(path).isEqualTo(then);
     }

@@ -10,6 +10,7 @@ import dev.tarn.core.Lakehouse;
 import dev.tarn.core.Session;
 import dev.tarn.core.Turnstile;
 import dev.tarn.core.format.TableFormat;
+import dev.tarn.core.storage.Home;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.store.CachingStore;
 import dev.tarn.core.store.Store;
@@ -63,6 +64,7 @@ final class TestLakehouse implements AutoCloseable {
                 List.of(new IcebergViews()),
                 List.of(),
                 new Turnstile.Group(),
+                new Home(Location.of(folder)),
                 Location.of(folder.resolve("warehouse")),
                 clock));
     tarn = lakehouse.as(Caller.administrator("etl", "test"));

@@ -27,10 +27,18 @@ public final class FormatRowAccess implements RowAccess {
   @Override
   public TableRows open(Tarn tarn, TableInfo table) {
     Location folder = table.location() == null ? null : Location.parse(table.location());
-    if (folder == null || !folder.isS3()) {
-      return open(tarn, table, Places.LOCAL);
-    }
     DataRef data = new DataRef.OfTable(table.name());
+    if (folder == null || !folder.isS3()) {
+      TableRows rows = open(tarn, table, Places.LOCAL);
+      return new LeasedRows(
+          mode -> {
+            if (mode == AccessMode.READ_WRITE) {
+              // Local files need no credentials, but the catalog says whether they may be changed.
+              var unused = tarn.leases().lease(data, mode);
+            }
+            return rows;
+          });
+    }
     return new LeasedRows(mode -> open(tarn, table, LeasedPlaces.of(tarn, data, folder, mode)));
   }
 

@@ -9,7 +9,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
 
-/** The rows of a table in S3. Each call asks for no more access than it needs. */
+/** The rows of a table. Each call asks for no more access than it needs. */
 record LeasedRows(Function<AccessMode, TableRows> rows) implements TableRows {
   @Override
   public RowReader read(Selection selection) {

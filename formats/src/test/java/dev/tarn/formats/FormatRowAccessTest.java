@@ -15,6 +15,7 @@ import dev.tarn.core.Caller;
 import dev.tarn.core.Lakehouse;
 import dev.tarn.core.Turnstile;
 import dev.tarn.core.format.TableFormat;
+import dev.tarn.core.storage.Home;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.store.Store;
 import dev.tarn.core.store.sql.SqlStore;
@@ -49,6 +50,7 @@ class FormatRowAccessTest {
                     List.of(),
                     List.of(),
                     new Turnstile.Group(),
+                    new Home(Location.of(folder)),
                     Location.of(folder.resolve("warehouse")),
                     Clock.systemUTC()))
             .as(Caller.administrator("etl", "test"));

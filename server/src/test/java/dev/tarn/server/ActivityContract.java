@@ -17,11 +17,14 @@ import dev.tarn.api.access.Privilege;
 import dev.tarn.api.activity.Activity;
 import dev.tarn.api.activity.Difference;
 import dev.tarn.api.activity.Event;
+import dev.tarn.api.activity.FileFate;
+import dev.tarn.api.activity.Takeover;
 import dev.tarn.api.activity.Trash;
 import dev.tarn.api.error.AlreadyExistsException;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.rows.RowReader;
+import dev.tarn.api.rows.Selection;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.tag.TagDefinition;
@@ -219,7 +222,8 @@ interface ActivityContract {
 
     assertThat(
             DataFolder.restore(
-                copy, FolderOptions.NONE, new ByteArrayInputStream(backup.toByteArray())))
+                    copy, FolderOptions.NONE, new ByteArrayInputStream(backup.toByteArray()), false)
+                .objects())
         .isEqualTo(5);
 
     try (Tarn restored = Tarn.open(copy)) {
@@ -227,6 +231,26 @@ interface ActivityContract {
       assertThat(restored.activity().changes(0, 100)).isEqualTo(tarn().activity().changes(0, 100));
       assertThat(restored.search("default", "email", 10)).hasSize(1);
     }
+  }
+
+  @Test
+  default void aBackupWithFilesRestoresATableOnFilesOfItsOwn(@TempDir Path copy) {
+    TableInfo table = createOrders("delta");
+    tarn().rows(table).append(List.of(Row.of(1, "a@example.com")).iterator());
+    ByteArrayOutputStream backup = new ByteArrayOutputStream();
+    tarn().backupWithFiles(backup);
+    tarn().tables().drop(table.name());
+    assertThat(tarn().trash().purge(table.id()).folders())
+        .containsExactly(new Trash.Folder(table.location(), FileFate.DELETED));
+
+    DataFolder.restore(
+        copy, FolderOptions.NONE, new ByteArrayInputStream(backup.toByteArray()), false);
+
+    try (Tarn restored = Tarn.open(copy);
+        RowReader rows = restored.rows(restored.tables().load(table.name())).read(Selection.ALL)) {
+      assertThat(rows.next()).isEqualTo(Row.of(1, "a@example.com"));
+    }
+    assertThat(tarn().takeOver()).isEqualTo(new Takeover(0, List.of()));
   }
 
   private List<String> found(String text) {

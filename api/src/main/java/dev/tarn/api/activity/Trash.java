@@ -24,8 +24,25 @@ public interface Trash {
   /**
    * Ends the wait: the object is past restoring, and its managed files are gone, when this returns.
    */
-  void purge(UUID id);
+  Purged purge(UUID id);
 
-  /** A dropped object, under the name that it would have if it were restored now. */
-  record Item(UUID id, ObjectRef object, String droppedBy, Instant droppedAt, Instant purgeAt) {}
+  /**
+   * A dropped object, under the name that it would have if it were restored now.
+   *
+   * @param purgeAt null if only {@link #purge} ends its wait, as for an Iceberg table that was
+   *     dropped without purge
+   */
+  record Item(
+      UUID id,
+      ObjectRef object,
+      String droppedBy,
+      Instant droppedAt,
+      @Nullable Instant purgeAt,
+      FileFate files) {}
+
+  /** What a purge did with each folder of the object, and of all that it held. */
+  record Purged(List<Folder> folders) {}
+
+  /** A folder's URL, and what became of its files. */
+  record Folder(String location, FileFate files) {}
 }

@@ -7,12 +7,13 @@ import dev.tarn.cli.output.BackupFile;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The {@code backup} command. */
 @Command(
     name = "backup",
-    description = "Write the whole catalog to a file, without its tables' data.")
+    description = "Write the whole catalog to a file, with or without its managed files.")
 public final class BackupCommand implements Runnable {
   private final Console console;
 
@@ -20,6 +21,11 @@ public final class BackupCommand implements Runnable {
       paramLabel = "FILE",
       description = "Where to write. An earlier backup there is replaced once this one is whole.")
   private String file = "";
+
+  @Option(
+      names = "--with_files",
+      description = "Include the managed tables, volumes and models on the catalog's machine.")
+  private boolean withFiles;
 
   @Mixin private SharedFlags flags = new SharedFlags();
 
@@ -37,6 +43,8 @@ public final class BackupCommand implements Runnable {
         console,
         tarn ->
             new ActivityPrinter(console, flags.output())
-                .printBackedUp(path, BackupFile.write(path, tarn::backup)));
+                .printBackedUp(
+                    path,
+                    BackupFile.write(path, withFiles ? tarn::backupWithFiles : tarn::backup)));
   }
 }

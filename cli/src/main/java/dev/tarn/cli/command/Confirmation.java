@@ -21,4 +21,11 @@ final class Confirmation {
       throw new DeclinedException("Nothing was deleted.");
     }
   }
+
+  /** Returns only if the answer is yes, and else fails with {@code declined}. */
+  void require(String question, String declined, Console console) {
+    if (!assumed && !console.confirm(question)) {
+      throw new DeclinedException(declined);
+    }
+  }
 }

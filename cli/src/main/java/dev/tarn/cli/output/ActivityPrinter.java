@@ -7,6 +7,7 @@ import dev.tarn.api.Tarn;
 import dev.tarn.api.activity.Difference;
 import dev.tarn.api.activity.Event;
 import dev.tarn.api.activity.Hit;
+import dev.tarn.api.activity.Takeover;
 import dev.tarn.api.activity.Trash;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.type.Column;
@@ -124,7 +125,9 @@ public final class ActivityPrinter {
                             item.object().name().display(),
                             item.droppedBy(),
                             item.droppedAt().truncatedTo(ChronoUnit.SECONDS),
-                            item.purgeAt().truncatedTo(ChronoUnit.SECONDS),
+                            item.purgeAt() == null
+                                ? null
+                                : item.purgeAt().truncatedTo(ChronoUnit.SECONDS),
                             item.id().toString())),
             Column.of("kind", Type.STRING),
             Column.of("name", Type.STRING),
@@ -141,6 +144,17 @@ public final class ActivityPrinter {
         Json.object()
             .put("kind", ObjectPrinter.noun(object.kind()))
             .put("name", object.name().display()));
+  }
+
+  public void printTakeover(Takeover takeover) {
+    objects.printOutcome(
+        "Took over the files of %s object%s."
+            .formatted(takeover.objects(), takeover.objects() == 1 ? "" : "s"),
+        Json.object()
+            .put("objects", takeover.objects())
+            .set("remarks", Json.strings(takeover.remarks())));
+    console.flush();
+    takeover.remarks().forEach(console::remark);
   }
 
   public void printBackedUp(Path file, long bytes) {

@@ -3,7 +3,9 @@ package dev.tarn.cli.serve;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.StorageException;
 import dev.tarn.cli.console.Console;
+import dev.tarn.cli.console.TerminalText;
 import dev.tarn.cli.console.UsageException;
+import dev.tarn.embedded.Restore;
 import dev.tarn.server.Settings;
 import dev.tarn.server.TarnServer;
 import java.io.IOException;
@@ -37,6 +39,11 @@ public final class RestoreCommand implements Runnable {
       description = "A PostgreSQL database. Default: $TARN_STORE, or a file in the data folder.")
   private @Nullable String store;
 
+  @Option(
+      names = "--take_over",
+      description = "Take over the files of the store that was backed up, which is gone for good.")
+  private boolean takeOver;
+
   public RestoreCommand(Console console) {
     this.console = console;
   }
@@ -58,14 +65,20 @@ public final class RestoreCommand implements Runnable {
     if (!Files.isReadable(path) || Files.isDirectory(path)) {
       throw new InvalidArgumentException("There is no file %s that you may read.".formatted(path));
     }
+    Restore restore;
     try (InputStream backup = Files.newInputStream(path)) {
-      console.printLine(
-          "Restored %s objects for a server on %s."
-              .formatted(TarnServer.restore(settings, backup), settings.data()));
+      restore = TarnServer.restore(settings, backup, takeOver);
     } catch (IOException e) {
       throw new StorageException("Cannot read %s: %s.".formatted(path, e.getMessage()), e);
     }
+    console.printLine(
+        "Restored %s objects for a server on %s.".formatted(restore.objects(), settings.data()));
+    restore.remarks().forEach(remark -> console.printLine(TerminalText.harmless(remark)));
     console.flush();
+    if (restore.borrows()) {
+      console.remark(
+          "The new store only reads the files of the one that was backed up. If that one is gone for good, run 'tarn takeover' on the new one.");
+    }
     console.remark("If the catalog has secrets, copy secret.key there from the old data folder.");
   }
 }

@@ -13,6 +13,11 @@ import java.util.Optional;
 public interface DocumentFormat extends TableFormat {
   Document document(TableState state);
 
+  /** A document that also tells the format's clients to delete none of the table's files. */
+  default Document protecting(Document document) {
+    return document;
+  }
+
   /** If not, a table whose files cannot be read is served as it was last seen. */
   default boolean documentNeedsFiles() {
     return true;

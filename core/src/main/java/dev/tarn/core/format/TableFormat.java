@@ -72,9 +72,50 @@ public interface TableFormat {
     return List.of();
   }
 
-  /** Whether a dropped table's files must stay, even in a folder of Tarn's. */
-  default boolean keepsFiles(TableState dropped, Removal removal) {
+  /**
+   * Whether the format's clients count on a table's files outliving a drop without purge, as they
+   * do if they hand tables from one catalog to another.
+   */
+  default boolean outlivesDrop() {
     return false;
+  }
+
+  /** Whether a table says that none of its files may be deleted. */
+  default boolean protectsFiles(TableState state) {
+    return false;
+  }
+
+  /**
+   * Plans the state of a table whose folder has been moved or copied, so that it names only the
+   * files in the new place. Writing the draft must leave the old state readable, and may be
+   * repeated.
+   *
+   * @throws InvalidArgumentException if the files cannot be followed
+   */
+  default Draft relocate(TableState state, Relocation relocation) {
+    return Draft.of(state.moved(relocation));
+  }
+
+  /**
+   * The paths in a table's folder, of files or folders, that a copy must take before all else and
+   * in this order. Then it has all that they name, whatever is committed meanwhile.
+   */
+  default List<String> copiedFirst() {
+    return List.of();
+  }
+
+  /** A state for a backup, which does not rest on a file that later commits delete. */
+  default TableState forBackup(TableState state) {
+    return state;
+  }
+
+  /**
+   * Reconciles a state from a backup with files that may have moved on since.
+   *
+   * @param held whether this store may write the files, and is to take the table's commits
+   */
+  default Restored afterRestore(TableState state, Location location, boolean held) {
+    return new Restored(state, false);
   }
 
   /**

@@ -26,4 +26,7 @@ public interface ViewFormat {
    * @throws ConflictException if the request rests on a state that the view no longer has
    */
   ViewState commit(ViewState current, String request, Plot plot);
+
+  /** A view whose files are to go to another plot from now on. */
+  ViewState relocate(ViewState view, Plot plot);
 }

@@ -15,6 +15,7 @@ import java.util.Deque;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -155,6 +156,15 @@ public final class Location {
           "The path '%s' leads out of %s.".formatted(relative, this));
     }
     return resolved;
+  }
+
+  /**
+   * Where this would be if the folder {@code from} were at {@code to}. Empty if it is not in it.
+   */
+  public Optional<Location> rebase(Location from, Location to) {
+    return from.contains(this)
+        ? Optional.of(to.resolve(path.substring(from.path.length())))
+        : Optional.empty();
   }
 
   /** The last segment of the path; empty for a root. */

@@ -19,6 +19,15 @@ public interface Storage {
   /** What a folder holds, in no order; for a file, that file. Empty if nothing is there. */
   Optional<List<FileInfo>> list(Location location);
 
+  /** The text of a small file. Empty if there is no such file. */
+  Optional<String> read(Location file);
+
+  /** Writes a small file durably, in place of any of that name. */
+  void write(Location file, String text);
+
+  /** Whether there is a file or a folder. */
+  boolean exists(Location location);
+
   /** Creates a folder and those above it, where the system has folders. */
   void createFolder(Location folder);
 

@@ -406,6 +406,40 @@ public sealed interface Body {
     }
   }
 
+  /**
+   * Which store this is, and where it was when it was last opened.
+   *
+   * @param fingerprint its {@link Store#fingerprint}; empty while it is fresh from a backup
+   * @param folder the URL of its data folder, if that is known
+   * @param borrows whether it has any {@link Loan}
+   */
+  record Self(UUID id, String fingerprint, @Nullable String folder, boolean borrows)
+      implements Bookkeeping {}
+
+  /**
+   * The folders of one object that belong to the store which this one was copied or restored from.
+   * Its row is named by the object's id, and outlives the object.
+   */
+  record Loan(List<String> claims) implements Bookkeeping {}
+
+  /** What a store records about itself. */
+  sealed interface Bookkeeping extends Body {
+    @Override
+    default ObjectKind kind() {
+      return ObjectKind.STORE;
+    }
+
+    @Override
+    default @Nullable String comment() {
+      return null;
+    }
+
+    @Override
+    default Map<String, String> properties() {
+      return Map.of();
+    }
+  }
+
   /** What a federated object's source has no place for. */
   record Note(ObjectKind kind, @Nullable String comment, Map<String, String> properties)
       implements Body {}

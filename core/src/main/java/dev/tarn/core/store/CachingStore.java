@@ -16,7 +16,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -169,8 +171,13 @@ public final class CachingStore implements Store {
   }
 
   @Override
-  public void backup(OutputStream out) {
-    unwatched().backup(out);
+  public void backup(OutputStream out, UnaryOperator<Entry> prepare, Consumer<BackupFiles> files) {
+    unwatched().backup(out, prepare, files);
+  }
+
+  @Override
+  public String fingerprint() {
+    return store.fingerprint();
   }
 
   @Override

@@ -3,7 +3,9 @@ package dev.tarn.core.store;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** Keeps {@link Body#secrets} encrypted in another store, which never sees them in the clear. */
 public final class SealingStore extends MappedReader implements Store {
@@ -39,8 +41,13 @@ public final class SealingStore extends MappedReader implements Store {
 
   /** Secrets stay encrypted in it. */
   @Override
-  public void backup(OutputStream out) {
-    store.backup(out);
+  public void backup(OutputStream out, UnaryOperator<Entry> prepare, Consumer<BackupFiles> files) {
+    store.backup(out, prepare, files);
+  }
+
+  @Override
+  public String fingerprint() {
+    return store.fingerprint();
   }
 
   @Override

@@ -5,7 +5,9 @@ import dev.tarn.api.error.StorageException;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** Durable objects. Reads see what is committed, and never wait for a writer. */
 public interface Store extends StoreReader, AutoCloseable {
@@ -29,8 +31,19 @@ public interface Store extends StoreReader, AutoCloseable {
    */
   List<UUID> matching(List<String> terms, int offset, int limit);
 
-  /** Writes all objects and the change log as of one moment, while other calls go on. */
-  void backup(OutputStream out);
+  /**
+   * Writes all objects and the change log as of one moment, while other calls go on.
+   *
+   * @param prepare gives what is written of each object
+   * @param files adds files, once all objects have been prepared
+   */
+  void backup(OutputStream out, UnaryOperator<Entry> prepare, Consumer<BackupFiles> files);
+
+  /**
+   * Text that stays the same while the store is moved, restarted or failed over, and differs for a
+   * copy of it. It is never empty.
+   */
+  String fingerprint();
 
   @Override
   void close();

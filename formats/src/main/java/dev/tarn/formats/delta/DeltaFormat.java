@@ -10,6 +10,8 @@ import dev.tarn.api.table.TableDefinition;
 import dev.tarn.core.format.Alteration;
 import dev.tarn.core.format.Draft;
 import dev.tarn.core.format.Plot;
+import dev.tarn.core.format.Relocation;
+import dev.tarn.core.format.Restored;
 import dev.tarn.core.format.StagingFormat;
 import dev.tarn.core.format.TableState;
 import dev.tarn.core.storage.Location;
@@ -119,6 +121,28 @@ public final class DeltaFormat implements StagingFormat {
     return Failures.explain(
         "recover the Delta table at " + location,
         () -> new LogMarks(planned.marks()).arrivedIn(new LogFolder(places.path(location))));
+  }
+
+  /** A log names its files by relative paths. The Iceberg metadata that a writer adds does not. */
+  @Override
+  public Draft relocate(TableState state, Relocation relocation) {
+    return Draft.of(DeltaDocuments.withoutConversion(state.moved(relocation)));
+  }
+
+  @Override
+  public List<String> copiedFirst() {
+    return List.of("_delta_log/_last_checkpoint", "_delta_log");
+  }
+
+  /** A catalog that gave out the versions of published commits again would fork the table. */
+  @Override
+  public Restored afterRestore(TableState state, Location location, boolean held) {
+    if (!held || !CatalogManaged.is(state)) {
+      return new Restored(state, false);
+    }
+    return Failures.explain(
+        "restore the Delta table at " + location,
+        () -> PublishedCommits.follow(state, new LogFolder(places.path(location))));
   }
 
   private static List<ColumnChange> columnChanges(Alteration alteration) {

@@ -1,5 +1,6 @@
 package dev.tarn.formats.iceberg;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.api.spi.Document;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.core.format.Alteration;
@@ -7,7 +8,8 @@ import dev.tarn.core.format.DocumentFormat;
 import dev.tarn.core.format.Draft;
 import dev.tarn.core.format.Mirror;
 import dev.tarn.core.format.Plot;
-import dev.tarn.core.format.Removal;
+import dev.tarn.core.format.Relocation;
+import dev.tarn.core.format.Restored;
 import dev.tarn.core.format.TableState;
 import dev.tarn.core.storage.Location;
 import dev.tarn.formats.storage.Places;
@@ -86,7 +88,10 @@ public final class IcebergFormat implements DocumentFormat {
   @Override
   public Optional<BooleanSupplier> watch(TableState current, Location location) {
     Location file = Location.parseLiteral(Descriptions.fileOf(current));
-    return Optional.of(file.isLocal() ? file.toPath().toFile()::canRead : () -> true);
+    return Optional.of(
+        file.isLocal() && CarriedMetadata.in(current).isEmpty()
+            ? file.toPath().toFile()::canRead
+            : () -> true);
   }
 
   @Override
@@ -96,7 +101,7 @@ public final class IcebergFormat implements DocumentFormat {
 
   @Override
   public Document document(TableState state) {
-    return files.read(Descriptions.fileOf(state)).document();
+    return current(state).document();
   }
 
   @Override
@@ -125,12 +130,38 @@ public final class IcebergFormat implements DocumentFormat {
     return NamedLocations.in(request);
   }
 
-  /** Another catalog may have been given a dropped table, and {@code gc.enabled=false} says so. */
   @Override
-  public boolean keepsFiles(TableState dropped, Removal removal) {
-    return removal == Removal.DROP
-        || !Boolean.parseBoolean(
-            dropped.definition().properties().getOrDefault(TableProperties.GC_ENABLED, "true"));
+  public boolean outlivesDrop() {
+    return true;
+  }
+
+  @Override
+  public boolean protectsFiles(TableState state) {
+    return !Boolean.parseBoolean(
+        state.definition().properties().getOrDefault(TableProperties.GC_ENABLED, "true"));
+  }
+
+  /** Engines purge, expire snapshots and remove orphans by themselves, unless a table says no. */
+  @Override
+  public Document protecting(Document document) {
+    ObjectNode json = MetadataText.parse(document.text());
+    json.withObjectProperty("properties").put(TableProperties.GC_ENABLED, "false");
+    return new Document(document.file(), json.toString());
+  }
+
+  @Override
+  public Draft relocate(TableState state, Relocation relocation) {
+    return new MovedTable(files, state, relocation);
+  }
+
+  @Override
+  public TableState forBackup(TableState state) {
+    return new CarriedMetadata(files).carrying(state);
+  }
+
+  @Override
+  public Restored afterRestore(TableState state, Location location, boolean held) {
+    return new CarriedMetadata(files).restore(state, held);
   }
 
   @Override
@@ -144,8 +175,12 @@ public final class IcebergFormat implements DocumentFormat {
     return Optional.ofNullable(mirror);
   }
 
+  private MetadataFiles.File current(TableState state) {
+    return CarriedMetadata.in(state).orElseGet(() -> files.read(Descriptions.fileOf(state)));
+  }
+
   private Draft change(TableState current, UnaryOperator<TableMetadata> change) {
-    MetadataFiles.File file = files.read(Descriptions.fileOf(current));
+    MetadataFiles.File file = current(current);
     return Failures.explained(
         () -> {
           TableMetadata base = file.metadata();

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.spi.Document;
 import dev.tarn.api.view.Query;
@@ -21,6 +22,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -107,6 +109,16 @@ public final class IcebergViews implements ViewFormat {
           return state(
               metadata, List.of(), new Document(null, ViewMetadataParser.toJson(metadata)));
         });
+  }
+
+  @Override
+  public ViewState relocate(ViewState view, Plot plot) {
+    ObjectNode json = MetadataText.parse(requireNonNull(view.documents().get(name())).text());
+    Map<String, Document> documents = new HashMap<>(view.documents());
+    documents.put(
+        name(), new Document(null, json.put("location", plot.folder().toLiteral()).toString()));
+    return new ViewState(
+        view.versions(), view.current(), view.comment(), view.properties(), documents);
   }
 
   @Override

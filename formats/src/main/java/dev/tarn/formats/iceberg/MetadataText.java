@@ -2,6 +2,7 @@ package dev.tarn.formats.iceberg;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.core.storage.Location;
 import dev.tarn.formats.storage.FileErrors;
@@ -66,6 +67,10 @@ public final class MetadataText {
       throw new InvalidArgumentException(
           "Cannot read the metadata file %s: %s.".formatted(file, FileErrors.describe(e)), e);
     }
+  }
+
+  static ObjectNode parse(String text) {
+    return (ObjectNode) Fields.of(Json.parse(text.getBytes(UTF_8), "The metadata"), "").node();
   }
 
   static byte[] encode(String file, String text) throws IOException {

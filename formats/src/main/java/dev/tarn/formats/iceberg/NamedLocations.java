@@ -11,7 +11,7 @@ import java.util.Objects;
 
 /** The places that a client can send a table's or a view's files to. */
 final class NamedLocations {
-  private static final List<String> PROPERTIES =
+  static final List<String> PROPERTIES =
       List.of(
           "write.data.path",
           "write.metadata.path",

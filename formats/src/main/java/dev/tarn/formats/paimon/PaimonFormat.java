@@ -115,6 +115,12 @@ public final class PaimonFormat implements DocumentFormat {
         () -> new Document(null, States.schema(places, state).toString()));
   }
 
+  /** A hint comes before the snapshots, so that it names one that is in the copy. */
+  @Override
+  public List<String> copiedFirst() {
+    return List.of("snapshot/LATEST", "snapshot", "tag", "branch", "changelog");
+  }
+
   @Override
   public Document stage(String request, Plot plot) {
     throw new UnsupportedException("Paimon tables are not staged.");

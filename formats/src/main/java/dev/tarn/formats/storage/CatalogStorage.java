@@ -7,6 +7,7 @@ import dev.tarn.core.storage.Delegate;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.storage.Storage;
 import dev.tarn.formats.s3.S3Accounts;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
@@ -55,6 +56,21 @@ public final class CatalogStorage implements Storage, Places {
   @Override
   public Optional<List<FileInfo>> list(Location location) {
     return LocalStorage.list(location, path(location));
+  }
+
+  @Override
+  public Optional<String> read(Location file) {
+    return LocalStorage.read(file, path(file));
+  }
+
+  @Override
+  public void write(Location file, String text) {
+    LocalStorage.write(file, path(file), text);
+  }
+
+  @Override
+  public boolean exists(Location location) {
+    return Files.exists(path(location));
   }
 
   @Override

@@ -36,7 +36,13 @@ public final class FilesetAccess implements FileAccess {
     return new Contents(
         root,
         LeasedPlaces.of(tarn, data, root, AccessMode.READ),
-        LeasedPlaces.of(tarn, data, root, AccessMode.READ_WRITE));
+        root.isLocal()
+            ? file -> {
+              // Local files need no credentials, but the catalog says whether they may be changed.
+              var unused = tarn.leases().lease(data, AccessMode.READ_WRITE);
+              return Places.LOCAL.find(file);
+            }
+            : LeasedPlaces.of(tarn, data, root, AccessMode.READ_WRITE));
   }
 
   private record Contents(Location root, Places reading, Places writing) implements FileContents {

@@ -1,5 +1,7 @@
 package dev.tarn.formats.storage;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.StorageException;
 import dev.tarn.api.fileset.FileInfo;
@@ -69,6 +71,37 @@ public final class LocalStorage implements Storage {
     } catch (IOException e) {
       throw FileErrors.refusal("list " + location, e);
     }
+  }
+
+  @Override
+  public Optional<String> read(Location file) {
+    return read(file, file.toPath());
+  }
+
+  static Optional<String> read(Location file, Path path) {
+    try {
+      return Files.isRegularFile(path) ? Optional.of(Files.readString(path)) : Optional.empty();
+    } catch (IOException e) {
+      throw FileErrors.refusal("read " + file, e);
+    }
+  }
+
+  @Override
+  public void write(Location file, String text) {
+    write(file, file.toPath(), text);
+  }
+
+  static void write(Location file, Path path, String text) {
+    try {
+      DurableFiles.replace(path, out -> out.write(text.getBytes(UTF_8)));
+    } catch (IOException e) {
+      throw FileErrors.refusal("write " + file, e);
+    }
+  }
+
+  @Override
+  public boolean exists(Location location) {
+    return Files.exists(location.toPath());
   }
 
   @Override

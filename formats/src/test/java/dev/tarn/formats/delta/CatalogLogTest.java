@@ -21,12 +21,15 @@ import dev.tarn.api.table.TableInfo;
 import dev.tarn.core.Session;
 import dev.tarn.core.provider.TableDocuments;
 import dev.tarn.core.storage.Location;
+import dev.tarn.core.store.sql.SqlStore;
 import dev.tarn.formats.partition.WriteLimits;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
 import dev.tarn.json.unity.CommitTail;
 import dev.tarn.json.unity.DeltaRequest;
 import dev.tarn.json.unity.RatifiedCommit;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -143,6 +146,29 @@ class CatalogLogTest {
 
     assertThat(json(iceberg.load(TABLE).text()).at("/snapshots/0/summary/total-records").asLong())
         .isEqualTo(1);
+  }
+
+  @Test
+  void aStoreThatTakesTheTableOverGoesOnFromTheLastPublishedCommit(@TempDir Path other) {
+    append(rows(), 1);
+    ByteArrayOutputStream backup = new ByteArrayOutputStream();
+    catalog.tarn.backup(backup);
+    append(rows(), 2);
+    catalog.close();
+    try (SqlStore store = SqlStore.sqlite(other.resolve("tarn.db"))) {
+      store.restore(
+          new ByteArrayInputStream(backup.toByteArray()), (file, content) -> {}, end -> {});
+    }
+    catalog = new TestCatalog(other, new DeltaFormat());
+    assertThat(ids(rows().read())).containsExactly(1L);
+
+    assertThat(catalog.tarn.takeOver().remarks())
+        .singleElement()
+        .asString()
+        .contains("later version");
+
+    assertThat(append(rows(), 3)).isEqualTo(3);
+    assertThat(ids(rows().read())).containsExactlyInAnyOrder(1L, 2L, 3L);
   }
 
   @Test

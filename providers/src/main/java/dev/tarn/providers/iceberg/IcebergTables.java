@@ -13,7 +13,6 @@ import dev.tarn.api.error.TarnException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.core.format.Alteration;
-import dev.tarn.core.format.Removal;
 import dev.tarn.core.format.TableState;
 import dev.tarn.core.source.Found;
 import dev.tarn.core.source.SourceTables;
@@ -162,7 +161,7 @@ record IcebergTables(Backend backend) implements SourceTables {
         () -> backend.catalog().dropTable(Backend.identifier(name), purge && remote));
     IcebergFormat format = new IcebergFormat(backend.places());
     doomed
-        .filter(table -> !format.keepsFiles(table, Removal.PURGE))
+        .filter(table -> !format.protectsFiles(table))
         .ifPresent(
             table -> {
               Location folder = Location.parse(requireNonNull(table.definition().location()));

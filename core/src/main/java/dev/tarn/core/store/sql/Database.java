@@ -3,6 +3,7 @@ package dev.tarn.core.store.sql;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.Peers;
+import dev.tarn.core.store.Store;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -31,6 +32,9 @@ interface Database extends AutoCloseable {
 
   /** A failed COMMIT. */
   TarnException ofCommit(SqlConnection.Failed failure);
+
+  /** See {@link Store#fingerprint}. */
+  String fingerprint();
 
   Peers peers();
 

@@ -187,6 +187,21 @@ final class Postgres implements Database {
         failure);
   }
 
+  /** A standby has its primary's identifier and object ids, and a dump that is loaded has not. */
+  @Override
+  public String fingerprint() {
+    return reading(
+        connection ->
+            connection
+                .query(
+                    """
+                    SELECT concat_ws('/', system_identifier, oid, CAST(to_regclass('objects') AS oid))
+                    FROM pg_control_system(), pg_database WHERE datname = current_database()
+                    """,
+                    row -> row.getString(1))
+                .get(0));
+  }
+
   @Override
   public Peers peers() {
     return peers;

@@ -1,7 +1,9 @@
 package dev.tarn.core.store.sql;
 
+import dev.tarn.core.store.BackupFiles;
 import dev.tarn.core.store.ChangeLog;
 import dev.tarn.core.store.ChangeWatch;
+import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.Peers;
 import dev.tarn.core.store.Store;
 import dev.tarn.core.store.Transaction;
@@ -11,7 +13,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** A store in a SQL database. */
 public final class SqlStore extends SqlReader implements Store {
@@ -74,9 +78,21 @@ public final class SqlStore extends SqlReader implements Store {
   }
 
   @Override
-  public void backup(OutputStream out) {
+  public void backup(OutputStream out, UnaryOperator<Entry> prepare, Consumer<BackupFiles> files) {
     try {
-      database.frozen(connection -> Backups.write(connection, out));
+      BackupWriter backup = new BackupWriter(out);
+      database.frozen(connection -> backup.addRows(connection, prepare));
+      files.accept(backup);
+      backup.finish();
+    } catch (SqlConnection.Failed e) {
+      throw database.harmless(e);
+    }
+  }
+
+  @Override
+  public String fingerprint() {
+    try {
+      return database.fingerprint();
     } catch (SqlConnection.Failed e) {
       throw database.harmless(e);
     }
@@ -85,9 +101,16 @@ public final class SqlStore extends SqlReader implements Store {
   /**
    * Fills a store that nothing has used yet from a backup, whole or not at all, and returns the
    * number of its objects.
+   *
+   * @param finish the last step of the transaction, once all of the backup has proved whole
    */
-  public long restore(InputStream backup) {
-    return writer.write(transaction -> Backups.read(backup, transaction));
+  public long restore(InputStream backup, BackupFiles files, Consumer<Transaction> finish) {
+    return writer.write(
+        transaction -> {
+          long objects = Backups.read(backup, transaction, files);
+          finish.accept(transaction);
+          return objects;
+        });
   }
 
   @Override

@@ -1,9 +1,12 @@
 package dev.tarn.core.store.sql;
 
+import dev.tarn.api.error.StorageException;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.api.error.UnavailableException;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.Peers;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Deque;
@@ -123,6 +126,18 @@ final class Sqlite implements Database {
   @Override
   public TarnException ofCommit(SqlConnection.Failed failure) {
     return SqliteFailures.ofCommit(file, failure);
+  }
+
+  /** A rename keeps the inodes of the file and its folder, and a copy gets others. */
+  @Override
+  public String fingerprint() {
+    try {
+      return Files.getAttribute(file.resolveSibling("."), "unix:ino")
+          + "/"
+          + Files.getAttribute(file, "unix:ino");
+    } catch (IOException e) {
+      throw new StorageException("Cannot look at %s: %s.".formatted(file, e.getMessage()), e);
+    }
   }
 
   @Override

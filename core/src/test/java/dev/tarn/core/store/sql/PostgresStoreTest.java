@@ -17,6 +17,7 @@ import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -31,6 +32,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -83,6 +85,16 @@ class PostgresStoreTest extends StoreContract {
 
       assertThat(read.stillTrue().getAsBoolean()).as("after a commit too large to list").isFalse();
       assertThat(other.find(entry.slot())).isEmpty();
+    }
+  }
+
+  @Test
+  void allNodesOfADatabaseHaveOneFingerprintAndAnotherDatabaseHasAnother() {
+    try (Store node = node(database);
+        Store stranger = node(newDatabase())) {
+      assertThat(node.fingerprint())
+          .isEqualTo(store.fingerprint())
+          .isNotEqualTo(stranger.fingerprint());
     }
   }
 
@@ -151,17 +163,17 @@ class PostgresStoreTest extends StoreContract {
             transaction.log(change(Entry.ROOT, Instant.EPOCH));
             return true;
           });
-      laptop.backup(backup);
+      laptop.backup(backup, UnaryOperator.identity(), files -> {});
     }
     byte[] bytes = backup.toByteArray();
 
     try (SqlStore cluster = SqlStore.postgres(url(database))) {
       for (int length : List.of(0, bytes.length / 2, bytes.length - 1)) {
-        assertThatThrownBy(() -> cluster.restore(new ByteArrayInputStream(bytes, 0, length)))
+        assertThatThrownBy(() -> restore(cluster, new ByteArrayInputStream(bytes, 0, length)))
             .hasMessageContaining("not a whole backup");
       }
-      assertThat(cluster.restore(new ByteArrayInputStream(bytes))).isEqualTo(600);
-      assertThatThrownBy(() -> cluster.restore(new ByteArrayInputStream(bytes)))
+      assertThat(restore(cluster, new ByteArrayInputStream(bytes))).isEqualTo(600);
+      assertThatThrownBy(() -> restore(cluster, new ByteArrayInputStream(bytes)))
           .hasMessageContaining("in use already");
 
       assertThat(cluster.list(Entry.ROOT, ObjectKind.TABLE, "", 1000)).isEqualTo(entries);
@@ -209,5 +221,9 @@ class PostgresStoreTest extends StoreContract {
     } catch (SQLException e) {
       throw new AssertionError(e);
     }
+  }
+
+  private static long restore(SqlStore store, InputStream backup) {
+    return store.restore(backup, (header, content) -> {}, transaction -> {});
   }
 }

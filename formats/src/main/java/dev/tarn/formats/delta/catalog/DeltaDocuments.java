@@ -227,4 +227,17 @@ public final class DeltaDocuments {
       return true;
     }
   }
+
+  /** A table without the Iceberg metadata that its writer last reported. */
+  public static TableState withoutConversion(TableState state) {
+    return state.withMark(Uniform.MARK, null);
+  }
+
+  /** A catalog-managed table whose log ends with a commit that is published. */
+  public static TableState endingAt(TableState state, RatifiedCommit published) {
+    Map<String, String> marks = new HashMap<>(withoutConversion(state).marks());
+    new Ledger(Ledger.of(state).orElseThrow().tableId(), published.version(), List.of(published))
+        .storeIn(marks);
+    return new TableState(state.definition(), marks);
+  }
 }

@@ -16,6 +16,7 @@ import dev.tarn.api.error.StorageException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.rows.RowReader;
+import dev.tarn.api.rows.Selection;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Expression;
 import dev.tarn.api.type.Position;
@@ -34,8 +35,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.RowDelta;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.GenericFileWriterFactory;
@@ -189,6 +193,40 @@ class ReadTest {
     assertThat(table.read()).containsExactly(Row.of(1), Row.of(3));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"parquet", "avro", "puffin"})
+  void deletedRowsStayDeletedInEverySnapshotOfAMovedTable(String format, @TempDir Path moved)
+      throws IOException {
+    table.create(iceberg(format.equals("puffin") ? 3 : 2, ID));
+    table.append(Row.of(0), Row.of(1));
+    long first = table.append(Row.of(2), Row.of(3)).version();
+    List<String> data = table.dataFiles().stream().map(DataFile::location).sorted().toList();
+    deletePosition(format, 0, data);
+    long second = table.library().currentSnapshot().snapshotId();
+    table.append(Row.of(4), Row.of(5));
+    deletePosition(
+        format,
+        0,
+        table.dataFiles().stream().map(DataFile::location).filter(f -> !data.contains(f)).toList());
+
+    table = table.movedTo(moved);
+
+    assertThat(table.read()).containsOnly(Row.of(1), Row.of(3), Row.of(5));
+    assertThat(drain(table.rows().read(Selection.ALL.withVersion(second))))
+        .containsOnly(Row.of(1), Row.of(3));
+    assertThat(drain(table.rows().read(Selection.ALL.withVersion(first)))).hasSize(4);
+    Table library = table.library();
+    for (FileScanTask task : library.newScan().planFiles()) {
+      assertThat(task.deletes())
+          .isNotEmpty()
+          .allMatch(
+              file ->
+                  library.io().newInputFile(file.location()).getLength() == file.fileSizeInBytes());
+    }
+    assertThat(library.currentSnapshot().allManifests(library.io()))
+        .allMatch(file -> library.io().newInputFile(file.path()).getLength() == file.length());
+  }
+
   @Test
   void deletionVectorsCount() throws IOException {
     table.create(iceberg(3, ID));
@@ -334,6 +372,29 @@ class ReadTest {
       writer.write(record);
     }
     table.library().newAppend().appendFile(writer.toDataFile()).commit();
+  }
+
+  private void deletePosition(String format, long position, List<String> data) throws IOException {
+    Table library = table.library();
+    RowDelta delta = library.newRowDelta();
+    if (format.equals("puffin")) {
+      DVFileWriter writer =
+          new BaseDVFileWriter(
+              OutputFileFactory.builderFor(library, 1, 1).format(FileFormat.PUFFIN).build(),
+              path -> null);
+      try (writer) {
+        data.forEach(file -> writer.delete(file, position, library.spec(), null));
+      }
+      writer.result().deleteFiles().forEach(delta::addDeletes);
+    } else {
+      PositionDeleteWriter<Record> writer =
+          writers(format).build().newPositionDeleteWriter(newFile(format), library.spec(), null);
+      try (writer) {
+        data.forEach(file -> writer.write(PositionDelete.<Record>create().set(file, position)));
+      }
+      delta.addDeletes(writer.toDeleteFile());
+    }
+    delta.commit();
   }
 
   private void deleteEqual(String format, Schema key, String field, Record... records)

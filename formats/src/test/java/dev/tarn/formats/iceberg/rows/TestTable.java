@@ -18,6 +18,7 @@ import dev.tarn.api.type.Type;
 import dev.tarn.core.Caller;
 import dev.tarn.core.Lakehouse;
 import dev.tarn.core.Turnstile;
+import dev.tarn.core.storage.Home;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.store.Store;
 import dev.tarn.core.store.sql.SqlStore;
@@ -63,9 +64,19 @@ final class TestTable implements AutoCloseable {
                     List.of(),
                     List.of(),
                     new Turnstile.Group(),
+                    new Home(Location.of(folder)),
                     Location.of(warehouse),
                     Clock.systemUTC()))
             .as(Caller.administrator("etl", "test"));
+  }
+
+  /** Closes this catalog, moves all that its folder holds to another, and opens it there. */
+  TestTable movedTo(Path other) throws IOException {
+    close();
+    for (Path file : List.of(warehouse, warehouse.resolveSibling("tarn.db"))) {
+      Files.move(file, other.resolve(file.getFileName()));
+    }
+    return new TestTable(other);
   }
 
   static TableDefinition iceberg(int version, Column... columns) {

@@ -44,10 +44,9 @@ final class ActivityRoutes {
                 call.tarn()
                     .trash()
                     .restore(Ids.parse(call.segment("id")), call.body().optionalText("newName"))));
-    Requests.act(
-        routes,
+    routes.post(
         "/dropped/:id/purge",
-        call -> call.tarn().trash().purge(Ids.parse(call.segment("id"))));
+        call -> ModelJson.write(call.tarn().trash().purge(Ids.parse(call.segment("id")))));
 
     routes.get(
         "/search",
@@ -59,6 +58,7 @@ final class ActivityRoutes {
                         call.query("text"),
                         call.pageSize("size"))));
     routes.add("GET", "/backup", ActivityRoutes::backup);
+    routes.post("/takeover", call -> ModelJson.write(call.tarn().takeOver()));
   }
 
   private static JsonNode history(Call call) {
@@ -122,7 +122,11 @@ final class ActivityRoutes {
               StandardOpenOption.WRITE,
               StandardOpenOption.DELETE_ON_CLOSE);
       try {
-        call.tarn().backup(Channels.newOutputStream(file));
+        if (call.flag("files")) {
+          call.tarn().backupWithFiles(Channels.newOutputStream(file));
+        } else {
+          call.tarn().backup(Channels.newOutputStream(file));
+        }
         return Reply.file("application/gzip", file);
       } catch (RuntimeException e) {
         file.close();

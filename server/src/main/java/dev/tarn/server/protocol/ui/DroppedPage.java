@@ -56,7 +56,9 @@ final class DroppedPage {
                       Cell.styled(item.object().name().toString(), "name"),
                       Cell.styled(item.object().kind().noun(), "quiet"),
                       Cell.of(item.droppedBy()),
-                      Cell.styled(Cell.time(item.purgeAt()), "quiet"),
+                      Cell.styled(
+                          item.purgeAt() == null ? "Purged by hand" : Cell.time(item.purgeAt()),
+                          "quiet"),
                       Cell.of(
                           refused != null && refused.address().equals(fresh.address())
                               ? refused

@@ -1,0 +1,12 @@
+package dev.tarn.embedded;
+
+import java.util.List;
+
+/**
+ * The outcome of a restore.
+ *
+ * @param objects how many the backup held
+ * @param borrows whether some files belong to the store that was backed up, and are only read
+ * @param remarks a sentence for each table that does not open, or is not as the backup has it
+ */
+public record Restore(long objects, boolean borrows, List<String> remarks) {}
