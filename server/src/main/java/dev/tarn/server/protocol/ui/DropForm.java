@@ -82,9 +82,10 @@ final class DropForm {
 
   private static String files(ObjectInfo info) {
     if (info instanceof TableInfo table) {
-      return table.managed() && !table.format().equals("iceberg")
-          ? "The purge deletes its files."
-          : "Its files stay where they are.";
+      if (table.managed() && table.format().equals("iceberg")) {
+        return "It is kept, with its files, until 'tarn purge' deletes both.";
+      }
+      return table.managed() ? "The purge deletes its files." : "Its files stay where they are.";
     }
     if (info instanceof FilesetInfo fileset) {
       return fileset.managed() ? "The purge deletes its files." : "Its files stay where they are.";
