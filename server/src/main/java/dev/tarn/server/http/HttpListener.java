@@ -27,7 +27,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The socket on which all protocols are served. */
 public final class HttpListener implements AutoCloseable {
-  private static final int MAX_LINE_BYTES = 32 << 10;
   private static final Duration GRACE = Duration.ofSeconds(10);
   private static final Duration SWEEP = Duration.ofSeconds(1);
 
@@ -100,9 +99,7 @@ public final class HttpListener implements AutoCloseable {
             .setPerMessageWebSocketCompressionSupported(false)
             .setSsl(identity != null)
             .setKeyCertOptions(identity)
-            .setHandle100ContinueAutomatically(true)
-            .setMaxInitialLineLength(MAX_LINE_BYTES)
-            .setMaxHeaderSize(MAX_LINE_BYTES);
+            .setHandle100ContinueAutomatically(true);
     HttpServer server =
         vertx
             .createHttpServer(options)

@@ -121,6 +121,7 @@ class HttpLimitsTest {
 
     assertThat(untilClosed(first)).isEmpty();
     assertThat(post(NAMESPACES, namespace("n", "x")).join()).isEqualTo(200);
+    assertThat(status(send("GET / HTTP/1.1\r\n" + "a:\r\n".repeat(101) + "a"))).isEqualTo(431);
   }
 
   @Test
