@@ -12,6 +12,8 @@
   <description>The packaged program on real object stores: S3Proxy, or with -Dstore=Minio that.</description>
 
   <properties>
+    <!-- Takes a minute, so it runs only with -DskipITs=false. -->
+    <skipITs>true</skipITs>
     <store>S3Proxy</store>
     <iceberg.version>1.12.0</iceberg.version>
   </properties>
