@@ -14,7 +14,8 @@ public sealed interface CredentialChange
         CredentialChange.SetEndpoint,
         CredentialChange.SetKeys,
         CredentialChange.UseServerIdentity,
-        CredentialChange.SetRole {
+        CredentialChange.SetRole,
+        CredentialChange.SetKmsKey {
   /** Points the credential at another store. */
   record SetEndpoint(S3Endpoint endpoint) implements CredentialChange {
     public SetEndpoint {
@@ -30,4 +31,7 @@ public sealed interface CredentialChange
 
   /** Sets the role, or removes it if null. */
   record SetRole(@Nullable S3Role role) implements CredentialChange {}
+
+  /** Sets the KMS key of objects that are written from now on, or removes it if null. */
+  record SetKmsKey(@Nullable String key) implements CredentialChange {}
 }

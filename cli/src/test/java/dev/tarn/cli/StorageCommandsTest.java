@@ -43,6 +43,18 @@ class StorageCommandsTest {
   }
 
   @Test
+  void aKmsKeyStaysUntilItIsTakenOffAndOnAmazonIsAnArn() throws IOException {
+    shell.ok("credential update store --kms_key lake-key");
+    shell.ok("credential update store --region eu-west-1");
+
+    assertThat(shell.ok("credential get store")).contains("lake-key");
+    shell.run("credential update store --endpoint ''").failed("lake-key", "ARN");
+    shell.run("credential update store --kms_key '*'").failed("not a KMS key");
+    assertThat(shell.json("credential update store --kms_key ''").get("s3").has("kms_key"))
+        .isFalse();
+  }
+
+  @Test
   void mistakesAreExplained() {
     shell.run("credential create c").misused("--access_key_id");
     shell.run("credential create c --access_key_id id").misused("Give both");

@@ -84,7 +84,8 @@ public final class Coverage {
                           entry.id(),
                           credential.endpoint(),
                           keysOf(credential),
-                          credential.role()));
+                          credential.role(),
+                          credential.kmsKey()));
             });
   }
 

@@ -12,6 +12,7 @@ import dev.tarn.api.storage.S3Endpoint;
 import dev.tarn.api.storage.S3Keys;
 import dev.tarn.api.storage.S3Role;
 import dev.tarn.api.storage.StorageCredentials;
+import dev.tarn.core.storage.Account;
 import dev.tarn.core.store.Body;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -29,6 +30,7 @@ final class CredentialRules
   private static final Pattern REGION = Pattern.compile("[A-Za-z0-9][A-Za-z0-9-]{0,62}");
   private static final Pattern ARN = Pattern.compile("arn:\\p{Graph}{16,2044}");
   private static final Pattern KEY = Pattern.compile("\\p{Graph}{1,1024}");
+  private static final Pattern KMS_KEY = Pattern.compile("[\\w:/.-]{1,256}");
   private static final int MIN_LIFETIME = 900;
   private static final int MAX_LIFETIME = 43_200;
 
@@ -70,11 +72,12 @@ final class CredentialRules
     }
     return apply(
         new Body.Credential(
-            definition.comment(), Map.of(), S3Endpoint.AMAZON, Identity.NONE, null, Map.of()),
+            definition.comment(), Map.of(), S3Endpoint.AMAZON, Identity.NONE, null, null, Map.of()),
         new Description(name, definition.comment(), Map.of()),
         List.of(
             new CredentialChange.SetEndpoint(definition.endpoint()),
             new CredentialChange.SetRole(definition.role()),
+            new CredentialChange.SetKmsKey(definition.kmsKey()),
             definition.serverIdentity()
                 ? new CredentialChange.UseServerIdentity()
                 : new CredentialChange.SetKeys(definition.keys())));
@@ -96,6 +99,7 @@ final class CredentialRules
         body.endpoint(),
         body.identity(),
         body.role(),
+        body.kmsKey(),
         node.entry().audit());
   }
 
@@ -104,12 +108,15 @@ final class CredentialRules
     S3Endpoint endpoint = before.endpoint();
     Identity identity = before.identity();
     S3Role role = before.role();
+    String kmsKey = before.kmsKey();
     Map<String, String> secrets = before.secrets();
     for (CredentialChange change : changes) {
       if (change instanceof CredentialChange.SetEndpoint set) {
         endpoint = checked(set.endpoint());
       } else if (change instanceof CredentialChange.SetRole set) {
         role = set.role() == null ? null : checked(set.role());
+      } else if (change instanceof CredentialChange.SetKmsKey set) {
+        kmsKey = set.key();
       } else if (change instanceof CredentialChange.SetKeys set) {
         identity = set.keys() == null ? Identity.NONE : Identity.KEYS;
         secrets = set.keys() == null ? Map.of() : secrets(set.keys());
@@ -117,6 +124,9 @@ final class CredentialRules
         identity = Identity.SERVER;
         secrets = Map.of();
       }
+    }
+    if (kmsKey != null) {
+      checkKmsKey(kmsKey, endpoint);
     }
     boolean redirected =
         !endpoint.equals(before.endpoint())
@@ -132,7 +142,7 @@ final class CredentialRules
               "have the server call another endpoint than Amazon's, or use its own identity");
     }
     return new Body.Credential(
-        described.comment(), described.properties(), endpoint, identity, role, secrets);
+        described.comment(), described.properties(), endpoint, identity, role, kmsKey, secrets);
   }
 
   private static Map<String, String> secrets(S3Keys keys) {
@@ -170,6 +180,15 @@ final class CredentialRules
               .formatted(MIN_LIFETIME, MAX_LIFETIME, role.lifetimeSeconds()));
     }
     return new S3Role(role.arn(), origin("STS endpoint", role.stsUrl()), role.lifetimeSeconds());
+  }
+
+  /** A policy can name a key of Amazon's only by its ARN. Other stores have names of their own. */
+  private static void checkKmsKey(String key, S3Endpoint endpoint) {
+    if (!KMS_KEY.matcher(key).matches() || (endpoint.url() == null && !Account.isKeyArn(key))) {
+      throw new InvalidArgumentException(
+          "'%s' is not a KMS key. Give its ARN, such as arn:aws:kms:eu-west-1:123456789012:key/ID, or on a store other than Amazon's its name."
+              .formatted(key));
+    }
   }
 
   /** The error leaves the URL out, since its fault may be a password. */

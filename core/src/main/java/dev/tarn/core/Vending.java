@@ -109,6 +109,7 @@ public final class Vending implements Leases {
                 mode,
                 null,
                 null,
+                null,
                 workspace.clock().instant().plus(LOCAL_VALIDITY)))
         : storage.delegate(folder).map(delegate -> delegate.lease(mode, workspace.caller().user()));
   }

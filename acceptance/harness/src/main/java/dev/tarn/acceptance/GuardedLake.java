@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.UUID;
 import java.util.regex.Pattern;
 
 /**
@@ -16,20 +15,16 @@ public final class GuardedLake implements AutoCloseable {
   private static final Pattern SECRET = Pattern.compile("\"secret\":\"([^\"]+)\"");
 
   private final Shell shell;
-  private final String storeUrl;
-  private final Daemon store;
+  private final Minio store;
   private final Server server;
 
   public GuardedLake(Path folder) throws IOException {
-    String secret = UUID.randomUUID().toString();
-    String address = "127.0.0.1:" + Daemon.freePort();
+    this(folder, false);
+  }
+
+  public GuardedLake(Path folder, boolean storeHasTls) throws IOException {
     shell = new Shell(folder);
-    storeUrl = "http://" + address;
-    store =
-        shell.daemon(
-            "mkdir -p store/lake && MINIO_ROOT_USER=tarn MINIO_ROOT_PASSWORD=%s MINIO_UPDATE=off MINIO_CALLHOME_ENABLE=off MINIO_BROWSER=off exec minio server store --address %s --certs-dir certs 2>&1"
-                .formatted(secret, address),
-            "API: ");
+    store = new Minio(shell, storeHasTls);
     try {
       server = shell.serve("exec tarn serve --auth");
     } catch (AssertionError e) {
@@ -37,7 +32,7 @@ public final class GuardedLake implements AutoCloseable {
       throw e;
     }
     try {
-      furnish(secret);
+      furnish();
     } catch (AssertionError | RuntimeException e) {
       close();
       throw e;
@@ -49,7 +44,7 @@ public final class GuardedLake implements AutoCloseable {
   }
 
   public String storeUrl() {
-    return storeUrl;
+    return store.url();
   }
 
   @Override
@@ -59,19 +54,9 @@ public final class GuardedLake implements AutoCloseable {
     }
   }
 
-  private void furnish(String secret) {
+  private void furnish() {
     shell.export("TARN_SERVER", server.url()).export("TARN_TOKEN", server.signInAsAdministrator());
-    shell
-        .run(
-            """
-            set -e
-            tarn credential create store --endpoint %s --access_key_id tarn --secret_access_key %s \\
-              --aws_iam_role_arn arn:aws:iam::123456789012:role/lake
-            tarn external_location create lake --url s3://lake --credential_name store
-            tarn catalog create sales --storage_root s3://lake/sales
-            """
-                .formatted(storeUrl, secret))
-        .succeeded();
+    store.register();
     call("POST", "/api/metalakes/default/users", "{'name':'ann'}");
     call("PUT", "/api/metalakes/default/owners/catalog/sales", "{'name':'ann','type':'USER'}");
     shell

@@ -19,6 +19,7 @@ public record CredentialInfo(
     S3Endpoint endpoint,
     Identity identity,
     @Nullable S3Role role,
+    @Nullable String kmsKey,
     Audit audit)
     implements ObjectInfo {
   public CredentialInfo {

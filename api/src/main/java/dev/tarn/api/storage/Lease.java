@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param endpoint null for a local folder, which needs nothing
  * @param keys good for this folder and mode only. Null if the store has no token service, so that
  *     each request has to be {@linkplain Leases#sign signed}
+ * @param kmsKey the key to name when writing an object, if the credential has one
  * @param expires when to have asked again
  */
 public record Lease(
@@ -16,4 +17,5 @@ public record Lease(
     AccessMode mode,
     @Nullable S3Endpoint endpoint,
     @Nullable S3Keys keys,
+    @Nullable String kmsKey,
     Instant expires) {}

@@ -78,6 +78,12 @@ final class StoreFlags {
       description = "How long short-lived keys last, from 900 to 43200. Default: 3600.")
   private @Nullable Integer lifetime;
 
+  @Option(
+      names = "--kms_key",
+      paramLabel = "ARN",
+      description = "The KMS key that new objects are encrypted under. An empty text removes it.")
+  private @Nullable String kmsKey;
+
   CredentialDefinition definition(@Nullable String comment, Console console) {
     S3Keys keys = keys(console);
     S3Role role = role(null);
@@ -86,7 +92,8 @@ final class StoreFlags {
       throw new UsageException(
           "Give --access_key_id and --secret_access_key, or --server_identity, or --aws_iam_role_arn.");
     }
-    return new CredentialDefinition(comment, endpoint(S3Endpoint.AMAZON), keys, ofServer, role);
+    return new CredentialDefinition(
+        comment, endpoint(S3Endpoint.AMAZON), keys, ofServer, role, kmsKey());
   }
 
   List<CredentialChange> changes(CredentialInfo old, Console console) {
@@ -97,6 +104,9 @@ final class StoreFlags {
     if (arn != null || stsUrl != null || lifetime != null) {
       changes.add(new CredentialChange.SetRole(role(old.role())));
     }
+    if (kmsKey != null) {
+      changes.add(new CredentialChange.SetKmsKey(kmsKey()));
+    }
     S3Keys keys = keys(console);
     if (Boolean.TRUE.equals(serverIdentity)) {
       changes.add(new CredentialChange.UseServerIdentity());
@@ -104,6 +114,10 @@ final class StoreFlags {
       changes.add(new CredentialChange.SetKeys(keys));
     }
     return changes;
+  }
+
+  private @Nullable String kmsKey() {
+    return kmsKey == null || kmsKey.isEmpty() ? null : kmsKey;
   }
 
   private S3Endpoint endpoint(S3Endpoint old) {

@@ -159,7 +159,8 @@ public final class Presentation<T extends ObjectInfo> {
                   credential ->
                       credential.role() == null
                           ? null
-                          : credential.role().lifetimeSeconds() + " s")));
+                          : credential.role().lifetimeSeconds() + " s"),
+              Fact.detail("KMS key", CredentialInfo::kmsKey)));
 
   public static final Presentation<LocationInfo> EXTERNAL_LOCATION =
       new Presentation<>(

@@ -16,4 +16,10 @@ public record Account(
     UUID credential,
     S3Endpoint endpoint,
     @Nullable S3Keys keys,
-    @Nullable S3Role role) {}
+    @Nullable S3Role role,
+    @Nullable String kmsKey) {
+  /** Whether a KMS key is one of Amazon's, named as a policy has to name it. */
+  public static boolean isKeyArn(String kmsKey) {
+    return kmsKey.matches("arn:aws[\\w-]*:kms:[\\w-]+:\\d{12}:key/[\\w-]+");
+  }
+}

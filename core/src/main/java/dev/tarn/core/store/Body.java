@@ -279,6 +279,7 @@ public sealed interface Body {
       S3Endpoint endpoint,
       Identity identity,
       @Nullable S3Role role,
+      @Nullable String kmsKey,
       Map<String, String> secrets)
       implements Body {
     @Override
@@ -288,7 +289,7 @@ public sealed interface Body {
 
     @Override
     public Credential withSecrets(Map<String, String> secrets) {
-      return new Credential(comment, properties, endpoint, identity, role, secrets);
+      return new Credential(comment, properties, endpoint, identity, role, kmsKey, secrets);
     }
   }
 

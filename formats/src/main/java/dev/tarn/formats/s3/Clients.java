@@ -54,11 +54,17 @@ final class Clients {
 
   private Clients() {}
 
-  static S3Client s3(S3Endpoint endpoint, AwsCredentialsProvider keys, SdkHttpClient http) {
+  static S3Client s3(
+      S3Endpoint endpoint,
+      @Nullable String kmsKey,
+      AwsCredentialsProvider keys,
+      SdkHttpClient http) {
     S3ClientBuilder builder =
         S3Client.builder()
             .httpClient(http)
-            .overrideConfiguration(SETTINGS)
+            .overrideConfiguration(
+                SETTINGS.copy(
+                    settings -> settings.addExecutionInterceptor(new KmsEncryption(kmsKey))))
             .credentialsProvider(keys)
             .region(Region.of(endpoint.region()))
             // Many stores know neither the newer checksums nor the encoding that carries them.

@@ -29,9 +29,10 @@ public final class LeasedBucket {
         keys == null
             ? Clients.s3(
                 endpoint,
+                first.kmsKey(),
                 AnonymousCredentialsProvider.create(),
                 new SigningClient(request -> leases.sign(data, request)))
-            : Clients.s3(endpoint, keys, Clients.HTTP);
+            : Clients.s3(endpoint, first.kmsKey(), keys, Clients.HTTP);
     this.bucket = new Bucket(client, Location.parse(first.url()).bucket(), keys, null);
   }
 

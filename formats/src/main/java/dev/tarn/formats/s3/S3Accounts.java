@@ -1,6 +1,5 @@
 package dev.tarn.formats.s3;
 
-import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -22,19 +21,12 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import software.amazon.awssdk.auth.credentials.AwsCredentials;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.core.exception.SdkException;
-import software.amazon.awssdk.http.ContentStreamProvider;
-import software.amazon.awssdk.http.SdkHttpMethod;
-import software.amazon.awssdk.http.SdkHttpRequest;
-import software.amazon.awssdk.http.auth.aws.signer.AwsV4HttpSigner;
 import software.amazon.awssdk.services.sts.StsClient;
 import software.amazon.awssdk.services.sts.model.Credentials;
 
@@ -42,10 +34,6 @@ import software.amazon.awssdk.services.sts.model.Credentials;
 public final class S3Accounts {
   private static final Duration SIGNING_VALIDITY = Duration.ofHours(1);
   private static final String OWN_USER = "catalog";
-
-  /** These change on the way, or with each try, or are the signer's own to set. */
-  private static final Pattern UNSIGNED_HEADER =
-      Pattern.compile("(?i)(?!x-amz-|content-md5$).*|x-amz-(date|content-sha256)");
 
   private final Clock clock;
   private final Turnstile.Group turnstiles;
@@ -98,13 +86,13 @@ public final class S3Accounts {
         // With a role, the store holds the request to the folder as well.
         S3Keys scoped = lease(request.mode(), user).keys();
         try {
-          return signed(
-              request,
-              uri,
-              account.endpoint(),
-              scoped == null
-                  ? identity(account).resolveCredentials()
-                  : Clients.credentials(scoped));
+          return new RemoteSigner(account.endpoint().region(), new KmsEncryption(account.kmsKey()))
+              .sign(
+                  request,
+                  uri,
+                  scoped == null
+                      ? identity(account).resolveCredentials()
+                      : Clients.credentials(scoped));
         } catch (SdkException e) {
           throw Clients.failure("let Tarn sign for " + folder, e);
         }
@@ -124,7 +112,11 @@ public final class S3Accounts {
                         role, new Scope(account, account.root(), AccessMode.READ_WRITE, OWN_USER)),
                 clock);
     return new Bucket(
-        Clients.s3(account.endpoint(), keys == null ? identity(account) : keys, Clients.HTTP),
+        Clients.s3(
+            account.endpoint(),
+            account.kmsKey(),
+            keys == null ? identity(account) : keys,
+            Clients.HTTP),
         account.root().bucket(),
         keys,
         shareOf(account.endpoint()));
@@ -147,6 +139,7 @@ public final class S3Accounts {
           scope.mode(),
           scope.account().endpoint(),
           null,
+          scope.account().kmsKey(),
           now.plus(SIGNING_VALIDITY));
     }
     Lease lease = leases.getIfPresent(scope);
@@ -163,7 +156,7 @@ public final class S3Accounts {
 
   private Lease assume(S3Role role, Scope scope) {
     Account account = scope.account();
-    String policy = SessionPolicy.of(role, scope.allowed(), scope.mode());
+    String policy = SessionPolicy.of(role, account.kmsKey(), scope.allowed(), scope.mode());
     String session = "tarn-" + scope.user().replaceAll("[^\\w+=,.@-]", "_");
     try (StsClient sts =
         Clients.sts(
@@ -190,6 +183,7 @@ public final class S3Accounts {
           scope.mode(),
           account.endpoint(),
           new S3Keys(keys.accessKeyId(), keys.secretAccessKey(), keys.sessionToken()),
+          account.kmsKey(),
           keys.expiration());
     } catch (SdkException e) {
       throw Clients.failure("let Tarn assume the role " + role.arn(), e);
@@ -210,48 +204,5 @@ public final class S3Accounts {
       serverIdentity = DefaultCredentialsProvider.builder().build();
     }
     return serverIdentity;
-  }
-
-  /** The body of a request to delete many objects was checked, so the signature covers it. */
-  private static S3Request signed(
-      S3Request request, URI uri, S3Endpoint endpoint, AwsCredentials keys) {
-    SdkHttpRequest.Builder covered =
-        SdkHttpRequest.builder().method(SdkHttpMethod.fromValue(request.method())).uri(uri);
-    request
-        .headers()
-        .forEach(
-            (name, values) -> {
-              if (!UNSIGNED_HEADER.matcher(name).matches()) {
-                covered.putHeader(name, values);
-              }
-            });
-    boolean deletes = covered.rawQueryParameters().containsKey("delete");
-    // The SDK signs every payload that goes over plain HTTP, and this one is not at hand.
-    SdkHttpRequest signed =
-        AwsV4HttpSigner.create()
-            .sign(
-                signing ->
-                    signing
-                        .identity(keys)
-                        .request(
-                            covered
-                                .protocol("https")
-                                .port(uri.getPort() < 0 ? null : uri.getPort())
-                                .build())
-                        .payload(
-                            deletes
-                                ? ContentStreamProvider.fromUtf8String(
-                                    requireNonNull(request.body()))
-                                : null)
-                        .putProperty(AwsV4HttpSigner.SERVICE_SIGNING_NAME, "s3")
-                        .putProperty(AwsV4HttpSigner.REGION_NAME, endpoint.region())
-                        .putProperty(AwsV4HttpSigner.DOUBLE_URL_ENCODE, false)
-                        .putProperty(AwsV4HttpSigner.NORMALIZE_PATH, false)
-                        .putProperty(AwsV4HttpSigner.PAYLOAD_SIGNING_ENABLED, deletes))
-            .request();
-    Map<String, List<String>> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    headers.putAll(request.headers());
-    headers.putAll(signed.headers());
-    return new S3Request(request.method(), request.uri(), headers, null);
   }
 }

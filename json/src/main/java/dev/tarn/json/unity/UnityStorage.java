@@ -21,6 +21,9 @@ public final class UnityStorage {
             .put("region", credential.endpoint().region())
             .put("path_style", credential.endpoint().pathStyle())
             .put("identity", credential.identity().name());
+    if (credential.kmsKey() != null) {
+      s3.put("kms_key", credential.kmsKey());
+    }
     S3Role role = credential.role();
     if (role == null) {
       return json.putNull("aws_iam_role");

@@ -11,10 +11,12 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * PyIceberg, set up by {@code tarn connect pyiceberg}. The path needs {@code minio} and a {@code
- * python3} with PyIceberg, and {@code DELTA_RS_PYTHON} names one with delta-rs.
+ * python3} with PyIceberg and s3fs, and {@code DELTA_RS_PYTHON} names one with delta-rs.
  */
 class PyIcebergIT {
   private static final Path CLIENT =
@@ -88,6 +90,23 @@ class PyIcebergIT {
       shell.run("printf 'id\\n4\\n' | tarn table write sales.py.delta --from -").succeeded();
       assertThat(client(shell, "sales read py.delta py.paimon"))
           .containsExactly("[{'id': 2}, {'id': 3}, {'id': 4}]", "[{'id': 2}, {'id': 3}]");
+    }
+  }
+
+  /** Over HTTPS, its uploads come in chunks. */
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void worksOnS3ByRemoteSigningOnly(boolean tls) throws IOException {
+    try (GuardedLake lake = new GuardedLake(folder, tls)) {
+      Shell shell = lake.shell();
+      connect(shell, "sales", lake.storeUrl());
+      shell
+          .run("echo '    header.X-Iceberg-Access-Delegation: remote-signing' >> ~/.pyiceberg.yaml")
+          .succeeded();
+
+      assertThat(client(shell, "sales life")).hasSize(3);
+      assertThat(shell.run("tarn table read sales.py.orders --output csv").lines())
+          .containsExactlyInAnyOrder("id,n,note", "2,22,", "3,30,");
     }
   }
 

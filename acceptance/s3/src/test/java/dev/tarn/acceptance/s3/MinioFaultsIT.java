@@ -22,6 +22,8 @@ import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.fileset.FileContents;
 import dev.tarn.api.fileset.FilesetDefinition;
 import dev.tarn.api.rows.Row;
+import dev.tarn.api.storage.AccessMode;
+import dev.tarn.api.storage.DataRef;
 import dev.tarn.api.storage.S3Endpoint;
 import dev.tarn.api.storage.S3Role;
 import dev.tarn.api.table.TableBuilder;
@@ -316,6 +318,65 @@ class MinioFaultsIT {
         .hasMessageContaining("exists already");
   }
 
+  @Test
+  void aFolderOfAnyNameGetsKeysFromATokenServiceThatTakesOnlyLatin1() {
+    proxy.on(
+        request -> request.field("Policy").filter(text -> !text.matches("[ -ÿ]*")).isPresent(),
+        request -> stsRefusal("ValidationError", "Member must satisfy regular expression pattern"));
+    TableInfo table = lake.create("far_east", Lake.columns("delta").location("s3://lake/订单😀"));
+
+    tarn.rows(table).append(rows(0, 2));
+
+    assertThat(lake.ids(table)).containsExactlyInAnyOrder(0, 1);
+  }
+
+  @Test
+  void theTokenServicesOwnReasonIsPassedOn() {
+    String reason =
+        "The requested DurationSeconds exceeds the MaxSessionDuration set for this role.";
+    proxy.on(
+        request -> request.field("Policy").isPresent(),
+        request -> stsRefusal("ValidationError", reason + "\n\nx-amz-security-token:hush"));
+
+    assertThatThrownBy(
+            () ->
+                tarn.leases()
+                    .lease(new DataRef.OfPath("default", "s3://lake/why"), AccessMode.READ))
+        .isInstanceOf(InvalidArgumentException.class)
+        .hasMessageContainingAll("ValidationError", reason)
+        .hasMessageNotContaining("hush");
+  }
+
+  /** MinIO knows no such rights, so this only reads what it is asked for. */
+  @Test
+  void keysCarryTheRightsOnAmazonsKmsKeyThatTheirModeNeeds() {
+    String key = "arn:aws:kms:us-east-1:123456789012:key/1234abcd";
+    List<String> policies = new CopyOnWriteArrayList<>();
+    proxy.on(
+        request -> request.field("Policy").isPresent(),
+        request -> {
+          policies.add(request.field("Policy").orElseThrow());
+          return stsRefusal("AccessDenied", "Noted.");
+        });
+    tarn.credentials().alter(Lake.CREDENTIAL, List.of(new CredentialChange.SetKmsKey(key)));
+    try {
+      for (AccessMode mode : List.of(AccessMode.READ, AccessMode.READ_WRITE)) {
+        assertThatThrownBy(
+                () -> tarn.leases().lease(new DataRef.OfPath("default", "s3://lake/kms"), mode))
+            .hasMessageContaining("Noted.");
+      }
+    } finally {
+      tarn.credentials().alter(Lake.CREDENTIAL, List.of(new CredentialChange.SetKmsKey(null)));
+    }
+
+    assertThat(policies)
+        .hasSize(2)
+        .allSatisfy(text -> assertThat(text).contains(key, "kms:Decrypt", "kms:ViaService"));
+    assertThat(policies)
+        .map(text -> text.contains("kms:GenerateDataKey"))
+        .containsExactly(false, true);
+  }
+
   /** MinIO takes any region, and a new one has the server forget what it knew of the store. */
   private void reachStoreInRegion(String region) {
     tarn.credentials()
@@ -355,6 +416,13 @@ class MinioFaultsIT {
 
   private static boolean isListing(Request request) {
     return request.method().equals("GET") && request.field("list-type").isPresent();
+  }
+
+  private static String stsRefusal(String code, String reason) {
+    return answer(
+        400,
+        "<ErrorResponse><Error><Code>%s</Code><Message>%s</Message></Error></ErrorResponse>"
+            .formatted(code, reason));
   }
 
   private static String emptyPage(String token) {

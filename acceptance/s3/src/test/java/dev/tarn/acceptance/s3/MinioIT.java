@@ -2,6 +2,7 @@ package dev.tarn.acceptance.s3;
 
 import static dev.tarn.acceptance.s3.Lake.SCHEMA;
 import static dev.tarn.acceptance.s3.Lake.columns;
+import static dev.tarn.acceptance.s3.ObjectStore.KMS_KEY;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
@@ -19,9 +20,12 @@ import dev.tarn.api.model.ModelVersion;
 import dev.tarn.api.model.VersionDefinition;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.storage.AccessMode;
+import dev.tarn.api.storage.CredentialDefinition;
 import dev.tarn.api.storage.DataRef;
 import dev.tarn.api.storage.Lease;
+import dev.tarn.api.storage.LocationDefinition;
 import dev.tarn.api.storage.S3Keys;
+import dev.tarn.api.storage.S3Request;
 import dev.tarn.api.storage.S3Role;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.core.storage.Location;
@@ -200,7 +204,8 @@ class MinioIT extends StoreContract {
     // The store would take these for a wrong signature, which is no reason to try again.
     S3Keys useless = new S3Keys(real.keys().accessKeyId(), "useless", real.keys().sessionToken());
     Lease aging =
-        new Lease(real.url(), real.mode(), real.endpoint(), useless, Instant.now().plusSeconds(60));
+        new Lease(
+            real.url(), real.mode(), real.endpoint(), useless, null, Instant.now().plusSeconds(60));
 
     Files.writeString(
         new LeasedBucket(tarn.leases(), data, aging, Clock.systemUTC())
@@ -258,6 +263,43 @@ class MinioIT extends StoreContract {
     assertThat(Arrays.mismatch(files.read("a").readAllBytes(), content)).isEqualTo(-1);
   }
 
+  @Test
+  void allThatIsWrittenThroughACredentialIsUnderItsKmsKey() throws IOException {
+    try (S3Client s3 = lake.store.client(lake.store.keys())) {
+      s3.createBucket(request -> request.bucket("sealed"));
+      tarn.credentials()
+          .create(
+              Name.of("default", "sealed"),
+              new CredentialDefinition(
+                  null, lake.store.endpoint(), lake.store.keys(), false, lake.role, KMS_KEY));
+      tarn.externalLocations()
+          .create(
+              Name.of("default", "sealed"), new LocationDefinition("s3://sealed", "sealed", null));
+      for (String format : List.of("delta", "iceberg", "paimon")) {
+        TableInfo table =
+            lake.create("sealed_" + format, columns(format).location("s3://sealed/" + format));
+        tarn.rows(table).append(Lake.rows(0, 2));
+        assertThat(lake.ids(table)).containsExactlyInAnyOrder(0, 1);
+      }
+      StockIceberg.writesAFileOf("sealed_iceberg", "vended-credentials", lake, 1);
+      StockIceberg.writesAFileOf("sealed_iceberg", "remote-signing", lake, 2);
+
+      assertThat(s3.listObjectsV2(request -> request.bucket("sealed")).contents())
+          .map(object -> s3.headObject(request -> request.bucket("sealed").key(object.key())))
+          .hasSizeGreaterThan(10)
+          .allSatisfy(head -> assertThat(head.ssekmsKeyId()).endsWith(KMS_KEY));
+    }
+    assertThat(lake.get("/paimon/v1/main/databases/default/tables/sealed_paimon/token").toString())
+        .contains("SSE-KMS", KMS_KEY);
+    S3Request unaware =
+        new S3Request("PUT", lake.store.url() + "/sealed/iceberg/a", Map.of(), null);
+    assertThat(
+            tarn.leases()
+                .sign(new DataRef.OfTable(SCHEMA.child("sealed_iceberg")), unaware)
+                .headers())
+        .containsValue(List.of(KMS_KEY));
+  }
+
   private void endAllKeys() {
     try {
       lake.store.restartWithNewKeys();
@@ -280,7 +322,11 @@ class MinioIT extends StoreContract {
               s3.listObjectsV2(request -> request.bucket("lake").prefix(folder + "/")).contents())
           .isNotEmpty();
       assertDenied(() -> s3.getObjectAsBytes(request -> request.bucket("lake").key(neighbour)));
-      assertDenied(() -> s3.listObjectsV2(request -> request.bucket("lake").prefix(folder)));
+      assertThat(s3.listObjectsV2(request -> request.bucket("lake").prefix(folder)).contents())
+          .isNotEmpty();
+      for (String prefix : List.of(folder + "2/", folder.substring(0, folder.length() - 1))) {
+        assertDenied(() -> s3.listObjectsV2(request -> request.bucket("lake").prefix(prefix)));
+      }
       for (String key : List.of(own, neighbour)) {
         List<ThrowingCallable> changes =
             List.of(

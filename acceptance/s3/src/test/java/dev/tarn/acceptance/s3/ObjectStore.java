@@ -12,6 +12,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -30,6 +31,7 @@ import software.amazon.awssdk.services.s3.model.S3Object;
 /** A real object store in a process of its own, on a loopback port, with keys made for it. */
 final class ObjectStore implements AutoCloseable {
   static final String BUCKET = "lake";
+  static final String KMS_KEY = "lake-key";
 
   /** Only there so that a hang fails its test, and not the whole build. */
   private static final Duration PATIENCE = Duration.ofMinutes(2);
@@ -83,7 +85,7 @@ final class ObjectStore implements AutoCloseable {
         });
   }
 
-  /** It has a token service too. {@code minio} must be on the path. */
+  /** It has a token service too, and {@link #KMS_KEY}. {@code minio} must be on the path. */
   static ObjectStore minio(Path folder) throws IOException {
     return new ObjectStore(
         folder,
@@ -108,6 +110,8 @@ final class ObjectStore implements AutoCloseable {
                       store.keys.accessKeyId(),
                       "MINIO_ROOT_PASSWORD",
                       store.keys.secretAccessKey(),
+                      "MINIO_KMS_SECRET_KEY",
+                      KMS_KEY + ":" + Base64.getEncoder().encodeToString(new byte[32]),
                       "MINIO_UPDATE",
                       "off",
                       "MINIO_CALLHOME_ENABLE",

@@ -7,6 +7,7 @@ import dev.tarn.api.rows.Row;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.DataFile;
@@ -78,6 +79,17 @@ final class StockIceberg {
       }
       try (CloseableIterable<Record> records = IcebergGenerics.read(table).build()) {
         assertThat(records).extracting(record -> record.get(0)).containsExactly(1);
+      }
+    }
+  }
+
+  /** Writes a data file, and commits nothing. */
+  static void writesAFileOf(String table, String delegation, Lake lake, int id) throws IOException {
+    try (RESTCatalog catalog = new RESTCatalog()) {
+      catalog.initialize("tarn", settings(delegation, lake));
+      Table loaded = catalog.loadTable(TableIdentifier.of("default", table));
+      try (OutputStream out = loaded.io().newOutputFile(loaded.location() + "/" + id).create()) {
+        out.write(id);
       }
     }
   }

@@ -311,7 +311,8 @@ abstract class StoreContract {
             UUID.randomUUID(),
             lake.store.endpoint(),
             lake.store.keys(),
-            lake.role);
+            lake.role,
+            null);
 
     new CatalogStorage(location -> Optional.of(account), new Turnstile.Group())
         .deleteTree(Location.parse("s3://lake/purged/t"));

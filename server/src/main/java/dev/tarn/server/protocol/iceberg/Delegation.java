@@ -83,6 +83,8 @@ final class Delegation {
               config
                   .put("s3.remote-signing-enabled", "true")
                   .put("s3.signer", "S3V4RestSigner")
+                  // PyIceberg's default, PyArrow, would not ask for signatures.
+                  .put("py-io-impl", "pyiceberg.io.fsspec.FsspecFileIO")
                   .put("signer.endpoint", path(call, data) + "/sign")
                   .put("s3.signer.endpoint", path(call, data) + "/sign");
               return asked.contains("remote-signing") ? Optional.of(offer) : Optional.empty();
@@ -161,6 +163,9 @@ final class Delegation {
             .put("client.region", endpoint.region())
             .put("s3.region", endpoint.region())
             .put("s3.path-style-access", Boolean.toString(endpoint.pathStyle()));
+    if (lease.kmsKey() != null) {
+      config.put("s3.sse.type", "kms").put("s3.sse.key", lease.kmsKey());
+    }
     return endpoint.url() == null ? config : config.put("s3.endpoint", endpoint.url());
   }
 

@@ -150,6 +150,10 @@ final class TableRoutes {
     if (endpoint.url() != null) {
       token.put("s3.endpoint", endpoint.url());
     }
+    lease
+        .map(Lease::kmsKey)
+        .ifPresent(
+            key -> token.put("s3.encryption.algorithm", "SSE-KMS").put("s3.encryption.key", key));
     return Json.object()
         .put("expiresAtMillis", lease.orElseThrow().expires().toEpochMilli())
         .set("token", token);
