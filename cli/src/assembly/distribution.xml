@@ -42,8 +42,9 @@
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
       <scope>runtime</scope>
-      <!-- These hold only annotations for compilers, or nothing. -->
       <excludes>
+        <exclude>dev.tarn:tarn-logstore</exclude>
+        <!-- These hold only annotations for compilers, or nothing. -->
         <exclude>com.google.code.findbugs:jsr305</exclude>
         <exclude>com.google.errorprone:error_prone_annotations</exclude>
         <exclude>com.google.guava:listenablefuture</exclude>
@@ -52,6 +53,13 @@
       </excludes>
       <!-- Artifact ids such as "annotations" are not unique by themselves. -->
       <outputFileNameMapping>${artifact.groupId}.${artifact.artifactId}-${artifact.baseVersion}${dashClassifier?}.${artifact.extension}</outputFileNameMapping>
+    </dependencySet>
+    <dependencySet>
+      <outputDirectory>spark</outputDirectory>
+      <includes>
+        <include>dev.tarn:tarn-logstore</include>
+      </includes>
+      <outputFileNameMapping>tarn-logstore.jar</outputFileNameMapping>
     </dependencySet>
   </dependencySets>
 </assembly>

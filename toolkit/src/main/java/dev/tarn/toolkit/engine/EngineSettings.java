@@ -17,6 +17,7 @@ public final class EngineSettings {
       "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions";
   private static final String PAIMON_EXTENSIONS =
       "org.apache.paimon.spark.extensions.PaimonSparkSessionExtensions";
+  private static final String LOG_STORE = "dev.tarn.logstore.ConditionalLogStore";
 
   private final String url;
   private final String warehouse;
@@ -64,7 +65,11 @@ public final class EngineSettings {
         + property(iceberg + ".type", "rest")
         + lines(icebergForJava(), (key, value) -> property(iceberg + "." + key, value))
         + property(paimon, "org.apache.paimon.spark.SparkCatalog")
-        + lines(paimon(), (key, value) -> property(paimon + "." + key, value));
+        + lines(paimon(), (key, value) -> property(paimon + "." + key, value))
+        + "# Delta's default for S3 can overwrite another writer's commit. This needs Tarn's jar spark/tarn-logstore.jar,\n"
+        + "# and to write, Hadoop 3.4.2 or later.\n"
+        + property("spark.delta.logStore.s3.impl", LOG_STORE)
+        + property("spark.delta.logStore.s3a.impl", LOG_STORE);
   }
 
   private String flink() {

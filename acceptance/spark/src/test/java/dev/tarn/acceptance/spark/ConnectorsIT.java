@@ -1,7 +1,13 @@
 package dev.tarn.acceptance.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tarn.acceptance.FaultyProxy;
+import dev.tarn.acceptance.Minio;
+import java.io.IOException;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -77,6 +83,54 @@ class ConnectorsIT {
 
     assertThat(spark.rowsByTarn("main.default.shared"))
         .containsExactly("1,2030-01-02,9.00", "2,,2.25", "3,2030-01-03,3.00");
+  }
+
+  /** Tarn takes version 1 as Spark is about to write it, and the answer for version 2 is lost. */
+  @Test
+  void sparksDeltaDoesNotOverwriteACommitInS3() throws IOException {
+    String insert = "INSERT INTO spark_catalog.delta.`s3a://lake/raced` VALUES (2)";
+    Set<String> faults = ConcurrentHashMap.newKeySet();
+    try (Minio store = new Minio(spark.shell(), false);
+        FaultyProxy proxy = new FaultyProxy(store.url())) {
+      store.register();
+      spark.tarn(
+          "table create main.default.raced --columns 'id INT' --storage_location s3://lake/raced");
+      spark.run(
+          """
+          SET fs.s3a.endpoint=%s;
+          SET fs.s3a.endpoint.region=us-east-1;
+          SET fs.s3a.path.style.access=true;
+          SET fs.s3a.aws.credentials.provider=org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider;
+          SET fs.s3a.access.key=%s;
+          SET fs.s3a.secret.key=%s
+          """
+              .formatted(proxy.url(), Minio.ACCESS_KEY, store.secret()));
+      proxy.on(
+          request -> writes(request, "01.json") && faults.add("rival"),
+          request -> {
+            spark.shell().run("printf 'id\\n1\\n' | tarn table write main.default.raced --from -");
+            return proxy.forward(request);
+          });
+      proxy.on(
+          request -> writes(request, "02.json") && faults.add("lost answer"),
+          request -> {
+            proxy.forward(request);
+            return FaultyProxy.answer(504, "");
+          });
+
+      spark.run(insert);
+
+      assertThat(spark.rowsByTarn("main.default.raced")).containsExactly("1", "2");
+      assertThat(faults).hasSize(2);
+
+      // This is how an older Hadoop looks.
+      spark.run("SET fs.s3a.impl.disable.cache=true; SET fs.s3a.create.conditional.enabled=false");
+      assertThatThrownBy(() -> spark.run(insert)).hasStackTraceContaining("3.4.2 or later");
+    }
+  }
+
+  private static boolean writes(FaultyProxy.Request request, String file) {
+    return request.method().equals("PUT") && request.path().endsWith(file);
   }
 
   private static void changeRows() {
