@@ -2,6 +2,7 @@ package dev.tarn.api;
 
 import dev.tarn.api.access.Access;
 import dev.tarn.api.access.Principals;
+import dev.tarn.api.access.SecretKeys;
 import dev.tarn.api.access.Tokens;
 import dev.tarn.api.activity.Activity;
 import dev.tarn.api.activity.Hit;
@@ -117,6 +118,8 @@ public interface Tarn extends AutoCloseable {
   Access access();
 
   Tokens tokens();
+
+  SecretKeys secretKeys();
 
   StorageCredentials credentials();
 

@@ -18,6 +18,7 @@ import dev.tarn.cli.command.PurgeCommand;
 import dev.tarn.cli.command.RoleCommands;
 import dev.tarn.cli.command.SchemaCommands;
 import dev.tarn.cli.command.SearchCommand;
+import dev.tarn.cli.command.SecretKeyCommands;
 import dev.tarn.cli.command.TableCommands;
 import dev.tarn.cli.command.TagCommands;
 import dev.tarn.cli.command.TakeoverCommand;
@@ -91,6 +92,7 @@ final class Program {
             new GroupCommands(console),
             new RoleCommands(console),
             new TokenCommands(console),
+            new SecretKeyCommands(console),
             new HistoryCommand(console),
             new WatchCommand(console),
             new SearchCommand(console),

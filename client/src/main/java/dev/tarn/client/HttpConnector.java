@@ -11,6 +11,7 @@ import dev.tarn.api.ServerOptions;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.access.Access;
 import dev.tarn.api.access.Principals;
+import dev.tarn.api.access.SecretKeys;
 import dev.tarn.api.access.Tokens;
 import dev.tarn.api.activity.Activity;
 import dev.tarn.api.activity.Hit;
@@ -117,6 +118,11 @@ public final class HttpConnector implements RemoteConnector {
     @Override
     public Access access() {
       return new RemoteAccess(transport);
+    }
+
+    @Override
+    public SecretKeys secretKeys() {
+      return new RemoteSecretKeys(transport);
     }
 
     @Override

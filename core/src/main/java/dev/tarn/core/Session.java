@@ -8,6 +8,7 @@ import dev.tarn.api.Schemas;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.access.Access;
 import dev.tarn.api.access.Principals;
+import dev.tarn.api.access.SecretKeys;
 import dev.tarn.api.access.Tokens;
 import dev.tarn.api.activity.Activity;
 import dev.tarn.api.activity.Hit;
@@ -117,6 +118,11 @@ public final class Session implements Tarn {
   @Override
   public Access access() {
     return new AccessRules(router);
+  }
+
+  @Override
+  public SecretKeys secretKeys() {
+    return new SecretKeyRules(router);
   }
 
   @Override

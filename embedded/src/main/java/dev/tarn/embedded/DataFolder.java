@@ -18,6 +18,7 @@ import dev.tarn.core.format.TableFormat;
 import dev.tarn.core.storage.Home;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.store.CachingStore;
+import dev.tarn.core.store.Sealing;
 import dev.tarn.core.store.SealingStore;
 import dev.tarn.core.store.Store;
 import dev.tarn.core.store.sql.SqlStore;
@@ -192,7 +193,9 @@ public final class DataFolder implements AutoCloseable {
   }
 
   private static Store wrap(SqlStore rows, Path path) throws IOException {
-    return new CachingStore(new SealingStore(rows, KeyFile.open(path)), CACHE_BYTES);
+    Store store = new CachingStore(new SealingStore(rows, KeyFile.open(path)), CACHE_BYTES);
+    store.sealing().ifPresent(Sealing::settle);
+    return store;
   }
 
   private static Lakehouse openLakehouse(Path path, Store store, FolderOptions options) {

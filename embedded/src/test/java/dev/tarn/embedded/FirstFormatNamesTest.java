@@ -1,5 +1,6 @@
 package dev.tarn.embedded;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.api.CatalogInfo;
@@ -74,6 +75,8 @@ class FirstFormatNamesTest {
       assertThat(lake.store.get(azure.id()).orElseThrow().body().secrets())
           .isEqualTo(Map.of("token", "hush-token", "adls.sas-token.acct", "hush-second"));
     }
+    Tarn.open(folder).close();
+    assertThat(Files.readString(folder.resolve("tarn.db"), ISO_8859_1)).doesNotContain("hush");
   }
 
   private static List<String> catalogs(Tarn tarn) {

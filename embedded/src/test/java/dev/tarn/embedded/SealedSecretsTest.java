@@ -19,12 +19,15 @@ import dev.tarn.api.storage.S3Keys;
 import dev.tarn.api.storage.S3Request;
 import dev.tarn.core.Caller;
 import dev.tarn.core.Session;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
@@ -121,6 +124,50 @@ class SealedSecretsTest {
     Files.move(kept, data.resolve("secret.key"), StandardCopyOption.REPLACE_EXISTING);
     try (Tarn tarn = Tarn.open(data)) {
       assertThat(signature(tarn)).contains("Credential=hush-id/");
+    }
+  }
+
+  @Test
+  void afterARotationOnlyTheNewKeyIsNeededAndAnOlderBackupStillOpens() throws IOException {
+    Path link = data.resolve("secret.key");
+    Path keys = Files.move(link, folder.resolve("kept"));
+    Files.createSymbolicLink(link, keys);
+    ByteArrayOutputStream backup = new ByteArrayOutputStream();
+    try (Tarn tarn = Tarn.open(data)) {
+      tarn.backup(backup);
+      tarn.catalogs().drop(CATALOG, DropMode.FORCE);
+
+      assertThat(tarn.secretKeys().rotate().finished()).isTrue();
+      assertThat(signature(tarn)).contains("Credential=hush-id/");
+    }
+    Path restored = folder.resolve("restored");
+    DataFolder.restore(
+        restored, FolderOptions.NONE, new ByteArrayInputStream(backup.toByteArray()));
+    Files.copy(keys, restored.resolve("secret.key"), StandardCopyOption.REPLACE_EXISTING);
+    List<String> lines = Files.readAllLines(keys);
+
+    assertThat(lines).hasSize(2);
+    assertThat(unreadableWith(lines.subList(1, 2))).hasSize(2);
+    assertThat(unreadableWith(lines.subList(0, 1))).isEmpty();
+    try (Tarn tarn = Tarn.open(restored)) {
+      assertThat(signature(tarn)).contains("Credential=hush-id/");
+    }
+  }
+
+  @Test
+  void aRotationThatWasCutShortIsFinishedAtTheNextStart() throws IOException {
+    String next = Base64.getEncoder().encodeToString(new byte[32]);
+    Files.writeString(data.resolve("secret.key"), next + "\n" + read("secret.key"));
+
+    Tarn.open(data).close();
+
+    assertThat(unreadableWith(List.of(next))).isEmpty();
+  }
+
+  private List<String> unreadableWith(List<String> keys) throws IOException {
+    Files.write(data.resolve("secret.key"), keys);
+    try (Tarn tarn = Tarn.open(data)) {
+      return tarn.secretKeys().finish().unreadable();
     }
   }
 

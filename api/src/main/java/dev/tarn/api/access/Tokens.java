@@ -7,13 +7,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Personal tokens. Users manage their own, and administrators anyone's. */
 public interface Tokens {
-  /** Makes a token. Only its hash is kept, so the secret can never be shown again. */
+  /**
+   * Makes a token. Only its hash is kept, so the secret can never be shown again. Unless the
+   * caller's own is a personal one of more than a day, the new one ends no later than that, and
+   * with it.
+   */
   Issued create(Request request);
 
   /** The tokens that the caller may revoke, oldest first. */
   List<TokenInfo> list();
 
-  /** Ends a token at once, with all that were derived from it. */
+  /** Ends a token at once, with all that end with it. */
   void revoke(UUID id);
 
   /**

@@ -36,7 +36,8 @@ public final class TokenCommands {
               paramLabel = "N",
               defaultValue = "90",
               converter = Values.Count.class,
-              description = "How long it lasts. Default: 90. More takes an administrator.")
+              description =
+                  "How long it lasts. Default: 90. More takes an administrator. One made with a short-lived token ends with that.")
           long days,
       @Option(names = "--comment", paramLabel = "TEXT", description = "What it is for.")
           @Nullable String comment,

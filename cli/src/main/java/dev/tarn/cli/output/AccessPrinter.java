@@ -6,6 +6,7 @@ import dev.tarn.api.ObjectRef;
 import dev.tarn.api.access.Grant;
 import dev.tarn.api.access.PrincipalDefinition;
 import dev.tarn.api.access.PrincipalInfo;
+import dev.tarn.api.access.SecretKeys;
 import dev.tarn.api.access.TokenInfo;
 import dev.tarn.api.access.Tokens;
 import dev.tarn.api.rows.Row;
@@ -126,6 +127,21 @@ public final class AccessPrinter {
             Column.of("created", Type.TIMESTAMP),
             Column.of("expires", Type.TIMESTAMP),
             Column.of("comment", Type.STRING)));
+  }
+
+  public void printRotation(SecretKeys.Rotation rotation) {
+    String outcome =
+        rotation.finished()
+            ? "The secrets are encrypted with the key %s. Keep a copy of secret.key, which new backups need."
+            : "Added the key %s to this node's secret.key. Copy that file to every other node, and then run 'secret_key finish'.";
+    String unreadable =
+        rotation.unreadable().isEmpty()
+            ? ""
+            : " No key opens a secret of the %s. Set it again."
+                .formatted(String.join(", the ", rotation.unreadable()));
+    ObjectNode json = Json.object().put("key", rotation.key()).put("finished", rotation.finished());
+    json.set("unreadable", Json.strings(rotation.unreadable()));
+    objects.printOutcome(outcome.formatted(rotation.key()) + unreadable, json);
   }
 
   public void printRevoked(UUID token) {

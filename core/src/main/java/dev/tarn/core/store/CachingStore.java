@@ -161,6 +161,11 @@ public final class CachingStore implements Store {
   }
 
   @Override
+  public Optional<Sealing> sealing() {
+    return store.sealing();
+  }
+
+  @Override
   public Peers peers() {
     return store.peers();
   }

@@ -2,6 +2,7 @@ package dev.tarn.core.store;
 
 import java.io.OutputStream;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -11,22 +12,32 @@ import java.util.function.UnaryOperator;
 public final class SealingStore extends MappedReader implements Store {
   private final Store store;
   private final Vault vault;
+  private final Sealing sealing;
 
   public SealingStore(Store store, Vault vault) {
     super(store, vault::open);
     this.vault = vault;
     this.store = store;
+    this.sealing = new Sealing(store, vault);
   }
 
   @Override
   public <T> T write(Function<Transaction, T> work) {
     return store.write(
-        transaction -> work.apply(new MappedTransaction(transaction, vault::open, vault::seal)));
+        transaction ->
+            work.apply(
+                new MappedTransaction(
+                    transaction, vault::open, entry -> sealing.seal(transaction, entry))));
   }
 
   @Override
   public ChangeLog log() {
     return store.log();
+  }
+
+  @Override
+  public Optional<Sealing> sealing() {
+    return Optional.of(sealing);
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.tarn.api.error.OutcomeUnknownException;
 import dev.tarn.api.error.StorageException;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -24,6 +25,11 @@ public interface Store extends StoreReader, AutoCloseable {
   ChangeLog log();
 
   Peers peers();
+
+  /** How its secrets are encrypted, if they are. */
+  default Optional<Sealing> sealing() {
+    return Optional.empty();
+  }
 
   /**
    * The ids of objects in any state that have, for each of some {@link Words#term}s, one that

@@ -3,16 +3,21 @@ package dev.tarn.core.store.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tarn.api.Audit;
+import dev.tarn.api.CatalogType;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.UnavailableException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.core.storage.Location;
+import dev.tarn.core.store.Body;
 import dev.tarn.core.store.CachingStore;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.Evidence;
+import dev.tarn.core.store.SealingStore;
 import dev.tarn.core.store.Store;
 import dev.tarn.core.store.StoreContract;
+import dev.tarn.core.store.Vault;
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -24,7 +29,9 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.UUID;
@@ -35,6 +42,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import javax.crypto.SecretKey;
+import javax.crypto.spec.SecretKeySpec;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -197,6 +206,118 @@ class PostgresStoreTest extends StoreContract {
         .hasMessageContaining("\"absent\" does not exist")
         .message()
         .doesNotContain("hush");
+  }
+
+  @Test
+  void nodesChangeToANewKeyTogetherOnceEachHasIt() {
+    Keys firsts = new Keys(new ArrayList<>());
+    firsts.add();
+    Keys seconds = new Keys(new ArrayList<>(firsts.read()));
+    try (Store first = new SealingStore(node(database), new Vault(firsts));
+        Store second = new SealingStore(node(database), new Vault(seconds))) {
+      UUID metalake = insert(first, Entry.ROOT, new Body.Metalake(null, Map.of(), true));
+      UUID before = insert(first, metalake, withSecret());
+
+      first.sealing().orElseThrow().addKey();
+      UUID meanwhile = insert(first, metalake, withSecret());
+      assertThat(second.get(meanwhile).orElseThrow().body()).isEqualTo(withSecret());
+
+      seconds.all().add(0, firsts.all().get(0));
+      assertThat(first.sealing().orElseThrow().sealWithNewestKey()).isEmpty();
+      UUID after = insert(second, metalake, withSecret());
+
+      try (Store third =
+          new SealingStore(node(database), new Vault(new Keys(firsts.all().subList(0, 1))))) {
+        for (Store node : List.of(second, third)) {
+          assertThat(List.of(before, meanwhile, after))
+              .allMatch(id -> node.get(id).orElseThrow().body().equals(withSecret()));
+        }
+      }
+    }
+  }
+
+  @Test
+  void aStoreOfTheFirstFormatIsMigrated() {
+    String old = newDatabase();
+    UUID user;
+    UUID catalog;
+    try (Store store = node(old)) {
+      UUID metalake = insert(store, Entry.ROOT, new Body.Metalake(null, Map.of(), true));
+      user =
+          insert(
+              store,
+              metalake,
+              new Body.Principal(ObjectKind.USER, null, Map.of(), true, List.of()));
+      catalog =
+          insert(
+              store,
+              metalake,
+              new Body.Catalog(
+                  CatalogType.RELATIONAL,
+                  "tarn",
+                  null,
+                  withSecret().secrets(),
+                  Map.of(),
+                  null,
+                  true));
+    }
+    run(
+        old,
+        """
+        ALTER TABLE objects DROP COLUMN creator; CREATE INDEX objects_by_kind ON objects (parent);
+        UPDATE objects SET name = created_by WHERE kind = 'USER'; UPDATE head SET format = 1
+        """);
+
+    try (Store store = node(old)) {
+      assertThat(store.get(catalog).orElseThrow().creator()).isEqualTo(user);
+      assertThat(store.get(catalog).orElseThrow().body()).isEqualTo(withSecret());
+    }
+  }
+
+  /** One node's keys. */
+  private record Keys(List<SecretKey> all) implements Vault.Keyring {
+    @Override
+    public List<SecretKey> read() {
+      return List.copyOf(all);
+    }
+
+    @Override
+    public void add() {
+      byte[] key = new byte[32];
+      key[0] = (byte) all.size();
+      all.add(0, new SecretKeySpec(key, "AES"));
+    }
+  }
+
+  private static Body withSecret() {
+    return new Body.Catalog(
+        CatalogType.RELATIONAL,
+        "tarn",
+        null,
+        Map.of(),
+        Map.of("adls.sas-token.acct", "hush"),
+        null,
+        true);
+  }
+
+  private static UUID insert(Store store, UUID parent, Body body) {
+    UUID id = UUID.randomUUID();
+    Audit audit = new Audit("etl", Instant.EPOCH, "etl", Instant.EPOCH);
+    return store.write(
+        transaction -> {
+          transaction.insert(
+              new Entry(
+                  id,
+                  parent,
+                  id.toString(),
+                  1,
+                  Entry.State.LIVE,
+                  Instant.EPOCH,
+                  audit,
+                  null,
+                  body));
+          return id;
+        });
   }
 
   private static Store node(String database) {

@@ -52,6 +52,9 @@ final class AccessRoutes {
         "/grants",
         call -> call.tarn().access().change(grants(call, "revoke"), grants(call, "grant")));
 
+    routes.post("/secret-key/rotate", call -> ModelJson.write(call.tarn().secretKeys().rotate()));
+    routes.post("/secret-key/finish", call -> ModelJson.write(call.tarn().secretKeys().finish()));
+
     routes.get("/tokens", call -> Requests.json(call.tarn().tokens().list()));
     routes.post(
         "/tokens",

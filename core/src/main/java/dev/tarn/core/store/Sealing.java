@@ -1,0 +1,88 @@
+package dev.tarn.core.store;
+
+import dev.tarn.api.ObjectKind;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+import javax.crypto.SecretKey;
+
+/**
+ * Decides which of a vault's keys a store's secrets are encrypted with, and moves them to a new
+ * one.
+ *
+ * <p>The key in use is the one that the stored secrets are under, and need not be the newest. So a
+ * cluster's nodes can be given a key one by one, and all change to it in one transaction.
+ */
+public final class Sealing {
+  /** The kinds that have {@link Body#secrets}. They lie directly under a metalake. */
+  private static final Set<ObjectKind> HOLDERS = Set.of(ObjectKind.CATALOG, ObjectKind.CREDENTIAL);
+
+  private final Store store;
+  private final Vault vault;
+
+  /** The store is the one beneath, which has the secrets as they are stored. */
+  Sealing(Store store, Vault vault) {
+    this.store = store;
+    this.vault = vault;
+  }
+
+  public void addKey() {
+    vault.addKey();
+  }
+
+  /** A fingerprint of the newest key. */
+  public String newestKey() {
+    return Vault.fingerprint(vault.reload());
+  }
+
+  /** Moves every secret to the newest key, and returns the objects with one that no key opens. */
+  public List<Entry> sealWithNewestKey() {
+    SecretKey key = vault.reload();
+    return store.write(transaction -> reseal(transaction, key));
+  }
+
+  /**
+   * Encrypts what a migration left in the clear. Without peers it also finishes a rotation that a
+   * crash cut short, and brings the secrets of an older backup under the newest key.
+   */
+  public void settle() {
+    boolean alone = !store.peers().exist();
+    List<Entry> holders = holders(store);
+    // A key that does not open what is there may yet be replaced by the right one.
+    if ((holders.stream().anyMatch(Vault::hasClearSecret) && holders.stream().allMatch(vault::opens))
+        || (alone && holders.stream().anyMatch(vault::isUnderEarlierKey))) {
+      store.write(
+          transaction ->
+              reseal(transaction, alone ? vault.newest() : vault.inUse(holders(transaction))));
+    }
+  }
+
+  /** An object as it is to be stored. */
+  Entry seal(StoreReader transaction, Entry entry) {
+    return entry.body().secrets().isEmpty()
+        ? entry
+        : vault.seal(entry, vault.inUse(holders(transaction)));
+  }
+
+  private List<Entry> reseal(Transaction transaction, SecretKey key) {
+    List<Entry> holders = holders(transaction);
+    holders.forEach(stored -> transaction.update(stored, vault.seal(vault.open(stored), key)));
+    return holders.stream().filter(stored -> !vault.opens(stored)).toList();
+  }
+
+  /** The objects with secrets, the dropped ones too. */
+  private static List<Entry> holders(StoreReader store) {
+    return children(store, Entry.ROOT, Set.of(ObjectKind.METALAKE))
+        .flatMap(metalake -> children(store, metalake.id(), HOLDERS))
+        .filter(entry -> !entry.body().secrets().isEmpty())
+        .toList();
+  }
+
+  private static Stream<Entry> children(StoreReader store, UUID parent, Set<ObjectKind> kinds) {
+    return store
+        .children(parent, kinds, EnumSet.allOf(Entry.State.class), Integer.MAX_VALUE)
+        .stream();
+  }
+}
