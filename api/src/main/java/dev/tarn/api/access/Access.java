@@ -35,7 +35,7 @@ public interface Access {
 
   /**
    * The user or the group that owns an object. Until it is given away that is its creator; null if
-   * that is nobody in its metalake.
+   * that user was deleted, or nobody was signed in.
    */
   @Nullable ObjectRef owner(ObjectRef object);
 
