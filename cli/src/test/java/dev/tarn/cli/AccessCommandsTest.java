@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.tarn.server.Settings;
 import dev.tarn.server.TarnServer;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -147,7 +148,7 @@ class AccessCommandsTest {
     admin.run("user get bob").failed("does not exist");
 
     admin.ok("user disable " + ANA);
-    ana.run("catalog get main").failed("not a user");
+    ana.run("catalog get main").failed("disabled");
     admin.ok("user enable " + ANA);
     ana.ok("catalog get main");
   }
@@ -191,6 +192,16 @@ class AccessCommandsTest {
     admin.run("token create --days 0").misused("--days");
     admin.run("token revoke x").misused("token list");
     new Shell(folder).run("token create").misused("--user");
+  }
+
+  @Test
+  void anAdministratorRotatesTheKeyOfARunningServer() throws IOException {
+    ana.run("secret_key rotate").failed("administrator");
+    JsonNode rotation = admin.json("secret_key rotate");
+
+    assertThat(rotation.get("finished").asBoolean()).isTrue();
+    assertThat(Files.readAllLines(folder.resolve("served/secret.key"))).hasSize(2);
+    assertThat(admin.ok("secret_key finish")).contains(rotation.get("key").asText());
   }
 
   private Shell signedIn(String token) {

@@ -142,7 +142,7 @@ class SealedSecretsTest {
     }
     Path restored = folder.resolve("restored");
     DataFolder.restore(
-        restored, FolderOptions.NONE, new ByteArrayInputStream(backup.toByteArray()));
+        restored, FolderOptions.NONE, new ByteArrayInputStream(backup.toByteArray()), false);
     Files.copy(keys, restored.resolve("secret.key"), StandardCopyOption.REPLACE_EXISTING);
     List<String> lines = Files.readAllLines(keys);
 

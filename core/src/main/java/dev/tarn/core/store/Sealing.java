@@ -51,7 +51,8 @@ public final class Sealing {
     boolean alone = !store.peers().exist();
     List<Entry> holders = holders(store);
     // A key that does not open what is there may yet be replaced by the right one.
-    if ((holders.stream().anyMatch(Vault::hasClearSecret) && holders.stream().allMatch(vault::opens))
+    if ((holders.stream().anyMatch(Vault::hasClearSecret)
+            && holders.stream().allMatch(vault::opens))
         || (alone && holders.stream().anyMatch(vault::isUnderEarlierKey))) {
       store.write(
           transaction ->

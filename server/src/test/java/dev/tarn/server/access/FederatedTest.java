@@ -213,6 +213,29 @@ class FederatedTest extends Guarded {
     assertThat(ana.call(loads + "DB/tables/open").status()).isEqualTo(403);
   }
 
+  @Test
+  void aGrantThatHasNoIdIsBoundAtItsFirstUse() throws IOException {
+    Map<String, String> properties =
+        Map.of(
+            "catalog-backend",
+            "jdbc",
+            "uri",
+            "jdbc:sqlite:" + folder.resolve("backend.db"),
+            "warehouse",
+            folder.resolve("warehouse").toString());
+    registerTwice("lakehouse-iceberg", properties);
+    ObjectRef table = create(admin, "t");
+    Path away = Files.move(folder.resolve("warehouse/db/t"), folder.resolve("away"));
+    change(Grant.allow(table, ANA, Privilege.SELECT_TABLE));
+    Files.move(away, folder.resolve("warehouse/db/t"));
+
+    assertThat(ana.tarn().tables().load(table.name()).name()).isEqualTo(table.name());
+    admin.tarn().tables().drop(BEHIND.child("t"));
+    admin.tarn().tables().create(BEHIND.child("t"), ANY);
+
+    assertForbidden(() -> ana.tarn().tables().load(table.name()));
+  }
+
   private static ObjectRef create(TestServer by, String name) {
     return new ObjectRef(
         ObjectKind.TABLE, by.tarn().tables().create(DATABASE.child(name), ANY).name());
@@ -226,19 +249,22 @@ class FederatedTest extends Guarded {
     return by.tarn().tables().names(DATABASE, new PageRequest(null, 10)).items();
   }
 
-  /** Registers the source twice, so that changes under {@link #BEHIND} are made behind its back. */
   private Tables registerPaimon() {
-    Map<String, String> properties =
+    return registerTwice(
+        "lakehouse-paimon",
         Map.of(
-            "catalog-backend", "filesystem", "warehouse", folder.resolve("warehouse").toString());
-    register("lakehouse-paimon", properties);
+            "catalog-backend", "filesystem", "warehouse", folder.resolve("warehouse").toString()));
+  }
+
+  /** Changes under {@link #BEHIND} are then made at the source, behind the first catalog's back. */
+  private Tables registerTwice(String provider, Map<String, String> properties) {
+    register(provider, properties);
     admin
         .tarn()
         .catalogs()
         .create(
             BEHIND.parent(),
-            new CatalogDefinition(
-                CatalogType.RELATIONAL, "lakehouse-paimon", null, properties, null));
+            new CatalogDefinition(CatalogType.RELATIONAL, provider, null, properties, null));
     admin.tarn().schemas().create(DATABASE, SchemaDefinition.empty());
     return admin.tarn().tables();
   }

@@ -15,6 +15,7 @@ import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.NotAuthorizedException;
 import org.apache.iceberg.rest.RESTCatalog;
+import org.apache.iceberg.rest.auth.OAuth2Properties;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -31,6 +32,9 @@ class SignInIT {
         catalog.createTable(
             name, new Schema(Types.NestedField.required(1, "id", Types.LongType.get())));
         assertThat(catalog.listTables(Namespace.of("default"))).containsExactly(name);
+        assertThat(catalog.properties())
+            .as("so that it renews its token by the credential")
+            .containsEntry(OAuth2Properties.TOKEN_EXCHANGE_ENABLED, "false");
       }
 
       assertThat(
