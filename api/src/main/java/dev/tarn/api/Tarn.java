@@ -20,6 +20,7 @@ import dev.tarn.api.function.Functions;
 import dev.tarn.api.handle.Catalog;
 import dev.tarn.api.handle.Metalake;
 import dev.tarn.api.model.Models;
+import dev.tarn.api.rows.PendingTable;
 import dev.tarn.api.rows.TableRows;
 import dev.tarn.api.spi.Commits;
 import dev.tarn.api.spi.FileAccess;
@@ -27,10 +28,12 @@ import dev.tarn.api.spi.FolderOpener;
 import dev.tarn.api.spi.Plugins;
 import dev.tarn.api.spi.RemoteConnector;
 import dev.tarn.api.spi.RowAccess;
+import dev.tarn.api.spi.Staging;
 import dev.tarn.api.storage.ExternalLocations;
 import dev.tarn.api.storage.Leases;
 import dev.tarn.api.storage.StorageCredentials;
 import dev.tarn.api.table.Partitions;
+import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.table.Tables;
 import dev.tarn.api.tag.Tags;
@@ -159,6 +162,18 @@ public interface Tarn extends AutoCloseable {
 
   /** For {@link #rows}; applications have no use for it. */
   Commits commits();
+
+  /** For {@link #beginTable}; applications have no use for it. */
+  Staging staging();
+
+  /**
+   * Begins a Delta, Iceberg or Paimon table that is to be created together with its rows. The
+   * definition means what it does to {@link Tables#create}. Needs {@code tarn-formats} on the class
+   * path.
+   */
+  default PendingTable beginTable(Name name, TableDefinition definition) {
+    return Plugins.load(RowAccess.class, "tarn-formats").begin(this, name, definition);
+  }
 
   /**
    * Gives access to a table's rows, which this process reads and writes itself. Needs {@code

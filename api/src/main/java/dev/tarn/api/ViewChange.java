@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.view.Query;
 import dev.tarn.api.view.Representation;
+import dev.tarn.api.view.ViewInfo;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +38,28 @@ public sealed interface ViewChange
       @Nullable String comment) {
     return new ReplaceView(
         Query.of(columns, representations, defaultCatalog, defaultSchema), comment);
+  }
+
+  /**
+   * The changes that give a view another query. Where only its SQL differs they name just those
+   * dialects, and so undo nothing that someone else changes meanwhile.
+   */
+  static List<ViewChange> towards(ViewInfo view, Query wanted) {
+    List<ViewChange> changes = new ArrayList<>();
+    Query query = view.query();
+    for (Representation sql : wanted.representations()) {
+      if (!query.representations().contains(sql)) {
+        changes.add(new SetRepresentation(sql));
+        query = query.with(sql);
+      }
+    }
+    for (Representation sql : view.query().representations()) {
+      if (wanted.in(sql.dialect()).isEmpty()) {
+        changes.add(new RemoveRepresentation(sql.dialect()));
+        query = query.without(sql.dialect());
+      }
+    }
+    return query.equals(wanted) ? changes : List.of(new ReplaceView(wanted, view.comment()));
   }
 
   /** Makes {@code query} the view's next version, and sets its comment. Properties stay. */

@@ -12,8 +12,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -73,6 +75,35 @@ class InterruptedLoadTest {
         .pipe(printed.toString(UTF_8), "table write main.default.b")
         .failed(killed ? "The row ends before" : "incomplete");
     assertThat(shell.rows("main.default.b")).isEmpty();
+  }
+
+  @Test
+  void aCreateThatIsKilledLeavesNoTableAndTheNextTryClearsItsFiles() throws Exception {
+    Shell shell = new Shell(folder);
+    Files.writeString(folder.resolve("rows.csv"), "id\n" + "1\n".repeat(3_000_000));
+    Path table = Files.createDirectory(folder.resolve("t"));
+
+    Process load = start("table create main.default.t --storage_location t --from rows.csv");
+    try {
+      while (load.isAlive() && dataFilesIn(table).isEmpty()) {
+        load.waitFor(10, TimeUnit.MILLISECONDS);
+      }
+    } finally {
+      load.destroyForcibly().waitFor();
+    }
+
+    shell.run("table get main.default.t").failed("main.default.t");
+    shell
+        .pipe("other\nx\n", "table create main.default.t --storage_location t --from -")
+        .succeeded();
+    assertThat(shell.rows("main.default.t")).containsExactly("{\"other\":\"x\"}");
+    assertThat(dataFilesIn(table)).hasSize(1);
+  }
+
+  private static List<Path> dataFilesIn(Path table) throws IOException {
+    try (Stream<Path> files = Files.list(table)) {
+      return files.filter(file -> file.toString().endsWith(".parquet")).toList();
+    }
   }
 
   private static void saveABillionRows(Path file) throws IOException {

@@ -3,8 +3,14 @@ package dev.tarn.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tarn.api.Name;
+import dev.tarn.api.Tarn;
+import dev.tarn.api.ViewChange;
+import dev.tarn.api.view.Representation;
+import dev.tarn.api.view.ViewInfo;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -87,5 +93,23 @@ class ViewCommandsTest {
   void aViewThatIsTakenForATableIsCalledAView() {
     shell.ok("view create main.default.one --columns 'id INT' --sql 'SELECT 1'");
     shell.run("table read main.default.one").failed("main.default.one is a view, not a table.");
+  }
+
+  @Test
+  void twoChangesOfDifferentDialectsBothStay() {
+    Name name = Name.parse("default.main.default.v");
+    try (Tarn tarn = Tarn.open(folder.resolve("data"))) {
+      ViewInfo seen = tarn.views().load(name);
+      for (String dialect : List.of("spark", "trino")) {
+        tarn.views()
+            .alter(
+                name,
+                ViewChange.towards(
+                    seen, seen.query().with(new Representation(dialect, "SELECT 3"))));
+      }
+    }
+
+    assertThat(shell.ok("view get main.default.v"))
+        .contains("-- spark\nSELECT 3", "-- trino\nSELECT 3");
   }
 }

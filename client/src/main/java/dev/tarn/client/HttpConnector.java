@@ -23,11 +23,13 @@ import dev.tarn.api.model.Models;
 import dev.tarn.api.spi.Commits;
 import dev.tarn.api.spi.Document;
 import dev.tarn.api.spi.RemoteConnector;
+import dev.tarn.api.spi.Staging;
 import dev.tarn.api.storage.ExternalLocations;
 import dev.tarn.api.storage.Leases;
 import dev.tarn.api.storage.StorageCredentials;
 import dev.tarn.api.table.PartitionInfo;
 import dev.tarn.api.table.Partitions;
+import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.table.Tables;
 import dev.tarn.api.tag.Tags;
 import dev.tarn.api.topic.Topics;
@@ -183,6 +185,11 @@ public final class HttpConnector implements RemoteConnector {
     @Override
     public Takeover takeOver() {
       return ModelJson.read(transport.post("takeover", Json.object()), Takeover.class);
+    }
+
+    @Override
+    public Staging staging() {
+      return new RemoteStaging(new Resource<>(transport, "staged-tables", TableInfo.class));
     }
 
     @Override

@@ -101,9 +101,7 @@ final class DataFolders {
     return folder;
   }
 
-  /**
-   * An Iceberg table is staged without a record, under an id that only its client has been told.
-   */
+  /** A plot that the caller has staged, or that nothing is on record for. */
   private boolean isCallersPlot(UUID id, Location folder) {
     StoreReader store = router.workspace().store();
     return store.get(id).isEmpty()

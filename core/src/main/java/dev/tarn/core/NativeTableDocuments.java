@@ -78,6 +78,10 @@ final class NativeTableDocuments implements TableDocuments {
     // The client is about to write files there, and would learn only at its commit that it may not.
     Plan plan = creating(schema, name, format.create(request, plot));
     Claims.requireFree(workspace.store(), workspace.caller(), plan.id(), plan.body());
+    if (plan.id().equals(plot.id())) {
+      // So the files go, if the client never commits.
+      new StagedTables(workspace).add(name, format.name(), plot, plan.body().claims());
+    }
     return format.stage(request, plot);
   }
 
@@ -148,17 +152,19 @@ final class NativeTableDocuments implements TableDocuments {
         folders, table, name, format.commit(table.body(Body.Table.class).state(), request.text()));
   }
 
-  /** Where staging leaves no record, a staged table is known by coming back with its plot. */
+  /** Unless its format says so, a table is known to be managed by coming with a plot. */
   private Plan creating(Node schema, Name name, Draft draft) {
     if (format instanceof StagingFormat staging) {
       Optional<UUID> id = staging.stagedId(draft.state());
       return Plan.creating(folders, id.orElseGet(UUID::randomUUID), id.isPresent(), name, draft);
     }
-    Optional<UUID> plot =
-        folders
-            .plotAt(schema, Plan.locationOf(draft))
-            .filter(id -> workspace.store().get(id).isEmpty());
-    return Plan.creating(folders, plot.orElseGet(UUID::randomUUID), plot.isPresent(), name, draft);
+    Optional<UUID> plot = folders.plotAt(schema, Plan.locationOf(draft));
+    if (plot.flatMap(new StagedTables(workspace)::node).isPresent()) {
+      return Plan.creating(folders, plot.orElseThrow(), true, name, draft).redeeming();
+    }
+    Optional<UUID> unused = plot.filter(id -> workspace.store().get(id).isEmpty());
+    return Plan.creating(
+        folders, unused.orElseGet(UUID::randomUUID), unused.isPresent(), name, draft);
   }
 
   private Node find(Name name) {

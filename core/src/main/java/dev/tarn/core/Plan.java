@@ -16,8 +16,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param before null for a new table
  * @param name the name that it is to have
+ * @param redeemsStaging whether this creates a table whose staging must be on record
  */
-record Plan(UUID id, @Nullable Node before, Name name, Draft draft, Body.Table body) {
+record Plan(
+    UUID id,
+    @Nullable Node before,
+    Name name,
+    Draft draft,
+    Body.Table body,
+    boolean redeemsStaging) {
   Plan {
     Columns.check(body.state().definition());
   }
@@ -29,26 +36,32 @@ record Plan(UUID id, @Nullable Node before, Name name, Draft draft, Body.Table b
         null,
         name,
         draft,
-        new Body.Table(draft.state(), managed, folders.claims(locationOf(draft)), null));
+        new Body.Table(draft.state(), managed, folders.claims(locationOf(draft)), null),
+        draft.wasStaged());
   }
 
   /** A change. A table that leaves its folder is no longer managed, and still has files there. */
   static Plan changing(Folders folders, Node before, Name name, Draft draft) {
     Body.Table body = before.body(Body.Table.class);
     if (locationOf(draft).equals(body.location())) {
-      return new Plan(before.id(), before, name, draft, body.withState(draft.state()));
+      return new Plan(before.id(), before, name, draft, body.withState(draft.state()), false);
     }
     List<String> claims =
         Stream.concat(body.claims().stream(), folders.claims(locationOf(draft)).stream())
             .distinct()
             .toList();
     return new Plan(
-        before.id(), before, name, draft, new Body.Table(draft.state(), false, claims, null));
+        before.id(),
+        before,
+        name,
+        draft,
+        new Body.Table(draft.state(), false, claims, null),
+        false);
   }
 
-  /** Whether this creates a table whose staging must be on record. */
-  boolean redeemsStaging() {
-    return before == null && draft.wasStaged();
+  /** The same new table, in place of the one that is staged under its id. */
+  Plan redeeming() {
+    return new Plan(id, before, name, draft, body, true);
   }
 
   static Location locationOf(Draft draft) {

@@ -108,6 +108,9 @@ final class Purge {
         .edit(edit -> entries.stream().map(entry -> remains(edit, entry)).toList())
         .forEach(remains -> delete(remains, report));
     entries.forEach(estate::deleteMirror);
+    entries.forEach(
+        entry ->
+            new StagedFiles(storage, estate.formats()).deleteIfUnused(workspace.store(), entry));
     workspace.edit(edit -> entries.stream().map(edit::erase).toList());
     return true;
   }

@@ -32,7 +32,11 @@ record Relocator(Estate estate, Home here, StoreOrigin origin, boolean shared) {
             .distinct()
             .toList();
     if (body instanceof Body.Table table) {
-      return table(table, claims, relocation);
+      // What a load has staged in a folder of the user's is for the original to delete.
+      return table(
+          origin.isCopy() ? table.withState(StagedFiles.marked(table.state(), null)) : table,
+          claims,
+          relocation);
     }
     if (body instanceof Body.Intent intent) {
       return RelocatedBody.of(

@@ -19,6 +19,7 @@ import dev.tarn.api.function.Functions;
 import dev.tarn.api.model.Models;
 import dev.tarn.api.spi.Commits;
 import dev.tarn.api.spi.Document;
+import dev.tarn.api.spi.Staging;
 import dev.tarn.api.storage.ExternalLocations;
 import dev.tarn.api.storage.StorageCredentials;
 import dev.tarn.api.table.Partitions;
@@ -29,6 +30,7 @@ import dev.tarn.api.view.Views;
 import dev.tarn.core.provider.TableDocuments;
 import dev.tarn.core.provider.ViewDocuments;
 import dev.tarn.core.source.ProviderInfo;
+import dev.tarn.core.storage.Location;
 import java.io.OutputStream;
 import java.util.List;
 
@@ -157,6 +159,16 @@ public final class Session implements Tarn {
 
   public ViewDocuments viewDocuments(String format) {
     return new ViewDocumentRules(router, format);
+  }
+
+  @Override
+  public Staging staging() {
+    return new StagingRules(router);
+  }
+
+  /** Where managed tables go if nothing above them names a storage root. */
+  public Location warehouse() {
+    return router.estate().folders().warehouse();
   }
 
   public StagedTables stagedTables() {

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /**
  * Tables that have an id and a folder but do not exist yet. They hold no name, so any number may be
@@ -31,13 +32,16 @@ public final class StagedTables {
 
   /** A table that the caller has staged, and not yet created. */
   public Optional<TableInfo> find(UUID id) {
+    return node(id).map(NativeTables::describe);
+  }
+
+  Optional<Node> node(UUID id) {
     return workspace
         .store()
         .get(id)
         .map(workspace.tree()::nodeOf)
         .filter(StagedTables::isWaiting)
-        .map(staged -> requireOwn(workspace.tree(), staged))
-        .map(NativeTables::describe);
+        .map(staged -> requireOwn(workspace.tree(), staged));
   }
 
   void add(Name name, String format, Plot plot, List<String> claims) {
@@ -52,13 +56,15 @@ public final class StagedTables {
   void redeem(Edit edit, Plan plan) {
     Location location = plan.body().location();
     Node staged =
-        edit.store().overlapping(Location.parse(plan.body().claims().get(0))).stream()
+        Stream.concat(
+                edit.store().get(plan.id()).stream(),
+                edit.store().overlapping(Location.parse(plan.body().claims().get(0))).stream())
             .map(edit.tree()::nodeOf)
             .filter(
                 node ->
                     node.isPresent()
                         && node.entry().body() instanceof Body.Table table
-                        && table.managed()
+                        && table.managed() == plan.body().managed()
                         && table.location().equals(location))
             .findFirst()
             .orElseThrow(

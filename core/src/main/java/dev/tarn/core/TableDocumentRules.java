@@ -148,7 +148,10 @@ record TableDocumentRules(Router router, String format) implements TableDocument
                     .estate()
                     .folders()
                     .plotAt(schema, folder)
-                    .filter(id -> router.workspace().store().get(id).isEmpty())
+                    .filter(
+                        id ->
+                            router.workspace().store().get(id).isEmpty()
+                                || new StagedTables(router.workspace()).find(id).isPresent())
                     .isPresent())
         .limit(1)
         .toList();

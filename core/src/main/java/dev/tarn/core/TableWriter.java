@@ -48,6 +48,13 @@ record TableWriter(Workspace workspace, Estate estate) {
             });
   }
 
+  /** Refuses a plan as {@link #write} would before it writes any file. */
+  void check(Plan plan) {
+    estate.places().apply(workspace).require(plan);
+    estate.ownership().requireHeld(plan.body());
+    checkAhead(plan);
+  }
+
   private List<Node> commit(List<Plan> plans) {
     if (plans.stream().anyMatch(plan -> plan.draft().commitsItself())) {
       if (plans.size() > 1) {

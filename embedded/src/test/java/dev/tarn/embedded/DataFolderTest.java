@@ -4,13 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.api.DropMode;
+import dev.tarn.api.Name;
 import dev.tarn.api.Page;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.error.FolderInUseException;
 import dev.tarn.api.error.StorageException;
+import dev.tarn.api.table.TableDefinition;
+import dev.tarn.core.Session;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -54,6 +59,23 @@ class DataFolderTest {
     Files.delete(store);
     try (Tarn tarn = Tarn.open(folder)) {
       assertThat(tarn.metalakes().load("default").inUse()).isTrue();
+    }
+  }
+
+  @Test
+  void aFolderWithStagedTablesCanBeBackedUpAndMoved(@TempDir Path parent) throws IOException {
+    Name table = TestLakehouse.SCHEMA.child("t");
+    try (Session tarn = (Session) Tarn.open(parent.resolve("old"))) {
+      tarn.tableDocuments("iceberg")
+          .stage(table, "{\"schema\":{\"type\":\"struct\",\"fields\":[]}}");
+      for (String format : List.of("delta", "iceberg", "paimon")) {
+        tarn.beginTable(table, TableDefinition.of(format, TestLakehouse.COLUMNS));
+      }
+      tarn.backupWithFiles(OutputStream.nullOutputStream());
+    }
+
+    try (Tarn tarn = Tarn.open(Files.move(parent.resolve("old"), parent.resolve("new")))) {
+      assertThat(tarn.catalog("main").listTables("default")).isEmpty();
     }
   }
 }

@@ -22,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
+import org.apache.iceberg.TableMetadataParser;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -57,6 +58,24 @@ class StagedTablesTest {
       assertThatThrownBy(() -> create(lake.tarn, SCHEMA.child("late"), abandoned))
           .isInstanceOf(NotFoundException.class)
           .hasMessageContaining("Stage");
+    }
+  }
+
+  @Test
+  void theFilesOfAnIcebergCreateThatIsNeverCommittedGoToo() throws IOException {
+    try (TestLakehouse lake = new TestLakehouse(folder, 0)) {
+      String metadata =
+          lake.tarn
+              .tableDocuments("iceberg")
+              .stage(TABLE, "{\"schema\":{\"type\":\"struct\",\"fields\":[]}}")
+              .text();
+      Path plot = Location.parse(TableMetadataParser.fromJson(metadata).location()).toPath();
+      Files.writeString(Files.createDirectories(plot).resolve("rows.parquet"), "An engine's");
+    }
+    try (TestLakehouse lake = new TestLakehouse(folder, 8)) {
+      lake.lakehouse.tidy(() -> false);
+
+      assertThat(folder.resolve("warehouse")).isEmptyDirectory();
     }
   }
 

@@ -1,12 +1,20 @@
 package dev.tarn.formats;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.api.CatalogInfo;
+import dev.tarn.api.Name;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.api.rows.PendingTable;
 import dev.tarn.api.rows.TableRows;
+import dev.tarn.api.spi.Commits;
 import dev.tarn.api.spi.Glimpse;
 import dev.tarn.api.spi.RowAccess;
+import dev.tarn.api.spi.Staging;
 import dev.tarn.api.storage.AccessMode;
 import dev.tarn.api.storage.DataRef;
+import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.core.storage.Location;
 import dev.tarn.formats.delta.DeltaFormat;
@@ -26,10 +34,30 @@ public final class FormatRowAccess implements RowAccess {
 
   @Override
   public TableRows open(Tarn tarn, TableInfo table) {
+    return open(tarn, tarn.commits(), table, new DataRef.OfTable(table.name()));
+  }
+
+  @Override
+  public PendingTable begin(Tarn tarn, Name name, TableDefinition definition) {
+    CatalogInfo catalog = tarn.catalogs().load(name.prefix(2));
+    if (catalog.federated()) {
+      if (!catalog.provider().startsWith("lakehouse-")) {
+        throw new UnsupportedException(
+            "The rows of %s would be in a %s catalog, and Tarn writes those of Delta, Iceberg and Paimon tables only; use an engine such as Spark."
+                .formatted(name.display(), catalog.provider()));
+      }
+      return new FederatedPendingTable(tarn, name, definition);
+    }
+    Staging.Staged staged = tarn.staging().stage(name, definition);
+    DataRef data = new DataRef.OfNewTable(name, requireNonNull(staged.table().location()));
+    return new StagedTable(
+        tarn.staging(), staged, commits -> open(tarn, commits, staged.table(), data));
+  }
+
+  private static TableRows open(Tarn tarn, Commits commits, TableInfo table, DataRef data) {
     Location folder = table.location() == null ? null : Location.parse(table.location());
-    DataRef data = new DataRef.OfTable(table.name());
     if (folder == null || !folder.isS3()) {
-      TableRows rows = open(tarn, table, Places.LOCAL);
+      TableRows rows = open(commits, table, Places.LOCAL);
       return new LeasedRows(
           mode -> {
             if (mode == AccessMode.READ_WRITE) {
@@ -39,7 +67,7 @@ public final class FormatRowAccess implements RowAccess {
             return rows;
           });
     }
-    return new LeasedRows(mode -> open(tarn, table, LeasedPlaces.of(tarn, data, folder, mode)));
+    return new LeasedRows(mode -> open(commits, table, LeasedPlaces.of(tarn, data, folder, mode)));
   }
 
   @Override
@@ -48,15 +76,15 @@ public final class FormatRowAccess implements RowAccess {
     Location folder = Location.parse(tarn.leases().lease(data, AccessMode.READ).url());
     Places places =
         new BoundedPlaces(LeasedPlaces.of(tarn, data, folder, AccessMode.READ), folder, bounds);
-    return new TableGlimpse(open(tarn, table, places));
+    return new TableGlimpse(open(tarn.commits(), table, places));
   }
 
-  private static TableRows open(Tarn tarn, TableInfo table, Places places) {
+  private static TableRows open(Commits commits, TableInfo table, Places places) {
     if (table.format().equals(DeltaFormat.NAME)) {
-      return DeltaRows.open(table, places).through(tarn.commits());
+      return DeltaRows.open(table, places).through(commits);
     }
     if (table.format().equals(IcebergFormat.NAME)) {
-      return IcebergRows.open(tarn.commits(), table, places);
+      return IcebergRows.open(commits, table, places);
     }
     if (table.format().equals(PaimonFormat.NAME)) {
       return PaimonRows.open(table, places);

@@ -4,6 +4,7 @@ import dev.tarn.api.Move;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.TableChange;
+import dev.tarn.api.rows.PendingTable;
 import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.rows.Selection;
 import dev.tarn.api.rows.TableRows;
@@ -75,7 +76,7 @@ public final class TableCommands {
             created = tarn.tables().create(fullName, definition);
           } else {
             try (Source source = Source.open(from, dialect, console)) {
-              TableLoader.Loaded loaded =
+              PendingTable.Created loaded =
                   new TableLoader(tarn, console).create(fullName, definition, source);
               console.remark(ObjectPrinter.sentence(fullName, loaded.appended()));
               created = loaded.table();

@@ -86,7 +86,11 @@ public final class ViewCommands {
                     ? query.whole()
                     : query.appliedTo(
                         current.query(), Objects.requireNonNullElse(dropped, List.of()));
-            changes.add(0, new ViewChange.ReplaceView(next, current.comment()));
+            changes.addAll(
+                0,
+                replace
+                    ? List.of(new ViewChange.ReplaceView(next, current.comment()))
+                    : ViewChange.towards(current, next));
           }
           ViewInfo altered = tarn.views().alter(view, changes);
           query

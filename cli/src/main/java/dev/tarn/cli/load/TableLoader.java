@@ -3,8 +3,9 @@ package dev.tarn.cli.load;
 import dev.tarn.api.Name;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.error.InvalidArgumentException;
-import dev.tarn.api.error.OutcomeUnknownException;
-import dev.tarn.api.error.TarnException;
+import dev.tarn.api.rows.PendingTable;
+import dev.tarn.api.rows.PendingTable.Created;
+import dev.tarn.api.rows.Row;
 import dev.tarn.api.rows.TableRows;
 import dev.tarn.api.rows.TableRows.Appended;
 import dev.tarn.api.table.TableDefinition;
@@ -16,16 +17,15 @@ import dev.tarn.toolkit.columns.FittedColumns;
 import dev.tarn.toolkit.input.Source;
 import dev.tarn.toolkit.load.Inference;
 import dev.tarn.toolkit.load.SourceRows;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Puts rows into tables, all of them or none. */
 public final class TableLoader {
   private final Tarn tarn;
   private final Console console;
-
-  /** A new table and its first rows. */
-  public record Loaded(TableInfo table, Appended appended) {}
 
   public TableLoader(Tarn tarn, Console console) {
     this.tarn = tarn;
@@ -45,36 +45,43 @@ public final class TableLoader {
   }
 
   public Appended write(TableInfo table, Source source, Mode mode) {
+    TableRows target = tarn.rows(table);
     try (Interruption interruption = new Interruption(console)) {
-      return write(table, source, mode, interruption);
+      return load(
+          source,
+          table.columns(),
+          interruption,
+          switch (mode) {
+            case APPEND -> target::append;
+            case OVERWRITE -> target::overwrite;
+          });
     }
   }
 
-  private Appended write(TableInfo table, Source source, Mode mode, Interruption interruption) {
-    TableRows target = tarn.rows(table);
+  private <T> T load(
+      Source source,
+      List<Column> columns,
+      Interruption interruption,
+      Function<Iterator<Row>, T> commit) {
     try (Progress progress = Progress.of("Loading", console);
-        SourceRows rows = new SourceRows(source, table.columns(), progress)) {
-      Appended appended =
-          switch (mode) {
-            case APPEND -> target.append(interruption.guard(rows));
-            case OVERWRITE -> target.overwrite(interruption.guard(rows));
-          };
+        SourceRows rows = new SourceRows(source, columns, progress)) {
+      T committed = commit.apply(interruption.guard(rows));
       rows.remarks().forEach(console::remark);
-      return appended;
+      return committed;
     }
   }
 
   /**
-   * Creates a table and fills it. The whole input is checked first, so bad input creates nothing.
+   * Creates a table with its rows. The whole input is checked first, so bad input writes nothing.
    * If the definition has no columns, they are those of the table at its location, or else are
    * inferred.
    */
-  public Loaded create(Name name, TableDefinition definition, Source source) {
+  public Created create(Name name, TableDefinition definition, Source source) {
     if (!definition.columns().isEmpty()) {
       check(source, definition.columns());
-      return fill(tarn.tables().create(name, definition), source);
+      return fill(tarn.beginTable(name, definition), source);
     }
-    Optional<TableInfo> adopted = adopt(name, definition);
+    Optional<PendingTable> adopted = adopt(name, definition);
     if (adopted.isPresent()) {
       return fill(adopted.get(), source);
     }
@@ -86,8 +93,7 @@ public final class TableLoader {
     if (!fitted.remarks().isEmpty()) {
       check(source, fitted.columns());
     }
-    Loaded loaded =
-        fill(tarn.tables().create(name, definition.withColumns(fitted.columns())), source);
+    Created loaded = fill(tarn.beginTable(name, definition.withColumns(fitted.columns())), source);
     inference.remarks().forEach(console::remark);
     fitted.remarks().forEach(console::remark);
     return loaded;
@@ -101,46 +107,22 @@ public final class TableLoader {
   }
 
   /** Takes on the table that is at the definition's location, if there is one. */
-  private Optional<TableInfo> adopt(Name name, TableDefinition definition) {
+  private Optional<PendingTable> adopt(Name name, TableDefinition definition) {
     if (definition.location() == null) {
       return Optional.empty();
     }
     try {
-      return Optional.of(tarn.tables().create(name, definition));
+      return Optional.of(tarn.beginTable(name, definition));
     } catch (InvalidArgumentException e) {
       // Most likely it wants columns. Any other complaint comes again when it has them.
       return Optional.empty();
     }
   }
 
-  private Loaded fill(TableInfo table, Source source) {
-    try (Interruption interruption = new Interruption(console)) {
-      try {
-        return new Loaded(table, write(table, source, Mode.APPEND, interruption));
-      } catch (OutcomeUnknownException e) {
-        // The rows may be in the table.
-        throw e;
-      } catch (RuntimeException | VirtualMachineError e) {
-        takeBack(table);
-        throw e;
-      }
-    }
-  }
-
-  private void takeBack(TableInfo table) {
-    try {
-      if (table.managed()) {
-        tarn.tables().purge(table.name());
-      } else {
-        tarn.tables().drop(table.name());
-        console.remark(
-            "The table is not in the catalog, but its files stay at %s."
-                .formatted(table.location()));
-      }
-    } catch (TarnException e) {
-      console.remark(
-          "%s was created without the rows, and could not be deleted again: %s"
-              .formatted(table.name().display(), e.getMessage()));
+  private Created fill(PendingTable table, Source source) {
+    try (Interruption interruption = new Interruption(console);
+        table) {
+      return load(source, table.columns(), interruption, table::create);
     }
   }
 }

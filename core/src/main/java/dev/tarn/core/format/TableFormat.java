@@ -67,6 +67,11 @@ public interface TableFormat {
     return false;
   }
 
+  /** Whether Tarn's own writer of rows gives its data files such a name. */
+  default boolean isOwnDataFile(String name) {
+    return false;
+  }
+
   /** The places that properties send a table's files to, or take them from, as they are written. */
   default List<String> locationsIn(Map<String, String> properties) {
     return List.of();

@@ -87,6 +87,11 @@ public final class DeltaFormat implements StagingFormat {
   }
 
   @Override
+  public boolean isOwnDataFile(String name) {
+    return DataFiles.isOwnName(name);
+  }
+
+  @Override
   public Draft alter(TableState current, Alteration alteration, Location location) {
     String attempt = "alter the Delta table at " + location;
     return Failures.explain(

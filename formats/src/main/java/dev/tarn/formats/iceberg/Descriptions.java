@@ -40,6 +40,11 @@ final class Descriptions {
         Map.of(FILE, file));
   }
 
+  /** A table that is only staged may have none. */
+  static boolean hasFile(TableState state) {
+    return state.marks().containsKey(FILE);
+  }
+
   static String fileOf(TableState state) {
     return requireNonNull(state.marks().get(FILE));
   }

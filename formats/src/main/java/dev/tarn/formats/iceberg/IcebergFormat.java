@@ -95,6 +95,11 @@ public final class IcebergFormat implements DocumentFormat {
   }
 
   @Override
+  public boolean isOwnDataFile(String name) {
+    return name.matches("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}-\\d{5,}\\.parquet");
+  }
+
+  @Override
   public Draft alter(TableState current, Alteration alteration, Location location) {
     return change(current, base -> Alter.apply(base, alteration));
   }
@@ -151,17 +156,21 @@ public final class IcebergFormat implements DocumentFormat {
 
   @Override
   public Draft relocate(TableState state, Relocation relocation) {
-    return new MovedTable(files, state, relocation);
+    return Descriptions.hasFile(state)
+        ? new MovedTable(files, state, relocation)
+        : DocumentFormat.super.relocate(state, relocation);
   }
 
   @Override
   public TableState forBackup(TableState state) {
-    return new CarriedMetadata(files).carrying(state);
+    return Descriptions.hasFile(state) ? new CarriedMetadata(files).carrying(state) : state;
   }
 
   @Override
   public Restored afterRestore(TableState state, Location location, boolean held) {
-    return new CarriedMetadata(files).restore(state, held);
+    return Descriptions.hasFile(state)
+        ? new CarriedMetadata(files).restore(state, held)
+        : DocumentFormat.super.afterRestore(state, location, held);
   }
 
   @Override

@@ -87,6 +87,12 @@ public final class PaimonFormat implements DocumentFormat {
   }
 
   @Override
+  public boolean isOwnDataFile(String name) {
+    return name.matches(
+        "(data|changelog|index)-\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}-\\d+(\\..+)?");
+  }
+
+  @Override
   public Draft alter(TableState current, Alteration alteration, Location location) {
     return PaimonFailures.explained(
         () ->

@@ -127,7 +127,9 @@ class StockClientIT {
 
       assertThat(catalog.listNamespaces(outer)).containsExactly(Namespace.of("a b", "c.d"));
       assertThat(catalog.listNamespaces(Namespace.of("a b", "c.d"))).containsExactly(inner);
-      assertThat(catalog.loadNamespaceMetadata(inner)).isEqualTo(Map.of("level", "3"));
+      assertThat(catalog.loadNamespaceMetadata(inner))
+          .containsOnlyKeys("level", "location")
+          .containsEntry("level", "3");
       assertThat(catalog.listTables(outer)).isEmpty();
       assertThat(catalog.listTables(inner)).containsExactly(TableIdentifier.of(inner, "t"));
       assertThatThrownBy(() -> catalog.dropNamespace(outer))

@@ -70,7 +70,16 @@ final class NamespaceRoutes {
   }
 
   /**
-   * Trino creates tables only in a namespace that has a location, so the nearest root stands in.
+   * What stands in for the location of a namespace that has no root. A table that asks for a folder
+   * in it gets a managed one.
+   */
+  static String unplaced(Call call) {
+    return call.tarn().warehouse().resolve("managed").toLiteral();
+  }
+
+  /**
+   * Trino stages a new table only in a namespace that has a location. In any other it creates the
+   * table at once, and then fails for finding a file in its folder.
    */
   private static JsonNode located(Call call, SchemaInfo schema) {
     JsonNode json = json(schema);
@@ -93,7 +102,8 @@ final class NamespaceRoutes {
       SchemaInfo parent = call.tarn().schemas().load(above);
       root = root(parent.storageRoot(), parent.properties());
     }
-    return root.or(() -> root(catalog.storageRoot(), catalog.properties()));
+    return root.or(() -> root(catalog.storageRoot(), catalog.properties()))
+        .or(() -> Optional.of(unplaced(call)));
   }
 
   private static Optional<String> root(

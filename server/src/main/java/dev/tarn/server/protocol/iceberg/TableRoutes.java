@@ -2,6 +2,7 @@ package dev.tarn.server.protocol.iceberg;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.api.Move;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
@@ -56,6 +57,10 @@ final class TableRoutes {
 
   private static Document create(Call call, Fields body) {
     Name name = IcebergNames.namespace(call).child(body.text("name"));
+    if (body.has("location")
+        && body.text("location").startsWith(NamespaceRoutes.unplaced(call) + "/")) {
+      ((ObjectNode) body.node()).remove("location");
+    }
     return body.flag("stage-create", false)
         ? documents(call).stage(name, body.node().toString())
         : documents(call)

@@ -31,6 +31,7 @@ import dev.tarn.json.Ids;
 import dev.tarn.json.ModelJson;
 import dev.tarn.server.http.Call;
 import dev.tarn.server.http.Routes;
+import java.util.UUID;
 import java.util.function.Function;
 
 /** What schemas hold, and tags. */
@@ -39,6 +40,7 @@ final class MemberRoutes {
 
   static void add(Routes routes) {
     addTables(routes);
+    addStaging(routes);
     addPartitions(routes);
     addModels(routes);
     addTags(routes);
@@ -104,6 +106,28 @@ final class MemberRoutes {
         "/table-documents/:name/commit",
         call ->
             ModelJson.write(call.tarn().commits().commit(name(call), call.body().text("request"))));
+  }
+
+  private static void addStaging(Routes routes) {
+    String one = "/staged-tables/:name";
+    Function<Call, UUID> id = call -> Ids.parse(call.body().text("id"));
+    routes.post(
+        one + "/stage",
+        call ->
+            ModelJson.write(
+                call.tarn().staging().stage(name(call), body(call, TableDefinition.class))));
+    act(routes, one + "/check", call -> call.tarn().staging().check(name(call), id.apply(call)));
+    routes.post(
+        one + "/publish",
+        call ->
+            json(
+                call.tarn()
+                    .staging()
+                    .publish(name(call), id.apply(call), call.body().optionalText("request"))));
+    act(
+        routes,
+        one + "/discard",
+        call -> call.tarn().staging().discard(name(call), id.apply(call)));
   }
 
   /** Partitions are added to a table's name. One that exists has that name and one more part. */

@@ -10,7 +10,6 @@ import dev.tarn.api.Tarn;
 import dev.tarn.api.ViewChange;
 import dev.tarn.api.error.NotFoundException;
 import dev.tarn.api.error.UnsupportedException;
-import dev.tarn.api.view.Query;
 import dev.tarn.api.view.ViewInfo;
 import dev.tarn.core.source.ProviderInfo;
 import dev.tarn.server.http.Reply;
@@ -111,10 +110,7 @@ final class EditForm {
   private static ObjectInfo alter(Tarn tarn, ObjectInfo info, Form form, List<Change> changes) {
     if (info instanceof ViewInfo view) {
       List<ViewChange> all = new ArrayList<>(changes);
-      Query query = ViewForm.edited(form, view.query());
-      if (!query.equals(view.query())) {
-        all.add(0, new ViewChange.ReplaceView(query, view.comment()));
-      }
+      all.addAll(0, ViewChange.towards(view, ViewForm.edited(form, view.query())));
       return all.isEmpty() ? info : tarn.views().alter(info.name(), all);
     }
     if (changes.isEmpty()) {

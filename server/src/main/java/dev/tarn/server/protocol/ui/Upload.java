@@ -7,12 +7,11 @@ import dev.tarn.api.ObjectKind;
 import dev.tarn.api.ObjectRef;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.error.InvalidArgumentException;
-import dev.tarn.api.error.OutcomeUnknownException;
 import dev.tarn.api.error.StorageException;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.api.rows.PendingTable;
 import dev.tarn.api.table.TableDefinition;
-import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.core.Session;
 import dev.tarn.server.http.Reply;
@@ -189,15 +188,9 @@ final class Upload {
       throw new UnsupportedException(
           "A file can be uploaded only into one of Tarn's own catalogs.");
     }
-    TableInfo table = tarn.tables().create(name, definition);
-    try (SourceRows rows = new SourceRows(source, table.columns(), RowCounter.NONE)) {
-      tarn.rows(table).append(rows);
-    } catch (OutcomeUnknownException e) {
-      // The rows may be in the table.
-      throw e;
-    } catch (RuntimeException e) {
-      tarn.tables().purge(name);
-      throw e;
+    try (PendingTable table = tarn.beginTable(name, definition);
+        SourceRows rows = new SourceRows(source, table.columns(), RowCounter.NONE)) {
+      table.create(rows);
     }
   }
 }

@@ -70,8 +70,9 @@ class IcebergTablesTest extends Served {
                 .ok("POST " + ROOT + "/namespaces/s/properties", "{'removals':['comment','b']}")
                 .json())
         .hasToString("{\"updated\":[],\"removed\":[\"comment\"],\"missing\":[\"b\"]}");
-    assertThat(server.ok("GET " + ROOT + "/namespaces/s").json().get("properties"))
-        .hasToString("{\"a\":\"1\"}");
+    assertThat(server.ok("GET " + ROOT + "/namespaces/s").json().get("properties").fieldNames())
+        .toIterable()
+        .containsExactly("a", "location");
   }
 
   @Test

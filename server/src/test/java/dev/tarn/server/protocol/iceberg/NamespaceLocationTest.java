@@ -25,8 +25,8 @@ class NamespaceLocationTest {
           .isEqualTo(root);
       assertThat(server.ok("GET " + namespaces + "/own%1Finner").text("/properties/location"))
           .isEqualTo(root + "/own");
-      assertThat(server.ok("GET /iceberg/v1/main/namespaces/default").json().path("properties"))
-          .isEmpty();
+      assertThat(server.ok("GET /iceberg/v1/main/namespaces/default").text("/properties/location"))
+          .endsWith("/warehouse/managed");
     }
   }
 }
