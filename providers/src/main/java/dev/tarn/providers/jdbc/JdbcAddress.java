@@ -31,6 +31,7 @@ public record JdbcAddress(
               + "(?:,"
               + HOST
               + "){0,15})(?:/([^/?#;&]*))?(?:\\?(.*))?");
+  private static final Pattern CONNECT_TIMEOUT = Pattern.compile("(?:^|&)connectTimeout=(\\d+)");
   private static final Pattern FILE = Pattern.compile("jdbc:sqlite:(/[^?#]+)(?:\\?(.*))?");
 
   /** Reads the URL in the property {@code name}, which must be one of some vendor's. */
@@ -74,7 +75,7 @@ public record JdbcAddress(
         vendor,
         url.replaceFirst("^jdbc:mysql:", "jdbc:mariadb:"),
         database,
-        settings(vendor, properties));
+        settings(vendor, query, properties));
   }
 
   /** A database that lives as long as a connection to it is open. */
@@ -89,7 +90,7 @@ public record JdbcAddress(
   }
 
   /** What the URL says of any of these wins. */
-  private static Map<String, String> settings(Vendor vendor, CatalogProperties properties) {
+  private static Map<String, String> settings(Vendor vendor, String query, CatalogProperties properties) {
     Map<String, String> settings =
         new HashMap<>(
             switch (vendor) {
@@ -121,6 +122,12 @@ public record JdbcAddress(
       settings.put(
           "password",
           properties.all().getOrDefault("jdbc-password", settings.getOrDefault("password", "")));
+    }
+    if (vendor == Vendor.POSTGRESQL) {
+      // This driver's connectTimeout ends with the TCP handshake, which a frozen server completes.
+      Matcher given = CONNECT_TIMEOUT.matcher(query);
+      settings.putIfAbsent(
+          "loginTimeout", given.find() ? given.group(1) : settings.get("connectTimeout"));
     }
     return settings;
   }

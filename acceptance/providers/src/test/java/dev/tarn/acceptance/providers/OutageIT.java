@@ -3,6 +3,7 @@ package dev.tarn.acceptance.providers;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.acceptance.Outcome;
+import dev.tarn.acceptance.Relay;
 import dev.tarn.acceptance.Server;
 import dev.tarn.acceptance.Shell;
 import dev.tarn.api.CatalogDefinition;
@@ -116,6 +117,26 @@ class OutageIT {
     tarn.catalogs().drop(working, DropMode.FORCE);
   }
 
+  /** Without a limit on its login, a call outlasts the minute that this client waits. */
+  @Test
+  void aFrozenDatabaseIsA502UntilItThaws() throws Exception {
+    try (Relay postgres = new Relay(Estate.POSTGRES.port);
+        Relay mysql = new Relay(Estate.MYSQL.port)) {
+      List<String> paths =
+          List.of(
+              schemasBehind(postgres, Definitions.postgresql(), "jdbc-url"),
+              schemasBehind(postgres, Definitions.lakehouse("iceberg", "jdbc"), "uri"),
+              schemasBehind(postgres, Definitions.lakehouse("paimon", "jdbc"), "uri"),
+              schemasBehind(mysql, Definitions.mysql(), "jdbc-url"));
+
+      List.of(postgres, mysql).forEach(Relay::freeze);
+      assertThat(statusesOf(paths)).containsOnly(502);
+
+      List.of(postgres, mysql).forEach(Relay::thaw);
+      assertThat(statusesOf(paths)).containsOnly(200);
+    }
+  }
+
   @Test
   void registeringDoesNotConnectButTestingAndTheCommandLineDo() {
     String url =
@@ -151,6 +172,25 @@ class OutageIT {
                 Estate.SERVER.get("/api/2.1/unity-catalog/catalogs").body()))
         .allSatisfy(
             said -> assertThat(said).doesNotContain("in-the-url", "in-a-property", "in-a-bypass"));
+  }
+
+  /** Registers a catalog that reaches its database through a relay, and gives its list's path. */
+  private static String schemasBehind(Relay relay, CatalogDefinition direct, String property) {
+    String name = Estate.fresh("relayed");
+    String url = direct.properties().get(property).replaceFirst("//[^/]+", "//" + relay.address());
+    Estate.TARN.catalogs().create(catalog(name), Definitions.with(direct, property, url));
+    return "/api/metalakes/default/catalogs/" + name + "/schemas";
+  }
+
+  private static List<Integer> statusesOf(List<String> paths) {
+    List<CompletableFuture<Server.Answer>> calls =
+        paths.stream()
+            .map(
+                path ->
+                    CompletableFuture.supplyAsync(
+                        () -> Estate.SERVER.get(path), task -> new Thread(task).start()))
+            .toList();
+    return calls.stream().map(call -> call.join().status()).toList();
   }
 
   private static Name catalog(String name) {
