@@ -85,7 +85,7 @@ public final class Lakehouse {
               Arrival.settle(lakehouse.workspace, lakehouse.estate, parts.home());
               return lakehouse;
             });
-    lakehouse.recovery.run();
+    lakehouse.recovery.runAtStart();
     return lakehouse;
   }
 
@@ -152,7 +152,7 @@ public final class Lakehouse {
    */
   public void tidy(BooleanSupplier stop) {
     peers().await();
-    recovery.run();
+    recovery.run(stop);
     signIns().forgetExpired();
     purge.run(stop);
   }

@@ -1,15 +1,25 @@
 package dev.tarn.core;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.partitioningBy;
+
 import dev.tarn.api.error.TarnException;
 import dev.tarn.core.format.TableState;
+import dev.tarn.core.storage.Location;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.Slot;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -20,6 +30,8 @@ final class Recovery {
   /** How long another node gets to finish after a restart of the database has taken its locks. */
   private static final Duration GRACE = Duration.ofSeconds(5);
 
+  private static final Duration PATIENCE = Duration.ofSeconds(5);
+
   private final Workspace workspace;
   private final Estate estate;
 
@@ -28,12 +40,49 @@ final class Recovery {
     this.estate = estate;
   }
 
-  void run() {
+  /** An object store that hangs must not keep local catalogs from opening, so it is left behind. */
+  void runAtStart() {
+    Map<Boolean, List<Entry>> byIsLocal = due().collect(partitioningBy(this::isLocal));
+    settleAll(requireNonNull(byIsLocal.get(true)), () -> false);
+    List<Entry> remote = requireNonNull(byIsLocal.get(false));
+    if (!remote.isEmpty()) {
+      CompletableFuture.runAsync(
+              () -> settleAll(remote, () -> false),
+              task -> {
+                Thread thread = new Thread(task, "tarn-recovery");
+                thread.setDaemon(true);
+                thread.start();
+              })
+          .completeOnTimeout(null, PATIENCE.toSeconds(), TimeUnit.SECONDS)
+          .join();
+    }
+  }
+
+  void run(BooleanSupplier stop) {
+    settleAll(due().sorted(Comparator.comparing(entry -> !isLocal(entry))).toList(), stop);
+  }
+
+  private Stream<Entry> due() {
     Instant settled =
         workspace.store().peers().exist() ? workspace.clock().instant().minus(GRACE) : Instant.MAX;
-    for (Entry entry : workspace.store().inState(Entry.State.RESERVED)) {
-      if (entry.since().isAfter(settled)) {
-        continue;
+    return workspace.store().inState(Entry.State.RESERVED).stream()
+        .filter(entry -> !entry.since().isAfter(settled));
+  }
+
+  private boolean isLocal(Entry reserved) {
+    Optional<Entry> table =
+        reserved.body() instanceof Body.Intent intent
+            ? workspace.store().get(intent.table())
+            : Optional.of(reserved);
+    return table.stream()
+        .flatMap(entry -> entry.body().claims().stream())
+        .allMatch(claim -> Location.parse(claim).isLocal());
+  }
+
+  private void settleAll(List<Entry> entries, BooleanSupplier stop) {
+    for (Entry entry : entries) {
+      if (stop.getAsBoolean()) {
+        return;
       }
       try {
         // A writer that is still at work holds these.

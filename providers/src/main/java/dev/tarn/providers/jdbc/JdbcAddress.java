@@ -90,7 +90,8 @@ public record JdbcAddress(
   }
 
   /** What the URL says of any of these wins. */
-  private static Map<String, String> settings(Vendor vendor, String query, CatalogProperties properties) {
+  private static Map<String, String> settings(
+      Vendor vendor, String query, CatalogProperties properties) {
     Map<String, String> settings =
         new HashMap<>(
             switch (vendor) {

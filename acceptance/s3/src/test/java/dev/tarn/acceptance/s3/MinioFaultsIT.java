@@ -10,6 +10,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.acceptance.FaultyProxy;
 import dev.tarn.acceptance.FaultyProxy.Request;
+import dev.tarn.acceptance.Patience;
+import dev.tarn.acceptance.Relay;
+import dev.tarn.acceptance.Server;
+import dev.tarn.acceptance.Shell;
 import dev.tarn.api.CredentialChange;
 import dev.tarn.api.Name;
 import dev.tarn.api.SchemaDefinition;
@@ -23,7 +27,9 @@ import dev.tarn.api.fileset.FileContents;
 import dev.tarn.api.fileset.FilesetDefinition;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.storage.AccessMode;
+import dev.tarn.api.storage.CredentialDefinition;
 import dev.tarn.api.storage.DataRef;
+import dev.tarn.api.storage.LocationDefinition;
 import dev.tarn.api.storage.S3Endpoint;
 import dev.tarn.api.storage.S3Role;
 import dev.tarn.api.table.TableBuilder;
@@ -31,7 +37,9 @@ import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Type;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URI;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
 import java.util.UUID;
@@ -79,6 +87,49 @@ class MinioFaultsIT {
   void stop() throws IOException {
     try (Lake closing = lake) {
       proxy.close();
+    }
+  }
+
+  @Test
+  void aWriteThatWasCutShortOnAStoreThatHangsDoesNotKeepTheServerFromStarting(@TempDir Path folder)
+      throws IOException {
+    Shell shell = new Shell(folder);
+    String tables = "/api/metalakes/default/catalogs/main/schemas/default/tables";
+    try (Relay relay = new Relay(URI.create(proxy.url()).getPort());
+        Server first = shell.serve("exec tarn serve --set warehouse=s3://lake/second");
+        Tarn own = Tarn.connect(first.url())) {
+      S3Endpoint endpoint = new S3Endpoint("http://" + relay.address(), "us-east-1", true);
+      own.credentials()
+          .create(
+              Lake.CREDENTIAL,
+              new CredentialDefinition(null, endpoint, lake.store.keys(), false, null));
+      own.externalLocations()
+          .create(
+              Name.of("default", "lake"),
+              new LocationDefinition("s3://lake", Lake.CREDENTIAL.last(), null));
+      proxy.on(
+          MinioFaultsIT::isCommit,
+          request -> {
+            String landed = proxy.forward(request);
+            relay.freeze();
+            first.kill();
+            return landed;
+          });
+      assertThatThrownBy(
+              () -> own.tables().create(SCHEMA.child("cut"), Lake.columns("delta").build()))
+          .isInstanceOf(OutcomeUnknownException.class);
+      first.kill();
+
+      try (Server second = shell.serve()) {
+        assertThat(second.get(tables).body()).contains("identifiers").doesNotContain("cut");
+        relay.thaw();
+        assertThat(
+                Patience.await(
+                    Duration.ofMillis(100), () -> second.get(tables).body().contains("cut")))
+            .isTrue();
+        // It started before the store's answer was given up on.
+        assertThat(second.stop().err()).doesNotContain("keeps its name for now");
+      }
     }
   }
 
