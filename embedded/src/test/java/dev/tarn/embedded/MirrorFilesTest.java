@@ -2,23 +2,40 @@ package dev.tarn.embedded;
 
 import static dev.tarn.embedded.TestLakehouse.SCHEMA;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.api.Name;
+import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.spi.Document;
+import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
+import dev.tarn.api.type.Type;
 import dev.tarn.formats.delta.DeltaRows;
 import dev.tarn.formats.storage.Places;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.temporal.JulianFields;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.parquet.example.data.Group;
+import org.apache.parquet.example.data.simple.NanoTime;
+import org.apache.parquet.example.data.simple.SimpleGroup;
+import org.apache.parquet.hadoop.ParquetWriter;
+import org.apache.parquet.hadoop.example.ExampleParquetWriter;
+import org.apache.parquet.io.LocalOutputFile;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.MessageTypeParser;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class MirrorFilesTest {
   private static final Name TABLE = SCHEMA.child("t");
@@ -91,6 +108,53 @@ class MirrorFilesTest {
           .toList()
           .forEach(CompletableFuture::join);
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"org.apache.spark.legacyINT96, ''", "org.apache.spark.version, 2.4.8"})
+  void anOldInt96InSparksLegacyCalendarIsRefusedAndAModernOneIsNot(String note, String value)
+      throws IOException {
+    Path files = folder.resolve("external");
+    try (TestLakehouse lake = new TestLakehouse(folder, 0)) {
+      lake.tarn
+          .tables()
+          .create(
+              TABLE,
+              TableDefinition.newBuilder("delta")
+                  .column("at", Type.TIMESTAMP)
+                  .location(files.toString())
+                  .build());
+
+      commitInt96(files, 1, 2000, Map.of(note, value));
+      commitInt96(files, 2, 1500, Map.of("org.apache.spark.version", "4.0.2"));
+      assertThat(load(lake).text()).contains("\"total-records\":\"4\"");
+
+      commitInt96(files, 3, 1500, Map.of(note, value));
+      assertThatThrownBy(() -> load(lake))
+          .isInstanceOf(UnsupportedException.class)
+          .hasMessageContainingAll("3.parquet", "'at'", "legacy calendar");
+    }
+  }
+
+  /** Adds a null, and the start of a year. */
+  private static void commitInt96(Path table, int version, int year, Map<String, String> notes)
+      throws IOException {
+    Path file = table.resolve(version + ".parquet");
+    MessageType schema = MessageTypeParser.parseMessageType("message m { optional int96 at; }");
+    try (ParquetWriter<Group> writer =
+        ExampleParquetWriter.builder(new LocalOutputFile(file))
+            .withType(schema)
+            .withExtraMetaData(notes)
+            .build()) {
+      int day = (int) LocalDate.of(year, 1, 1).getLong(JulianFields.JULIAN_DAY);
+      writer.write(new SimpleGroup(schema));
+      writer.write(new SimpleGroup(schema).append("at", new NanoTime(day, 0)));
+    }
+    Files.writeString(
+        table.resolve("_delta_log/%020d.json".formatted(version)),
+        "{'add':{'path':'%s','partitionValues':{},'size':%s,'modificationTime':1,'dataChange':true}}"
+            .formatted(file.getFileName(), Files.size(file))
+            .replace('\'', '"'));
   }
 
   private Document overwrite(TestLakehouse lake, long id) {

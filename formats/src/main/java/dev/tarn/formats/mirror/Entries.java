@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.core.storage.Location;
 import dev.tarn.formats.parquet.Footers;
+import dev.tarn.formats.parquet.LegacyCalendar;
 import dev.tarn.formats.rows.Failures;
 import dev.tarn.formats.storage.Places;
 import java.io.IOException;
@@ -16,6 +17,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
@@ -43,11 +45,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes a manifest's entries of a source's files. Threads may share it. */
 final class Entries {
-  /** Marks a file whose old dates and times are in the Julian calendar and in local mean time. */
-  private static final String HYBRID_CALENDAR = "org.apache.spark.legacyDateTime";
-
-  private static final LocalDate CALENDARS_AGREE = LocalDate.of(1900, 1, 2);
-
   private final Places places;
   private final Table table;
   private final Shape shape;
@@ -81,9 +78,10 @@ final class Entries {
             null,
             ours(all.lowerBounds()),
             ours(all.upperBounds()));
-    if (footer.getFileMetaData().getKeyValueMetaData().containsKey(HYBRID_CALENDAR)) {
+    if (LegacyCalendar.isUsedBy(footer.getFileMetaData())) {
       metrics.lowerBounds().forEach((id, bound) -> requireModern(file, id, bound));
     }
+    requireModernInt96(file, footer);
     PartitionData partition = new PartitionData(table.spec().partitionType());
     for (int i = 0; i < partition.size(); i++) {
       partition.set(i, internal(file.partition().get(i)));
@@ -155,15 +153,32 @@ final class Entries {
     Type type = table.schema().findType(id);
     boolean old =
         (type instanceof Types.DateType
-                && Conversions.<Integer>fromByteBuffer(type, lowest) < CALENDARS_AGREE.toEpochDay())
+                && Conversions.<Integer>fromByteBuffer(type, lowest)
+                    < LegacyCalendar.ENDS.toEpochDay())
             || (type instanceof Types.TimestampType
                 && Conversions.<Long>fromByteBuffer(type, lowest)
-                    < DateTimeUtil.microsFromTimestamp(CALENDARS_AGREE.atStartOfDay()));
+                    < DateTimeUtil.microsFromTimestamp(LegacyCalendar.ENDS.atStartOfDay()));
     if (old) {
-      throw new UnsupportedException(
-          "its file %s has values before 1900 in '%s' that follow Spark's legacy calendar; %s"
-              .formatted(file.location(), table.schema().findColumnName(id), shape.rewrite()));
+      throw tooOld(file, table.schema().findColumnName(id));
     }
+  }
+
+  private void requireModernInt96(SourceFile file, ParquetMetadata footer) {
+    Path path = places.path(file.location());
+    try {
+      Optional<String> column = LegacyCalendar.oldInt96Column(path, footer.getFileMetaData());
+      if (column.isPresent()) {
+        throw tooOld(file, column.get());
+      }
+    } catch (IOException | RuntimeException e) {
+      throw Failures.unreadable("data file " + file.location(), Files.notExists(path), e);
+    }
+  }
+
+  private UnsupportedException tooOld(SourceFile file, String column) {
+    return new UnsupportedException(
+        "its file %s has values before 1900 in '%s' that follow Spark's legacy calendar; %s"
+            .formatted(file.location(), column, shape.rewrite()));
   }
 
   /** Leaves out the fields that only the file has. */

@@ -301,7 +301,7 @@ final class PrimitiveDecoder extends PrimitiveConverter {
     return Optional.of(decode);
   }
 
-  private static Instant int96(Binary value) {
+  static Instant int96(Binary value) {
     ByteBuffer bytes = value.toByteBuffer().slice().order(ByteOrder.LITTLE_ENDIAN);
     long nanosOfDay = bytes.getLong();
     long epochDay = bytes.getInt() - JULIAN_DAY_OF_EPOCH;
