@@ -151,6 +151,7 @@ final class DataFolders {
                     folder));
       }
       places.requireVacant(metalake, folder);
+      places.requireOutsideSources(metalake, folder);
     }
     return folder;
   }

@@ -8,6 +8,7 @@ import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.storage.Storage;
 import dev.tarn.core.store.Body;
+import dev.tarn.core.store.Entry;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -54,6 +55,7 @@ final class PlaceGuard {
     if (purpose != Privilege.CREATE_MANAGED_STORAGE
         || (object.size() > 2 && router.isFederated(object))) {
       requireVacant(object, canonical);
+      requireOutsideSources(object, canonical);
     }
   }
 
@@ -94,6 +96,39 @@ final class PlaceGuard {
     if (taken) {
       throw new ForbiddenException(
           "%s may not use %s, which overlaps the warehouse or the files of another object. Choose a folder of its own."
+              .formatted(guard.who(), location));
+    }
+  }
+
+  /**
+   * Requires that a canonical location has nothing to do with the warehouse of a federated catalog,
+   * unless the object is in that catalog. No record says where in it the tables lie.
+   */
+  void requireOutsideSources(Name object, Location location) {
+    Tree tree = router.workspace().tree();
+    Sources sources = router.providers().sources();
+    List<String> catalogs =
+        router
+            .workspace()
+            .store()
+            .children(
+                tree.metalake(object.parts().get(0)).id(),
+                Set.of(ObjectKind.CATALOG),
+                Set.of(Entry.State.LIVE),
+                Integer.MAX_VALUE)
+            .stream()
+            .filter(
+                catalog ->
+                    sources
+                        .warehouse((Body.Catalog) catalog.body())
+                        .map(storage::canonical)
+                        .filter(folder -> folder.contains(location) || location.contains(folder))
+                        .isPresent())
+            .map(Entry::name)
+            .toList();
+    if (!catalogs.isEmpty() && !(object.size() > 1 && catalogs.contains(object.parts().get(1)))) {
+      throw new ForbiddenException(
+          "%s may not use %s, which overlaps the warehouse of a federated catalog. Choose a folder of its own, or ask for a privilege on the table."
               .formatted(guard.who(), location));
     }
   }

@@ -8,12 +8,14 @@ import dev.tarn.core.provider.Provider;
 import dev.tarn.core.source.Connector;
 import dev.tarn.core.source.ProviderInfo;
 import dev.tarn.core.source.Source;
+import dev.tarn.core.storage.Location;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Evidence;
 import dev.tarn.core.store.Peers;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -58,6 +60,18 @@ final class Sources {
   /** As {@link Connector#placeProperties}; none for a catalog that is not federated. */
   Set<String> placeProperties(Body.Catalog catalog) {
     return federates(catalog) ? connector(catalog).placeProperties() : Set.of();
+  }
+
+  /** The folder that a federated catalog keeps its tables in, if it names one that Tarn reaches. */
+  Optional<Location> warehouse(Body.Catalog catalog) {
+    try {
+      return Optional.ofNullable(catalog.properties().get("warehouse"))
+          .filter(text -> federates(catalog) && text.strip().matches("(/|file:|s3a?:).*"))
+          .map(text -> Location.parseLiteral(text.strip()));
+    } catch (InvalidArgumentException e) {
+      // A REST backend's warehouse is any name that it knows.
+      return Optional.empty();
+    }
   }
 
   NameLocks locks() {

@@ -2,6 +2,8 @@ package dev.tarn.server.access;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tarn.api.CatalogDefinition;
+import dev.tarn.api.CatalogType;
 import dev.tarn.api.Change;
 import dev.tarn.api.CredentialChange;
 import dev.tarn.api.Name;
@@ -92,6 +94,31 @@ class ExternalLocationsTest extends Guarded {
             "opened")) {
       assertForbidden(() -> leases.lease(path(taken), AccessMode.READ));
     }
+  }
+
+  @Test
+  void aPrivilegeOnALocationDoesNotReachAFederatedCatalogsTables() {
+    admin
+        .tarn()
+        .catalogs()
+        .create(
+            METALAKE.child("far"),
+            new CatalogDefinition(
+                CatalogType.RELATIONAL,
+                "lakehouse-paimon",
+                null,
+                Map.of("catalog-backend", "filesystem", "warehouse", "s3a://lake/open/far/estate"),
+                null));
+    allow(Privilege.READ_FILES);
+    allow(Privilege.CREATE_EXTERNAL_TABLE);
+    Tarn tarn = ana.tarn();
+
+    for (String taken : List.of("open/far", "open/far/estate/db.db/t")) {
+      assertForbidden(() -> tarn.leases().lease(path(taken), AccessMode.READ));
+      assertForbidden(() -> tarn.tables().create(SCHEMA.child("mine"), csv("s3://lake/" + taken)));
+    }
+    assertThat(tarn.leases().lease(path("open/far/estate2"), AccessMode.READ).url())
+        .endsWith("estate2");
   }
 
   @Test
