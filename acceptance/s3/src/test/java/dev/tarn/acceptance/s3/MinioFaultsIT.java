@@ -361,6 +361,9 @@ class MinioFaultsIT {
     TableInfo iceberg = create("iceberg");
     tarn.rows(iceberg).append(rows(0, 2));
     assertThat(lake.ids(iceberg)).containsExactlyInAnyOrder(0, 1);
+    TableInfo staged = StagedDelta.create(lake, "staged_" + manner);
+    tarn.rows(staged).append(List.of(Row.of(7)).iterator());
+    assertThat(lake.ids(staged)).containsExactly(7);
     FileContents files =
         tarn.contents(
             tarn.filesets().create(SCHEMA.child(manner), FilesetDefinition.at(null, null)), null);
