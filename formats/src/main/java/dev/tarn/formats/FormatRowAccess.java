@@ -23,10 +23,13 @@ import dev.tarn.formats.iceberg.IcebergFormat;
 import dev.tarn.formats.iceberg.rows.IcebergRows;
 import dev.tarn.formats.paimon.PaimonFormat;
 import dev.tarn.formats.paimon.PaimonRows;
+import dev.tarn.formats.parquet.ReadingMemory;
 import dev.tarn.formats.plain.ParquetRows;
+import dev.tarn.formats.rows.Failures;
 import dev.tarn.formats.storage.BoundedPlaces;
 import dev.tarn.formats.storage.LeasedPlaces;
 import dev.tarn.formats.storage.Places;
+import java.nio.file.Path;
 
 /** Opens a table's rows with the code for its format. */
 public final class FormatRowAccess implements RowAccess {
@@ -77,6 +80,11 @@ public final class FormatRowAccess implements RowAccess {
     Places places =
         new BoundedPlaces(LeasedPlaces.of(tarn, data, folder, AccessMode.READ), folder, bounds);
     return new TableGlimpse(open(tarn.commits(), table, places));
+  }
+
+  @Override
+  public long memoryToRead(Path parquetFile) {
+    return Failures.explain("read " + parquetFile, () -> ReadingMemory.of(parquetFile));
   }
 
   private static TableRows open(Commits commits, TableInfo table, Places places) {

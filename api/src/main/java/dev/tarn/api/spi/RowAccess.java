@@ -6,6 +6,7 @@ import dev.tarn.api.rows.PendingTable;
 import dev.tarn.api.rows.TableRows;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
+import java.nio.file.Path;
 
 /** Implements {@link Tarn#rows} and {@link Tarn#beginTable}. */
 public interface RowAccess {
@@ -18,4 +19,7 @@ public interface RowAccess {
    * its files.
    */
   Glimpse glimpse(Tarn tarn, TableInfo table, Glimpse.Bounds bounds);
+
+  /** About the bytes of memory that reading a local Parquet file takes, however small it is. */
+  long memoryToRead(Path parquetFile);
 }

@@ -96,8 +96,8 @@ public final class Dialect {
   /** Set for a table's own files, which engines write without a header unless told otherwise. */
   boolean headerOptional;
 
-  /** Keeps a quote that is never closed from taking the rest of a large file into memory. */
-  int longestRowMillions = 32;
+  /** Set in a server, where one file must not take the memory of everything else. */
+  boolean sharesMemory;
 
   @Spec private @Nullable CommandSpec spec;
 
@@ -132,9 +132,8 @@ public final class Dialect {
     return this;
   }
 
-  /** For a reader that shares its memory: rows of text may have so many million characters. */
-  public Dialect withLongestRow(int millions) {
-    longestRowMillions = millions;
+  public Dialect withSharedMemory() {
+    sharesMemory = true;
     return this;
   }
 

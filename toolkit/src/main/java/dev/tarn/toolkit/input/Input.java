@@ -24,6 +24,12 @@ public final class Input {
   private static final int BUFFER_SIZE = 64 * 1024;
   private static final int SAMPLE_SIZE = 256 * 1024;
 
+  /** Keeps a quote that is never closed from taking the rest of a large file into memory. */
+  private static final int ROW_MILLIONS = 32;
+
+  /** A row's characters may come apart into half as many values. */
+  private static final int SHARED_ROW_MILLIONS = 2;
+
   private static final Pattern JSON_START =
       Pattern.compile("\\s*(?://.*\\s+)?(?:\\{\\s*[\"}]|\\[\\s*[{\\]])");
   private static final Pattern CODE_FENCE = Pattern.compile("```[a-z]*\\R");
@@ -155,7 +161,8 @@ public final class Input {
   TextReader text() throws IOException {
     InputStream bytes = bytes();
     try {
-      return new TextReader(bytes, dialect.encoding, dialect.longestRowMillions);
+      return new TextReader(
+          bytes, dialect.encoding, dialect.sharesMemory ? SHARED_ROW_MILLIONS : ROW_MILLIONS);
     } catch (IOException e) {
       bytes.close();
       throw e;

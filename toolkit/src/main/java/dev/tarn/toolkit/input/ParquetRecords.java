@@ -1,11 +1,15 @@
 package dev.tarn.toolkit.input;
 
+import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.rows.ParquetFiles;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.rows.RowReader;
+import dev.tarn.api.spi.Plugins;
+import dev.tarn.api.spi.RowAccess;
 import dev.tarn.api.type.Column;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +26,11 @@ final class ParquetRecords implements Records {
     name = input.name();
     unpacked = input.isGzipped() ? unpack(input) : null;
     try {
-      reader = ParquetFiles.load().read(unpacked == null ? input.file() : unpacked.file());
+      Path file = unpacked == null ? input.file() : unpacked.file();
+      if (input.dialect().sharesMemory) {
+        requireRoomFor(file, name);
+      }
+      reader = ParquetFiles.load().read(file);
     } catch (RuntimeException e) {
       if (unpacked != null) {
         unpacked.close();
@@ -31,6 +39,15 @@ final class ParquetRecords implements Records {
     }
     schema = reader.columns();
     names = schema.stream().map(Column::name).toList();
+  }
+
+  private static void requireRoomFor(Path file, String name) {
+    long needed = Plugins.load(RowAccess.class, "tarn-formats").memoryToRead(file);
+    if (needed > Runtime.getRuntime().maxMemory() / 5) {
+      throw new InvalidArgumentException(
+          "Reading %s takes about %s MiB, which is too much of this server's memory. Load it with 'tarn table create'."
+              .formatted(name, needed >> 20));
+    }
   }
 
   /** Parquet is read from its end, which a gzip stream does not allow. */

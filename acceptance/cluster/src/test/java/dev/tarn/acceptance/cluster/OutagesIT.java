@@ -157,8 +157,33 @@ class OutagesIT {
     }
   }
 
+  @Test
+  void aNodeForgetsWhatAFailoverLostEvenIfNoneOfItsRequestsFailed() throws Exception {
+    node(relay.address()).close();
+    try (EmbeddedPostgres standby = standby();
+        Server node = node(relay.address())) {
+      assertThat(node.post(SCHEMAS, "{\"name\":\"lost\"}").status()).isEqualTo(200);
+      assertThat(node.get(SCHEMAS + "/lost").status()).isEqualTo(200);
+      run(standby, "SELECT pg_promote()");
+      // This commit takes the number that the lost one had.
+      try (Server other = node(address(standby), Files.createDirectory(folder.resolve("other")))) {
+        assertThat(other.post(SCHEMAS, "{\"name\":\"kept\"}").status()).isEqualTo(200);
+      }
+
+      relay.redirect(standby.getPort());
+      primary.close();
+
+      awaitStatus(node, SCHEMAS + "/kept", 200);
+      assertThat(node.get(SCHEMAS + "/lost").status()).isEqualTo(404);
+    }
+  }
+
   private Server node(String hosts) {
-    return new Shell(folder)
+    return node(hosts, folder);
+  }
+
+  private static Server node(String hosts, Path home) {
+    return new Shell(home)
         .export("TARN_STORE", "jdbc:postgresql://" + hosts + "/postgres?user=postgres")
         .serve();
   }

@@ -1,7 +1,5 @@
 package dev.tarn.server.protocol.ui;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.ObjectRef;
@@ -44,11 +42,6 @@ final class Upload {
   /** The most that a gzipped file may unpack to, since every value is read. */
   private static final long UNPACKED_BYTES = 256L << 20;
 
-  private static final long PARQUET_BYTES = 16L << 20;
-
-  /** The characters of a row, which is in memory whole, and may come apart into as many values. */
-  private static final int ROW_MILLIONS = 2;
-
   private Upload() {}
 
   static Reply form(Visit visit) {
@@ -66,7 +59,7 @@ final class Upload {
     Form form = form(schema);
     form.fill(sent.fields());
     try {
-      Dialect dialect = form.parse("options", Dialect::parse).withLongestRow(ROW_MILLIONS);
+      Dialect dialect = form.parse("options", Dialect::parse).withSharedMemory();
       form.parse("file", unused -> check(sent));
       try (Source source =
           Source.of(sent.fileName(), new ByteArrayInputStream(sent.content()), dialect)) {
@@ -124,13 +117,6 @@ final class Upload {
       throw new InvalidArgumentException("Choose a file that is not empty.");
     }
     try (InputStream unpacked = new GZIPInputStream(new ByteArrayInputStream(sent.content()))) {
-      // All of a row group would be in memory at once.
-      if (new String(unpacked.readNBytes(4), ISO_8859_1).equals("PAR1")
-          && unpacked.skip(PARQUET_BYTES) == PARQUET_BYTES) {
-        throw new InvalidArgumentException(
-            "The Parquet file unpacks to over %s MiB. Load it with 'tarn table create'."
-                .formatted(PARQUET_BYTES >> 20));
-      }
       if (unpacked.skip(UNPACKED_BYTES) == UNPACKED_BYTES) {
         throw new InvalidArgumentException(
             "The file unpacks to over %s MiB. Load it with 'tarn table create'."

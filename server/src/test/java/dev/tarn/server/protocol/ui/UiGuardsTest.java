@@ -3,17 +3,25 @@ package dev.tarn.server.protocol.ui;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tarn.api.rows.ParquetFiles;
+import dev.tarn.api.rows.Row;
+import dev.tarn.api.type.Column;
+import dev.tarn.api.type.Type;
 import dev.tarn.server.TestServer;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.zip.GZIPOutputStream;
+import org.apache.parquet.format.Util;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -113,14 +121,36 @@ class UiGuardsTest {
       assertThat(uploadGzipped(server, "a\n" + "x".repeat(3_000_000)))
           .contains("longer than 2 million characters");
       assertThat(uploadGzipped(server, "a,".repeat(20_000) + "a\n")).contains("over 10000 fields");
-      assertThat(uploadGzipped(server, "PAR1" + "\0".repeat(17 << 20)))
-          .contains("unpacks to over 16 MiB");
       assertThat(uploadGzipped(server, "a,b\n" + "1,2\n".repeat(1000)))
           .contains("Inferred columns");
     }
   }
 
+  @Test
+  void aParquetFileIsJudgedByWhatItsPagesUnpackTo() throws IOException {
+    Path file = data.resolve("rows.parquet");
+    ParquetFiles.load()
+        .write(file, List.of(Column.of("a", Type.STRING)), List.of(Row.of("x")).iterator());
+    byte[] honest = Files.readAllBytes(file);
+    // The first page claims the largest size there is, as a page of one repeated letter could.
+    InputStream rest = new ByteArrayInputStream(honest, 4, honest.length - 4);
+    ByteArrayOutputStream swollen = new ByteArrayOutputStream();
+    swollen.write(honest, 0, 4);
+    Util.writePageHeader(
+        Util.readPageHeader(rest).setUncompressed_page_size(Integer.MAX_VALUE), swollen);
+    rest.transferTo(swollen);
+
+    try (TestServer server = new TestServer(data.resolve("data"))) {
+      assertThat(uploadGzipped(server, honest)).contains("Inferred columns");
+      assertThat(uploadGzipped(server, swollen.toByteArray())).contains("too much of this server");
+    }
+  }
+
   private static String uploadGzipped(TestServer server, String content) throws IOException {
+    return uploadGzipped(server, content.getBytes(UTF_8));
+  }
+
+  private static String uploadGzipped(TestServer server, byte[] content) throws IOException {
     ByteArrayOutputStream body = new ByteArrayOutputStream();
     body.writeBytes(
         """
@@ -135,7 +165,7 @@ class UiGuardsTest {
         """
             .getBytes(UTF_8));
     try (GZIPOutputStream packed = new GZIPOutputStream(body)) {
-      packed.write(content.getBytes(UTF_8));
+      packed.write(content);
     }
     body.writeBytes("\r\n--edge--\r\n".getBytes(UTF_8));
     return HttpClient.newHttpClient()
