@@ -86,6 +86,46 @@ class ActivityCommandsTest {
   }
 
   @Test
+  void aDropSaysHowToUndoItAndWhatBecomesOfTheFilesAndSoDoesItsPurge() {
+    shell.ok("table create main.default.ice --format ICEBERG --columns 'id INT'");
+    shell.ok("table create main.default.ext --storage_location ext --columns 'id INT'");
+
+    assertThat(shell.run("table delete main.default.orders").err())
+        .containsPattern("'tarn undrop' restores it until \\d.*, and then its files are deleted");
+    assertThat(shell.run("table delete main.default.ice").err())
+        .contains("until you run 'tarn purge', and then its files are deleted");
+    assertThat(shell.run("table delete main.default.ext").err())
+        .contains("Its files stay, because they are external");
+
+    assertThat(shell.run("purge main.default.ice").err())
+        .contains("Deleted the files in file:", "cannot be undone");
+    assertThat(shell.run("purge main.default.ext").err())
+        .contains("ext stay, because they are external");
+  }
+
+  @Test
+  void aRestoredStoreWritesAfterATakeoverOrOnFilesOfItsOwn() {
+    shell.ok("backup catalog.backup");
+    shell.ok("backup --with_files whole.backup");
+    shell.ok("restore whole.backup --data whole");
+    assertThat(shell.run("restore catalog.backup --data new").err()).contains("tarn takeover");
+
+    shell.pipe("id\n2\n", "table write main.default.orders --data whole").succeeded();
+    shell.pipe("id\n3\n", "table write main.default.orders --data new").failed("tarn takeover");
+    shell
+        .onTerminal(Channel.IN, Channel.ERR)
+        .pipe("n\n", "takeover --data new")
+        .failed("Nothing was taken over");
+    assertThat(shell.ok("takeover --data new --yes")).contains("1 object.");
+    shell.pipe("id\n3\n", "table write main.default.orders --data new --from -").succeeded();
+
+    assertThat(shell.rows("main.default.orders --data whole"))
+        .containsOnly("{\"id\":1}", "{\"id\":2}");
+    assertThat(shell.rows("main.default.orders --data new"))
+        .containsOnly("{\"id\":1}", "{\"id\":3}");
+  }
+
+  @Test
   void aBackupIsPrivateAndRestoresIntoANewFolderOnly() throws IOException {
     Path file = Files.createFile(folder.resolve("all.backup"));
     shell.ok("backup all.backup");

@@ -145,7 +145,8 @@ class CatalogCommandsTest {
     }
     shell.ok("schema get main.a.b");
     shell.pipe("y\n", "schema delete main.a --force").succeeded();
-    assertThat(shell.run("schema delete main.c").succeeded().err()).isEmpty();
-    assertThat(shell.run("catalog delete main --force --yes").succeeded().err()).isEmpty();
+    assertThat(shell.run("schema delete main.c").succeeded().err()).doesNotContain("[y/N]");
+    assertThat(shell.run("catalog delete main --force --yes").succeeded().err())
+        .doesNotContain("[y/N]");
   }
 }

@@ -30,4 +30,11 @@ record Estate(
       }
     }
   }
+
+  /** Whether a store deletes an object's files, or decides its commits. */
+  boolean isMarkedOnTakeover(Body body) {
+    return body.managed()
+        || (body instanceof Body.Table table
+            && formats.table(table.variant()).files(table.state()).isPresent());
+  }
 }

@@ -78,18 +78,19 @@ final class FileOwnership {
             .isPresent();
   }
 
-  /** Requires that this store may change the files of an object. */
-  void requireHeld(Body body) {
-    for (String claim : body.claims()) {
-      Location folder = Location.parse(claim);
-      if (isBorrowed(folder)) {
-        throw borrowed(folder);
-      }
-      if (folder.isLocal() || unmarked.getIfPresent(folder) == null) {
+  void requireNotBorrowed(Body body) {
+    if (isBorrowed(body)) {
+      throw borrowed(Location.parse(body.claims().get(0)));
+    }
+  }
+
+  void requireNotTakenOver(Body body) {
+    for (Location folder : body.claims().stream().map(Location::parse).toList()) {
+      if (folder.isLocal()) {
         requireUnmarked(folder);
-        if (!folder.isLocal()) {
-          unmarked.put(folder, true);
-        }
+      } else if (unmarked.getIfPresent(folder) == null) {
+        requireUnmarked(folder);
+        unmarked.put(folder, true);
       }
     }
   }

@@ -39,9 +39,7 @@ record TableWriter(Workspace workspace, Estate estate) {
             () -> {
               List<Plan> plans = planner.get();
               plans.forEach(estate.places().apply(workspace)::require);
-              plans.stream()
-                  .filter(plan -> !plan.onlyRenames())
-                  .forEach(plan -> estate.ownership().requireHeld(plan.body()));
+              plans.stream().filter(plan -> !plan.onlyRenames()).forEach(this::requireHeld);
               List<Node> written = commit(plans);
               plans.forEach(plan -> plan.draft().tidy(plan.body().managed()));
               return written;
@@ -51,8 +49,15 @@ record TableWriter(Workspace workspace, Estate estate) {
   /** Refuses a plan as {@link #write} would before it writes any file. */
   void check(Plan plan) {
     estate.places().apply(workspace).require(plan);
-    estate.ownership().requireHeld(plan.body());
+    requireHeld(plan);
     checkAhead(plan);
+  }
+
+  private void requireHeld(Plan plan) {
+    estate.ownership().requireNotBorrowed(plan.body());
+    if (plan.before() != null && estate.isMarkedOnTakeover(plan.body())) {
+      estate.ownership().requireNotTakenOver(plan.body());
+    }
   }
 
   private List<Node> commit(List<Plan> plans) {

@@ -57,7 +57,7 @@ final class Takeovers {
               .filter(
                   folder -> storage.reaches(folder) && (borrowed || ownership.isTakenOver(folder)))
               .toList();
-      if (needsMark(entry.body())) {
+      if (estate.isMarkedOnTakeover(entry.body())) {
         folders.stream().filter(storage::exists).forEach(this::mark);
       }
       if (entry.body() instanceof Body.Table && !folders.isEmpty()) {
@@ -73,13 +73,6 @@ final class Takeovers {
           "%s is not taken over: %s"
               .formatted(workspace.tree().nodeOf(entry).title(), e.getMessage()));
     }
-  }
-
-  private boolean needsMark(Body body) {
-    return body instanceof Body.Table table
-        ? table.managed()
-            || estate.formats().table(table.variant()).files(table.state()).isPresent()
-        : body.managed();
   }
 
   private void mark(Location folder) {

@@ -129,10 +129,11 @@ public final class CatalogCommands {
   @Command(description = "Delete a catalog that is empty, or with --force one that is not.")
   void delete(@Mixin Names.OfCatalog name, @Mixin Force force, @Mixin SharedFlags flags) {
     Name catalog = name.in(flags.metalake());
-    flags.run(
+    flags.drop(
         console,
+        ObjectKind.CATALOG,
+        catalog,
         tarn -> tarn.catalogs().drop(catalog, force.mode(ObjectKind.CATALOG, catalog, console)));
-    flags.printer(console).printDeleted(ObjectKind.CATALOG, catalog);
   }
 
   private void print(CatalogInfo catalog, SharedFlags flags) {

@@ -86,12 +86,13 @@ public final class CredentialCommands {
           boolean force,
       @Mixin SharedFlags flags) {
     Name credential = name.in(flags.metalake());
-    flags.run(
+    flags.drop(
         console,
+        ObjectKind.CREDENTIAL,
+        credential,
         force
             ? tarn -> tarn.credentials().forceDrop(credential)
             : tarn -> tarn.credentials().drop(credential));
-    flags.printer(console).printDeleted(ObjectKind.CREDENTIAL, credential);
   }
 
   private void print(CredentialInfo credential, SharedFlags flags) {

@@ -109,12 +109,13 @@ public final class ExternalLocationCommands {
           boolean force,
       @Mixin SharedFlags flags) {
     Name location = name.in(flags.metalake());
-    flags.run(
+    flags.drop(
         console,
+        ObjectKind.EXTERNAL_LOCATION,
+        location,
         force
             ? tarn -> tarn.externalLocations().forceDrop(location)
             : tarn -> tarn.externalLocations().drop(location));
-    flags.printer(console).printDeleted(ObjectKind.EXTERNAL_LOCATION, location);
   }
 
   private void print(LocationInfo location, SharedFlags flags) {

@@ -90,8 +90,7 @@ public final class FunctionCommands {
   @Command(description = "Delete a function.")
   void delete(@Mixin Names.OfMember name, @Mixin SharedFlags flags) {
     Name function = name.in(flags.metalake());
-    flags.run(console, tarn -> tarn.functions().drop(function));
-    flags.printer(console).printDeleted(ObjectKind.FUNCTION, function);
+    flags.drop(console, ObjectKind.FUNCTION, function, tarn -> tarn.functions().drop(function));
   }
 
   private void print(FunctionInfo function, SharedFlags flags) {

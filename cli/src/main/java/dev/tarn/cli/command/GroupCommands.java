@@ -103,8 +103,7 @@ public final class GroupCommands {
   @Command(description = "Delete a group. Its users stay.")
   void delete(@Mixin PrincipalName name, @Mixin SharedFlags flags) {
     Name group = name.in(flags.metalake());
-    flags.run(console, tarn -> tarn.groups().drop(group));
-    flags.printer(console).printDeleted(ObjectKind.GROUP, group);
+    flags.drop(console, ObjectKind.GROUP, group, tarn -> tarn.groups().drop(group));
   }
 
   private void alter(String user, PrincipalChange change, SharedFlags flags) {

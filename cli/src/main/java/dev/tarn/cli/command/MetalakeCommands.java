@@ -70,12 +70,13 @@ public final class MetalakeCommands {
   @Command(description = "Delete a metalake that is empty, or with --force one that is not.")
   void delete(@Mixin Names.OfMetalake name, @Mixin Force force, @Mixin SharedFlags flags) {
     Name metalake = Name.of(name.or(flags));
-    flags.run(
+    flags.drop(
         console,
+        ObjectKind.METALAKE,
+        metalake,
         tarn ->
             tarn.metalakes()
                 .drop(metalake.last(), force.mode(ObjectKind.METALAKE, metalake, console)));
-    flags.printer(console).printDeleted(ObjectKind.METALAKE, metalake);
   }
 
   private void print(MetalakeInfo metalake, SharedFlags flags) {

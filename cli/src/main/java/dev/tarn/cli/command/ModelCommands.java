@@ -79,8 +79,10 @@ public final class ModelCommands {
   @Command(description = "Delete a model that has no versions, or with --force one that has.")
   void delete(@Mixin Names.OfModel name, @Mixin Force force, @Mixin SharedFlags flags) {
     Name model = name.in(flags.metalake());
-    flags.run(
+    flags.drop(
         console,
+        ObjectKind.MODEL,
+        model,
         tarn -> {
           boolean empty = tarn.models().versions(model, new PageRequest(null, 1)).items().isEmpty();
           if (!empty && !force.confirmed(ObjectKind.MODEL, model, console)) {
@@ -91,7 +93,6 @@ public final class ModelCommands {
           }
           tarn.models().drop(model);
         });
-    flags.printer(console).printDeleted(ObjectKind.MODEL, model);
   }
 
   private void print(ModelInfo model, SharedFlags flags) {

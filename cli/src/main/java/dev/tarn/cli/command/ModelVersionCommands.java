@@ -104,8 +104,11 @@ public final class ModelVersionCommands {
   @Command(description = "Delete a version. Its number is not used again.")
   void delete(@Mixin Names.OfModel name, @Mixin Version version, @Mixin SharedFlags flags) {
     Name model = name.in(flags.metalake());
-    flags.run(console, tarn -> tarn.models().dropVersion(model, version.text));
-    flags.printer(console).printDeleted(ObjectKind.MODEL_VERSION, model.child(version.text));
+    flags.drop(
+        console,
+        ObjectKind.MODEL_VERSION,
+        model.child(version.text),
+        tarn -> tarn.models().dropVersion(model, version.text));
   }
 
   private void alter(Names.OfModel name, Version version, VersionChange change, SharedFlags flags) {

@@ -35,8 +35,8 @@ public final class PurgeCommand implements Runnable {
               "its managed files for good, as dropped at "
                   + item.droppedAt().truncatedTo(ChronoUnit.SECONDS),
               console);
-          tarn.trash().purge(item.id());
-          new ActivityPrinter(console, flags.output()).printDone("Purged", item.object());
+          new ActivityPrinter(console, flags.output())
+              .printPurged(item.object(), tarn.trash().purge(item.id()));
         });
   }
 }

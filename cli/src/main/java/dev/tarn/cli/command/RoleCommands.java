@@ -81,8 +81,7 @@ public final class RoleCommands {
   @Command(description = "Delete a role, and take it from all who have it.")
   void delete(@Mixin PrincipalName name, @Mixin SharedFlags flags) {
     Name role = name.in(flags.metalake());
-    flags.run(console, tarn -> tarn.roles().drop(role));
-    flags.printer(console).printDeleted(ObjectKind.ROLE, role);
+    flags.drop(console, ObjectKind.ROLE, role, tarn -> tarn.roles().drop(role));
   }
 
   private void alter(Holder holder, PrincipalChange change, SharedFlags flags) {

@@ -65,10 +65,11 @@ public final class SchemaCommands {
   @Command(description = "Delete a schema that is empty, or with --force one that is not.")
   void delete(@Mixin Names.OfSchema name, @Mixin Force force, @Mixin SharedFlags flags) {
     Name schema = name.in(flags.metalake());
-    flags.run(
+    flags.drop(
         console,
+        ObjectKind.SCHEMA,
+        schema,
         tarn -> tarn.schemas().drop(schema, force.confirmed(ObjectKind.SCHEMA, schema, console)));
-    flags.printer(console).printDeleted(ObjectKind.SCHEMA, schema);
   }
 
   private void print(SchemaInfo schema, SharedFlags flags) {

@@ -1,6 +1,8 @@
 package dev.tarn.cli.command;
 
 import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.ObjectRef;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.error.NotFoundException;
 import dev.tarn.cli.connection.Connections;
@@ -56,6 +58,17 @@ final class SharedFlags {
         throw SimilarNames.suggest(missing, tarn);
       }
     }
+  }
+
+  /** Runs a drop, and says what came of it. */
+  void drop(Console console, ObjectKind kind, Name name, Consumer<Tarn> drop) {
+    run(console, drop.andThen(tarn -> printDeleted(console, kind, name, tarn)));
+  }
+
+  void printDeleted(Console console, ObjectKind kind, Name name, Tarn tarn) {
+    printer(console).printDeleted(kind, name);
+    console.flush();
+    console.remark(DropOutcome.of(new ObjectRef(kind, name), tarn));
   }
 
   Optional<String> serverUrl(Console console) {

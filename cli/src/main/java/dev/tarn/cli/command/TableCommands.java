@@ -261,11 +261,12 @@ public final class TableCommands {
     Name table = name.in(flags.metalake());
     if (purge) {
       confirmation.require(ObjectKind.TABLE, table, "its files", console);
-      flags.run(console, tarn -> tarn.tables().purge(table));
-    } else {
-      flags.run(console, tarn -> tarn.tables().drop(table));
     }
-    flags.printer(console).printDeleted(ObjectKind.TABLE, table);
+    flags.drop(
+        console,
+        ObjectKind.TABLE,
+        table,
+        purge ? tarn -> tarn.tables().purge(table) : tarn -> tarn.tables().drop(table));
   }
 
   private void print(TableInfo table, SharedFlags flags) {

@@ -97,15 +97,16 @@ public final class TagCommands {
   @Command(description = "Delete a tag, and take it off every object.")
   void delete(@Mixin Names.OfTag name, @Mixin Confirmation confirmation, @Mixin SharedFlags flags) {
     Name tag = name.in(flags.metalake());
-    flags.run(
+    flags.drop(
         console,
+        ObjectKind.TAG,
+        tag,
         tarn -> {
           if (!tarn.tags().objects(tag).isEmpty()) {
             confirmation.require(ObjectKind.TAG, tag, "take it off every object", console);
           }
           tarn.tags().drop(tag);
         });
-    flags.printer(console).printDeleted(ObjectKind.TAG, tag);
   }
 
   private void print(TagInfo tag, SharedFlags flags) {

@@ -59,8 +59,7 @@ public final class TopicCommands {
       @Mixin Names.OfTopic name, @Mixin Confirmation confirmation, @Mixin SharedFlags flags) {
     Name topic = name.in(flags.metalake());
     confirmation.require(ObjectKind.TOPIC, topic, "its messages", console);
-    flags.run(console, tarn -> tarn.topics().drop(topic));
-    flags.printer(console).printDeleted(ObjectKind.TOPIC, topic);
+    flags.drop(console, ObjectKind.TOPIC, topic, tarn -> tarn.topics().drop(topic));
   }
 
   private void print(TopicInfo topic, SharedFlags flags) {

@@ -175,7 +175,7 @@ public final class UserCommands {
         tarn -> {
           Name name = who.in(flags.metalake(), tarn);
           tarn.users().drop(name);
-          flags.printer(console).printDeleted(ObjectKind.USER, name);
+          flags.printDeleted(console, ObjectKind.USER, name, tarn);
         });
   }
 

@@ -104,8 +104,7 @@ public final class ViewCommands {
   @Command(description = "Delete a view.")
   void delete(@Mixin Names.OfView name, @Mixin SharedFlags flags) {
     Name view = name.in(flags.metalake());
-    flags.run(console, tarn -> tarn.views().drop(view));
-    flags.printer(console).printDeleted(ObjectKind.VIEW, view);
+    flags.drop(console, ObjectKind.VIEW, view, tarn -> tarn.views().drop(view));
   }
 
   private void print(ViewInfo view, SharedFlags flags) {

@@ -138,8 +138,7 @@ public final class VolumeCommands {
   @Command(description = "Delete a volume. The files of an external one stay.")
   void delete(@Mixin Names.OfMember name, @Mixin SharedFlags flags) {
     Name volume = name.in(flags.metalake());
-    flags.run(console, tarn -> tarn.filesets().drop(volume));
-    flags.printer(console).printDeleted(ObjectKind.FILESET, volume);
+    flags.drop(console, ObjectKind.FILESET, volume, tarn -> tarn.filesets().drop(volume));
   }
 
   private void print(FilesetInfo volume, SharedFlags flags) {

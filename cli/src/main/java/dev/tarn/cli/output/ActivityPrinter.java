@@ -1,11 +1,13 @@
 package dev.tarn.cli.output;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectRef;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.activity.Difference;
 import dev.tarn.api.activity.Event;
+import dev.tarn.api.activity.FileFate;
 import dev.tarn.api.activity.Hit;
 import dev.tarn.api.activity.Takeover;
 import dev.tarn.api.activity.Trash;
@@ -15,11 +17,13 @@ import dev.tarn.api.type.Type;
 import dev.tarn.cli.console.Console;
 import dev.tarn.cli.console.TerminalText;
 import dev.tarn.json.Json;
+import dev.tarn.json.ModelJson;
 import java.nio.file.Path;
 import java.time.temporal.ChronoUnit;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** Prints changes, what a search found, and what can be restored. */
@@ -139,11 +143,28 @@ public final class ActivityPrinter {
 
   /** Says what was done to an object, by a verb such as "Restored". */
   public void printDone(String verb, ObjectRef object) {
+    objects.printOutcome("%s %s.".formatted(verb, title(object)), identify(object));
+  }
+
+  /** Says which files a purge deleted, and why the others stay. */
+  public void printPurged(ObjectRef object, Trash.Purged purged) {
     objects.printOutcome(
-        "%s %s.".formatted(verb, title(object)),
-        Json.object()
-            .put("kind", ObjectPrinter.noun(object.kind()))
-            .put("name", object.name().display()));
+        "Purged %s.".formatted(title(object)),
+        identify(object).set("folders", Json.array(purged.folders(), ModelJson::write)));
+    console.flush();
+    purged.folders().stream()
+        .collect(Collectors.groupingBy(Trash.Folder::files, TreeMap::new, Collectors.toList()))
+        .forEach(
+            (fate, folders) -> {
+              String where =
+                  folders.get(0).location()
+                      + (folders.size() == 1 ? "" : " and %s more".formatted(folders.size() - 1));
+              console.remark(
+                  fate == FileFate.DELETED
+                      ? "Deleted the files in %s.".formatted(where)
+                      : "The files in %s stay, because %s.".formatted(where, fate.reason()));
+            });
+    console.remark("This cannot be undone.");
   }
 
   public void printTakeover(Takeover takeover) {
@@ -217,5 +238,11 @@ public final class ActivityPrinter {
                         .put("aspect", each.aspect())
                         .put("before", each.before())
                         .put("after", each.after())));
+  }
+
+  private static ObjectNode identify(ObjectRef object) {
+    return Json.object()
+        .put("kind", ObjectPrinter.noun(object.kind()))
+        .put("name", object.name().display());
   }
 }

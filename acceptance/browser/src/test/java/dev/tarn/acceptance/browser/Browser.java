@@ -5,7 +5,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Assumptions;
 import org.openqa.selenium.By;
 import org.openqa.selenium.StaleElementReferenceException;
 import org.openqa.selenium.WebElement;
@@ -22,13 +21,12 @@ final class Browser implements AutoCloseable {
 
   private final ChromeDriver driver;
 
-  /** Skips the test where there is no Chromium. */
   Browser() {
     Optional<File> chromium = onPath("chromium", "chromium-browser", "google-chrome");
     Optional<File> chromedriver = onPath("chromedriver");
-    Assumptions.assumeTrue(
-        chromium.isPresent() && chromedriver.isPresent(),
-        "Skipped: put chromium and chromedriver on PATH to test the web UI.");
+    if (chromium.isEmpty() || chromedriver.isEmpty()) {
+      throw new IllegalStateException("Put chromium and chromedriver on PATH to test the web UI.");
+    }
     ChromeOptions options =
         new ChromeOptions()
             .setBinary(chromium.orElseThrow())
