@@ -125,6 +125,7 @@ class RequestFenceTest {
             () ->
                 SessionPolicy.of(
                     S3Role.of("arn:aws:iam::123456789012:role/r"),
+                    null,
                     List.of(Location.parse(folder)),
                     AccessMode.READ))
         .isInstanceOf(InvalidArgumentException.class);
