@@ -101,6 +101,8 @@ class LoadCommandsTest {
     shell.pipe("id\n3\n", "table write main.default.t --sample").misused("standard input");
     shell.pipe("mine", "volume write main.default.v --path a.txt").succeeded();
 
+    shell.run("volume write main.default.v --path a.txt --from - --overwrite").failed("nothing");
+
     assertThat(csv("t")).containsExactly("id", "2");
     assertThat(shell.ok("volume read main.default.v --path a.txt")).isEqualTo("mine");
   }

@@ -83,6 +83,11 @@ public final class Console implements Surroundings {
     }
   }
 
+  /** Whether a pipe or a file on standard input ends without any data. */
+  public boolean inputIsEmpty() {
+    return !isTerminal(Channel.IN) && !awaitInput();
+  }
+
   /** Whether a pipe or a file on standard input has data, however long that takes to come. */
   public boolean awaitInput() {
     if (isTerminal(Channel.IN)) {
@@ -92,7 +97,7 @@ public final class Console implements Surroundings {
         CompletableFuture.runAsync(
             () ->
                 remark(
-                    "Waiting for data on standard input. If none is to come, give --from or --sample."),
+                    "Waiting for data on standard input. If none is to come, give --from a file, or --sample."),
             CompletableFuture.delayedExecutor(SILENCE_SECONDS, TimeUnit.SECONDS));
     try {
       int first = in.read();

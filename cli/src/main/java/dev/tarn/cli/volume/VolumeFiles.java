@@ -137,6 +137,12 @@ public final class VolumeFiles {
       if (intoFolder) {
         throw new UsageException("Standard input has no name. Give the file one with --path.");
       }
+      // A command that fails before its first byte leaves no other sign in a pipe.
+      if (overwrite && console.inputIsEmpty()) {
+        throw new InvalidArgumentException(
+            "There is nothing on standard input, so %s is not replaced. To empty it, give --from an empty file."
+                .formatted(path));
+      }
       contents.write(path, FailureMark.refusedIn("standard input", console.in()), overwrite);
       return List.of(path);
     }

@@ -23,6 +23,7 @@ import dev.tarn.api.fileset.FileInfo;
 import dev.tarn.api.fileset.FilesetDefinition;
 import dev.tarn.api.fileset.FilesetInfo;
 import dev.tarn.api.rows.ParquetFiles;
+import dev.tarn.api.rows.PendingTable;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.rows.Selection;
@@ -259,6 +260,22 @@ abstract class StoreContract {
         .containsExactly("a b", "empty");
     assertThat(lake.store.objects("s3://lake/landing/raw/in"))
         .containsExactly("a b/c+d%20é.bin", "empty");
+  }
+
+  @Test
+  void aTableIsCreatedWithItsRowsWhereAnEarlierTryDied() {
+    for (String format : List.of("delta", "iceberg", "paimon")) {
+      Name name = SCHEMA.child("retried_" + format);
+      String location = "s3://lake/retried/" + format;
+      tarn.beginTable(
+          name,
+          TableDefinition.newBuilder(format).column("other", Type.INT).location(location).build());
+
+      try (PendingTable table =
+          tarn.beginTable(name, Lake.columns(format).location(location).build())) {
+        assertThat(lake.ids(table.create(Lake.rows(0, 3)).table())).hasSize(3);
+      }
+    }
   }
 
   @Test
