@@ -124,11 +124,13 @@ final class Recovery {
           .get(intent.table())
           .map(table -> (Body.Table) table.body())
           .filter(
-              table ->
-                  estate
-                      .formats()
-                      .table(table.variant())
-                      .wasWritten(intent.planned(), table.location()))
+              table -> {
+                new TableFiles(workspace, estate.formats()).repair(table);
+                return estate
+                    .formats()
+                    .table(table.variant())
+                    .wasWritten(intent.planned(), table.location());
+              })
           .map(table -> intent.planned());
     }
     return new TableFiles(workspace, estate.formats())

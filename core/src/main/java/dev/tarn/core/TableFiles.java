@@ -1,6 +1,7 @@
 package dev.tarn.core;
 
 import dev.tarn.api.error.TarnException;
+import dev.tarn.core.storage.Location;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.Evidence;
@@ -43,10 +44,25 @@ final class TableFiles {
 
   /** What the files say, if that is news. */
   Optional<Body.Table> refresh(Body.Table body) {
+    repair(body);
     return formats
         .table(body.variant())
         .refresh(body.state(), body.location())
         .map(body::withState);
+  }
+
+  /** Borrowed files are for the store that holds them to repair. */
+  void repair(Body.Table body) {
+    formats
+        .table(body.variant())
+        .repair(body.state(), body.location())
+        .filter(
+            work ->
+                body.claims().stream()
+                    .noneMatch(
+                        claim ->
+                            FileOwnership.isBorrowed(workspace.store(), Location.parse(claim))))
+        .ifPresent(Runnable::run);
   }
 
   /** Stores what the files say. The answer is right even if that fails, as on a full disk. */

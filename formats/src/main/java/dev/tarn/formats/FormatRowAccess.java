@@ -60,7 +60,7 @@ public final class FormatRowAccess implements RowAccess {
   private static TableRows open(Tarn tarn, Commits commits, TableInfo table, DataRef data) {
     Location folder = table.location() == null ? null : Location.parse(table.location());
     if (folder == null || !folder.isS3()) {
-      TableRows rows = open(commits, table, Places.LOCAL);
+      TableRows rows = open(tarn, commits, table, Places.LOCAL);
       return new LeasedRows(
           mode -> {
             if (mode == AccessMode.READ_WRITE) {
@@ -70,7 +70,8 @@ public final class FormatRowAccess implements RowAccess {
             return rows;
           });
     }
-    return new LeasedRows(mode -> open(commits, table, LeasedPlaces.of(tarn, data, folder, mode)));
+    return new LeasedRows(
+        mode -> open(tarn, commits, table, LeasedPlaces.of(tarn, data, folder, mode)));
   }
 
   @Override
@@ -79,7 +80,7 @@ public final class FormatRowAccess implements RowAccess {
     Location folder = Location.parse(tarn.leases().lease(data, AccessMode.READ).url());
     Places places =
         new BoundedPlaces(LeasedPlaces.of(tarn, data, folder, AccessMode.READ), folder, bounds);
-    return new TableGlimpse(open(tarn.commits(), table, places));
+    return new TableGlimpse(open(tarn, tarn.commits(), table, places));
   }
 
   @Override
@@ -87,7 +88,7 @@ public final class FormatRowAccess implements RowAccess {
     return Failures.explain("read " + parquetFile, () -> ReadingMemory.of(parquetFile));
   }
 
-  private static TableRows open(Commits commits, TableInfo table, Places places) {
+  private static TableRows open(Tarn tarn, Commits commits, TableInfo table, Places places) {
     if (table.format().equals(DeltaFormat.NAME)) {
       return DeltaRows.open(table, places).through(commits);
     }
@@ -95,7 +96,7 @@ public final class FormatRowAccess implements RowAccess {
       return IcebergRows.open(commits, table, places);
     }
     if (table.format().equals(PaimonFormat.NAME)) {
-      return PaimonRows.open(table, places);
+      return PaimonRows.open(tarn, table, places);
     }
     if (table.format().equals(ParquetRows.FORMAT)) {
       return ParquetRows.open(table, places);

@@ -130,4 +130,12 @@ public interface TableFormat {
   default Optional<Consumer<Consumer<Location>>> files(TableState state) {
     return Optional.empty();
   }
+
+  /**
+   * What finishes a change that a crash cut short after its commit point, if there is one. Unlike a
+   * refresh it writes, so it is run only for files that the store may change.
+   */
+  default Optional<Runnable> repair(TableState known, Location location) {
+    return Optional.empty();
+  }
 }

@@ -50,6 +50,7 @@ final class NewTables {
 
   /** The table in a folder, unless what was declared of it says otherwise. */
   static TableState adopt(TableDefinition declared, TableFolder folder) {
+    Replacement.settle(folder);
     TableState found = States.read(folder);
     TableDefinition actual = found.definition();
     requireSame("columns", shapes(declared.columns()), shapes(actual.columns()), folder);

@@ -79,6 +79,15 @@ public final class PaimonFormat implements DocumentFormat {
   }
 
   @Override
+  public Optional<Runnable> repair(TableState known, Location location) {
+    return States.hasFiles(known) && places.find(location).isPresent()
+        ? Optional.of(TableFolder.of(places, location))
+            .filter(Replacement::isPending)
+            .map(folder -> () -> Replacement.settle(folder))
+        : Optional.empty();
+  }
+
+  @Override
   public Optional<BooleanSupplier> watch(TableState current, Location location) {
     if (!States.hasFiles(current)) {
       return Optional.of(() -> true);

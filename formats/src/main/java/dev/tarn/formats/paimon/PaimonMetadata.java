@@ -1,13 +1,19 @@
 package dev.tarn.formats.paimon;
 
 import dev.tarn.api.type.Column;
+import dev.tarn.core.storage.Location;
 import dev.tarn.formats.storage.Places;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
 import dev.tarn.json.paimon.PaimonTypes;
 import java.util.List;
+import org.apache.paimon.catalog.Identifier;
 import org.apache.paimon.fs.FileIO;
 import org.apache.paimon.schema.Schema;
+import org.apache.paimon.schema.SchemaChange;
+import org.apache.paimon.schema.TableSchema;
+import org.apache.paimon.table.FormatTable;
+import org.apache.paimon.table.Table;
 import org.apache.paimon.types.DataField;
 
 /** What Tarn makes of Paimon's metadata, for tables and views that another catalog keeps. */
@@ -33,5 +39,33 @@ public final class PaimonMetadata {
         .valueStream()
         .map(field -> PaimonJson.read(field, DataField.class))
         .toList();
+  }
+
+  /** Refuses changes that would alter a table's stored values. */
+  public static void check(
+      Places places, Table table, Identifier name, List<SchemaChange> changes) {
+    TableSchema before =
+        TableSchema.create(
+            0,
+            new Schema(
+                table.rowType().getFields(),
+                table.partitionKeys(),
+                table.primaryKeys(),
+                table.options(),
+                null));
+    if (!(table instanceof FormatTable files)
+        || places.mayHoldFiles(Location.parseLiteral(files.location()))) {
+      KeptValues.require(before, changes, SchemaChanges.apply(before, changes, false, name));
+    }
+  }
+
+  /** Whether a table is in the middle of a replace, which a crash may have cut short. */
+  public static boolean isBeingReplaced(Places places, Location location) {
+    return Replacement.isPending(TableFolder.of(places, location));
+  }
+
+  /** Finishes such a replace or gives it up. It is false if it is too early for either. */
+  public static boolean settleReplace(Places places, Location location) {
+    return Replacement.settle(TableFolder.of(places, location));
   }
 }

@@ -2,6 +2,7 @@ package dev.tarn.formats.paimon;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tarn.api.Tarn;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.rows.RowReader;
@@ -21,25 +22,28 @@ import org.apache.paimon.Snapshot;
 
 /**
  * The rows of a Paimon table. A version is a snapshot's id. Commits go straight to the table's
- * folder, which is the commit point of those that go through the catalog too.
+ * folder, which is the commit point of those that go through the catalog too. Only a federated
+ * catalog has to see them, since it may have a lock.
  */
 public final class PaimonRows implements TableRows {
+  private final Tarn tarn;
   private final TableInfo table;
   private final Places places;
 
-  private PaimonRows(TableInfo table, Places places) {
+  private PaimonRows(Tarn tarn, TableInfo table, Places places) {
+    this.tarn = tarn;
     this.table = table;
     this.places = places;
   }
 
   /** Gives access to a table's rows. Nothing is loaded yet. */
-  public static TableRows open(TableInfo table, Places places) {
+  public static TableRows open(Tarn tarn, TableInfo table, Places places) {
     if (!States.hasFiles(table.properties())) {
       throw new UnsupportedException(
           "Table %s is a Paimon %s, and Tarn reads and writes the rows of Paimon's data tables only."
               .formatted(table.name().display(), table.properties().get("type")));
     }
-    return new PaimonRows(table, places);
+    return new PaimonRows(tarn, table, places);
   }
 
   @Override
@@ -70,8 +74,12 @@ public final class PaimonRows implements TableRows {
   }
 
   private Appended write(Write.Mode mode, Iterator<Row> rows) {
+    CatalogCommit catalog =
+        tarn.catalogs().load(table.name().prefix(2)).federated()
+            ? new CatalogCommit(tarn.commits(), table.name())
+            : null;
     return Write.run(
-        attempt("write to"), () -> new PaimonWrite(folder(), table.columns(), mode), rows);
+        attempt("write to"), () -> new PaimonWrite(folder(), table.columns(), mode, catalog), rows);
   }
 
   private static Version version(Snapshot snapshot) {

@@ -12,15 +12,12 @@ import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
 import dev.tarn.json.paimon.ResourceFault;
 import java.util.List;
-import java.util.UUID;
 import org.apache.paimon.CoreOptions;
 import org.apache.paimon.catalog.CatalogUtils;
 import org.apache.paimon.catalog.Identifier;
 import org.apache.paimon.schema.Schema;
 import org.apache.paimon.schema.SchemaChange;
-import org.apache.paimon.schema.SchemaValidation;
 import org.apache.paimon.schema.TableSchema;
-import org.apache.paimon.table.sink.TableCommitImpl;
 import org.jspecify.annotations.Nullable;
 
 /** What is asked of a table's schemas, and done to them. */
@@ -71,28 +68,28 @@ final class SchemaActions {
       return Draft.of(state);
     }
     if (!States.hasFiles(state)) {
-      return Draft.of(
-          States.of(
-              SchemaChanges.apply(States.schema(places, state), changes, true, table),
-              States.location(state)));
+      TableSchema before = States.schema(places, state);
+      TableSchema next = SchemaChanges.apply(before, changes, true, table);
+      if (!before.fields().equals(next.fields()) && places.mayHoldFiles(States.location(state))) {
+        KeptValues.require(before, changes, next);
+      }
+      return Draft.of(States.of(next, States.location(state)));
     }
     TableFolder folder = States.folder(places, state).on(branch);
     TableSchema before = folder.isMain() ? States.schema(places, state) : folder.schema();
     TableSchema next =
         SchemaChanges.apply(before, changes, folder.snapshots().latestSnapshotId() != null, table);
+    KeptValues.require(before, changes, next);
     return FileDraft.of(
         folder,
         folder.isMain() ? States.of(next, folder.location()) : state,
         () -> commit(folder, next));
   }
 
-  /**
-   * Empties the table and gives it an unrelated schema, in that order, so that no row is ever read
-   * by the wrong one.
-   */
+  /** Empties the table and gives it an unrelated schema. */
   static Draft replace(Places places, TableState state, Schema schema) {
     CatalogUtils.validateCreateTable(schema, false);
-    if (!States.hasFiles(state) || !States.hasFiles(schema.options())) {
+    if (!States.hasFiles(state.definition().properties()) || !States.hasFiles(schema.options())) {
       throw new UnsupportedException(
           "replaceTable does not support format tables or object tables. Drop and re-create the table instead.");
     }
@@ -109,16 +106,8 @@ final class SchemaActions {
           "replaceTable does not move a table. Drop and re-create it instead.");
     }
     TableSchema next = TableSchema.create(before.id() + 1, schema);
-    SchemaValidation.validateTableSchema(next);
     return FileDraft.of(
-        folder,
-        States.of(next, folder.location()),
-        () -> {
-          try (TableCommitImpl commit = folder.table().newCommit("replace-" + UUID.randomUUID())) {
-            commit.truncateTable();
-          }
-          commit(folder, next);
-        });
+        folder, States.of(next, folder.location()), Replacement.plan(folder, next)::apply);
   }
 
   static Draft rollback(TableState state, TableFolder folder, long id) {

@@ -63,7 +63,7 @@ final class SnapshotActions {
    *
    * @throws ConflictException if it does not follow the latest one
    */
-  Draft commit(TableState state, TableFolder folder, Fields request) {
+  Draft commit(TableState state, TableFolder folder, Fields request) throws IOException {
     JsonNode json = request.object("snapshot").node();
     Snapshot snapshot = PaimonJson.read(json, Snapshot.class);
     if (snapshot.baseManifestList() == null
@@ -89,6 +89,7 @@ final class SnapshotActions {
         || (claimed != null && (base == null || !claimed.equals(base.uuid())))) {
       throw lost(snapshot);
     }
+    LateRows.check(folder, snapshot);
     List<Fields> statistics = request.objects("statistics");
     return FileDraft.answering(
         folder,

@@ -55,6 +55,7 @@ final class States {
    * is noticed later.
    */
   static TableState read(TableFolder folder) {
+
     long id = folder.schema().id();
     String stamp = stamp(folder, id);
     return new TableState(
@@ -84,11 +85,13 @@ final class States {
     long id = schemaId(state);
     java.nio.file.Path current = location.resolve("schema/schema-" + id).toPath();
     File next = location.resolve("schema/schema-" + (id + 1)).toPath().toFile();
+    File replacement = location.resolve(Replacement.NOTE).toPath().toFile();
     String stamp = state.marks().get(STAMP);
     return () -> {
       try {
         BasicFileAttributes file = Files.readAttributes(current, BasicFileAttributes.class);
         return !next.exists()
+            && !replacement.exists()
             && (file.size() + "@" + file.lastModifiedTime().toMillis()).equals(stamp);
       } catch (IOException e) {
         return false;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.core.storage.Location;
+import dev.tarn.formats.storage.DurableFiles;
 import dev.tarn.formats.storage.Places;
 import java.util.HashMap;
 import java.util.List;
@@ -15,6 +16,7 @@ import org.apache.paimon.fs.Path;
 import org.apache.paimon.schema.FileSystemSchemaManager;
 import org.apache.paimon.schema.SchemaManager;
 import org.apache.paimon.schema.TableSchema;
+import org.apache.paimon.table.CatalogEnvironment;
 import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.table.FileStoreTableFactory;
 import org.apache.paimon.utils.SnapshotManager;
@@ -64,6 +66,11 @@ record TableFolder(Places places, Location location, String branch, FileIO io) {
     return new Path(location.toLiteral());
   }
 
+  /** Paimon would take this refusal of its commit for a passing fault, and try for a long time. */
+  void requireExclusiveWrites() {
+    DurableFiles.requireExclusiveWrites(places.path(location.resolve("snapshot/LATEST")));
+  }
+
   SchemaManager schemas() {
     return new FileSystemSchemaManager(io, path(), branch);
   }
@@ -91,18 +98,27 @@ record TableFolder(Places places, Location location, String branch, FileIO io) {
 
   /** The table as the catalog works on it. */
   FileStoreTable table() {
+    return table(CatalogEnvironment.empty());
+  }
+
+  FileStoreTable table(CatalogEnvironment environment) {
     TableSchema schema = schema();
     Map<String, String> options = new HashMap<>(schema.options());
     options.keySet().removeIf(key -> CALLBACKS.stream().anyMatch(key::startsWith));
-    return table(schema, options);
+    return table(schema, options, environment);
   }
 
   /** The table with these options in place of its own. */
   FileStoreTable table(TableSchema schema, Map<String, String> options) {
+    return table(schema, options, CatalogEnvironment.empty());
+  }
+
+  FileStoreTable table(
+      TableSchema schema, Map<String, String> options, CatalogEnvironment environment) {
     Map<String, String> placed = new HashMap<>(options);
     placed.put(CoreOptions.PATH.key(), path().toString());
     placed.put(CoreOptions.BRANCH.key(), branch);
-    return FileStoreTableFactory.create(io, path(), schema.copy(placed));
+    return FileStoreTableFactory.create(io, path(), schema.copy(placed), environment);
   }
 
   private static TableFolder open(Places places, Location location, FileIO local) {

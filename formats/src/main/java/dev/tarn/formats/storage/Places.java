@@ -1,9 +1,16 @@
 package dev.tarn.formats.storage;
 
+import dev.tarn.api.error.TarnException;
 import dev.tarn.core.storage.Location;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.FileSystems;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Turns locations into paths, on this machine or in the object stores that this process has
@@ -32,6 +39,18 @@ public interface Places {
    */
   default Path path(Location location) {
     return find(location).orElseThrow(location::outOfReach);
+  }
+
+  /** Whether files lie below a folder, or that cannot be seen from here. */
+  default boolean mayHoldFiles(Location folder) {
+    try (Stream<Path> below = Files.walk(path(folder), FileVisitOption.FOLLOW_LINKS)) {
+      return below.anyMatch(Files::isRegularFile);
+    } catch (NoSuchFileException e) {
+      // An object store has no empty folders, but a local one may be another machine's.
+      return folder.isLocal();
+    } catch (IOException | UncheckedIOException | TarnException e) {
+      return true;
+    }
   }
 
   /**

@@ -1,0 +1,281 @@
+package dev.tarn.formats.paimon;
+
+import dev.tarn.api.error.ConflictException;
+import dev.tarn.api.error.OutcomeUnknownException;
+import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.formats.rows.Failures;
+import dev.tarn.formats.rows.Write.Mode;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.function.ToIntFunction;
+import org.apache.paimon.CoreOptions;
+import org.apache.paimon.Snapshot;
+import org.apache.paimon.data.InternalRow;
+import org.apache.paimon.disk.IOManager;
+import org.apache.paimon.index.BucketAssigner;
+import org.apache.paimon.index.HashBucketAssigner;
+import org.apache.paimon.index.SimpleHashBucketAssigner;
+import org.apache.paimon.schema.TableSchema;
+import org.apache.paimon.table.FileStoreTable;
+import org.apache.paimon.table.sink.CommitMessage;
+import org.apache.paimon.table.sink.RowPartitionKeyExtractor;
+import org.apache.paimon.table.sink.TableCommitImpl;
+import org.apache.paimon.table.sink.TableWriteImpl;
+import org.apache.paimon.utils.IOUtils;
+import org.apache.paimon.utils.SnapshotManager;
+import org.jspecify.annotations.Nullable;
+
+/** Rows written to files on top of the table as it is now, and the commit of those files. */
+final class WriteAttempt implements AutoCloseable {
+  private static final long MAX_BUFFER = 256 << 20;
+  private static final int MAX_COMPACTIONS = 8;
+
+  /** Tells this attempt's snapshots from others. */
+  private final String user = "tarn-" + UUID.randomUUID();
+
+  private final TableFolder folder;
+  private final TableSchema schema;
+  private final Mode mode;
+  private final IOManager spills;
+  private final @Nullable CatalogCommit catalog;
+  private final FileStoreTable table;
+  private final long base;
+  private final @Nullable ToIntFunction<InternalRow> buckets;
+  private final TableWriteImpl<?> writer;
+  private boolean overtaken;
+
+  /** A null {@code catalog} commits straight to the folder. */
+  WriteAttempt(
+      TableFolder folder,
+      TableSchema schema,
+      Mode mode,
+      IOManager spills,
+      @Nullable CatalogCommit catalog) {
+    this.folder = folder;
+    this.schema = schema;
+    this.mode = mode;
+    this.spills = spills;
+    this.catalog = catalog;
+    this.table = folder.table(schema, options(schema), new GuardedCommit(this::guard, catalog));
+    Long latest = folder.snapshots().latestSnapshotId();
+    this.base = latest == null ? 0 : latest;
+    this.buckets = buckets();
+    this.writer =
+        table.newWrite(user).withIgnorePreviousFiles(mode == Mode.OVERWRITE).withIOManager(spills);
+  }
+
+  void add(InternalRow row) throws IOException {
+    call(
+        () ->
+            buckets == null
+                ? writer.writeAndReturn(row)
+                : writer.writeAndReturn(row, buckets.applyAsInt(row)));
+  }
+
+  /**
+   * Commits the files, and gives the table's version. If another writer has overtaken this one, so
+   * that the rows must be written again to take effect, it deletes the files and gives nothing.
+   */
+  OptionalLong commit() throws IOException {
+    List<CommitMessage> files = call(writer::prepareCommit);
+    TableCommitImpl commit =
+        table
+            .newCommit(user)
+            .ignoreEmptyCommit(true)
+            .withOverwrite(mode == Mode.OVERWRITE ? Map.of() : null);
+    try {
+      commit.commit(files);
+    } catch (RuntimeException | GuardedCommit.Refusal e) {
+      // What follows a snapshot, such as the expiry of old ones, may fail with the rows committed.
+      if (landed().isEmpty()) {
+        RuntimeException failure = explain(e);
+        boolean again = overtaken || isConflict(e);
+        if (!(failure instanceof OutcomeUnknownException)
+            && (again || e instanceof GuardedCommit.Refusal)) {
+          commit.abort(files);
+          if (again) {
+            return OptionalLong.empty();
+          }
+        }
+        throw failure;
+      }
+      if (isConflict(e) && table.coreOptions().needLookup()) {
+        compact(files);
+      }
+    } finally {
+      IOUtils.closeQuietly(commit);
+    }
+    return OptionalLong.of(landed().orElse(base == 0 ? -1 : base));
+  }
+
+  @Override
+  public void close() {
+    IOUtils.closeQuietly(writer);
+  }
+
+  private void guard(Snapshot snapshot) {
+    if (snapshot.commitKind() == Snapshot.CommitKind.COMPACT) {
+      return;
+    }
+    Replacement.settle(folder);
+    TableSchema current = folder.schema();
+    if (!current.fields().equals(schema.fields())
+        || !current.primaryKeys().equals(schema.primaryKeys())) {
+      throw new GuardedCommit.Refusal(columnsChanged());
+    }
+    overtaken = isOvertaken(snapshot);
+    if (overtaken) {
+      throw new GuardedCommit.Refusal(new ConflictException("another writer committed first"));
+    }
+  }
+
+  static ConflictException columnsChanged() {
+    return new ConflictException("its columns have changed since it was loaded");
+  }
+
+  private boolean isOvertaken(Snapshot snapshot) {
+    if (mode == Mode.OVERWRITE || schema.primaryKeys().isEmpty() || snapshot.id() == base + 1) {
+      return false;
+    }
+    // Two writers that choose buckets at once could put one key in two of them.
+    return buckets != null
+        || !PaimonFailures.explained(
+            () ->
+                new UpsertOrder(table, Long.MAX_VALUE)
+                    .holds(snapshot, LateRows.added(table, snapshot)));
+  }
+
+  /** With deletion vectors, rows show only after the compaction that another writer has spoiled. */
+  private void compact(List<CommitMessage> written) throws IOException {
+    for (int round = 0; round < MAX_COMPACTIONS; round++) {
+      boolean done =
+          call(
+              () -> {
+                try (TableWriteImpl<?> compactor = table.newWrite(user).withIOManager(spills);
+                    TableCommitImpl commit = table.newCommit(user).ignoreEmptyCommit(true)) {
+                  for (CommitMessage files : written) {
+                    compactor.compact(files.partition(), files.bucket(), false);
+                  }
+                  commit.commit(compactor.prepareCommit());
+                  return true;
+                } catch (RuntimeException | GuardedCommit.Refusal e) {
+                  // The rows are committed, and any later write compacts them too.
+                  return !isConflict(e);
+                }
+              });
+      if (done) {
+        return;
+      }
+    }
+  }
+
+  /** Only finding the snapshot settles anything: a request that is late may still arrive. */
+  private RuntimeException explain(Throwable failure) {
+    Throwable cause =
+        isExhausted(failure) && failure.getCause() != null ? failure.getCause() : failure;
+    if (catalog != null
+        ? catalog.mayHaveCommitted()
+        : folder.io() instanceof ObjectFileIO objects && objects.mayHaveCommitted()) {
+      return new OutcomeUnknownException(
+          "the commit may or may not have been made (%s); its files are kept, so look at its history before trying again"
+              .formatted(Failures.reason(cause)),
+          failure);
+    }
+    if (isExhausted(cause)) {
+      return new ConflictException("other writers kept committing first, or hold its lock", cause);
+    }
+    return failure instanceof GuardedCommit.Refusal refusal
+        ? refusal.reason()
+        : (RuntimeException) failure;
+  }
+
+  /** Whether Paimon found that another writer has changed the same files. */
+  private static boolean isConflict(Throwable failure) {
+    return !isExhausted(failure) && String.valueOf(failure.getMessage()).contains("conflict");
+  }
+
+  /** When its tries run out, Paimon speaks of conflicts whatever the cause. */
+  private static boolean isExhausted(Throwable failure) {
+    return String.valueOf(failure.getMessage()).startsWith("Commit failed");
+  }
+
+  private Optional<Long> landed() {
+    try {
+      return ours();
+    } catch (RuntimeException e) {
+      throw explain(e);
+    }
+  }
+
+  /** The snapshot that holds the rows, which orders this write among others. */
+  private Optional<Long> ours() {
+    SnapshotManager snapshots = folder.snapshots();
+    Long latest = snapshots.latestSnapshotId();
+    Long found = null;
+    for (long id = latest == null ? 0 : latest; id > base && snapshots.snapshotExists(id); id--) {
+      if (snapshots.snapshot(id).commitUser().equals(user)) {
+        // Its compaction counts as part of it, unless another's snapshot lies between them.
+        found = found == null || found != id + 1 ? id : found;
+      }
+    }
+    return Optional.ofNullable(found);
+  }
+
+  /** How a row's bucket is chosen, where Paimon leaves that to the engine. */
+  private @Nullable ToIntFunction<InternalRow> buckets() {
+    return switch (table.bucketMode()) {
+      case HASH_FIXED, BUCKET_UNAWARE -> null;
+      case HASH_DYNAMIC -> {
+        CoreOptions options = table.coreOptions();
+        BucketAssigner assigner =
+            mode == Mode.OVERWRITE
+                ? new SimpleHashBucketAssigner(
+                    1, 0, options.dynamicBucketTargetRowNum(), options.dynamicBucketMaxBuckets())
+                : new HashBucketAssigner(
+                    table.snapshotManager(),
+                    user,
+                    table.store().newIndexFileHandler(),
+                    1,
+                    1,
+                    0,
+                    options.dynamicBucketTargetRowNum(),
+                    options.dynamicBucketMaxBuckets());
+        RowPartitionKeyExtractor keys = new RowPartitionKeyExtractor(table.schema());
+        yield row -> assigner.assign(keys.partition(row), keys.trimmedPrimaryKey(row).hashCode());
+      }
+      case KEY_DYNAMIC ->
+          throw new UnsupportedException(
+              "its primary key leaves out a partition column, and such upserts need Flink or Spark");
+      case POSTPONE_MODE ->
+          throw new UnsupportedException(
+              "its buckets are postponed, so rows would not show until Flink or Spark compacts it");
+    };
+  }
+
+  private static Map<String, String> options(TableSchema schema) {
+    Map<String, String> options = new HashMap<>(schema.options());
+    options.put(CoreOptions.DYNAMIC_PARTITION_OVERWRITE.key(), "false");
+    options.put(CoreOptions.WRITE_BUFFER_SPILLABLE.key(), "true");
+    options.put(
+        CoreOptions.WRITE_BUFFER_SIZE.key(),
+        Math.min(MAX_BUFFER, Runtime.getRuntime().maxMemory() / 4) + " b");
+    return options;
+  }
+
+  /** Paimon's writers declare any exception. */
+  private static <T> T call(Callable<T> work) throws IOException {
+    try {
+      return work.call();
+    } catch (IOException | RuntimeException e) {
+      throw e;
+    } catch (Exception e) {
+      throw new IOException(e.getMessage(), e);
+    }
+  }
+}
