@@ -221,6 +221,23 @@ class IcebergTablesTest extends Served {
   }
 
   @Test
+  void aCommitCannotNarrowAColumnUnlessItLeavesTheRowsBehind() {
+    create("t", "");
+    server.ok("POST " + TABLES + "/t", append("main", null, 1));
+    String narrowed =
+        "{'action':'add-schema','schema':{'type':'struct','fields':[{'id':1,'name':'id','type':'boolean','required':true}]}},{'action':'set-current-schema','schema-id':-1}";
+
+    TestServer.Answer refused =
+        server.call("POST " + TABLES + "/t", "{'updates':[" + narrowed + "]}");
+
+    assertThat(refused.status()).isEqualTo(400);
+    assertThat(refused.text("/error/message")).contains("column 'id'");
+    server.ok(
+        "POST " + TABLES + "/t",
+        "{'updates':[{'action':'remove-snapshot-ref','ref-name':'main'}," + narrowed + "]}");
+  }
+
+  @Test
   void aChangeThroughGravitinoKeepsWhatOnlyIcebergCanSay() {
     create(
         "t",
