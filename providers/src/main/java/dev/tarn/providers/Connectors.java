@@ -14,10 +14,10 @@ import java.util.List;
 public final class Connectors {
   private Connectors() {}
 
-  /** The lakehouse catalogs among them reach their tables' files through {@code places}. */
+  /** Those whose tables are files reach them through {@code places}. */
   public static List<Connector> all(Places places) {
     return List.of(
-        new HiveConnector(),
+        new HiveConnector(places),
         new PostgresConnector(),
         new MySqlConnector(),
         new IcebergConnector(places),

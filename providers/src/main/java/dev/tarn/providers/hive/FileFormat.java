@@ -2,11 +2,13 @@ package dev.tarn.providers.hive;
 
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.table.TableDefinition;
+import dev.tarn.core.format.StoredValues.Matching;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.hive.metastore.api.StorageDescriptor;
+import org.apache.hadoop.hive.metastore.api.Table;
 
 /** The file formats that Hive has names for, with the classes that its engines read them by. */
 enum FileFormat {
@@ -73,6 +75,20 @@ enum FileFormat {
         .map(FileFormat::label)
         .findFirst()
         .orElse(OTHER);
+  }
+
+  /** How engines find a column's values in a table's files. */
+  static Matching matching(Table table) {
+    return switch (of(table.getSd())) {
+      case "text", "csv", "regex", "sequencefile", "rcfile" -> Matching.BY_POSITION;
+      case "json", "avro" -> Matching.BY_NAME;
+      case "parquet" ->
+          "true".equalsIgnoreCase(Parameters.of(table).get("parquet.column.index.access"))
+              ? Matching.EITHER
+              : Matching.BY_NAME;
+      // ORC is read by position or by name, as the engine and the file's age have it.
+      default -> Matching.EITHER;
+    };
   }
 
   private String label() {

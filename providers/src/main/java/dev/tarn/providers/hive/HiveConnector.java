@@ -4,6 +4,7 @@ import dev.tarn.api.CatalogType;
 import dev.tarn.core.source.Connector;
 import dev.tarn.core.source.ProviderInfo.Property;
 import dev.tarn.core.source.Source;
+import dev.tarn.formats.storage.Places;
 import dev.tarn.providers.source.CatalogProperties;
 import java.util.List;
 import java.util.Map;
@@ -15,9 +16,15 @@ public final class HiveConnector implements Connector {
   private static final String LIST_ALL = "list-all-tables";
   private static final String CATALOG = "default.catalog";
 
+  private final Places places;
+
+  public HiveConnector(Places places) {
+    this.places = places;
+  }
+
   /** A metastore, for a catalog of another provider that keeps its tables there. */
   public static Source open(MetastoreAddress address) {
-    return new HiveSource(new Metastore(address), true);
+    return new HiveSource(new Metastore(address), Places.LOCAL, true);
   }
 
   @Override
@@ -59,6 +66,8 @@ public final class HiveConnector implements Connector {
   public Source connect(Map<String, String> given) {
     CatalogProperties properties = new CatalogProperties(name(), given);
     return new HiveSource(
-        new Metastore(MetastoreAddress.of(properties, URIS)), properties.flag(LIST_ALL, false));
+        new Metastore(MetastoreAddress.of(properties, URIS)),
+        places,
+        properties.flag(LIST_ALL, false));
   }
 }

@@ -19,7 +19,7 @@ import org.apache.hadoop.hive.metastore.api.InvalidOperationException;
 import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
 
 /** A metastore's databases. The folder of one is its property {@code location}. */
-record HiveSchemas(Metastore metastore) implements SourceSchemas {
+record HiveSchemas(Metastore metastore, boolean listsAllTables) implements SourceSchemas {
   private static final String LOCATION = "location";
   private static final Pattern NAME = Pattern.compile("\\w{1,128}");
 
@@ -108,6 +108,16 @@ record HiveSchemas(Metastore metastore) implements SourceSchemas {
         ObjectKind.SCHEMA,
         name,
         client -> {
+          if (cascade && !listsAllTables) {
+            List<String> unseen =
+                client.get_table_names_by_filter(name.last(), HiveTables.IS_LAKEHOUSE, (short) -1);
+            if (!unseen.isEmpty()) {
+              throw new NotEmptyException(
+                  ObjectKind.SCHEMA,
+                  "Schema %s holds Iceberg or Paimon tables that this catalog does not list, such as '%s'. Drop them first, or set the catalog's 'list-all-tables'."
+                      .formatted(name.display(), unseen.get(0)));
+            }
+          }
           // Dropping a database's files would take along those of external tables inside its
           // folder, so
           // each table goes by its own rule and the folder stays.

@@ -5,18 +5,19 @@ import dev.tarn.core.source.SourcePartitions;
 import dev.tarn.core.source.SourceSchemas;
 import dev.tarn.core.source.SourceTables;
 import dev.tarn.core.source.SourceViews;
+import dev.tarn.formats.storage.Places;
 import java.util.Optional;
 
 /** One metastore. */
-record HiveSource(Metastore metastore, boolean listsAllTables) implements Source {
+record HiveSource(Metastore metastore, Places places, boolean listsAllTables) implements Source {
   @Override
   public SourceSchemas schemas() {
-    return new HiveSchemas(metastore);
+    return new HiveSchemas(metastore, listsAllTables);
   }
 
   @Override
   public Optional<SourceTables> tables() {
-    return Optional.of(new HiveTables(metastore, listsAllTables));
+    return Optional.of(new HiveTables(metastore, places, listsAllTables));
   }
 
   @Override

@@ -2,11 +2,16 @@ package dev.tarn.providers.hive;
 
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
+import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.table.TableDefinition;
+import dev.tarn.api.type.Column;
 import dev.tarn.core.format.Alteration;
+import dev.tarn.core.format.StoredValues;
 import dev.tarn.core.source.Found;
 import dev.tarn.core.source.SourceTables;
+import dev.tarn.core.storage.Location;
+import dev.tarn.formats.storage.Places;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -17,9 +22,9 @@ import org.apache.hadoop.hive.metastore.api.EnvironmentContext;
 import org.apache.hadoop.hive.metastore.api.Table;
 
 /** A metastore's tables. Those of Iceberg and Paimon load, but are listed only if asked for. */
-record HiveTables(Metastore metastore, boolean listsAll) implements SourceTables {
+record HiveTables(Metastore metastore, Places places, boolean listsAll) implements SourceTables {
   /** With LIKE, since some of a metastore's databases cannot compare long texts otherwise. */
-  private static final String IS_LAKEHOUSE =
+  static final String IS_LAKEHOUSE =
       "hive_filter_field_params__table_type like \"ICEBERG\" or hive_filter_field_params__table_type like \"PAIMON\"";
 
   @Override
@@ -84,6 +89,9 @@ record HiveTables(Metastore metastore, boolean listsAll) implements SourceTables
               .formatted(name.display()));
     }
     TableWriter.alter(name, table, before, alteration);
+    if (!alteration.changes().isEmpty()) {
+      requireSameValues(name, table, before, alteration);
+    }
     metastore.replace(ObjectKind.TABLE, name, target, table);
   }
 
@@ -101,5 +109,43 @@ record HiveTables(Metastore metastore, boolean listsAll) implements SourceTables
         client ->
             client.drop_table_with_environment_context(
                 Metastore.database(name), name.last(), true, context));
+  }
+
+  /** Changing columns rewrites no file. */
+  private void requireSameValues(
+      Name name, Table table, TableDefinition before, Alteration alteration) {
+    Optional<String> harm =
+        new StoredValues(FileFormat.matching(table), alteration.changes())
+            .harm(inFiles(before), inFiles(alteration.result()));
+    if (harm.isPresent() && mayHoldRows(name, table, before)) {
+      throw new InvalidArgumentException(
+          "This could change the values in the files of %s: %s. Add a column at the end, or copy the rows to a new table."
+              .formatted(name.display(), harm.get()));
+    }
+  }
+
+  private boolean mayHoldRows(Name name, Table table, TableDefinition definition) {
+    if (table.getPartitionKeysSize() > 0
+        && metastore.ask(
+            ObjectKind.TABLE,
+            name,
+            client ->
+                !client
+                    .get_partition_names(Metastore.database(name), name.last(), (short) 1)
+                    .isEmpty())) {
+      return true;
+    }
+    String location = definition.location();
+    try {
+      return location == null || places.mayHoldFiles(Location.parse(location));
+    } catch (InvalidArgumentException e) {
+      return true;
+    }
+  }
+
+  private static List<Column> inFiles(TableDefinition table) {
+    return table.columns().stream()
+        .filter(column -> !table.layout().partitionColumns().contains(column.name()))
+        .toList();
   }
 }

@@ -38,6 +38,47 @@ public final class Database implements AutoCloseable {
     T read(ResultSet row) throws SQLException;
   }
 
+  /** What is done in one transaction. */
+  public interface Work {
+    void run(Session session) throws SQLException;
+  }
+
+  /** One connection, while it is in use. */
+  public record Session(Connection connection) {
+    public void execute(String sql) throws SQLException {
+      try (Statement statement = connection.createStatement()) {
+        statement.setEscapeProcessing(false);
+        statement.execute(sql);
+      }
+    }
+
+    /** Whether a query gives any row. */
+    public boolean finds(String sql) throws SQLException {
+      try (Statement statement = connection.createStatement()) {
+        statement.setEscapeProcessing(false);
+        try (ResultSet rows = statement.executeQuery(sql + " LIMIT 1")) {
+          return rows.next();
+        }
+      }
+    }
+
+    public <T> List<T> query(String sql, List<String> arguments, RowMapper<T> mapper)
+        throws SQLException {
+      try (PreparedStatement statement = connection.prepareStatement(sql)) {
+        for (int i = 0; i < arguments.size(); i++) {
+          statement.setString(i + 1, arguments.get(i));
+        }
+        List<T> all = new ArrayList<>();
+        try (ResultSet rows = statement.executeQuery()) {
+          while (rows.next()) {
+            all.add(mapper.read(rows));
+          }
+        }
+        return all;
+      }
+    }
+  }
+
   public Database(JdbcAddress address, List<String> setup) {
     this.pool = new Pool<>(new JdbcConnections(address, setup));
   }
@@ -45,39 +86,32 @@ public final class Database implements AutoCloseable {
   /** Runs a query about one object, which is what a refusal will name. */
   public <T> List<T> query(
       ObjectKind kind, Name about, String sql, List<String> arguments, RowMapper<T> mapper) {
-    return with(
+    return with(kind, about, connection -> new Session(connection).query(sql, arguments, mapper));
+  }
+
+  /** Runs statements in one transaction. */
+  public void execute(ObjectKind kind, Name about, List<String> statements) {
+    transaction(
         kind,
         about,
-        connection -> {
-          try (PreparedStatement statement = connection.prepareStatement(sql)) {
-            for (int i = 0; i < arguments.size(); i++) {
-              statement.setString(i + 1, arguments.get(i));
-            }
-            List<T> all = new ArrayList<>();
-            try (ResultSet rows = statement.executeQuery()) {
-              while (rows.next()) {
-                all.add(mapper.read(rows));
-              }
-            }
-            return all;
+        session -> {
+          for (String sql : statements) {
+            session.execute(sql);
           }
         });
   }
 
-  /** Runs statements in one transaction. MySQL commits each one that changes a schema by itself. */
-  public void execute(ObjectKind kind, Name about, List<String> statements) {
+  /** Commits the work unless it fails. MySQL commits each change to a schema by itself. */
+  public void transaction(ObjectKind kind, Name about, Work work) {
     with(
         kind,
         about,
         connection -> {
           connection.setAutoCommit(false);
-          try (Statement statement = connection.createStatement()) {
-            statement.setEscapeProcessing(false);
-            for (String sql : statements) {
-              statement.execute(sql);
-            }
+          try {
+            work.run(new Session(connection));
             connection.commit();
-          } catch (SQLException e) {
+          } catch (SQLException | RuntimeException e) {
             // Closing rolls back, and unlike a rollback cannot hide this failure behind its own.
             connection.close();
             throw e;

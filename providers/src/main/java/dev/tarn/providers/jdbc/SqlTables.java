@@ -1,11 +1,14 @@
 package dev.tarn.providers.jdbc;
 
 import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
 import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.NotEmptyException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.table.Layout;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.type.Expression;
+import dev.tarn.api.type.Type;
 import dev.tarn.providers.source.Formats;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,6 +18,8 @@ import java.util.stream.Collectors;
 
 /** What holds for the tables of any SQL database. */
 public final class SqlTables {
+  private static final int MAX_NAMED = 20;
+
   /** One column of one key, as a database's catalog lists them. */
   public record KeyPart(String key, boolean primary, String column) {}
 
@@ -99,6 +104,36 @@ public final class SqlTables {
   public static InvalidArgumentException noSuchKey(Name table, String key) {
     return new InvalidArgumentException(
         "Table %s has no key '%s'.".formatted(table.display(), key));
+  }
+
+  /** The refusal of a change to a column; {@code how} is such as "as integer". */
+  public static InvalidArgumentException wouldChangeValues(Name table, String column, String how) {
+    return new InvalidArgumentException(
+        "The column '%s' of %s holds values that would not stay the same %s. Update them first, or add a column and copy them."
+            .formatted(column, table.display(), how));
+  }
+
+  /** Between an instant and a local time, a database converts by the zone of Tarn's session. */
+  public static void requireSameZoning(Name table, String column, Type from, Type to) {
+    if ((from.kind() == Type.Kind.TIMESTAMP) != (to.kind() == Type.Kind.TIMESTAMP)) {
+      throw wouldChangeValues(table, column, "as %s in every time zone".formatted(to));
+    }
+  }
+
+  /** Refuses to drop a schema if objects outside it need it. */
+  public static void requireNoDependents(Name schema, List<String> dependents) {
+    if (!dependents.isEmpty()) {
+      int shown = Math.min(dependents.size(), MAX_NAMED);
+      throw new NotEmptyException(
+          ObjectKind.SCHEMA,
+          "Schema %s cannot be dropped, since objects outside it depend on it: %s%s. Drop or change those first."
+              .formatted(
+                  schema.display(),
+                  String.join(", ", dependents.subList(0, shown)),
+                  shown < dependents.size()
+                      ? ", and %s more".formatted(dependents.size() - shown)
+                      : ""));
+    }
   }
 
   /** Tarn runs no query that a caller wrote, so a database's views are its own to define. */

@@ -8,6 +8,7 @@ import dev.tarn.api.TableChange;
 import dev.tarn.api.table.Layout;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.type.Column;
+import dev.tarn.api.type.Expression;
 import dev.tarn.core.format.Alteration;
 import dev.tarn.providers.jdbc.SqlTables;
 import java.util.ArrayList;
@@ -30,24 +31,29 @@ final class AlterTable {
 
   private static final class Tracked {
     private final ColumnSql sql;
-    private final @Nullable String storedName;
+    private final @Nullable ColumnSql stored;
     private boolean changed;
     private boolean placed;
 
-    Tracked(ColumnSql sql, @Nullable String storedName) {
+    Tracked(ColumnSql sql, @Nullable ColumnSql stored) {
       this.sql = sql;
-      this.storedName = storedName;
+      this.stored = stored;
     }
   }
 
   private AlterTable(Name table, List<ColumnSql> stored, Layout layout) {
     this.table = table;
     this.keptKeys = new HashSet<>(layout.indexes());
-    stored.forEach(column -> columns.put(column.name(), new Tracked(column, column.name())));
+    stored.forEach(column -> columns.put(column.name(), new Tracked(column.copy(), column)));
   }
 
+  /** The clauses. What they could do to stored values is added to {@code checks}. */
   static List<String> clauses(
-      Name table, List<ColumnSql> stored, Layout layout, Alteration alteration) {
+      Name table,
+      List<ColumnSql> stored,
+      Layout layout,
+      Alteration alteration,
+      ValueChecks checks) {
     AlterTable alter = new AlterTable(table, stored, layout);
     Set<String> addedKeys = new HashSet<>();
     for (TableChange change : alteration.changes()) {
@@ -59,7 +65,7 @@ final class AlterTable {
         alter.dropKey(drop);
       }
     }
-    return alter.clauses(alteration.result());
+    return alter.clauses(alteration.result(), checks);
   }
 
   private void apply(ColumnChange change) {
@@ -69,8 +75,8 @@ final class AlterTable {
             ? new Tracked(ColumnSql.of(add.column()), null)
             : requireNonNull(columns.remove(name));
     if (change instanceof ColumnChange.DropColumn) {
-      if (column.storedName != null) {
-        drops.add("DROP COLUMN " + SqlText.name(column.storedName));
+      if (column.stored != null) {
+        drops.add("DROP COLUMN " + SqlText.name(column.stored.name()));
       }
       return;
     }
@@ -89,16 +95,19 @@ final class AlterTable {
     }
   }
 
-  private List<String> clauses(TableDefinition result) {
+  private List<String> clauses(TableDefinition result, ValueChecks checks) {
     List<String> clauses = new ArrayList<>(drops);
     String place = " FIRST";
     for (Column next : result.columns()) {
       Tracked column = requireNonNull(columns.get(next.name()));
+      if (column.stored != null) {
+        checks.column(column.stored, column.sql, isInPrimaryKey(next, result.layout()));
+      }
       if (column.changed) {
         clauses.add(
-            (column.storedName == null
+            (column.stored == null
                     ? "ADD COLUMN "
-                    : "CHANGE COLUMN " + SqlText.name(column.storedName) + " ")
+                    : "CHANGE COLUMN " + SqlText.name(column.stored.name()) + " ")
                 + column.sql.definition()
                 + (column.placed ? place : ""));
       }
@@ -109,5 +118,13 @@ final class AlterTable {
         .skip(keptKeys.size())
         .forEach(key -> clauses.add("ADD " + SqlTables.constraint(key, SqlText::name)));
     return clauses;
+  }
+
+  private static boolean isInPrimaryKey(Column column, Layout layout) {
+    return layout.indexes().stream()
+        .anyMatch(
+            key ->
+                key.kind() == Layout.Index.Kind.PRIMARY_KEY
+                    && key.fields().contains(Expression.field(column.name())));
   }
 }

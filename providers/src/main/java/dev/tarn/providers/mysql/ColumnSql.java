@@ -91,6 +91,23 @@ final class ColumnSql {
     return name;
   }
 
+  /** The type, with its character set if that is not the table's. */
+  String type() {
+    return type + charset;
+  }
+
+  ColumnSql copy() {
+    ColumnSql copy = new ColumnSql(name, type);
+    copy.charset = charset;
+    copy.others = others;
+    copy.nullability = nullability;
+    copy.defaultValue = defaultValue;
+    copy.autoIncrement = autoIncrement;
+    copy.comment = comment;
+    copy.check = check;
+    return copy;
+  }
+
   Column describe() {
     Type read = MySqlTypes.read(type);
     return Column.of(name, read, comment)

@@ -19,9 +19,12 @@ import java.util.Optional;
 
 /** The provider {@code jdbc-mysql}. */
 public final class MySqlConnector implements Connector {
-  /** The mode fixes how texts and names are quoted, both ways, and makes a lossy change fail. */
+  /**
+   * The mode fixes how texts and names are quoted, both ways. It makes a value that does not fit
+   * fail, and keeps a zero from being numbered anew.
+   */
   private static final String SETUP =
-      "SET sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', sql_quote_show_create = 1, lock_wait_timeout = 10";
+      "SET sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION,NO_AUTO_VALUE_ON_ZERO', sql_quote_show_create = 1, lock_wait_timeout = 10";
 
   @Override
   public String name() {

@@ -9,6 +9,7 @@ import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.core.source.Found;
 import dev.tarn.core.source.SourceSchemas;
 import dev.tarn.providers.jdbc.Database;
+import dev.tarn.providers.jdbc.SqlTables;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -24,6 +25,20 @@ record MySqlSchemas(Database database) implements SourceSchemas {
       SELECT table_name FROM information_schema.tables WHERE table_schema = ?
       UNION ALL SELECT routine_name FROM information_schema.routines WHERE routine_schema = ?
       UNION ALL SELECT event_name FROM information_schema.events WHERE event_schema = ? LIMIT 1
+      """;
+
+  /** A stored view or default names each object with its database, in backticks. */
+  private static final String DEPENDENTS =
+      """
+      SELECT concat('foreign key ', constraint_name, ' on ', constraint_schema, '.', table_name)
+      FROM information_schema.referential_constraints
+      WHERE CAST(unique_constraint_schema AS BINARY) = ? AND CAST(constraint_schema AS BINARY) <> ?
+      UNION SELECT concat('view ', table_schema, '.', table_name) FROM information_schema.views
+      WHERE locate(?, CAST(view_definition AS BINARY)) AND CAST(table_schema AS BINARY) <> ?
+      UNION SELECT concat('the default of ', table_schema, '.', table_name, '.', column_name)
+      FROM information_schema.columns
+      WHERE locate(?, CAST(column_default AS BINARY)) AND CAST(table_schema AS BINARY) <> ?
+      ORDER BY 1
       """;
 
   static boolean isSystem(String schema) {
@@ -91,6 +106,18 @@ record MySqlSchemas(Database database) implements SourceSchemas {
           ObjectKind.SCHEMA,
           "Schema %s is not empty: it holds '%s'. Drop its contents first, or drop it with cascade or force."
               .formatted(name.display(), contents.get(0)));
+    }
+    if (cascade) {
+      String own = name.last();
+      String prefix = SqlText.name(own) + ".`";
+      SqlTables.requireNoDependents(
+          name,
+          database.query(
+              ObjectKind.SCHEMA,
+              name,
+              DEPENDENTS,
+              List.of(own, own, prefix, own, prefix, own),
+              row -> row.getString(1)));
     }
     database.execute(
         ObjectKind.SCHEMA, name, List.of("DROP DATABASE " + SqlText.name(name.last())));

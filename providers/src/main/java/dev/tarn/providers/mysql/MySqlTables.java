@@ -81,17 +81,20 @@ record MySqlTables(Database database) implements SourceTables {
             outline(name).orElseThrow(() -> new NotFoundException(ObjectKind.TABLE, name)),
             columns);
     Alteration alteration = plan.apply(before);
+    ValueChecks checks = new ValueChecks(name);
     List<String> clauses =
-        new ArrayList<>(AlterTable.clauses(name, columns, before.layout(), alteration));
+        new ArrayList<>(AlterTable.clauses(name, columns, before.layout(), alteration, checks));
     clauses.addAll(options(before, alteration.result()));
+    String engine = alteration.result().properties().get(ENGINE);
+    if (engine != null && !engine.equalsIgnoreCase(before.properties().get(ENGINE))) {
+      checks.engine(engine);
+    }
     if (!target.equals(name)) {
       clauses.add("RENAME TO " + SqlText.relation(target));
     }
     if (!clauses.isEmpty()) {
-      database.execute(
-          ObjectKind.TABLE,
-          name,
-          List.of("ALTER TABLE " + SqlText.relation(name) + " " + String.join(", ", clauses)));
+      String alter = "ALTER TABLE " + SqlText.relation(name) + " " + String.join(", ", clauses);
+      database.transaction(ObjectKind.TABLE, name, session -> checks.thenExecute(session, alter));
     }
   }
 

@@ -3,6 +3,7 @@ package dev.tarn.providers.paimon;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.error.AlreadyExistsException;
+import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.error.ForbiddenException;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.NotEmptyException;
@@ -18,10 +19,13 @@ import org.apache.hadoop.hive.metastore.api.InvalidObjectException;
 import org.apache.hadoop.hive.metastore.api.InvalidOperationException;
 import org.apache.paimon.catalog.Catalog;
 import org.apache.paimon.catalog.Identifier;
+import org.apache.paimon.hive.HiveCatalog;
+import org.apache.paimon.jdbc.JdbcCatalog;
 import org.apache.paimon.rest.exceptions.BadRequestException;
 import org.apache.paimon.rest.exceptions.NotImplementedException;
 import org.apache.paimon.rest.exceptions.RESTException;
 import org.apache.thrift.TException;
+import org.jspecify.annotations.Nullable;
 
 /** An open Paimon catalog, with its names and its exceptions in Tarn's terms. */
 record Backend(Kind kind, Catalog catalog, Places places) {
@@ -39,6 +43,11 @@ record Backend(Kind kind, Catalog catalog, Places places) {
 
   static Identifier identifier(Name name) {
     return Identifier.create(name.parent().last(), name.last());
+  }
+
+  /** A table's branch; null is the main one. */
+  static Identifier identifier(Name name, @Nullable String branch) {
+    return new Identifier(name.parent().last(), name.last(), branch);
   }
 
   /**
@@ -86,6 +95,20 @@ record Backend(Kind kind, Catalog catalog, Places places) {
         });
   }
 
+  /** Changes a table or a view under the lock that the catalog's other clients take, if any. */
+  <T> T locked(ObjectKind about, Name name, @Nullable String branch, Callable<T> change) {
+    Identifier object = identifier(name, branch);
+    return ask(
+        about,
+        name,
+        () ->
+            switch (kind) {
+              case JDBC -> ((JdbcCatalog) catalog).runWithLock(object, change);
+              case HIVE -> ((HiveCatalog) catalog).runWithLock(object, change);
+              case FILESYSTEM, REST -> change.call();
+            });
+  }
+
   /** Makes a call about one object, which is what a refusal will name. */
   <T> T ask(ObjectKind about, Name name, Callable<T> call) {
     try {
@@ -122,6 +145,11 @@ record Backend(Kind kind, Catalog catalog, Places places) {
         if (cause instanceof InvalidObjectException || cause instanceof InvalidOperationException) {
           throw new InvalidArgumentException(
               "The metastore refuses this for %s: %s".formatted(name.display(), cause.getMessage()),
+              e);
+        }
+        if (String.valueOf(cause.getMessage()).startsWith("Acquire lock failed")) {
+          throw new ConflictException(
+              "Another client holds the catalog's lock on %s. Try again.".formatted(name.display()),
               e);
         }
         if (isOutage(cause)) {

@@ -11,7 +11,9 @@ import dev.tarn.providers.source.Pool;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -19,6 +21,7 @@ import java.util.Optional;
 import java.util.UUID;
 import org.apache.paimon.catalog.Catalog;
 import org.apache.paimon.catalog.CatalogContext;
+import org.apache.paimon.catalog.CatalogLockFactory;
 import org.apache.paimon.catalog.FileSystemCatalog;
 import org.apache.paimon.fs.FileIO;
 import org.apache.paimon.fs.Path;
@@ -50,11 +53,18 @@ final class Backends {
         new Backend(Backend.Kind.REST, new RESTCatalog(context(settings)), places), () -> {});
   }
 
-  static Source jdbc(String key, JdbcAddress address, Places places, Location warehouse) {
+  static Source jdbc(
+      String key,
+      JdbcAddress address,
+      Places places,
+      Location warehouse,
+      Map<String, String> lock) {
     // The library takes the kind of database from this, and finds its pool by it.
     String uri =
         "jdbc:%s:%s".formatted(address.vendor().name().toLowerCase(Locale.ROOT), UUID.randomUUID());
-    CatalogContext context = context(Map.of("uri", uri, "warehouse", warehouse.toLiteral()));
+    Map<String, String> settings = new HashMap<>(lock);
+    settings.putAll(Map.of("uri", uri, "warehouse", warehouse.toLiteral()));
+    CatalogContext context = context(settings);
     FileIO files = files(places, warehouse);
     Clients clients = new Clients(uri, new Pool<>(new JdbcConnections(address, List.of())));
     Object slot =
@@ -67,7 +77,26 @@ final class Backends {
       return withViews(
           new Backend(
               Backend.Kind.JDBC,
-              new JdbcCatalog(files, key, context, warehouse.toLiteral()) {},
+              new JdbcCatalog(files, key, context, warehouse.toLiteral()) {
+                /**
+                 * A client that takes the lock makes its table, which tells Tarn to take it too.
+                 */
+                @Override
+                protected boolean lockEnabled() {
+                  return lock.containsKey(LockSettings.ENABLED)
+                      ? super.lockEnabled()
+                      : !warehouse.isLocal() || clients.hasLockTable();
+                }
+
+                /**
+                 * Spares each load that question. Tarn commits nothing through the tables that it
+                 * loads.
+                 */
+                @Override
+                public Optional<CatalogLockFactory> lockFactory() {
+                  return Optional.empty();
+                }
+              },
               places),
           clients::close);
     } catch (RuntimeException e) {
@@ -116,6 +145,26 @@ final class Backends {
     Clients(String uri, Pool<Connection, SQLException> pool) {
       super(0, uri, Map.of());
       this.pool = pool;
+    }
+
+    boolean hasLockTable() {
+      try {
+        return run(
+            connection -> {
+              try (ResultSet tables =
+                  connection
+                      .getMetaData()
+                      .getTables(
+                          connection.getCatalog(),
+                          connection.getSchema(),
+                          "paimon_distributed_locks",
+                          null)) {
+                return tables.next();
+              }
+            });
+      } catch (SQLException e) {
+        throw new IllegalStateException(e);
+      }
     }
 
     @Override

@@ -15,35 +15,46 @@ import dev.tarn.providers.hive.MetastoreAddress;
 import dev.tarn.providers.hive.MetastoreClients;
 import dev.tarn.providers.source.Internals;
 import dev.tarn.providers.source.Pool;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.metastore.HiveMetaStoreClient;
 import org.apache.hadoop.hive.metastore.IMetaStoreClient;
+import org.apache.paimon.catalog.Identifier;
 import org.apache.paimon.client.ClientPool;
 import org.apache.paimon.fs.FileIO;
 import org.apache.paimon.hive.HiveCatalog;
+import org.apache.paimon.schema.Schema;
+import org.apache.paimon.schema.TableSchema;
 import org.apache.thrift.TException;
 
 /** Opens Paimon's catalog on a Hive metastore. */
 final class MetastoreBackend {
   private MetastoreBackend() {}
 
-  static Source open(MetastoreAddress address, Places places, Location warehouse) {
+  static Source open(
+      MetastoreAddress address, Places places, Location warehouse, Map<String, String> lock) {
     FileIO files = Backends.files(places, warehouse);
     MetastoreClients clients = new MetastoreClients(address);
     Pool<IMetaStoreClient, TException> pool = new Pool<>(clients);
+    HiveConf configuration = clients.configuration();
+    lock.forEach(configuration::set);
+    Map<String, String> settings = new HashMap<>(lock);
+    settings.putIfAbsent(LockSettings.ENABLED, Boolean.toString(!warehouse.isLocal()));
+    settings.put("warehouse", warehouse.toLiteral());
+    // Hive's own tables belong to a hive catalog, and would otherwise show here too.
+    settings.put("format-table.enabled", "false");
     HiveCatalog catalog =
         new HiveCatalog(
             files,
-            clients.configuration(),
+            configuration,
             HiveMetaStoreClient.class.getName(),
-            // Hive's own tables belong to a hive catalog, and would otherwise show here too.
-            Backends.context(
-                Map.of("warehouse", warehouse.toLiteral(), "format-table.enabled", "false")),
+            Backends.context(settings),
             warehouse.toLiteral());
     Internals.set(catalog, "clients", new Clients(pool));
     Source hive = HiveConnector.open(address);
@@ -55,6 +66,19 @@ final class MetastoreBackend {
           pool.close();
           hive.close();
         });
+  }
+
+  /** Writes a table's columns and options to the copy that the metastore keeps of them. */
+  static void describe(
+      HiveCatalog catalog, Identifier table, Schema schema, Set<String> staleOptions)
+      throws Exception {
+    Internals.call(
+        catalog,
+        "alterTableToHms",
+        catalog.getHmsTable(table),
+        table,
+        TableSchema.create(0, schema),
+        staleOptions);
   }
 
   private record Clients(Pool<IMetaStoreClient, TException> pool)

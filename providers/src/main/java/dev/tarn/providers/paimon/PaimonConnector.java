@@ -52,7 +52,9 @@ public final class PaimonConnector implements Connector {
 
   @Override
   public void check(Map<String, String> given) {
-    plan(new CatalogProperties(name(), given));
+    CatalogProperties properties = new CatalogProperties(name(), given);
+    plan(properties);
+    LockSettings.check(properties, properties.choice(BACKEND, BACKENDS));
   }
 
   @Override
@@ -73,14 +75,15 @@ public final class PaimonConnector implements Connector {
       return () -> Backends.rest(places, settings);
     }
     Location warehouse = Warehouse.of(properties);
+    Map<String, String> lock = LockSettings.of(properties);
     if (backend.equals("hive")) {
       MetastoreAddress address = MetastoreAddress.of(properties, "uri");
-      return () -> MetastoreBackend.open(address, places, warehouse);
+      return () -> MetastoreBackend.open(address, places, warehouse, lock);
     }
     if (backend.equals("jdbc")) {
       JdbcAddress address = JdbcAddress.of(properties, "uri", List.of(Vendor.values()));
       String key = properties.bypassed().getOrDefault("catalog-key", backend);
-      return () -> Backends.jdbc(key, address, places, warehouse);
+      return () -> Backends.jdbc(key, address, places, warehouse, lock);
     }
     return () -> Backends.filesystem(places, warehouse);
   }

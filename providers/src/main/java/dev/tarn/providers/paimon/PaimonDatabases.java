@@ -100,8 +100,9 @@ record PaimonDatabases(
   @Override
   public void drop(Name name, boolean cascade) {
     if (cascade) {
-      views.ifPresent(all -> all.names(name).forEach(view -> all.drop(name.child(view))));
       PaimonTables tables = new PaimonTables(backend);
+      tables.names(name).forEach(table -> tables.requireOwnFolderOnly(name.child(table)));
+      views.ifPresent(all -> all.names(name).forEach(view -> all.drop(name.child(view))));
       tables.names(name).forEach(table -> tables.drop(name.child(table), true));
     }
     metastore.ifPresentOrElse(

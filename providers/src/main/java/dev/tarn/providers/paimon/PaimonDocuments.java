@@ -14,9 +14,14 @@ import dev.tarn.core.storage.Location;
 import dev.tarn.formats.paimon.PaimonFailures;
 import dev.tarn.formats.paimon.PaimonFormat;
 import dev.tarn.formats.paimon.PaimonMetadata;
+import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
 import dev.tarn.json.paimon.TableCall;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import org.apache.paimon.CoreOptions;
 import org.apache.paimon.catalog.Identifier;
 import org.apache.paimon.rest.RESTApi;
 import org.apache.paimon.rest.requests.CommitTableRequest;
@@ -79,20 +84,46 @@ record PaimonDocuments(Backend backend, PaimonTables tables) implements SourceDo
       return DONE;
     }
     if (call.action() == TableCall.Action.REPLACE) {
-      Schema schema = schema(call);
-      schema.options().keySet().forEach(tables::checkOption);
-      backend.act(
-          ObjectKind.TABLE,
-          name,
-          () -> backend.catalog().replaceTable(Backend.identifier(name), schema, false));
+      tables.replace(name, schema(call), () -> format().commit(state, request));
       return DONE;
     }
     if (backend.kind() == Backend.Kind.REST) {
       return forward(name, call);
     }
     Draft draft = format().commit(state, request);
-    draft.write();
+    if (backend.kind() == Backend.Kind.HIVE
+        && call.action() == TableCall.Action.COMMIT
+        && call.branch() == null) {
+      listPartitions(name, state, call);
+    }
+    backend.locked(ObjectKind.TABLE, name, call.branch(), draft::write);
     return draft.receipt().map(text -> new Document(null, text)).orElse(DONE);
+  }
+
+  /**
+   * Hive reads only the partitions that its metastore lists, and one that stays empty is harmless.
+   */
+  private void listPartitions(Name name, TableState state, TableCall commit) {
+    TableDefinition table = state.definition();
+    if (!CoreOptions.fromMap(table.properties()).partitionedTableInMetastore()) {
+      return;
+    }
+    List<Map<String, String>> partitions = new ArrayList<>();
+    for (Fields written : commit.body().objects("statistics")) {
+      // The library takes a partition's values in the order of the map.
+      Map<String, String> values = new LinkedHashMap<>();
+      table
+          .layout()
+          .partitionColumns()
+          .forEach(column -> values.put(column, written.object("spec").text(column)));
+      if (!values.isEmpty()) {
+        partitions.add(values);
+      }
+    }
+    backend.act(
+        ObjectKind.TABLE,
+        name,
+        () -> backend.catalog().createPartitions(Backend.identifier(name), partitions));
   }
 
   /** A REST backend may keep snapshots by itself, so nothing is written behind its back. */
@@ -105,7 +136,7 @@ record PaimonDocuments(Backend backend, PaimonTables tables) implements SourceDo
     CommitTableRequest commit =
         PaimonFailures.explained(
             () -> RESTApi.fromJson(call.body().node().toString(), CommitTableRequest.class));
-    Identifier table = new Identifier(name.parent().last(), name.last(), call.branch());
+    Identifier table = Backend.identifier(name, call.branch());
     boolean success =
         backend.ask(
             ObjectKind.TABLE,

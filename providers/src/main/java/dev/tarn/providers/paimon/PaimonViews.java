@@ -17,11 +17,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.apache.paimon.jdbc.JdbcCatalog;
+import org.apache.paimon.jdbc.JdbcUtils;
+import org.apache.paimon.utils.JsonSerdeUtil;
 import org.apache.paimon.view.View;
 import org.apache.paimon.view.ViewChange;
 import org.apache.paimon.view.ViewImpl;
+import org.apache.paimon.view.ViewSchema;
 
 /**
  * The views of a JDBC or REST catalog. The query for engines with no dialect of their own is the
@@ -36,7 +41,13 @@ record PaimonViews(Backend backend) implements SourceViews {
 
   @Override
   public List<String> names(Name schema) {
-    return backend.ask(ObjectKind.SCHEMA, schema, () -> backend.catalog().listViews(schema.last()));
+    Supplier<List<String>> list =
+        () ->
+            backend.ask(
+                ObjectKind.SCHEMA, schema, () -> backend.catalog().listViews(schema.last()));
+    return backend.kind() == Backend.Kind.REST
+        ? new ViewSwap(backend).recoverAll(schema, list)
+        : list.get();
   }
 
   @Override
@@ -47,7 +58,11 @@ record PaimonViews(Backend backend) implements SourceViews {
   @Override
   public void create(Name name, ViewDefinition view) {
     backend.checkNew(name);
-    store(name, view(name, view));
+    View stored = view(name, view);
+    backend.act(
+        ObjectKind.VIEW,
+        name,
+        () -> backend.catalog().createView(Backend.identifier(name), stored, false));
   }
 
   @Override
@@ -71,7 +86,7 @@ record PaimonViews(Backend backend) implements SourceViews {
         () -> {
           if (!after.query().equals(before.query())
               || !planned.query().columns().equals(described.query().columns())) {
-            replace(target, before, after);
+            replace(target, after);
           } else if (!changes(before, after).isEmpty()) {
             backend.act(
                 ObjectKind.VIEW,
@@ -91,26 +106,39 @@ record PaimonViews(Backend backend) implements SourceViews {
   }
 
   /** Paimon has no change for a view's columns or its default query. */
-  private void replace(Name name, View before, View after) {
-    drop(name);
-    try {
-      store(name, after);
-    } catch (RuntimeException e) {
-      store(name, before);
-      throw e;
+  private void replace(Name name, View view) {
+    if (backend.kind() == Backend.Kind.REST) {
+      new ViewSwap(backend).replace(name, view);
+      return;
     }
-  }
-
-  private void store(Name name, View view) {
-    backend.act(
+    JdbcCatalog jdbc = (JdbcCatalog) backend.catalog();
+    String row =
+        JsonSerdeUtil.toJson(
+            new ViewSchema(
+                view.rowType().getFields(),
+                view.query(),
+                view.dialects(),
+                view.comment().orElse(null),
+                view.options()));
+    backend.locked(
         ObjectKind.VIEW,
         name,
-        () -> backend.catalog().createView(Backend.identifier(name), view, false));
+        null,
+        () -> {
+          JdbcUtils.updateView(
+              jdbc.getConnections(), jdbc.getCatalogKey(), name.parent().last(), name.last(), row);
+          return name;
+        });
   }
 
   private Optional<View> stored(Name name) {
-    return backend.find(
-        ObjectKind.VIEW, name, () -> backend.catalog().getView(Backend.identifier(name)));
+    return backend
+        .find(ObjectKind.VIEW, name, () -> backend.catalog().getView(Backend.identifier(name)))
+        .or(
+            () ->
+                backend.kind() == Backend.Kind.REST
+                    ? new ViewSwap(backend).recover(name)
+                    : Optional.empty());
   }
 
   private static List<ViewChange> changes(View before, View after) {

@@ -45,7 +45,10 @@ public final class PostgresConnector implements Connector {
     return new PostgresSource(
         new Database(
             address(given),
-            List.of("SET lock_timeout = '10s'", "SET standard_conforming_strings = on")));
+            List.of(
+                "SET lock_timeout = '10s'",
+                "SET standard_conforming_strings = on",
+                "SET default_transaction_isolation = 'read committed'")));
   }
 
   private JdbcAddress address(Map<String, String> given) {

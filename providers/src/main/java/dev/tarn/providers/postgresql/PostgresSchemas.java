@@ -8,6 +8,7 @@ import dev.tarn.api.error.NotEmptyException;
 import dev.tarn.core.source.Found;
 import dev.tarn.core.source.SourceSchemas;
 import dev.tarn.providers.jdbc.Database;
+import dev.tarn.providers.jdbc.SqlTables;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -80,15 +81,25 @@ record PostgresSchemas(Database database) implements SourceSchemas {
 
   @Override
   public void drop(Name name, boolean cascade) {
-    try {
-      database.execute(
+    String drop = "DROP SCHEMA " + Quotes.name(name.last());
+    if (cascade) {
+      SqlTables.requireNoDependents(name, Dependents.outside(database, name));
+      database.transaction(
           ObjectKind.SCHEMA,
           name,
-          List.of(
-              "DROP SCHEMA " + Quotes.name(name.last()) + (cascade ? " CASCADE" : " RESTRICT")));
+          session -> {
+            session.execute(drop + " CASCADE");
+            // Another connection still sees it all, with whatever came just before the drop's
+            // locks.
+            SqlTables.requireNoDependents(name, Dependents.outside(database, name));
+          });
+      return;
+    }
+    try {
+      database.execute(ObjectKind.SCHEMA, name, List.of(drop + " RESTRICT"));
     } catch (InvalidArgumentException e) {
       // The one thing that RESTRICT refuses is to take functions, types and the like along.
-      throw cascade ? e : new NotEmptyException(ObjectKind.SCHEMA, e.getMessage());
+      throw new NotEmptyException(ObjectKind.SCHEMA, e.getMessage());
     }
   }
 

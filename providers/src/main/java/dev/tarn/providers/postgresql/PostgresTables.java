@@ -12,6 +12,7 @@ import dev.tarn.core.source.SourceTables;
 import dev.tarn.providers.jdbc.Database;
 import dev.tarn.providers.jdbc.SqlTables;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -65,7 +66,14 @@ record PostgresTables(Database database, Relations relations) implements SourceT
     Set<String> keys = new HashSet<>();
     before.layout().indexes().forEach(index -> keys.add(index.name()));
     List<String> all = new ArrayList<>();
+    // Each is tried at its turn, before the statement at its place.
+    Map<Integer, ColumnChange.UpdateColumnType> retypes = new HashMap<>();
     for (TableChange change : alteration.changes()) {
+      // A foreign table's rows are elsewhere, and nothing rewrites them.
+      if (change instanceof ColumnChange.UpdateColumnType retype
+          && table.keyword().equals("TABLE")) {
+        retypes.put(all.size(), retype);
+      }
       if (change instanceof ColumnChange column) {
         all.addAll(statements.change(column));
       } else if (change instanceof TableChange.AddIndex add) {
@@ -85,7 +93,18 @@ record PostgresTables(Database database, Relations relations) implements SourceT
       all.add(statements.comment(table.keyword(), alteration.result().comment()));
     }
     all.addAll(statements.move(target));
-    database.execute(ObjectKind.TABLE, name, all);
+    database.transaction(
+        ObjectKind.TABLE,
+        name,
+        session -> {
+          for (int place = 0; place < all.size(); place++) {
+            ColumnChange.UpdateColumnType retype = retypes.get(place);
+            if (retype != null) {
+              Retyping.requireLossless(session, name, retype);
+            }
+            session.execute(all.get(place));
+          }
+        });
   }
 
   @Override

@@ -2,11 +2,14 @@ package dev.tarn.providers.source;
 
 import dev.tarn.api.error.InternalException;
 import java.lang.reflect.Field;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reaches the connection pools of Iceberg's and Paimon's catalogs, which have no setting for them.
- * Left alone they are static, so a connection would outlive its catalog.
+ * Reaches what Iceberg's and Paimon's catalogs keep private, above all their connection pools. Left
+ * alone those are static, so a connection would outlive its catalog.
  */
 public final class Internals {
   private Internals() {}
@@ -25,6 +28,22 @@ public final class Internals {
       field(holder.getClass(), name).set(holder, value);
     } catch (ReflectiveOperationException e) {
       throw unreachable(holder.getClass(), name, e);
+    }
+  }
+
+  /** Calls the private method of a name, and throws what that throws. */
+  public static void call(Object holder, String name, Object... arguments) throws Exception {
+    Method method =
+        Stream.of(holder.getClass().getDeclaredMethods())
+            .filter(each -> each.getName().equals(name))
+            .findFirst()
+            .orElseThrow(
+                () -> unreachable(holder.getClass(), name, new NoSuchMethodException(name)));
+    method.setAccessible(true);
+    try {
+      method.invoke(holder, arguments);
+    } catch (InvocationTargetException e) {
+      throw e.getCause() instanceof Exception thrown ? thrown : e;
     }
   }
 

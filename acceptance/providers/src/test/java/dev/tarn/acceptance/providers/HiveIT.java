@@ -14,6 +14,8 @@ import dev.tarn.api.Page;
 import dev.tarn.api.SchemaDefinition;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.error.AlreadyExistsException;
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.NotEmptyException;
 import dev.tarn.api.error.NotFoundException;
 import dev.tarn.api.table.Layout;
 import dev.tarn.api.table.PartitionDefinition;
@@ -22,6 +24,7 @@ import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Expression;
+import dev.tarn.api.type.Position;
 import dev.tarn.api.type.Type;
 import dev.tarn.api.view.Query;
 import dev.tarn.api.view.Representation;
@@ -314,5 +317,75 @@ class HiveIT extends ProviderContract {
   private static PartitionDefinition region(String value) {
     return new PartitionDefinition(
         List.of(new PartitionDefinition.Value("region", Type.STRING, value)), Map.of());
+  }
+
+  @Test
+  void columnsThatAreReadByPositionStayWhereTheyAre() throws Exception {
+    Name orders = withAFile("text");
+
+    assertValuesAreKept(
+        orders,
+        new ColumnChange.DropColumn(List.of("id"), false),
+        new ColumnChange.DropColumn(List.of("place", "city"), false),
+        new ColumnChange.MoveColumn(List.of("note"), Position.FIRST),
+        new ColumnChange.AddColumn(
+            List.of(), Column.of("other", Type.STRING), Position.after("id")),
+        new ColumnChange.UpdateColumnType(List.of("note"), Type.varchar(2)),
+        new ColumnChange.UpdateColumnType(List.of("id"), Type.FLOAT));
+    tarn.tables()
+        .alter(
+            orders,
+            List.of(
+                new ColumnChange.RenameColumn(List.of("note"), "remark"),
+                new ColumnChange.UpdateColumnType(List.of("id"), Type.LONG),
+                new ColumnChange.AddColumn(
+                    List.of(), Column.of("other", Type.STRING), Position.LAST)));
+
+    assertThat(seen("orders").names()).containsExactly("id", "remark", "place", "other");
+  }
+
+  @Test
+  void columnsThatAreReadByNameKeepTheirNames() throws Exception {
+    Name orders = withAFile("parquet");
+
+    assertValuesAreKept(orders, new ColumnChange.RenameColumn(List.of("note"), "remark"));
+    tarn.tables().alter(orders, List.of(new ColumnChange.DropColumn(List.of("place"), false)));
+
+    assertThat(seen("orders").names()).containsExactly("id", "note");
+  }
+
+  @Test
+  void aCascadeDoesNotTakeAlongTablesThatAreNotListed() throws Exception {
+    tarn.tables()
+        .create(schema.child("lake"), table(ID).withProperties(Map.of("table_type", "PAIMON")));
+    assertThat(tableNames()).isEmpty();
+
+    assertThatThrownBy(() -> tarn.schemas().drop(schema, true))
+        .isInstanceOf(NotEmptyException.class)
+        .hasMessageContaining("lake");
+
+    assertThat(peer.members(schema.last())).containsExactly("lake");
+    hive.dropTable(schema.last(), "lake");
+  }
+
+  private Name withAFile(String format) throws Exception {
+    Column place =
+        Column.of(
+            "place", Type.struct(Column.of("city", Type.STRING), Column.of("zip", Type.STRING)));
+    TableInfo table =
+        tarn.tables()
+            .create(
+                schema.child("orders"),
+                TableDefinition.of(format, List.of(ID, Column.of("note", Type.STRING), place)));
+    Files.writeString(Path.of(URI.create(table.location())).resolve("part-0"), "1");
+    return table.name();
+  }
+
+  private void assertValuesAreKept(Name table, ColumnChange... changes) {
+    for (ColumnChange change : changes) {
+      assertThatThrownBy(() -> tarn.tables().alter(table, List.of(change)), "%s", change)
+          .isInstanceOf(InvalidArgumentException.class)
+          .hasMessageContaining("could change the values");
+    }
   }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tarn.api.CatalogDefinition;
 import dev.tarn.api.Change;
 import dev.tarn.api.ColumnChange;
+import dev.tarn.api.Name;
 import dev.tarn.api.TableChange;
 import dev.tarn.api.error.NotEmptyException;
 import dev.tarn.api.type.Column;
@@ -162,5 +163,25 @@ class MySqlIT extends SqlContract {
     assertThatThrownBy(() -> tarn.schemas().drop(schema, false))
         .isInstanceOf(NotEmptyException.class);
     assertThat(peer.schemas()).contains(schema.last());
+  }
+
+  @Test
+  void noChangeFillsInNullsRenumbersAZeroOrLosesTheRows() {
+    sql(
+        "CREATE TABLE $.orders (id int NOT NULL UNIQUE, n int UNIQUE, at timestamp NULL)",
+        "INSERT INTO $.orders VALUES (0, NULL, NULL)");
+    Name orders = schema.child("orders");
+
+    for (TableChange change :
+        List.of(
+            new ColumnChange.UpdateColumnAutoIncrement(List.of("n"), true),
+            new ColumnChange.UpdateColumnNullability(List.of("at"), false),
+            Change.setProperty("engine", "MEMORY"))) {
+      assertRefused(() -> tarn.tables().alter(orders, List.of(change)));
+    }
+    tarn.tables()
+        .alter(orders, List.of(new ColumnChange.UpdateColumnAutoIncrement(List.of("id"), true)));
+
+    assertThat(sql("SELECT id FROM $.orders WHERE n IS NULL AND at IS NULL")).containsExactly("0");
   }
 }

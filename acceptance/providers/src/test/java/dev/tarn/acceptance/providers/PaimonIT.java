@@ -5,9 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.api.CatalogDefinition;
 import dev.tarn.api.Change;
+import dev.tarn.api.ColumnChange;
 import dev.tarn.api.Name;
 import dev.tarn.api.ViewChange;
+import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.error.NotEmptyException;
+import dev.tarn.api.error.SourceException;
+import dev.tarn.api.rows.Row;
+import dev.tarn.api.rows.TableRows;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
@@ -19,14 +24,21 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import org.apache.paimon.catalog.Catalog;
 import org.apache.paimon.catalog.Identifier;
 import org.apache.paimon.data.GenericRow;
+import org.apache.paimon.hive.HiveCatalog;
+import org.apache.paimon.jdbc.JdbcCatalog;
+import org.apache.paimon.schema.Schema;
 import org.apache.paimon.schema.SchemaChange;
 import org.apache.paimon.table.Table;
 import org.apache.paimon.table.sink.BatchTableCommit;
@@ -61,6 +73,24 @@ class PaimonIT {
     }
 
     @Test
+    void aDropNeverDeletesAFolderThatTablesMayShare() throws Exception {
+      Path shared = Estate.folder("shared");
+      Identifier orders = ordersWithARow();
+      own()
+          .alterTable(
+              orders,
+              SchemaChange.setOption("data-file.external-paths", "file://" + shared),
+              false);
+      own().alterTable(orders, SchemaChange.removeOption("data-file.external-paths"), false);
+
+      assertRefused(() -> tarn.tables().purge(schema.child("orders")));
+      assertRefused(() -> tarn.schemas().drop(schema, true));
+
+      assertThat(shared).exists();
+      own().dropTable(orders, false);
+    }
+
+    @Test
     void aTablesFilesGoOnlyWhenThatIsAskedFor() {
       TableInfo orders = create("orders", Column.of("n", Type.INT));
       assertRefused(() -> tarn.tables().drop(orders.name()));
@@ -84,6 +114,40 @@ class PaimonIT {
   class OnJdbc extends Contract {
     OnJdbc() {
       super("jdbc");
+    }
+
+    @Test
+    void aCommitWaitsForTheLockThatOtherClientsTake() throws Exception {
+      CatalogDefinition locking =
+          Definitions.with(definition, "gravitino.bypass.lock.enabled", "true");
+      assertHonoursLock(((JdbcCatalog) PaimonPeer.behind(locking).catalog())::runWithLock);
+    }
+
+    @Test
+    void aViewOutlivesAReplaceThatTheDatabaseRefuses() throws Exception {
+      Name answer = tarn.views().create(schema.child("answer"), view("query", "SELECT 1")).name();
+      try (Connection database =
+              DriverManager.getConnection(
+                  definition.properties().get("uri"), SqlService.USER, SqlService.PASSWORD);
+          Statement statement = database.createStatement()) {
+        statement.execute(
+            "ALTER TABLE paimon_views ADD CONSTRAINT full_up CHECK (false) NOT VALID");
+        try {
+          assertThatThrownBy(
+                  () ->
+                      tarn.views()
+                          .alter(
+                              answer,
+                              List.of(
+                                  new ViewChange.ReplaceView(
+                                      view("query", "SELECT 2").query(), null))))
+              .isInstanceOf(SourceException.class);
+        } finally {
+          statement.execute("ALTER TABLE paimon_views DROP CONSTRAINT full_up");
+        }
+      }
+
+      assertThat(peer.views(schema.last())).isEqualTo(Map.of("answer", "SELECT 1"));
     }
 
     @Test
@@ -127,6 +191,49 @@ class PaimonIT {
     }
 
     @Test
+    void aCommitWaitsForTheLockThatOtherClientsTake() throws Exception {
+      tarn.catalogs()
+          .alter(catalog, List.of(Change.setProperty("gravitino.bypass.lock.enabled", "true")));
+      CatalogDefinition locking =
+          Definitions.with(definition, "gravitino.bypass.lock.enabled", "true");
+      assertHonoursLock(((HiveCatalog) PaimonPeer.behind(locking).catalog())::runWithLock);
+    }
+
+    @Test
+    void aReplaceThatTheMetastoreRefusesLeavesTheRows() throws Exception {
+      Identifier orders = ordersWithARow();
+      Schema dates = Schema.newBuilder().column("day", DataTypes.DATE()).build();
+
+      assertThatThrownBy(
+              () -> PaimonPeer.through(catalog).catalog().replaceTable(orders, dates, false))
+          .hasMessageContaining("metastore refuses");
+
+      assertThat(numbers(own().getTable(orders))).containsExactly(1);
+    }
+
+    @Test
+    void aMetastoreThatListsATablesPartitionsHearsOfNewOnes() throws Exception {
+      own()
+          .createTable(
+              Identifier.create(schema.last(), "orders"),
+              Schema.newBuilder()
+                  .column("n", DataTypes.INT())
+                  .column("shop", DataTypes.STRING())
+                  .partitionKeys("shop")
+                  .option("metastore.partitioned-table", "true")
+                  .build(),
+              false);
+
+      tarn.rows(tarn.tables().load(schema.child("orders")))
+          .append(List.of(Row.of(1, "north")).iterator());
+
+      HivePeer hive = new HivePeer(Estate.METASTORE.client());
+      assertThat(hive.client().listPartitionNames(schema.last(), "orders", (short) -1))
+          .containsExactly("shop=north");
+      hive.close();
+    }
+
+    @Test
     void aCascadeLeavesHivesOwnTablesAlone() throws Exception {
       HivePeer hive = new HivePeer(Estate.METASTORE.client());
       hive.createMember(schema.last(), "theirs", "n");
@@ -144,6 +251,15 @@ class PaimonIT {
   class OnRest extends Contract {
     OnRest() {
       super("rest");
+    }
+
+    @Test
+    void aViewThatACutShortReplaceSetAsideGetsItsNameBack() throws Exception {
+      peer.createView(schema.last(), "answer__tarn_old", "SELECT 1");
+      peer.createView(schema.last(), "answer__tarn_new", "SELECT 2");
+
+      assertThat(viewNames()).containsExactly("answer");
+      assertThat(peer.views(schema.last())).isEqualTo(Map.of("answer", "SELECT 1"));
     }
   }
 
@@ -216,6 +332,72 @@ class PaimonIT {
       assertThat(peer.members(schema.last())).isEmpty();
     }
 
+    @Test
+    void aReplaceIsWholeOrNothingAndNoTypeNarrows() throws Exception {
+      Identifier orders = ordersWithARow();
+      Catalog rest = PaimonPeer.through(catalog).catalog();
+
+      assertThatThrownBy(
+              () ->
+                  rest.alterTable(
+                      orders, SchemaChange.updateColumnType("n", DataTypes.TINYINT()), false))
+          .hasMessageContaining("stored values");
+      assertRefused(
+          () ->
+              tarn.tables()
+                  .alter(
+                      schema.child("orders"),
+                      List.of(new ColumnChange.UpdateColumnType(List.of("n"), Type.FLOAT))));
+      Schema invalid =
+          Schema.newBuilder()
+              .column("m", DataTypes.INT())
+              .option("scan.fallback-branch", "absent")
+              .build();
+      assertThatThrownBy(() -> rest.replaceTable(orders, invalid, false))
+          .hasMessageContaining("absent");
+      assertThat(numbers(own().getTable(orders))).containsExactly(1);
+
+      rest.replaceTable(orders, Schema.newBuilder().column("m", DataTypes.BIGINT()).build(), false);
+      assertThat(seen("orders").names()).containsExactly("m");
+      assertThat(numbers(own().getTable(orders))).isEmpty();
+    }
+
+    /** A catalog's own way to work under a table's lock. */
+    interface Lock {
+      Object runWithLock(Identifier table, Callable<Object> work) throws Exception;
+    }
+
+    /** Neither a REST client nor Tarn's own writer commits while another client holds the lock. */
+    void assertHonoursLock(Lock lock) throws Exception {
+      Identifier orders = ordersWithARow();
+      own().alterTable(orders, SchemaChange.setOption("commit.max-retries", "0"), false);
+      tarn.catalogs()
+          .alter(
+              catalog,
+              List.of(Change.setProperty("gravitino.bypass.lock-acquire-timeout", "200 ms")));
+      Table served = PaimonPeer.through(catalog).catalog().getTable(orders);
+      TableRows rows = tarn.rows(tarn.tables().load(schema.child("orders")));
+
+      lock.runWithLock(
+          orders,
+          () -> {
+            assertThatThrownBy(() -> append(served, 2)).hasMessageContaining("Commit failed");
+            return assertThatThrownBy(() -> rows.append(List.of(Row.of(3)).iterator()))
+                .isInstanceOf(ConflictException.class);
+          });
+      append(served, 4);
+      rows.append(List.of(Row.of(5)).iterator());
+
+      assertThat(numbers(own().getTable(orders))).containsExactlyInAnyOrder(1, 4, 5);
+    }
+
+    Identifier ordersWithARow() throws Exception {
+      Identifier orders = Identifier.create(schema.last(), "orders");
+      peer.createMember(schema.last(), "orders", "n");
+      append(own().getTable(orders), 1);
+      return orders;
+    }
+
     Catalog own() {
       return ((PaimonPeer) peer).catalog();
     }
@@ -229,7 +411,7 @@ class PaimonIT {
       }
     }
 
-    private static List<Integer> numbers(Table table) throws IOException {
+    static List<Integer> numbers(Table table) throws IOException {
       ReadBuilder builder = table.newReadBuilder();
       List<Integer> numbers = new ArrayList<>();
       builder

@@ -24,15 +24,17 @@ record PaimonPeer(Catalog catalog, boolean inMetastore) implements Peer {
         given.get("catalog-backend"),
         given.getOrDefault("uri", ""),
         given.get("warehouse"),
-        given.getOrDefault("gravitino.bypass.catalog-key", ""));
+        given.getOrDefault("gravitino.bypass.catalog-key", ""),
+        given.containsKey("gravitino.bypass.lock.enabled"));
   }
 
   /** A catalog of Tarn's, reached through Paimon's REST protocol. */
   static PaimonPeer through(Name catalog) {
-    return open("rest", Estate.SERVER.url() + "/paimon", catalog.last(), "");
+    return open("rest", Estate.SERVER.url() + "/paimon", catalog.last(), "", false);
   }
 
-  private static PaimonPeer open(String backend, String uri, String warehouse, String key) {
+  private static PaimonPeer open(
+      String backend, String uri, String warehouse, String key, boolean locks) {
     Options options =
         Options.fromMap(
             Map.of(
@@ -55,6 +57,7 @@ record PaimonPeer(Catalog catalog, boolean inMetastore) implements Peer {
                 "token",
                 "none"));
     options.set("client-pool-size", "1");
+    options.set("lock.enabled", Boolean.toString(locks));
     return new PaimonPeer(
         CatalogFactory.createCatalog(CatalogContext.create(options)), backend.equals("hive"));
   }

@@ -15,6 +15,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class PostgresIT extends SqlContract {
@@ -131,5 +132,51 @@ class PostgresIT extends SqlContract {
 
     assertThatThrownBy(() -> tarn.schemas().drop(schema, false))
         .isInstanceOf(NotEmptyException.class);
+  }
+
+  @Test
+  void everyKindOfDependentOutsideASchemaIsNamed() {
+    sql(
+        "CREATE TYPE $.mood AS ENUM ('ok')",
+        "CREATE SEQUENCE $.numbers",
+        "CREATE FUNCTION $.touch() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NEW; END'",
+        "CREATE TABLE $.parts (n serial PRIMARY KEY, m $.mood, note text CHECK (note <> '')) PARTITION BY LIST (n)",
+        "CREATE TABLE $.one PARTITION OF $.parts FOR VALUES IN (1)",
+        "CREATE TRIGGER ours BEFORE INSERT ON $.parts FOR EACH ROW EXECUTE FUNCTION $.touch()",
+        "CREATE POLICY ours ON $.parts USING (n > 0)",
+        "CREATE SCHEMA $_b",
+        "CREATE TABLE $_b.t (id int PRIMARY KEY, m $.mood, n bigint DEFAULT nextval('$.numbers'))",
+        "CREATE TABLE $_b.codes (id int PRIMARY KEY)",
+        "ALTER TABLE $.parts ADD FOREIGN KEY (n) REFERENCES $_b.codes",
+        "CREATE TRIGGER theirs BEFORE INSERT ON $_b.t FOR EACH ROW EXECUTE FUNCTION $.touch()",
+        "CREATE POLICY theirs ON $_b.t USING (id IN (SELECT n FROM $.parts))",
+        "CREATE TABLE $_b.two PARTITION OF $.parts FOR VALUES IN (2)",
+        "CREATE MATERIALIZED VIEW $_b.kept AS SELECT n FROM $.parts",
+        "CREATE FUNCTION $_b.f($.mood) RETURNS int LANGUAGE sql AS 'SELECT 1'",
+        "CREATE TABLE $_b.whole (n int) PARTITION BY LIST (n)",
+        "CREATE TABLE $.old PARTITION OF $_b.whole FOR VALUES IN (1)");
+
+    assertThatThrownBy(() -> tarn.schemas().drop(schema, true))
+        .hasMessageContainingAll(
+            Stream.of(
+                    "column $.t.m",
+                    "default value for $.t.n",
+                    "trigger theirs on $.t",
+                    "policy theirs on $.t",
+                    "table $.two",
+                    "materialized view $.kept",
+                    "function $.f(",
+                    "table $.whole")
+                .map(name -> name.replace("$", schema.last() + "_b"))
+                .toArray(String[]::new))
+        .hasMessageNotContaining("ours on " + schema.last() + ".");
+
+    sql(
+        "DROP TABLE $_b.t, $_b.two CASCADE",
+        "DROP MATERIALIZED VIEW $_b.kept",
+        "DROP FUNCTION $_b.f",
+        "ALTER TABLE $_b.whole DETACH PARTITION $.old");
+    tarn.schemas().drop(schema, true);
+    assertThat(schemaNames(catalog)).doesNotContain(schema.last());
   }
 }

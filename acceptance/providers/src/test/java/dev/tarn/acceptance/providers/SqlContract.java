@@ -3,6 +3,7 @@ package dev.tarn.acceptance.providers;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tarn.api.Change;
 import dev.tarn.api.ColumnChange;
 import dev.tarn.api.Name;
 import dev.tarn.api.Page;
@@ -10,6 +11,7 @@ import dev.tarn.api.SchemaDefinition;
 import dev.tarn.api.TableChange;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.NotEmptyException;
 import dev.tarn.api.error.SourceException;
 import dev.tarn.api.table.Layout;
 import dev.tarn.api.table.TableInfo;
@@ -18,6 +20,7 @@ import dev.tarn.api.type.Expression;
 import dev.tarn.api.type.Type;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -184,5 +187,67 @@ abstract class SqlContract extends ProviderContract {
         .isInstanceOf(SourceException.class)
         .hasMessageContaining("trial")
         .hasMessageNotContaining("guess-1234");
+  }
+
+  @Test
+  void aChangeOfTypeIsRefusedIfItWouldChangeAValue() {
+    sql(
+        "CREATE TABLE $.orders (price decimal(10,2), ratio double precision, big bigint, note varchar(9), at %s(3), whole decimal(10,2))"
+            .formatted(dialect().equals("mysql") ? "datetime" : "timestamp"),
+        "INSERT INTO $.orders VALUES (19.99, 0.1, 9007199254740993, 'ab  ', '2030-01-01 10:00:00.5', 20), (NULL, NULL, NULL, NULL, NULL, NULL)");
+    String rows = "SELECT concat(price, ratio, big, note, at) FROM $.orders";
+    List<String> before = sql(rows);
+    Name orders = schema.child("orders");
+
+    for (Map.Entry<String, Type> retype :
+        List.of(
+            Map.entry("price", Type.INT),
+            Map.entry("price", Type.decimal(10, 1)),
+            Map.entry("ratio", Type.FLOAT),
+            Map.entry("big", Type.DOUBLE),
+            Map.entry("big", Type.INT),
+            Map.entry("note", Type.varchar(2)),
+            Map.entry("at", Type.timestampNtz(0)),
+            Map.entry("at", Type.DATE),
+            Map.entry("at", Type.timestamp(3)))) {
+      List<TableChange> changes =
+          List.of(
+              new ColumnChange.RenameColumn(List.of(retype.getKey()), "renamed"),
+              new ColumnChange.UpdateColumnType(List.of("renamed"), retype.getValue()));
+      assertThatThrownBy(() -> tarn.tables().alter(orders, changes), "%s", retype)
+          .isInstanceOf(InvalidArgumentException.class)
+          .hasMessageContaining("would not stay the same");
+    }
+    tarn.tables()
+        .alter(
+            orders,
+            List.of(
+                new ColumnChange.UpdateColumnType(List.of("whole"), Type.INT),
+                new ColumnChange.UpdateColumnType(List.of("note"), Type.varchar(4)),
+                Change.rename("sales")));
+
+    assertThat(sql(rows.replace("orders", "sales"))).isEqualTo(before);
+    assertThat(sql("SELECT max(whole) FROM $.sales")).containsExactly("20");
+  }
+
+  @Test
+  void aSchemaIsNotDroppedFromUnderAnothersViewsAndKeys() throws Exception {
+    sql(
+        "CREATE TABLE $.staff (id int PRIMARY KEY)",
+        "CREATE TABLE $.own (id int, FOREIGN KEY (id) REFERENCES $.staff (id))",
+        "CREATE VIEW $.ours AS SELECT id FROM $.staff",
+        "CREATE SCHEMA $_other",
+        "CREATE VIEW $_other.everyone AS SELECT id FROM $.staff",
+        "CREATE TABLE $_other.pay (id int, CONSTRAINT paid FOREIGN KEY (id) REFERENCES $.staff (id))");
+
+    assertThatThrownBy(() -> tarn.schemas().drop(schema, true))
+        .isInstanceOf(NotEmptyException.class)
+        .hasMessageContainingAll("view %s_other.everyone".formatted(schema.last()), "paid on")
+        .hasMessageNotContainingAny("ours", ".own");
+
+    assertThat(peer.members(schema.last())).hasSize(3);
+    tarn.schemas().drop(catalog.child(schema.last() + "_other"), true);
+    tarn.schemas().drop(schema, true);
+    assertThat(peer.schemas()).doesNotContain(schema.last());
   }
 }
