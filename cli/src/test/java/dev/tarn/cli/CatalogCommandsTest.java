@@ -149,4 +149,24 @@ class CatalogCommandsTest {
     assertThat(shell.run("catalog delete main --force --yes").succeeded().err())
         .doesNotContain("[y/N]");
   }
+
+  @Test
+  void aTerminalIsAskedBeforeAnyDropAtASource() {
+    shell.ok(
+        "catalog create lake --provider lakehouse-iceberg --properties '{\"catalog-backend\": \"jdbc\", \"uri\": \"jdbc:sqlite:%s\", \"warehouse\": \"%s\"}'"
+            .formatted(folder.resolve("lake.db"), folder.resolve("lake")));
+    shell.ok("schema create lake.s");
+    shell.ok("table create lake.s.t --columns 'id INT'");
+    shell.ok("table create lake.s.scripted --columns 'id INT'");
+    shell.ok("table delete lake.s.scripted");
+    shell.onTerminal(Channel.values());
+
+    for (String object : List.of("table lake.s.t", "view lake.s.v", "schema lake.s")) {
+      shell
+          .pipe("n\n", object.replace(" ", " delete "))
+          .failed("Delete " + object + " at its source? This cannot be undone. [y/N]");
+    }
+    shell.pipe("y\n", "table delete lake.s.t").succeeded();
+    assertThat(shell.run("schema delete lake.s --yes").succeeded().err()).doesNotContain("[y/N]");
+  }
 }

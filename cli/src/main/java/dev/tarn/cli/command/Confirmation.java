@@ -2,11 +2,13 @@ package dev.tarn.cli.command;
 
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
+import dev.tarn.api.Tarn;
 import dev.tarn.cli.console.Console;
 import dev.tarn.cli.console.DeclinedException;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The question before a delete that reaches beyond the object named. */
+/** The question before a delete that reaches beyond the object named, or cannot be undone. */
 final class Confirmation {
   @Option(
       names = {"-y", "--yes"},
@@ -15,9 +17,26 @@ final class Confirmation {
 
   /** Returns only if the answer is yes. */
   void require(ObjectKind kind, Name name, String extent, Console console) {
-    if (!assumed
-        && !console.confirm(
-            "Delete %s %s and %s?".formatted(kind.noun(), name.display(), extent))) {
+    ask("Delete %s %s and %s?".formatted(kind.noun(), name.display(), extent), console);
+  }
+
+  /**
+   * The same for what a catalog holds. A source keeps nothing that is dropped, so there even an
+   * object that takes nothing along, and so has no {@code extent}, is asked about.
+   */
+  void require(ObjectKind kind, Name name, @Nullable String extent, Tarn tarn, Console console) {
+    if (!assumed && console.canAsk() && tarn.catalogs().load(name.prefix(2)).federated()) {
+      ask(
+          "Delete %s %s%s at its source? This cannot be undone."
+              .formatted(kind.noun(), name.display(), extent == null ? "" : " and " + extent),
+          console);
+    } else if (extent != null) {
+      require(kind, name, extent, console);
+    }
+  }
+
+  private void ask(String question, Console console) {
+    if (!assumed && !console.confirm(question)) {
       throw new DeclinedException("Nothing was deleted.");
     }
   }

@@ -3,6 +3,7 @@ package dev.tarn.cli.command;
 import dev.tarn.api.DropMode;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
+import dev.tarn.api.Tarn;
 import dev.tarn.cli.console.Console;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -23,6 +24,13 @@ final class Force {
     if (force) {
       confirmation.require(kind, name, "everything in it", console);
     }
+    return force;
+  }
+
+  /** The same for a schema, which may be a source's. */
+  boolean confirmed(Name schema, Tarn tarn, Console console) {
+    confirmation.require(
+        ObjectKind.SCHEMA, schema, force ? "everything in it" : null, tarn, console);
     return force;
   }
 

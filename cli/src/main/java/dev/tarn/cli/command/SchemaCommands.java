@@ -69,7 +69,7 @@ public final class SchemaCommands {
         console,
         ObjectKind.SCHEMA,
         schema,
-        tarn -> tarn.schemas().drop(schema, force.confirmed(ObjectKind.SCHEMA, schema, console)));
+        tarn -> tarn.schemas().drop(schema, force.confirmed(schema, tarn, console)));
   }
 
   private void print(SchemaInfo schema, SharedFlags flags) {

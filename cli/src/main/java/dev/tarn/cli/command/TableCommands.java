@@ -259,14 +259,18 @@ public final class TableCommands {
       @Mixin Confirmation confirmation,
       @Mixin SharedFlags flags) {
     Name table = name.in(flags.metalake());
-    if (purge) {
-      confirmation.require(ObjectKind.TABLE, table, "its files", console);
-    }
     flags.drop(
         console,
         ObjectKind.TABLE,
         table,
-        purge ? tarn -> tarn.tables().purge(table) : tarn -> tarn.tables().drop(table));
+        tarn -> {
+          confirmation.require(ObjectKind.TABLE, table, purge ? "its files" : null, tarn, console);
+          if (purge) {
+            tarn.tables().purge(table);
+          } else {
+            tarn.tables().drop(table);
+          }
+        });
   }
 
   private void print(TableInfo table, SharedFlags flags) {

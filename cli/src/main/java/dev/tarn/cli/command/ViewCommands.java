@@ -102,9 +102,17 @@ public final class ViewCommands {
   }
 
   @Command(description = "Delete a view.")
-  void delete(@Mixin Names.OfView name, @Mixin SharedFlags flags) {
+  void delete(
+      @Mixin Names.OfView name, @Mixin Confirmation confirmation, @Mixin SharedFlags flags) {
     Name view = name.in(flags.metalake());
-    flags.drop(console, ObjectKind.VIEW, view, tarn -> tarn.views().drop(view));
+    flags.drop(
+        console,
+        ObjectKind.VIEW,
+        view,
+        tarn -> {
+          confirmation.require(ObjectKind.VIEW, view, null, tarn, console);
+          tarn.views().drop(view);
+        });
   }
 
   private void print(ViewInfo view, SharedFlags flags) {

@@ -221,9 +221,14 @@ public final class Console implements Surroundings {
     }
   }
 
+  /** Whether somebody is there to answer a question. */
+  public boolean canAsk() {
+    return isTerminal(Channel.IN) && isTerminal(Channel.ERR);
+  }
+
   /** Asks the person at the terminal. With nobody there to ask, as in a script, it is a yes. */
   public boolean confirm(String question) {
-    if (!isTerminal(Channel.IN) || !isTerminal(Channel.ERR)) {
+    if (!canAsk()) {
       return true;
     }
     err.print(TerminalText.harmless(question) + " [y/N] ");
