@@ -1,6 +1,5 @@
 package dev.tarn.formats.s3;
 
-
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tarn.api.error.InvalidArgumentException;

@@ -16,8 +16,8 @@ import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
-import dev.tarn.formats.FormatRowAccess;
 import dev.tarn.formats.rows.RandomRows;
+import dev.tarn.formats.storage.Places;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -197,7 +197,7 @@ class ParquetFilesTest {
     TableDefinition definition =
         TableDefinition.of("parquet", List.of(columns)).withLocation(folder.toString());
     Name name = Name.of("m", "c", "s", "t");
-    return new FormatRowAccess()
-        .open(null, new TableInfo(UUID.randomUUID(), name, definition, false, null));
+    return ParquetRows.open(
+        new TableInfo(UUID.randomUUID(), name, definition, false, null), Places.LOCAL);
   }
 }
