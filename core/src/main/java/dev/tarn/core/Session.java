@@ -27,10 +27,40 @@ import dev.tarn.api.table.Tables;
 import dev.tarn.api.tag.Tags;
 import dev.tarn.api.topic.Topics;
 import dev.tarn.api.view.Views;
+import dev.tarn.core.access.AccessRules;
+import dev.tarn.core.access.SecretKeyRules;
+import dev.tarn.core.backups.Backup;
+import dev.tarn.core.backups.StoreTakeover;
+import dev.tarn.core.catalogs.CatalogRules;
+import dev.tarn.core.catalogs.MetalakeRules;
+import dev.tarn.core.catalogs.SchemaRules;
+import dev.tarn.core.filesets.FilesetRules;
+import dev.tarn.core.functions.FunctionRules;
+import dev.tarn.core.history.ActivityRules;
+import dev.tarn.core.leases.LeaseRules;
+import dev.tarn.core.locations.CredentialRules;
+import dev.tarn.core.locations.ExternalLocationRules;
+import dev.tarn.core.models.ModelRules;
+import dev.tarn.core.objects.Caller;
+import dev.tarn.core.objects.Workspace;
+import dev.tarn.core.principals.PrincipalRules;
+import dev.tarn.core.principals.TokenRules;
+import dev.tarn.core.provider.Router;
 import dev.tarn.core.provider.TableDocuments;
 import dev.tarn.core.provider.ViewDocuments;
+import dev.tarn.core.search.Search;
 import dev.tarn.core.source.ProviderInfo;
 import dev.tarn.core.storage.Location;
+import dev.tarn.core.tables.PartitionRules;
+import dev.tarn.core.tables.StagedTables;
+import dev.tarn.core.tables.StagingRules;
+import dev.tarn.core.tables.TableDocumentRules;
+import dev.tarn.core.tables.TableRules;
+import dev.tarn.core.tags.TagRules;
+import dev.tarn.core.topics.TopicRules;
+import dev.tarn.core.trash.TrashRules;
+import dev.tarn.core.views.ViewDocumentRules;
+import dev.tarn.core.views.ViewRules;
 import java.io.OutputStream;
 import java.util.List;
 
@@ -202,12 +232,12 @@ public final class Session implements Tarn {
 
   @Override
   public ExternalLocations externalLocations() {
-    return new LocationRules(router);
+    return new ExternalLocationRules(router);
   }
 
   @Override
-  public Vending leases() {
-    return new Vending(router);
+  public LeaseRules leases() {
+    return new LeaseRules(router);
   }
 
   @Override
@@ -223,19 +253,19 @@ public final class Session implements Tarn {
   @Override
   public void backup(OutputStream out) {
     router.guard().requireAdministrator("make a backup");
-    new BackupRules(router.estate(), workspace.store()).write(out, false);
+    new Backup(router.estate(), workspace.store()).write(out, false);
   }
 
   @Override
   public void backupWithFiles(OutputStream out) {
     router.guard().requireAdministrator("make a backup");
-    new BackupRules(router.estate(), workspace.store()).write(out, true);
+    new Backup(router.estate(), workspace.store()).write(out, true);
   }
 
   @Override
   public Takeover takeOver() {
     router.guard().requireAdministrator("take over files");
-    return new Takeovers(workspace, router.estate()).run();
+    return new StoreTakeover(workspace, router.estate()).run();
   }
 
   @Override

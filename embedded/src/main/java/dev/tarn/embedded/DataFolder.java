@@ -9,12 +9,12 @@ import dev.tarn.api.error.StorageException;
 import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.rows.Selection;
 import dev.tarn.api.table.TableInfo;
-import dev.tarn.core.Caller;
-import dev.tarn.core.Coverage;
 import dev.tarn.core.Lakehouse;
 import dev.tarn.core.Session;
 import dev.tarn.core.Turnstile;
+import dev.tarn.core.files.ExternalLocationLookup;
 import dev.tarn.core.format.TableFormat;
+import dev.tarn.core.objects.Caller;
 import dev.tarn.core.storage.Home;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.store.CachingStore;
@@ -200,7 +200,8 @@ public final class DataFolder implements AutoCloseable {
 
   private static Lakehouse openLakehouse(Path path, Store store, FolderOptions options) {
     Turnstile.Group turnstiles = new Turnstile.Group();
-    CatalogStorage storage = new CatalogStorage(new Coverage(store)::account, turnstiles);
+    CatalogStorage storage =
+        new CatalogStorage(new ExternalLocationLookup(store)::account, turnstiles);
     Home home = homeOf(path);
     return Lakehouse.open(
         new Lakehouse.Parts(

@@ -2,7 +2,7 @@ package dev.tarn.embedded;
 
 import dev.tarn.api.Tarn;
 import dev.tarn.api.spi.FolderOpener;
-import dev.tarn.core.Caller;
+import dev.tarn.core.objects.Caller;
 import java.nio.file.Path;
 
 /** Serves {@link Tarn#open}. */

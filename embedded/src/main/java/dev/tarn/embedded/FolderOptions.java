@@ -1,6 +1,6 @@
 package dev.tarn.embedded;
 
-import dev.tarn.core.Retention;
+import dev.tarn.core.history.Retention;
 import dev.tarn.core.storage.Location;
 import org.jspecify.annotations.Nullable;
 

@@ -2,7 +2,7 @@ package dev.tarn.embedded;
 
 import dev.tarn.api.error.UnavailableException;
 import dev.tarn.core.Lakehouse;
-import dev.tarn.core.Retention;
+import dev.tarn.core.history.Retention;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;

@@ -12,7 +12,7 @@ import dev.tarn.api.Name;
 import dev.tarn.api.SchemaInfo;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.error.AlreadyExistsException;
-import dev.tarn.core.Caller;
+import dev.tarn.core.objects.Caller;
 import dev.tarn.core.store.Body;
 import java.nio.file.Path;
 import java.util.List;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.api.error.UnauthenticatedException;
-import dev.tarn.core.SignIns;
+import dev.tarn.core.principals.SignIns;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;

@@ -1,7 +1,7 @@
 package dev.tarn.server;
 
 import dev.tarn.api.error.InvalidArgumentException;
-import dev.tarn.core.Retention;
+import dev.tarn.core.history.Retention;
 import dev.tarn.core.storage.Location;
 import dev.tarn.embedded.FolderOptions;
 import dev.tarn.server.http.Binding;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.api.error.InvalidArgumentException;
-import dev.tarn.core.Retention;
+import dev.tarn.core.history.Retention;
 import dev.tarn.core.storage.Location;
 import dev.tarn.embedded.FolderOptions;
 import dev.tarn.server.http.Binding;

@@ -30,10 +30,10 @@ public interface DocumentFormat extends TableFormat {
   List<String> locationsIn(String request);
 
   /** The document that {@link #create(String, Plot)} would give, for a client to build on. */
-  Document stage(String request, Plot plot);
+  Document stage(String request, Placement placement);
 
-  /** Plans a new table, on the plot unless the request names a location. */
-  Draft create(String request, Plot plot);
+  /** Plans a new table, on the placement unless the request names a location. */
+  Draft create(String request, Placement placement);
 
   /**
    * Plans a change.

@@ -13,9 +13,9 @@ public interface ViewFormat {
    *
    * @throws InvalidArgumentException if the format cannot say what the view is
    */
-  Document document(ViewState view, Plot plot);
+  Document document(ViewState view, Placement placement);
 
-  ViewState create(String request, Plot plot);
+  ViewState create(String request, Placement placement);
 
   /** The view that a metadata file describes. */
   ViewState register(String file);
@@ -25,8 +25,8 @@ public interface ViewFormat {
    *
    * @throws ConflictException if the request rests on a state that the view no longer has
    */
-  ViewState commit(ViewState current, String request, Plot plot);
+  ViewState commit(ViewState current, String request, Placement placement);
 
-  /** A view whose files are to go to another plot from now on. */
-  ViewState relocate(ViewState view, Plot plot);
+  /** A view whose files are to go to another placement from now on. */
+  ViewState relocate(ViewState view, Placement placement);
 }

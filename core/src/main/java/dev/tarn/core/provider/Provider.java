@@ -9,7 +9,7 @@ import dev.tarn.api.table.Partitions;
 import dev.tarn.api.table.Tables;
 import dev.tarn.api.topic.Topics;
 import dev.tarn.api.view.Views;
-import dev.tarn.core.Caller;
+import dev.tarn.core.objects.Caller;
 
 /**
  * Where the truth about a catalog's contents lives. The core has found the catalog and seen that it

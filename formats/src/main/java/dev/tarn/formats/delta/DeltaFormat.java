@@ -9,7 +9,7 @@ import dev.tarn.api.spi.Document;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.core.format.Alteration;
 import dev.tarn.core.format.Draft;
-import dev.tarn.core.format.Plot;
+import dev.tarn.core.format.Placement;
 import dev.tarn.core.format.Relocation;
 import dev.tarn.core.format.Restored;
 import dev.tarn.core.format.StagingFormat;
@@ -238,8 +238,8 @@ public final class DeltaFormat implements StagingFormat {
   }
 
   @Override
-  public Document stage(String request, Plot plot) {
-    return DeltaDocuments.stage(plot);
+  public Document stage(String request, Placement placement) {
+    return DeltaDocuments.stage(placement);
   }
 
   @Override
@@ -248,7 +248,7 @@ public final class DeltaFormat implements StagingFormat {
   }
 
   @Override
-  public Draft create(String request, Plot plot) {
+  public Draft create(String request, Placement placement) {
     return DeltaDocuments.create(
         request,
         declared -> register(declared, Location.parse(requireNonNull(declared.location()))));

@@ -8,7 +8,7 @@ import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.spi.Document;
 import dev.tarn.api.view.Query;
 import dev.tarn.api.view.ViewVersion;
-import dev.tarn.core.format.Plot;
+import dev.tarn.core.format.Placement;
 import dev.tarn.core.format.ViewState;
 import dev.tarn.json.Comments;
 import dev.tarn.json.Fields;
@@ -26,9 +26,9 @@ import org.apache.iceberg.SchemaParser;
 final class DerivedView {
   private DerivedView() {}
 
-  static String text(ViewState view, Plot plot) {
+  static String text(ViewState view, Placement placement) {
     Document kept = view.documents().get(IcebergFormat.NAME);
-    ObjectNode base = kept == null ? empty(plot) : (ObjectNode) parse(kept.text());
+    ObjectNode base = kept == null ? empty(placement) : (ObjectNode) parse(kept.text());
     ObjectNode json = base.deepCopy();
     Set<Integer> written = ids(base, "versions", "version-id");
     int lastSchema = ids(base, "schemas", "schema-id").stream().max(Integer::compare).orElse(-1);
@@ -52,12 +52,12 @@ final class DerivedView {
     return kept != null && json.equals(base) ? kept.text() : json.toString();
   }
 
-  private static ObjectNode empty(Plot plot) {
+  private static ObjectNode empty(Placement placement) {
     ObjectNode json =
         Json.object()
-            .put("view-uuid", plot.id().toString())
+            .put("view-uuid", placement.id().toString())
             .put("format-version", 1)
-            .put("location", plot.folder().toLiteral());
+            .put("location", placement.folder().toLiteral());
     json.putObject("properties");
     return json;
   }

@@ -7,7 +7,7 @@ import dev.tarn.core.format.Alteration;
 import dev.tarn.core.format.DocumentFormat;
 import dev.tarn.core.format.Draft;
 import dev.tarn.core.format.Mirror;
-import dev.tarn.core.format.Plot;
+import dev.tarn.core.format.Placement;
 import dev.tarn.core.format.Relocation;
 import dev.tarn.core.format.Restored;
 import dev.tarn.core.format.TableState;
@@ -110,14 +110,15 @@ public final class IcebergFormat implements DocumentFormat {
   }
 
   @Override
-  public Document stage(String request, Plot plot) {
+  public Document stage(String request, Placement placement) {
     return Failures.explained(
-        () -> new Document(null, TableMetadataParser.toJson(NewTables.of(request, plot))));
+        () -> new Document(null, TableMetadataParser.toJson(NewTables.of(request, placement))));
   }
 
   @Override
-  public Draft create(String request, Plot plot) {
-    return Failures.explained(() -> MetadataDraft.of(files, null, NewTables.of(request, plot)));
+  public Draft create(String request, Placement placement) {
+    return Failures.explained(
+        () -> MetadataDraft.of(files, null, NewTables.of(request, placement)));
   }
 
   @Override

@@ -6,7 +6,7 @@ import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.type.Column;
 import dev.tarn.core.format.Alteration;
-import dev.tarn.core.format.Plot;
+import dev.tarn.core.format.Placement;
 import dev.tarn.core.format.TableState;
 import dev.tarn.core.storage.Location;
 import dev.tarn.formats.storage.Places;
@@ -42,7 +42,7 @@ public final class IcebergMetadata {
 
   /** The first metadata by a REST request, which may name another location. */
   public static TableMetadata create(String request, Location location) {
-    return checked(() -> NewTables.of(request, new Plot(UUID.randomUUID(), location)));
+    return checked(() -> NewTables.of(request, new Placement(UUID.randomUUID(), location)));
   }
 
   public static TableMetadata alter(TableMetadata base, Alteration alteration) {

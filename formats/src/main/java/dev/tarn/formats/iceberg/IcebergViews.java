@@ -9,7 +9,7 @@ import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.spi.Document;
 import dev.tarn.api.view.Query;
 import dev.tarn.api.view.Representation;
-import dev.tarn.core.format.Plot;
+import dev.tarn.core.format.Placement;
 import dev.tarn.core.format.ViewFormat;
 import dev.tarn.core.format.ViewState;
 import dev.tarn.formats.storage.DurableFiles;
@@ -61,8 +61,8 @@ public final class IcebergViews implements ViewFormat {
   }
 
   @Override
-  public Document document(ViewState view, Plot plot) {
-    String text = DerivedView.text(view, plot);
+  public Document document(ViewState view, Placement placement) {
+    String text = DerivedView.text(view, placement);
     Document kept = view.documents().get(name());
     if (kept != null && kept.file() != null && kept.text().equals(text)) {
       return kept;
@@ -90,14 +90,15 @@ public final class IcebergViews implements ViewFormat {
   }
 
   @Override
-  public ViewState create(String request, Plot plot) {
+  public ViewState create(String request, Placement placement) {
     return Failures.explained(
         () -> {
           CreateViewRequest create = CreateViewRequestParser.fromJson(request);
           ViewMetadata metadata =
               ViewMetadata.builder()
-                  .assignUUID(plot.id().toString())
-                  .setLocation(requireNonNullElse(create.location(), plot.folder().toLiteral()))
+                  .assignUUID(placement.id().toString())
+                  .setLocation(
+                      requireNonNullElse(create.location(), placement.folder().toLiteral()))
                   .setCurrentVersion(
                       ImmutableViewVersion.builder()
                           .from(create.viewVersion())
@@ -112,11 +113,12 @@ public final class IcebergViews implements ViewFormat {
   }
 
   @Override
-  public ViewState relocate(ViewState view, Plot plot) {
+  public ViewState relocate(ViewState view, Placement placement) {
     ObjectNode json = MetadataText.parse(requireNonNull(view.documents().get(name())).text());
     Map<String, Document> documents = new HashMap<>(view.documents());
     documents.put(
-        name(), new Document(null, json.put("location", plot.folder().toLiteral()).toString()));
+        name(),
+        new Document(null, json.put("location", placement.folder().toLiteral()).toString()));
     return new ViewState(
         view.versions(), view.current(), view.comment(), view.properties(), documents);
   }
@@ -129,10 +131,10 @@ public final class IcebergViews implements ViewFormat {
   }
 
   @Override
-  public ViewState commit(ViewState current, String request, Plot plot) {
+  public ViewState commit(ViewState current, String request, Placement placement) {
     return Failures.explained(
         () -> {
-          ViewMetadata base = ViewMetadataParser.fromJson(DerivedView.text(current, plot));
+          ViewMetadata base = ViewMetadataParser.fromJson(DerivedView.text(current, placement));
           UpdateTableRequest commit = UpdateTableRequestParser.fromJson(request);
           commit.requirements().forEach(requirement -> requirement.validate(base));
           ViewMetadata.Builder builder = ViewMetadata.buildFrom(base);

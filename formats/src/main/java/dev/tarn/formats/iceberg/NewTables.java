@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.table.Layout;
 import dev.tarn.api.table.TableDefinition;
-import dev.tarn.core.format.Plot;
+import dev.tarn.core.format.Placement;
 import dev.tarn.core.storage.Location;
 import dev.tarn.json.Comments;
 import dev.tarn.json.Fields;
@@ -54,14 +54,14 @@ final class NewTables {
   }
 
   /** From a request to create a table, or from the commit that ends a staged create. */
-  static TableMetadata of(String request, Plot plot) {
+  static TableMetadata of(String request, Placement placement) {
     Fields body = Fields.of(Json.parse(request.getBytes(UTF_8), "The request's body"), "");
     return body.has("updates")
-        ? committed(UpdateTableRequestParser.fromJson(body.node()), plot)
-        : created(body, plot);
+        ? committed(UpdateTableRequestParser.fromJson(body.node()), placement)
+        : created(body, placement);
   }
 
-  private static TableMetadata created(Fields body, Plot plot) {
+  private static TableMetadata created(Fields body, Placement placement) {
     ReservedProperties.refuse(body.properties("properties"), Map.of());
     Schema schema = SchemaParser.fromJson(body.object("schema").node());
     TableMetadata metadata =
@@ -74,9 +74,9 @@ final class NewTables {
             body.has("write-order") ? sortOrder(schema, body) : SortOrder.unsorted(),
             body.has("location")
                 ? LocationUtil.stripTrailingSlash(body.text("location"))
-                : plot.folder().toLiteral(),
+                : placement.folder().toLiteral(),
             body.properties("properties"));
-    return TableMetadata.buildFrom(metadata).assignUUID(plot.id().toString()).build();
+    return TableMetadata.buildFrom(metadata).assignUUID(placement.id().toString()).build();
   }
 
   private static SortOrder sortOrder(Schema schema, Fields body) {
@@ -93,7 +93,7 @@ final class NewTables {
     return ((ObjectNode) body.object(field).node()).put(id, value);
   }
 
-  private static TableMetadata committed(UpdateTableRequest request, Plot plot) {
+  private static TableMetadata committed(UpdateTableRequest request, Placement placement) {
     if (!request.requirements().stream()
         .allMatch(UpdateRequirement.AssertTableDoesNotExist.class::isInstance)) {
       throw new InvalidArgumentException(
@@ -108,8 +108,8 @@ final class NewTables {
                         ((MetadataUpdate.UpgradeFormatVersion) update).formatVersion()))
             .findFirst()
             .orElseGet(TableMetadata::buildFromEmpty)
-            .assignUUID(plot.id().toString())
-            .setLocation(plot.folder().toLiteral());
+            .assignUUID(placement.id().toString())
+            .setLocation(placement.folder().toLiteral());
     request.updates().forEach(update -> update.applyTo(builder));
     TableMetadata metadata = builder.build();
     ReservedProperties.refuseIn(metadata, Map.of());

@@ -10,7 +10,7 @@ import dev.tarn.api.table.TableDefinition;
 import dev.tarn.core.format.Alteration;
 import dev.tarn.core.format.DocumentFormat;
 import dev.tarn.core.format.Draft;
-import dev.tarn.core.format.Plot;
+import dev.tarn.core.format.Placement;
 import dev.tarn.core.format.TableState;
 import dev.tarn.core.storage.Location;
 import dev.tarn.formats.storage.Places;
@@ -137,18 +137,18 @@ public final class PaimonFormat implements DocumentFormat {
   }
 
   @Override
-  public Document stage(String request, Plot plot) {
+  public Document stage(String request, Placement placement) {
     throw new UnsupportedException("Paimon tables are not staged.");
   }
 
   @Override
-  public Draft create(String request, Plot plot) {
+  public Draft create(String request, Placement placement) {
     Schema schema = PaimonJson.schema(TableCall.parse(request).body().object("schema"));
     String path = schema.options().get(CoreOptions.PATH.key());
     return PaimonFailures.explained(
         () ->
             NewTables.create(
-                places, schema, path == null ? plot.folder() : Location.parseLiteral(path)));
+                places, schema, path == null ? placement.folder() : Location.parseLiteral(path)));
   }
 
   @Override

@@ -3,8 +3,8 @@ package dev.tarn.server.auth;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tarn.api.error.UnauthenticatedException;
-import dev.tarn.core.Caller;
-import dev.tarn.core.SignIns;
+import dev.tarn.core.objects.Caller;
+import dev.tarn.core.principals.SignIns;
 import java.util.Base64;
 import org.jspecify.annotations.Nullable;
 

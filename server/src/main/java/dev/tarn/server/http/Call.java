@@ -6,9 +6,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.api.PageRequest;
 import dev.tarn.api.error.InvalidArgumentException;
-import dev.tarn.core.Caller;
 import dev.tarn.core.Session;
-import dev.tarn.core.SignIns;
+import dev.tarn.core.objects.Caller;
+import dev.tarn.core.principals.SignIns;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
 import dev.tarn.server.auth.Authenticator;

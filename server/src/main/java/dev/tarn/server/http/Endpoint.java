@@ -6,7 +6,7 @@ import dev.tarn.api.error.InternalException;
 import dev.tarn.api.error.OutcomeUnknownException;
 import dev.tarn.api.error.StorageException;
 import dev.tarn.api.error.TarnException;
-import dev.tarn.core.Caller;
+import dev.tarn.core.objects.Caller;
 import dev.tarn.core.store.ChangeWatch;
 import dev.tarn.core.store.Evidence;
 import dev.tarn.server.auth.Authenticator;

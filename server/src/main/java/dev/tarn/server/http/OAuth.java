@@ -2,7 +2,7 @@ package dev.tarn.server.http;
 
 import dev.tarn.api.error.ForbiddenException;
 import dev.tarn.api.error.UnauthenticatedException;
-import dev.tarn.core.SignIns;
+import dev.tarn.core.principals.SignIns;
 import dev.tarn.json.Json;
 import dev.tarn.server.auth.Authenticator;
 import java.time.Duration;

@@ -7,7 +7,7 @@ import dev.tarn.api.spi.Document;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.type.Column;
 import dev.tarn.core.format.Draft;
-import dev.tarn.core.format.Plot;
+import dev.tarn.core.format.Placement;
 import dev.tarn.core.format.TableState;
 import dev.tarn.core.storage.Location;
 import dev.tarn.json.Fields;
@@ -35,8 +35,8 @@ public final class DeltaDocuments {
     return Ledger.of(state).map(Ledger::tableId);
   }
 
-  public static Document stage(Plot plot) {
-    return new Document(null, ManagedContract.offer(plot).toString());
+  public static Document stage(Placement placement) {
+    return new Document(null, ManagedContract.offer(placement).toString());
   }
 
   /**

@@ -2,7 +2,7 @@ package dev.tarn.formats.delta.catalog;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.api.error.InvalidArgumentException;
-import dev.tarn.core.format.Plot;
+import dev.tarn.core.format.Placement;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Ids;
 import dev.tarn.json.Json;
@@ -34,12 +34,12 @@ final class ManagedContract {
   private ManagedContract() {}
 
   /** What a client is told when it stages a table. A null property is the client's to work out. */
-  static ObjectNode offer(Plot plot) {
+  static ObjectNode offer(Placement placement) {
     ObjectNode json =
         Json.object()
-            .put("table-id", plot.id().toString())
+            .put("table-id", placement.id().toString())
             .put("table-type", "MANAGED")
-            .put("location", plot.folder().toString());
+            .put("location", placement.folder().toString());
     features(
         json.putObject("required-protocol")
             .put("min-reader-version", READER_VERSION)
@@ -50,7 +50,8 @@ final class ManagedContract {
         json.putObject("suggested-protocol"),
         List.of("columnMapping"),
         List.of("columnMapping", "domainMetadata", "rowTracking"));
-    json.set("required-properties", Json.object(PROPERTIES).put(TABLE_ID, plot.id().toString()));
+    json.set(
+        "required-properties", Json.object(PROPERTIES).put(TABLE_ID, placement.id().toString()));
     json.putObject("suggested-properties")
         .put("delta.columnMapping.mode", "name")
         .putNull("delta.columnMapping.maxColumnId")

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.api.error.ForbiddenException;
 import dev.tarn.api.error.UnauthenticatedException;
-import dev.tarn.core.SignIns;
+import dev.tarn.core.principals.SignIns;
 import dev.tarn.server.auth.Authenticator;
 import dev.tarn.server.http.Call;
 import dev.tarn.server.http.Reply;

@@ -1,0 +1,263 @@
+package dev.tarn.core.access;
+
+import dev.tarn.api.Change;
+import dev.tarn.api.Move;
+import dev.tarn.api.Name;
+import dev.tarn.api.ObjectInfo;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.ObjectRef;
+import dev.tarn.api.access.Privilege;
+import dev.tarn.api.error.ForbiddenException;
+import dev.tarn.api.error.NotFoundException;
+import dev.tarn.api.error.NotInUseException;
+import dev.tarn.api.error.SourceException;
+import dev.tarn.core.catalogs.CatalogRules;
+import dev.tarn.core.definitions.Names;
+import dev.tarn.core.objects.AttachmentPoint;
+import dev.tarn.core.objects.Caller;
+import dev.tarn.core.objects.Node;
+import dev.tarn.core.objects.Tree;
+import dev.tarn.core.provider.Router;
+import dev.tarn.core.store.Body;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides whether a caller may do something. Every operation asks here before it looks at anything
+ * else.
+ *
+ * <p>A name is judged from its metalake downwards, so a caller learns that something is missing
+ * only where the caller may look.
+ */
+public final class Guard {
+  private final Router router;
+  private final Caller caller;
+  private final Tree tree;
+
+  public Guard(Router router) {
+    this.router = router;
+    this.caller = router.workspace().caller();
+    this.tree = router.workspace().tree();
+  }
+
+  /** An object, and the caller's rights on it. */
+  public record Reached(AttachmentPoint point, Rights rights) {
+    /** Whether what lies under the object is a source's. */
+    boolean isFederated() {
+      return point.anchor().entry().body() instanceof Body.Catalog
+          && CatalogRules.describe(point.anchor()).federated();
+    }
+
+    public boolean visible() {
+      return point.kind() == ObjectKind.METALAKE
+          ? !rights.isStranger()
+          : rights.sees(point.kind()) || rights.principals().contains(point.anchor().id());
+    }
+  }
+
+  /** Whether there is anything to check. */
+  public boolean restricts() {
+    return !caller.administrator();
+  }
+
+  /**
+   * Lets only an administrator pass.
+   *
+   * @param what such as "create a metalake"
+   */
+  public void requireAdministrator(String what) {
+    if (restricts()) {
+      throw new ForbiddenException(
+          "%s may not %s. Only an administrator may.".formatted(who(), what));
+    }
+  }
+
+  public void requireSee(ObjectKind kind, Name name) {
+    if (restricts()) {
+      seen(kind, name);
+    }
+  }
+
+  public void requireChange(ObjectKind kind, Name name) {
+    require(RequiredPrivileges.of(kind).change(), kind, name);
+  }
+
+  public void requireOwner(ObjectKind kind, Name name) {
+    require(null, kind, name);
+  }
+
+  /** Requires sight of an object and a privilege on it; for null, ownership. */
+  public void require(@Nullable Privilege privilege, ObjectKind kind, Name name) {
+    if (restricts() && !seen(kind, name).rights().has(privilege)) {
+      throw refusal(privilege, kind, name);
+    }
+  }
+
+  /** Requires the right to give a new object this name. */
+  public void requireCreate(ObjectKind kind, Name name) {
+    Names.checkShape(kind, name);
+    Name parent = name.parent();
+    try {
+      require(RequiredPrivileges.of(kind).create(), kindOfContainer(parent), parent);
+    } catch (NotFoundException e) {
+      if (kind != ObjectKind.SCHEMA || e.kind() != ObjectKind.SCHEMA) {
+        throw e;
+      }
+      // The schemas that are missing above it are created with it.
+      requireCreate(kind, parent);
+    }
+  }
+
+  /**
+   * Requires the right to make some changes. A new name takes ownership, and the right to create an
+   * object of that name.
+   */
+  public void requireAlter(ObjectKind kind, Name name, List<?> changes) {
+    requireChange(kind, name);
+    if (restricts()
+        && changes.stream()
+            .anyMatch(change -> change instanceof Change.Rename || change instanceof Move)) {
+      requireOwner(kind, name);
+      if (changes.stream().anyMatch(Move.class::isInstance)) {
+        requireCreate(kind, Names.after(name, changes));
+      }
+    }
+  }
+
+  /** Requires the right to grant on an object, which need not come with the sight of it. */
+  void requireGrant(ObjectRef object) {
+    if (restricts() && !mayGrant(object)) {
+      throw refusal(Privilege.MANAGE_GRANTS, object.kind(), object.name());
+    }
+  }
+
+  /** Whether the caller may see an object, which is not so if it is missing. */
+  public boolean sees(ObjectKind kind, Name name) {
+    try {
+      requireSee(kind, name);
+      return true;
+    } catch (ForbiddenException | NotFoundException e) {
+      return false;
+    }
+  }
+
+  /** Whether the caller may learn an object's name, by seeing the object or by granting on it. */
+  boolean knowsOf(ObjectRef object) {
+    try {
+      Reached reached = reach(object.kind(), object.name());
+      return reached.visible() || reached.rights().has(Privilege.MANAGE_GRANTS);
+    } catch (ForbiddenException | NotFoundException | NotInUseException | SourceException e) {
+      return false;
+    }
+  }
+
+  /**
+   * Like {@link #requireSee}, for an object that was found by its id. A refusal does not give its
+   * name away.
+   */
+  public <I extends ObjectInfo> I seenById(ObjectKind kind, I object) {
+    if (!sees(kind, object.name())) {
+      throw new ForbiddenException(
+          "%s may not see the %s with the id %s.".formatted(who(), kind.noun(), object.id()));
+    }
+    return object;
+  }
+
+  /** An object that the caller may see. Only for a caller whom the guard {@link #restricts}. */
+  Reached seen(ObjectKind kind, Name name) {
+    Reached reached = reach(kind, name);
+    if (!reached.visible()) {
+      throw refusal(RequiredPrivileges.of(kind).see(), kind, name);
+    }
+    return reached;
+  }
+
+  /** The way to an object, all of which but the object itself the caller must see. */
+  public Reached reach(ObjectKind kind, Name name) {
+    Names.checkShape(kind, name);
+    if (kind != ObjectKind.METALAKE) {
+      Reached parent = seen(kindOfContainer(name.parent()), name.parent());
+      return child(parent, kind, name.last()).orElseThrow(() -> new NotFoundException(kind, name));
+    }
+    return tree.find(null, kind, name.last())
+        .map(
+            metalake ->
+                new Reached(
+                    AttachmentPoint.of(metalake),
+                    Rights.in(router.workspace().store(), metalake, caller)))
+        .filter(Reached::visible)
+        .orElseThrow(
+            () ->
+                new ForbiddenException(
+                    "%s is not a user of the metalake %s. Ask an administrator."
+                        .formatted(who(), name.last())));
+  }
+
+  /** The caller's rights on a stored object in any state, if the caller may see all above it. */
+  public Optional<Reached> reach(Node node) {
+    Node parent = node.parent();
+    if (parent == null) {
+      return Optional.of(node)
+          .filter(root -> root.entry().kind() == ObjectKind.METALAKE)
+          .map(
+              metalake ->
+                  new Reached(
+                      AttachmentPoint.of(metalake),
+                      Rights.in(router.workspace().store(), metalake, caller)));
+    }
+    return reach(parent)
+        .filter(Reached::visible)
+        .map(
+            above ->
+                new Reached(
+                    AttachmentPoint.of(node), above.rights().on(tree, AttachmentPoint.of(node))));
+  }
+
+  /** An object directly under another. A federated one need not exist. */
+  Optional<Reached> child(Reached parent, ObjectKind kind, String name) {
+    return parent.isFederated()
+        ? Optional.of(new FederatedRights(router, parent, kind).on(name))
+        : tree.find(parent.point().anchor(), kind, name)
+            .map(AttachmentPoint::of)
+            .map(found -> new Reached(found, parent.rights().on(tree, found)));
+  }
+
+  public static ObjectKind kindOfContainer(Name name) {
+    return name.size() == 1
+        ? ObjectKind.METALAKE
+        : name.size() == 2 ? ObjectKind.CATALOG : ObjectKind.SCHEMA;
+  }
+
+  public String who() {
+    return "The user '" + caller.user() + "'";
+  }
+
+  /** While a source is down, whoever may grant on all of its catalog can still revoke. */
+  private boolean mayGrant(ObjectRef object) {
+    try {
+      return reach(object.kind(), object.name()).rights().has(Privilege.MANAGE_GRANTS);
+    } catch (SourceException e) {
+      Reached catalog = reach(ObjectKind.CATALOG, object.name().prefix(2));
+      if (AttachmentPoint.in(catalog.point().anchor(), object.kind(), object.name())
+          .upwards()
+          .allMatch(
+              point ->
+                  catalog
+                      .rights()
+                      .with(null, point.grants(tree).denials())
+                      .has(Privilege.MANAGE_GRANTS))) {
+        return true;
+      }
+      throw e;
+    }
+  }
+
+  private ForbiddenException refusal(@Nullable Privilege privilege, ObjectKind kind, Name name) {
+    ObjectRef object = new ObjectRef(kind, name);
+    return new ForbiddenException(
+        privilege == null
+            ? "%s does not own the %s. Ask its owner.".formatted(who(), object)
+            : "%s lacks %s on the %s. Ask its owner.".formatted(who(), privilege, object));
+  }
+}

@@ -1,0 +1,240 @@
+package dev.tarn.core.access;
+
+import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.access.Privilege;
+import dev.tarn.api.error.ForbiddenException;
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.core.definitions.Description;
+import dev.tarn.core.federation.Sources;
+import dev.tarn.core.files.ExternalLocationLookup;
+import dev.tarn.core.files.Folders;
+import dev.tarn.core.format.Formats;
+import dev.tarn.core.objects.Tree;
+import dev.tarn.core.provider.Router;
+import dev.tarn.core.storage.Location;
+import dev.tarn.core.storage.Storage;
+import dev.tarn.core.store.Body;
+import dev.tarn.core.store.Entry;
+import dev.tarn.core.tables.TablePlan;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides where a caller may put or look for files. Tarn reads and writes with its own rights, so
+ * whoever could name any location could reach the server's files, and others' tables. Each check
+ * comes before any use of the location.
+ */
+public final class LocationGuard {
+  private final Router router;
+  private final Guard guard;
+  private final Storage storage;
+
+  public LocationGuard(Router router) {
+    this.router = router;
+    this.guard = new Guard(router);
+    this.storage = router.estate().folders().storage();
+  }
+
+  /**
+   * Requires that an administrator has allowed the caller a location.
+   *
+   * @param purpose the privilege that this takes on the external location that covers it
+   * @param object the name of what is to lie there
+   */
+  public void require(Privilege purpose, Name object, Location location) {
+    if (!guard.restricts()) {
+      return;
+    }
+    Location canonical = storage.canonical(location);
+    if (!allows(purpose, object.prefix(1), canonical)) {
+      throw new ForbiddenException(
+          "%s may not use the location %s for %s. Leave it out, or ask an administrator for %s on an external location that covers it."
+              .formatted(guard.who(), location, object.display(), purpose));
+    }
+    // A root gives no access to what lies under it, and each folder there is checked when it is
+    // made. But a source makes its folders unchecked.
+    if (purpose != Privilege.CREATE_MANAGED_STORAGE
+        || (object.size() > 2 && router.isFederated(object))) {
+      requireVacant(object, canonical);
+      requireOutsideSources(object, canonical);
+    }
+  }
+
+  /**
+   * Whether the caller has a privilege on the external location of a metalake that covers a
+   * canonical location.
+   */
+  public boolean allows(Privilege privilege, Name metalake, Location location) {
+    return new ExternalLocationLookup(router.workspace().store())
+        .covering(location)
+        .filter(covering -> covering.name().parent().equals(metalake))
+        .filter(
+            covering ->
+                guard.reach(ObjectKind.EXTERNAL_LOCATION, covering.name()).rights().has(privilege))
+        .isPresent();
+  }
+
+  /**
+   * Requires that a canonical location has nothing to do with the files of any object but the one
+   * named, since a privilege on an external location is none on the tables in it.
+   */
+  public void requireVacant(Name object, Location location) {
+    Tree tree = router.workspace().tree();
+    Location warehouse = storage.canonical(router.estate().folders().warehouse());
+    boolean taken =
+        warehouse.contains(location)
+            || location.contains(warehouse)
+            || Folders.isAmongMirrors(location)
+            || router.workspace().store().overlapping(location).stream()
+                .map(tree::nodeOf)
+                .anyMatch(
+                    node ->
+                        node.isPresent()
+                            ? !(node.name().equals(object)
+                                && node.entry().kind() == ObjectKind.TABLE
+                                && guard.sees(ObjectKind.TABLE, object))
+                            : node.entry().body().managed());
+    if (taken) {
+      throw new ForbiddenException(
+          "%s may not use %s, which overlaps the warehouse or the files of another object. Choose a folder of its own."
+              .formatted(guard.who(), location));
+    }
+  }
+
+  /**
+   * Requires that a canonical location has nothing to do with the warehouse of a federated catalog,
+   * unless the object is in that catalog. No record says where in it the tables lie.
+   */
+  public void requireOutsideSources(Name object, Location location) {
+    Tree tree = router.workspace().tree();
+    Sources sources = router.providers().sources();
+    List<String> catalogs =
+        router
+            .workspace()
+            .store()
+            .children(
+                tree.metalake(object.parts().get(0)).id(),
+                Set.of(ObjectKind.CATALOG),
+                Set.of(Entry.State.LIVE),
+                Integer.MAX_VALUE)
+            .stream()
+            .filter(
+                catalog ->
+                    sources
+                        .warehouse((Body.Catalog) catalog.body())
+                        .map(storage::canonical)
+                        .filter(folder -> folder.contains(location) || location.contains(folder))
+                        .isPresent())
+            .map(Entry::name)
+            .toList();
+    if (!catalogs.isEmpty() && !(object.size() > 1 && catalogs.contains(object.parts().get(1)))) {
+      throw new ForbiddenException(
+          "%s may not use %s, which overlaps the warehouse of a federated catalog. Choose a folder of its own, or ask for a privilege on the table."
+              .formatted(guard.who(), location));
+    }
+  }
+
+  /**
+   * Checks the locations that a table is about to get, which files that it is made from may have
+   * chosen.
+   */
+  public void require(TablePlan plan) {
+    if (!guard.restricts()) {
+      return;
+    }
+    Formats formats = router.estate().formats();
+    Body.Table before = plan.before() == null ? null : plan.before().body(Body.Table.class);
+    Location location = plan.body().location();
+    if (before == null ? !plan.body().managed() : !before.location().equals(location)) {
+      require(Privilege.CREATE_EXTERNAL_TABLE, plan.name(), location);
+    }
+    List<String> named = new ArrayList<>(formats.locationsIn(plan.body().properties()));
+    named.removeAll(before == null ? List.of() : formats.locationsIn(before.properties()));
+    requireAll(plan.name(), named, () -> List.of(location));
+  }
+
+  /** Checks the storage roots that a catalog or a schema is to have. */
+  public void requireRoots(
+      Name object, @Nullable String storageRoot, Map<String, String> properties) {
+    if (guard.restricts()) {
+      Stream.concat(
+              Stream.ofNullable(storageRoot),
+              properties.entrySet().stream()
+                  .filter(property -> Folders.namesRoot(property.getKey()))
+                  .map(Map.Entry::getValue))
+          .forEach(
+              root -> requireAsWritten(Privilege.CREATE_MANAGED_STORAGE, object, root, List.of()));
+    }
+  }
+
+  /**
+   * Requires that a folder which a caller's names and properties led to lies in its storage root.
+   */
+  public Location requireUnder(Location root, Location folder) {
+    if (guard.restricts() && !storage.canonical(root).contains(storage.canonical(folder))) {
+      throw new InvalidArgumentException(
+          "The folder %s would lie outside the storage root %s. Choose another name, or other values for the placeholders."
+              .formatted(folder, root));
+    }
+    return folder;
+  }
+
+  /** Checks the locations that properties of a table, a view or a partition name. */
+  public void requireIn(Name object, Map<String, String> properties, Supplier<List<Location>> own) {
+    if (guard.restricts()) {
+      Set<String> ofSource =
+          router
+              .providers()
+              .sources()
+              .placeProperties(
+                  router.workspace().tree().container(object.prefix(2)).body(Body.Catalog.class));
+      requireAll(
+          object,
+          Stream.concat(
+                  Stream.concat(Stream.of(Folders.LOCATION), ofSource.stream())
+                      .filter(properties::containsKey)
+                      .map(properties::get),
+                  router.estate().formats().locationsIn(properties).stream())
+              .toList(),
+          own);
+    }
+  }
+
+  /**
+   * Checks the locations of a table's or a view's files.
+   *
+   * @param own the folders that are the object's already, and need no more rights
+   */
+  public void requireAll(Name object, List<String> locations, Supplier<List<Location>> own) {
+    if (guard.restricts() && !locations.isEmpty()) {
+      List<Location> folders = own.get().stream().map(storage::canonical).toList();
+      locations.forEach(
+          location -> requireAsWritten(Privilege.CREATE_EXTERNAL_TABLE, object, location, folders));
+    }
+  }
+
+  /** The properties that some changes set. */
+  public static Map<String, String> setBy(List<?> changes) {
+    return new Description("", null, Map.of()).apply(Description.common(changes)).properties();
+  }
+
+  /**
+   * Some readers take a percent sign for an escape and others do not, so both readings must pass.
+   */
+  private void requireAsWritten(Privilege purpose, Name object, String text, List<Location> own) {
+    for (Location location :
+        new LinkedHashSet<>(List.of(Location.parse(text), Location.parseLiteral(text)))) {
+      if (own.isEmpty()
+          || own.stream().noneMatch(folder -> folder.contains(storage.canonical(location)))) {
+        require(purpose, object, location);
+      }
+    }
+  }
+}

@@ -1,0 +1,86 @@
+package dev.tarn.core.backups;
+
+import dev.tarn.api.error.TarnException;
+import dev.tarn.core.files.Estate;
+import dev.tarn.core.format.TableState;
+import dev.tarn.core.storage.Location;
+import dev.tarn.core.store.Body;
+import dev.tarn.core.store.Entry;
+import dev.tarn.core.store.Store;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Writes one backup: the store at one moment, and what its objects need of their files. */
+public final class Backup {
+  private static final Logger LOG = LoggerFactory.getLogger(Backup.class);
+
+  private final Estate estate;
+  private final Store store;
+  private final List<FolderBackup> folders = new ArrayList<>();
+
+  /** The buckets that have failed, and must not hold the backup up once for each table. */
+  private final Set<Location> failing = new HashSet<>();
+
+  public Backup(Estate estate, Store store) {
+    this.estate = estate;
+    this.store = store;
+  }
+
+  /** The name of one of an object's managed folders in a backup, and in a warehouse after it. */
+  static String folderName(UUID object, int index) {
+    return index == 0 ? object.toString() : object + "-" + index;
+  }
+
+  public void write(OutputStream out, boolean withFiles) {
+    store.backup(
+        out,
+        entry -> {
+          if (withFiles) {
+            noteFolders(entry);
+          }
+          return prepare(entry);
+        },
+        files -> folders.forEach(folder -> folder.copyTo(files)));
+  }
+
+  private void noteFolders(Entry entry) {
+    Body body = entry.body();
+    if (!body.managed() || body instanceof Body.View || entry.state() == Entry.State.PURGING) {
+      return;
+    }
+    List<String> first =
+        body instanceof Body.Table
+            ? estate.formats().table(body.variant()).copiedFirst()
+            : List.of();
+    for (int i = 0; i < body.claims().size(); i++) {
+      Location folder = Location.parse(body.claims().get(i));
+      if (folder.isLocal()) {
+        folders.add(new FolderBackup(folderName(entry.id(), i), folder.toPath(), first));
+      }
+    }
+  }
+
+  private Entry prepare(Entry entry) {
+    if (!(entry.body() instanceof Body.Table table)
+        || failing.contains(table.location().root())
+        || !estate.folders().storage().reaches(table.location())) {
+      return entry;
+    }
+    try {
+      TableState state = estate.formats().table(table.variant()).forBackup(table.state());
+      return entry.withBody(table.withState(state));
+    } catch (TarnException e) {
+      LOG.warn("The backup lacks the metadata of table '{}': {}", entry.name(), e.getMessage());
+      if (!table.location().isLocal()) {
+        failing.add(table.location().root());
+      }
+      return entry;
+    }
+  }
+}

@@ -1,0 +1,192 @@
+package dev.tarn.core.backups;
+
+import dev.tarn.api.CatalogDefinition;
+import dev.tarn.core.files.Estate;
+import dev.tarn.core.files.FileOwnership;
+import dev.tarn.core.files.Folders;
+import dev.tarn.core.files.StagedFiles;
+import dev.tarn.core.format.Draft;
+import dev.tarn.core.format.Placement;
+import dev.tarn.core.format.Relocation;
+import dev.tarn.core.format.ViewState;
+import dev.tarn.core.storage.Home;
+import dev.tarn.core.storage.Location;
+import dev.tarn.core.storage.Storage;
+import dev.tarn.core.store.Body;
+import dev.tarn.core.store.Entry;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.UUID;
+
+/**
+ * Points objects to those of their files that have come along to a new data folder.
+ *
+ * @param shared whether the store is a database that several nodes may share
+ */
+record ObjectRelocator(Estate estate, Home here, StoreOrigin origin, boolean shared) {
+  RelocatedBody relocate(Entry entry, UUID storeId) {
+    Body body = entry.body();
+    Relocation relocation = relocationOf(entry);
+    List<String> claims =
+        body.claims().stream()
+            .map(claim -> storage().canonical(relocation.apply(Location.parse(claim))).toString())
+            .distinct()
+            .toList();
+    if (body instanceof Body.Table table) {
+      // What a load has staged in a folder of the user's is for the original to delete.
+      return table(
+          origin.isCopy() ? table.withState(StagedFiles.marked(table.state(), null)) : table,
+          claims,
+          relocation);
+    }
+    if (body instanceof Body.Intent intent) {
+      return RelocatedBody.of(
+          new Body.Intent(intent.table(), intent.renames(), intent.planned().moved(relocation)));
+    }
+    if (body instanceof Body.View view) {
+      return RelocatedBody.of(view(entry.id(), view, storeId));
+    }
+    if (body instanceof Body.Fileset fileset) {
+      Map<String, String> locations = new TreeMap<>(fileset.locations());
+      locations.replaceAll((name, url) -> relocation.applyUrl(url));
+      return RelocatedBody.of(
+          new Body.Fileset(
+              fileset.managed(), locations, claims, fileset.comment(), fileset.properties()));
+    }
+    if (body instanceof Body.Version version && version.folder() != null) {
+      return RelocatedBody.of(
+          new Body.Version(
+              version.uris(),
+              version.comment(),
+              version.properties(),
+              relocation.applyUrl(version.folder()),
+              claims,
+              version.ready()));
+    }
+    if (body instanceof Body.ExternalLocation external) {
+      return RelocatedBody.of(
+          new Body.ExternalLocation(
+              external.comment(),
+              external.properties(),
+              relocation.applyUrl(external.url()),
+              external.credential()));
+    }
+    return RelocatedBody.of(withRoots(body));
+  }
+
+  private RelocatedBody table(Body.Table table, List<String> claims, Relocation relocation) {
+    if (relocation.apply(table.location()).equals(table.location())) {
+      return RelocatedBody.of(table);
+    }
+    Draft draft = estate.formats().table(table.variant()).relocate(table.state(), relocation);
+    return new RelocatedBody(
+        new Body.Table(draft.write(), table.managed(), claims, table.removal()),
+        () -> draft.tidy(table.managed()));
+  }
+
+  /** A view's files are all derived from the store, so a copy starts a folder of its own. */
+  private Body view(UUID id, Body.View view, UUID storeId) {
+    Location former = Location.parse(view.folder());
+    Location folder = root(former);
+    if (origin.isCopy() && (shared || !here.folder().contains(storage().canonical(folder)))) {
+      folder = estate.folders().warehouse().resolve(FileOwnership.ownId(storeId, id).toString());
+    }
+    if (folder.equals(former)) {
+      return view;
+    }
+    Placement placement = new Placement(id, storage().canonical(folder));
+    ViewState state = view.state();
+    for (String format : state.documents().keySet()) {
+      state = estate.formats().view(format).relocate(state, placement);
+    }
+    return new Body.View(state, placement.folder().toString());
+  }
+
+  /** Moves the folders under which new ones are made. */
+  private Body withRoots(Body body) {
+    Relocation roots = this::root;
+    Map<String, String> properties = new LinkedHashMap<>(body.properties());
+    properties.replaceAll((key, value) -> Folders.namesRoot(key) ? roots.applyUrl(value) : value);
+    if (body instanceof Body.Model model) {
+      return new Body.Model(
+          model.comment(),
+          model.properties(),
+          model.nextVersion(),
+          model.aliases(),
+          roots.applyUrl(model.folder()));
+    }
+    if (body instanceof Body.Schema schema) {
+      String root = schema.storageRoot();
+      return new Body.Schema(
+          schema.comment(), properties, root == null ? null : roots.applyUrl(root));
+    }
+    if (body instanceof Body.Catalog catalog
+        && catalog.provider().equals(CatalogDefinition.NATIVE)) {
+      String root = catalog.storageRoot();
+      return new Body.Catalog(
+          catalog.type(),
+          catalog.provider(),
+          catalog.comment(),
+          properties,
+          catalog.secrets(),
+          root == null ? null : roots.applyUrl(root),
+          catalog.inUse());
+    }
+    return body;
+  }
+
+  /** A root that has nothing in it yet moves with a whole data folder, or with the warehouse. */
+  private Location root(Location former) {
+    Location warehouse = estate.folders().warehouse();
+    return rebased(former)
+        .filter(moved -> isWholeFolder() || warehouse.contains(moved) || storage().exists(moved))
+        .orElse(former);
+  }
+
+  private boolean isWholeFolder() {
+    return !shared && origin.way() != StoreOrigin.Way.RESTORED;
+  }
+
+  /** A backup's files are restored under their objects' ids, wherever they were. */
+  private Relocation relocationOf(Entry entry) {
+    List<String> claims = entry.body().managed() ? entry.body().claims() : List.of();
+    return former -> {
+      Optional<Location> moved = rebased(former).filter(candidate -> holds(candidate, former));
+      for (int i = 0; moved.isEmpty() && former.isLocal() && i < claims.size(); i++) {
+        Location restored = here.warehouse().resolve(Backup.folderName(entry.id(), i));
+        if (isOwn(restored)) {
+          moved = storage().canonical(former).rebase(Location.parse(claims.get(i)), restored);
+        }
+      }
+      return moved.orElse(former);
+    };
+  }
+
+  /** What had no files yet moves with a whole data folder, but not with a backup. */
+  private boolean holds(Location candidate, Location former) {
+    return storage().exists(candidate)
+        ? isOwn(candidate)
+        : isWholeFolder() && !storage().exists(former);
+  }
+
+  /** A link that was copied leads to the original's files. */
+  private boolean isOwn(Location folder) {
+    return storage().exists(folder)
+        && (!origin.isCopy() || here.folder().contains(storage().canonical(folder)));
+  }
+
+  private Optional<Location> rebased(Location former) {
+    Home from = origin.from();
+    // A copy may lie inside the original, and what is in it already is not to be moved again.
+    return from == null || (from.folder().contains(here.folder()) && here.folder().contains(former))
+        ? Optional.empty()
+        : former.rebase(from.folder(), here.folder());
+  }
+
+  private Storage storage() {
+    return estate.folders().storage();
+  }
+}

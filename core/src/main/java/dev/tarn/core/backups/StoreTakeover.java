@@ -1,0 +1,100 @@
+package dev.tarn.core.backups;
+
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.activity.Takeover;
+import dev.tarn.api.error.TarnException;
+import dev.tarn.core.files.Estate;
+import dev.tarn.core.files.FileOwnership;
+import dev.tarn.core.objects.Subtrees;
+import dev.tarn.core.objects.Workspace;
+import dev.tarn.core.storage.Location;
+import dev.tarn.core.storage.Storage;
+import dev.tarn.core.store.Body;
+import dev.tarn.core.store.Entry;
+import dev.tarn.core.store.Store;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+
+/**
+ * Makes a store the holder of all its objects' files. Each folder in which a store deletes files or
+ * decides commits gets a mark, so that the former holder, should it still run, stops doing so.
+ */
+public final class StoreTakeover {
+  private static final int BATCH = 200;
+
+  private final Workspace workspace;
+  private final Estate estate;
+  private final FileOwnership ownership;
+  private final Storage storage;
+  private final List<String> remarks = new ArrayList<>();
+  private final Set<String> failed = new HashSet<>();
+  private long gained;
+
+  public StoreTakeover(Workspace workspace, Estate estate) {
+    this.workspace = workspace;
+    this.estate = estate;
+    this.ownership = estate.ownership();
+    this.storage = estate.folders().storage();
+  }
+
+  public Takeover run() {
+    return estate
+        .locks()
+        .holding(
+            List.of(FileOwnership.SELF),
+            () -> {
+              new Subtrees(workspace.store()).forEach(batch -> batch.forEach(this::take));
+              endLoans();
+              return new Takeover(gained, remarks);
+            });
+  }
+
+  private void take(Entry entry) {
+    boolean borrowed = FileOwnership.loanOf(workspace.store(), entry.id()).isPresent();
+    try {
+      List<Location> folders =
+          entry.body().claims().stream()
+              .map(Location::parse)
+              .filter(
+                  folder -> storage.reaches(folder) && (borrowed || ownership.isTakenOver(folder)))
+              .toList();
+      if (estate.isMarkedOnTakeover(entry.body())) {
+        folders.stream().filter(storage::exists).forEach(this::mark);
+      }
+      if (entry.body() instanceof Body.Table && !folders.isEmpty()) {
+        if (borrowed) {
+          estate.deleteMirror(entry);
+        }
+        new RestoredTables(workspace, estate).reconcile(entry, true).ifPresent(remarks::add);
+      }
+      gained += borrowed || !folders.isEmpty() ? 1 : 0;
+    } catch (TarnException e) {
+      failed.add(entry.id().toString());
+      remarks.add(
+          "%s is not taken over: %s"
+              .formatted(workspace.tree().nodeOf(entry).title(), e.getMessage()));
+    }
+  }
+
+  private void mark(Location folder) {
+    storage.write(folder.resolve(FileOwnership.MARK), ownership.self().id() + "\n");
+  }
+
+  /** Those of objects that have been purged end too. */
+  private void endLoans() {
+    Store store = workspace.store();
+    UUID parent = store.find(FileOwnership.SELF).orElseThrow().id();
+    for (List<Entry> loans = store.list(parent, ObjectKind.STORE, "", BATCH);
+        !loans.isEmpty();
+        loans = store.list(parent, ObjectKind.STORE, loans.get(loans.size() - 1).name(), BATCH)) {
+      List<Entry> ended = loans.stream().filter(loan -> !failed.contains(loan.name())).toList();
+      workspace.edit(edit -> ended.stream().map(edit::erase).toList());
+    }
+    Body.Self self = ownership.self();
+    workspace.edit(
+        edit -> FileOwnership.setSelf(edit, self.id(), self.fingerprint(), self.folder()));
+  }
+}

@@ -1,0 +1,5 @@
+/** Backups, and stores that were restored, moved or copied. */
+@NullMarked
+package dev.tarn.core.backups;
+
+import org.jspecify.annotations.NullMarked;

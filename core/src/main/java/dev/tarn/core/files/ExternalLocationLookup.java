@@ -1,0 +1,106 @@
+package dev.tarn.core.files;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.storage.Identity;
+import dev.tarn.api.storage.S3Keys;
+import dev.tarn.core.objects.FolderClaims;
+import dev.tarn.core.objects.Node;
+import dev.tarn.core.objects.Tree;
+import dev.tarn.core.storage.Account;
+import dev.tarn.core.storage.Location;
+import dev.tarn.core.store.Body;
+import dev.tarn.core.store.Entry;
+import dev.tarn.core.store.StoreReader;
+import dev.tarn.core.store.Vault;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the external location that a place lies in, whichever metalake has it. */
+public final class ExternalLocationLookup {
+  public static final String ACCESS_KEY = "access-key-id";
+  public static final String SECRET_KEY = "secret-access-key";
+
+  private final StoreReader store;
+
+  public ExternalLocationLookup(StoreReader store) {
+    this.store = store;
+  }
+
+  /** The way into an object store at {@code location}, if there is one. */
+  public Optional<Account> account(Location location) {
+    return location.isS3() ? covering(location).flatMap(this::account) : Optional.empty();
+  }
+
+  /** The external location that holds a canonical location. */
+  public Optional<Node> covering(Location location) {
+    return overlapping(location).stream()
+        .filter(node -> node.body(Body.ExternalLocation.class).location().contains(location))
+        .findFirst();
+  }
+
+  /** The external locations at, above and inside a canonical location. */
+  public List<Node> overlapping(Location location) {
+    return present(
+        store.referring(Body.ExternalLocation.neighbourhood(location)).stream()
+            .filter(
+                entry ->
+                    entry.body() instanceof Body.ExternalLocation other
+                        && (other.location().contains(location)
+                            || location.contains(other.location())))
+            .toList());
+  }
+
+  /** The external locations that use a credential. */
+  public List<Node> using(Node credential) {
+    return present(
+        store.referring(credential.id()).stream()
+            .filter(entry -> entry.kind() == ObjectKind.EXTERNAL_LOCATION)
+            .toList());
+  }
+
+  /** The objects whose folders are at, above or inside a canonical location. */
+  public List<Node> occupants(Location location) {
+    return present(FolderClaims.holders(store, location));
+  }
+
+  /** An external location's credential, unless it has none or that was dropped. */
+  public Optional<Entry> credentialOf(Node location) {
+    return Optional.ofNullable(location.body(Body.ExternalLocation.class).credential())
+        .flatMap(store::get)
+        .filter(entry -> entry.state() == Entry.State.LIVE);
+  }
+
+  private Optional<Account> account(Node location) {
+    return credentialOf(location)
+        .flatMap(
+            entry -> {
+              Body.Credential credential = (Body.Credential) entry.body();
+              return credential.identity() == Identity.NONE
+                  ? Optional.empty()
+                  : Optional.of(
+                      new Account(
+                          location.body(Body.ExternalLocation.class).location(),
+                          entry.id(),
+                          credential.endpoint(),
+                          keysOf(credential),
+                          credential.role(),
+                          credential.kmsKey()));
+            });
+  }
+
+  private static @Nullable S3Keys keysOf(Body.Credential credential) {
+    Map<String, String> secrets = Vault.requireOpen(credential.secrets());
+    return credential.identity() == Identity.KEYS
+        ? new S3Keys(
+            requireNonNull(secrets.get(ACCESS_KEY)), requireNonNull(secrets.get(SECRET_KEY)))
+        : null;
+  }
+
+  private List<Node> present(List<Entry> entries) {
+    return entries.stream().map(new Tree(store)::nodeOf).filter(Node::isPresent).toList();
+  }
+}

@@ -1,0 +1,163 @@
+package dev.tarn.core.files;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.error.ForbiddenException;
+import dev.tarn.core.backups.StoreTakeover;
+import dev.tarn.core.objects.Edit;
+import dev.tarn.core.objects.Node;
+import dev.tarn.core.storage.Location;
+import dev.tarn.core.storage.Storage;
+import dev.tarn.core.store.Body;
+import dev.tarn.core.store.Entry;
+import dev.tarn.core.store.Slot;
+import dev.tarn.core.store.StoreReader;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which files this store may change and delete.
+ *
+ * <p>A store holds the files of all its objects, with two exceptions. One that was copied or
+ * restored has only borrowed those that did not come along, and records a {@link Body.Loan} for
+ * each. And one that has been succeeded finds the mark that the {@link StoreTakeover takeover} left
+ * in a folder.
+ */
+public final class FileOwnership {
+  /** The file that names the store which has taken a folder over. Engines take it for hidden. */
+  public static final String MARK = "_tarn_holder";
+
+  public static final Slot SELF = Slot.of(Entry.ROOT, ObjectKind.STORE, "self");
+
+  /** How long a commit trusts that a folder in an object store has no other store's mark. */
+  private static final Duration TRUST = Duration.ofSeconds(30);
+
+  private static final int TRUSTED_FOLDERS = 10_000;
+
+  private final StoreReader store;
+  private final Storage storage;
+  private final Cache<Location, Boolean> unmarked =
+      Caffeine.newBuilder()
+          .expireAfterWrite(TRUST)
+          .maximumSize(TRUSTED_FOLDERS)
+          .executor(Runnable::run)
+          .build();
+
+  public FileOwnership(StoreReader store, Storage storage) {
+    this.store = store;
+    this.storage = storage;
+  }
+
+  public Body.Self self() {
+    return (Body.Self) store.find(SELF).orElseThrow().body();
+  }
+
+  /** Whether a canonical folder has to do with a borrowed one. This reads only the store. */
+  boolean isBorrowed(Location folder) {
+    return self().borrows() && isBorrowed(store, folder);
+  }
+
+  public static boolean isBorrowed(StoreReader store, Location folder) {
+    return store.overlapping(folder).stream().anyMatch(entry -> entry.body() instanceof Body.Loan);
+  }
+
+  public boolean isBorrowed(Body body) {
+    return self().borrows()
+        && body.claims().stream().map(Location::parse).anyMatch(this::isBorrowed);
+  }
+
+  /** Whether another store has taken a folder over. This looks in the folder. */
+  public boolean isTakenOver(Location folder) {
+    return storage.reaches(folder)
+        && storage
+            .read(folder.resolve(MARK))
+            .filter(holder -> !holder.strip().equals(self().id().toString()))
+            .isPresent();
+  }
+
+  public void requireNotBorrowed(Body body) {
+    if (isBorrowed(body)) {
+      throw borrowed(Location.parse(body.claims().get(0)));
+    }
+  }
+
+  public void requireNotTakenOver(Body body) {
+    for (Location folder : body.claims().stream().map(Location::parse).toList()) {
+      if (folder.isLocal()) {
+        requireUnmarked(folder);
+      } else if (unmarked.getIfPresent(folder) == null) {
+        requireUnmarked(folder);
+        unmarked.put(folder, true);
+      }
+    }
+  }
+
+  /** Requires that this store may let a client write in a folder. No object store is asked. */
+  public void requireWritable(Location folder) {
+    if (self().borrows() && isBorrowed(storage.canonical(folder))) {
+      throw borrowed(folder);
+    }
+    if (folder.isLocal()) {
+      requireUnmarked(folder);
+    }
+  }
+
+  /**
+   * The id that a table's mirror is kept under. The store that holds a borrowed table keeps a
+   * mirror of its own, perhaps under the same root.
+   */
+  UUID mirrorId(UUID table, Body body) {
+    return isBorrowed(body) ? ownId(self().id(), table) : table;
+  }
+
+  /** A name for an object's folder that no other store with that object would choose. */
+  public static UUID ownId(UUID store, UUID object) {
+    return UUID.nameUUIDFromBytes((store + "/" + object).getBytes(UTF_8));
+  }
+
+  /** Records which folders of an object are borrowed, which may be none. */
+  public static void setLoan(Edit edit, UUID object, List<String> folders) {
+    loanOf(edit.store(), object).ifPresent(edit::erase);
+    if (!folders.isEmpty()) {
+      edit.attach(
+          edit.tree().nodeOf(edit.store().find(SELF).orElseThrow()),
+          object.toString(),
+          new Body.Loan(folders));
+    }
+  }
+
+  public static Optional<Entry> loanOf(StoreReader store, UUID object) {
+    return store
+        .find(SELF)
+        .flatMap(self -> store.find(Slot.of(self.id(), ObjectKind.STORE, object.toString())));
+  }
+
+  /** Records which store this is and where, and whether any loan is left. */
+  public static Node setSelf(Edit edit, UUID id, String fingerprint, @Nullable String folder) {
+    Optional<Node> row = edit.store().find(SELF).map(edit.tree()::nodeOf);
+    boolean borrows =
+        row.isPresent() && !edit.store().list(row.get().id(), ObjectKind.STORE, "", 1).isEmpty();
+    Body body = new Body.Self(id, fingerprint, folder, borrows);
+    return row.isPresent() ? edit.note(row.get(), body) : edit.attach(null, SELF.name(), body);
+  }
+
+  private void requireUnmarked(Location folder) {
+    if (isTakenOver(folder)) {
+      throw new ForbiddenException(
+          "Another store has taken over the files at %s, so this one may only read them. Use that store, or take them back with 'tarn takeover'."
+              .formatted(folder));
+    }
+  }
+
+  private static ForbiddenException borrowed(Location folder) {
+    return new ForbiddenException(
+        "The files at %s belong to the store that this one was copied or restored from, so it may only read them. If that store is gone for good, run 'tarn takeover'."
+            .formatted(folder));
+  }
+}

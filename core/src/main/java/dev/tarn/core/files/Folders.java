@@ -1,0 +1,103 @@
+package dev.tarn.core.files;
+
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.core.format.Mirror;
+import dev.tarn.core.format.Placement;
+import dev.tarn.core.objects.Node;
+import dev.tarn.core.storage.Location;
+import dev.tarn.core.storage.Storage;
+import dev.tarn.core.store.Body;
+import dev.tarn.json.Ids;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Decides where a table's files go. */
+public record Folders(Storage storage, Location warehouse) {
+  /** The property by which Gravitino's and Iceberg's clients name a storage root. */
+  public static final String LOCATION = "location";
+
+  /** The name of a folder that holds mirrors. */
+  public static final String MIRRORS = "_tarn_mirrors";
+
+  public static @Nullable String normaliseRoot(@Nullable String root) {
+    return root == null ? null : Location.parse(root).toString();
+  }
+
+  /** The placement of a new managed table. */
+  public Placement placeTable(Node schema) {
+    UUID id = UUID.randomUUID();
+    return new Placement(id, managed(schema, id));
+  }
+
+  /** The id whose placement in this schema a location is, if it is one. */
+  public Optional<UUID> managedIdAt(Node schema, Location location) {
+    return Ids.tryParse(location.lastSegment()).filter(id -> managed(schema, id).equals(location));
+  }
+
+  /** The placement of a new view. No engine reads its files, so no catalog's root has a say. */
+  public Placement placeView() {
+    UUID id = UUID.randomUUID();
+    return new Placement(id, storage.canonical(warehouse).resolve(id.toString()));
+  }
+
+  /** The folder of a managed table: its id, under the nearest root. */
+  public Location managed(Node schema, UUID id) {
+    return schema
+        .upwards()
+        .map(Folders::rootOf)
+        .flatMap(Optional::stream)
+        .findFirst()
+        .map(Location::parse)
+        .orElse(warehouse)
+        .resolve(id.toString());
+  }
+
+  /**
+   * The folder of a table's {@link Mirror}: outside the table's own, but where its readers can get
+   * at it.
+   */
+  Location mirror(UUID table, Location location) {
+    Location root = location.isLocal() && warehouse.isLocal() ? warehouse : location.resolve("..");
+    return root.resolve(MIRRORS).resolve(table.toString());
+  }
+
+  /** What a table at {@code location} occupies. */
+  public List<String> claims(Location location) {
+    Location canonical = storage.canonical(location);
+    if (canonical.contains(storage.canonical(warehouse))) {
+      throw new InvalidArgumentException(
+          "The location %s would take in Tarn's warehouse, where managed tables go. Choose a folder of its own."
+              .formatted(location));
+    }
+    if (isAmongMirrors(canonical)) {
+      throw new InvalidArgumentException(
+          "The location %s is in %s, where Tarn keeps what it derives from other tables. Choose another."
+              .formatted(location, MIRRORS));
+    }
+    return List.of(canonical.toString());
+  }
+
+  /** The root that a catalog or a schema itself names. */
+  public static Optional<String> rootOf(Node node) {
+    Body body = node.entry().body();
+    if (body instanceof Body.Metalake) {
+      return Optional.empty();
+    }
+    String root =
+        body instanceof Body.Schema schema
+            ? schema.storageRoot()
+            : ((Body.Catalog) body).storageRoot();
+    return Optional.ofNullable(root == null ? body.properties().get(LOCATION) : root);
+  }
+
+  /** Whether a property of a catalog or a schema names a storage root. */
+  public static boolean namesRoot(String key) {
+    return key.matches(LOCATION + "(-.+)?");
+  }
+
+  public static boolean isAmongMirrors(Location canonical) {
+    return canonical.key().contains("/" + MIRRORS + "/");
+  }
+}

@@ -1,0 +1,130 @@
+package dev.tarn.core.filesets;
+
+import dev.tarn.api.Change;
+import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.PageRequest;
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.api.fileset.FileInfo;
+import dev.tarn.api.fileset.FilesetDefinition;
+import dev.tarn.api.fileset.FilesetInfo;
+import dev.tarn.api.fileset.Filesets;
+import dev.tarn.core.definitions.Description;
+import dev.tarn.core.files.Folders;
+import dev.tarn.core.members.StoredMemberRules;
+import dev.tarn.core.objects.FolderClaims;
+import dev.tarn.core.objects.Node;
+import dev.tarn.core.provider.Router;
+import dev.tarn.core.storage.Location;
+import dev.tarn.core.storage.Storage;
+import dev.tarn.core.store.Body;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The operations on filesets. */
+public final class FilesetRules extends StoredMemberRules<FilesetDefinition, FilesetInfo, Change>
+    implements Filesets {
+  private static final String DEFAULT = FilesetDefinition.DEFAULT_LOCATION;
+
+  private final Folders folders;
+  private final Storage storage;
+
+  public FilesetRules(Router router) {
+    super(router, ObjectKind.FILESET);
+    this.folders = router.estate().folders();
+    this.storage = folders.storage();
+  }
+
+  @Override
+  public FilesetInfo loadById(UUID id) {
+    return byId(id);
+  }
+
+  @Override
+  public List<FileInfo> files(Name name, @Nullable String location, String path) {
+    Location root = Location.parse(load(name).location(location));
+    if (!storage.reaches(root)) {
+      throw new UnsupportedException(
+          "The files of %s are at %s, which Tarn cannot reach.".formatted(name.display(), root));
+    }
+    Location asked = root.inside(path, storage);
+    Optional<List<FileInfo>> files = storage.list(asked);
+    if (files.isEmpty() && !asked.equals(root)) {
+      throw new InvalidArgumentException(
+          "Fileset %s has no file or folder '%s'.".formatted(name.display(), path));
+    }
+    return files.orElse(List.of()).stream()
+        .sorted(Comparator.comparing(FileInfo::name, PageRequest.ORDER))
+        .toList();
+  }
+
+  @Override
+  protected Body plan(UUID id, Node schema, String name, FilesetDefinition definition) {
+    Map<String, Location> chosen =
+        new FilesetFolders(
+                folders,
+                workspace.store(),
+                router.places(),
+                router.estate().ownership().self().borrows())
+            .choose(id, schema, name, definition);
+    Map<String, String> properties = new HashMap<>(definition.properties());
+    if (chosen.size() == 1) {
+      properties.putIfAbsent(DEFAULT, chosen.keySet().iterator().next());
+    }
+    if (!chosen.containsKey(properties.getOrDefault(DEFAULT, ""))) {
+      throw new InvalidArgumentException(
+          "The property '%s' must name one of the fileset's locations: %s."
+              .formatted(DEFAULT, String.join(", ", chosen.keySet())));
+    }
+    Map<String, String> locations = new TreeMap<>();
+    chosen.forEach((key, folder) -> locations.put(key, folder.toString()));
+    List<String> claims =
+        chosen.values().stream()
+            .flatMap(folder -> folders.claims(folder).stream())
+            .distinct()
+            .toList();
+    Body body =
+        new Body.Fileset(definition.managed(), locations, claims, definition.comment(), properties);
+    FolderClaims.requireFree(workspace.store(), workspace.caller(), id, body);
+    chosen.values().stream().filter(storage::reaches).forEach(storage::createFolder);
+    return body;
+  }
+
+  @Override
+  protected Body change(Node node, Description described, List<? extends Change> changes) {
+    Body.Fileset body = node.body(Body.Fileset.class);
+    if (!Objects.equals(body.properties().get(DEFAULT), described.properties().get(DEFAULT))) {
+      throw new InvalidArgumentException(
+          "The property '"
+              + DEFAULT
+              + "' cannot be changed: readers would look in another folder.");
+    }
+    return new Body.Fileset(
+        body.managed(),
+        body.locations(),
+        body.claims(),
+        described.comment(),
+        described.properties());
+  }
+
+  @Override
+  protected FilesetInfo describe(Node node) {
+    Body.Fileset body = node.body(Body.Fileset.class);
+    return new FilesetInfo(
+        node.id(),
+        node.name(),
+        body.managed(),
+        body.locations(),
+        body.comment(),
+        body.properties(),
+        node.entry().audit());
+  }
+}

@@ -1,0 +1,7 @@
+package dev.tarn.core.format;
+
+import dev.tarn.core.storage.Location;
+import java.util.UUID;
+
+/** An object's id, and the folder that Tarn keeps for it. */
+public record Placement(UUID id, Location folder) {}

@@ -1,7 +1,0 @@
-package dev.tarn.core.format;
-
-import dev.tarn.core.storage.Location;
-import java.util.UUID;
-
-/** An object's id, and the folder that Tarn keeps for it. */
-public record Plot(UUID id, Location folder) {}

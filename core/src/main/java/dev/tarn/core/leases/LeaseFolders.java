@@ -1,0 +1,178 @@
+package dev.tarn.core.leases;
+
+import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.access.Privilege;
+import dev.tarn.api.error.ForbiddenException;
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.api.model.ModelVersion;
+import dev.tarn.api.storage.AccessMode;
+import dev.tarn.api.storage.DataRef;
+import dev.tarn.core.access.Guard;
+import dev.tarn.core.access.LocationGuard;
+import dev.tarn.core.definitions.Names;
+import dev.tarn.core.files.ExternalLocationLookup;
+import dev.tarn.core.filesets.FilesetRules;
+import dev.tarn.core.models.ModelRules;
+import dev.tarn.core.objects.Node;
+import dev.tarn.core.objects.Tree;
+import dev.tarn.core.provider.Router;
+import dev.tarn.core.storage.Location;
+import dev.tarn.core.store.Body;
+import dev.tarn.core.store.StoreReader;
+import dev.tarn.core.tables.StagedTables;
+import java.util.Optional;
+import java.util.UUID;
+
+/**
+ * Finds the folder that a {@link DataRef} names, for a caller who may use it in the mode asked for.
+ */
+final class LeaseFolders {
+  private final Router router;
+  private final Guard guard;
+  private final Tree tree;
+
+  LeaseFolders(Router router) {
+    this.router = router;
+    this.guard = router.guard();
+    this.tree = router.workspace().tree();
+  }
+
+  Location of(DataRef data, AccessMode mode) {
+    Location folder = find(data, mode);
+    if (mode == AccessMode.READ_WRITE) {
+      router.estate().ownership().requireWritable(folder);
+    }
+    return folder;
+  }
+
+  private Location find(DataRef data, AccessMode mode) {
+    if (data instanceof DataRef.OfTable of) {
+      return ofTable(of.table(), mode);
+    }
+    if (data instanceof DataRef.OfNewTable of) {
+      return ofNewTable(of.table(), Location.parse(of.url()), mode);
+    }
+    if (data instanceof DataRef.OfFileset of) {
+      require(ObjectKind.FILESET, of.fileset(), mode);
+      return Location.parse(new FilesetRules(router).load(of.fileset()).location(of.location()));
+    }
+    if (data instanceof DataRef.OfModelVersion of) {
+      return ofVersion(of, mode);
+    }
+    return ofPath((DataRef.OfPath) data, mode);
+  }
+
+  private Location ofTable(Name name, AccessMode mode) {
+    require(ObjectKind.TABLE, name, mode);
+    if (!router.isFederated(name)) {
+      // Not a load, which would look at the table's files for every signature.
+      return tree.member(ObjectKind.TABLE, name).body(Body.Table.class).location();
+    }
+    String url = router.tables(name).load(name).location();
+    if (url == null) {
+      throw new UnsupportedException(
+          "Table " + name.display() + " has no files to give access to.");
+    }
+    Location folder = Location.parse(url);
+    Optional<Node> covering =
+        new ExternalLocationLookup(router.workspace().store()).covering(folder);
+    if (guard.restricts() && folder.isS3() && covering.isPresent()) {
+      // The source says where its table lies, and could say anywhere.
+      if (!covering.get().name().parent().equals(name.prefix(1))) {
+        throw new ForbiddenException(
+            "Table %s lies in an external location of another metalake. Give the engine its own keys."
+                .formatted(name.display()));
+      }
+      router.places().requireVacant(name, folder);
+    }
+    return folder;
+  }
+
+  private Location ofNewTable(Name name, Location folder, AccessMode mode) {
+    Names.checkShape(ObjectKind.TABLE, name);
+    guard.requireSee(ObjectKind.SCHEMA, name.parent());
+    Optional<Node> schema =
+        router.isFederated(name) ? Optional.empty() : Optional.of(tree.schema(name.parent()));
+    // A client goes on with what it was given at staging after the table has been created.
+    if (schema
+        .flatMap(parent -> tree.find(parent, ObjectKind.TABLE, name.last()))
+        .filter(table -> table.body(Body.Table.class).location().equals(folder))
+        .isPresent()) {
+      return ofTable(name, mode);
+    }
+    guard.requireCreate(ObjectKind.TABLE, name);
+    if (schema
+        .flatMap(parent -> router.estate().folders().managedIdAt(parent, folder))
+        .filter(id -> isCallersFolder(id, folder))
+        .isEmpty()) {
+      router.places().require(Privilege.CREATE_EXTERNAL_TABLE, name, folder);
+    }
+    return folder;
+  }
+
+  /** A placement that the caller has staged, or that nothing is on record for. */
+  private boolean isCallersFolder(UUID id, Location folder) {
+    StoreReader store = router.workspace().store();
+    return store.get(id).isEmpty()
+        ? store.overlapping(folder).isEmpty()
+        : new StagedTables(router.workspace()).find(id).isPresent();
+  }
+
+  private Location ofVersion(DataRef.OfModelVersion of, AccessMode mode) {
+    ModelVersion version = new ModelRules(router).loadVersion(of.model(), of.version());
+    if (mode == AccessMode.READ_WRITE) {
+      guard.require(Privilege.LINK_MODEL_VERSION, ObjectKind.MODEL, of.model());
+    }
+    if (version.location() == null || (mode == AccessMode.READ_WRITE && version.ready())) {
+      throw new InvalidArgumentException(
+          "Version %s %s."
+              .formatted(
+                  version.name().display(),
+                  version.location() == null
+                      ? "has no files that Tarn keeps"
+                      : "is finalized, and can no longer be written"));
+    }
+    return Location.parse(version.location());
+  }
+
+  private Location ofPath(DataRef.OfPath of, AccessMode mode) {
+    Location folder = Location.parse(of.url());
+    if (folder.isLocal()) {
+      // Nothing is handed out for it, and it is not looked at.
+      return folder;
+    }
+    Name metalake = Name.of(of.metalake());
+    guard.requireSee(ObjectKind.METALAKE, metalake);
+    Tree.inUse(tree.metalake(of.metalake()));
+    if (guard.restricts()) {
+      LocationGuard places = router.places();
+      boolean files =
+          places.allows(Privilege.READ_FILES, metalake, folder)
+              && (mode == AccessMode.READ
+                  || places.allows(Privilege.WRITE_FILES, metalake, folder));
+      // Engines write a table's first files before they register it, and its owner could anyway.
+      if (!files && !places.allows(Privilege.CREATE_EXTERNAL_TABLE, metalake, folder)) {
+        throw new ForbiddenException(
+            "%s lacks %s on an external location that covers %s. Ask an administrator."
+                .formatted(
+                    guard.who(),
+                    mode == AccessMode.READ ? "READ_FILES" : "READ_FILES or WRITE_FILES",
+                    folder));
+      }
+      places.requireVacant(metalake, folder);
+      places.requireOutsideSources(metalake, folder);
+    }
+    return folder;
+  }
+
+  private void require(ObjectKind kind, Name name, AccessMode mode) {
+    Names.checkShape(kind, name);
+    if (mode == AccessMode.READ) {
+      guard.requireSee(kind, name);
+    } else {
+      guard.requireChange(kind, name);
+    }
+  }
+}

@@ -1,0 +1,142 @@
+package dev.tarn.core.leases;
+
+import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.error.ForbiddenException;
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.api.storage.AccessMode;
+import dev.tarn.api.storage.DataRef;
+import dev.tarn.api.storage.Lease;
+import dev.tarn.api.storage.Leases;
+import dev.tarn.api.storage.S3Request;
+import dev.tarn.core.files.ExternalLocationLookup;
+import dev.tarn.core.files.Folders;
+import dev.tarn.core.objects.Workspace;
+import dev.tarn.core.provider.Router;
+import dev.tarn.core.provider.TableDocuments;
+import dev.tarn.core.storage.Delegate;
+import dev.tarn.core.storage.Location;
+import dev.tarn.core.storage.Storage;
+import dev.tarn.core.store.Evidence;
+import java.time.Duration;
+import java.util.Optional;
+
+/**
+ * The one way to the files of an object: every protocol's temporary credentials and signatures come
+ * from here.
+ */
+public final class LeaseRules implements Leases {
+  /** Nothing expires for a local folder, but clients insist on a time. */
+  private static final Duration LOCAL_VALIDITY = Duration.ofHours(1);
+
+  private final Workspace workspace;
+  private final Storage storage;
+  private final LeaseFolders folders;
+  private final Router router;
+
+  public LeaseRules(Router router) {
+    this.workspace = router.workspace();
+    this.storage = router.estate().folders().storage();
+    this.folders = new LeaseFolders(router);
+    this.router = router;
+  }
+
+  @Override
+  public Lease lease(DataRef data, AccessMode mode) {
+    Location folder = folders.of(data, mode);
+    return leaseOf(folder, mode).orElseThrow(() -> outOfReach(folder));
+  }
+
+  /**
+   * The most access that the caller may have, for protocols that do not ask for a mode. Empty if
+   * Tarn has no credentials for the files, so that the client has to use its own.
+   */
+  public Optional<Lease> widest(DataRef data) {
+    try {
+      return leaseOf(folders.of(data, AccessMode.READ_WRITE), AccessMode.READ_WRITE);
+    } catch (ForbiddenException e) {
+      return leaseOf(folders.of(data, AccessMode.READ), AccessMode.READ);
+    }
+  }
+
+  @Override
+  public S3Request sign(DataRef data, S3Request request) {
+    Location folder = folders.of(data, request.mode());
+    if (folder.isLocal()) {
+      throw new InvalidArgumentException(
+          "The files at %s are local, so there is nothing to sign.".formatted(folder));
+    }
+    return storage
+        .delegate(folder)
+        .orElseThrow(() -> outOfReach(folder))
+        .sign(request, workspace.caller().user());
+  }
+
+  /**
+   * Like {@link #widest}, for the clients of a table's mirror. They read both folders, and write
+   * neither.
+   */
+  public Optional<Lease> forMirror(Name table) {
+    Location folder = folders.of(new DataRef.OfTable(table), AccessMode.READ);
+    return storage
+        .delegate(folder)
+        .map(delegate -> delegate.leaseToReadWith(mirrorOf(table), workspace.caller().user()));
+  }
+
+  /** Like {@link #sign}, for the clients of a table's mirror. */
+  public S3Request signForMirror(Name table, S3Request request) {
+    DataRef data = new DataRef.OfTable(table);
+    var unused = folders.of(data, AccessMode.READ);
+    Location mirror = mirrorOf(table);
+    if (request.mode() != AccessMode.READ) {
+      throw TableDocuments.readOnly(
+          table, workspace.tree().member(ObjectKind.TABLE, table).entry().body().variant());
+    }
+    Optional<Delegate> ofMirror =
+        storage.delegate(mirror).filter(found -> request.uri().contains(Folders.MIRRORS));
+    return ofMirror.isPresent()
+        ? ofMirror.get().sign(request, workspace.caller().user())
+        : sign(data, request);
+  }
+
+  private Location mirrorOf(Name table) {
+    return router.estate().mirrorOf(workspace.tree().member(ObjectKind.TABLE, table).entry());
+  }
+
+  private Optional<Lease> leaseOf(Location folder, AccessMode mode) {
+    Evidence.spoil();
+    return folder.isLocal()
+        ? Optional.of(
+            new Lease(
+                folder.toString(),
+                mode,
+                null,
+                null,
+                null,
+                workspace.clock().instant().plus(LOCAL_VALIDITY)))
+        : storage.delegate(folder).map(delegate -> delegate.lease(mode, workspace.caller().user()));
+  }
+
+  private UnsupportedException outOfReach(Location folder) {
+    ExternalLocationLookup coverage = new ExternalLocationLookup(workspace.store());
+    return coverage
+        .covering(folder)
+        .map(
+            location ->
+                new UnsupportedException(
+                    "Tarn has no credentials for %s: %s."
+                        .formatted(
+                            folder,
+                            coverage
+                                .credentialOf(location)
+                                .map(
+                                    credential ->
+                                        "the credential '%s' has no keys. Give it keys, or let it use the server's identity"
+                                            .formatted(credential.name()))
+                                .orElse(
+                                    "the credential of the external location '%s' was dropped. Give it another"
+                                        .formatted(location.entry().name())))))
+        .orElseGet(folder::outOfReach);
+  }
+}

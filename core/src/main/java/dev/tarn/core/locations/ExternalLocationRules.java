@@ -1,0 +1,201 @@
+package dev.tarn.core.locations;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.api.LocationChange;
+import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.access.Privilege;
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.NotEmptyException;
+import dev.tarn.api.storage.ExternalLocations;
+import dev.tarn.api.storage.LocationDefinition;
+import dev.tarn.api.storage.LocationInfo;
+import dev.tarn.core.definitions.Description;
+import dev.tarn.core.files.ExternalLocationLookup;
+import dev.tarn.core.members.StoredMemberRules;
+import dev.tarn.core.objects.Edit;
+import dev.tarn.core.objects.Node;
+import dev.tarn.core.provider.Router;
+import dev.tarn.core.storage.Location;
+import dev.tarn.core.storage.Storage;
+import dev.tarn.core.store.Body;
+import dev.tarn.core.store.Entry;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The operations on external locations. */
+public final class ExternalLocationRules
+    extends StoredMemberRules<LocationDefinition, LocationInfo, LocationChange>
+    implements ExternalLocations {
+  private static final Pattern BUCKET =
+      Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{1,253}[A-Za-z0-9]");
+
+  private final Storage storage;
+
+  public ExternalLocationRules(Router router) {
+    super(router, ObjectKind.EXTERNAL_LOCATION);
+    this.storage = router.estate().folders().storage();
+  }
+
+  @Override
+  public LocationInfo alter(Name name, List<? extends LocationChange> changes) {
+    router.guard().requireOwner(kind, name);
+    for (LocationChange change : changes) {
+      if (change instanceof LocationChange.SetCredential set) {
+        requireUse(name.parent(), set.credential());
+      } else if (change instanceof LocationChange.SetUrl
+          && changes.stream().noneMatch(LocationChange.SetCredential.class::isInstance)) {
+        // Another URL is another use of the credential that it has.
+        Optional.ofNullable(describe(find(name)).credential())
+            .ifPresent(credential -> requireUse(name.parent(), credential));
+      }
+    }
+    // Following links is I/O, which has no place in the transaction.
+    return super.alter(
+        name,
+        changes.stream()
+            .map(
+                change ->
+                    change instanceof LocationChange.SetUrl set
+                        ? new LocationChange.SetUrl(canonical(set.url()))
+                        : change)
+            .toList());
+  }
+
+  @Override
+  public void drop(Name name) {
+    router.guard().requireOwner(kind, name);
+    edit(
+        name,
+        (edit, node) -> {
+          for (Node occupant :
+              new ExternalLocationLookup(edit.store())
+                  .occupants(node.body(Body.ExternalLocation.class).location())) {
+            throw new NotEmptyException(
+                ObjectKind.EXTERNAL_LOCATION,
+                "%s holds %s. Drop that first, or drop the location with force."
+                    .formatted(node.title(), mention(occupant)));
+          }
+          return edit.drop(node);
+        });
+  }
+
+  @Override
+  public void forceDrop(Name name) {
+    super.drop(name);
+  }
+
+  @Override
+  protected Body plan(UUID id, Node metalake, String name, LocationDefinition definition) {
+    if (definition.credential() != null) {
+      requireUse(metalake.name(), definition.credential());
+    }
+    return body(
+        new Description(name, definition.comment(), Map.of()),
+        canonical(definition.url()),
+        definition.credential() == null ? null : credential(metalake, definition.credential()));
+  }
+
+  @Override
+  protected Body change(Node node, Description described, List<? extends LocationChange> changes) {
+    Body.ExternalLocation before = node.body(Body.ExternalLocation.class);
+    String url = before.url();
+    UUID credential = before.credential();
+    for (LocationChange change : changes) {
+      if (change instanceof LocationChange.SetUrl set) {
+        url = set.url();
+      } else if (change instanceof LocationChange.SetCredential set) {
+        credential = credential(requireNonNull(node.parent()), set.credential());
+      }
+    }
+    return body(described, url, credential);
+  }
+
+  @Override
+  public void admit(Edit edit, UUID id, Body body) {
+    Location location = ((Body.ExternalLocation) body).location();
+    ExternalLocationLookup coverage = new ExternalLocationLookup(edit.store());
+    for (Node other : coverage.overlapping(location)) {
+      if (!other.id().equals(id)) {
+        throw new InvalidArgumentException(
+            "%s overlaps %s. Use that one, or choose another URL."
+                .formatted(location, mention(other)));
+      }
+    }
+    edit.reread(id)
+        .map(node -> node.body(Body.ExternalLocation.class).location())
+        .filter(old -> !location.contains(old))
+        .ifPresent(
+            old -> {
+              for (Node occupant : coverage.occupants(old)) {
+                if (occupant.entry().body().claims().stream()
+                    .map(Location::parse)
+                    .anyMatch(claim -> old.contains(claim) && !location.contains(claim))) {
+                  throw new InvalidArgumentException(
+                      "%s would leave %s outside. Drop that first, or add another external location."
+                          .formatted(location, mention(occupant)));
+                }
+              }
+            });
+  }
+
+  @Override
+  protected LocationInfo describe(Node node) {
+    Body.ExternalLocation body = node.body(Body.ExternalLocation.class);
+    Optional<Entry> credential = new ExternalLocationLookup(workspace.store()).credentialOf(node);
+    return new LocationInfo(
+        node.id(),
+        node.name(),
+        body.comment(),
+        body.properties(),
+        body.url(),
+        credential.map(Entry::name).orElse(null),
+        credential.map(Entry::id).orElse(null),
+        node.entry().audit());
+  }
+
+  private static Body body(Description described, String url, @Nullable UUID credential) {
+    if (credential == null && !Location.parse(url).isLocal()) {
+      throw new InvalidArgumentException(
+          "The external location %s needs a credential, since %s is not local."
+              .formatted(described.name(), url));
+    }
+    return new Body.ExternalLocation(described.comment(), described.properties(), url, credential);
+  }
+
+  /** What is in the way may be in any metalake, so only an administrator is told its name. */
+  private String mention(Node node) {
+    String noun = node.entry().kind().noun();
+    return router.guard().restricts()
+        ? "an existing " + noun
+        : "the %s %s".formatted(noun, node.name());
+  }
+
+  private void requireUse(Name metalake, String credential) {
+    router
+        .guard()
+        .require(
+            Privilege.CREATE_EXTERNAL_LOCATION, ObjectKind.CREDENTIAL, metalake.child(credential));
+  }
+
+  private UUID credential(Node metalake, String name) {
+    return workspace.tree().child(metalake, ObjectKind.CREDENTIAL, name).id();
+  }
+
+  private String canonical(String url) {
+    Location location = Location.parse(url);
+    if (!location.isLocal() && !(location.isS3() && BUCKET.matcher(location.bucket()).matches())) {
+      throw new InvalidArgumentException(
+          "An external location is a local folder, or s3://BUCKET with perhaps a path. A bucket's name has 3 to 255 letters, digits, dots, hyphens and underscores.");
+    }
+    if (location.isLocal()) {
+      router.guard().requireAdministrator("open up a folder of the server's machine");
+    }
+    return storage.canonical(location).toString();
+  }
+}

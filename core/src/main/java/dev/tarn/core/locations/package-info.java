@@ -1,0 +1,5 @@
+/** External locations, and the storage credentials that open them. */
+@NullMarked
+package dev.tarn.core.locations;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Machine-learning models and their versions. */
+@NullMarked
+package dev.tarn.core.models;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,76 @@
+package dev.tarn.core.objects;
+
+import dev.tarn.api.Audit;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.core.principals.SignIns;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * On whose behalf an operation runs.
+ *
+ * @param groups the groups that an identity provider says the user is in
+ * @param administrator whether nothing is checked: for an administrator, for whoever holds the data
+ *     folder, and for everyone while authentication is off
+ * @param protocol the door that the request came through, for the change log
+ * @param identity what the caller signed in with, if anything
+ */
+public record Caller(
+    String user,
+    List<String> groups,
+    boolean administrator,
+    String protocol,
+    SignIns.@Nullable Identity identity) {
+  /** The user whose token a server makes at its first start. */
+  public static final String FIRST_ADMINISTRATOR = "admin";
+
+  /** Tarn at its own housekeeping. */
+  public static final Caller SYSTEM = anonymous("system");
+
+  /** Someone who wrote a table's files directly, and whose change Tarn follows. */
+  public static final Caller FILES = anonymous("files");
+
+  public Caller {
+    groups = List.copyOf(groups);
+  }
+
+  /** Anyone at all, where nobody is asked who they are. */
+  public static Caller anonymous(String protocol) {
+    return administrator(Audit.ANONYMOUS, protocol);
+  }
+
+  public static Caller administrator(String user, String protocol) {
+    return new Caller(user, List.of(), true, protocol, null);
+  }
+
+  /** Someone who has not said who they are, where that is asked. They may do nothing. */
+  public static Caller nobody(String protocol) {
+    return new Caller(Audit.ANONYMOUS, List.of(), false, protocol, null);
+  }
+
+  /** Whether a name is Tarn's own. Its bearer would pass for Tarn in the history. */
+  public static boolean isReserved(String user) {
+    return user.equals(Audit.ANONYMOUS) || user.equals(FIRST_ADMINISTRATOR);
+  }
+
+  /** Whether the caller is this user, and not merely of the same name. */
+  public boolean is(Node user) {
+    return identity != null && user.id().equals(identity.token().userIn(user.entry().parent()));
+  }
+
+  /** The caller's id by the identity provider's word, if it vouches for the caller. */
+  public @Nullable UUID subject() {
+    return identity == null ? null : identity.token().subject();
+  }
+
+  /** The id by which the caller owns what the caller makes under an object, or under none. */
+  public @Nullable UUID idAt(Tree tree, @Nullable Node parent) {
+    return Optional.ofNullable(identity == null ? null : parent)
+        .flatMap(node -> tree.find(node.metalake(), ObjectKind.USER, user))
+        .filter(this::is)
+        .map(Node::id)
+        .orElse(subject());
+  }
+}

@@ -1,0 +1,113 @@
+package dev.tarn.core.objects;
+
+import dev.tarn.api.ObjectRef;
+import dev.tarn.api.activity.Difference;
+import dev.tarn.api.activity.Event;
+import dev.tarn.core.store.Body;
+import dev.tarn.core.store.LoggedChange;
+import dev.tarn.core.store.Transaction;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Writes one transaction's entries of the change log. */
+public record ChangeLogWriter(Transaction transaction, Caller caller, Instant now) {
+  /** The aspect of differences that only those may see who may grant. */
+  public static final String GRANT = "grant";
+
+  /** Logs a drop, a restore or a purge. */
+  void record(Event.Action action, Node node) {
+    write(action, node, List.of());
+  }
+
+  void created(Node node) {
+    List<Difference> differences = ObjectSummary.none().until(facts(node));
+    write(
+        node.entry().body() instanceof Body.Attachment ? Event.Action.ALTER : Event.Action.CREATE,
+        node,
+        differences);
+  }
+
+  void altered(Event.Action action, Node before, Node after) {
+    List<Difference> differences = new ArrayList<>();
+    if (!before.name().equals(after.name())) {
+      differences.add(new Difference("name", before.name().display(), after.name().display()));
+    }
+    Body was = before.entry().body();
+    Body is = after.entry().body();
+    boolean onlyData =
+        was instanceof Body.Table old
+            && is instanceof Body.Table table
+            && old.state().definition().equals(table.state().definition());
+    if (!onlyData) {
+      differences.addAll(facts(before).until(facts(after)));
+    }
+    secretsChanged(was, is).forEach(name -> differences.add(new Difference("secret", name, name)));
+    if (action == Event.Action.ALTER && differences.isEmpty() && is instanceof Body.Table) {
+      write(Event.Action.COMMIT, after, differences);
+    } else if (action != Event.Action.ALTER
+        || !differences.isEmpty()
+        || !(is instanceof Body.Model || is instanceof Body.Attachment)) {
+      write(action, after, differences);
+    }
+  }
+
+  /** Logs what was done to a source's object. */
+  public void federated(Event.Action action, AttachmentPoint point, List<Difference> differences) {
+    write(
+        action,
+        FederatedIds.of(point.anchor().id(), point.kind(), point.name()),
+        point.object(),
+        point.anchor(),
+        differences);
+  }
+
+  private static Stream<String> secretsChanged(Body before, Body after) {
+    Map<String, String> old = before.secrets();
+    Map<String, String> now = after.secrets();
+    return Stream.concat(old.keySet().stream(), now.keySet().stream())
+        .distinct()
+        .filter(name -> !Objects.equals(old.get(name), now.get(name)))
+        .sorted();
+  }
+
+  private ObjectSummary facts(Node node) {
+    return ObjectSummary.of(node.entry().body(), transaction);
+  }
+
+  /** What is attached to an object is part of that object's history. */
+  private void write(Event.Action action, Node node, List<Difference> differences) {
+    Body body = node.entry().body();
+    if (body instanceof Body.Attachment) {
+      AttachmentPoint point = AttachmentPoint.holding(node);
+      if (point.path().isEmpty()) {
+        write(action, point.anchor(), differences);
+      } else {
+        federated(action, point, differences);
+      }
+      return;
+    }
+    write(action, node.id(), node.ref(), node.parent(), differences);
+  }
+
+  private void write(
+      Event.Action action,
+      UUID id,
+      ObjectRef object,
+      @Nullable Node parent,
+      List<Difference> differences) {
+    List<UUID> scope =
+        new ArrayList<>(parent == null ? List.of() : parent.upwards().map(Node::id).toList());
+    Collections.reverse(scope);
+    transaction.log(
+        new LoggedChange(
+            new Event(0, now, caller.user(), caller.protocol(), action, id, object, differences),
+            scope));
+  }
+}

@@ -1,0 +1,221 @@
+package dev.tarn.core.objects;
+
+import dev.tarn.api.Audit;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.activity.Event;
+import dev.tarn.core.store.Body;
+import dev.tarn.core.store.Entry;
+import dev.tarn.core.store.StoreReader;
+import dev.tarn.core.store.Transaction;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.EnumSet;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One caller's changes in one transaction. Every write goes through here, so that names and
+ * locations are checked, and the change log is appended to, in the same transaction.
+ */
+public final class Edit {
+  private final Transaction transaction;
+  private final Tree tree;
+  private final Caller caller;
+  private final Instant now;
+  private final ChangeLogWriter journal;
+
+  public Edit(Transaction transaction, Caller caller, Clock clock) {
+    this.transaction = transaction;
+    this.tree = new Tree(transaction);
+    this.caller = caller;
+    this.now = clock.instant().truncatedTo(ChronoUnit.MILLIS);
+    this.journal = new ChangeLogWriter(transaction, caller, now);
+  }
+
+  public Tree tree() {
+    return tree;
+  }
+
+  public Instant now() {
+    return now;
+  }
+
+  public ChangeLogWriter journal() {
+    return journal;
+  }
+
+  public StoreReader store() {
+    return transaction;
+  }
+
+  /** The object as this transaction sees it, unless it is gone for good. */
+  public Optional<Node> reread(UUID id) {
+    return transaction.get(id).map(tree::nodeOf);
+  }
+
+  public Node create(@Nullable Node parent, String name, Body body) {
+    return create(UUID.randomUUID(), parent, name, body);
+  }
+
+  public Node create(UUID id, @Nullable Node parent, String name, Body body) {
+    return created(insert(id, parent, name, body, Entry.State.LIVE));
+  }
+
+  /** Stores a row that is no object of its own, and so is not logged. */
+  public Node attach(@Nullable Node parent, String name, Body body) {
+    return insert(UUID.randomUUID(), parent, name, body, Entry.State.LIVE);
+  }
+
+  /** Takes a name and its locations for an object that {@link #activate} will create. */
+  public Node reserve(UUID id, Node parent, String name, Body body) {
+    return insert(id, parent, name, body, Entry.State.RESERVED);
+  }
+
+  /** Takes a folder for a table that may never be created. */
+  public Node stage(UUID id, Node parent, String name, Body body) {
+    return insert(id, parent, name, body, Entry.State.STAGED);
+  }
+
+  public Node activate(Node reserved, Body body) {
+    Entry entry = reserved.entry();
+    return created(
+        update(
+            reserved,
+            entry
+                .with(entry.parent(), entry.name(), entry.audit(), body)
+                .withState(Entry.State.LIVE, now)));
+  }
+
+  /** Renames an object, changes it, or both. What changes nothing is not written. */
+  public Node alter(Node node, String name, Body body) {
+    return alter(node, node.parent(), name, body);
+  }
+
+  /** Like {@link #alter(Node, String, Body)}, perhaps under another parent. */
+  public Node alter(Node node, @Nullable Node parent, String name, Body body) {
+    Entry entry = node.entry();
+    if (!name.equals(entry.name()) || !Tree.idOf(parent).equals(entry.parent())) {
+      tree.requireFree(parent, entry.kind(), name);
+    } else if (body.equals(entry.body())) {
+      return node;
+    }
+    if (!body.claims().equals(entry.body().claims())) {
+      FolderClaims.requireFree(transaction, caller, entry.id(), body);
+    }
+    return altered(
+        Event.Action.ALTER,
+        node,
+        update(new Node(parent, entry), entry.with(Tree.idOf(parent), name, updated(entry), body)));
+  }
+
+  /** Logs a change to an object's files, which need not show in its body. */
+  public Node touch(Node node, Body body) {
+    Entry entry = node.entry();
+    return altered(
+        Event.Action.ALTER,
+        node,
+        update(node, entry.with(entry.parent(), entry.name(), updated(entry), body)));
+  }
+
+  /** Stores bookkeeping that changes nothing that a user can see, and so is not logged. */
+  public Node note(Node node, Body body) {
+    Entry entry = node.entry();
+    return update(node, entry.with(entry.parent(), entry.name(), entry.audit(), body));
+  }
+
+  /** Frees the name of an object, and the locations of all that it holds. */
+  public Node drop(Node node) {
+    Entry entry = node.entry();
+    return log(
+        Event.Action.DROP,
+        update(
+            node,
+            entry
+                .with(entry.parent(), entry.name(), updated(entry), entry.body())
+                .withState(Entry.State.DROPPED, now)));
+  }
+
+  /** Undoes a drop, if the name and all the locations are free. */
+  public Node restore(Node dropped, String name) {
+    Entry entry = dropped.entry();
+    tree.requireFree(dropped.parent(), entry.kind(), name);
+    Body body = entry.body() instanceof Body.Table table ? table.withRemoval(null) : entry.body();
+    Node restored =
+        update(
+            dropped,
+            entry.with(entry.parent(), name, entry.audit(), body).withState(Entry.State.LIVE, now));
+    requireClaimsFree(restored.entry());
+    return altered(Event.Action.RESTORE, dropped, restored);
+  }
+
+  /** Puts a dropped object past restoring. */
+  public Node condemn(Node dropped) {
+    Node condemned = update(dropped, dropped.entry().withState(Entry.State.PURGING, now));
+    // The log never told of a table that was only staged or reserved, whose name may be that of a
+    // real one.
+    return dropped.entry().state() == Entry.State.DROPPED
+        ? log(Event.Action.PURGE, condemned)
+        : condemned;
+  }
+
+  /** Removes the row of a reserved or condemned object. */
+  public Entry erase(Entry entry) {
+    transaction.delete(entry);
+    return entry;
+  }
+
+  private Audit updated(Entry entry) {
+    return new Audit(entry.audit().createdBy(), entry.audit().createdAt(), caller.user(), now);
+  }
+
+  private void requireClaimsFree(Entry entry) {
+    FolderClaims.requireFree(transaction, caller, entry.id(), entry.body());
+    transaction
+        .children(
+            entry.id(),
+            EnumSet.allOf(ObjectKind.class),
+            EnumSet.of(Entry.State.LIVE),
+            Integer.MAX_VALUE)
+        .forEach(this::requireClaimsFree);
+  }
+
+  private Node insert(UUID id, @Nullable Node parent, String name, Body body, Entry.State state) {
+    tree.requireFree(parent, body.kind(), name);
+    FolderClaims.requireFree(transaction, caller, id, body);
+    Entry entry =
+        new Entry(
+            id,
+            Tree.idOf(parent),
+            name,
+            1,
+            state,
+            now,
+            new Audit(caller.user(), now, caller.user(), now),
+            caller.idAt(tree, parent),
+            body);
+    transaction.insert(entry);
+    return new Node(parent, entry);
+  }
+
+  private Node update(Node node, Entry changed) {
+    transaction.update(node.entry(), changed);
+    return node.with(changed);
+  }
+
+  private Node created(Node node) {
+    journal.created(node);
+    return node;
+  }
+
+  private Node altered(Event.Action action, Node before, Node after) {
+    journal.altered(action, before, after);
+    return after;
+  }
+
+  private Node log(Event.Action action, Node node) {
+    journal.record(action, node);
+    return node;
+  }
+}

@@ -1,0 +1,71 @@
+package dev.tarn.core.objects;
+
+import dev.tarn.api.Name;
+import dev.tarn.api.ObjectRef;
+import dev.tarn.core.store.Body;
+import dev.tarn.core.store.Entry;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A stored object with the path that leads to it. */
+public record Node(@Nullable Node parent, Entry entry) {
+  public UUID id() {
+    return entry.id();
+  }
+
+  public Name name() {
+    return parent == null ? Name.of(entry.name()) : parent.name().child(entry.name());
+  }
+
+  public <B extends Body> B body(Class<B> type) {
+    return type.cast(entry.body());
+  }
+
+  public Node with(Entry changed) {
+    return new Node(parent, changed);
+  }
+
+  public Node under(Node changedParent) {
+    return new Node(changedParent, entry);
+  }
+
+  /**
+   * The object as users name it. The store knows a model's version by a padded number, and a token
+   * by its hash.
+   */
+  public ObjectRef ref() {
+    if (entry.body() instanceof Body.Token token) {
+      return new ObjectRef(entry.kind(), Name.of(token.user()));
+    }
+    return new ObjectRef(
+        entry.kind(),
+        entry.body() instanceof Body.Version
+            ? name().parent().child(Integer.toString(Integer.parseInt(entry.name())))
+            : name());
+  }
+
+  public Node metalake() {
+    return parent == null ? this : parent.metalake();
+  }
+
+  /** This object, then its parent, and so on up to its metalake. */
+  public Stream<Node> upwards() {
+    return parent == null ? Stream.of(this) : Stream.concat(Stream.of(this), parent.upwards());
+  }
+
+  /** Whether this object or one above it is in {@code state}. */
+  public boolean isWithin(Entry.State state) {
+    return upwards().anyMatch(node -> node.entry.state() == state);
+  }
+
+  /** Whether neither this object nor one above it has been dropped. */
+  public boolean isPresent() {
+    return !isWithin(Entry.State.DROPPED) && !isWithin(Entry.State.PURGING);
+  }
+
+  /** The object as a sentence begins with it, such as "Table main.default.orders". */
+  public String title() {
+    return entry.kind().title() + " " + name().display();
+  }
+}

@@ -1,0 +1,159 @@
+package dev.tarn.core.principals;
+
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.Page;
+import dev.tarn.api.PageRequest;
+import dev.tarn.api.access.TokenInfo;
+import dev.tarn.api.access.Tokens;
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.core.access.Guard;
+import dev.tarn.core.definitions.Limits;
+import dev.tarn.core.definitions.Names;
+import dev.tarn.core.objects.Caller;
+import dev.tarn.core.objects.Edit;
+import dev.tarn.core.objects.Node;
+import dev.tarn.core.objects.Tree;
+import dev.tarn.core.objects.Workspace;
+import dev.tarn.core.provider.Router;
+import dev.tarn.core.store.Body;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/** The operations on personal tokens. */
+public final class TokenRules implements Tokens {
+  /** The longest life of a token that a user makes. */
+  static final Duration LIFETIME = Duration.ofDays(90);
+
+  private final Workspace workspace;
+  private final Guard guard;
+
+  public TokenRules(Router router) {
+    this.workspace = router.workspace();
+    this.guard = router.guard();
+  }
+
+  @Override
+  public Issued create(Request request) {
+    Instant now = workspace.clock().instant();
+    if (request.administrator() || !request.user().equals(workspace.caller().user())) {
+      guard.requireAdministrator("make a token for someone else, or for an administrator");
+    }
+    // A minute's grace, for a client that counted the days by its own clock.
+    if (request.expiresAt().isAfter(now.plus(LIFETIME).plusSeconds(60))) {
+      guard.requireAdministrator("make a token that lasts over " + LIFETIME.toDays() + " days");
+    }
+    if (!request.expiresAt().isAfter(now)) {
+      throw new InvalidArgumentException("A token must expire in the future.");
+    }
+    Names.checkNew(ObjectKind.USER, request.user());
+    Limits.check(request.comment(), Map.of());
+    return workspace.edit(edit -> issue(edit, request, workspace.caller()));
+  }
+
+  @Override
+  public List<TokenInfo> list() {
+    return personal(workspace.tree())
+        .map(TokenRules::describe)
+        .filter(this::isCallers)
+        .sorted(Comparator.comparing(TokenInfo::createdAt))
+        .toList();
+  }
+
+  @Override
+  public void revoke(UUID id) {
+    workspace.edit(
+        edit -> {
+          Node token = edit.tree().byId(ObjectKind.TOKEN, id);
+          if (!isCallers(describe(token))) {
+            guard.requireAdministrator("revoke someone else's token");
+          }
+          revoke(edit, id);
+          return token;
+        });
+  }
+
+  /**
+   * Stores a personal token. Only a long-lived one can make a token that outlives it, which is how
+   * it is rotated.
+   */
+  static Issued issue(Edit edit, Request request, Caller maker) {
+    SignIns.Identity with = maker.identity() == null ? null : maker.identity().current(edit);
+    SignIns.Identity limit = with == null || with.token().renews() ? null : with;
+    // The maker's groups go along, or a new token would be a way around their denials.
+    Body.Token own = with != null && with.user().equals(request.user()) ? with.token() : null;
+    Map<String, UUID> users =
+        own == null || maker.administrator()
+            ? UserTokens.usersNamed(edit.tree(), request.user())
+            : own.users();
+    if (users.isEmpty() && !request.administrator()) {
+      throw new InvalidArgumentException(
+          "No metalake has a user '%s'. Create the user first.".formatted(request.user()));
+    }
+    Instant end = limit == null ? request.expiresAt() : limit.cap(request.expiresAt());
+    String secret = SignIns.newSecret();
+    Body body =
+        new Body.Token(
+            request.user(),
+            own == null ? List.of() : own.groups(),
+            request.administrator(),
+            request.comment(),
+            end.truncatedTo(ChronoUnit.MILLIS),
+            false,
+            limit == null ? null : limit.id(),
+            users,
+            own == null ? null : own.subject(),
+            limit == null && !Body.Token.isShortLived(edit.now(), end));
+    return new Issued(describe(edit.create(null, SignIns.hash(secret), body)), secret);
+  }
+
+  /**
+   * Ends a token, if it is still there, with all that end with it. A personal one's end is logged,
+   * and leaves nothing to restore.
+   */
+  static void revoke(Edit edit, UUID id) {
+    Deque<UUID> ending = new ArrayDeque<>(List.of(id));
+    while (!ending.isEmpty()) {
+      edit.reread(ending.pop())
+          .ifPresent(
+              token -> {
+                edit.store().referring(token.id()).forEach(made -> ending.push(made.id()));
+                edit.erase(
+                    (token.body(Body.Token.class).derived() ? token : edit.drop(token)).entry());
+              });
+    }
+  }
+
+  static Stream<Node> personal(Tree tree) {
+    return all(tree, ObjectKind.TOKEN).filter(node -> !node.body(Body.Token.class).derived());
+  }
+
+  static Stream<Node> all(Tree tree, ObjectKind kind) {
+    return Page.stream(
+        page -> tree.page(null, kind, page, node -> node),
+        new PageRequest(null, PageRequest.MAX_SIZE));
+  }
+
+  private boolean isCallers(TokenInfo token) {
+    return !guard.restricts()
+        || (!token.administrator() && token.user().equals(workspace.caller().user()));
+  }
+
+  private static TokenInfo describe(Node node) {
+    Body.Token body = node.body(Body.Token.class);
+    return new TokenInfo(
+        node.id(),
+        body.user(),
+        body.administrator(),
+        body.comment(),
+        node.entry().audit().createdAt(),
+        body.expiresAt());
+  }
+}

@@ -1,0 +1,100 @@
+package dev.tarn.core.principals;
+
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.error.ForbiddenException;
+import dev.tarn.core.objects.Edit;
+import dev.tarn.core.objects.Node;
+import dev.tarn.core.objects.Tree;
+import dev.tarn.core.store.Body;
+import dev.tarn.core.store.StoreReader;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Collectors;
+
+/**
+ * Ties tokens, which are the whole store's, to users, which are each one metalake's. A token stands
+ * for the first user of its name in each metalake, and never for a later one.
+ */
+final class UserTokens {
+  private UserTokens() {}
+
+  /** The users that have a name now, as {@link Body.Token#users} has them. */
+  static Map<String, UUID> usersNamed(Tree tree, String name) {
+    return TokenRules.all(tree, ObjectKind.METALAKE)
+        .flatMap(metalake -> tree.find(metalake, ObjectKind.USER, name).stream())
+        .collect(Collectors.toMap(user -> user.entry().parent().toString(), Node::id));
+  }
+
+  /**
+   * Lets the tokens that a person has for other metalakes stand for a new user too. Those whose
+   * users went with their metalake end instead.
+   */
+  static void added(Edit edit, Node user) {
+    UUID metalake = user.entry().parent();
+    for (Node node : bearing(edit, user)) {
+      Body.Token token = node.body(Body.Token.class);
+      if (isOrphan(edit.store(), token)) {
+        TokenRules.revoke(edit, node.id());
+      } else if (token.userIn(metalake) == null
+          && (!token.administrator() || token.subject() != null)) {
+        edit.reread(node.id())
+            .ifPresent(now -> edit.note(now, token.withUser(metalake, user.id())));
+      }
+    }
+  }
+
+  /** Ends the tokens that stood for a user and for no other. */
+  static void dropped(Edit edit, Node user) {
+    bearing(edit, user).stream()
+        .filter(node -> isOrphan(edit.store(), node.body(Body.Token.class)))
+        .forEach(node -> TokenRules.revoke(edit, node.id()));
+  }
+
+  /** Whether a token's bearer is disabled in one metalake or more, and admitted to none. */
+  static boolean isDisabled(StoreReader store, Body.Token token) {
+    List<Node> users = users(store, token);
+    Tree tree = new Tree(store);
+    return !users.isEmpty()
+        && users.stream().noneMatch(UserTokens::isActive)
+        && TokenRules.all(tree, ObjectKind.METALAKE)
+            .filter(metalake -> token.userIn(metalake.id()) == null)
+            .flatMap(
+                metalake ->
+                    token.groups().stream()
+                        .flatMap(group -> tree.find(metalake, ObjectKind.GROUP, group).stream()))
+            .noneMatch(UserTokens::isActive);
+  }
+
+  static void requireEnabled(StoreReader store, Body.Token token) {
+    if (isDisabled(store, token)) {
+      throw new ForbiddenException(
+          "The user '%s' is disabled. Ask an administrator.".formatted(token.user()));
+    }
+  }
+
+  /** An administrator, and someone whom the identity provider vouches for, need never be a user. */
+  private static boolean isOrphan(StoreReader store, Body.Token token) {
+    boolean needsNoUser =
+        token.users().isEmpty() && (token.administrator() || token.subject() != null);
+    return !needsNoUser && users(store, token).isEmpty();
+  }
+
+  private static List<Node> users(StoreReader store, Body.Token token) {
+    return token.users().values().stream()
+        .flatMap(id -> store.get(id).stream())
+        .map(new Tree(store)::nodeOf)
+        .filter(Node::isPresent)
+        .toList();
+  }
+
+  private static List<Node> bearing(Edit edit, Node user) {
+    return edit.store().referring(Body.Token.bearing(user.entry().name())).stream()
+        .map(edit.tree()::nodeOf)
+        .toList();
+  }
+
+  private static boolean isActive(Node principal) {
+    return principal.body(Body.Principal.class).active();
+  }
+}

@@ -1,0 +1,65 @@
+package dev.tarn.core.tables;
+
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.Page;
+import dev.tarn.api.PageRequest;
+import dev.tarn.api.spi.Document;
+import dev.tarn.core.files.Estate;
+import dev.tarn.core.format.DocumentFormat;
+import dev.tarn.core.format.Mirror;
+import dev.tarn.core.objects.Node;
+import dev.tarn.core.objects.Tree;
+import dev.tarn.core.store.Body;
+import dev.tarn.core.store.Evidence;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Which tables of a native catalog one format's clients see through that format's {@link Mirror}.
+ */
+record MirroredTables(DocumentFormat format, Estate estate) {
+
+  boolean shows(Node table) {
+    return sources(table).contains(table.entry().body().variant());
+  }
+
+  /** The names of the format's own tables, and of the mirrored ones. */
+  Page<String> names(Tree tree, Node schema, PageRequest page) {
+
+    List<Page<String>> pages =
+        Stream.concat(Stream.of(format.name()), sources(schema).stream())
+            .map(variant -> tree.names(schema, ObjectKind.TABLE, variant, page))
+            .toList();
+    List<String> all =
+        pages.stream().flatMap(each -> each.items().stream()).sorted(PageRequest.ORDER).toList();
+    boolean more = all.size() > page.size() || pages.stream().anyMatch(each -> each.next() != null);
+    return more
+        ? new Page<>(all.subList(0, page.size()), all.get(page.size() - 1))
+        : new Page<>(all, null);
+  }
+
+  /** The document of a table that this {@link #shows}. */
+  Document document(Node table) {
+    // It follows the table's data, which nothing watches.
+    Evidence.spoil();
+    Body.Table body = table.body(Body.Table.class);
+    return format
+        .mirror()
+        .orElseThrow()
+        .document(NativeTables.describe(table), body.state(), estate.mirrorOf(table.entry()));
+  }
+
+  private Set<String> sources(Node within) {
+    boolean off =
+        within
+            .upwards()
+            .map(node -> node.entry().body())
+            .anyMatch(
+                body ->
+                    body instanceof Body.Catalog
+                        && "false"
+                            .equalsIgnoreCase(body.properties().get(format.name() + "-mirrors")));
+    return format.mirror().filter(mirror -> !off).map(Mirror::sources).orElse(Set.of());
+  }
+}

@@ -1,0 +1,208 @@
+package dev.tarn.core.tables;
+
+import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.Page;
+import dev.tarn.api.PageRequest;
+import dev.tarn.api.error.NotFoundException;
+import dev.tarn.api.error.OutcomeUnknownException;
+import dev.tarn.api.error.TarnException;
+import dev.tarn.api.spi.Document;
+import dev.tarn.api.table.TableDefinition;
+import dev.tarn.core.files.Estate;
+import dev.tarn.core.files.FileOwnership;
+import dev.tarn.core.files.Folders;
+import dev.tarn.core.format.DocumentFormat;
+import dev.tarn.core.format.Draft;
+import dev.tarn.core.format.Placement;
+import dev.tarn.core.format.StagingFormat;
+import dev.tarn.core.objects.FolderClaims;
+import dev.tarn.core.objects.Node;
+import dev.tarn.core.objects.Tree;
+import dev.tarn.core.objects.Workspace;
+import dev.tarn.core.provider.TableDocuments;
+import dev.tarn.core.storage.Location;
+import dev.tarn.core.store.Body;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.IntStream;
+
+/** The tables of one format that Tarn's store holds, in that format's own terms. */
+public final class NativeTableDocuments implements TableDocuments {
+  private final Workspace workspace;
+  private final DocumentFormat format;
+  private final Folders folders;
+  private final TableRefresher files;
+  private final TableWriter writer;
+  private final MirroredTables mirrors;
+  private final FileOwnership ownership;
+
+  public NativeTableDocuments(Workspace workspace, Estate estate, String format) {
+    this.workspace = workspace;
+    this.format = estate.formats().documents(format);
+    this.folders = estate.folders();
+    this.files = new TableRefresher(workspace, estate.formats());
+    this.writer = new TableWriter(workspace, estate);
+    this.mirrors = new MirroredTables(this.format, estate);
+    this.ownership = estate.ownership();
+  }
+
+  @Override
+  public Page<String> names(Name schema, PageRequest page) {
+    Tree tree = workspace.tree();
+    return mirrors.names(tree, tree.schema(schema), page);
+  }
+
+  @Override
+  public Document load(Name name) {
+    Node table = workspace.tree().member(ObjectKind.TABLE, name);
+    return mirrors.shows(table) ? mirrors.document(files.current(table)) : document(current(table));
+  }
+
+  @Override
+  public boolean isMirrored(Name name) {
+    return mirrors.shows(workspace.tree().member(ObjectKind.TABLE, name));
+  }
+
+  @Override
+  public Answer ask(Name name, String question) {
+    Node table = find(name);
+    return new Answer(
+        NativeTables.describe(table),
+        format.answer(table.body(Body.Table.class).state(), question));
+  }
+
+  @Override
+  public Document stage(Name name, String request) {
+    Node schema = workspace.tree().requireFree(ObjectKind.TABLE, name);
+    Placement placement = folders.placeTable(schema);
+    if (format instanceof StagingFormat) {
+      new StagedTables(workspace)
+          .add(name, format.name(), placement, folders.claims(placement.folder()));
+      return format.stage(request, placement);
+    }
+    // The client is about to write files there, and would learn only at its commit that it may not.
+    TablePlan plan = creating(schema, name, format.create(request, placement));
+    FolderClaims.requireFree(workspace.store(), workspace.caller(), plan.id(), plan.body());
+    if (plan.id().equals(placement.id())) {
+      // So the files go, if the client never commits.
+      new StagedTables(workspace).add(name, format.name(), placement, plan.body().claims());
+    }
+    return format.stage(request, placement);
+  }
+
+  @Override
+  public Document register(Name name, String file, boolean overwrite) {
+    Location location = Location.parseLiteral(file);
+    TableDefinition declared =
+        TableDefinition.of(format.name(), List.of()).withLocation(location.toString());
+    return document(
+        writer.write(
+            List.of(name),
+            () -> {
+              Tree tree = workspace.tree();
+              Optional<Node> replaced =
+                  tree.find(tree.schema(name.parent()), ObjectKind.TABLE, name.last())
+                      .filter(table -> overwrite && isOurs(table));
+              if (replaced.isEmpty()) {
+                tree.requireFree(ObjectKind.TABLE, name);
+              }
+              Draft draft = Draft.of(format.register(declared, location));
+              return replaced
+                  .map(table -> TablePlan.changing(folders, table, name, draft))
+                  .orElseGet(
+                      () -> TablePlan.creating(folders, UUID.randomUUID(), false, name, draft));
+            }));
+  }
+
+  @Override
+  public List<Document> commit(List<Request> requests) {
+    List<TablePlan> plans = new ArrayList<>();
+    List<Node> tables =
+        writer.writeAll(
+            requests.stream().map(Request::table).toList(),
+            () -> {
+              requests.forEach(request -> plans.add(plan(request)));
+              return plans;
+            });
+    try {
+      return IntStream.range(0, tables.size())
+          .mapToObj(
+              i ->
+                  plans
+                      .get(i)
+                      .draft()
+                      .receipt()
+                      .map(text -> new Document(null, text))
+                      .orElseGet(() -> document(tables.get(i))))
+          .toList();
+    } catch (TarnException e) {
+      throw new OutcomeUnknownException(
+          "The commit is made, but cannot be read back: " + e.getMessage(), e);
+    }
+  }
+
+  private TablePlan plan(Request request) {
+    Name name = request.table();
+    if (request.creates()) {
+      Node schema = workspace.tree().requireFree(ObjectKind.TABLE, name);
+      return creating(schema, name, format.create(request.text(), folders.placeTable(schema)));
+    }
+    Node table = find(name);
+    if (request.id() != null && !request.id().equals(table.id())) {
+      throw new NotFoundException(
+          ObjectKind.TABLE,
+          name,
+          table.title() + " was dropped, and its name is now another table's.");
+    }
+    return TablePlan.changing(
+        folders, table, name, format.commit(table.body(Body.Table.class).state(), request.text()));
+  }
+
+  /** Unless its format says so, a table is known to be managed by coming with a placement. */
+  private TablePlan creating(Node schema, Name name, Draft draft) {
+    if (format instanceof StagingFormat staging) {
+      Optional<UUID> id = staging.stagedId(draft.state());
+      return TablePlan.creating(
+          folders, id.orElseGet(UUID::randomUUID), id.isPresent(), name, draft);
+    }
+    Optional<UUID> placement = folders.managedIdAt(schema, TablePlan.locationOf(draft));
+    if (placement.flatMap(new StagedTables(workspace)::node).isPresent()) {
+      return TablePlan.creating(folders, placement.orElseThrow(), true, name, draft).redeeming();
+    }
+    Optional<UUID> unused = placement.filter(id -> workspace.store().get(id).isEmpty());
+    return TablePlan.creating(
+        folders, unused.orElseGet(UUID::randomUUID), unused.isPresent(), name, draft);
+  }
+
+  private Node find(Name name) {
+    Node table = workspace.tree().member(ObjectKind.TABLE, name);
+    if (mirrors.shows(table)) {
+      throw TableDocuments.readOnly(name, table.entry().body().variant());
+    }
+    return current(table);
+  }
+
+  private Node current(Node table) {
+    if (!isOurs(table)) {
+      throw new NotFoundException(
+          ObjectKind.TABLE,
+          table.name(),
+          "%s has the format %s, not %s."
+              .formatted(table.title(), table.entry().body().variant(), format.name()));
+    }
+    return format.documentNeedsFiles() ? files.current(table) : files.currentIfReadable(table);
+  }
+
+  private boolean isOurs(Node table) {
+    return table.entry().body().variant().equals(format.name());
+  }
+
+  private Document document(Node table) {
+    Body.Table body = table.body(Body.Table.class);
+    Document document = format.document(body.state());
+    return ownership.isBorrowed(body) ? format.protecting(document) : document;
+  }
+}

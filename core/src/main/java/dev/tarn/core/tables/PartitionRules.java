@@ -1,0 +1,59 @@
+package dev.tarn.core.tables;
+
+import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.Page;
+import dev.tarn.api.PageRequest;
+import dev.tarn.api.table.PartitionDefinition;
+import dev.tarn.api.table.PartitionInfo;
+import dev.tarn.api.table.Partitions;
+import dev.tarn.core.provider.Router;
+import java.util.List;
+
+/**
+ * Hands an operation on partitions to their catalog's provider. They go by the rights on their
+ * table.
+ */
+public record PartitionRules(Router router) implements Partitions {
+  @Override
+  public List<PartitionInfo> add(Name table, List<PartitionDefinition> partitions) {
+    Partitions provided = changing(table);
+    partitions.forEach(
+        partition ->
+            router
+                .places()
+                .requireIn(
+                    table, partition.properties(), () -> new TableRules(router).folders(table)));
+    return provided.add(table, partitions);
+  }
+
+  @Override
+  public PartitionInfo load(Name table, String partition) {
+    return reading(table).load(table, partition);
+  }
+
+  @Override
+  public Page<PartitionInfo> list(Name table, PageRequest page) {
+    return reading(table).list(table, page);
+  }
+
+  @Override
+  public Page<String> names(Name table, PageRequest page) {
+    return reading(table).names(table, page);
+  }
+
+  @Override
+  public void drop(Name table, String partition) {
+    changing(table).drop(table, partition);
+  }
+
+  private Partitions reading(Name table) {
+    router.guard().requireSee(ObjectKind.TABLE, table);
+    return router.partitions(table);
+  }
+
+  private Partitions changing(Name table) {
+    router.guard().requireChange(ObjectKind.TABLE, table);
+    return router.partitions(table);
+  }
+}

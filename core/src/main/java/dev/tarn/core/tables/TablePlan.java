@@ -1,0 +1,90 @@
+package dev.tarn.core.tables;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.api.Name;
+import dev.tarn.core.definitions.Columns;
+import dev.tarn.core.files.Folders;
+import dev.tarn.core.format.Draft;
+import dev.tarn.core.objects.Node;
+import dev.tarn.core.storage.Location;
+import dev.tarn.core.store.Body;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one table is to become.
+ *
+ * @param before null for a new table
+ * @param name the name that it is to have
+ * @param redeemsStaging whether this creates a table whose staging must be on record
+ */
+public record TablePlan(
+    UUID id,
+    @Nullable Node before,
+    Name name,
+    Draft draft,
+    Body.Table body,
+    boolean redeemsStaging) {
+  public TablePlan {
+    Columns.check(body.state().definition());
+  }
+
+  /** A new table, which is managed if it lies on the plot of its id. */
+  static TablePlan creating(Folders folders, UUID id, boolean managed, Name name, Draft draft) {
+    return new TablePlan(
+        id,
+        null,
+        name,
+        draft,
+        new Body.Table(draft.state(), managed, folders.claims(locationOf(draft)), null),
+        draft.wasStaged());
+  }
+
+  /** A change. A table that leaves its folder is no longer managed, and still has files there. */
+  static TablePlan changing(Folders folders, Node before, Name name, Draft draft) {
+    Body.Table body = before.body(Body.Table.class);
+    if (locationOf(draft).equals(body.location())) {
+      return new TablePlan(before.id(), before, name, draft, body.withState(draft.state()), false);
+    }
+    List<String> claims =
+        Stream.concat(body.claims().stream(), folders.claims(locationOf(draft)).stream())
+            .distinct()
+            .toList();
+    return new TablePlan(
+        before.id(),
+        before,
+        name,
+        draft,
+        new Body.Table(draft.state(), false, claims, null),
+        false);
+  }
+
+  /** The same new table, in place of the one that is staged under its id. */
+  TablePlan redeeming() {
+    return new TablePlan(id, before, name, draft, body, true);
+  }
+
+  static Location locationOf(Draft draft) {
+    return Location.parse(requireNonNull(draft.state().definition().location()));
+  }
+
+  /** Whether the table stays as it is, but perhaps for its name. */
+  boolean onlyRenames() {
+    return before != null && !draft.commitsItself() && before.entry().body().equals(body);
+  }
+
+  boolean renames() {
+    return before != null && !before.name().equals(name);
+  }
+
+  /**
+   * Whether all that changes is in the table's files, as with a new snapshot that the store does
+   * not point to.
+   */
+  boolean changesOnlyFiles() {
+    return before != null && !renames() && before.entry().body().equals(body);
+  }
+}

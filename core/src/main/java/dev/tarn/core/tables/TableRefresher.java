@@ -1,0 +1,98 @@
+package dev.tarn.core.tables;
+
+import dev.tarn.api.error.TarnException;
+import dev.tarn.core.files.FileOwnership;
+import dev.tarn.core.format.Formats;
+import dev.tarn.core.objects.Caller;
+import dev.tarn.core.objects.Node;
+import dev.tarn.core.objects.Workspace;
+import dev.tarn.core.storage.Location;
+import dev.tarn.core.store.Body;
+import dev.tarn.core.store.Entry;
+import dev.tarn.core.store.Evidence;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps the store in step with the files of its tables, which others write too. */
+final class TableRefresher {
+  private static final Logger LOG = LoggerFactory.getLogger(TableRefresher.class);
+
+  private final Workspace workspace;
+  private final Formats formats;
+
+  TableRefresher(Workspace workspace, Formats formats) {
+    this.workspace = workspace.as(Caller.FILES);
+    this.formats = formats;
+  }
+
+  /**
+   * The table as its files describe it now. A table whose files cannot be read stays as it was last
+   * seen: an engine that can read them needs its location, and anyone may want to drop it.
+   */
+  Node currentIfReadable(Node table) {
+    try {
+      return current(table);
+    } catch (TarnException e) {
+      LOG.warn("{} is shown as it was last seen: {}", table.title(), e.getMessage());
+      return table;
+    }
+  }
+
+  /** The table as its files describe it now. */
+  Node current(Node table) {
+    Body.Table seen = table.body(Body.Table.class);
+    Evidence.require(
+        seen.claims(), () -> formats.table(seen.variant()).watch(seen.state(), seen.location()));
+    return refresh(table.body(Body.Table.class)).map(body -> follow(table, body)).orElse(table);
+  }
+
+  /** What the files say, if that is news. */
+  Optional<Body.Table> refresh(Body.Table body) {
+    repair(body);
+    return formats
+        .table(body.variant())
+        .refresh(body.state(), body.location())
+        .map(body::withState);
+  }
+
+  /** Borrowed files are for the store that holds them to repair. */
+  void repair(Body.Table body) {
+    formats
+        .table(body.variant())
+        .repair(body.state(), body.location())
+        .filter(
+            work ->
+                body.claims().stream()
+                    .noneMatch(
+                        claim ->
+                            FileOwnership.isBorrowed(workspace.store(), Location.parse(claim))))
+        .ifPresent(Runnable::run);
+  }
+
+  /** Stores what the files say. The answer is right even if that fails, as on a full disk. */
+  private Node follow(Node table, Body.Table body) {
+    Entry seen = table.entry();
+    Node unstored = table.with(seen.with(seen.parent(), seen.name(), seen.audit(), body));
+    boolean visible =
+        !body.state().definition().equals(table.body(Body.Table.class).state().definition());
+    try {
+      return workspace.edit(
+          edit ->
+              edit.reread(seen.id())
+                  .filter(
+                      stored -> stored.entry().version() == seen.version() && stored.isPresent())
+                  .map(
+                      stored ->
+                          table.with(
+                              (visible
+                                      ? edit.alter(stored, seen.name(), body)
+                                      : edit.note(stored, body))
+                                  .entry()))
+                  .orElse(unstored));
+    } catch (TarnException e) {
+      LOG.warn("What the files of {} say could not be stored: {}", table.name(), e.getMessage());
+      return unstored;
+    }
+  }
+}

@@ -1,0 +1,139 @@
+package dev.tarn.core.tables;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.error.OutcomeUnknownException;
+import dev.tarn.api.error.TarnException;
+import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.core.files.Estate;
+import dev.tarn.core.format.TableState;
+import dev.tarn.core.objects.Edit;
+import dev.tarn.core.objects.FolderClaims;
+import dev.tarn.core.objects.Node;
+import dev.tarn.core.objects.Tree;
+import dev.tarn.core.objects.Workspace;
+import dev.tarn.core.store.Body;
+import dev.tarn.core.store.ChangeWatch;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Takes plans through their commit points: files first, then the store. */
+record TableWriter(Workspace workspace, Estate estate) {
+  private static final Logger LOG = LoggerFactory.getLogger(TableWriter.class);
+
+  Node write(List<Name> names, Supplier<TablePlan> planner) {
+    return writeAll(names, () -> List.of(planner.get())).get(0);
+  }
+
+  /**
+   * Makes plans and applies all of them or none, while nobody else here writes under these names.
+   *
+   * @param names every name that the plans' tables have or are to have
+   */
+  List<Node> writeAll(List<Name> names, Supplier<List<TablePlan>> planner) {
+    Tree tree = workspace.tree();
+    return estate
+        .locks()
+        .holding(
+            names.stream().map(name -> tree.slotOf(ObjectKind.TABLE, name)).toList(),
+            () -> {
+              List<TablePlan> plans = planner.get();
+              plans.forEach(estate.places().apply(workspace)::require);
+              plans.stream().filter(plan -> !plan.onlyRenames()).forEach(this::requireHeld);
+              List<Node> written = commit(plans);
+              plans.forEach(plan -> plan.draft().tidy(plan.body().managed()));
+              return written;
+            });
+  }
+
+  /** Refuses a plan as {@link #write} would before it writes any file. */
+  void check(TablePlan plan) {
+    estate.places().apply(workspace).require(plan);
+    requireHeld(plan);
+    checkAhead(plan);
+  }
+
+  private void requireHeld(TablePlan plan) {
+    estate.ownership().requireNotBorrowed(plan.body());
+    if (plan.before() != null && estate.isMarkedOnTakeover(plan.body())) {
+      estate.ownership().requireNotTakenOver(plan.body());
+    }
+  }
+
+  private List<Node> commit(List<TablePlan> plans) {
+    if (plans.stream().anyMatch(plan -> plan.draft().commitsItself())) {
+      if (plans.size() > 1) {
+        throw new UnsupportedException("Tables of this format cannot share a transaction.");
+      }
+      TablePlan plan = plans.get(0);
+      return List.of(
+          plan.changesOnlyFiles() ? writeFiles(plan) : Reservations.write(workspace, plan));
+    }
+    plans.forEach(this::checkAhead);
+    List<TableState> written = new ArrayList<>();
+    try {
+      plans.forEach(plan -> written.add(plan.draft().write()));
+      return workspace.edit(
+          edit ->
+              IntStream.range(0, plans.size())
+                  .mapToObj(i -> store(edit, plans.get(i), written.get(i)))
+                  .toList());
+    } catch (OutcomeUnknownException e) {
+      // The store may point to the files.
+      throw e;
+    } catch (TarnException e) {
+      plans.subList(0, written.size()).forEach(plan -> plan.draft().discard());
+      throw e;
+    }
+  }
+
+  /** There is nothing to reserve. The change is made whether or not the store gets to log it. */
+  private Node writeFiles(TablePlan plan) {
+    Node before = requireNonNull(plan.before());
+    Body body = plan.body().withState(plan.draft().write());
+    ChangeWatch.changed();
+    try {
+      return workspace.edit(
+          edit -> edit.touch(edit.tree().byId(ObjectKind.TABLE, plan.id()), body));
+    } catch (TarnException e) {
+      LOG.warn(
+          "A change to the files of {} is not in the change log: {}",
+          before.name(),
+          e.getMessage());
+      return before;
+    }
+  }
+
+  /** The transaction checks this too. Here it keeps files out of a folder that is another's. */
+  private void checkAhead(TablePlan plan) {
+    Node before = plan.before();
+    if (before == null
+        ? !plan.body().managed()
+        : !before.entry().body().claims().equals(plan.body().claims())) {
+      FolderClaims.requireFree(workspace.store(), workspace.caller(), plan.id(), plan.body());
+    }
+  }
+
+  private Node store(Edit edit, TablePlan plan, TableState written) {
+    Body body = plan.body().withState(written);
+    if (plan.redeemsStaging()) {
+      new StagedTables(workspace).redeem(edit, plan);
+    }
+    Node before = plan.before();
+    if (before == null) {
+      return edit.create(
+          plan.id(), edit.tree().schema(plan.name().parent()), plan.name().last(), body);
+    }
+    return edit.alter(
+        edit.tree().unchanged(before),
+        edit.tree().schema(plan.name().parent()),
+        plan.name().last(),
+        body);
+  }
+}

@@ -1,0 +1,303 @@
+package dev.tarn.core.tags;
+
+import dev.tarn.api.Change;
+import dev.tarn.api.ColumnChange;
+import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.ObjectRef;
+import dev.tarn.api.PageRequest;
+import dev.tarn.api.TableChange;
+import dev.tarn.api.error.AlreadyExistsException;
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.NotFoundException;
+import dev.tarn.api.error.NotInUseException;
+import dev.tarn.api.error.SourceException;
+import dev.tarn.api.tag.TagDefinition;
+import dev.tarn.api.tag.TagInfo;
+import dev.tarn.api.tag.Tags;
+import dev.tarn.api.type.Column;
+import dev.tarn.core.definitions.Description;
+import dev.tarn.core.definitions.Names;
+import dev.tarn.core.federation.Attachments;
+import dev.tarn.core.members.StoredMemberRules;
+import dev.tarn.core.objects.AttachmentPoint;
+import dev.tarn.core.objects.Node;
+import dev.tarn.core.objects.Tree;
+import dev.tarn.core.provider.Router;
+import dev.tarn.core.store.Body;
+import dev.tarn.core.store.Body.Tagging.Mark;
+import dev.tarn.core.store.Entry;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The operations on tags. A mark names its tag by id, so it follows a rename, and lies dormant
+ * while the tag is dropped.
+ */
+public final class TagRules extends StoredMemberRules<TagDefinition, TagInfo, Change>
+    implements Tags {
+  private static final Set<ObjectKind> TAGGABLE =
+      EnumSet.of(
+          ObjectKind.CATALOG,
+          ObjectKind.SCHEMA,
+          ObjectKind.TABLE,
+          ObjectKind.VIEW,
+          ObjectKind.TOPIC,
+          ObjectKind.FILESET,
+          ObjectKind.FUNCTION,
+          ObjectKind.MODEL);
+
+  private final Attachments attachments;
+
+  public TagRules(Router router) {
+    super(router, ObjectKind.TAG);
+    this.attachments = new Attachments(router);
+  }
+
+  /** An object, or one of its columns. */
+  private record Target(AttachmentPoint point, @Nullable Column column) {
+    boolean bears(Mark mark) {
+      if (column == null || mark.column() == null) {
+        return column == null && mark.column() == null;
+      }
+      // A field id outlives a rename by any writer, and is not given to a later column of the name.
+      return (mark.columnId() != Column.NO_ID && column.id() != Column.NO_ID)
+          ? mark.columnId() == column.id()
+          : mark.column().equals(column.name());
+    }
+
+    Mark mark(UUID tag) {
+      return column == null
+          ? new Mark(tag, null, Column.NO_ID)
+          : new Mark(tag, column.name(), column.id());
+    }
+  }
+
+  @Override
+  public List<Applied> of(ObjectRef object) {
+    return of(target(object));
+  }
+
+  @Override
+  public List<Applied> apply(ObjectRef object, List<String> add, List<String> remove) {
+    Target target = target(object);
+    AttachmentPoint point = target.point();
+    Name lake = object.name().prefix(1);
+    Stream.concat(add.stream(), remove.stream())
+        .forEach(tag -> router.guard().requireSee(kind, lake.child(tag)));
+    workspace.edit(
+        edit -> {
+          Node metalake = edit.tree().metalake(object.name().parts().get(0));
+          List<Mark> marks = new ArrayList<>(point.marks(edit.tree()));
+          marks.removeIf(mark -> edit.store().get(mark.tag()).isEmpty());
+          for (String name : remove) {
+            edit.tree()
+                .find(metalake, ObjectKind.TAG, name)
+                .ifPresent(
+                    tag ->
+                        marks.removeIf(mark -> target.bears(mark) && mark.tag().equals(tag.id())));
+          }
+          for (String name : new LinkedHashSet<>(add)) {
+            Node tag = edit.tree().child(metalake, ObjectKind.TAG, name);
+            if (marks.stream()
+                .anyMatch(mark -> target.bears(mark) && mark.tag().equals(tag.id()))) {
+              throw new AlreadyExistsException(
+                  ObjectKind.TAGGING,
+                  tag.name(),
+                  "The %s has the tag '%s' already.".formatted(object, name));
+            }
+            marks.add(target.mark(tag.id()));
+          }
+          return point.put(
+              edit, new Body.Tagging(point.kind(), point.path(), point.sourceId(), marks));
+        });
+    return of(target);
+  }
+
+  @Override
+  public List<ObjectRef> objects(Name name) {
+    UUID tag = seen(name).id();
+    List<ObjectRef> objects = new ArrayList<>();
+    for (Entry entry : workspace.store().referring(tag)) {
+      Node row = workspace.tree().nodeOf(entry);
+      if (row.isPresent() && entry.body() instanceof Body.Tagging) {
+        AttachmentPoint point = attachments.current(AttachmentPoint.holding(row));
+        if (!router.guard().sees(point.kind(), point.name())) {
+          continue;
+        }
+        point.marks(workspace.tree()).stream()
+            .filter(mark -> mark.tag().equals(tag))
+            .flatMap(mark -> bearer(point, mark).stream())
+            .forEach(objects::add);
+      }
+    }
+    objects.sort(Comparator.comparing(object -> object.name().toString(), PageRequest.ORDER));
+    return objects;
+  }
+
+  /**
+   * Makes the tags of columns that have no field ids follow the changes just made to their table.
+   */
+  public void follow(Name table, List<? extends TableChange> changes) {
+    List<ColumnChange> moves =
+        changes.stream()
+            .filter(
+                change ->
+                    change instanceof ColumnChange.RenameColumn
+                        || change instanceof ColumnChange.DropColumn)
+            .map(ColumnChange.class::cast)
+            .filter(change -> change.path().size() == 1)
+            .toList();
+    if (moves.isEmpty()) {
+      return;
+    }
+    AttachmentPoint point = attachments.pointOf(new ObjectRef(ObjectKind.TABLE, table));
+    if (!point.marks(workspace.tree()).isEmpty()) {
+      workspace.edit(
+          edit ->
+              point.put(
+                  edit,
+                  new Body.Tagging(
+                      point.kind(),
+                      point.path(),
+                      point.sourceId(),
+                      point.marks(edit.tree()).stream()
+                          .flatMap(mark -> moved(mark, moves).stream())
+                          .toList())));
+    }
+  }
+
+  @Override
+  protected Body plan(UUID id, Node metalake, String name, TagDefinition definition) {
+    return new Body.Tag(definition.comment(), definition.properties());
+  }
+
+  @Override
+  protected Body change(Node node, Description described, List<? extends Change> changes) {
+    return new Body.Tag(described.comment(), described.properties());
+  }
+
+  @Override
+  protected TagInfo describe(Node node) {
+    Body body = node.entry().body();
+    return new TagInfo(
+        node.id(), node.name(), body.comment(), body.properties(), node.entry().audit());
+  }
+
+  private static Optional<Mark> moved(Mark mark, List<ColumnChange> moves) {
+    String column = mark.column();
+    for (ColumnChange move : moves) {
+      if (mark.columnId() == Column.NO_ID && move.path().get(0).equals(column)) {
+        if (!(move instanceof ColumnChange.RenameColumn rename)) {
+          return Optional.empty();
+        }
+        column = rename.newName();
+      }
+    }
+    return Optional.of(new Mark(mark.tag(), column, mark.columnId()));
+  }
+
+  private List<Applied> of(Target target) {
+    Tree tree = workspace.tree();
+    Map<UUID, Boolean> inherited = new HashMap<>();
+    target.point().marks(tree).stream()
+        .filter(target::bears)
+        .forEach(mark -> inherited.put(mark.tag(), false));
+    target
+        .point()
+        .upwards()
+        .map(point -> point.equals(target.point()) ? point : attachments.current(point))
+        .flatMap(point -> point.marks(tree).stream())
+        .filter(mark -> mark.column() == null)
+        .forEach(mark -> inherited.putIfAbsent(mark.tag(), true));
+    return inherited.entrySet().stream()
+        .flatMap(
+            tag ->
+                workspace
+                    .store()
+                    .get(tag.getKey())
+                    .map(tree::nodeOf)
+                    .filter(Node::isPresent)
+                    .map(node -> new Applied(describe(node), tag.getValue()))
+                    .stream())
+        .sorted(Comparator.comparing(applied -> applied.tag().name().last(), PageRequest.ORDER))
+        .toList();
+  }
+
+  private Target target(ObjectRef object) {
+    if (object.kind() != ObjectKind.COLUMN) {
+      if (!TAGGABLE.contains(object.kind())) {
+        throw new InvalidArgumentException("A " + object.kind().noun() + " cannot have tags.");
+      }
+      return new Target(pointOf(object.kind(), object.name()), null);
+    }
+    Names.checkShape(ObjectKind.COLUMN, object.name());
+    AttachmentPoint point = tableOrView(object.name().parent());
+    return new Target(
+        point,
+        columns(point).stream()
+            .filter(column -> column.name().equals(object.name().last()))
+            .findFirst()
+            .orElseThrow(() -> new NotFoundException(ObjectKind.COLUMN, object.name())));
+  }
+
+  private AttachmentPoint tableOrView(Name name) {
+    try {
+      return pointOf(ObjectKind.TABLE, name);
+    } catch (NotFoundException noTable) {
+      try {
+        return pointOf(ObjectKind.VIEW, name);
+      } catch (NotFoundException noView) {
+        noTable.addSuppressed(noView);
+        throw noTable;
+      }
+    }
+  }
+
+  private AttachmentPoint pointOf(ObjectKind of, Name name) {
+    router.guard().requireSee(of, name);
+    return attachments.pointOf(new ObjectRef(of, name));
+  }
+
+  private List<Column> columns(AttachmentPoint point) {
+    Name name = point.name();
+    return point.kind() == ObjectKind.VIEW
+        ? router.views(name).load(name).query().columns()
+        : router.tables(name).load(name).columns();
+  }
+
+  /**
+   * What a mark is on, if that is still there. One that cannot be looked at now counts as it was
+   * last seen.
+   */
+  private Optional<ObjectRef> bearer(AttachmentPoint point, Mark mark) {
+    String seen = mark.column();
+    try {
+      if (seen == null) {
+        return Optional.of(
+            point.path().isEmpty() ? point.object() : attachments.pointOf(point.object()).object());
+      }
+      return columns(point).stream()
+          .filter(column -> new Target(point, column).bears(mark))
+          .findFirst()
+          .map(column -> new ObjectRef(ObjectKind.COLUMN, point.name().child(column.name())));
+    } catch (NotFoundException e) {
+      return Optional.empty();
+    } catch (NotInUseException | SourceException e) {
+      return Optional.of(
+          seen == null
+              ? point.object()
+              : new ObjectRef(ObjectKind.COLUMN, point.name().child(seen)));
+    }
+  }
+}
