@@ -28,6 +28,7 @@ import org.apache.hadoop.hive.metastore.IMetaStoreClient;
 import org.apache.paimon.catalog.Identifier;
 import org.apache.paimon.client.ClientPool;
 import org.apache.paimon.fs.FileIO;
+import org.apache.paimon.fs.Path;
 import org.apache.paimon.hive.HiveCatalog;
 import org.apache.paimon.schema.Schema;
 import org.apache.paimon.schema.TableSchema;
@@ -66,6 +67,19 @@ final class MetastoreBackend {
           pool.close();
           hive.close();
         });
+  }
+
+  /**
+   * Metastore 4 records a managed table as an external one whose files go with it. Paimon sees only
+   * that it is external, and would leave them in the way of the next table of that name.
+   */
+  static void drop(HiveCatalog catalog, Identifier table) throws Exception {
+    String purges = catalog.getHmsTable(table).getParameters().get("external.table.purge");
+    Path folder = catalog.getTableLocation(table);
+    catalog.dropTable(table, false);
+    if (Boolean.parseBoolean(purges)) {
+      catalog.fileIO().delete(folder, true);
+    }
   }
 
   /** Writes a table's columns and options to the copy that the metastore keeps of them. */

@@ -20,9 +20,12 @@ import dev.tarn.formats.paimon.PaimonFormat;
 import dev.tarn.formats.paimon.PaimonMetadata;
 import dev.tarn.formats.paimon.PaimonSchemas;
 import dev.tarn.formats.paimon.SchemaChanges;
+import dev.tarn.formats.storage.StrayFiles;
 import dev.tarn.json.paimon.PaimonTypes;
 import dev.tarn.providers.source.Formats;
 import dev.tarn.providers.source.Renaming;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -95,6 +98,14 @@ record PaimonTables(Backend backend) implements SourceTables {
   void create(Name name, Schema schema) {
     backend.checkNew(name);
     schema.options().keySet().forEach(this::checkOption);
+    String chosen = schema.options().get(PATH);
+    // Only a metastore's tables lie where their maker says.
+    if (chosen != null && backend.kind() == Backend.Kind.HIVE) {
+      Path folder = backend.places().path(Location.parseLiteral(chosen));
+      if (!Files.exists(folder.resolve("schema/schema-0"))) {
+        StrayFiles.refuse(folder, file -> false);
+      }
+    }
     backend.act(
         ObjectKind.TABLE,
         name,
@@ -245,7 +256,15 @@ record PaimonTables(Backend backend) implements SourceTables {
     }
     requireOwnFolderOnly(name);
     backend.act(
-        ObjectKind.TABLE, name, () -> backend.catalog().dropTable(Backend.identifier(name), false));
+        ObjectKind.TABLE,
+        name,
+        () -> {
+          if (backend.kind() == Backend.Kind.HIVE) {
+            MetastoreBackend.drop((HiveCatalog) backend.catalog(), Backend.identifier(name));
+          } else {
+            backend.catalog().dropTable(Backend.identifier(name), false);
+          }
+        });
   }
 
   /** Refuses a table whose drop would delete folders that other tables may share. */

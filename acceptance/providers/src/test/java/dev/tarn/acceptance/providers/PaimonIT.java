@@ -13,6 +13,7 @@ import dev.tarn.api.error.NotEmptyException;
 import dev.tarn.api.error.SourceException;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.rows.TableRows;
+import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
@@ -184,10 +185,25 @@ class PaimonIT {
       super("hive");
     }
 
-    /** Metastore 4 makes every table external, so the old folder is in the way of a namesake. */
-    @Override
-    boolean tellsNamesakesApart() {
-      return false;
+    @Test
+    void aPurgeDeletesTheFolderUnlessTheTableWasGivenOne() throws Exception {
+      ordersWithARow();
+      Name orders = schema.child("orders");
+      Path managed = Path.of(URI.create(tarn.tables().load(orders).location()));
+      tarn.tables().purge(orders);
+      assertThat(managed).doesNotExist();
+
+      Path given = Estate.folder("given");
+      Path stray = Files.writeString(given.resolve("a.parquet"), "rows");
+      TableDefinition placed =
+          TableDefinition.of("paimon", List.of(Column.of("n", Type.INT)))
+              .withLocation(given.toString());
+      assertThatThrownBy(() -> tarn.tables().create(orders, placed))
+          .hasMessageContaining("a.parquet");
+      Files.delete(stray);
+      tarn.tables().create(orders, placed);
+      tarn.tables().purge(orders);
+      assertThat(given).isNotEmptyDirectory();
     }
 
     @Test
