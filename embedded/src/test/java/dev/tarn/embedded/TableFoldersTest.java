@@ -12,12 +12,14 @@ import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
+import dev.tarn.core.provider.TableDocuments;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -59,6 +61,40 @@ class TableFoldersTest {
 
     Files.delete(rows);
     assertThat(folderOf(lake.tarn.tables().create(NAME, definition))).isEqualTo(files);
+  }
+
+  @Test
+  void anIcebergTableIsNotCreatedOverAnotherThatCouldBeRegistered() {
+    String files = folder.resolve("external").toString();
+    createIceberg(files, Map.of());
+    commit(1);
+    String current = lake.tarn.commits().load(NAME).file();
+    lake.tarn.tables().drop(NAME);
+
+    assertThatThrownBy(() -> createIceberg(files, Map.of()))
+        .isInstanceOf(InvalidArgumentException.class)
+        .hasMessageContaining(current);
+  }
+
+  @Test
+  void anEngineCreatesAnIcebergTableOverItsOwnLeftoversAndNoOtherFiles() throws IOException {
+    Path data = Files.createDirectories(folder.resolve("export/data"));
+    Files.writeString(data.resolve("00000-0-" + new UUID(0, 0) + "-00001.parquet"), "rows");
+    Path rows = Files.writeString(data.resolve("a.parquet"), "rows");
+    String request =
+        """
+        {"name": "t", "location": "%s", "schema": {"type": "struct", "fields": []}}"""
+            .formatted(data.getParent());
+    TableDocuments tables = lake.tarn.tableDocuments("iceberg");
+    List<TableDocuments.Request> create = List.of(new TableDocuments.Request(NAME, true, request));
+
+    assertThatThrownBy(() -> tables.stage(NAME, request)).hasMessageContaining("a.parquet");
+    assertThatThrownBy(() -> tables.commit(create)).hasMessageContaining("a.parquet");
+
+    Files.delete(rows);
+    tables.commit(create);
+    lake.tarn.tables().drop(NAME);
+    assertThat(tables.commit(create)).hasSize(1);
   }
 
   @Test

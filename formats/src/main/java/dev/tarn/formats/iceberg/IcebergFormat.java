@@ -13,9 +13,6 @@ import dev.tarn.core.format.Restored;
 import dev.tarn.core.format.TableState;
 import dev.tarn.core.storage.Location;
 import dev.tarn.formats.storage.Places;
-import dev.tarn.formats.storage.StrayFiles;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -64,11 +61,7 @@ public final class IcebergFormat implements DocumentFormat {
     if (declared.columns().isEmpty() || Adoption.findsTable(places, location)) {
       return Draft.of(register(declared, location));
     }
-    // A table that was dropped here has left its metadata, and does not stand in a new one's way.
-    Path folder = places.path(location);
-    if (!Files.isDirectory(folder.resolve("metadata"))) {
-      StrayFiles.refuse(folder, name -> false);
-    }
+    NewFolders.requireEmpty(places, location);
     return Failures.explained(
         () -> MetadataDraft.of(files, null, NewTables.of(declared, location)));
   }
@@ -117,8 +110,13 @@ public final class IcebergFormat implements DocumentFormat {
 
   @Override
   public Draft create(String request, Placement placement) {
-    return Failures.explained(
-        () -> MetadataDraft.of(files, null, NewTables.of(request, placement)));
+    TableMetadata first = Failures.explained(() -> NewTables.of(request, placement));
+    Draft draft = Failures.explained(() -> MetadataDraft.of(files, null, first));
+    Location folder = Location.parseLiteral(first.location());
+    if (!folder.equals(placement.folder()) && !NewTables.endsStaging(request)) {
+      NewFolders.requireNoOtherFormat(places, folder);
+    }
+    return draft;
   }
 
   @Override
@@ -160,6 +158,11 @@ public final class IcebergFormat implements DocumentFormat {
     return Descriptions.hasFile(state)
         ? new MovedTable(files, state, relocation)
         : DocumentFormat.super.relocate(state, relocation);
+  }
+
+  @Override
+  public List<String> copiedFirst() {
+    return List.of("metadata");
   }
 
   @Override

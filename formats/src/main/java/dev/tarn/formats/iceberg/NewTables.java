@@ -61,6 +61,11 @@ final class NewTables {
         : created(body, placement);
   }
 
+  /** Whether a request is the commit of a staged create, whose client has written files already. */
+  static boolean endsStaging(String request) {
+    return Json.parse(request.getBytes(UTF_8), "The request's body").has("updates");
+  }
+
   private static TableMetadata created(Fields body, Placement placement) {
     ReservedProperties.refuse(body.properties("properties"), Map.of());
     Schema schema = SchemaParser.fromJson(body.object("schema").node());

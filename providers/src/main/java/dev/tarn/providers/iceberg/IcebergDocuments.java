@@ -23,6 +23,7 @@ record IcebergDocuments(Backend backend, IcebergTables tables) implements Source
 
   @Override
   public Document stage(Name name, String request) {
+    requireVacant(request);
     return new Document(null, TableMetadataParser.toJson(begin(name, request).currentMetadata()));
   }
 
@@ -42,6 +43,7 @@ record IcebergDocuments(Backend backend, IcebergTables tables) implements Source
               request, Location.parseLiteral(transaction.currentMetadata().location()));
       backend.act(ObjectKind.TABLE, name, () -> transaction.underlyingOps().commit(null, first));
     } else {
+      requireVacant(request);
       backend.act(ObjectKind.TABLE, name, builder(name, request)::create);
     }
     return load(name);
@@ -50,6 +52,10 @@ record IcebergDocuments(Backend backend, IcebergTables tables) implements Source
   @Override
   public Document commit(Name name, String request) {
     return document(tables.commit(name, base -> IcebergMetadata.commit(base, request)));
+  }
+
+  private void requireVacant(String request) {
+    tables.requireVacant(IcebergMetadata.create(request, IcebergTables.UNPLACED));
   }
 
   private BaseTransaction begin(Name name, String request) {

@@ -19,6 +19,7 @@ import dev.tarn.core.source.SourceTables;
 import dev.tarn.core.storage.Location;
 import dev.tarn.formats.iceberg.IcebergFormat;
 import dev.tarn.formats.iceberg.IcebergMetadata;
+import dev.tarn.formats.iceberg.NewFolders;
 import dev.tarn.providers.source.Formats;
 import dev.tarn.providers.source.Renaming;
 import java.time.Instant;
@@ -84,12 +85,11 @@ record IcebergTables(Backend backend) implements SourceTables {
       return;
     }
     Formats.require(IcebergFormat.NAME, name, table);
-    Catalog.TableBuilder builder =
-        builder(
-            name,
-            IcebergMetadata.create(
-                table, table.location() == null ? UNPLACED : Location.parse(table.location())));
-    backend.act(ObjectKind.TABLE, name, builder::create);
+    TableMetadata draft =
+        IcebergMetadata.create(
+            table, table.location() == null ? UNPLACED : Location.parse(table.location()));
+    requireVacant(draft);
+    backend.act(ObjectKind.TABLE, name, builder(name, draft)::create);
   }
 
   @Override
@@ -211,6 +211,13 @@ record IcebergTables(Backend backend) implements SourceTables {
 
   TableOperations load(Name name) {
     return operations(name).orElseThrow(() -> new NotFoundException(ObjectKind.TABLE, name));
+  }
+
+  /** A REST backend's files may lie on another machine. */
+  void requireVacant(TableMetadata draft) {
+    if (backend.kind() != Backend.Kind.REST && !draft.location().equals(UNPLACED.toLiteral())) {
+      NewFolders.requireNoOtherFormat(backend.places(), Location.parseLiteral(draft.location()));
+    }
   }
 
   /** Has the backend make a table like {@code draft}. */
