@@ -126,6 +126,18 @@ class ActivityCommandsTest {
   }
 
   @Test
+  void aRestoreFailsIfATableDoesNotOpen() throws IOException {
+    shell.ok("backup catalog.backup");
+    Files.move(folder.resolve("data/warehouse"), folder.resolve("lost"));
+
+    Shell.Outcome restore = shell.run("restore catalog.backup --data new");
+
+    assertThat(restore.status()).isEqualTo(1);
+    assertThat(restore.err()).contains("1 of its tables");
+    assertThat(restore.out()).contains("main.default.orders does not open");
+  }
+
+  @Test
   void aBackupIsPrivateAndRestoresIntoANewFolderOnly() throws IOException {
     Path file = Files.createFile(folder.resolve("all.backup"));
     shell.ok("backup all.backup");

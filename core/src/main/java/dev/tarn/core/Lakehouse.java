@@ -123,10 +123,12 @@ public final class Lakehouse {
    * Brings the tables of a store that was just restored in line with their files.
    *
    * @param read reads from a table, or throws
-   * @param remarks takes a sentence for each table that does not open, or is not as it was
+   * @param remarks takes a sentence for each table that is not as it was
+   * @param failures takes one for each table that does not open
    */
-  public void checkRestored(Consumer<TableInfo> read, Consumer<String> remarks) {
-    new RestoredTables(workspace, estate).check(read, remarks);
+  public void checkRestored(
+      Consumer<TableInfo> read, Consumer<String> remarks, Consumer<String> failures) {
+    new RestoredTables(workspace, estate).check(read, remarks, failures);
   }
 
   /** Whether some files belong to the store that this one was copied or restored from. */

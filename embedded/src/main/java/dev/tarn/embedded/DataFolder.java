@@ -117,8 +117,9 @@ public final class DataFolder implements AutoCloseable {
         Lakehouse lakehouse = openLakehouse(path, store, options);
         Session tarn = lakehouse.as(Caller.administrator("system", "restore"));
         List<String> remarks = new ArrayList<>(takeOver ? tarn.takeOver().remarks() : List.of());
-        lakehouse.checkRestored(table -> readFrom(tarn, table), remarks::add);
-        return new Restore(objects, lakehouse.borrowsFiles(), remarks);
+        List<String> failures = new ArrayList<>();
+        lakehouse.checkRestored(table -> readFrom(tarn, table), remarks::add, failures::add);
+        return new Restore(objects, lakehouse.borrowsFiles(), remarks, failures);
       }
     } catch (IOException e) {
       throw unusable(folder, e);

@@ -7,6 +7,7 @@ import java.util.List;
  *
  * @param objects how many the backup held
  * @param borrows whether some files belong to the store that was backed up, and are only read
- * @param remarks a sentence for each table that does not open, or is not as the backup has it
+ * @param remarks a sentence for each table that is not as the backup has it
+ * @param failures a sentence for each table that does not open
  */
-public record Restore(long objects, boolean borrows, List<String> remarks) {}
+public record Restore(long objects, boolean borrows, List<String> remarks, List<String> failures) {}

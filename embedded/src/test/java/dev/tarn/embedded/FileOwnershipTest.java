@@ -46,6 +46,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Files belong to one store, however that store is moved, copied or restored. */
 class FileOwnershipTest {
@@ -153,6 +155,7 @@ class FileOwnershipTest {
     Restore restore = restore(backup(false), false);
     assertThat(restore.borrows()).isTrue();
     assertThat(restore.remarks()).isEmpty();
+    assertThat(restore.failures()).isEmpty();
     Map<Path, FileTime> before = FileTrees.stamps(original);
 
     try (Session tarn = open(other)) {
@@ -208,6 +211,7 @@ class FileOwnershipTest {
 
     try (Session tarn = open(original)) {
       TABLES.forEach(table -> assertOnlyReads(tarn, table));
+      assertThat(tarn.commits().load(ICEBERG).text()).contains("\"gc.enabled\":\"false\"");
       tarn.tables().drop(SCHEMA.child("delta"));
       assertThat(tarn.trash().purge(tarn.trash().list().get(0).id()).folders())
           .extracting(Trash.Folder::files)
@@ -215,6 +219,7 @@ class FileOwnershipTest {
 
       assertThat(tarn.takeOver().objects()).isEqualTo(3);
       append(tarn, ICEBERG, 3);
+      assertThat(rows(tarn, ICEBERG)).containsExactlyInAnyOrder(1L, 1L, 3L);
     }
     try (Session tarn = open(other)) {
       assertThat(rows(tarn, SCHEMA.child("delta"))).containsExactly(1L, 1L);
@@ -242,6 +247,7 @@ class FileOwnershipTest {
     Restore restore = restore(backup, false);
 
     assertThat(restore.remarks()).isEmpty();
+    assertThat(restore.failures()).isEmpty();
     assertThat(restore.borrows()).isFalse();
     try (Session tarn = open(other)) {
       assertThat(rows(tarn, rooted)).containsExactly(1L);
@@ -264,7 +270,7 @@ class FileOwnershipTest {
   }
 
   @Test
-  void anIcebergTableComesBackAsOfTheBackupAfterItsMetadataFileWasCleanedUp() {
+  void anIcebergTableIsAsOfTheBackupUntilATakeoverBringsItsLaterCommits() {
     byte[] backup = backup(false);
     try (Session tarn = open(original)) {
       commitUntilTheFileIsGone(tarn);
@@ -273,11 +279,65 @@ class FileOwnershipTest {
     assertThat(restore(backup, false).remarks()).isEmpty();
     try (Session tarn = open(other)) {
       assertThat(rows(tarn, ICEBERG)).containsExactly(1L);
-      tarn.takeOver();
-      assertThat(Location.parseLiteral(tarn.commits().load(ICEBERG).file()).toPath()).exists();
+      assertThat(tarn.takeOver().remarks()).singleElement().asString().contains("later version");
       append(tarn, ICEBERG, 9);
-      assertThat(rows(tarn, ICEBERG)).containsOnly(1L, 9L);
+      assertThat(rows(tarn, ICEBERG)).containsOnly(1L, 2L, 9L);
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aStoreThatIsRestoredOverItsWarehouseLosesNoLaterCommit(boolean elsewhere)
+      throws IOException {
+    byte[] backup = backup(false);
+    try (Session tarn = open(original)) {
+      TABLES.forEach(table -> append(tarn, table, 2));
+      append(tarn, ICEBERG, 3);
+    }
+    Files.move(original.resolve("warehouse"), Files.createDirectory(other).resolve("warehouse"));
+    delete(original);
+    if (!elsewhere) {
+      other = Files.move(other, original);
+    }
+
+    assertThat(restore(backup, false).failures()).isEmpty();
+
+    try (Session tarn = open(other)) {
+      TABLES.forEach(table -> assertThat(rows(tarn, table)).contains(1L, 2L));
+      assertThat(rows(tarn, ICEBERG)).containsExactlyInAnyOrder(1L, 2L, 3L);
+    }
+  }
+
+  @Test
+  void aCloneThatKeepsTheInodesIsStillACopy() throws IOException {
+    Name outside = SCHEMA.child("outside");
+    try (Session tarn = open(original)) {
+      createWithARow(tarn, outside, "delta", root.resolve("outside"));
+    }
+    Files.move(original, other);
+    FileTrees.copy(other, original);
+
+    try (Session tarn = open(other)) {
+      assertOnlyReads(tarn, outside);
+    }
+  }
+
+  @Test
+  void aVolumeThatHasNoFileYetComesAlongInABackupWithFiles() {
+    Name empty = SCHEMA.child("empty");
+    try (Session tarn = open(original)) {
+      tarn.filesets().create(empty, FilesetDefinition.at(null, null));
+    }
+    byte[] backup = backup(true);
+    delete(original);
+
+    assertThat(restore(backup, false).borrows()).isFalse();
+
+    try (Session tarn = open(other)) {
+      tarn.contents(tarn.filesets().load(empty), null)
+          .write("one", new ByteArrayInputStream(new byte[1]), false);
+    }
+    assertThat(original).doesNotExist();
   }
 
   @Test
@@ -294,10 +354,15 @@ class FileOwnershipTest {
       delete(folderOf(tarn.tables().load(SCHEMA.child("paimon"))));
     }
 
-    assertThat(restore(backup, false).remarks())
-        .satisfiesExactly(
-            remark -> assertThat(remark).contains("main.default.iceberg", "later version"),
-            remark -> assertThat(remark).contains("main.default.paimon does not open"));
+    Restore restore = restore(backup, false);
+    assertThat(restore.remarks())
+        .singleElement()
+        .asString()
+        .contains("main.default.iceberg", "later version");
+    assertThat(restore.failures())
+        .singleElement()
+        .asString()
+        .contains("main.default.paimon does not open");
     try (Session tarn = open(other)) {
       assertThat(rows(tarn, ICEBERG)).containsOnly(1L, 2L);
     }

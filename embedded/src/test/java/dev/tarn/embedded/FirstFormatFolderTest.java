@@ -52,6 +52,7 @@ class FirstFormatFolderTest {
     try (InputStream backup = Files.newInputStream(folder.resolve("backup"))) {
       Restore restore = DataFolder.restore(folder, FolderOptions.NONE, backup, false);
       assertThat(restore.remarks()).isEmpty();
+      assertThat(restore.failures()).isEmpty();
       assertThat(restore.borrows()).isFalse();
     }
     assertWhole();

@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -73,12 +74,18 @@ public final class RestoreCommand implements Runnable {
     }
     console.printLine(
         "Restored %s objects for a server on %s.".formatted(restore.objects(), settings.data()));
-    restore.remarks().forEach(remark -> console.printLine(TerminalText.harmless(remark)));
+    Stream.concat(restore.remarks().stream(), restore.failures().stream())
+        .forEach(remark -> console.printLine(TerminalText.harmless(remark)));
     console.flush();
     if (restore.borrows()) {
       console.remark(
           "The new store only reads the files of the one that was backed up. If that one is gone for good, run 'tarn takeover' on the new one.");
     }
     console.remark("If the catalog has secrets, copy secret.key there from the old data folder.");
+    if (!restore.failures().isEmpty()) {
+      throw new InvalidArgumentException(
+          "The store is restored and can be served, but %s of its tables cannot be read. Bring back the files or the key that the lines above name."
+              .formatted(restore.failures().size()));
+    }
   }
 }

@@ -20,14 +20,14 @@ import java.util.function.Consumer;
 
 /** Brings tables from a backup in line with their files, which may have moved on since. */
 public record RestoredTables(Workspace workspace, Estate estate) {
-  /** Reconciles every table, and reads from each live one. Each that needs a word gets a remark. */
-  public void check(Consumer<TableInfo> read, Consumer<String> remarks) {
+  /** Reconciles every table, and reads from each live one. */
+  public void check(Consumer<TableInfo> read, Consumer<String> remarks, Consumer<String> failures) {
     new Subtrees(workspace.store())
         .forEach(
             batch ->
                 batch.stream()
                     .filter(entry -> entry.body() instanceof Body.Table)
-                    .forEach(entry -> check(entry, read, remarks)));
+                    .forEach(entry -> check(entry, read, remarks, failures)));
   }
 
   /** Returns a remark if the table is now at a later version than the store knew. */
@@ -53,7 +53,8 @@ public record RestoredTables(Workspace workspace, Estate estate) {
         : Optional.empty();
   }
 
-  private void check(Entry entry, Consumer<TableInfo> read, Consumer<String> remarks) {
+  private void check(
+      Entry entry, Consumer<TableInfo> read, Consumer<String> remarks, Consumer<String> failures) {
     Node node = workspace.tree().nodeOf(entry);
     boolean live = entry.state() == Entry.State.LIVE && node.isPresent();
     Location location = node.body(Body.Table.class).location();
@@ -72,7 +73,7 @@ public record RestoredTables(Workspace workspace, Estate estate) {
       // Tarn could not read it before the backup either.
     } catch (TarnException e) {
       if (live) {
-        remarks.accept("%s does not open. %s".formatted(node.title(), e.getMessage()));
+        failures.accept("%s does not open. %s".formatted(node.title(), e.getMessage()));
       }
     }
   }

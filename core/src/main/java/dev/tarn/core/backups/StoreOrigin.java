@@ -54,13 +54,18 @@ record StoreOrigin(Way way, @Nullable Home from) {
       return Optional.of(
           new StoreOrigin(self.fingerprint().isEmpty() ? Way.RESTORED : Way.COPIED, from));
     }
+    if (from == null || from.equals(here)) {
+      return Optional.empty();
+    }
+    if (!store.peers().exist()) {
+      // A snapshot or a clone of a file system keeps the inodes, and so the fingerprint.
+      return Optional.of(
+          new StoreOrigin(storage.exists(from.storeFile()) ? Way.COPIED : Way.MOVED, from));
+    }
     // Each node of a cluster has a folder of its own, so another folder alone is no move.
-    boolean moved =
-        from != null
-            && !from.equals(here)
-            && (!store.peers().exist()
-                || (storage.exists(here.warehouse()) && !storage.exists(from.warehouse())));
-    return moved ? Optional.of(new StoreOrigin(Way.MOVED, from)) : Optional.empty();
+    return storage.exists(here.warehouse()) && !storage.exists(from.warehouse())
+        ? Optional.of(new StoreOrigin(Way.MOVED, from))
+        : Optional.empty();
   }
 
   /** Whether there may be another store with the same objects. */

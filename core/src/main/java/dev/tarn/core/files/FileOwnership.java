@@ -6,6 +6,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.error.ForbiddenException;
+import dev.tarn.api.error.TarnException;
 import dev.tarn.core.backups.StoreTakeover;
 import dev.tarn.core.objects.Edit;
 import dev.tarn.core.objects.Node;
@@ -95,6 +96,17 @@ public final class FileOwnership {
         requireUnmarked(folder);
         unmarked.put(folder, true);
       }
+    }
+  }
+
+  /** Whether this store holds an object's files. If that cannot be found out, it does not. */
+  public boolean holds(Body body) {
+    try {
+      requireNotBorrowed(body);
+      requireNotTakenOver(body);
+      return true;
+    } catch (TarnException e) {
+      return false;
     }
   }
 

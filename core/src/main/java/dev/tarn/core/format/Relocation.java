@@ -6,6 +6,8 @@ import dev.tarn.core.storage.Location;
 /** Says where files are now that their folder has been moved or copied. */
 @FunctionalInterface
 public interface Relocation {
+  Relocation NONE = former -> former;
+
   /** The same location if it has stayed where it was. */
   Location apply(Location former);
 

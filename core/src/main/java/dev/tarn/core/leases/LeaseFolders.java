@@ -13,13 +13,16 @@ import dev.tarn.core.access.Guard;
 import dev.tarn.core.access.LocationGuard;
 import dev.tarn.core.definitions.Names;
 import dev.tarn.core.files.ExternalLocationLookup;
+import dev.tarn.core.files.FileOwnership;
 import dev.tarn.core.filesets.FilesetRules;
 import dev.tarn.core.models.ModelRules;
+import dev.tarn.core.objects.FolderClaims;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
 import dev.tarn.core.provider.Router;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.store.Body;
+import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.StoreReader;
 import dev.tarn.core.tables.StagedTables;
 import java.util.Optional;
@@ -42,7 +45,15 @@ final class LeaseFolders {
   Location of(DataRef data, AccessMode mode) {
     Location folder = find(data, mode);
     if (mode == AccessMode.READ_WRITE) {
-      router.estate().ownership().requireWritable(folder);
+      FileOwnership ownership = router.estate().ownership();
+      ownership.requireWritable(folder);
+      if (!folder.isLocal() && !(data instanceof DataRef.OfPath)) {
+        // Keys that write also delete, with no commit that could be refused.
+        FolderClaims.holders(router.workspace().store(), folder).stream()
+            .map(Entry::body)
+            .filter(router.estate()::isMarkedOnTakeover)
+            .forEach(ownership::requireNotTakenOver);
+      }
     }
     return folder;
   }

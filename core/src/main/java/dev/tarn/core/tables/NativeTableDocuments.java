@@ -58,7 +58,15 @@ public final class NativeTableDocuments implements TableDocuments {
   @Override
   public Document load(Name name) {
     Node table = workspace.tree().member(ObjectKind.TABLE, name);
-    return mirrors.shows(table) ? mirrors.document(files.current(table)) : document(current(table));
+    if (mirrors.shows(table)) {
+      return mirrors.document(files.current(table));
+    }
+    Body.Table body = current(table).body(Body.Table.class);
+    Document document = format.document(body.state());
+    // An engine that has keys of its own would take the other store's new files for orphans.
+    return format.files(body.state()).isEmpty() || ownership.holds(body)
+        ? document
+        : format.protecting(document);
   }
 
   @Override

@@ -1,6 +1,10 @@
 package dev.tarn.formats.iceberg;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
 import dev.tarn.api.error.TarnException;
+import dev.tarn.core.format.Relocation;
 import dev.tarn.core.format.Restored;
 import dev.tarn.core.format.TableState;
 import dev.tarn.formats.storage.FileErrors;
@@ -8,9 +12,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.util.Comparator;
+import java.util.List;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,12 +49,18 @@ record CarriedMetadata(MetadataFiles files) {
   }
 
   /**
-   * The table as of the backup if its snapshot is still there, and else as its newest file says.
+   * A store that is to take the table's commits goes on from the newest file, or it would lose all
+   * that was committed since the backup. One that only reads stays with the backup while it can,
+   * since the holder's newest file may be that of a commit in progress.
    */
   Restored restore(TableState state, boolean held) {
     MetadataFiles.File backedUp = in(carrying(state)).orElse(null);
-    boolean later = backedUp == null || !hasSnapshot(backedUp);
-    MetadataFiles.File file = later ? newest(state, backedUp).orElse(null) : backedUp;
+    Optional<MetadataFiles.File> newer =
+        held || backedUp == null || !hasSnapshot(backedUp, Relocation.NONE)
+            ? newest(Descriptions.fileOf(state), backedUp, Relocation.NONE)
+            : Optional.empty();
+    boolean later = newer.isPresent();
+    MetadataFiles.File file = newer.orElse(backedUp);
     if (file == null) {
       return new Restored(state, false);
     }
@@ -58,24 +72,34 @@ record CarriedMetadata(MetadataFiles files) {
     return new Restored(restored.withMark(TEXT, held ? null : file.document().text()), later);
   }
 
-  private boolean hasSnapshot(MetadataFiles.File file) {
+  private boolean hasSnapshot(MetadataFiles.File file, Relocation relocation) {
     Snapshot snapshot = Failures.explained(file::metadata).currentSnapshot();
     return snapshot == null
         || snapshot.manifestListLocation() == null
-        || exists(snapshot.manifestListLocation());
+        || exists(relocation.applyLiteral(snapshot.manifestListLocation()));
   }
 
-  /** Another table may have had the folder since, so a file counts only if it goes on from ours. */
-  private Optional<MetadataFiles.File> newest(
-      TableState state, MetadataFiles.@Nullable File backedUp) {
-    String pointer = Descriptions.fileOf(state);
-    String folder = pointer.substring(0, pointer.lastIndexOf('/'));
+  /** The last file after {@code pointer} that continues the table, and whose snapshot is there. */
+  Optional<MetadataFiles.File> newest(
+      String pointer, MetadataFiles.@Nullable File backedUp, Relocation relocation) {
+    String folder = relocation.applyLiteral(pointer.substring(0, pointer.lastIndexOf('/')));
     try {
-      return files.in(folder).stream()
-          .filter(name -> MetadataFiles.numberOf(name) > MetadataFiles.numberOf(pointer))
-          .sorted(Comparator.comparingInt(MetadataFiles::numberOf).reversed())
-          .map(files::read)
-          .filter(file -> succeeds(file, backedUp))
+      NavigableMap<Integer, List<String>> byNumber =
+          files.in(folder).stream()
+              .collect(groupingBy(MetadataFiles::numberOf, TreeMap::new, toList()));
+      // Of two files with one number, the earlier is that of a commit which a crash cut short.
+      return byNumber
+          .tailMap(MetadataFiles.numberOf(pointer), false)
+          .descendingMap()
+          .values()
+          .stream()
+          .flatMap(
+              rivals ->
+                  rivals.stream()
+                      .map(files::read)
+                      .filter(file -> succeeds(file, backedUp) && hasSnapshot(file, relocation))
+                      .max(Comparator.comparingLong(file -> file.metadata().lastUpdatedMillis()))
+                      .stream())
           .findFirst();
     } catch (NoSuchFileException e) {
       return Optional.empty();
@@ -84,11 +108,16 @@ record CarriedMetadata(MetadataFiles files) {
     }
   }
 
-  /** A file that a crash cut short does not parse. */
+  /**
+   * A file that a crash cut short does not parse. Another table may have had the folder since, and
+   * a folder that was moved holds files from before the move.
+   */
   private static boolean succeeds(MetadataFiles.File file, MetadataFiles.@Nullable File backedUp) {
     try {
-      String uuid = Failures.explained(file::metadata).uuid();
-      return backedUp == null || Objects.equals(uuid, backedUp.metadata().uuid());
+      TableMetadata later = Failures.explained(file::metadata);
+      return backedUp == null
+          || (Objects.equals(later.uuid(), backedUp.metadata().uuid())
+              && later.location().equals(backedUp.metadata().location()));
     } catch (TarnException e) {
       return false;
     }

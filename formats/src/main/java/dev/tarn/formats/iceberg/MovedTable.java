@@ -14,6 +14,7 @@ import dev.tarn.core.format.TableState;
 import dev.tarn.core.storage.Location;
 import java.io.IOException;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.iceberg.TableMetadataParser;
 
@@ -32,11 +33,19 @@ final class MovedTable implements Draft {
     Location folder =
         relocation.apply(Location.parse(requireNonNull(former.definition().location())));
     this.moved = new MovedFiles(files.places(), relocation, folder);
-    String pointer = Descriptions.fileOf(former);
     try {
+      // The files that lie beside a restored store may be younger than its backup.
+      Optional<MetadataFiles.File> restored =
+          CarriedMetadata.in(former)
+              .map(
+                  backedUp ->
+                      new CarriedMetadata(files)
+                          .newest(backedUp.name(), backedUp, relocation)
+                          .orElse(backedUp));
+      String pointer = restored.map(MetadataFiles.File::name).orElse(Descriptions.fileOf(former));
       String text =
-          CarriedMetadata.in(former).isPresent()
-              ? CarriedMetadata.in(former).get().document().text()
+          restored.isPresent()
+              ? restored.get().document().text()
               : MetadataText.read(files.places(), moved.now(pointer));
       String name =
           moved.name(

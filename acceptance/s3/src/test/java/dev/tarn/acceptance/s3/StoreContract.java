@@ -27,6 +27,7 @@ import dev.tarn.api.rows.PendingTable;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.rows.Selection;
+import dev.tarn.api.storage.AccessMode;
 import dev.tarn.api.storage.CredentialDefinition;
 import dev.tarn.api.storage.DataRef;
 import dev.tarn.api.storage.LocationDefinition;
@@ -208,6 +209,17 @@ abstract class StoreContract {
                 .columns())
         .extracting(Column::name)
         .containsExactly("n");
+  }
+
+  @Test
+  void aTableThatAnotherStoreHasTakenOverGetsNoLeaseThatWrites() {
+    TableInfo table = lake.create("taken", columns("iceberg"));
+    lake.store.put(table.location() + "/_tarn_holder", "another store".getBytes(UTF_8));
+
+    assertThatThrownBy(
+            () -> tarn.leases().lease(new DataRef.OfTable(table.name()), AccessMode.READ_WRITE))
+        .hasMessageContaining("tarn takeover");
+    assertThat(tarn.commits().load(table.name()).text()).contains("\"gc.enabled\":\"false\"");
   }
 
   @Test
