@@ -116,11 +116,11 @@ public final class SignIns {
 
   /** A token for at most {@code lifetime}, which ends with the one that it is given for. */
   public Derived derive(Identity identity, Duration lifetime) {
-    String secret = newSecret();
     return workspace.edit(
         edit -> {
           Body.Token given = identity.current(edit).token();
           Instant end = identity.cap(edit.now().plus(lifetime));
+          String secret = newSecret() + renewalHint(end.minus(lifetime.dividedBy(2)));
           edit.attach(
               null,
               hash(secret),
@@ -202,6 +202,16 @@ public final class SignIns {
     byte[] random = new byte[SECRET_BYTES];
     RANDOM.nextBytes(random);
     return PREFIX + Base64.getUrlEncoder().withoutPadding().encodeToString(random);
+  }
+
+  /**
+   * The end of a secret, which Iceberg's Java client reads as a JWT's expiry. Before 1.10 it renews
+   * a token by its credential only once that time has passed, and otherwise by an exchange, which
+   * gains it no time. So the hint comes well before the token's end.
+   */
+  private static String renewalHint(Instant due) {
+    byte[] claims = ("{\"exp\":" + due.getEpochSecond() + "}").getBytes(UTF_8);
+    return "." + Base64.getUrlEncoder().withoutPadding().encodeToString(claims) + ".0";
   }
 
   /** A secret is random and long, so a fast hash with no salt is enough. */

@@ -47,7 +47,8 @@ public final class OAuth {
         return error(
             401, "invalid_client", "client_id must be the user whose token client_secret is.");
       }
-      SignIns.Derived token = authenticator.signIns().derive(identity, LIFETIME);
+      SignIns.Derived token =
+          authenticator.signIns().derive(exchange ? renewing(call, identity) : identity, LIFETIME);
       return granted(token.secret(), token.lifetime());
     } catch (UnauthenticatedException | ForbiddenException e) {
       return exchange
@@ -56,6 +57,21 @@ public final class OAuth {
     } catch (HttpRefusal tooMany) {
       return error(429, exchange ? "invalid_grant" : "invalid_client", tooMany.getMessage());
     }
+  }
+
+  /**
+   * What an exchange's token is to end with. Iceberg's client renews its token by an exchange that
+   * has its credential in HTTP Basic, and so gets what that credential would get by itself.
+   */
+  private static SignIns.Identity renewing(Call call, SignIns.Identity subject) {
+    String header = call.header("Authorization");
+    String secret =
+        header != null && header.startsWith("Basic ") ? Authenticator.tokenIn(header) : null;
+    if (secret == null || !secret.startsWith(SignIns.PREFIX)) {
+      return subject;
+    }
+    SignIns.Identity client = call.signIn(secret);
+    return client.user().equals(subject.user()) ? client : subject;
   }
 
   private static Reply granted(String token, Duration lifetime) {
