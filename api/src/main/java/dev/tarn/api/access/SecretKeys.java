@@ -13,7 +13,10 @@ public interface SecretKeys {
    */
   Rotation rotate();
 
-  /** Encrypts every secret with the newest key in the file. */
+  /**
+   * Encrypts every secret with the newest key in the file. It is refused while a running node of a
+   * cluster has another newest key.
+   */
   Rotation finish();
 
   /**

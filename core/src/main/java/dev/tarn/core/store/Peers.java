@@ -1,9 +1,11 @@
 package dev.tarn.core.store;
 
 import java.util.Collection;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
+import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 
 /** The other processes that use a store. */
@@ -25,6 +27,14 @@ public interface Peers {
 
         @Override
         public void onChange(Consumer<Object> key, Runnable anything) {}
+
+        @Override
+        public void showKey(IntSupplier fingerprint) {}
+
+        @Override
+        public List<String> showingAnotherKey(int fingerprint) {
+          return List.of();
+        }
 
         @Override
         public <T> T excluded(Collection<String> keys, Supplier<T> work) {
@@ -51,6 +61,12 @@ public interface Peers {
    * keys are no longer held.
    */
   <T> T excluded(Collection<String> keys, Supplier<T> work);
+
+  /** Lets the others see this process's newest secret key, within a second of each change. */
+  void showKey(IntSupplier fingerprint);
+
+  /** The addresses of the running processes whose newest secret key is not this one. */
+  List<String> showingAnotherKey(int fingerprint);
 
   /** Waits for {@link #catchUp}. */
   default void await() {

@@ -1,10 +1,14 @@
 package dev.tarn.core.store;
 
 import dev.tarn.api.ObjectKind;
+import dev.tarn.api.error.ConflictException;
+import dev.tarn.api.error.StorageException;
+import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import javax.crypto.SecretKey;
 
@@ -19,6 +23,8 @@ public final class Sealing {
   /** The kinds that have {@link Body#secrets}. They lie directly under a metalake. */
   private static final Set<ObjectKind> HOLDERS = Set.of(ObjectKind.CATALOG, ObjectKind.CREDENTIAL);
 
+  private static final Duration NOTICE = Duration.ofSeconds(3);
+
   private final Store store;
   private final Vault vault;
 
@@ -26,6 +32,7 @@ public final class Sealing {
   Sealing(Store store, Vault vault) {
     this.store = store;
     this.vault = vault;
+    store.peers().showKey(() -> Vault.fingerprint(newestOnDisk(vault)));
   }
 
   public void addKey() {
@@ -34,12 +41,17 @@ public final class Sealing {
 
   /** A fingerprint of the newest key. */
   public String newestKey() {
-    return Vault.fingerprint(vault.reload());
+    return "%08x".formatted(Vault.fingerprint(vault.reload()));
   }
 
-  /** Moves every secret to the newest key, and returns the objects with one that no key opens. */
+  /**
+   * Moves every secret to the newest key, and returns the objects with one that no key opens.
+   *
+   * @throws ConflictException if a running node has another newest key
+   */
   public List<Entry> sealWithNewestKey() {
     SecretKey key = vault.reload();
+    requireOnEveryNode(key);
     return store.write(transaction -> reseal(transaction, key));
   }
 
@@ -65,6 +77,32 @@ public final class Sealing {
     return entry.body().secrets().isEmpty()
         ? entry
         : vault.seal(entry, vault.inUse(holders(transaction)));
+  }
+
+  /** A node takes a moment to show a key that was just copied to it. */
+  private void requireOnEveryNode(SecretKey key) {
+    long end = System.nanoTime() + NOTICE.toNanos();
+    while (true) {
+      List<String> others = store.peers().showingAnotherKey(Vault.fingerprint(key));
+      if (others.isEmpty()) {
+        return;
+      }
+      if (System.nanoTime() - end > 0) {
+        throw new ConflictException(
+            "The secrets stay as they are, since secret.key starts with another key on the nodes at %s than on this one. Copy the file with the new key to every node, and finish again."
+                .formatted(String.join(", ", others)));
+      }
+      LockSupport.parkNanos(NOTICE.dividedBy(20).toNanos());
+    }
+  }
+
+  /** Whoever next needs the file is told that it cannot be read. */
+  private static SecretKey newestOnDisk(Vault vault) {
+    try {
+      return vault.reload();
+    } catch (StorageException e) {
+      return vault.newest();
+    }
   }
 
   private List<Entry> reseal(Transaction transaction, SecretKey key) {

@@ -73,8 +73,8 @@ public final class Vault {
     return entry.body().secrets().values().stream().anyMatch(value -> !value.startsWith(SEALED));
   }
 
-  static String fingerprint(SecretKey key) {
-    return UUID.nameUUIDFromBytes(key.getEncoded()).toString().substring(0, 8);
+  static int fingerprint(SecretKey key) {
+    return (int) (UUID.nameUUIDFromBytes(key.getEncoded()).getMostSignificantBits() >>> 32);
   }
 
   synchronized void addKey() {

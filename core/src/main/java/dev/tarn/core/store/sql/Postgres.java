@@ -207,6 +207,10 @@ final class Postgres implements Database {
     return peers;
   }
 
+  PostgresWatch watch() {
+    return watch;
+  }
+
   @Override
   public void close() {
     try (pool;

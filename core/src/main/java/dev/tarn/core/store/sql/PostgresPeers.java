@@ -16,6 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
+import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -133,6 +134,20 @@ final class PostgresPeers implements Peers {
               release(connection);
             }
           });
+    } catch (SqlConnection.Failed e) {
+      throw database.harmless(e);
+    }
+  }
+
+  @Override
+  public void showKey(IntSupplier fingerprint) {
+    database.watch().show(fingerprint);
+  }
+
+  @Override
+  public List<String> showingAnotherKey(int fingerprint) {
+    try {
+      return database.reading(connection -> PostgresWatch.showingAnother(connection, fingerprint));
     } catch (SqlConnection.Failed e) {
       throw database.harmless(e);
     }

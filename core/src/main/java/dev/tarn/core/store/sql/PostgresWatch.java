@@ -4,10 +4,13 @@ import java.net.SocketTimeoutException;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Properties;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,6 +40,11 @@ final class PostgresWatch implements AutoCloseable {
   /** Only the thread uses this. */
   private @Nullable SqlConnection connection;
 
+  private volatile @Nullable IntSupplier toShow;
+
+  /** What {@link #connection} shows now. */
+  private @Nullable Integer shown;
+
   /** {@code onOutage} runs as each outage begins, once {@link #requireAvailable} fails. */
   PostgresWatch(String url, Properties common, Runnable onOutage) {
     this.url = url;
@@ -47,6 +55,28 @@ final class PostgresWatch implements AutoCloseable {
 
   void start() {
     var unused = thread.scheduleWithFixedDelay(this::look, 0, 1, TimeUnit.SECONDS);
+  }
+
+  /**
+   * Shows a number to the store's other nodes. It is the key of a shared lock on this connection,
+   * and so goes when the node does.
+   */
+  void show(IntSupplier number) {
+    toShow = number;
+    CompletableFuture.runAsync(this::look, thread).join();
+  }
+
+  /** The addresses of the nodes that {@link #show} another number. */
+  static List<String> showingAnother(SqlConnection connection, int number) {
+    return connection.query(
+        """
+        SELECT coalesce(host(client_addr), 'an unknown address')
+        FROM pg_locks JOIN pg_stat_activity USING (pid)
+        WHERE locktype = 'advisory' AND objsubid = 2 AND datname = current_database()
+          AND classid = 'head'::regclass AND objid::int <> ?
+        """,
+        row -> row.getString(1),
+        number);
   }
 
   /** Fails at once during an outage, so that nobody waits for what will not come. */
@@ -84,6 +114,7 @@ final class PostgresWatch implements AutoCloseable {
         connection = connect();
       }
       if (connection.number("SELECT current_setting('transaction_read_only')::boolean::int") == 0) {
+        updateShown(connection);
         return null;
       }
       disconnect();
@@ -103,6 +134,19 @@ final class PostgresWatch implements AutoCloseable {
     }
   }
 
+  private void updateShown(SqlConnection connection) {
+    IntSupplier source = toShow;
+    Integer number = source == null ? null : source.getAsInt();
+    if (number != null && !number.equals(shown)) {
+      String lock = "SELECT pg_advisory_%s_shared('head'::regclass::int, ?::int)";
+      connection.query(lock.formatted("lock"), row -> true, number);
+      if (shown != null) {
+        connection.query(lock.formatted("unlock"), row -> true, shown);
+      }
+      shown = number;
+    }
+  }
+
   private SqlConnection connect() {
     try {
       Connection opened = DriverManager.getConnection(url, settings);
@@ -118,6 +162,7 @@ final class PostgresWatch implements AutoCloseable {
     if (connection != null) {
       connection.abort();
       connection = null;
+      shown = null;
     }
   }
 }

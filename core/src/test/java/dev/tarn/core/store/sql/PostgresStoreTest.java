@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tarn.api.Audit;
 import dev.tarn.api.CatalogType;
 import dev.tarn.api.ObjectKind;
+import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.UnavailableException;
 import dev.tarn.api.error.UnsupportedException;
@@ -29,13 +30,13 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -210,9 +211,9 @@ class PostgresStoreTest extends StoreContract {
 
   @Test
   void nodesChangeToANewKeyTogetherOnceEachHasIt() {
-    Keys firsts = new Keys(new ArrayList<>());
+    Keys firsts = new Keys(new CopyOnWriteArrayList<>());
     firsts.add();
-    Keys seconds = new Keys(new ArrayList<>(firsts.read()));
+    Keys seconds = new Keys(new CopyOnWriteArrayList<>(firsts.read()));
     try (Store first = new SealingStore(node(database), new Vault(firsts));
         Store second = new SealingStore(node(database), new Vault(seconds))) {
       UUID metalake = insert(first, Entry.ROOT, new Body.Metalake(null, Map.of(), true));
@@ -221,6 +222,13 @@ class PostgresStoreTest extends StoreContract {
       first.sealing().orElseThrow().addKey();
       UUID meanwhile = insert(first, metalake, withSecret());
       assertThat(second.get(meanwhile).orElseThrow().body()).isEqualTo(withSecret());
+
+      for (Store node : List.of(first, second)) {
+        assertThatThrownBy(node.sealing().orElseThrow()::sealWithNewestKey)
+            .isInstanceOf(ConflictException.class)
+            .hasMessageContaining("on the nodes at 127.0.0.1 than");
+      }
+      assertThat(second.get(before).orElseThrow().body()).isEqualTo(withSecret());
 
       seconds.all().add(0, firsts.all().get(0));
       assertThat(first.sealing().orElseThrow().sealWithNewestKey()).isEmpty();
