@@ -56,6 +56,20 @@
       <outputFileNameMapping>${artifact.groupId}.${artifact.artifactId}-${artifact.baseVersion}${dashClassifier?}.${artifact.extension}</outputFileNameMapping>
     </dependencySet>
     <dependencySet>
+      <outputDirectory>lib</outputDirectory>
+      <scope>test</scope>
+      <includes>
+        <include>org.duckdb:duckdb_jdbc</include>
+      </includes>
+      <unpack>true</unpack>
+      <unpackOptions>
+        <includes>
+          <include>libduckdb_java.so_linux_*</include>
+          <include>libduckdb_java.so_macos_*</include>
+        </includes>
+      </unpackOptions>
+    </dependencySet>
+    <dependencySet>
       <outputDirectory>spark</outputDirectory>
       <includes>
         <include>dev.tarn:tarn-logstore</include>

@@ -35,7 +35,7 @@ import dev.tarn.cli.console.OutputClosedException;
 import dev.tarn.cli.console.UsageException;
 import dev.tarn.cli.serve.RestoreCommand;
 import dev.tarn.cli.serve.ServeCommand;
-import dev.tarn.toolkit.input.Suggestion;
+import dev.tarn.engine.input.Suggestion;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.lang.reflect.Method;

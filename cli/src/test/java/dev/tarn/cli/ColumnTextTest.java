@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.type.Column;
-import dev.tarn.toolkit.columns.ColumnParser;
+import dev.tarn.engine.ddl.ColumnParser;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;

@@ -1,7 +1,7 @@
 package dev.tarn.cli.command;
 
 import dev.tarn.api.ColumnChange;
-import dev.tarn.toolkit.columns.ChangeParser;
+import dev.tarn.engine.ddl.ChangeParser;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;

@@ -1,7 +1,7 @@
 package dev.tarn.cli.command;
 
+import dev.tarn.api.connect.EngineSettings;
 import dev.tarn.cli.console.Console;
-import dev.tarn.toolkit.engine.EngineSettings;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

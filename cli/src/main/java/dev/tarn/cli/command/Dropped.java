@@ -4,7 +4,7 @@ import dev.tarn.api.Name;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.activity.Trash;
 import dev.tarn.api.error.InvalidArgumentException;
-import dev.tarn.toolkit.input.Suggestion;
+import dev.tarn.engine.input.Suggestion;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;

@@ -9,7 +9,7 @@ import dev.tarn.api.Tarn;
 import dev.tarn.api.error.NotFoundException;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.api.error.UnsupportedException;
-import dev.tarn.toolkit.input.Suggestion;
+import dev.tarn.engine.input.Suggestion;
 import java.util.List;
 
 /** Looks for the object that a mistyped name was meant for. */

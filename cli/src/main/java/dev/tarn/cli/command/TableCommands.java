@@ -20,12 +20,11 @@ import dev.tarn.cli.output.Listing;
 import dev.tarn.cli.output.ObjectPrinter;
 import dev.tarn.cli.output.Presentation;
 import dev.tarn.cli.output.RowPrinter;
-import dev.tarn.toolkit.input.Dialect;
-import dev.tarn.toolkit.input.Source;
+import dev.tarn.engine.input.Dialect;
+import dev.tarn.engine.input.Source;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -57,12 +56,12 @@ public final class TableCommands {
   void create(
       @Mixin Names.OfTable name,
       @Mixin NewTable table,
-      @Mixin Dialect dialect,
+      @Mixin DialectFlags dialectFlags,
       @Mixin SharedFlags flags) {
     Name fullName = name.in(flags.metalake());
     TableDefinition declared = table.definition(console);
     String from = table.from();
-    requireFileFor(dialect, from);
+    Dialect dialect = dialectFlags.of(from);
     // A loop that creates a table for each line of its input must not have that input taken.
     if (from == null && console.hasInputReady()) {
       console.remark("Standard input is not read. Give --from - to load it.");
@@ -84,13 +83,6 @@ public final class TableCommands {
           }
           print(created, flags);
         });
-  }
-
-  private static void requireFileFor(Dialect dialect, @Nullable String from) {
-    Optional<String> flag = dialect.givenFlag();
-    if (from == null && flag.isPresent()) {
-      throw new UsageException(flag.get() + " says how to read a file, so it needs --from.");
-    }
   }
 
   @Command(description = "Show a table and its columns.")
@@ -223,10 +215,10 @@ public final class TableCommands {
               defaultValue = "APPEND",
               description = "APPEND, the default, or OVERWRITE to replace every row.")
           TableLoader.Mode mode,
-      @Mixin Dialect dialect,
+      @Mixin DialectFlags dialectFlags,
       @Mixin SharedFlags flags) {
     String from = samples.orInput(given, console);
-    requireFileFor(dialect, from);
+    Dialect dialect = dialectFlags.of(from);
     if (from == null && mode == TableLoader.Mode.OVERWRITE) {
       throw new UsageException("--mode OVERWRITE needs --from: sample rows replace no real ones.");
     }

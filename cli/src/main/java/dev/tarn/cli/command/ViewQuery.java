@@ -6,7 +6,7 @@ import dev.tarn.api.type.Column;
 import dev.tarn.api.view.Query;
 import dev.tarn.api.view.Representation;
 import dev.tarn.cli.console.UsageException;
-import dev.tarn.toolkit.columns.ColumnParser;
+import dev.tarn.engine.ddl.ColumnParser;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -3,8 +3,8 @@ package dev.tarn.cli.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tarn.api.error.StorageException;
-import dev.tarn.toolkit.input.FailureMark;
-import dev.tarn.toolkit.input.Surroundings;
+import dev.tarn.engine.input.FailureMark;
+import dev.tarn.engine.input.Surroundings;
 import java.io.BufferedReader;
 import java.io.BufferedWriter;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package dev.tarn.cli.console;
 
-import dev.tarn.toolkit.load.RowCounter;
+import dev.tarn.engine.load.RowCounter;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.tarn.cli.console;
 
-import dev.tarn.toolkit.input.FailureMark;
+import dev.tarn.engine.input.FailureMark;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 

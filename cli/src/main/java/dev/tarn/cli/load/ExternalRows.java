@@ -8,10 +8,10 @@ import dev.tarn.api.rows.Selection;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.cli.console.Console;
-import dev.tarn.toolkit.input.Dialect;
-import dev.tarn.toolkit.input.Source;
-import dev.tarn.toolkit.load.RowCounter;
-import dev.tarn.toolkit.load.SourceRows;
+import dev.tarn.engine.input.Dialect;
+import dev.tarn.engine.input.Source;
+import dev.tarn.engine.load.RowCounter;
+import dev.tarn.engine.load.SourceRows;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,7 +20,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import picocli.CommandLine;
 
 /**
  * The rows of a CSV or JSON table: the files at its location, read as {@code --from} reads them.
@@ -71,30 +70,26 @@ public final class ExternalRows implements RowReader {
   }
 
   private static Dialect dialect(TableInfo table) {
-    Map<String, String> flags = new LinkedHashMap<>();
-    flags.put("--from_format", table.format());
-    flags.put("--keep_empty_rows", "true");
-    flags.put("--ignore_unknown", String.valueOf(table.format().equals("json")));
+    Dialect dialect = new Dialect().withOptionalHeader();
+    Map<String, String> options = new LinkedHashMap<>();
+    options.put("from_format", table.format());
+    options.put("keep_empty_rows", "true");
+    options.put("ignore_unknown", String.valueOf(table.format().equals("json")));
     table
         .properties()
         .forEach(
             (property, value) -> {
               String option = property.toLowerCase(Locale.ROOT).replaceFirst("^option\\.", "");
               if (option.equals("header")) {
-                flags.putIfAbsent("--header_line", value.equalsIgnoreCase("true") ? "1" : "0");
+                options.putIfAbsent("header_line", value.equalsIgnoreCase("true") ? "1" : "0");
               } else {
-                flags.put("--" + FLAGS_OF_OPTIONS.getOrDefault(option, option), value);
+                options.put(FLAGS_OF_OPTIONS.getOrDefault(option, option), value);
               }
             });
-    Dialect dialect = new Dialect().withOptionalHeader();
-    CommandLine parser = new CommandLine(dialect).setCaseInsensitiveEnumValuesAllowed(true);
-    flags.keySet().retainAll(parser.getCommandSpec().optionsMap().keySet());
+    options.keySet().removeIf(option -> !Dialect.isOption(option));
     try {
-      parser.parseArgs(
-          flags.entrySet().stream()
-              .map(flag -> flag.getKey() + "=" + flag.getValue())
-              .toArray(String[]::new));
-    } catch (CommandLine.ParameterException e) {
+      options.forEach(dialect::set);
+    } catch (InvalidArgumentException e) {
       throw new InvalidArgumentException(
           "A property of %s cannot be used. %s".formatted(table.name().display(), e.getMessage()),
           e);

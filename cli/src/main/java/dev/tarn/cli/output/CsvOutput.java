@@ -3,7 +3,7 @@ package dev.tarn.cli.output;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.type.Column;
 import dev.tarn.cli.console.Console;
-import dev.tarn.toolkit.value.ValueText;
+import dev.tarn.engine.value.ValueText;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;

@@ -7,7 +7,7 @@ import dev.tarn.api.type.Column;
 import dev.tarn.cli.console.Console;
 import dev.tarn.cli.console.Progress;
 import dev.tarn.cli.console.UsageException;
-import dev.tarn.toolkit.input.FileFormat;
+import dev.tarn.engine.input.FileFormat;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -7,7 +7,7 @@ import dev.tarn.api.rows.Row;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.cli.console.Console;
-import dev.tarn.toolkit.value.ValueText;
+import dev.tarn.engine.value.ValueText;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;

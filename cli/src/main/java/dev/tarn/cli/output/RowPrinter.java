@@ -8,7 +8,7 @@ import dev.tarn.cli.console.Console;
 import dev.tarn.cli.console.Progress;
 import dev.tarn.cli.console.WholeOutput;
 import dev.tarn.cli.output.TextTable.Heading;
-import dev.tarn.toolkit.value.ValueText;
+import dev.tarn.engine.value.ValueText;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.Iterator;

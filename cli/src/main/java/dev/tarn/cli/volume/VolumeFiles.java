@@ -12,7 +12,7 @@ import dev.tarn.cli.console.Console;
 import dev.tarn.cli.console.UsageException;
 import dev.tarn.cli.console.WholeOutput;
 import dev.tarn.cli.output.OutputFile;
-import dev.tarn.toolkit.input.FailureMark;
+import dev.tarn.engine.input.FailureMark;
 import java.io.ByteArrayInputStream;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;

@@ -35,10 +35,10 @@ class LayeringIT {
           "formats", List.of("json", "core"),
           "providers", List.of("json", "core", "formats"),
           "embedded", List.of("core", "formats", "providers"),
-          "toolkit", List.of(),
-          "server", List.of("json", "core", "embedded", "toolkit"),
+          "engine", List.of("core", "formats"),
+          "server", List.of("json", "core", "embedded", "engine"),
           "client", List.of("json"),
-          "cli", List.of("json", "toolkit", "server"));
+          "cli", List.of("json", "engine", "server"));
 
   private static JavaClasses tarn;
 
@@ -121,7 +121,7 @@ class LayeringIT {
                             "dev.tarn.cli..",
                             "dev.tarn.api..",
                             "dev.tarn.json..",
-                            "dev.tarn.toolkit.."))))
+                            "dev.tarn.engine.."))))
         .check(tarn);
   }
 }

@@ -1,8 +1,8 @@
 package dev.tarn.server.protocol.ui;
 
 import dev.tarn.api.ObjectInfo;
+import dev.tarn.api.connect.EngineSettings;
 import dev.tarn.server.http.Call;
-import dev.tarn.toolkit.engine.EngineSettings;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -12,7 +12,7 @@ import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.core.Session;
-import dev.tarn.toolkit.value.ValueText;
+import dev.tarn.engine.value.ValueText;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,6 +2,7 @@ package dev.tarn.server.protocol.iceberg;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tarn.api.Change;
 import dev.tarn.api.ColumnChange;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
@@ -180,6 +181,9 @@ class MirrorsTest {
 
     TableInfo narrowed = create("narrowed", "paimon");
     rows(narrowed).append(List.of(row(1)).iterator());
+    tarn.tables()
+        .alter(
+            narrowed.name(), List.of(Change.setProperty("disable-explicit-type-casting", "false")));
     tarn.tables()
         .alter(
             narrowed.name(), List.of(new ColumnChange.UpdateColumnType(List.of("id"), Type.INT)));

@@ -1,0 +1,222 @@
+package dev.tarn.engine.input;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.StorageException;
+import java.io.BufferedInputStream;
+import java.io.Closeable;
+import java.io.EOFException;
+import java.io.FileInputStream;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.zip.GZIPInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** One file of rows, which can be read any number of times. */
+public final class Input {
+  private static final int BUFFER_SIZE = 64 * 1024;
+  private static final int SAMPLE_SIZE = 256 * 1024;
+
+  /** Keeps a quote that is never closed from taking the rest of a large file into memory. */
+  private static final int ROW_MILLIONS = 32;
+
+  /** A row's characters may come apart into half as many values. */
+  private static final int SHARED_ROW_MILLIONS = 2;
+
+  private static final Pattern JSON_START =
+      Pattern.compile("\\s*(?://.*\\s+)?(?:\\{\\s*[\"}]|\\[\\s*[{\\]])");
+  private static final Pattern CODE_FENCE = Pattern.compile("```[a-z]*\\R");
+
+  /** How files start that people take for data files, and what to do about each. */
+  private static final Map<String, String> FOREIGN =
+      Map.of(
+          "PK\3\4", "a ZIP archive or a workbook. Unpack it, or save the sheet as CSV",
+          "\320\317\21\340", "an Excel workbook. Save the sheet as CSV",
+          "(\265/\375", "compressed with Zstandard. Unpack it, or use gzip",
+          "\3757zXZ", "compressed with xz. Unpack it, or use gzip",
+          "BZh91AY", "compressed with bzip2. Unpack it, or use gzip",
+          "Obj\1", "an Avro file. Convert it to Parquet, JSON or CSV",
+          "ORC\n", "an ORC file. Convert it to Parquet, JSON or CSV");
+
+  private final String name;
+  private final Path file;
+  private final Dialect dialect;
+  private final Map<String, @Nullable Cell> folderValues;
+  private volatile long bytesRead;
+
+  Input(String name, Path file, Dialect dialect, Map<String, @Nullable Cell> folderValues) {
+    this.name = name;
+    this.file = file;
+    this.dialect = dialect;
+    this.folderValues = folderValues;
+  }
+
+  /** What to call the input in a message. */
+  public String name() {
+    return name;
+  }
+
+  public Dialect dialect() {
+    return dialect;
+  }
+
+  /** The fields that folders such as {@code year=2030} give to every record. */
+  public Map<String, @Nullable Cell> folderValues() {
+    return folderValues;
+  }
+
+  public long size() {
+    return file.toFile().length();
+  }
+
+  /** How far the current pass has come, out of {@link #size}. */
+  public long bytesRead() {
+    return bytesRead;
+  }
+
+  /**
+   * Starts a pass.
+   *
+   * @param expected the names that the fields should have, if known, by which a header is found
+   */
+  public Records records(List<String> expected) {
+    try {
+      String start = start();
+      if (start.startsWith("PAR1") && !start.matches("(?s)\\p{Print}{5}.*")) {
+        Records records = new ParquetRecords(this);
+        // Its reader does not say how far it has come.
+        bytesRead = 0;
+        return records;
+      }
+      FOREIGN.forEach(
+          (magic, advice) -> {
+            if (start.startsWith(magic)) {
+              throw new InvalidArgumentException("%s is %s.".formatted(name, advice));
+            }
+          });
+      return textRecords(expected);
+    } catch (FileNotFoundException e) {
+      throw new InvalidArgumentException("Cannot read " + e.getMessage() + ".", e);
+    } catch (IOException e) {
+      throw unreadable(e);
+    }
+  }
+
+  private Records textRecords(List<String> expected) throws IOException {
+    String sample = sample();
+    if (CODE_FENCE.matcher(sample).lookingAt()) {
+      throw new InvalidArgumentException(
+          "%s is in a Markdown code fence. Remove the lines with ```.".formatted(name));
+    }
+    FileFormat format =
+        Optional.ofNullable(dialect.format)
+            .or(() -> FileFormat.ofName(name))
+            .orElse(JSON_START.matcher(sample).lookingAt() ? FileFormat.JSON : FileFormat.CSV);
+    return switch (format) {
+      case JSON, JSONL -> new JsonRecords(this);
+      case CSV, TSV -> {
+        char usual = format == FileFormat.TSV ? '\t' : ',';
+        yield new CsvRecords(this, CsvLayout.of(this, sample, usual, expected));
+      }
+      case PARQUET ->
+          throw new InvalidArgumentException(
+              "%s is not a Parquet file. If it is text, give --from_format.".formatted(name));
+    };
+  }
+
+  private String start() throws IOException {
+    try (InputStream bytes = bytes()) {
+      return new String(bytes.readNBytes(8), ISO_8859_1);
+    }
+  }
+
+  /** The first lines. If a bad byte ends them, the pass itself will say where it is. */
+  private String sample() throws IOException {
+    StringBuilder sample = new StringBuilder();
+    char[] chunk = new char[BUFFER_SIZE];
+    try (TextReader text = text()) {
+      while (sample.length() < SAMPLE_SIZE) {
+        int count = text.read(chunk);
+        if (count < 0) {
+          return sample.toString();
+        }
+        sample.append(chunk, 0, count);
+      }
+    } catch (TextReader.BadTextException e) {
+      if (sample.indexOf("\n") < 0 && sample.indexOf("\r") < 0) {
+        throw new InvalidArgumentException("Line 1 of %s: %s".formatted(name, e.getMessage()), e);
+      }
+    }
+    int end = Math.max(sample.lastIndexOf("\n"), sample.lastIndexOf("\r"));
+    return end < 0 ? sample.toString() : sample.substring(0, end + 1);
+  }
+
+  TextReader text() throws IOException {
+    InputStream bytes = bytes();
+    try {
+      return new TextReader(
+          bytes, dialect.encoding, dialect.sharesMemory ? SHARED_ROW_MILLIONS : ROW_MILLIONS);
+    } catch (IOException e) {
+      bytes.close();
+      throw e;
+    }
+  }
+
+  Path file() {
+    return file;
+  }
+
+  boolean isGzipped() throws IOException {
+    try (InputStream raw = new FileInputStream(file.toFile())) {
+      return (raw.read() | raw.read() << Byte.SIZE) == GZIPInputStream.GZIP_MAGIC;
+    }
+  }
+
+  /** The content, unpacked if it is gzipped. */
+  InputStream bytes() throws IOException {
+    boolean gzipped = isGzipped();
+    InputStream raw = new BufferedInputStream(new CountedFile(), BUFFER_SIZE);
+    try {
+      return FailureMark.refusedIn(name, gzipped ? new GZIPInputStream(raw, BUFFER_SIZE) : raw);
+    } catch (IOException e) {
+      raw.close();
+      throw e;
+    }
+  }
+
+  StorageException unreadable(IOException cause) {
+    String reason = cause instanceof EOFException ? "it is cut short" : cause.getMessage();
+    return new StorageException("Cannot read %s: %s.".formatted(name, reason), cause);
+  }
+
+  void release(Closeable stream) {
+    try {
+      stream.close();
+    } catch (IOException e) {
+      throw unreadable(e);
+    }
+  }
+
+  private final class CountedFile extends FileInputStream {
+    private long position;
+
+    CountedFile() throws FileNotFoundException {
+      super(file.toFile());
+    }
+
+    @Override
+    public int read(byte[] target, int offset, int length) throws IOException {
+      int count = super.read(target, offset, length);
+      position += Math.max(count, 0);
+      bytesRead = position;
+      return count;
+    }
+  }
+}

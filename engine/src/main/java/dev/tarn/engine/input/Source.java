@@ -1,0 +1,165 @@
+package dev.tarn.engine.input;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.StorageException;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.URLDecoder;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What {@code --from} names: a file, the files in a folder, or standard input. */
+public final class Source implements AutoCloseable {
+  /** How Hive and Spark name the folder of a null. */
+  private static final String NULL_FOLDER = "__HIVE_DEFAULT_PARTITION__";
+
+  private final List<Input> inputs;
+  private final @Nullable Spool spool;
+
+  private Source(List<Input> inputs, @Nullable Spool spool) {
+    this.inputs = inputs;
+    this.spool = spool;
+  }
+
+  /** A pipe is first copied to a temporary file, since a late value may settle an early one. */
+  public static Source open(String from, Dialect dialect, Surroundings surroundings) {
+    if (from.equals("-")) {
+      return of("standard input", surroundings.in(), dialect);
+    }
+    if (from.isEmpty() || from.matches("[a-z][a-z0-9]*://.*")) {
+      throw new InvalidArgumentException(
+          "--from takes the path of a file or a folder, or - for standard input.");
+    }
+    Path path = surroundings.resolve(from);
+    if (Files.isRegularFile(path)) {
+      return new Source(List.of(new Input(from, path, dialect, Map.of())), null);
+    }
+    if (Files.isDirectory(path)) {
+      Source source = folder(from, path, dialect, surroundings);
+      if (source.inputs.isEmpty()) {
+        throw new InvalidArgumentException("There are no files to load in %s.".formatted(from));
+      }
+      return source;
+    }
+    try (InputStream pipe = new FileInputStream(path.toFile())) {
+      return of(from, pipe, dialect);
+    } catch (IOException e) {
+      throw new InvalidArgumentException("Cannot read " + e.getMessage() + ".", e);
+    }
+  }
+
+  /** A stream that can be read once. Its name may tell its format. */
+  public static Source of(String name, InputStream bytes, Dialect dialect) {
+    Spool spool = Spool.of(name, bytes);
+    return new Source(List.of(new Input(name, spool.file(), dialect, Map.of())), spool);
+  }
+
+  /** The files at any depth, by name, without hidden and empty ones. There may be none. */
+  public static Source folder(
+      String name, Path folder, Dialect dialect, Surroundings surroundings) {
+    requireNoTable(name, folder);
+    List<Path> files;
+    try (Stream<Path> all = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
+      files =
+          all.filter(file -> Files.isRegularFile(file) && file.toFile().length() > 0)
+              .map(folder::relativize)
+              .filter(file -> !isHidden(file))
+              .sorted()
+              .toList();
+    } catch (IOException | UncheckedIOException e) {
+      throw new StorageException("Cannot list %s: %s.".formatted(name, e.getMessage()), e);
+    }
+    List<Path> others = files.stream().filter(file -> !isData(file)).toList();
+    if (!others.isEmpty() && others.size() < files.size()) {
+      surroundings.remark(
+          "Left out of %s, as not named like data: %s%s."
+              .formatted(
+                  name,
+                  others.get(0),
+                  others.size() > 1 ? " and " + (others.size() - 1) + " more" : ""));
+      files = files.stream().filter(Source::isData).toList();
+    }
+    return new Source(
+        files.stream()
+            .map(
+                file ->
+                    new Input(
+                        Path.of(name).resolve(file).toString(),
+                        folder.resolve(file),
+                        dialect,
+                        folderValues(file)))
+            .toList(),
+        null);
+  }
+
+  /** A table's folder holds the files of deleted rows too. */
+  private static void requireNoTable(String name, Path folder) {
+    if (Files.isDirectory(folder.resolve("_delta_log"))
+        || Files.exists(folder.resolve("schema/schema-0"))
+        || hasIcebergMetadata(folder)) {
+      throw new InvalidArgumentException(
+          ("%s is a Delta, Iceberg or Paimon table, whose files are not its rows. Give it to"
+                  + " 'table create' as the --storage_location, with its --format.")
+              .formatted(name));
+    }
+  }
+
+  private static boolean hasIcebergMetadata(Path folder) {
+    String[] names = folder.resolve("metadata").toFile().list();
+    return names != null && Stream.of(names).anyMatch(name -> name.endsWith(".metadata.json"));
+  }
+
+  private static boolean isData(Path file) {
+    return FileFormat.ofName(file.toString()).isPresent();
+  }
+
+  private static boolean isHidden(Path file) {
+    for (Path part : file) {
+      String name = part.toString();
+      if (name.startsWith(".") || (name.startsWith("_") && !name.contains("="))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static Map<String, @Nullable Cell> folderValues(Path file) {
+    Map<String, @Nullable Cell> values = new LinkedHashMap<>();
+    for (int i = 0; i < file.getNameCount() - 1; i++) {
+      String[] pair = file.getName(i).toString().split("=", 2);
+      if (pair.length == 2 && !pair[0].isEmpty()) {
+        values.put(
+            unescape(pair[0]),
+            pair[1].equals(NULL_FOLDER) ? null : new Cell.Text(unescape(pair[1]), false));
+      }
+    }
+    return values;
+  }
+
+  /** Only %XX is an escape in a folder's name: a plus, or any other percent sign, is itself. */
+  private static String unescape(String text) {
+    return URLDecoder.decode(
+        text.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);
+  }
+
+  public List<Input> inputs() {
+    return inputs;
+  }
+
+  @Override
+  public void close() {
+    if (spool != null) {
+      spool.close();
+    }
+  }
+}

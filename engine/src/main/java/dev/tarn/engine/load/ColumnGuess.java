@@ -1,0 +1,141 @@
+package dev.tarn.engine.load;
+
+import com.fasterxml.jackson.core.JsonParser;
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.type.Column;
+import dev.tarn.api.type.Type;
+import dev.tarn.engine.input.Cell;
+import dev.tarn.engine.input.Records;
+import dev.tarn.engine.value.BadValueException;
+import dev.tarn.engine.value.NestedParser;
+import dev.tarn.engine.value.PlainNumber;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Works out one column from its cells. It keeps count of strays, the values that have no type but
+ * STRING: a few among typed ones are often no data at all, but totals, units or {@code n/a}.
+ */
+final class ColumnGuess {
+  /** More strays than these are text that is meant. */
+  private static final int FEW = 10;
+
+  /** Numbers that are as likely a code (12E3), a phone number or an IP address. */
+  private static final Pattern CODE =
+      Pattern.compile("\\d+[eE]\\d+|\\d{1,3}(?: \\d{3})+|\\d{1,3}(?:\\.\\d{3}){3}");
+
+  private final String name;
+  private final TypeGuess guess = new TypeGuess();
+  private @Nullable Type declared;
+  private @Nullable InvalidArgumentException ambiguity;
+  private long typed;
+  private long strays;
+  private String firstStray = "";
+
+  ColumnGuess(String name) {
+    this.name = name;
+  }
+
+  String name() {
+    return name;
+  }
+
+  /** Takes the type that a file's schema gives. */
+  void declare(Type type, String file) {
+    if (declared != null && !declared.toString().equals(type.toString())) {
+      throw new InvalidArgumentException(
+          "The column '%s' is %s in %s, but %s in an earlier file. Choose a type with --columns."
+              .formatted(name, type, file, declared));
+    }
+    declared = type;
+  }
+
+  void observe(Cell cell, int field, Records records, Conventions conventions) {
+    if (strays > FEW) {
+      return;
+    }
+    if (cell instanceof Cell.Json json) {
+      observeJson(json.text());
+      typed++;
+    } else if (cell instanceof Cell.Text text && !text.text().isBlank()) {
+      try {
+        if (offer(text.text().strip(), text.declared(), field, conventions)) {
+          typed++;
+        } else if (++strays == 1) {
+          firstStray =
+              "%s on line %s".formatted(BadValueException.quote(text.text()), records.line());
+        }
+      } catch (AmbiguousException e) {
+        if (ambiguity == null) {
+          ambiguity =
+              new InvalidArgumentException(
+                  "%s, column '%s': %s".formatted(records.place(), name, e.getMessage()));
+        }
+      }
+    }
+  }
+
+  private void observeJson(String text) {
+    if (guess.offerNumber(text) || guess.offerNotFinite(text)) {
+      return;
+    }
+    try (JsonParser json = NestedParser.tokens(text.replaceFirst("^[+-]?[IN].*", "\"NaN\""))) {
+      json.nextToken();
+      guess.observe(json);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private boolean offer(String text, boolean declaredText, int field, Conventions conventions) {
+    // The cheap tests come first.
+    boolean likeDate = text.length() > 4 && text.charAt(4) == '-';
+    if ((likeDate && guess.offerDate(text)) || (!declaredText && guess.offerBoolean(text))) {
+      return true;
+    }
+    if (!declaredText) {
+      String plain = conventions.number(field, text, false);
+      if (plain != null) {
+        return (PlainNumber.scale(text) >= 0 || !CODE.matcher(text).matches())
+            && guess.offerNumber(plain);
+      }
+    }
+    if (guess.offerNotFinite(text)) {
+      return true;
+    }
+    // Eight digits are a date only where the column is known to hold dates.
+    String iso = text.chars().allMatch(Character::isDigit) ? null : conventions.date(field, text);
+    return iso != null && guess.offerDate(iso);
+  }
+
+  /** Throws if the column would have a type, were it not for a value with two meanings. */
+  Column column() {
+    if (declared != null) {
+      return Column.of(name, declared);
+    }
+    if (strays > 0 || (typed > 0 && guess.type().equals(Type.STRING))) {
+      return Column.of(name, Type.STRING);
+    }
+    if (ambiguity != null) {
+      throw ambiguity;
+    }
+    return Column.of(name, guess.type());
+  }
+
+  /** Names the strays, if few of them decided the type. */
+  Optional<String> doubt() {
+    if (strays == 0 || strays > FEW || strays >= typed || guess.type().equals(Type.STRING)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        "%s would be %s, but is STRING because of %s%s."
+            .formatted(
+                column().quotedName(),
+                guess.type(),
+                firstStray,
+                strays > 1 ? " and " + (strays - 1) + " more" : ""));
+  }
+}

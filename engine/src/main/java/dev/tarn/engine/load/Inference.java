@@ -1,0 +1,148 @@
+package dev.tarn.engine.load;
+
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.type.Column;
+import dev.tarn.api.type.Type;
+import dev.tarn.engine.input.Cell;
+import dev.tarn.engine.input.Input;
+import dev.tarn.engine.input.Records;
+import dev.tarn.engine.input.Source;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Works out a table's columns from every value of a source. */
+public final class Inference {
+  private static final Pattern VALUE = Pattern.compile("(?i)[-+(]?\\d[-+\\d.,:/ TZ)]*|true|false");
+
+  /** By name in lower case, for no table format tells names apart by case alone. */
+  private final Map<String, ColumnGuess> guesses = new LinkedHashMap<>();
+
+  private final RowCounter progress;
+  private final long totalBytes;
+  private long doneBytes;
+
+  /** The input whose header, as far as is known, may be a row. */
+  private @Nullable Input withHeader;
+
+  public Inference(Source source, RowCounter progress) {
+    this.progress = progress;
+    totalBytes = source.inputs().stream().mapToLong(Input::size).sum();
+    for (Input input : source.inputs()) {
+      try (Records records = input.records(List.of())) {
+        observe(input, records);
+      }
+      doneBytes += input.size();
+    }
+    if (guesses.isEmpty()) {
+      throw new InvalidArgumentException(
+          "There are no fields in %s to make columns of. Give --columns."
+              .formatted(source.inputs().get(0).name()));
+    }
+  }
+
+  private void observe(Input input, Records records) {
+    Conventions conventions =
+        new Conventions(
+            input.dialect(),
+            records.delimiter(),
+            () -> input.records(List.of()),
+            name -> true,
+            name -> true);
+    List<ColumnGuess> fields = new ArrayList<>();
+    for (String name : records.names()) {
+      ColumnGuess guess = guess(name, records);
+      if (fields.contains(guess)) {
+        throw records.error(
+            "The header has '%s' twice. Give each column its own name.".formatted(guess.name()));
+      }
+      fields.add(guess);
+    }
+    if (!records.schema().isEmpty()) {
+      records
+          .schema()
+          .forEach(field -> guess(field.name(), records).declare(field.type(), input.name()));
+    } else {
+      if (withHeader == null && !fields.isEmpty() && !input.dialect().namesHeader()) {
+        withHeader = input;
+      }
+      for (@Nullable Cell[] cells = records.next(); cells != null; cells = records.next()) {
+        for (int field = 0; field < cells.length; field++) {
+          if (field == fields.size()) {
+            fields.add(guess(records.names().get(field), records));
+          }
+          Cell cell = cells[field];
+          if (cell != null) {
+            fields.get(field).observe(cell, field, records, conventions);
+          }
+        }
+        progress.row(doneBytes + input.bytesRead(), totalBytes);
+      }
+    }
+    input
+        .folderValues()
+        .forEach(
+            (name, cell) -> {
+              ColumnGuess guess = guess(name, records);
+              if (cell != null) {
+                guess.observe(cell, -1, records, conventions);
+              }
+            });
+  }
+
+  private ColumnGuess guess(String field, Records records) {
+    // A spreadsheet wraps a long name with a line break.
+    String name = field.strip().replaceAll("\\s*\\R\\s*", " ");
+    if (name.isEmpty()) {
+      throw records.error("A field has no name. Give --columns and --ignore_unknown.");
+    }
+    return guesses.computeIfAbsent(name.toLowerCase(Locale.ROOT), key -> new ColumnGuess(name));
+  }
+
+  public List<Column> columns() {
+    List<Column> columns = guesses.values().stream().map(ColumnGuess::column).toList();
+    List<Column> typed =
+        columns.stream().filter(column -> !column.type().equals(Type.STRING)).toList();
+    // A first line that would pass for a row, in every typed column, most likely is one.
+    if (withHeader != null
+        && !typed.isEmpty()
+        && !areYears(typed)
+        && typed.stream().allMatch(column -> VALUE.matcher(column.name()).matches())) {
+      throw new InvalidArgumentException(
+          ("The first line of %s looks like a row, with '%s' for a name. Give --header_line 0 if"
+                  + " it is one, or --header_line 1 if these are the names.")
+              .formatted(withHeader.name(), typed.get(0).name()));
+    }
+    return columns;
+  }
+
+  /** Statistics often come with a column for each year. */
+  private static boolean areYears(List<Column> columns) {
+    List<String> names = columns.stream().map(Column::name).toList();
+    return names.size() > 1
+        && names.stream().allMatch(name -> name.matches("(?:19|20)\\d\\d"))
+        && IntStream.range(1, names.size())
+            .allMatch(
+                i -> Integer.parseInt(names.get(i)) == Integer.parseInt(names.get(i - 1)) + 1);
+  }
+
+  /** What was chosen, and which choices hung on a few values. */
+  public List<String> remarks() {
+    List<String> remarks = new ArrayList<>();
+    remarks.add(
+        columns().stream()
+            .map(Column::toString)
+            .collect(Collectors.joining(", ", "Inferred the columns: ", "")));
+    guesses.values().forEach(guess -> guess.doubt().ifPresent(remarks::add));
+    if (remarks.size() > 1) {
+      remarks.add("If those are no data, load again with --null TEXT or --skip_lines N.");
+    }
+    return remarks;
+  }
+}

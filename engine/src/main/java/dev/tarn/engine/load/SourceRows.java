@@ -1,0 +1,119 @@
+package dev.tarn.engine.load;
+
+import dev.tarn.api.rows.Row;
+import dev.tarn.api.rows.RowReader;
+import dev.tarn.api.type.Column;
+import dev.tarn.engine.input.Input;
+import dev.tarn.engine.input.ReadAhead;
+import dev.tarn.engine.input.Source;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of all the files of a source, one file after the other. */
+public final class SourceRows implements RowReader {
+  /** Enough for one file's, and not a screenful for a folder's. */
+  private static final int MAX_REMARKS = 12;
+
+  private final List<Input> inputs;
+  private final List<Column> columns;
+  private final RowCounter progress;
+  private final long totalBytes;
+  private final Set<String> remarks = new LinkedHashSet<>();
+  private final ReadAhead<Row> ahead = new ReadAhead<>(this::read, SourceRows::bytes);
+  private int index;
+  private long doneBytes;
+  private @Nullable FileRows current;
+
+  public SourceRows(Source source, List<Column> columns, RowCounter progress) {
+    this.inputs = source.inputs();
+    this.columns = columns;
+    this.progress = progress;
+    totalBytes = inputs.stream().mapToLong(Input::size).sum();
+  }
+
+  @Override
+  public List<Column> columns() {
+    return columns;
+  }
+
+  @Override
+  public boolean hasNext() {
+    return ahead.hasNext();
+  }
+
+  /** Runs ahead of the rest, on another thread. */
+  private @Nullable Row read() {
+    for (; index < inputs.size(); index++) {
+      Input input = inputs.get(index);
+      if (current == null) {
+        current = new FileRows(input, columns);
+      }
+      Row row = current.next();
+      if (row != null) {
+        progress.row(doneBytes + input.bytesRead(), totalBytes);
+        return row;
+      }
+      remarks.addAll(current.remarks());
+      closeFile();
+      doneBytes += input.size();
+    }
+    return null;
+  }
+
+  /** About how much memory a value takes. */
+  private static long bytes(@Nullable Object value) {
+    long bytes = 32;
+    // Classes come first: to ask a value for an interface that it lacks is slow.
+    if (value instanceof Number || value instanceof Boolean || value instanceof LocalDate) {
+      return bytes;
+    }
+    if (value instanceof String text) {
+      bytes += text.length();
+    } else if (value instanceof Row row) {
+      for (int i = 0; i < row.size(); i++) {
+        bytes += bytes(row.get(i));
+      }
+    } else if (value instanceof byte[] array) {
+      bytes += array.length;
+    } else if (value instanceof Collection<?> items) {
+      bytes += items.stream().mapToLong(SourceRows::bytes).sum();
+    } else if (value instanceof Map<?, ?> map) {
+      bytes += bytes(map.keySet()) + bytes(map.values());
+    }
+    return bytes;
+  }
+
+  @Override
+  public Row next() {
+    return ahead.next();
+  }
+
+  /** What the user should know about the files that have been read. */
+  public List<String> remarks() {
+    ahead.awaitIdle();
+    List<String> first = new ArrayList<>(remarks.stream().limit(MAX_REMARKS).toList());
+    if (remarks.size() > MAX_REMARKS) {
+      first.add("And %s more such remarks.".formatted(remarks.size() - MAX_REMARKS));
+    }
+    return first;
+  }
+
+  @Override
+  public void close() {
+    ahead.awaitIdle();
+    closeFile();
+  }
+
+  private void closeFile() {
+    if (current != null) {
+      current.close();
+      current = null;
+    }
+  }
+}

@@ -1,5 +1,0 @@
-/** From files as people save them to records of named cells. Knows nothing of tables. */
-@NullMarked
-package dev.tarn.toolkit.input;
-
-import org.jspecify.annotations.NullMarked;
