@@ -175,7 +175,7 @@ public final class AccessRules implements Access {
     if (owner.kind() == ObjectKind.ROLE) {
       throw new InvalidArgumentException("An owner is a user or a group, not a role.");
     }
-    AttachmentPoint point = attachments.pointOf(object);
+    AttachmentPoint point = attachments.passingOnDenials(attachments.pointOf(object));
     workspace.edit(
         edit ->
             point.put(
@@ -191,7 +191,7 @@ public final class AccessRules implements Access {
    */
   private AttachmentPoint revoking(ObjectRef object, List<Grant> grant) {
     try {
-      return attachments.pointOf(object);
+      return attachments.passingOnDenials(attachments.pointOf(object));
     } catch (NotFoundException | SourceException e) {
       Node catalog =
           object.name().size() > 2 ? workspace.tree().catalog(object.name().prefix(2)) : null;

@@ -1,5 +1,6 @@
 package dev.tarn.core.federation;
 
+import java.util.stream.Stream;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.tarn.api.Name;
@@ -87,6 +88,11 @@ public record Attachments(Router router) {
               Name spelled =
                   new AttachmentPoint(point.anchor(), point.kind(), spelling, null).name();
               if (new FederatedLookup(router).find(point.kind(), spelled).isEmpty()) {
+                for (Entry row : left) {
+                  if (row.body() instanceof Body.Grants grants && !grants.denials().isEmpty()) {
+                    passOnDenials(point.anchor(), grants);
+                  }
+                }
                 workspace.edit(
                     edit ->
                         left.stream()
@@ -95,6 +101,35 @@ public record Attachments(Router router) {
                             .toList());
               }
             });
+  }
+
+  /**
+   * Call this before a point's rows are replaced or erased. If they are an earlier object's, which
+   * the source now has under another name, its denials are copied there.
+   */
+  public AttachmentPoint passingOnDenials(AttachmentPoint point) {
+    Workspace workspace = router.workspace();
+    point
+        .row(workspace.tree(), ObjectKind.GRANT)
+        .map(row -> row.body(Body.Grants.class))
+        .filter(row -> !row.denials().isEmpty() && !point.holds(row))
+        .ifPresent(row -> passOnDenials(point.anchor(), row));
+    return point;
+  }
+
+  private void passOnDenials(Node catalog, Body.Grants row) {
+    AttachmentPoint from = new AttachmentPoint(catalog, row.of(), row.path(), row.sourceId());
+    new FederatedLookup(router)
+        .renamed(from)
+        .ifPresent(to -> router.workspace().edit(edit -> deny(edit, to, row.denials())));
+  }
+
+  private static Node deny(Edit edit, AttachmentPoint point, List<Body.Grants.Granted> denials) {
+    Body.Grants before = point.grants(edit.tree());
+    return point.put(
+        edit,
+        before.withGranted(
+            Stream.concat(before.granted().stream(), denials.stream()).distinct().toList()));
   }
 
   /**
@@ -142,7 +177,7 @@ public record Attachments(Router router) {
   }
 
   public void dropping(ObjectRef object, Runnable drop) {
-    Optional<AttachmentPoint> before = ifAttachedByName(object);
+    Optional<AttachmentPoint> before = ifAttachedByName(object).map(this::passingOnDenials);
     drop.run();
     before.ifPresent(
         from ->

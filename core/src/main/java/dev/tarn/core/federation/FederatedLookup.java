@@ -62,6 +62,37 @@ public record FederatedLookup(Router router) {
     }
   }
 
+  /**
+   * Where the object of a point's id is now. No source looks an object up by its id, so each one
+   * beside its old name is asked for, or each one in the catalog if its schema has gone.
+   */
+  Optional<AttachmentPoint> renamed(AttachmentPoint earlier) {
+    String id = earlier.sourceId();
+    if (id == null) {
+      return Optional.empty();
+    }
+    ObjectKind kind = earlier.kind();
+    Name parent = earlier.name().parent();
+    List<Name> parents =
+        parent.size() == 2 || find(ObjectKind.SCHEMA, parent).isPresent()
+            ? List.of(parent)
+            : children(ObjectKind.SCHEMA, parent.prefix(2));
+    return parents.stream()
+        .flatMap(each -> children(kind, each).stream())
+        .filter(name -> idOf(kind, name).equals(Optional.of(id)))
+        .findFirst()
+        .map(name -> AttachmentPoint.in(earlier.anchor(), kind, name).withSourceId(id));
+  }
+
+  private List<Name> children(ObjectKind kind, Name parent) {
+    return calling(
+        parent,
+        call ->
+            objects(call.source(), kind).orElseThrow().names(parent).stream()
+                .map(parent::child)
+                .toList());
+  }
+
   private <T> T calling(Name within, Function<SourceCall, T> work) {
     Workspace workspace = router.workspace();
     Node catalog = workspace.tree().container(within.prefix(2));

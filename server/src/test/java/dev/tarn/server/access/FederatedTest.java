@@ -1,5 +1,10 @@
 package dev.tarn.server.access;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import dev.tarn.api.error.SourceException;
+import java.util.function.Consumer;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.api.CatalogDefinition;
@@ -172,6 +177,56 @@ class FederatedTest extends Guarded {
 
     assertForbidden(() -> ana.tarn().tables().load(DATABASE.child("archived")));
     assertThat(names(ana)).containsExactly("mine", "other");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"create", "grant", "give", "drop"})
+  void aDenialStaysWithARenamedTableWhateverBecomesOfItsOldName(String next) {
+    Tables source = registerPaimon();
+    ObjectRef old = create(admin, "pay");
+    ObjectRef archived = new ObjectRef(ObjectKind.TABLE, DATABASE.child("archived"));
+    admin.grant("ana", ObjectKind.CATALOG, "default.far", Privilege.SELECT_TABLE);
+    change(Grant.deny(old, ANA, Privilege.SELECT_TABLE));
+    source.alter(BEHIND.child("pay"), List.of(Change.rename("archived")));
+
+    if (next.equals("create")) {
+      create(ana, "pay");
+    } else {
+      source.create(BEHIND.child("pay"), ANY);
+      switch (next) {
+        case "grant" -> change(Grant.allow(old, ANA, Privilege.MODIFY_TABLE));
+        case "give" -> admin.tarn().access().setOwner(old, ANA);
+        default -> admin.tarn().tables().purge(old.name());
+      }
+    }
+
+    assertForbidden(() -> ana.tarn().tables().load(archived.name()));
+    assertThat(admin.tarn().access().on(archived))
+        .containsExactly(Grant.deny(archived, ANA, Privilege.SELECT_TABLE));
+  }
+
+  @Test
+  void whoeverMayGrantOnACatalogRevokesWhileItsSourceIsDown() {
+    String up = "jdbc:sqlite:" + folder.resolve("backend.db");
+    register(
+        "lakehouse-iceberg",
+        Map.of(
+            "catalog-backend", "jdbc", "uri", up, "warehouse", folder.resolve("w").toString()));
+    admin.tarn().schemas().create(DATABASE, SchemaDefinition.empty());
+    ObjectRef table = create(admin, "t");
+    Grant grant = Grant.allow(table, ANA, Privilege.SELECT_TABLE);
+    change(grant);
+    admin.grant("ana", ObjectKind.CATALOG, "default.far", Privilege.MANAGE_GRANTS);
+    Consumer<String> connectTo =
+        uri -> admin.tarn().catalogs().alter(DATABASE.parent(), List.of(Change.setProperty("uri", uri)));
+
+    connectTo.accept("jdbc:sqlite:" + folder.resolve("missing/backend.db"));
+    assertThatThrownBy(() -> change(grant)).isInstanceOf(SourceException.class);
+    ana.tarn().access().change(List.of(grant), List.of());
+    connectTo.accept(up);
+
+    assertThat(admin.tarn().access().on(table)).isEmpty();
+    assertForbidden(() -> ana.tarn().tables().load(table.name()));
   }
 
   @Test
