@@ -3,6 +3,7 @@ package dev.tarn.core;
 import dev.tarn.api.Catalogs;
 import dev.tarn.api.Metalakes;
 import dev.tarn.api.Name;
+import dev.tarn.api.ObjectInfo;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.Schemas;
 import dev.tarn.api.Tarn;
@@ -63,6 +64,7 @@ import dev.tarn.core.views.ViewDocumentRules;
 import dev.tarn.core.views.ViewRules;
 import java.io.OutputStream;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A lakehouse as one caller uses it. It holds nothing itself. */
 public final class Session implements Tarn {
@@ -214,6 +216,11 @@ public final class Session implements Tarn {
    */
   public void requireCreate(ObjectKind kind, Name name) {
     router.guard().requireCreate(kind, name);
+  }
+
+  /** Who owns an object that was loaded. A federated object has the owner that its source names. */
+  public @Nullable String ownerOf(ObjectInfo loaded) {
+    return new AccessRules(router).ownerOf(loaded);
   }
 
   public Caller caller() {

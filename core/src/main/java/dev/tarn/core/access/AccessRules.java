@@ -2,6 +2,7 @@ package dev.tarn.core.access;
 
 import dev.tarn.api.Audit;
 import dev.tarn.api.Name;
+import dev.tarn.api.ObjectInfo;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.ObjectRef;
 import dev.tarn.api.PageRequest;
@@ -150,8 +151,22 @@ public final class AccessRules implements Access {
   @Override
   public @Nullable ObjectRef owner(ObjectRef object) {
     guard.requireSee(securable(object).kind(), object.name());
+    return ownerAt(attachments.pointOf(object));
+  }
+
+  /** The name of the owner of what the caller has loaded, or of its owner at its source. */
+  public @Nullable String ownerOf(ObjectInfo loaded) {
+    Optional<Node> stored = workspace.store().get(loaded.id()).map(workspace.tree()::nodeOf);
+    if (stored.isEmpty()) {
+      String atSource = loaded.audit().createdBy();
+      return atSource.equals(Audit.ANONYMOUS) ? null : atSource;
+    }
+    ObjectRef owner = ownerAt(AttachmentPoint.of(stored.get()));
+    return owner == null ? null : owner.name().last();
+  }
+
+  private @Nullable ObjectRef ownerAt(AttachmentPoint point) {
     Tree tree = workspace.tree();
-    AttachmentPoint point = attachments.pointOf(object);
     UUID owner = point.owner(point.grants(tree));
     if (owner != null && !Subjects.isSubject(owner)) {
       return refOf(owner).orElse(null);

@@ -1,6 +1,5 @@
 package dev.tarn.core.federation;
 
-import java.util.stream.Stream;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.tarn.api.Name;
@@ -27,6 +26,7 @@ import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Finds where an object's attachments are, and makes those of federated objects follow them. */
 public record Attachments(Router router) {

@@ -1,11 +1,7 @@
 package dev.tarn.server.access;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import dev.tarn.api.error.SourceException;
-import java.util.function.Consumer;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.api.CatalogDefinition;
 import dev.tarn.api.CatalogType;
@@ -17,6 +13,7 @@ import dev.tarn.api.PageRequest;
 import dev.tarn.api.SchemaDefinition;
 import dev.tarn.api.access.Grant;
 import dev.tarn.api.access.Privilege;
+import dev.tarn.api.error.SourceException;
 import dev.tarn.api.storage.LocationDefinition;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.Tables;
@@ -33,8 +30,11 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The rules in catalogs whose source chooses names and folders. */
 class FederatedTest extends Guarded {
@@ -210,15 +210,18 @@ class FederatedTest extends Guarded {
     String up = "jdbc:sqlite:" + folder.resolve("backend.db");
     register(
         "lakehouse-iceberg",
-        Map.of(
-            "catalog-backend", "jdbc", "uri", up, "warehouse", folder.resolve("w").toString()));
+        Map.of("catalog-backend", "jdbc", "uri", up, "warehouse", folder.resolve("w").toString()));
     admin.tarn().schemas().create(DATABASE, SchemaDefinition.empty());
     ObjectRef table = create(admin, "t");
     Grant grant = Grant.allow(table, ANA, Privilege.SELECT_TABLE);
     change(grant);
     admin.grant("ana", ObjectKind.CATALOG, "default.far", Privilege.MANAGE_GRANTS);
     Consumer<String> connectTo =
-        uri -> admin.tarn().catalogs().alter(DATABASE.parent(), List.of(Change.setProperty("uri", uri)));
+        uri ->
+            admin
+                .tarn()
+                .catalogs()
+                .alter(DATABASE.parent(), List.of(Change.setProperty("uri", uri)));
 
     connectTo.accept("jdbc:sqlite:" + folder.resolve("missing/backend.db"));
     assertThatThrownBy(() -> change(grant)).isInstanceOf(SourceException.class);

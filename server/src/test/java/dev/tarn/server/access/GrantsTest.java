@@ -25,7 +25,9 @@ import dev.tarn.server.TestServer;
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class GrantsTest extends Guarded {
@@ -149,6 +151,32 @@ class GrantsTest extends Guarded {
     assertForbidden(() -> next.tarn().tables().drop(kept));
     assertForbidden(() -> next.tarn().trash().restore(dropped, null));
     assertThat(next.call(keys, forStaged).status()).isEqualTo(403);
+  }
+
+  @Test
+  void unityAndPaimonNameWhoeverOwnsNow() {
+    admin.addUser("ben");
+    admin.grant("ana", ObjectKind.SCHEMA, "default.main.default", Privilege.CREATE_TABLE);
+    createTable(ana, "t", "paimon");
+    String unity = "GET /api/2.1/unity-catalog/tables";
+    Supplier<Stream<String>> owners =
+        () ->
+            Stream.of(
+                    admin.ok(unity + "/main.default.t").json(),
+                    admin
+                        .ok(unity + "?catalog_name=main&schema_name=default")
+                        .json()
+                        .at("/tables/0"),
+                    admin.ok("GET /paimon/v1/main/databases/default/tables/t").json())
+                .map(table -> table.path("owner").asText("anonymous"));
+    assertThat(owners.get()).containsOnly("ana");
+
+    ana.ok("PUT " + LAKE + "/owners/table/main.default.t", "{'name':'ben','type':'USER'}");
+    assertThat(owners.get()).containsOnly("ben");
+
+    admin.tarn().users().drop(Name.of("default", "ben"));
+    admin.addUser("ben");
+    assertThat(owners.get()).containsOnly("anonymous");
   }
 
   @Test

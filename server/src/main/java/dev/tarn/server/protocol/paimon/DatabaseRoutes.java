@@ -32,8 +32,8 @@ final class DatabaseRoutes {
 
   static void add(Routes routes) {
     routes.get(ALL, Lists::databases);
-    routes.post(ALL, call -> json(create(call, call.body())));
-    routes.get(PaimonProtocol.DATABASE, call -> json(load(call)));
+    routes.post(ALL, call -> json(call, create(call, call.body())));
+    routes.get(PaimonProtocol.DATABASE, call -> json(call, load(call)));
     routes.post(PaimonProtocol.DATABASE, call -> SchemaProperties.update(call, load(call)));
     routes.delete(
         PaimonProtocol.DATABASE, Routes.answering(PaimonProtocol.DONE, DatabaseRoutes::drop));
@@ -93,8 +93,8 @@ final class DatabaseRoutes {
     tarn.schemas().drop(database, true);
   }
 
-  private static JsonNode json(SchemaInfo schema) {
-    return PaimonNames.audited(schema)
+  private static JsonNode json(Call call, SchemaInfo schema) {
+    return PaimonNames.audited(call, schema)
         .put("id", schema.id().toString())
         .put(
             LOCATION,

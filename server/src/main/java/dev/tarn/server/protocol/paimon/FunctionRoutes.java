@@ -39,18 +39,19 @@ final class FunctionRoutes {
         routes,
         "function",
         call -> call.tarn().functions()::names,
-        (call, name) -> json(load(call, name)));
+        (call, name) -> json(call, load(call, name)));
     routes.post(
         ALL,
         call ->
             json(
+                call,
                 call.tarn()
                     .functions()
                     .create(
                         PaimonNames.checkNew(
                             PaimonNames.database(call).child(call.body().text("name"))),
                         read(call.body()))));
-    routes.get(ONE, call -> json(load(call)));
+    routes.get(ONE, call -> json(call, load(call)));
     routes.post(ONE, Routes.answering(PaimonProtocol.DONE, call -> alter(call, load(call))));
     routes.delete(
         ONE,
@@ -135,10 +136,10 @@ final class FunctionRoutes {
     return PaimonNames.on(ObjectKind.FUNCTION, name, () -> call.tarn().functions().load(name));
   }
 
-  private static JsonNode json(FunctionInfo function) {
+  private static JsonNode json(Call call, FunctionInfo function) {
     Overload overload = function.definition().overloads().get(0);
     ObjectNode json =
-        PaimonNames.audited(function)
+        PaimonNames.audited(call, function)
             .put("uuid", function.id().toString())
             .put("deterministic", function.definition().deterministic())
             .put("comment", function.comment());

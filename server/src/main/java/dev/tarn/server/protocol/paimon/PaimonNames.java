@@ -1,5 +1,7 @@
 package dev.tarn.server.protocol.paimon;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.api.Audit;
 import dev.tarn.api.Move;
@@ -84,11 +86,16 @@ final class PaimonNames {
    * The start of an object's description. A client shows {@code owner} in place of the option of
    * that name.
    */
-  static ObjectNode audited(ObjectInfo object) {
+  static ObjectNode audited(Call call, ObjectInfo object) {
     Audit audit = object.audit();
+    // A client copies it among a table's options, which cannot be null.
+    String owner =
+        call.authenticator().required()
+            ? requireNonNullElse(call.tarn().ownerOf(object), Audit.ANONYMOUS)
+            : audit.createdBy();
     return Json.object()
         .put("name", object.name().last())
-        .put("owner", object.properties().getOrDefault("owner", audit.createdBy()))
+        .put("owner", object.properties().getOrDefault("owner", owner))
         .put("createdAt", audit.createdAt().toEpochMilli())
         .put("createdBy", audit.createdBy())
         .put("updatedAt", audit.updatedAt().toEpochMilli())

@@ -162,7 +162,7 @@ final class TableRoutes {
   private static ObjectNode json(Target target) {
     TableDocuments.Answer answer = target.answer(TableCall.Action.GET_TABLE, NOTHING);
     TableInfo table = answer.table();
-    return PaimonNames.audited(table)
+    return PaimonNames.audited(target.call(), table)
         .put("id", table.id().toString())
         .put("database", table.name().parent().last())
         .put("isExternal", !table.managed())

@@ -26,17 +26,21 @@ final class ViewRoutes {
 
   static void add(Routes routes) {
     Lists.add(
-        routes, "view", call -> call.tarn().views()::names, (call, name) -> json(load(call, name)));
+        routes,
+        "view",
+        call -> call.tarn().views()::names,
+        (call, name) -> json(call, load(call, name)));
     routes.post(
         ALL,
         call ->
             json(
+                call,
                 call.tarn()
                     .views()
                     .create(
                         PaimonNames.created(call),
                         PaimonViews.read(call.body().object("schema")))));
-    routes.get(ONE, call -> json(load(call)));
+    routes.get(ONE, call -> json(call, load(call)));
     routes.post(ONE, Routes.answering(PaimonProtocol.DONE, call -> alter(call, load(call))));
     routes.delete(
         ONE,
@@ -92,8 +96,8 @@ final class ViewRoutes {
     return PaimonNames.on(ObjectKind.VIEW, name, () -> call.tarn().views().load(name));
   }
 
-  private static JsonNode json(ViewInfo view) {
-    return PaimonNames.audited(view)
+  private static JsonNode json(Call call, ViewInfo view) {
+    return PaimonNames.audited(call, view)
         .put("id", view.id().toString())
         .set("schema", PaimonViews.write(view.definition()));
   }

@@ -4,6 +4,7 @@ import static dev.tarn.server.protocol.unity.UnityRequests.DELETED;
 import static dev.tarn.server.protocol.unity.UnityRequests.changes;
 import static dev.tarn.server.protocol.unity.UnityRequests.metalake;
 import static dev.tarn.server.protocol.unity.UnityRequests.newName;
+import static dev.tarn.server.protocol.unity.UnityRequests.owned;
 import static dev.tarn.server.protocol.unity.UnityRequests.page;
 import static dev.tarn.server.protocol.unity.UnityRequests.pageJson;
 
@@ -32,13 +33,18 @@ final class CatalogRoutes {
                 call,
                 "catalogs",
                 call.tarn().catalogs().list(metalake(call).last(), page(call)),
-                UnityJson::catalog));
-    routes.post("/catalogs", call -> UnityJson.catalog(create(call, call.body())));
+                each -> owned(call, UnityJson::catalog, each)));
+    routes.post("/catalogs", call -> owned(call, UnityJson::catalog, create(call, call.body())));
     routes.get(
-        "/catalogs/:name", call -> UnityJson.catalog(call.tarn().catalogs().load(name(call))));
+        "/catalogs/:name",
+        call -> owned(call, UnityJson::catalog, call.tarn().catalogs().load(name(call))));
     routes.patch(
         "/catalogs/:name",
-        call -> UnityJson.catalog(call.tarn().catalogs().alter(name(call), changes(call.body()))));
+        call ->
+            owned(
+                call,
+                UnityJson::catalog,
+                call.tarn().catalogs().alter(name(call), changes(call.body()))));
     routes.delete(
         "/catalogs/:name",
         Routes.answering(

@@ -1,5 +1,7 @@
 package dev.tarn.server.protocol.unity;
 
+import static dev.tarn.server.protocol.unity.UnityRequests.owned;
+
 import dev.tarn.json.Fields;
 import dev.tarn.json.unity.UnityFunctions;
 import dev.tarn.server.http.Routes;
@@ -16,12 +18,14 @@ final class FunctionRoutes {
                 call,
                 "functions",
                 call.tarn().functions().list(UnityRequests.schema(call), UnityRequests.page(call)),
-                UnityFunctions::write));
+                each -> owned(call, UnityFunctions::write, each)));
     routes.post(
         "/functions",
         call -> {
           Fields function = call.body().object("function_info");
-          return UnityFunctions.write(
+          return owned(
+              call,
+              UnityFunctions::write,
               call.tarn()
                   .functions()
                   .create(UnityRequests.newMember(call, function), UnityFunctions.read(function)));
@@ -29,7 +33,10 @@ final class FunctionRoutes {
     routes.get(
         "/functions/:name",
         call ->
-            UnityFunctions.write(call.tarn().functions().load(UnityRequests.fullName(call, 3))));
+            owned(
+                call,
+                UnityFunctions::write,
+                call.tarn().functions().load(UnityRequests.fullName(call, 3))));
     routes.delete(
         "/functions/:name",
         Routes.answering(

@@ -1,5 +1,7 @@
 package dev.tarn.server.protocol.unity;
 
+import static dev.tarn.server.protocol.unity.UnityRequests.owned;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tarn.api.CatalogInfo;
 import dev.tarn.api.Name;
@@ -33,22 +35,31 @@ final class ModelRoutes {
   static void add(Routes routes) {
     routes.get(
         "/models",
-        call -> UnityRequests.pageJson(call, "registered_models", list(call), UnityJson::model));
+        call ->
+            UnityRequests.pageJson(
+                call,
+                "registered_models",
+                list(call),
+                each -> owned(call, UnityJson::model, each)));
     routes.post(
         "/models",
         call ->
-            UnityJson.model(
+            owned(
+                call,
+                UnityJson::model,
                 call.tarn()
                     .models()
                     .create(
                         UnityRequests.newMember(call, call.body()),
                         new ModelDefinition(call.body().optionalText("comment"), Map.of(), 1))));
     routes.post("/models/versions", call -> UnityJson.version(addVersion(call, call.body())));
-    routes.get(ONE, call -> UnityJson.model(call.tarn().models().load(name(call))));
+    routes.get(ONE, call -> owned(call, UnityJson::model, call.tarn().models().load(name(call))));
     routes.patch(
         ONE,
         call ->
-            UnityJson.model(
+            owned(
+                call,
+                UnityJson::model,
                 call.tarn().models().alter(name(call), UnityRequests.changes(call.body()))));
     routes.delete(ONE, Routes.answering(UnityRequests.DELETED, ModelRoutes::drop));
     routes.get(

@@ -5,6 +5,7 @@ import static dev.tarn.server.protocol.unity.UnityRequests.changes;
 import static dev.tarn.server.protocol.unity.UnityRequests.fullName;
 import static dev.tarn.server.protocol.unity.UnityRequests.metalake;
 import static dev.tarn.server.protocol.unity.UnityRequests.newName;
+import static dev.tarn.server.protocol.unity.UnityRequests.owned;
 import static dev.tarn.server.protocol.unity.UnityRequests.page;
 import static dev.tarn.server.protocol.unity.UnityRequests.pageJson;
 
@@ -23,13 +24,17 @@ final class SchemaRoutes {
 
   static void add(Routes routes) {
     routes.get("/schemas", SchemaRoutes::list);
-    routes.post("/schemas", call -> UnityJson.schema(create(call, call.body())));
+    routes.post("/schemas", call -> owned(call, UnityJson::schema, create(call, call.body())));
     routes.get(
-        "/schemas/:name", call -> UnityJson.schema(call.tarn().schemas().load(fullName(call, 2))));
+        "/schemas/:name",
+        call -> owned(call, UnityJson::schema, call.tarn().schemas().load(fullName(call, 2))));
     routes.patch(
         "/schemas/:name",
         call ->
-            UnityJson.schema(call.tarn().schemas().alter(fullName(call, 2), changes(call.body()))));
+            owned(
+                call,
+                UnityJson::schema,
+                call.tarn().schemas().alter(fullName(call, 2), changes(call.body()))));
     routes.delete(
         "/schemas/:name",
         Routes.answering(
@@ -39,7 +44,10 @@ final class SchemaRoutes {
   private static JsonNode list(Call call) {
     Name catalog = metalake(call).child(call.query("catalog_name"));
     return pageJson(
-        call, "schemas", call.tarn().schemas().list(catalog, page(call)), UnityJson::schema);
+        call,
+        "schemas",
+        call.tarn().schemas().list(catalog, page(call)),
+        each -> owned(call, UnityJson::schema, each));
   }
 
   private static SchemaInfo create(Call call, Fields body) {

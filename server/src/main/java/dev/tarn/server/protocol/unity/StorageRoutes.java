@@ -1,5 +1,7 @@
 package dev.tarn.server.protocol.unity;
 
+import static dev.tarn.server.protocol.unity.UnityRequests.owned;
+
 import dev.tarn.api.CredentialChange;
 import dev.tarn.api.LocationChange;
 import dev.tarn.api.Name;
@@ -32,14 +34,16 @@ final class StorageRoutes {
                 call.tarn()
                     .credentials()
                     .list(UnityRequests.metalake(call), UnityRequests.page(call)),
-                UnityStorage::credential));
+                each -> owned(call, UnityStorage::credential, each)));
     routes.post(
-        "/credentials", call -> UnityStorage.credential(createCredential(call, call.body())));
+        "/credentials",
+        call -> owned(call, UnityStorage::credential, createCredential(call, call.body())));
     routes.get(
         "/credentials/:name",
-        call -> UnityStorage.credential(call.tarn().credentials().load(name(call))));
+        call -> owned(call, UnityStorage::credential, call.tarn().credentials().load(name(call))));
     routes.patch(
-        "/credentials/:name", call -> UnityStorage.credential(alterCredential(call, call.body())));
+        "/credentials/:name",
+        call -> owned(call, UnityStorage::credential, alterCredential(call, call.body())));
     routes.delete(
         "/credentials/:name",
         Routes.answering(UnityRequests.DELETED, StorageRoutes::dropCredential));
@@ -53,15 +57,17 @@ final class StorageRoutes {
                 call.tarn()
                     .externalLocations()
                     .list(UnityRequests.metalake(call), UnityRequests.page(call)),
-                UnityStorage::location));
+                each -> owned(call, UnityStorage::location, each)));
     routes.post(
-        "/external-locations", call -> UnityStorage.location(createLocation(call, call.body())));
+        "/external-locations",
+        call -> owned(call, UnityStorage::location, createLocation(call, call.body())));
     routes.get(
         "/external-locations/:name",
-        call -> UnityStorage.location(call.tarn().externalLocations().load(name(call))));
+        call ->
+            owned(call, UnityStorage::location, call.tarn().externalLocations().load(name(call))));
     routes.patch(
         "/external-locations/:name",
-        call -> UnityStorage.location(alterLocation(call, call.body())));
+        call -> owned(call, UnityStorage::location, alterLocation(call, call.body())));
     routes.delete(
         "/external-locations/:name",
         Routes.answering(UnityRequests.DELETED, StorageRoutes::dropLocation));

@@ -42,8 +42,8 @@ final class TableRoutes {
   static void add(Routes routes) {
     routes.get("/tables", TableRoutes::list);
     routes.get("/table-summaries", TableRoutes::summaries);
-    routes.post("/tables", call -> json(create(call, call.body())));
-    routes.get("/tables/:name", call -> json(load(call, UnityRequests.fullName(call, 3))));
+    routes.post("/tables", call -> json(call, create(call, call.body())));
+    routes.get("/tables/:name", call -> json(call, load(call, UnityRequests.fullName(call, 3))));
     routes.reuse("/tables");
     routes.reuse("/tables/:name");
     routes.delete(
@@ -64,7 +64,7 @@ final class TableRoutes {
             call.tarn().tables().list(schema, page),
             call.tarn().views().list(schema, page),
             page.size()),
-        object -> json(object).remove(omitted));
+        object -> json(call, object).remove(omitted));
   }
 
   /**
@@ -198,9 +198,9 @@ final class TableRoutes {
     }
   }
 
-  private static ObjectNode json(ObjectInfo object) {
+  private static ObjectNode json(Call call, ObjectInfo object) {
     return object instanceof ViewInfo view
-        ? UnityJson.view(view)
-        : UnityJson.table((TableInfo) object);
+        ? UnityRequests.owned(call, UnityJson::view, view)
+        : UnityRequests.owned(call, UnityJson::table, (TableInfo) object);
   }
 }

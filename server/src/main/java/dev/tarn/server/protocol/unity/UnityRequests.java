@@ -125,6 +125,13 @@ final class UnityRequests {
         found, found.size() < asked.size() ? null : found.get(found.size() - 1).name().display());
   }
 
+  /** An object's JSON with its present owner. Where nobody is asked who they are, nobody owns. */
+  static <T extends ObjectInfo> ObjectNode owned(
+      Call call, Function<T, ObjectNode> render, T object) {
+    ObjectNode json = render.apply(object);
+    return call.authenticator().required() ? json.put("owner", call.tarn().ownerOf(object)) : json;
+  }
+
   static <T> JsonNode pageJson(
       Call call, String field, Page<T> page, Function<T, JsonNode> render) {
     ObjectNode json = Json.object();

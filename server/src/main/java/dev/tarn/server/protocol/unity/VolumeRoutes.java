@@ -1,5 +1,7 @@
 package dev.tarn.server.protocol.unity;
 
+import static dev.tarn.server.protocol.unity.UnityRequests.owned;
+
 import dev.tarn.api.fileset.FilesetDefinition;
 import dev.tarn.api.fileset.FilesetInfo;
 import dev.tarn.json.Fields;
@@ -20,15 +22,21 @@ final class VolumeRoutes {
                 call,
                 "volumes",
                 call.tarn().filesets().list(UnityRequests.schema(call), UnityRequests.page(call)),
-                UnityJson::volume));
-    routes.post("/volumes", call -> UnityJson.volume(create(call, call.body())));
+                each -> owned(call, UnityJson::volume, each)));
+    routes.post("/volumes", call -> owned(call, UnityJson::volume, create(call, call.body())));
     routes.get(
         "/volumes/:name",
-        call -> UnityJson.volume(call.tarn().filesets().load(UnityRequests.fullName(call, 3))));
+        call ->
+            owned(
+                call,
+                UnityJson::volume,
+                call.tarn().filesets().load(UnityRequests.fullName(call, 3))));
     routes.patch(
         "/volumes/:name",
         call ->
-            UnityJson.volume(
+            owned(
+                call,
+                UnityJson::volume,
                 call.tarn()
                     .filesets()
                     .alter(UnityRequests.fullName(call, 3), UnityRequests.changes(call.body()))));
