@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tarn.api.CatalogDefinition;
 import dev.tarn.api.Change;
 import dev.tarn.api.ObjectKind;
+import dev.tarn.api.ObjectRef;
+import dev.tarn.api.access.Grant;
+import dev.tarn.api.access.Privilege;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.NotEmptyException;
 import dev.tarn.api.error.NotFoundException;
@@ -72,6 +75,18 @@ class PostgresIT extends SqlContract {
   @Override
   String dialect() {
     return "postgresql";
+  }
+
+  @Test
+  void aGrantOnASchemaDoesNotPassToTheNextOfItsName() throws Exception {
+    ObjectRef object = new ObjectRef(ObjectKind.SCHEMA, schema);
+    Grant grant = grantToNewUser(object, Privilege.SELECT_TABLE);
+    assertThat(tarn.access().on(object)).containsExactly(grant);
+
+    peer.dropSchema(schema.last());
+    peer.createSchema(schema.last());
+
+    assertThat(tarn.access().on(object)).isEmpty();
   }
 
   @Test

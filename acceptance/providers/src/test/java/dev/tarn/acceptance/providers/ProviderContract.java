@@ -13,6 +13,7 @@ import static dev.tarn.acceptance.providers.Feature.TOPICS;
 import static dev.tarn.acceptance.providers.Feature.WRITING_VIEWS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tarn.acceptance.Outcome;
@@ -374,17 +375,48 @@ abstract class ProviderContract extends Registered {
   }
 
   @Test
-  void aGrantStaysWithItsObjectAndNeverPassesToTheNextOfItsName() throws Exception {
+  void aGrantOnAViewDoesNotPassToTheNextOfItsName() throws Exception {
+    assumeTrue(has(LOADING_VIEWS) && tellsNamesakesApart());
+    assumeFalse(definition.provider().equals("lakehouse-paimon"), "Paimon's views have no id");
+    ObjectRef view = new ObjectRef(ObjectKind.VIEW, schema.child("answer"));
+    peer.createView(schema.last(), "answer", "SELECT 42 AS one");
+    Grant grant = grantToNewUser(view, Privilege.SELECT_VIEW);
+    assertThat(tarn.access().on(view)).containsExactly(grant);
+
+    Name behind =
+        tarn.catalogs().create(Name.of("default", Estate.fresh("behind")), definition).name();
+    tarn.views().drop(behind.child(schema.last()).child("answer"));
+    tarn.catalogs().drop(behind, DropMode.FORCE);
+    awaitNextId();
+    peer.createView(schema.last(), "answer", "SELECT 43 AS one");
+
+    assertThat(tarn.access().on(view)).isEmpty();
+  }
+
+  final Grant grantToNewUser(ObjectRef object, Privilege privilege) {
     ObjectRef user =
         tarn.users()
             .create(Name.of("default", Estate.fresh("ana")), PrincipalDefinition.EMPTY)
             .ref();
+    Grant grant = Grant.allow(object, user, privilege);
+    tarn.access().change(List.of(), List.of(grant));
+    return grant;
+  }
+
+  /** A metastore tells namesakes apart by the second in which each was made. */
+  private void awaitNextId() throws InterruptedException {
+    if (definition.provider().equals("hive")) {
+      Thread.sleep(1000);
+    }
+  }
+
+  @Test
+  void aGrantStaysWithItsObjectAndNeverPassesToTheNextOfItsName() throws Exception {
     ObjectRef member =
         new ObjectRef(has(TOPICS) ? ObjectKind.TOPIC : ObjectKind.TABLE, schema.child("granted"));
-    Grant grant =
-        Grant.allow(member, user, has(TOPICS) ? Privilege.CONSUME_TOPIC : Privilege.SELECT_TABLE);
     peer.createMember(schema.last(), "granted", "n");
-    tarn.access().change(List.of(), List.of(grant));
+    Grant grant =
+        grantToNewUser(member, has(TOPICS) ? Privilege.CONSUME_TOPIC : Privilege.SELECT_TABLE);
     if (has(TABLES)) {
       tarn.tables()
           .alter(member.name(), List.of(Change.rename("away"), Change.updateComment("Changed")));
@@ -400,10 +432,7 @@ abstract class ProviderContract extends Registered {
       tarn.topics().drop(same);
       tarn.topics().create(same, new TopicDefinition(null, Map.of()));
     } else {
-      if (definition.provider().equals("hive")) {
-        // A metastore tells them apart by the second in which each was made.
-        Thread.sleep(1000);
-      }
+      awaitNextId();
       tarn.tables().purge(same);
       peer.createMember(schema.last(), "granted", "n");
     }
