@@ -112,6 +112,20 @@ class TableFoldersTest {
   }
 
   @Test
+  void anIcebergTableWithRowsKeepsTheMappingThatItsAddedFilesAreReadBy() {
+    createIceberg(null, Map.of("schema.name-mapping.default", "[]"));
+    lake.tarn.rows(lake.tarn.tables().load(NAME)).append(List.of(Row.of(1L)).iterator());
+
+    assertThatThrownBy(
+            () ->
+                lake.tarn
+                    .tables()
+                    .alter(NAME, List.of(Change.replaceProperties(Map.of("team", "data")))))
+        .isInstanceOf(InvalidArgumentException.class)
+        .hasMessageContaining("schema.name-mapping.default");
+  }
+
+  @Test
   void aManagedIcebergTableKeepsOnlyTheMetadataFilesOfItsLog() {
     Path metadata = createIceberg(null, Map.of());
     commit(6);

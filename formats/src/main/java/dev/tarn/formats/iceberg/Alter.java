@@ -17,6 +17,7 @@ import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.LocationProviders;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.UpdateSchema;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.io.FileIO;
@@ -42,6 +43,13 @@ final class Alter implements TableOperations {
     Map<String, String> properties = Comments.with(result.comment(), result.properties());
     PropertyUtil.validateCommitProperties(properties);
     ReservedProperties.refuse(properties, base.properties());
+    if (base.currentSnapshot() != null
+        && base.properties().containsKey(TableProperties.DEFAULT_NAME_MAPPING)
+        && !properties.containsKey(TableProperties.DEFAULT_NAME_MAPPING)) {
+      throw new InvalidArgumentException(
+          "The property '%s' cannot be removed: without it, files that were added to the table would be read into the wrong columns. Keep it, or set the other properties one by one."
+              .formatted(TableProperties.DEFAULT_NAME_MAPPING));
+    }
     Alter alter = new Alter(base.replaceProperties(properties));
     for (TableChange change : alteration.changes()) {
       if (!(change instanceof ColumnChange column)) {
