@@ -133,8 +133,24 @@ class ActivityCommandsTest {
     Shell.Outcome restore = shell.run("restore catalog.backup --data new");
 
     assertThat(restore.status()).isEqualTo(1);
-    assertThat(restore.err()).contains("1 of its tables");
+    assertThat(restore.err()).contains("can be served");
     assertThat(restore.out()).contains("main.default.orders does not open");
+  }
+
+  @Test
+  void aTakeoverFailsIfAFolderCannotBeMarked() throws IOException {
+    shell.ok("backup catalog.backup");
+    shell.ok("restore catalog.backup --data new");
+    Path table =
+        Path.of(
+            URI.create(
+                shell.json("table get main.default.orders").get("storage_location").asText()));
+    Files.createDirectories(table.resolve("_tarn_holder/in the way"));
+
+    Shell.Outcome takeover = shell.run("takeover --data new");
+
+    assertThat(takeover.status()).isEqualTo(1);
+    assertThat(takeover.err()).contains("main.default.orders is not taken over");
   }
 
   @Test

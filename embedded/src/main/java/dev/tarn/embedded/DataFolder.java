@@ -3,6 +3,7 @@ package dev.tarn.embedded;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.api.Tarn;
+import dev.tarn.api.activity.Takeover;
 import dev.tarn.api.error.FolderInUseException;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.StorageException;
@@ -116,8 +117,13 @@ public final class DataFolder implements AutoCloseable {
         Store store = KeyFile.isIn(path) ? wrap(rows, path) : rows;
         Lakehouse lakehouse = openLakehouse(path, store, options);
         Session tarn = lakehouse.as(Caller.administrator("system", "restore"));
-        List<String> remarks = new ArrayList<>(takeOver ? tarn.takeOver().remarks() : List.of());
+        List<String> remarks = new ArrayList<>();
         List<String> failures = new ArrayList<>();
+        if (takeOver) {
+          Takeover takeover = tarn.takeOver();
+          remarks.addAll(takeover.remarks());
+          failures.addAll(takeover.failures());
+        }
         lakehouse.checkRestored(table -> readFrom(tarn, table), remarks::add, failures::add);
         return new Restore(objects, lakehouse.borrowsFiles(), remarks, failures);
       }

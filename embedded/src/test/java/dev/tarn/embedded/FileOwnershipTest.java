@@ -323,10 +323,13 @@ class FileOwnershipTest {
   }
 
   @Test
-  void aVolumeThatHasNoFileYetComesAlongInABackupWithFiles() {
+  void anObjectThatHasNoFolderYetComesAlongInABackupWithFiles() {
     Name empty = SCHEMA.child("empty");
     try (Session tarn = open(original)) {
-      tarn.filesets().create(empty, FilesetDefinition.at(null, null));
+      // A model's version has none either, until its first file.
+      delete(
+          Location.parse(tarn.filesets().create(empty, FilesetDefinition.at(null, null)).location())
+              .toPath());
     }
     byte[] backup = backup(true);
     delete(original);

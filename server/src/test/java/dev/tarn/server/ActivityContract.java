@@ -250,7 +250,7 @@ interface ActivityContract {
         RowReader rows = restored.rows(restored.tables().load(table.name())).read(Selection.ALL)) {
       assertThat(rows.next()).isEqualTo(Row.of(1, "a@example.com"));
     }
-    assertThat(tarn().takeOver()).isEqualTo(new Takeover(0, List.of()));
+    assertThat(tarn().takeOver()).isEqualTo(new Takeover(0, List.of(), List.of()));
   }
 
   private List<String> found(String text) {

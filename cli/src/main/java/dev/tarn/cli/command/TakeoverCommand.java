@@ -1,5 +1,7 @@
 package dev.tarn.cli.command;
 
+import dev.tarn.api.activity.Takeover;
+import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.cli.console.Console;
 import dev.tarn.cli.console.UsageException;
 import dev.tarn.cli.output.ActivityPrinter;
@@ -31,6 +33,13 @@ public final class TakeoverCommand implements Runnable {
         console);
     flags.run(
         console,
-        tarn -> new ActivityPrinter(console, flags.output()).printTakeover(tarn.takeOver()));
+        tarn -> {
+          Takeover takeover = tarn.takeOver();
+          new ActivityPrinter(console, flags.output()).printTakeover(takeover);
+          if (!takeover.failures().isEmpty()) {
+            throw new InvalidArgumentException(
+                "The takeover is not complete. Mend what the lines above name, and run it again.");
+          }
+        });
   }
 }

@@ -173,9 +173,11 @@ public final class ActivityPrinter {
             .formatted(takeover.objects(), takeover.objects() == 1 ? "" : "s"),
         Json.object()
             .put("objects", takeover.objects())
-            .set("remarks", Json.strings(takeover.remarks())));
+            .<ObjectNode>set("remarks", Json.strings(takeover.remarks()))
+            .set("failures", Json.strings(takeover.failures())));
     console.flush();
     takeover.remarks().forEach(console::remark);
+    takeover.failures().forEach(console::remark);
   }
 
   public void printBackedUp(Path file, long bytes) {

@@ -79,13 +79,12 @@ public final class RestoreCommand implements Runnable {
     console.flush();
     if (restore.borrows()) {
       console.remark(
-          "The new store only reads the files of the one that was backed up. If that one is gone for good, run 'tarn takeover' on the new one.");
+          "Files outside the new data folder belong to the store that was backed up, so the new one only reads them. If that store is gone for good, run 'tarn takeover' on the new one.");
     }
     console.remark("If the catalog has secrets, copy secret.key there from the old data folder.");
     if (!restore.failures().isEmpty()) {
       throw new InvalidArgumentException(
-          "The store is restored and can be served, but %s of its tables cannot be read. Bring back the files or the key that the lines above name."
-              .formatted(restore.failures().size()));
+          "The store is restored and can be served, but not all that it holds can be used. Mend what the lines above name.");
     }
   }
 }

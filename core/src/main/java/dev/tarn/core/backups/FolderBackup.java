@@ -30,6 +30,11 @@ record FolderBackup(String name, Path root, List<String> first) {
   void copyTo(BackupFiles files) {
     Set<Path> done = new HashSet<>(Set.of(root.resolve(FileOwnership.MARK)));
     try {
+      if (Files.notExists(root)) {
+        // An object that has no file yet must still get a folder in the new warehouse.
+        files.add(
+            new BackupFiles.Header(name + "/", 0, Instant.EPOCH), InputStream.nullInputStream());
+      }
       for (Path path : Stream.concat(first.stream().map(root::resolve), Stream.of(root)).toList()) {
         copy(path, done, files);
         done.add(path);

@@ -13,9 +13,9 @@ import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.Store;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.UUID;
 
 /**
@@ -30,7 +30,10 @@ public final class StoreTakeover {
   private final FileOwnership ownership;
   private final Storage storage;
   private final List<String> remarks = new ArrayList<>();
-  private final Set<String> failed = new HashSet<>();
+
+  /** By the id of the object, which also names its loan. */
+  private final Map<String, String> failures = new LinkedHashMap<>();
+
   private long gained;
 
   public StoreTakeover(Workspace workspace, Estate estate) {
@@ -48,7 +51,7 @@ public final class StoreTakeover {
             () -> {
               new Subtrees(workspace.store()).forEach(batch -> batch.forEach(this::take));
               endLoans();
-              return new Takeover(gained, remarks);
+              return new Takeover(gained, remarks, List.copyOf(failures.values()));
             });
   }
 
@@ -72,8 +75,8 @@ public final class StoreTakeover {
       }
       gained += borrowed || !folders.isEmpty() ? 1 : 0;
     } catch (TarnException e) {
-      failed.add(entry.id().toString());
-      remarks.add(
+      failures.put(
+          entry.id().toString(),
           "%s is not taken over: %s"
               .formatted(workspace.tree().nodeOf(entry).title(), e.getMessage()));
     }
@@ -90,7 +93,8 @@ public final class StoreTakeover {
     for (List<Entry> loans = store.list(parent, ObjectKind.STORE, "", BATCH);
         !loans.isEmpty();
         loans = store.list(parent, ObjectKind.STORE, loans.get(loans.size() - 1).name(), BATCH)) {
-      List<Entry> ended = loans.stream().filter(loan -> !failed.contains(loan.name())).toList();
+      List<Entry> ended =
+          loans.stream().filter(loan -> !failures.containsKey(loan.name())).toList();
       workspace.edit(edit -> ended.stream().map(edit::erase).toList());
     }
     Body.Self self = ownership.self();
