@@ -26,6 +26,7 @@ public final class Relay implements AutoCloseable {
   private volatile int target;
   private boolean frozen;
   private @Nullable String lastWords;
+  private long allowance = Long.MAX_VALUE;
 
   public Relay(int target) throws IOException {
     this.target = target;
@@ -45,6 +46,11 @@ public final class Relay implements AutoCloseable {
   /** Freezes once it has passed on bytes that hold this text, in either direction. */
   public synchronized void freezeAfter(String text) {
     lastWords = text;
+  }
+
+  /** Freezes once it has passed on at least this many more bytes, in both directions together. */
+  public synchronized void freezeAfterBytes(long count) {
+    allowance = count;
   }
 
   public synchronized void thaw() {
@@ -108,8 +114,10 @@ public final class Relay implements AutoCloseable {
     while (frozen) {
       wait();
     }
-    if (lastWords != null && passing.contains(lastWords)) {
+    allowance -= passing.length();
+    if (allowance <= 0 || (lastWords != null && passing.contains(lastWords))) {
       lastWords = null;
+      allowance = Long.MAX_VALUE;
       frozen = true;
     }
   }

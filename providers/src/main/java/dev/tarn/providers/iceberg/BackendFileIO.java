@@ -13,15 +13,20 @@ import org.apache.iceberg.io.OutputFile;
 public final class BackendFileIO implements FileIO {
   private static final long serialVersionUID = 1;
 
-  private final PlacedFileIO files;
+  private volatile PlacedFileIO files;
 
-  /** For the catalogs that insist on making one by its name. None of them reads through that. */
+  /** For the catalogs that insist on making one by its name. */
   public BackendFileIO() {
     this(Places.LOCAL);
   }
 
   BackendFileIO(Places places) {
     this.files = new PlacedFileIO(places);
+  }
+
+  /** Gives one that was made by its name the catalog's way to files. */
+  void reach(Places places) {
+    files = new PlacedFileIO(places);
   }
 
   /** A catalog tries again for more than a minute after any exception but the one thrown here. */

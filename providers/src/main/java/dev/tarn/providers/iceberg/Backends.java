@@ -3,13 +3,11 @@ package dev.tarn.providers.iceberg;
 import dev.tarn.core.storage.Location;
 import dev.tarn.formats.storage.Places;
 import dev.tarn.providers.jdbc.JdbcAddress;
-import dev.tarn.providers.jdbc.JdbcConnections;
+import dev.tarn.providers.jdbc.JdbcPool;
 import dev.tarn.providers.jdbc.Vendor;
-import dev.tarn.providers.source.Pool;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.jdbc.JdbcCatalog;
@@ -29,10 +27,9 @@ final class Backends {
       Location warehouse,
       boolean initializes,
       boolean hasViews) {
-    Pool<Connection, SQLException> pool = new Pool<>(new JdbcConnections(address, List.of()));
     return open(
         name,
-        new Clients(pool, address.vendor() == Vendor.SQLITE),
+        new Clients(JdbcPool.open(address, null), address.vendor() == Vendor.SQLITE),
         places,
         warehouse,
         initializes,
@@ -41,9 +38,7 @@ final class Backends {
 
   /** Only the pointers are in memory. Files are real, so that engines can use the tables. */
   static Backend memory(String name, Places places, Location warehouse) {
-    Pool<Connection, SQLException> pool =
-        new Pool<>(new JdbcConnections(JdbcAddress.inMemory(), List.of()));
-    return open(name, new Clients(pool, true), places, warehouse, true, true);
+    return open(name, new Clients(JdbcPool.inMemory(), true), places, warehouse, true, true);
   }
 
   static Backend rest(String name, Places places, Map<String, String> settings) {
@@ -108,11 +103,11 @@ final class Backends {
    * Tarn's pool in the place of the library's, which would repeat a commit whose answer was lost.
    */
   private static final class Clients extends JdbcClientPool {
-    private final Pool<Connection, SQLException> pool;
+    private final JdbcPool pool;
     private final boolean takesTurns;
 
     /** Callers that take turns share one connection, as a database in memory needs. */
-    Clients(Pool<Connection, SQLException> pool, boolean takesTurns) {
+    Clients(JdbcPool pool, boolean takesTurns) {
       super(1, "jdbc:", Map.of());
       this.pool = pool;
       this.takesTurns = takesTurns;

@@ -10,6 +10,7 @@ import java.util.Map;
 import org.apache.hadoop.hive.metastore.IMetaStoreClient;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.ClientPool;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.hive.HiveCatalog;
 import org.apache.thrift.TException;
 
@@ -33,8 +34,11 @@ final class MetastoreBackend {
                 Backends.uniqueFolders(warehouse),
                 "io-impl",
                 BackendFileIO.class.getName()));
+    // The catalog takes no pool. Its own is shared by the whole process, stays connected after the
+    // catalog is closed, and repeats a commit whose answer was lost.
     Internals.set(catalog, "clients", new Clients(pool));
-    Internals.set(catalog, "fileIO", new BackendFileIO(places));
+    // It makes one FileIO, by its class's name, and hands that to every table.
+    ((BackendFileIO) catalog.newTableOps(TableIdentifier.of("any", "table")).io()).reach(places);
     return backend;
   }
 

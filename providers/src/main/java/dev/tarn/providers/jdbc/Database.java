@@ -7,7 +7,6 @@ import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.error.ForbiddenException;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.NotFoundException;
-import dev.tarn.providers.source.Pool;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -31,7 +30,7 @@ public final class Database implements AutoCloseable {
       Set.of("42501", "25006", "1044", "1142", "1143", "1227", "1290");
   private static final Set<String> LOCKED = Set.of("55P03", "40P01", "40001", "1205", "1213");
 
-  private final Pool<Connection, SQLException> pool;
+  private final JdbcPool pool;
 
   /** Reads the row that a result stands on. */
   public interface RowMapper<T> {
@@ -79,8 +78,8 @@ public final class Database implements AutoCloseable {
     }
   }
 
-  public Database(JdbcAddress address, List<String> setup) {
-    this.pool = new Pool<>(new JdbcConnections(address, setup));
+  public Database(JdbcAddress address, String setup) {
+    this.pool = JdbcPool.open(address, setup);
   }
 
   /** Runs a query about one object, which is what a refusal will name. */
@@ -112,11 +111,10 @@ public final class Database implements AutoCloseable {
             work.run(new Session(connection));
             connection.commit();
           } catch (SQLException | RuntimeException e) {
-            // Closing rolls back, and unlike a rollback cannot hide this failure behind its own.
-            connection.close();
+            // A rollback would leave MySQL's table locks and temporary tables behind.
+            pool.discard(connection);
             throw e;
           }
-          connection.setAutoCommit(true);
           return about;
         });
   }
@@ -126,7 +124,7 @@ public final class Database implements AutoCloseable {
     pool.close();
   }
 
-  private <T> T with(ObjectKind kind, Name about, Pool.Use<Connection, T, SQLException> use) {
+  private <T> T with(ObjectKind kind, Name about, JdbcPool.Use<T> use) {
     try {
       return pool.with(use);
     } catch (SQLException e) {

@@ -7,6 +7,8 @@ import dev.tarn.core.source.ProviderInfo.Property;
 import dev.tarn.providers.source.CatalogProperties;
 import dev.tarn.providers.source.Timeouts;
 import java.net.URLDecoder;
+import java.time.Duration;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -78,9 +80,34 @@ public record JdbcAddress(
         settings(vendor, query, properties));
   }
 
-  /** A database that lives as long as a connection to it is open. */
-  public static JdbcAddress inMemory() {
-    return new JdbcAddress(Vendor.SQLITE, "jdbc:sqlite::memory:", "", Map.of());
+  /** Whether the driver is told to refuse writes. */
+  boolean readOnly() {
+    return vendor == Vendor.POSTGRESQL && Boolean.parseBoolean(parameter("readOnly"));
+  }
+
+  /** How long to wait for a connection: Tarn's own limit, or the driver's if that is longer. */
+  Duration connectTimeout() {
+    Duration given =
+        switch (vendor) {
+          case POSTGRESQL -> Duration.ofSeconds(number("loginTimeout"));
+          case MYSQL -> Duration.ofMillis(number("connectTimeout"));
+          case SQLITE -> Duration.ZERO;
+        };
+    return Collections.max(List.of(given, Duration.ofSeconds(Timeouts.CONNECT_SECONDS)));
+  }
+
+  private long number(String name) {
+    String value = parameter(name);
+    return value.matches("\\d{1,9}") ? Long.parseLong(value) : 0;
+  }
+
+  /** As the drivers read it: the URL's last word, or else the setting. */
+  private String parameter(String name) {
+    return Pattern.compile("[?&]" + name + "=([^&]*)")
+        .matcher(url)
+        .results()
+        .map(found -> found.group(1))
+        .reduce(settings.getOrDefault(name, ""), (earlier, later) -> later);
   }
 
   /** Leaves out the URL and the login. */

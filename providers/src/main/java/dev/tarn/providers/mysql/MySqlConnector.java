@@ -49,7 +49,7 @@ public final class MySqlConnector implements Connector {
 
   @Override
   public Source connect(Map<String, String> given) {
-    Database database = new Database(address(given), List.of(SETUP));
+    Database database = new Database(address(given), SETUP);
     try {
       return new MySqlSource(
           database,

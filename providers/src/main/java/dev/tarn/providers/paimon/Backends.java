@@ -5,16 +5,14 @@ import dev.tarn.core.storage.Location;
 import dev.tarn.formats.paimon.PaimonMetadata;
 import dev.tarn.formats.storage.Places;
 import dev.tarn.providers.jdbc.JdbcAddress;
-import dev.tarn.providers.jdbc.JdbcConnections;
+import dev.tarn.providers.jdbc.JdbcPool;
 import dev.tarn.providers.source.Internals;
-import dev.tarn.providers.source.Pool;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -59,20 +57,20 @@ final class Backends {
       Places places,
       Location warehouse,
       Map<String, String> lock) {
-    // The library takes the kind of database from this, and finds its pool by it.
+    // The library reads only the kind of database from this. The rest keeps two catalogs that
+    // open at once from getting each other's connections.
     String uri =
         "jdbc:%s:%s".formatted(address.vendor().name().toLowerCase(Locale.ROOT), UUID.randomUUID());
     Map<String, String> settings = new HashMap<>(lock);
-    settings.putAll(Map.of("uri", uri, "warehouse", warehouse.toLiteral()));
+    settings.putAll(
+        Map.of("uri", uri, "client-pool-size", "0", "warehouse", warehouse.toLiteral()));
     CatalogContext context = context(settings);
     FileIO files = files(places, warehouse);
-    Clients clients = new Clients(uri, new Pool<>(new JdbcConnections(address, List.of())));
-    Object slot =
-        Internals.get(
-            CachedJdbcClientPool.class,
-            new CachedJdbcClientPool(context.options(), Map.of()),
-            "key");
-    pools().put(slot, clients);
+    Clients clients = new Clients(uri, JdbcPool.open(address, null));
+    JdbcClientPool empty = new CachedJdbcClientPool(context.options(), settings).get();
+    pools().entrySet().stream()
+        .filter(entry -> entry.getValue().equals(empty))
+        .forEach(entry -> entry.setValue(clients));
     try {
       return withViews(
           new Backend(
@@ -103,7 +101,7 @@ final class Backends {
       clients.close();
       throw e;
     } finally {
-      pools().remove(slot);
+      pools().values().remove(clients);
     }
   }
 
@@ -133,16 +131,20 @@ final class Backends {
         backend, Optional.of(new PaimonViews(backend)), Optional.empty(), connections);
   }
 
+  /**
+   * Where Paimon's JDBC catalog finds its pool, which it uses before its constructor ends. It takes
+   * no other, and its own would stay here for ever, with the password, even after it is closed.
+   */
   @SuppressWarnings("unchecked") // Its keys are of a class that cannot be named here.
   private static Map<Object, JdbcClientPool> pools() {
     return (Map<Object, JdbcClientPool>)
-        Internals.get(CachedJdbcClientPool.class, null, "CLIENT_POOLS");
+        Internals.getStatic(CachedJdbcClientPool.class, "CLIENT_POOLS");
   }
 
   private static final class Clients extends JdbcClientPool {
-    private final Pool<Connection, SQLException> pool;
+    private final JdbcPool pool;
 
-    Clients(String uri, Pool<Connection, SQLException> pool) {
+    Clients(String uri, JdbcPool pool) {
       super(0, uri, Map.of());
       this.pool = pool;
     }

@@ -57,6 +57,8 @@ final class MetastoreBackend {
             HiveMetaStoreClient.class.getName(),
             Backends.context(settings),
             warehouse.toLiteral());
+    // The catalog takes no pool. Its own is shared by the whole process, stays connected after the
+    // catalog is closed, and repeats a change whose answer was lost.
     Internals.set(catalog, "clients", new Clients(pool));
     Source hive = HiveConnector.open(address);
     return new PaimonSource(
@@ -82,7 +84,11 @@ final class MetastoreBackend {
     }
   }
 
-  /** Writes a table's columns and options to the copy that the metastore keeps of them. */
+  /**
+   * Writes a table's columns and options to the copy that the metastore keeps of them. The public
+   * {@code repairTable} copies only a schema that is already in the table's folder, when it is too
+   * late for the metastore to refuse it, and removes no option.
+   */
   static void describe(
       HiveCatalog catalog, Identifier table, Schema schema, Set<String> staleOptions)
       throws Exception {

@@ -18,6 +18,12 @@ import java.util.Optional;
 /** The provider {@code jdbc-postgresql}. */
 public final class PostgresConnector implements Connector {
   private static final String DATABASE = "jdbc-database";
+  private static final String SETUP =
+      """
+      SET lock_timeout = '10s';
+      SET standard_conforming_strings = on;
+      SET default_transaction_isolation = 'read committed'
+      """;
 
   @Override
   public String name() {
@@ -42,13 +48,7 @@ public final class PostgresConnector implements Connector {
 
   @Override
   public Source connect(Map<String, String> given) {
-    return new PostgresSource(
-        new Database(
-            address(given),
-            List.of(
-                "SET lock_timeout = '10s'",
-                "SET standard_conforming_strings = on",
-                "SET default_transaction_isolation = 'read committed'")));
+    return new PostgresSource(new Database(address(given), SETUP));
   }
 
   private JdbcAddress address(Map<String, String> given) {

@@ -5,19 +5,17 @@ import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Reaches what Iceberg's and Paimon's catalogs keep private, above all their connection pools. Left
- * alone those are static, so a connection would outlive its catalog.
+ * Reaches what Iceberg's and Paimon's catalogs keep private. Each caller says why no public way
+ * will do.
  */
 public final class Internals {
   private Internals() {}
 
-  /** Reads a private field; a null {@code holder} reads a static one. */
-  public static Object get(Class<?> type, @Nullable Object holder, String name) {
+  public static Object getStatic(Class<?> type, String name) {
     try {
-      return field(type, name).get(holder);
+      return field(type, name).get(null);
     } catch (ReflectiveOperationException e) {
       throw unreachable(type, name, e);
     }

@@ -6,9 +6,9 @@ import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Idle connections to one source. The core bounds how many calls run at once, so this neither
- * counts nor waits, and needs no thread. A connection is tried before each use, which is how a
- * source's restart goes unnoticed.
+ * Idle Thrift connections to one metastore. The core bounds how many calls run at once, so this
+ * neither counts nor waits, and needs no thread. A connection is tried before each use, which is
+ * how a source's restart goes unnoticed.
  */
 public final class Pool<C, E extends Exception> implements AutoCloseable {
   private final Connections<C, E> connections;

@@ -1,13 +1,14 @@
 package dev.tarn.acceptance.product;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assumptions.assumeThat;
 
 import dev.tarn.acceptance.Outcome;
+import dev.tarn.acceptance.Relay;
 import dev.tarn.acceptance.Server;
 import dev.tarn.acceptance.Shell;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
@@ -22,10 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/**
- * A server is killed in the middle of long work. If the work wins the race, a test is skipped at
- * its end.
- */
+/** A server is killed in the middle of long work. */
 @Timeout(600)
 class CrashIT {
   private static final int TABLES = 150;
@@ -46,14 +44,20 @@ class CrashIT {
       earlier = Files.readAllBytes(file);
       fillBeyondSocketBuffers(server);
       acknowledged = Catalogs.names(server);
-      CompletableFuture<Outcome> running =
-          CompletableFuture.supplyAsync(() -> shell.run(line + server.url()));
-      await(
-          () ->
-              running.isDone()
-                  || entries(backups).stream()
-                      .anyMatch(draft -> !draft.equals(file) && draft.toFile().length() > 0));
-      server.kill();
+      CompletableFuture<Outcome> running;
+      // The relay holds back most of the backup, so that it cannot end before the server does.
+      try (Relay relay = new Relay(URI.create(server.url()).getPort())) {
+        relay.freezeAfterBytes(1 << 20);
+        running =
+            CompletableFuture.supplyAsync(() -> shell.run(line + "http://" + relay.address()));
+        await(
+            () ->
+                running.isDone()
+                    || entries(backups).stream()
+                        .anyMatch(draft -> !draft.equals(file) && draft.toFile().length() > 0));
+        assertThat(running).isNotDone();
+        server.kill();
+      }
       backup = running.join();
     }
     try (Server server = shell.serve()) {
@@ -61,7 +65,7 @@ class CrashIT {
     }
     assertThat(entries(backups)).containsExactly(file);
     shell.run("tarn restore backups/all.backup --data restored").succeeded();
-    assumeThat(backup.status()).isNotZero();
+    assertThat(backup.status()).isNotZero();
     assertThat(file).hasBinaryContent(earlier);
   }
 
@@ -80,9 +84,19 @@ class CrashIT {
     }
   }
 
+  /** Nothing can hold a purge in its middle, so one that outruns the kill is given more to do. */
   @Test
   void aPurgeThatIsCutOffResumesAndSparesWhatIsLive() throws IOException {
-    Shell shell = new Shell(folder);
+    long left = 0;
+    for (int files = 40; left == 0 && files <= 640; files *= 4) {
+      left = killAPurgeAndResume(Files.createDirectory(folder.resolve("with-" + files)), files);
+    }
+    assertThat(left).as("tables that the killed purge had yet to delete").isPositive();
+  }
+
+  /** Returns how many tables were left for the next start. */
+  private static long killAPurgeAndResume(Path home, int filesPerTable) throws IOException {
+    Shell shell = new Shell(home);
     Path warehouse = shell.data().resolve("warehouse");
     List<Path> doomed;
     long left;
@@ -93,7 +107,7 @@ class CrashIT {
       doomed = tableFolders(warehouse);
       assertThat(doomed).hasSize(TABLES);
       for (Path table : doomed) {
-        for (int i = 0; i < 40; i++) {
+        for (int i = 0; i < filesPerTable; i++) {
           Files.createFile(table.resolve("data-" + i));
         }
       }
@@ -114,7 +128,7 @@ class CrashIT {
       assertThat(shell.run("tarn table read main.default.t --output csv").lines())
           .containsExactly("id", "kept");
     }
-    assumeThat(left).isPositive();
+    return left;
   }
 
   private static void fillBeyondSocketBuffers(Server server) {

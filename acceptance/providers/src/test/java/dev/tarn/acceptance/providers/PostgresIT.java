@@ -5,10 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.api.CatalogDefinition;
 import dev.tarn.api.Change;
+import dev.tarn.api.DropMode;
+import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.ObjectRef;
+import dev.tarn.api.SchemaDefinition;
 import dev.tarn.api.access.Grant;
 import dev.tarn.api.access.Privilege;
+import dev.tarn.api.error.ForbiddenException;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.NotEmptyException;
 import dev.tarn.api.error.NotFoundException;
@@ -87,6 +91,22 @@ class PostgresIT extends SqlContract {
     peer.createSchema(schema.last());
 
     assertThat(tarn.access().on(object)).isEmpty();
+  }
+
+  @Test
+  void aUrlThatSaysReadOnlyLetsNothingChange() {
+    String url = definition.properties().get("jdbc-url") + "&readOnly=true";
+    Name reader =
+        tarn.catalogs()
+            .create(
+                catalog.parent().child(Estate.fresh("reader")),
+                Definitions.with(definition, "jdbc-url", url))
+            .name();
+
+    assertThat(tarn.schemas().load(reader.child(schema.last()))).isNotNull();
+    assertThatThrownBy(() -> tarn.schemas().create(reader.child("new"), SchemaDefinition.empty()))
+        .isInstanceOf(ForbiddenException.class);
+    tarn.catalogs().drop(reader, DropMode.FORCE);
   }
 
   @Test
