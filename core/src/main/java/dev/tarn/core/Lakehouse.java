@@ -4,13 +4,12 @@ import dev.tarn.api.CatalogDefinition;
 import dev.tarn.api.CatalogType;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.table.TableInfo;
-import dev.tarn.core.backups.RestoredTables;
 import dev.tarn.core.backups.StoreRelocation;
-import dev.tarn.core.catalogs.NativeProvider;
+import dev.tarn.core.catalogs.InstalledProviders;
 import dev.tarn.core.federation.Sources;
-import dev.tarn.core.files.Estate;
 import dev.tarn.core.files.FileOwnership;
 import dev.tarn.core.files.Folders;
+import dev.tarn.core.files.MirrorFolders;
 import dev.tarn.core.format.Formats;
 import dev.tarn.core.format.TableFormat;
 import dev.tarn.core.format.ViewFormat;
@@ -21,8 +20,6 @@ import dev.tarn.core.objects.NameLocks;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.principals.SignIns;
-import dev.tarn.core.provider.Providers;
-import dev.tarn.core.provider.Router;
 import dev.tarn.core.source.Connector;
 import dev.tarn.core.storage.Home;
 import dev.tarn.core.storage.Location;
@@ -32,7 +29,8 @@ import dev.tarn.core.store.Peers;
 import dev.tarn.core.store.Store;
 import dev.tarn.core.store.Transaction;
 import dev.tarn.core.tables.Recovery;
-import dev.tarn.core.trash.Purge;
+import dev.tarn.core.tables.TableRefresher;
+import dev.tarn.core.trash.PurgePolicy;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
@@ -45,9 +43,7 @@ import java.util.function.Consumer;
 public final class Lakehouse {
   private final Workspace workspace;
   private final Recovery recovery;
-  private final Providers providers;
-  private final Purge purge;
-  private final Estate estate;
+  private final Services services;
 
   /**
    * What a lakehouse is made of. Whoever made the store closes it.
@@ -70,19 +66,20 @@ public final class Lakehouse {
   private Lakehouse(Parts parts) {
     workspace = new Workspace(parts.store(), parts.clock(), Caller.SYSTEM);
     Formats formats = new Formats(parts.tableFormats(), parts.viewFormats());
-    estate =
-        new Estate(
+    Folders folders = new Folders(parts.storage(), parts.warehouse());
+    FileOwnership ownership = new FileOwnership(parts.store(), parts.storage(), formats);
+    services =
+        new Services(
             formats,
-            new Folders(parts.storage(), parts.warehouse()),
-            new FileOwnership(parts.store(), parts.storage()),
+            folders,
+            ownership,
             new NameLocks(parts.store().peers()),
-            caller -> router(caller).places());
-    recovery = new Recovery(workspace, estate);
-    providers =
-        new Providers(
-            NativeProvider.all(workspace, estate),
+            new MirrorFolders(folders, ownership, formats),
+            new TableRefresher(workspace, formats),
+            new PurgePolicy(formats, ownership, parts.storage()),
+            new InstalledProviders(parts.connectors()),
             new Sources(workspace, parts.connectors(), parts.turnstiles()));
-    purge = new Purge(workspace, estate);
+    recovery = new Recovery(workspace, formats, services.refresher(), services.locks());
   }
 
   /**
@@ -91,6 +88,7 @@ public final class Lakehouse {
    */
   public static Lakehouse open(Parts parts) {
     Lakehouse lakehouse = new Lakehouse(parts);
+    Services services = lakehouse.services;
     // Of the nodes that start at once, one does this.
     parts
         .store()
@@ -101,7 +99,12 @@ public final class Lakehouse {
               if (parts.store().log().head() == 0) {
                 lakehouse.workspace.edit(Lakehouse::furnish);
               }
-              StoreRelocation.settle(lakehouse.workspace, lakehouse.estate, parts.home());
+              StoreRelocation.settle(
+                  lakehouse.workspace,
+                  services.formats(),
+                  services.folders(),
+                  services.ownership(),
+                  parts.home());
               return lakehouse;
             });
     lakehouse.recovery.runAtStart();
@@ -128,12 +131,12 @@ public final class Lakehouse {
    */
   public void checkRestored(
       Consumer<TableInfo> read, Consumer<String> remarks, Consumer<String> failures) {
-    new RestoredTables(workspace, estate).check(read, remarks, failures);
+    services.restoredTables(workspace).check(read, remarks, failures);
   }
 
   /** Whether some files belong to the store that this one was copied or restored from. */
   public boolean borrowsFiles() {
-    return estate.ownership().self().borrows();
+    return services.ownership().self().borrows();
   }
 
   public Session as(Caller caller) {
@@ -142,7 +145,7 @@ public final class Lakehouse {
 
   /** A session that runs {@code onClose} when it is closed. */
   public Session as(Caller caller, Runnable onClose) {
-    return new Session(router(workspace.as(caller)), onClose);
+    return new Session(workspace.as(caller), services, onClose);
   }
 
   /**
@@ -175,16 +178,12 @@ public final class Lakehouse {
     peers().await();
     recovery.run(stop);
     signIns().forgetExpired();
-    purge.run(stop);
+    services.purge(workspace).run(stop);
   }
 
   /** Closes the connections to federated catalogs' sources, each once its calls have ended. */
   public void disconnect() {
-    providers.sources().close();
-  }
-
-  private Router router(Workspace callers) {
-    return new Router(callers, providers, estate);
+    services.sources().close();
   }
 
   private static Node furnish(Edit edit) {

@@ -21,32 +21,41 @@ import dev.tarn.api.model.Models;
 import dev.tarn.api.spi.Commits;
 import dev.tarn.api.spi.Document;
 import dev.tarn.api.spi.Staging;
-import dev.tarn.api.storage.ExternalLocations;
 import dev.tarn.api.storage.StorageCredentials;
 import dev.tarn.api.table.Partitions;
-import dev.tarn.api.table.Tables;
-import dev.tarn.api.tag.Tags;
 import dev.tarn.api.topic.Topics;
 import dev.tarn.api.view.Views;
 import dev.tarn.core.access.AccessRules;
+import dev.tarn.core.access.Guard;
+import dev.tarn.core.access.LocationGuard;
 import dev.tarn.core.access.SecretKeyRules;
+import dev.tarn.core.access.VisibleLists;
 import dev.tarn.core.backups.Backup;
 import dev.tarn.core.backups.StoreTakeover;
 import dev.tarn.core.catalogs.CatalogRules;
 import dev.tarn.core.catalogs.MetalakeRules;
+import dev.tarn.core.catalogs.NativeProvider;
 import dev.tarn.core.catalogs.SchemaRules;
+import dev.tarn.core.federation.Attachments;
+import dev.tarn.core.federation.FederatedChangeLog;
+import dev.tarn.core.federation.FederatedLookup;
+import dev.tarn.core.federation.FederatedProvider;
 import dev.tarn.core.filesets.FilesetRules;
 import dev.tarn.core.functions.FunctionRules;
 import dev.tarn.core.history.ActivityRules;
+import dev.tarn.core.leases.LeaseFolders;
 import dev.tarn.core.leases.LeaseRules;
 import dev.tarn.core.locations.CredentialRules;
 import dev.tarn.core.locations.ExternalLocationRules;
+import dev.tarn.core.members.ProvidedMemberRules;
+import dev.tarn.core.members.StoredMemberRules;
 import dev.tarn.core.models.ModelRules;
 import dev.tarn.core.objects.Caller;
+import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.principals.PrincipalRules;
 import dev.tarn.core.principals.TokenRules;
-import dev.tarn.core.provider.Router;
+import dev.tarn.core.provider.Provider;
 import dev.tarn.core.provider.TableDocuments;
 import dev.tarn.core.provider.ViewDocuments;
 import dev.tarn.core.search.Search;
@@ -57,6 +66,7 @@ import dev.tarn.core.tables.StagedTables;
 import dev.tarn.core.tables.StagingRules;
 import dev.tarn.core.tables.TableDocumentRules;
 import dev.tarn.core.tables.TableRules;
+import dev.tarn.core.tables.TableWriter;
 import dev.tarn.core.tags.TagRules;
 import dev.tarn.core.topics.TopicRules;
 import dev.tarn.core.trash.TrashRules;
@@ -66,102 +76,118 @@ import java.io.OutputStream;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A lakehouse as one caller uses it. It holds nothing itself. */
+/**
+ * A lakehouse as one caller uses it. This only wires the rules together, and holds no resources.
+ */
 public final class Session implements Tarn {
   private final Workspace workspace;
-  private final Router router;
+  private final Services services;
+  private final Guard guard;
+  private final LocationGuard locationGuard;
+  private final VisibleLists lists;
+  private final Attachments attachments;
+  private final FederatedChangeLog changeLog;
 
   private final Runnable onClose;
 
-  Session(Router router, Runnable onClose) {
-    this.workspace = router.workspace();
-    this.router = router;
+  Session(Workspace workspace, Services services, Runnable onClose) {
+    this.workspace = workspace;
+    this.services = services;
     this.onClose = onClose;
+    FederatedLookup lookup = new FederatedLookup(workspace, services.sources());
+    guard = new Guard(workspace, lookup);
+    locationGuard =
+        new LocationGuard(
+            workspace, guard, services.formats(), services.folders(), services.sources());
+    lists = new VisibleLists(workspace, guard);
+    attachments = new Attachments(workspace, lookup);
+    changeLog = new FederatedChangeLog(workspace);
   }
 
   @Override
   public Metalakes metalakes() {
-    return new MetalakeRules(router);
+    return new MetalakeRules(workspace, guard, services.sources());
   }
 
   @Override
   public Catalogs catalogs() {
-    return new CatalogRules(router);
+    return new CatalogRules(
+        workspace, guard, locationGuard, lists, services.installed(), services.sources());
   }
 
   @Override
   public Schemas schemas() {
-    return new SchemaRules(router);
+    return new SchemaRules(guard, locationGuard, lists, attachments, changeLog, this::providerOf);
   }
 
   @Override
-  public Tables tables() {
-    return new TableRules(router);
+  public TableRules tables() {
+    return new TableRules(provided(), tags());
   }
 
   @Override
   public Views views() {
-    return new ViewRules(router);
+    return new ViewRules(provided());
   }
 
   @Override
   public Topics topics() {
-    return new TopicRules(router);
+    return new TopicRules(provided());
   }
 
   @Override
   public Partitions partitions() {
-    return new PartitionRules(router);
+    return new PartitionRules(guard, locationGuard, this::providerOf, tables());
   }
 
   @Override
   public Filesets filesets() {
-    return new FilesetRules(router);
+    return new FilesetRules(stored(), locationGuard, services.folders(), services.ownership());
   }
 
   @Override
   public Functions functions() {
-    return new FunctionRules(router);
+    return new FunctionRules(stored());
   }
 
   @Override
   public Models models() {
-    return new ModelRules(router);
+    return new ModelRules(stored(), services.folders());
   }
 
   @Override
-  public Tags tags() {
-    return new TagRules(router);
+  public TagRules tags() {
+    return new TagRules(stored(), attachments);
   }
 
   @Override
   public Principals users() {
-    return new PrincipalRules(router, ObjectKind.USER);
+    return new PrincipalRules(stored(), ObjectKind.USER);
   }
 
   @Override
   public Principals groups() {
-    return new PrincipalRules(router, ObjectKind.GROUP);
+    return new PrincipalRules(stored(), ObjectKind.GROUP);
   }
 
   @Override
   public Principals roles() {
-    return new PrincipalRules(router, ObjectKind.ROLE);
+    return new PrincipalRules(stored(), ObjectKind.ROLE);
   }
 
   @Override
   public Access access() {
-    return new AccessRules(router);
+    return new AccessRules(workspace, guard, attachments);
   }
 
   @Override
   public SecretKeys secretKeys() {
-    return new SecretKeyRules(router);
+    return new SecretKeyRules(workspace, guard);
   }
 
   @Override
   public Tokens tokens() {
-    return new TokenRules(router);
+    return new TokenRules(workspace, guard);
   }
 
   @Override
@@ -186,21 +212,42 @@ public final class Session implements Tarn {
   }
 
   public TableDocuments tableDocuments(String format) {
-    return new TableDocumentRules(router, format);
+    return new TableDocumentRules(
+        format,
+        workspace,
+        guard,
+        locationGuard,
+        lists,
+        attachments,
+        changeLog,
+        this::providerOf,
+        tables(),
+        services.formats(),
+        services.folders());
   }
 
   public ViewDocuments viewDocuments(String format) {
-    return new ViewDocumentRules(router, format);
+    return new ViewDocumentRules(
+        format, guard, locationGuard, attachments, changeLog, this::providerOf, services.formats());
   }
 
   @Override
   public Staging staging() {
-    return new StagingRules(router);
+    return new StagingRules(
+        workspace,
+        guard,
+        locationGuard,
+        tables(),
+        tableWriter(),
+        services.purge(workspace),
+        services.formats(),
+        services.folders(),
+        services.locks());
   }
 
   /** Where managed tables go if nothing above them names a storage root. */
   public Location warehouse() {
-    return router.estate().folders().warehouse();
+    return services.folders().warehouse();
   }
 
   public StagedTables stagedTables() {
@@ -208,19 +255,19 @@ public final class Session implements Tarn {
   }
 
   public List<ProviderInfo> providers() {
-    return router.providers().describe();
+    return services.installed().all();
   }
 
   /**
    * Refuses a caller who may not give a new object this name, for work that comes before a create.
    */
   public void requireCreate(ObjectKind kind, Name name) {
-    router.guard().requireCreate(kind, name);
+    guard.requireCreate(kind, name);
   }
 
   /** Who owns an object that was loaded. A federated object has the owner that its source names. */
   public @Nullable String ownerOf(ObjectInfo loaded) {
-    return new AccessRules(router).ownerOf(loaded);
+    return new AccessRules(workspace, guard, attachments).ownerOf(loaded);
   }
 
   public Caller caller() {
@@ -229,54 +276,104 @@ public final class Session implements Tarn {
 
   @Override
   public Activity activity() {
-    return new ActivityRules(router);
+    return new ActivityRules(workspace, guard);
   }
 
   @Override
   public StorageCredentials credentials() {
-    return new CredentialRules(router);
+    return new CredentialRules(stored());
   }
 
   @Override
-  public ExternalLocations externalLocations() {
-    return new ExternalLocationRules(router);
+  public ExternalLocationRules externalLocations() {
+    return new ExternalLocationRules(stored(), services.storage());
   }
 
   @Override
   public LeaseRules leases() {
-    return new LeaseRules(router);
+    return new LeaseRules(
+        workspace,
+        new LeaseFolders(
+            workspace,
+            guard,
+            locationGuard,
+            this::providerOf,
+            filesets(),
+            models(),
+            services.folders(),
+            services.ownership()),
+        services.mirrorFolders(),
+        services.storage());
   }
 
   @Override
   public Trash trash() {
-    return new TrashRules(router);
+    return new TrashRules(
+        workspace, guard, services.purgePolicy(), services.purge(workspace), externalLocations());
   }
 
   @Override
   public List<Hit> search(String metalake, String text, int limit) {
-    return new Search(router, metalake, text).find(limit);
+    return new Search(workspace, guard, metalake, text).find(limit);
   }
 
   @Override
   public void backup(OutputStream out) {
-    router.guard().requireAdministrator("make a backup");
-    new Backup(router.estate(), workspace.store()).write(out, false);
+    guard.requireAdministrator("make a backup");
+    new Backup(workspace.store(), services.formats(), services.storage()).write(out, false);
   }
 
   @Override
   public void backupWithFiles(OutputStream out) {
-    router.guard().requireAdministrator("make a backup");
-    new Backup(router.estate(), workspace.store()).write(out, true);
+    guard.requireAdministrator("make a backup");
+    new Backup(workspace.store(), services.formats(), services.storage()).write(out, true);
   }
 
   @Override
   public Takeover takeOver() {
-    router.guard().requireAdministrator("take over files");
-    return new StoreTakeover(workspace, router.estate()).run();
+    guard.requireAdministrator("take over files");
+    return new StoreTakeover(
+            workspace,
+            services.restoredTables(workspace),
+            services.ownership(),
+            services.locks(),
+            services.mirrorFolders(),
+            services.storage())
+        .run();
   }
 
   @Override
   public void close() {
     onClose.run();
+  }
+
+  private Provider providerOf(Name within) {
+    Node catalog = workspace.tree().container(within.prefix(Math.min(2, within.size())));
+    return catalog.isFederatedCatalog()
+        ? new FederatedProvider(catalog, workspace, services.sources())
+        : new NativeProvider(
+            catalog.name(),
+            workspace,
+            services.formats(),
+            services.folders(),
+            services.ownership(),
+            services.locks(),
+            services.mirrorFolders(),
+            services.refresher(),
+            tableWriter());
+  }
+
+  private TableWriter tableWriter() {
+    return new TableWriter(
+        workspace, locationGuard, services.formats(), services.ownership(), services.locks());
+  }
+
+  private ProvidedMemberRules.Parts provided() {
+    return new ProvidedMemberRules.Parts(
+        workspace, guard, locationGuard, lists, attachments, changeLog, this::providerOf);
+  }
+
+  private StoredMemberRules.Parts stored() {
+    return new StoredMemberRules.Parts(workspace, guard, lists, this::providerOf);
   }
 }

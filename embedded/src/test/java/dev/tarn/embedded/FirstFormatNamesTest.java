@@ -8,6 +8,7 @@ import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.Page;
 import dev.tarn.api.Tarn;
+import dev.tarn.core.objects.Caller;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.SealingStore;
@@ -89,7 +90,7 @@ class FirstFormatNamesTest {
       tokens.load(in);
     }
     return lake.lakehouse.as(
-        lake.lakehouse.signIns().identify(tokens.getProperty(bearer)).through("test"));
+        Caller.signedIn(lake.lakehouse.signIns().identify(tokens.getProperty(bearer)), "test"));
   }
 
   private static InputStream read(String file) throws IOException {

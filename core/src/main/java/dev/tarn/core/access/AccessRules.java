@@ -18,7 +18,6 @@ import dev.tarn.core.objects.AttachmentPoint;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
 import dev.tarn.core.objects.Workspace;
-import dev.tarn.core.provider.Router;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Body.Grants.Granted;
 import dev.tarn.core.store.Subjects;
@@ -51,10 +50,10 @@ public final class AccessRules implements Access {
   private final Guard guard;
   private final Attachments attachments;
 
-  public AccessRules(Router router) {
-    this.workspace = router.workspace();
-    this.guard = router.guard();
-    this.attachments = new Attachments(router);
+  public AccessRules(Workspace workspace, Guard guard, Attachments attachments) {
+    this.workspace = workspace;
+    this.guard = guard;
+    this.attachments = attachments;
   }
 
   @Override

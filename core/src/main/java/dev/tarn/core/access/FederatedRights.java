@@ -5,7 +5,7 @@ import dev.tarn.api.ObjectKind;
 import dev.tarn.core.federation.FederatedLookup;
 import dev.tarn.core.objects.AttachmentPoint;
 import dev.tarn.core.objects.Tree;
-import dev.tarn.core.provider.Router;
+import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import java.util.List;
@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class FederatedRights {
   private final Tree tree;
-  private final FederatedLookup points;
-  private final Guard.Reached parent;
+  private final FederatedLookup lookup;
+  private final ObjectRights parent;
   private final ObjectKind kind;
 
   /** What is said of the caller on objects of the kind, anywhere in the catalog. */
@@ -34,15 +34,16 @@ final class FederatedRights {
 
   private final List<Body.Grants> denying;
 
-  FederatedRights(Router router, Guard.Reached parent, ObjectKind kind) {
-    this.tree = router.workspace().tree();
-    this.points = new FederatedLookup(router);
+  FederatedRights(
+      Workspace workspace, FederatedLookup lookup, ObjectRights parent, ObjectKind kind) {
+    this.tree = workspace.tree();
+    this.lookup = lookup;
     this.parent = parent;
     this.kind = kind;
     Set<UUID> principals = parent.rights().owns() ? Set.of() : parent.rights().principals();
     this.concerning =
         principals.stream()
-            .flatMap(principal -> router.workspace().store().referring(principal).stream())
+            .flatMap(principal -> workspace.store().referring(principal).stream())
             .filter(row -> row.parent().equals(parent.point().anchor().id()))
             .map(Entry::body)
             .filter(Body.Grants.class::isInstance)
@@ -59,14 +60,14 @@ final class FederatedRights {
   }
 
   /** The rights on an object, which need not exist. */
-  Guard.Reached on(String last) {
+  ObjectRights on(String last) {
     Name name = parent.point().name().child(last);
     boolean ask =
         !denying.isEmpty() || concerning.stream().anyMatch(row -> last(row).equalsIgnoreCase(last));
     AttachmentPoint point =
-        (ask ? points.find(kind, name) : Optional.<AttachmentPoint>empty())
+        (ask ? lookup.find(kind, name) : Optional.<AttachmentPoint>empty())
             .orElseGet(() -> AttachmentPoint.in(parent.point().anchor(), kind, name));
-    return new Guard.Reached(point, denied(parent.rights().on(tree, point), point.sourceId()));
+    return new ObjectRights(point, denied(parent.rights().on(tree, point), point.sourceId()));
   }
 
   /** Tells the names that the caller may see from the others. */
@@ -105,7 +106,7 @@ final class FederatedRights {
   }
 
   private @Nullable String idOf(Name name) {
-    return points.idOf(kind, name).orElse(null);
+    return lookup.idOf(kind, name).orElse(null);
   }
 
   private static String last(Body.Grants row) {

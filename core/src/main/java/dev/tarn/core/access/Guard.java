@@ -11,14 +11,13 @@ import dev.tarn.api.error.ForbiddenException;
 import dev.tarn.api.error.NotFoundException;
 import dev.tarn.api.error.NotInUseException;
 import dev.tarn.api.error.SourceException;
-import dev.tarn.core.catalogs.CatalogRules;
 import dev.tarn.core.definitions.Names;
+import dev.tarn.core.federation.FederatedLookup;
 import dev.tarn.core.objects.AttachmentPoint;
 import dev.tarn.core.objects.Caller;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
-import dev.tarn.core.provider.Router;
-import dev.tarn.core.store.Body;
+import dev.tarn.core.objects.Workspace;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -31,29 +30,16 @@ import org.jspecify.annotations.Nullable;
  * only where the caller may look.
  */
 public final class Guard {
-  private final Router router;
+  private final Workspace workspace;
+  private final FederatedLookup lookup;
   private final Caller caller;
   private final Tree tree;
 
-  public Guard(Router router) {
-    this.router = router;
-    this.caller = router.workspace().caller();
-    this.tree = router.workspace().tree();
-  }
-
-  /** An object, and the caller's rights on it. */
-  public record Reached(AttachmentPoint point, Rights rights) {
-    /** Whether what lies under the object is a source's. */
-    boolean isFederated() {
-      return point.anchor().entry().body() instanceof Body.Catalog
-          && CatalogRules.describe(point.anchor()).federated();
-    }
-
-    public boolean visible() {
-      return point.kind() == ObjectKind.METALAKE
-          ? !rights.isStranger()
-          : rights.sees(point.kind()) || rights.principals().contains(point.anchor().id());
-    }
+  public Guard(Workspace workspace, FederatedLookup lookup) {
+    this.workspace = workspace;
+    this.lookup = lookup;
+    this.caller = workspace.caller();
+    this.tree = workspace.tree();
   }
 
   /** Whether there is anything to check. */
@@ -145,7 +131,7 @@ public final class Guard {
   /** Whether the caller may learn an object's name, by seeing the object or by granting on it. */
   boolean knowsOf(ObjectRef object) {
     try {
-      Reached reached = reach(object.kind(), object.name());
+      ObjectRights reached = reach(object.kind(), object.name());
       return reached.visible() || reached.rights().has(Privilege.MANAGE_GRANTS);
     } catch (ForbiddenException | NotFoundException | NotInUseException | SourceException e) {
       return false;
@@ -165,8 +151,8 @@ public final class Guard {
   }
 
   /** An object that the caller may see. Only for a caller whom the guard {@link #restricts}. */
-  Reached seen(ObjectKind kind, Name name) {
-    Reached reached = reach(kind, name);
+  ObjectRights seen(ObjectKind kind, Name name) {
+    ObjectRights reached = reach(kind, name);
     if (!reached.visible()) {
       throw refusal(RequiredPrivileges.of(kind).see(), kind, name);
     }
@@ -174,19 +160,18 @@ public final class Guard {
   }
 
   /** The way to an object, all of which but the object itself the caller must see. */
-  public Reached reach(ObjectKind kind, Name name) {
+  public ObjectRights reach(ObjectKind kind, Name name) {
     Names.checkShape(kind, name);
     if (kind != ObjectKind.METALAKE) {
-      Reached parent = seen(kindOfContainer(name.parent()), name.parent());
+      ObjectRights parent = seen(kindOfContainer(name.parent()), name.parent());
       return child(parent, kind, name.last()).orElseThrow(() -> new NotFoundException(kind, name));
     }
     return tree.find(null, kind, name.last())
         .map(
             metalake ->
-                new Reached(
-                    AttachmentPoint.of(metalake),
-                    Rights.in(router.workspace().store(), metalake, caller)))
-        .filter(Reached::visible)
+                new ObjectRights(
+                    AttachmentPoint.of(metalake), Rights.in(workspace.store(), metalake, caller)))
+        .filter(ObjectRights::visible)
         .orElseThrow(
             () ->
                 new ForbiddenException(
@@ -195,32 +180,37 @@ public final class Guard {
   }
 
   /** The caller's rights on a stored object in any state, if the caller may see all above it. */
-  public Optional<Reached> reach(Node node) {
+  public Optional<ObjectRights> reach(Node node) {
     Node parent = node.parent();
     if (parent == null) {
       return Optional.of(node)
           .filter(root -> root.entry().kind() == ObjectKind.METALAKE)
           .map(
               metalake ->
-                  new Reached(
+                  new ObjectRights(
                       AttachmentPoint.of(metalake),
-                      Rights.in(router.workspace().store(), metalake, caller)));
+                      Rights.in(workspace.store(), metalake, caller)));
     }
     return reach(parent)
-        .filter(Reached::visible)
+        .filter(ObjectRights::visible)
         .map(
             above ->
-                new Reached(
+                new ObjectRights(
                     AttachmentPoint.of(node), above.rights().on(tree, AttachmentPoint.of(node))));
   }
 
   /** An object directly under another. A federated one need not exist. */
-  Optional<Reached> child(Reached parent, ObjectKind kind, String name) {
+  Optional<ObjectRights> child(ObjectRights parent, ObjectKind kind, String name) {
     return parent.isFederated()
-        ? Optional.of(new FederatedRights(router, parent, kind).on(name))
+        ? Optional.of(federated(parent, kind).on(name))
         : tree.find(parent.point().anchor(), kind, name)
             .map(AttachmentPoint::of)
-            .map(found -> new Reached(found, parent.rights().on(tree, found)));
+            .map(found -> new ObjectRights(found, parent.rights().on(tree, found)));
+  }
+
+  /** The rights on the objects of one kind under a federated catalog or schema. */
+  FederatedRights federated(ObjectRights parent, ObjectKind kind) {
+    return new FederatedRights(workspace, lookup, parent, kind);
   }
 
   public static ObjectKind kindOfContainer(Name name) {
@@ -238,7 +228,7 @@ public final class Guard {
     try {
       return reach(object.kind(), object.name()).rights().has(Privilege.MANAGE_GRANTS);
     } catch (SourceException e) {
-      Reached catalog = reach(ObjectKind.CATALOG, object.name().prefix(2));
+      ObjectRights catalog = reach(ObjectKind.CATALOG, object.name().prefix(2));
       if (AttachmentPoint.in(catalog.point().anchor(), object.kind(), object.name())
           .upwards()
           .allMatch(

@@ -11,13 +11,11 @@ import dev.tarn.core.files.ExternalLocationLookup;
 import dev.tarn.core.files.Folders;
 import dev.tarn.core.format.Formats;
 import dev.tarn.core.objects.Tree;
-import dev.tarn.core.provider.Router;
+import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.storage.Storage;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
-import dev.tarn.core.tables.TablePlan;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -32,14 +30,21 @@ import org.jspecify.annotations.Nullable;
  * comes before any use of the location.
  */
 public final class LocationGuard {
-  private final Router router;
+  private final Workspace workspace;
   private final Guard guard;
+  private final Formats formats;
+  private final Folders folders;
+  private final Sources sources;
   private final Storage storage;
 
-  public LocationGuard(Router router) {
-    this.router = router;
-    this.guard = new Guard(router);
-    this.storage = router.estate().folders().storage();
+  public LocationGuard(
+      Workspace workspace, Guard guard, Formats formats, Folders folders, Sources sources) {
+    this.workspace = workspace;
+    this.guard = guard;
+    this.formats = formats;
+    this.folders = folders;
+    this.sources = sources;
+    this.storage = folders.storage();
   }
 
   /**
@@ -61,7 +66,7 @@ public final class LocationGuard {
     // A root gives no access to what lies under it, and each folder there is checked when it is
     // made. But a source makes its folders unchecked.
     if (purpose != Privilege.CREATE_MANAGED_STORAGE
-        || (object.size() > 2 && router.isFederated(object))) {
+        || (object.size() > 2 && workspace.tree().isFederated(object))) {
       requireVacant(object, canonical);
       requireOutsideSources(object, canonical);
     }
@@ -72,7 +77,7 @@ public final class LocationGuard {
    * canonical location.
    */
   public boolean allows(Privilege privilege, Name metalake, Location location) {
-    return new ExternalLocationLookup(router.workspace().store())
+    return new ExternalLocationLookup(workspace.store())
         .covering(location)
         .filter(covering -> covering.name().parent().equals(metalake))
         .filter(
@@ -86,13 +91,13 @@ public final class LocationGuard {
    * named, since a privilege on an external location is none on the tables in it.
    */
   public void requireVacant(Name object, Location location) {
-    Tree tree = router.workspace().tree();
-    Location warehouse = storage.canonical(router.estate().folders().warehouse());
+    Tree tree = workspace.tree();
+    Location warehouse = storage.canonical(folders.warehouse());
     boolean taken =
         warehouse.contains(location)
             || location.contains(warehouse)
             || Folders.isAmongMirrors(location)
-            || router.workspace().store().overlapping(location).stream()
+            || workspace.store().overlapping(location).stream()
                 .map(tree::nodeOf)
                 .anyMatch(
                     node ->
@@ -113,11 +118,10 @@ public final class LocationGuard {
    * unless the object is in that catalog. No record says where in it the tables lie.
    */
   public void requireOutsideSources(Name object, Location location) {
-    Tree tree = router.workspace().tree();
-    Sources sources = router.providers().sources();
+    Tree tree = workspace.tree();
+
     List<String> catalogs =
-        router
-            .workspace()
+        workspace
             .store()
             .children(
                 tree.metalake(object.parts().get(0)).id(),
@@ -142,22 +146,13 @@ public final class LocationGuard {
   }
 
   /**
-   * Checks the locations that a table is about to get, which files that it is made from may have
-   * chosen.
+   * Metadata that is adopted can name any place. Only in a native catalog does Tarn see which,
+   * before it counts.
    */
-  public void require(TablePlan plan) {
-    if (!guard.restricts()) {
-      return;
+  public void requireMayRegister(Name table) {
+    if (workspace.tree().isFederated(table)) {
+      guard.requireAdministrator("register existing metadata in a federated catalog");
     }
-    Formats formats = router.estate().formats();
-    Body.Table before = plan.before() == null ? null : plan.before().body(Body.Table.class);
-    Location location = plan.body().location();
-    if (before == null ? !plan.body().managed() : !before.location().equals(location)) {
-      require(Privilege.CREATE_EXTERNAL_TABLE, plan.name(), location);
-    }
-    List<String> named = new ArrayList<>(formats.locationsIn(plan.body().properties()));
-    named.removeAll(before == null ? List.of() : formats.locationsIn(before.properties()));
-    requireAll(plan.name(), named, () -> List.of(location));
   }
 
   /** Checks the storage roots that a catalog or a schema is to have. */
@@ -190,18 +185,15 @@ public final class LocationGuard {
   public void requireIn(Name object, Map<String, String> properties, Supplier<List<Location>> own) {
     if (guard.restricts()) {
       Set<String> ofSource =
-          router
-              .providers()
-              .sources()
-              .placeProperties(
-                  router.workspace().tree().container(object.prefix(2)).body(Body.Catalog.class));
+          sources.placeProperties(
+              workspace.tree().container(object.prefix(2)).body(Body.Catalog.class));
       requireAll(
           object,
           Stream.concat(
                   Stream.concat(Stream.of(Folders.LOCATION), ofSource.stream())
                       .filter(properties::containsKey)
                       .map(properties::get),
-                  router.estate().formats().locationsIn(properties).stream())
+                  formats.locationsIn(properties).stream())
               .toList(),
           own);
     }

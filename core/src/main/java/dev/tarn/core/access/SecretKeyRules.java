@@ -2,7 +2,7 @@ package dev.tarn.core.access;
 
 import dev.tarn.api.access.SecretKeys;
 import dev.tarn.api.error.UnsupportedException;
-import dev.tarn.core.provider.Router;
+import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.Sealing;
 import dev.tarn.core.store.Store;
@@ -11,7 +11,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Rotates the key of the store's secrets. */
-public record SecretKeyRules(Router router) implements SecretKeys {
+public record SecretKeyRules(Workspace workspace, Guard guard) implements SecretKeys {
   private static final Logger LOG = LoggerFactory.getLogger(SecretKeyRules.class);
 
   /** The key is on the disk before any secret is under it, and the secrets change all at once. */
@@ -26,25 +26,24 @@ public record SecretKeyRules(Router router) implements SecretKeys {
   public Rotation finish() {
     Sealing sealing = sealing();
     List<Entry> unreadable = sealing.sealWithNewestKey();
-    LOG.info(
-        "{} had the secrets encrypted with the key {}", router.guard().who(), sealing.newestKey());
+    LOG.info("{} had the secrets encrypted with the key {}", guard.who(), sealing.newestKey());
     return new Rotation(
         sealing.newestKey(),
         true,
         unreadable.stream()
-            .map(router.workspace().tree()::nodeOf)
+            .map(workspace.tree()::nodeOf)
             .map(node -> node.ref().toString())
             .toList());
   }
 
   private Sealing sealing() {
-    router.guard().requireAdministrator("rotate the key of the store's secrets");
+    guard.requireAdministrator("rotate the key of the store's secrets");
     return store()
         .sealing()
         .orElseThrow(() -> new UnsupportedException("This store does not encrypt its secrets."));
   }
 
   private Store store() {
-    return router.workspace().store();
+    return workspace.store();
   }
 }

@@ -8,7 +8,6 @@ import dev.tarn.api.PageRequest;
 import dev.tarn.core.objects.AttachmentPoint;
 import dev.tarn.core.objects.Tree;
 import dev.tarn.core.objects.Workspace;
-import dev.tarn.core.provider.Router;
 import dev.tarn.core.store.StoreReader;
 import java.util.HashSet;
 import java.util.List;
@@ -27,14 +26,12 @@ import java.util.stream.Stream;
 public final class VisibleLists {
   private static final int BATCH = 1000;
 
-  private final Router router;
-  private final Guard guard;
   private final Workspace workspace;
+  private final Guard guard;
 
-  public VisibleLists(Router router) {
-    this.router = router;
-    this.guard = new Guard(router);
-    this.workspace = router.workspace();
+  public VisibleLists(Workspace workspace, Guard guard) {
+    this.workspace = workspace;
+    this.guard = guard;
   }
 
   public <I extends ObjectInfo> Page<I> objects(
@@ -77,24 +74,24 @@ public final class VisibleLists {
   }
 
   private Predicate<String> sight(ObjectKind kind, Name parentName) {
-    Guard.Reached parent = guard.seen(Guard.kindOfContainer(parentName), parentName);
+    ObjectRights parent = guard.seen(Guard.kindOfContainer(parentName), parentName);
     Rights rights = parent.rights();
     if (rights.owns()) {
       return name -> true;
     }
     if (parent.isFederated()) {
-      return new FederatedRights(router, parent, kind).sight();
+      return guard.federated(parent, kind).sight();
     }
     boolean inherited = rights.sees(kind);
     Set<String> special = special(parent, kind, inherited);
     return name ->
         special.contains(name)
-            ? guard.child(parent, kind, name).filter(Guard.Reached::visible).isPresent()
+            ? guard.child(parent, kind, name).filter(ObjectRights::visible).isPresent()
             : inherited;
   }
 
   /** The names whose objects may be seen otherwise than their siblings. */
-  private Set<String> special(Guard.Reached parent, ObjectKind kind, boolean inherited) {
+  private Set<String> special(ObjectRights parent, ObjectKind kind, boolean inherited) {
     AttachmentPoint point = parent.point();
     Rights rights = parent.rights();
     StoreReader store = workspace.store();

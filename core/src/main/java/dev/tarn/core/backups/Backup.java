@@ -1,9 +1,10 @@
 package dev.tarn.core.backups;
 
 import dev.tarn.api.error.TarnException;
-import dev.tarn.core.files.Estate;
+import dev.tarn.core.format.Formats;
 import dev.tarn.core.format.TableState;
 import dev.tarn.core.storage.Location;
+import dev.tarn.core.storage.Storage;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.Store;
@@ -20,16 +21,18 @@ import org.slf4j.LoggerFactory;
 public final class Backup {
   private static final Logger LOG = LoggerFactory.getLogger(Backup.class);
 
-  private final Estate estate;
   private final Store store;
+  private final Formats formats;
+  private final Storage storage;
   private final List<FolderBackup> folders = new ArrayList<>();
 
   /** The buckets that have failed, and must not hold the backup up once for each table. */
   private final Set<Location> failing = new HashSet<>();
 
-  public Backup(Estate estate, Store store) {
-    this.estate = estate;
+  public Backup(Store store, Formats formats, Storage storage) {
     this.store = store;
+    this.formats = formats;
+    this.storage = storage;
   }
 
   /** The name of one of an object's managed folders in a backup, and in a warehouse after it. */
@@ -55,9 +58,7 @@ public final class Backup {
       return;
     }
     List<String> first =
-        body instanceof Body.Table
-            ? estate.formats().table(body.variant()).copiedFirst()
-            : List.of();
+        body instanceof Body.Table ? formats.table(body.variant()).copiedFirst() : List.of();
     for (int i = 0; i < body.claims().size(); i++) {
       Location folder = Location.parse(body.claims().get(i));
       if (folder.isLocal()) {
@@ -69,11 +70,11 @@ public final class Backup {
   private Entry prepare(Entry entry) {
     if (!(entry.body() instanceof Body.Table table)
         || failing.contains(table.location().root())
-        || !estate.folders().storage().reaches(table.location())) {
+        || !storage.reaches(table.location())) {
       return entry;
     }
     try {
-      TableState state = estate.formats().table(table.variant()).forBackup(table.state());
+      TableState state = formats.table(table.variant()).forBackup(table.state());
       return entry.withBody(table.withState(state));
     } catch (TarnException e) {
       LOG.warn("The backup lacks the metadata of table '{}': {}", entry.name(), e.getMessage());

@@ -1,11 +1,11 @@
 package dev.tarn.core.backups;
 
 import dev.tarn.api.CatalogDefinition;
-import dev.tarn.core.files.Estate;
 import dev.tarn.core.files.FileOwnership;
 import dev.tarn.core.files.Folders;
 import dev.tarn.core.files.StagedFiles;
 import dev.tarn.core.format.Draft;
+import dev.tarn.core.format.Formats;
 import dev.tarn.core.format.Placement;
 import dev.tarn.core.format.Relocation;
 import dev.tarn.core.format.ViewState;
@@ -26,7 +26,8 @@ import java.util.UUID;
  *
  * @param shared whether the store is a database that several nodes may share
  */
-record ObjectRelocator(Estate estate, Home here, StoreOrigin origin, boolean shared) {
+record ObjectRelocator(
+    Formats formats, Folders folders, Home here, StoreOrigin origin, boolean shared) {
   RelocatedBody relocate(Entry entry, UUID storeId) {
     Body body = entry.body();
     Relocation relocation = relocationOf(entry);
@@ -81,7 +82,7 @@ record ObjectRelocator(Estate estate, Home here, StoreOrigin origin, boolean sha
     if (relocation.apply(table.location()).equals(table.location())) {
       return RelocatedBody.of(table);
     }
-    Draft draft = estate.formats().table(table.variant()).relocate(table.state(), relocation);
+    Draft draft = formats.table(table.variant()).relocate(table.state(), relocation);
     return new RelocatedBody(
         new Body.Table(draft.write(), table.managed(), claims, table.removal()),
         () -> draft.tidy(table.managed()));
@@ -92,7 +93,7 @@ record ObjectRelocator(Estate estate, Home here, StoreOrigin origin, boolean sha
     Location former = Location.parse(view.folder());
     Location folder = root(former);
     if (origin.isCopy() && (shared || !here.folder().contains(storage().canonical(folder)))) {
-      folder = estate.folders().warehouse().resolve(FileOwnership.ownId(storeId, id).toString());
+      folder = folders.warehouse().resolve(FileOwnership.ownId(storeId, id).toString());
     }
     if (folder.equals(former)) {
       return view;
@@ -100,7 +101,7 @@ record ObjectRelocator(Estate estate, Home here, StoreOrigin origin, boolean sha
     Placement placement = new Placement(id, storage().canonical(folder));
     ViewState state = view.state();
     for (String format : state.documents().keySet()) {
-      state = estate.formats().view(format).relocate(state, placement);
+      state = formats.view(format).relocate(state, placement);
     }
     return new Body.View(state, placement.folder().toString());
   }
@@ -140,7 +141,7 @@ record ObjectRelocator(Estate estate, Home here, StoreOrigin origin, boolean sha
 
   /** A root that has nothing in it yet moves with a whole data folder, or with the warehouse. */
   private Location root(Location former) {
-    Location warehouse = estate.folders().warehouse();
+    Location warehouse = folders.warehouse();
     return rebased(former)
         .filter(moved -> isWholeFolder() || warehouse.contains(moved) || storage().exists(moved))
         .orElse(former);
@@ -187,6 +188,6 @@ record ObjectRelocator(Estate estate, Home here, StoreOrigin origin, boolean sha
   }
 
   private Storage storage() {
-    return estate.folders().storage();
+    return folders.storage();
   }
 }

@@ -5,13 +5,14 @@ import dev.tarn.api.error.NotInUseException;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.table.TableInfo;
-import dev.tarn.core.files.Estate;
 import dev.tarn.core.files.FileOwnership;
+import dev.tarn.core.format.Formats;
 import dev.tarn.core.format.Restored;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Subtrees;
 import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.storage.Location;
+import dev.tarn.core.storage.Storage;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.tables.NativeTables;
@@ -19,7 +20,8 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Brings tables from a backup in line with their files, which may have moved on since. */
-public record RestoredTables(Workspace workspace, Estate estate) {
+public record RestoredTables(
+    Workspace workspace, Formats formats, FileOwnership ownership, Storage storage) {
   /** Reconciles every table, and reads from each live one. */
   public void check(Consumer<TableInfo> read, Consumer<String> remarks, Consumer<String> failures) {
     new Subtrees(workspace.store())
@@ -34,7 +36,7 @@ public record RestoredTables(Workspace workspace, Estate estate) {
   Optional<String> reconcile(Entry entry, boolean held) {
     Body.Table table = (Body.Table) entry.body();
     Restored restored =
-        estate.formats().table(table.variant()).afterRestore(table.state(), table.location(), held);
+        formats.table(table.variant()).afterRestore(table.state(), table.location(), held);
     if (restored.state().equals(table.state())) {
       return Optional.empty();
     }
@@ -59,10 +61,10 @@ public record RestoredTables(Workspace workspace, Estate estate) {
     boolean live = entry.state() == Entry.State.LIVE && node.isPresent();
     Location location = node.body(Body.Table.class).location();
     try {
-      if (!estate.folders().storage().reaches(location)) {
+      if (!storage.reaches(location)) {
         return;
       }
-      FileOwnership ownership = estate.ownership();
+
       reconcile(entry, !ownership.isBorrowed(entry.body()) && !ownership.isTakenOver(location))
           .ifPresent(remarks);
       if (live) {

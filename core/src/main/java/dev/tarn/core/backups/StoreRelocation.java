@@ -1,8 +1,9 @@
 package dev.tarn.core.backups;
 
 import dev.tarn.api.error.InvalidArgumentException;
-import dev.tarn.core.files.Estate;
 import dev.tarn.core.files.FileOwnership;
+import dev.tarn.core.files.Folders;
+import dev.tarn.core.format.Formats;
 import dev.tarn.core.objects.FolderClaims;
 import dev.tarn.core.objects.Subtrees;
 import dev.tarn.core.objects.Workspace;
@@ -32,26 +33,37 @@ public final class StoreRelocation {
   private static final Logger LOG = LoggerFactory.getLogger(StoreRelocation.class);
 
   private final Workspace workspace;
-  private final Estate estate;
+  private final Formats formats;
+  private final Folders folders;
+  private final FileOwnership ownership;
   private final Storage storage;
   private final Home here;
   private final StoreOrigin origin;
   private final UUID storeId;
 
-  private StoreRelocation(Workspace workspace, Estate estate, Home here, StoreOrigin origin) {
+  private StoreRelocation(
+      Workspace workspace,
+      Formats formats,
+      Folders folders,
+      FileOwnership ownership,
+      Home here,
+      StoreOrigin origin) {
     this.workspace = workspace;
-    this.estate = estate;
-    this.storage = estate.folders().storage();
+    this.formats = formats;
+    this.folders = folders;
+    this.ownership = ownership;
+    this.storage = folders.storage();
     this.here = here;
     this.origin = origin;
-    this.storeId = origin.isCopy() ? UUID.randomUUID() : estate.ownership().self().id();
+    this.storeId = origin.isCopy() ? UUID.randomUUID() : ownership.self().id();
   }
 
-  public static void settle(Workspace workspace, Estate estate, Home here) {
+  public static void settle(
+      Workspace workspace, Formats formats, Folders folders, FileOwnership ownership, Home here) {
     Store store = workspace.store();
-    Optional<StoreOrigin> origin = StoreOrigin.of(store, estate.folders().storage(), here);
+    Optional<StoreOrigin> origin = StoreOrigin.of(store, folders.storage(), here);
     if (origin.isPresent()) {
-      new StoreRelocation(workspace, estate, here, origin.get()).run();
+      new StoreRelocation(workspace, formats, folders, ownership, here, origin.get()).run();
     } else if (store.find(FileOwnership.SELF).isEmpty()) {
       record(workspace, UUID.randomUUID(), store.fingerprint(), here);
     }
@@ -63,7 +75,7 @@ public final class StoreRelocation {
     }
     new Subtrees(workspace.store()).forEach(this::settle);
     record(workspace, storeId, workspace.store().fingerprint(), here);
-    if (origin.way() == StoreOrigin.Way.COPIED && estate.ownership().self().borrows()) {
+    if (origin.way() == StoreOrigin.Way.COPIED && ownership.self().borrows()) {
       LOG.warn(
           "This store is a copy, so it only reads the files that lie outside its data folder. If the original is gone for good, run 'tarn takeover'.");
     }
@@ -114,7 +126,7 @@ public final class StoreRelocation {
 
   private RelocatedBody relocate(Entry entry) {
     ObjectRelocator relocator =
-        new ObjectRelocator(estate, here, origin, workspace.store().peers().exist());
+        new ObjectRelocator(formats, folders, here, origin, workspace.store().peers().exist());
     try {
       return relocator.relocate(entry, storeId);
     } catch (InvalidArgumentException e) {
@@ -130,7 +142,7 @@ public final class StoreRelocation {
    */
   private boolean cameAlong(Body body, List<Location> folders, List<Location> gained) {
     List<String> named =
-        body instanceof Body.Table ? estate.formats().locationsIn(body.properties()) : List.of();
+        body instanceof Body.Table ? formats.locationsIn(body.properties()) : List.of();
     return folders.stream().allMatch(here.folder()::contains)
         && (!workspace.store().peers().exist() || gained.equals(folders))
         && named.stream().allMatch(this::isHere);

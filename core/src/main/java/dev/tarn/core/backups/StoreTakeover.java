@@ -3,8 +3,9 @@ package dev.tarn.core.backups;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.activity.Takeover;
 import dev.tarn.api.error.TarnException;
-import dev.tarn.core.files.Estate;
 import dev.tarn.core.files.FileOwnership;
+import dev.tarn.core.files.MirrorFolders;
+import dev.tarn.core.objects.NameLocks;
 import dev.tarn.core.objects.Subtrees;
 import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.storage.Location;
@@ -26,8 +27,10 @@ public final class StoreTakeover {
   private static final int BATCH = 200;
 
   private final Workspace workspace;
-  private final Estate estate;
+  private final RestoredTables restored;
   private final FileOwnership ownership;
+  private final NameLocks locks;
+  private final MirrorFolders mirrorFolders;
   private final Storage storage;
   private final List<String> remarks = new ArrayList<>();
 
@@ -36,23 +39,29 @@ public final class StoreTakeover {
 
   private long gained;
 
-  public StoreTakeover(Workspace workspace, Estate estate) {
+  public StoreTakeover(
+      Workspace workspace,
+      RestoredTables restored,
+      FileOwnership ownership,
+      NameLocks locks,
+      MirrorFolders mirrorFolders,
+      Storage storage) {
     this.workspace = workspace;
-    this.estate = estate;
-    this.ownership = estate.ownership();
-    this.storage = estate.folders().storage();
+    this.restored = restored;
+    this.ownership = ownership;
+    this.locks = locks;
+    this.mirrorFolders = mirrorFolders;
+    this.storage = storage;
   }
 
   public Takeover run() {
-    return estate
-        .locks()
-        .holding(
-            List.of(FileOwnership.SELF),
-            () -> {
-              new Subtrees(workspace.store()).forEach(batch -> batch.forEach(this::take));
-              endLoans();
-              return new Takeover(gained, remarks, List.copyOf(failures.values()));
-            });
+    return locks.holding(
+        List.of(FileOwnership.SELF),
+        () -> {
+          new Subtrees(workspace.store()).forEach(batch -> batch.forEach(this::take));
+          endLoans();
+          return new Takeover(gained, remarks, List.copyOf(failures.values()));
+        });
   }
 
   private void take(Entry entry) {
@@ -64,14 +73,14 @@ public final class StoreTakeover {
               .filter(
                   folder -> storage.reaches(folder) && (borrowed || ownership.isTakenOver(folder)))
               .toList();
-      if (estate.isMarkedOnTakeover(entry.body())) {
+      if (ownership.isMarkedOnTakeover(entry.body())) {
         folders.stream().filter(storage::exists).forEach(this::mark);
       }
       if (entry.body() instanceof Body.Table && !folders.isEmpty()) {
         if (borrowed) {
-          estate.deleteMirror(entry);
+          mirrorFolders.delete(entry);
         }
-        new RestoredTables(workspace, estate).reconcile(entry, true).ifPresent(remarks::add);
+        restored.reconcile(entry, true).ifPresent(remarks::add);
       }
       gained += borrowed || !folders.isEmpty() ? 1 : 0;
     } catch (TarnException e) {

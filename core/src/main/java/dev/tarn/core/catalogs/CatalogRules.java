@@ -13,6 +13,7 @@ import dev.tarn.api.error.NotEmptyException;
 import dev.tarn.api.error.SourceException;
 import dev.tarn.core.access.Guard;
 import dev.tarn.core.access.LocationGuard;
+import dev.tarn.core.access.VisibleLists;
 import dev.tarn.core.definitions.Description;
 import dev.tarn.core.definitions.Limits;
 import dev.tarn.core.federation.CatalogSecrets;
@@ -22,8 +23,6 @@ import dev.tarn.core.objects.Edit;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
 import dev.tarn.core.objects.Workspace;
-import dev.tarn.core.provider.Providers;
-import dev.tarn.core.provider.Router;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.SecretProperties;
 import java.util.List;
@@ -34,25 +33,33 @@ import java.util.function.Function;
 /** The operations on catalogs. Their registrations are Tarn's, whatever their provider. */
 public final class CatalogRules implements Catalogs {
   private final Workspace workspace;
-  private final Providers providers;
+  private final Guard guard;
+  private final LocationGuard locationGuard;
+  private final VisibleLists lists;
+  private final InstalledProviders installed;
   private final Sources sources;
 
-  private final Router router;
-  private final Guard guard;
-
-  public CatalogRules(Router router) {
-    this.router = router;
-    this.workspace = router.workspace();
-    this.providers = router.providers();
-    this.sources = providers.sources();
-    this.guard = router.guard();
+  public CatalogRules(
+      Workspace workspace,
+      Guard guard,
+      LocationGuard locationGuard,
+      VisibleLists lists,
+      InstalledProviders installed,
+      Sources sources) {
+    this.workspace = workspace;
+    this.guard = guard;
+    this.locationGuard = locationGuard;
+    this.lists = lists;
+    this.installed = installed;
+    this.sources = sources;
   }
 
   @Override
   public CatalogInfo create(Name name, CatalogDefinition definition) {
     Body body = check(name, definition);
-    return describe(
-        workspace.edit(edit -> edit.create(metalakeOf(edit.tree(), name), name.last(), body)));
+    return workspace
+        .edit(edit -> edit.create(metalakeOf(edit.tree(), name), name.last(), body))
+        .asCatalog();
   }
 
   @Override
@@ -74,24 +81,19 @@ public final class CatalogRules implements Catalogs {
   @Override
   public CatalogInfo load(Name name) {
     guard.requireSee(ObjectKind.CATALOG, name);
-    return describe(workspace.tree().catalog(name));
+    return workspace.tree().catalog(name).asCatalog();
   }
 
   @Override
   public Page<CatalogInfo> list(String metalake, PageRequest page) {
     Tree tree = workspace.tree();
-    return router
-        .lists()
-        .objects(
-            ObjectKind.CATALOG,
-            Name.of(metalake),
-            page,
-            each ->
-                tree.page(
-                    Tree.inUse(tree.metalake(metalake)),
-                    ObjectKind.CATALOG,
-                    each,
-                    CatalogRules::describe));
+    return lists.objects(
+        ObjectKind.CATALOG,
+        Name.of(metalake),
+        page,
+        each ->
+            tree.page(
+                Tree.inUse(tree.metalake(metalake)), ObjectKind.CATALOG, each, Node::asCatalog));
   }
 
   @Override
@@ -104,13 +106,12 @@ public final class CatalogRules implements Catalogs {
                     !(change instanceof Change.Rename || change instanceof Change.UpdateComment))) {
       guard.requireAdministrator("change the properties of a federated catalog");
     }
-    router.places().requireRoots(name, null, LocationGuard.setBy(changes));
-    return describe(
-        change(
+    locationGuard.requireRoots(name, null, LocationGuard.setBy(changes));
+    return change(
             edit -> {
               Node catalog = Tree.inUse(edit.tree().catalog(name));
               Body.Catalog body = catalog.body(Body.Catalog.class);
-              Description changed = Description.of(catalog).apply(changes).withoutInUse();
+              Description changed = catalog.description().apply(changes).withoutInUse();
               Map<String, String> secrets = CatalogSecrets.apply(body.secrets(), changes);
               Limits.check(null, secrets);
               Body.Catalog altered =
@@ -124,7 +125,8 @@ public final class CatalogRules implements Catalogs {
                       true);
               sources.checkChange(body, altered);
               return edit.alter(catalog, changed.name(), altered);
-            }));
+            })
+        .asCatalog();
   }
 
   @Override
@@ -156,20 +158,6 @@ public final class CatalogRules implements Catalogs {
           }
           return edit.drop(catalog);
         });
-  }
-
-  public static CatalogInfo describe(Node node) {
-    Body.Catalog body = node.body(Body.Catalog.class);
-    return new CatalogInfo(
-        node.id(),
-        node.name(),
-        body.type(),
-        body.provider(),
-        body.comment(),
-        body.properties(),
-        body.storageRoot(),
-        body.inUse(),
-        node.entry().audit());
   }
 
   /** Commits a change to a registration, and then closes what was opened by the old one. */
@@ -212,7 +200,7 @@ public final class CatalogRules implements Catalogs {
     Body.Catalog body =
         new Body.Catalog(
             definition.type(),
-            providers.choose(definition).name(),
+            installed.choose(definition),
             definition.comment(),
             SecretProperties.visible(properties),
             SecretProperties.hidden(properties),
@@ -221,7 +209,7 @@ public final class CatalogRules implements Catalogs {
     if (sources.federates(body)) {
       guard.requireAdministrator("register a federated catalog");
     }
-    router.places().requireRoots(name, definition.storageRoot(), properties);
+    locationGuard.requireRoots(name, definition.storageRoot(), properties);
     sources.check(body);
     return body;
   }

@@ -15,7 +15,6 @@ import dev.tarn.core.federation.Sources;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
 import dev.tarn.core.objects.Workspace;
-import dev.tarn.core.provider.Router;
 import dev.tarn.core.store.Body;
 import java.util.List;
 import java.util.Map;
@@ -24,14 +23,13 @@ import org.jspecify.annotations.Nullable;
 /** The operations on metalakes. */
 public final class MetalakeRules implements Metalakes {
   private final Workspace workspace;
+  private final Guard guard;
   private final Sources sources;
 
-  private final Guard guard;
-
-  public MetalakeRules(Router router) {
-    this.workspace = router.workspace();
-    this.sources = router.providers().sources();
-    this.guard = router.guard();
+  public MetalakeRules(Workspace workspace, Guard guard, Sources sources) {
+    this.workspace = workspace;
+    this.guard = guard;
+    this.sources = sources;
   }
 
   @Override
@@ -63,7 +61,7 @@ public final class MetalakeRules implements Metalakes {
     return workspace.edit(
         edit -> {
           Node metalake = Tree.inUse(edit.tree().metalake(name));
-          Description changed = Description.of(metalake).apply(changes).withoutInUse();
+          Description changed = metalake.description().apply(changes).withoutInUse();
           return describe(edit.alter(metalake, changed.name(), body(changed, true)));
         });
   }
@@ -75,7 +73,7 @@ public final class MetalakeRules implements Metalakes {
         workspace.edit(
             edit -> {
               Node metalake = edit.tree().metalake(name);
-              return edit.alter(metalake, name, body(Description.of(metalake), inUse));
+              return edit.alter(metalake, name, body(metalake.description(), inUse));
             }));
   }
 

@@ -1,57 +1,76 @@
 package dev.tarn.core.catalogs;
 
-import dev.tarn.api.CatalogDefinition;
-import dev.tarn.api.CatalogInfo;
-import dev.tarn.api.CatalogType;
+import dev.tarn.api.Name;
 import dev.tarn.api.Schemas;
+import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.api.table.Partitions;
 import dev.tarn.api.table.Tables;
+import dev.tarn.api.topic.Topics;
 import dev.tarn.api.view.Views;
-import dev.tarn.core.files.Estate;
-import dev.tarn.core.objects.Caller;
+import dev.tarn.core.files.FileOwnership;
+import dev.tarn.core.files.Folders;
+import dev.tarn.core.files.MirrorFolders;
+import dev.tarn.core.format.Formats;
+import dev.tarn.core.objects.NameLocks;
 import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.provider.Provider;
 import dev.tarn.core.provider.TableDocuments;
 import dev.tarn.core.provider.ViewDocuments;
 import dev.tarn.core.tables.NativeTableDocuments;
 import dev.tarn.core.tables.NativeTables;
+import dev.tarn.core.tables.TableRefresher;
+import dev.tarn.core.tables.TableWriter;
 import dev.tarn.core.views.NativeViewDocuments;
 import dev.tarn.core.views.NativeViews;
-import java.util.List;
 
-/**
- * Catalogs whose truth is Tarn's own store. Whatever their type, they hold every kind of object.
- */
-public record NativeProvider(String name, CatalogType type, Workspace workspace, Estate estate)
+/** A catalog whose truth is Tarn's own store. */
+public record NativeProvider(
+    Name catalog,
+    Workspace workspace,
+    Formats formats,
+    Folders folders,
+    FileOwnership ownership,
+    NameLocks locks,
+    MirrorFolders mirrorFolders,
+    TableRefresher refresher,
+    TableWriter writer)
     implements Provider {
-  public static List<Provider> all(Workspace workspace, Estate estate) {
-    return List.of(
-        new NativeProvider(CatalogDefinition.NATIVE, CatalogType.RELATIONAL, workspace, estate),
-        new NativeProvider("fileset", CatalogType.FILESET, workspace, estate),
-        new NativeProvider("model", CatalogType.MODEL, workspace, estate));
+  @Override
+  public Schemas schemas() {
+    return new NativeSchemas(workspace);
   }
 
   @Override
-  public Schemas schemas(Caller caller, CatalogInfo catalog) {
-    return new NativeSchemas(workspace.as(caller));
+  public Tables tables() {
+    return new NativeTables(workspace, formats, folders, refresher, writer);
   }
 
   @Override
-  public Tables tables(Caller caller, CatalogInfo catalog) {
-    return new NativeTables(workspace.as(caller), estate);
+  public Views views() {
+    return new NativeViews(workspace, folders);
   }
 
   @Override
-  public Views views(Caller caller, CatalogInfo catalog) {
-    return new NativeViews(workspace.as(caller), estate);
+  public Topics topics() {
+    throw new UnsupportedException(
+        "Catalog %s has no topics. A kafka catalog has.".formatted(catalog.display()));
   }
 
   @Override
-  public TableDocuments tableDocuments(Caller caller, CatalogInfo catalog, String format) {
-    return new NativeTableDocuments(workspace.as(caller), estate, format);
+  public Partitions partitions() {
+    throw new UnsupportedException(
+        "Catalog %s keeps no lists of partitions. A hive catalog does."
+            .formatted(catalog.display()));
   }
 
   @Override
-  public ViewDocuments viewDocuments(Caller caller, CatalogInfo catalog, String format) {
-    return new NativeViewDocuments(workspace.as(caller), estate, estate.formats().view(format));
+  public TableDocuments tableDocuments(String format) {
+    return new NativeTableDocuments(
+        workspace, formats.documents(format), folders, ownership, refresher, writer, mirrorFolders);
+  }
+
+  @Override
+  public ViewDocuments viewDocuments(String format) {
+    return new NativeViewDocuments(workspace, formats.view(format), folders, locks);
   }
 }

@@ -55,7 +55,7 @@ final class NativeSchemas implements Schemas {
     return workspace.edit(
         edit -> {
           Node schema = edit.tree().schema(name);
-          Description changed = Description.of(schema).apply(changes);
+          Description changed = schema.description().apply(changes);
           Body body =
               new Body.Schema(
                   changed.comment(),

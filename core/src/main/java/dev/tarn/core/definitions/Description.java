@@ -3,8 +3,6 @@ package dev.tarn.core.definitions;
 import dev.tarn.api.Change;
 import dev.tarn.api.PropertyMaps;
 import dev.tarn.api.error.InvalidArgumentException;
-import dev.tarn.core.objects.Node;
-import dev.tarn.core.store.Body;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,11 +16,6 @@ public record Description(String name, @Nullable String comment, Map<String, Str
   public Description {
     properties = PropertyMaps.copyOf(properties);
     Limits.check(comment, properties);
-  }
-
-  public static Description of(Node node) {
-    Body body = node.entry().body();
-    return new Description(node.entry().name(), body.comment(), body.properties());
   }
 
   public Description apply(List<? extends Change> changes) {

@@ -15,7 +15,6 @@ import dev.tarn.core.objects.Edit;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
 import dev.tarn.core.objects.Workspace;
-import dev.tarn.core.provider.Router;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.StoreReader;
@@ -29,15 +28,15 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Finds where an object's attachments are, and makes those of federated objects follow them. */
-public record Attachments(Router router) {
+public record Attachments(Workspace workspace, FederatedLookup lookup) {
 
   /** The site of an object, which must exist. */
   public AttachmentPoint pointOf(ObjectRef object) {
     Names.checkShape(object.kind(), object.name());
     Name name = object.name();
-    Tree tree = router.workspace().tree();
+    Tree tree = workspace.tree();
     if (isFederated(name)) {
-      return new FederatedLookup(router).locate(object.kind(), name);
+      return lookup.locate(object.kind(), name);
     }
     return AttachmentPoint.of(
         switch (object.kind()) {
@@ -54,7 +53,7 @@ public record Attachments(Router router) {
   /** A site with the id that its name has at the source now, or as it is if that cannot be told. */
   public AttachmentPoint current(AttachmentPoint point) {
     try {
-      return point.path().isEmpty() || point.rows(router.workspace().tree()).findAny().isEmpty()
+      return point.path().isEmpty() || point.rows(workspace.tree()).findAny().isEmpty()
           ? point
           : pointOf(point.object());
     } catch (NotFoundException | NotInUseException | SourceException e) {
@@ -76,7 +75,7 @@ public record Attachments(Router router) {
       // The schemas that are missing above it are created with it.
       vacate(new ObjectRef(ObjectKind.SCHEMA, name.parent()));
     }
-    Workspace workspace = router.workspace();
+
     AttachmentPoint point =
         AttachmentPoint.in(workspace.tree().container(name.prefix(2)), object.kind(), name);
     // Rows are read before the source is asked, so that those of a creator who came first stay.
@@ -87,7 +86,7 @@ public record Attachments(Router router) {
             (spelling, left) -> {
               Name spelled =
                   new AttachmentPoint(point.anchor(), point.kind(), spelling, null).name();
-              if (new FederatedLookup(router).find(point.kind(), spelled).isEmpty()) {
+              if (lookup.find(point.kind(), spelled).isEmpty()) {
                 for (Entry row : left) {
                   if (row.body() instanceof Body.Grants grants && !grants.denials().isEmpty()) {
                     passOnDenials(point.anchor(), grants);
@@ -108,7 +107,7 @@ public record Attachments(Router router) {
    * the source now has under another name, its denials are copied there.
    */
   public AttachmentPoint passingOnDenials(AttachmentPoint point) {
-    Workspace workspace = router.workspace();
+
     point
         .row(workspace.tree(), ObjectKind.GRANT)
         .map(row -> row.body(Body.Grants.class))
@@ -119,9 +118,7 @@ public record Attachments(Router router) {
 
   private void passOnDenials(Node catalog, Body.Grants row) {
     AttachmentPoint from = new AttachmentPoint(catalog, row.of(), row.path(), row.sourceId());
-    new FederatedLookup(router)
-        .renamed(from)
-        .ifPresent(to -> router.workspace().edit(edit -> deny(edit, to, row.denials())));
+    lookup.renamed(from).ifPresent(to -> workspace.edit(edit -> deny(edit, to, row.denials())));
   }
 
   private static Node deny(Edit edit, AttachmentPoint point, List<Body.Grants.Granted> denials) {
@@ -137,7 +134,7 @@ public record Attachments(Router router) {
    * of who that was.
    */
   public void created(ObjectRef object) {
-    Workspace workspace = router.workspace();
+
     if (!workspace.caller().administrator() && isFederated(object.name())) {
       AttachmentPoint point = pointOf(object);
       workspace.edit(
@@ -164,7 +161,7 @@ public record Attachments(Router router) {
 
   /** Makes a commit, which a source may carry out by putting a new table in the old one's place. */
   public <T> T committing(Name table, Supplier<T> commit) {
-    Tree tree = router.workspace().tree();
+    Tree tree = workspace.tree();
     Optional<AttachmentPoint> before =
         Optional.of(table)
             .filter(this::isFederated)
@@ -181,20 +178,18 @@ public record Attachments(Router router) {
     drop.run();
     before.ifPresent(
         from ->
-            router
-                .workspace()
-                .edit(
-                    edit ->
-                        rows(edit.store(), from.anchor(), Integer.MAX_VALUE).stream()
-                            .filter(row -> covers(from, row, String::equals))
-                            .map(edit::erase)
-                            .toList()));
+            workspace.edit(
+                edit ->
+                    rows(edit.store(), from.anchor(), Integer.MAX_VALUE).stream()
+                        .filter(row -> covers(from, row, String::equals))
+                        .map(edit::erase)
+                        .toList()));
   }
 
   /** The site of a federated object, if anything in its catalog has attachments. */
   private Optional<AttachmentPoint> ifAttachedByName(ObjectRef object) {
     Name name = object.name();
-    Workspace workspace = router.workspace();
+
     boolean any =
         isFederated(name)
             && !rows(workspace.store(), workspace.tree().container(name.prefix(2)), 1).isEmpty();
@@ -203,18 +198,16 @@ public record Attachments(Router router) {
 
   /** Moves an object's rows to the name and the id that a change has left it with. */
   private void follow(AttachmentPoint from, Name name) {
-    if (from.rows(router.workspace().tree()).findAny().isEmpty()) {
+    if (from.rows(workspace.tree()).findAny().isEmpty()) {
       return;
     }
     AttachmentPoint to = changed(from, name);
     if (!to.path().equals(from.path()) || !Objects.equals(to.sourceId(), from.sourceId())) {
-      router
-          .workspace()
-          .edit(
-              edit ->
-                  from.rows(edit.tree()).toList().stream()
-                      .map(row -> move(edit, row.entry(), from, to))
-                      .toList());
+      workspace.edit(
+          edit ->
+              from.rows(edit.tree()).toList().stream()
+                  .map(row -> move(edit, row.entry(), from, to))
+                  .toList());
     }
   }
 
@@ -252,7 +245,7 @@ public record Attachments(Router router) {
   }
 
   private boolean isFederated(Name name) {
-    return name.size() > 2 && router.isFederated(name);
+    return name.size() > 2 && workspace.tree().isFederated(name);
   }
 
   private static Body.Attachment attached(Entry row) {

@@ -10,7 +10,7 @@ import dev.tarn.api.error.TarnException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.core.objects.AttachmentPoint;
 import dev.tarn.core.objects.ObjectSummary;
-import dev.tarn.core.provider.Router;
+import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.store.ChangeWatch;
 import java.util.List;
 import java.util.Optional;
@@ -22,7 +22,7 @@ import org.slf4j.LoggerFactory;
  * Logs what is done to a source's objects through Tarn. The source has the change first, and keeps
  * it whether or not it is logged.
  */
-public record FederatedChangeLog(Router router) {
+public record FederatedChangeLog(Workspace workspace) {
   private static final Logger LOG = LoggerFactory.getLogger(FederatedChangeLog.class);
 
   public <I extends ObjectInfo> I created(ObjectKind kind, I object) {
@@ -37,7 +37,7 @@ public record FederatedChangeLog(Router router) {
   /** Runs a change. The object is loaded first, to tell what became different. */
   public <I extends ObjectInfo> I altering(
       ObjectKind kind, Name name, Supplier<I> load, Supplier<I> alter) {
-    if (!router.isFederated(name)) {
+    if (!workspace.tree().isFederated(name)) {
       return alter.get();
     }
     Optional<I> before = ifReadable(load);
@@ -65,17 +65,15 @@ public record FederatedChangeLog(Router router) {
       Event.Action action, ObjectKind kind, Name name, Supplier<List<Difference>> differences) {
     ChangeWatch.changed();
     try {
-      if (router.isFederated(name)) {
+      if (workspace.tree().isFederated(name)) {
         AttachmentPoint point =
-            AttachmentPoint.in(router.workspace().tree().catalog(name.prefix(2)), kind, name);
+            AttachmentPoint.in(workspace.tree().catalog(name.prefix(2)), kind, name);
         List<Difference> found = differences.get();
-        router
-            .workspace()
-            .edit(
-                edit -> {
-                  edit.journal().federated(action, point, found);
-                  return point;
-                });
+        workspace.edit(
+            edit -> {
+              edit.journal().federated(action, point, found);
+              return point;
+            });
       }
     } catch (TarnException e) {
       LOG.warn("A change to {} is not in the change log: {}", name, e.getMessage());

@@ -10,7 +10,6 @@ import dev.tarn.core.objects.AttachmentPoint;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
 import dev.tarn.core.objects.Workspace;
-import dev.tarn.core.provider.Router;
 import dev.tarn.core.source.Source;
 import dev.tarn.core.source.SourceObjects;
 import dev.tarn.core.store.Body;
@@ -21,14 +20,14 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Asks a source which object a name stands for: how it spells the name, and what its id is. */
-public record FederatedLookup(Router router) {
+public record FederatedLookup(Workspace workspace, Sources sources) {
   /**
    * The site of a source's object.
    *
    * @throws NotFoundException if there is none of that name
    */
   AttachmentPoint locate(ObjectKind kind, Name name) {
-    Workspace workspace = router.workspace();
+
     AttachmentPoint point = calling(name, call -> locate(call, kind, name));
     if (point.sourceId() != null && !bound(workspace.tree(), point, null).isEmpty()) {
       // What was attached while no id was known is taken to be this object's.
@@ -94,9 +93,9 @@ public record FederatedLookup(Router router) {
   }
 
   private <T> T calling(Name within, Function<SourceCall, T> work) {
-    Workspace workspace = router.workspace();
+
     Node catalog = workspace.tree().container(within.prefix(2));
-    Sources sources = router.providers().sources();
+
     return sources.call(
         catalog, source -> work.apply(new SourceCall(workspace, catalog, source, sources.locks())));
   }

@@ -1,7 +1,5 @@
 package dev.tarn.core.federation;
 
-import dev.tarn.api.CatalogInfo;
-import dev.tarn.api.CatalogType;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.Schemas;
 import dev.tarn.api.error.InternalException;
@@ -10,7 +8,6 @@ import dev.tarn.api.table.Partitions;
 import dev.tarn.api.table.Tables;
 import dev.tarn.api.topic.Topics;
 import dev.tarn.api.view.Views;
-import dev.tarn.core.objects.Caller;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.provider.Provider;
@@ -21,45 +18,42 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.function.Function;
 
-/** Catalogs whose truth is a source, which is asked at each call. */
-record FederatedProvider(String name, CatalogType type, Workspace workspace, Sources sources)
+/** A catalog whose truth is a source, which is asked at each call. */
+public record FederatedProvider(Node catalog, Workspace workspace, Sources sources)
     implements Provider {
   @Override
-  public Schemas schemas(Caller caller, CatalogInfo catalog) {
-    return calling(caller, catalog, Schemas.class, FederatedSchemas::new);
+  public Schemas schemas() {
+    return calling(Schemas.class, FederatedSchemas::new);
   }
 
   @Override
-  public Tables tables(Caller caller, CatalogInfo catalog) {
-    return calling(caller, catalog, Tables.class, FederatedTables::new);
+  public Tables tables() {
+    return calling(Tables.class, FederatedTables::new);
   }
 
   @Override
-  public Views views(Caller caller, CatalogInfo catalog) {
-    return calling(caller, catalog, Views.class, FederatedViews::new);
+  public Views views() {
+    return calling(Views.class, FederatedViews::new);
   }
 
   @Override
-  public Topics topics(Caller caller, CatalogInfo catalog) {
-    return calling(caller, catalog, Topics.class, FederatedTopics::new);
+  public Topics topics() {
+    return calling(Topics.class, FederatedTopics::new);
   }
 
   @Override
-  public Partitions partitions(Caller caller, CatalogInfo catalog) {
-    return calling(caller, catalog, Partitions.class, FederatedPartitions::new);
+  public Partitions partitions() {
+    return calling(Partitions.class, FederatedPartitions::new);
   }
 
   @Override
-  public TableDocuments tableDocuments(Caller caller, CatalogInfo catalog, String format) {
+  public TableDocuments tableDocuments(String format) {
+    return calling(TableDocuments.class, call -> new FederatedTableDocuments(call, format));
+  }
+
+  @Override
+  public ViewDocuments viewDocuments(String format) {
     return calling(
-        caller, catalog, TableDocuments.class, call -> new FederatedTableDocuments(call, format));
-  }
-
-  @Override
-  public ViewDocuments viewDocuments(Caller caller, CatalogInfo catalog, String format) {
-    return calling(
-        caller,
-        catalog,
         ViewDocuments.class,
         call ->
             call.source()
@@ -68,8 +62,7 @@ record FederatedProvider(String name, CatalogType type, Workspace workspace, Sou
   }
 
   /** Operations of which each runs as one call to the catalog's source. */
-  private <T> T calling(
-      Caller caller, CatalogInfo catalog, Class<T> type, Function<SourceCall, T> operations) {
+  private <T> T calling(Class<T> type, Function<SourceCall, T> operations) {
     return type.cast(
         Proxy.newProxyInstance(
             type.getClassLoader(),
@@ -85,7 +78,7 @@ record FederatedProvider(String name, CatalogType type, Workspace workspace, Sou
                       invoke(
                           method,
                           operations.apply(
-                              new SourceCall(workspace.as(caller), node, source, sources.locks())),
+                              new SourceCall(workspace, node, source, sources.locks())),
                           arguments));
             }));
   }

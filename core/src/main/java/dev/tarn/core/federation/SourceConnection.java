@@ -18,7 +18,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * One registration's way to its source. The first call opens the source. It is closed when the last
- * call in hand ends, if the link has been retired or the source has failed.
+ * running call ends, if the connection has been retired or the source has failed.
  */
 final class SourceConnection {
   private static final Logger LOG = LoggerFactory.getLogger(SourceConnection.class);

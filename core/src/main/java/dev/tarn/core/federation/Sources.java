@@ -1,16 +1,13 @@
 package dev.tarn.core.federation;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tarn.api.Name;
 import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.core.Turnstile;
 import dev.tarn.core.objects.NameLocks;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Workspace;
-import dev.tarn.core.provider.Provider;
 import dev.tarn.core.source.Connector;
-import dev.tarn.core.source.ProviderInfo;
 import dev.tarn.core.source.Source;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.store.Body;
@@ -26,19 +23,19 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
-/** The federated providers, and the links to the sources of the catalogs that are being used. */
+/** The connections to the sources of the catalogs that are being used. */
 public final class Sources {
   private final Workspace workspace;
   private final Map<String, Connector> connectors = new TreeMap<>();
-  private final Map<UUID, Held> links = new ConcurrentHashMap<>();
+  private final Map<UUID, Held> connections = new ConcurrentHashMap<>();
   private final Turnstile.Group turnstiles;
   private final NameLocks locks = new NameLocks(Peers.NONE);
   private volatile boolean closed;
 
-  /** A link, with the catalog as it was registered when the link was made. */
-  private record Held(Node catalog, SourceConnection link) {
+  /** A connection, with the catalog as it was registered when the connection was made. */
+  private record Held(Node catalog, SourceConnection connection) {
     boolean serves(Node now) {
-      return catalog.entry().version() >= now.entry().version() || link.isInMemory();
+      return catalog.entry().version() >= now.entry().version() || connection.isInMemory();
     }
   }
 
@@ -46,19 +43,6 @@ public final class Sources {
     this.turnstiles = turnstiles;
     this.workspace = workspace;
     connectors.forEach(connector -> this.connectors.put(connector.name(), connector));
-  }
-
-  public List<Provider> providers() {
-    return connectors.values().stream()
-        .<Provider>map(
-            connector -> new FederatedProvider(connector.name(), connector.type(), workspace, this))
-        .toList();
-  }
-
-  /** Empty for a provider that is not federated. */
-  public List<ProviderInfo.Property> propertiesOf(String provider) {
-    Connector connector = connectors.get(provider);
-    return connector == null ? List.of() : connector.properties();
   }
 
   /** As {@link Connector#placeProperties}; none for a catalog that is not federated. */
@@ -112,25 +96,25 @@ public final class Sources {
 
   /** Works on a source over a connection of its own, which is closed afterwards. */
   public <T> T callOnce(Name name, Body.Catalog catalog, Function<Source, T> work) {
-    SourceConnection link = new SourceConnection(connector(catalog), catalog, turnstiles);
-    link.retire();
-    return link.call(name, work);
+    SourceConnection connection = new SourceConnection(connector(catalog), catalog, turnstiles);
+    connection.retire();
+    return connection.call(name, work);
   }
 
   public <T> T call(Node catalog, Function<Source, T> work) {
     Evidence.spoil();
-    Held held = links.get(catalog.id());
-    return (held != null && held.serves(catalog) ? held : link(catalog))
-        .link()
+    Held held = connections.get(catalog.id());
+    return (held != null && held.serves(catalog) ? held : connect(catalog))
+        .connection()
         .call(catalog.name(), work);
   }
 
   /** Closes what is open for a catalog, or for a metalake's catalogs, that has been changed. */
   public void changed(Node node) {
     boolean dropped = !node.isPresent();
-    for (Held held : links.values()) {
+    for (Held held : connections.values()) {
       if (held.catalog().upwards().anyMatch(above -> above.id().equals(node.id()))
-          && (dropped || !held.link().isInMemory())) {
+          && (dropped || !held.connection().isInMemory())) {
         retire(held);
       }
     }
@@ -138,21 +122,22 @@ public final class Sources {
 
   public void close() {
     closed = true;
-    links.values().forEach(this::retire);
+    connections.values().forEach(this::retire);
   }
 
-  private Held link(Node catalog) {
+  private Held connect(Node catalog) {
     Body.Catalog body = catalog.body(Body.Catalog.class);
     Held fresh = new Held(catalog, new SourceConnection(connector(body), body, turnstiles));
-    Held held = links.putIfAbsent(catalog.id(), fresh);
+    Held held = connections.putIfAbsent(catalog.id(), fresh);
     while (held != null && !held.serves(catalog)) {
       retire(held);
-      held = links.putIfAbsent(catalog.id(), fresh);
+      held = connections.putIfAbsent(catalog.id(), fresh);
     }
     if (held != null) {
       return held;
     }
-    // A change that came after the caller found the catalog may have looked for this link too soon.
+    // A change that came after the caller found the catalog may have looked for this connection too
+    // soon.
     if (closed || !isCurrent(catalog)) {
       retire(fresh);
     }
@@ -172,11 +157,16 @@ public final class Sources {
   }
 
   private void retire(Held held) {
-    links.remove(held.catalog().id(), held);
-    held.link().retire();
+    connections.remove(held.catalog().id(), held);
+    held.connection().retire();
   }
 
   private Connector connector(Body.Catalog catalog) {
-    return requireNonNull(connectors.get(catalog.provider()));
+    Connector connector = connectors.get(catalog.provider());
+    if (connector == null) {
+      throw new UnsupportedException(
+          "This installation has no provider '" + catalog.provider() + "'.");
+    }
+    return connector;
   }
 }

@@ -7,7 +7,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.error.ForbiddenException;
 import dev.tarn.api.error.TarnException;
-import dev.tarn.core.backups.StoreTakeover;
+import dev.tarn.core.format.Formats;
 import dev.tarn.core.objects.Edit;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.storage.Location;
@@ -27,8 +27,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A store holds the files of all its objects, with two exceptions. One that was copied or
  * restored has only borrowed those that did not come along, and records a {@link Body.Loan} for
- * each. And one that has been succeeded finds the mark that the {@link StoreTakeover takeover} left
- * in a folder.
+ * each. And one that has been succeeded finds the mark that the takeover left in a folder.
  */
 public final class FileOwnership {
   /** The file that names the store which has taken a folder over. Engines take it for hidden. */
@@ -43,6 +42,7 @@ public final class FileOwnership {
 
   private final StoreReader store;
   private final Storage storage;
+  private final Formats formats;
   private final Cache<Location, Boolean> unmarked =
       Caffeine.newBuilder()
           .expireAfterWrite(TRUST)
@@ -50,9 +50,10 @@ public final class FileOwnership {
           .executor(Runnable::run)
           .build();
 
-  public FileOwnership(StoreReader store, Storage storage) {
+  public FileOwnership(StoreReader store, Storage storage, Formats formats) {
     this.store = store;
     this.storage = storage;
+    this.formats = formats;
   }
 
   public Body.Self self() {
@@ -80,6 +81,13 @@ public final class FileOwnership {
             .read(folder.resolve(MARK))
             .filter(holder -> !holder.strip().equals(self().id().toString()))
             .isPresent();
+  }
+
+  /** Whether a store deletes an object's files, or decides its commits. */
+  public boolean isMarkedOnTakeover(Body body) {
+    return body.managed()
+        || (body instanceof Body.Table table
+            && formats.table(table.variant()).files(table.state()).isPresent());
   }
 
   public void requireNotBorrowed(Body body) {

@@ -25,7 +25,8 @@ import java.util.stream.Collectors;
  *
  * @param copied whether the store that this one came from may choose folders under the same roots
  */
-record FilesetFolders(Folders folders, StoreReader store, LocationGuard places, boolean copied) {
+record FilesetFolders(
+    Folders folders, StoreReader store, LocationGuard locationGuard, boolean copied) {
   private static final String NAMED_ROOT = Folders.LOCATION + "-";
   private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{([\\w.-]*)}}");
 
@@ -47,7 +48,8 @@ record FilesetFolders(Folders folders, StoreReader store, LocationGuard places, 
         .values()
         .forEach(
             given ->
-                places.require(Privilege.CREATE_EXTERNAL_VOLUME, schema.name().child(name), given));
+                locationGuard.require(
+                    Privilege.CREATE_EXTERNAL_VOLUME, schema.name().child(name), given));
     if (!definition.managed()) {
       if (chosen.isEmpty()) {
         throw new InvalidArgumentException("The external fileset " + name + " needs a location.");
@@ -114,7 +116,7 @@ record FilesetFolders(Folders folders, StoreReader store, LocationGuard places, 
             .map(FilesetFolders::segment)
             .collect(Collectors.joining("/"));
     // The second is flat, because what is in the way may be a folder above the first.
-    return places.requireUnder(
+    return locationGuard.requireUnder(
         root, firstFree(root.resolve(path), root.resolve(segment(fileset.last()) + suffix(id))));
   }
 
@@ -130,7 +132,7 @@ record FilesetFolders(Folders folders, StoreReader store, LocationGuard places, 
     String fixed = Location.parse(root).toLiteral().replaceFirst("[^/]*\\{\\{.*", "");
     return fixed.endsWith("://")
         ? folder
-        : places.requireUnder(Location.parseLiteral(fixed), folder);
+        : locationGuard.requireUnder(Location.parseLiteral(fixed), folder);
   }
 
   private Location firstFree(Location preferred, Location unique) {

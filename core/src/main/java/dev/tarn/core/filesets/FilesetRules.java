@@ -10,12 +10,13 @@ import dev.tarn.api.fileset.FileInfo;
 import dev.tarn.api.fileset.FilesetDefinition;
 import dev.tarn.api.fileset.FilesetInfo;
 import dev.tarn.api.fileset.Filesets;
+import dev.tarn.core.access.LocationGuard;
 import dev.tarn.core.definitions.Description;
+import dev.tarn.core.files.FileOwnership;
 import dev.tarn.core.files.Folders;
 import dev.tarn.core.members.StoredMemberRules;
 import dev.tarn.core.objects.FolderClaims;
 import dev.tarn.core.objects.Node;
-import dev.tarn.core.provider.Router;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.storage.Storage;
 import dev.tarn.core.store.Body;
@@ -34,12 +35,17 @@ public final class FilesetRules extends StoredMemberRules<FilesetDefinition, Fil
     implements Filesets {
   private static final String DEFAULT = FilesetDefinition.DEFAULT_LOCATION;
 
+  private final LocationGuard locationGuard;
   private final Folders folders;
+  private final FileOwnership ownership;
   private final Storage storage;
 
-  public FilesetRules(Router router) {
-    super(router, ObjectKind.FILESET);
-    this.folders = router.estate().folders();
+  public FilesetRules(
+      Parts parts, LocationGuard locationGuard, Folders folders, FileOwnership ownership) {
+    super(parts, ObjectKind.FILESET);
+    this.locationGuard = locationGuard;
+    this.folders = folders;
+    this.ownership = ownership;
     this.storage = folders.storage();
   }
 
@@ -69,11 +75,7 @@ public final class FilesetRules extends StoredMemberRules<FilesetDefinition, Fil
   @Override
   protected Body plan(UUID id, Node schema, String name, FilesetDefinition definition) {
     Map<String, Location> chosen =
-        new FilesetFolders(
-                folders,
-                workspace.store(),
-                router.places(),
-                router.estate().ownership().self().borrows())
+        new FilesetFolders(folders, workspace.store(), locationGuard, ownership.self().borrows())
             .choose(id, schema, name, definition);
     Map<String, String> properties = new HashMap<>(definition.properties());
     if (chosen.size() == 1) {

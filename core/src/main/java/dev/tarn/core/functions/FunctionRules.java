@@ -13,7 +13,6 @@ import dev.tarn.core.definitions.Columns;
 import dev.tarn.core.definitions.Description;
 import dev.tarn.core.members.StoredMemberRules;
 import dev.tarn.core.objects.Node;
-import dev.tarn.core.provider.Router;
 import dev.tarn.core.store.Body;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -27,8 +26,9 @@ import java.util.stream.Stream;
 public final class FunctionRules
     extends StoredMemberRules<FunctionDefinition, FunctionInfo, FunctionChange>
     implements Functions {
-  public FunctionRules(Router router) {
-    super(router, ObjectKind.FUNCTION);
+
+  public FunctionRules(Parts parts) {
+    super(parts, ObjectKind.FUNCTION);
   }
 
   @Override

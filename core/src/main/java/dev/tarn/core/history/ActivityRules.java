@@ -13,13 +13,13 @@ import dev.tarn.api.error.NotFoundException;
 import dev.tarn.api.error.NotInUseException;
 import dev.tarn.api.error.SourceException;
 import dev.tarn.core.access.Guard;
+import dev.tarn.core.access.ObjectRights;
 import dev.tarn.core.access.Rights;
 import dev.tarn.core.objects.ChangeLogWriter;
 import dev.tarn.core.objects.FederatedIds;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
 import dev.tarn.core.objects.Workspace;
-import dev.tarn.core.provider.Router;
 import dev.tarn.core.store.ChangeLog;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.LoggedChange;
@@ -51,16 +51,14 @@ public final class ActivityRules implements Activity {
   private static final Set<ObjectKind> HOLDERS =
       EnumSet.of(ObjectKind.METALAKE, ObjectKind.CATALOG, ObjectKind.SCHEMA, ObjectKind.MODEL);
 
-  private final Router router;
   private final Workspace workspace;
-  private final ChangeLog log;
   private final Guard guard;
+  private final ChangeLog log;
 
-  public ActivityRules(Router router) {
-    this.router = router;
-    this.workspace = router.workspace();
+  public ActivityRules(Workspace workspace, Guard guard) {
+    this.workspace = workspace;
+    this.guard = guard;
     this.log = workspace.store().log();
-    this.guard = router.guard();
   }
 
   @Override
@@ -75,7 +73,7 @@ public final class ActivityRules implements Activity {
     }
     if (name.size() > 2) {
       guard.requireSee(Guard.kindOfContainer(name.parent()), name.parent());
-      if (router.isFederated(name)) {
+      if (workspace.tree().isFederated(name)) {
         return batch(
             log.within(workspace.tree().catalog(name.prefix(2)).id(), below, size),
             size,
@@ -176,7 +174,7 @@ public final class ActivityRules implements Activity {
    */
   private Optional<Rights> rightsOn(Event event) {
     try {
-      Optional<Guard.Reached> reached =
+      Optional<ObjectRights> reached =
           FederatedIds.isDerived(event.id())
               ? Optional.of(guard.reach(event.object().kind(), event.object().name()))
                   .filter(found -> FederatedIds.mayBeIn(event.id(), found.point().anchor().id()))
@@ -185,7 +183,7 @@ public final class ActivityRules implements Activity {
                   .get(event.id())
                   .map(workspace.tree()::nodeOf)
                   .flatMap(guard::reach);
-      return reached.filter(Guard.Reached::visible).map(Guard.Reached::rights);
+      return reached.filter(ObjectRights::visible).map(ObjectRights::rights);
     } catch (ForbiddenException | NotFoundException | NotInUseException | SourceException e) {
       return Optional.empty();
     }
@@ -221,7 +219,7 @@ public final class ActivityRules implements Activity {
             .filter(
                 node ->
                     !guard.restricts()
-                        || guard.reach(node).filter(Guard.Reached::visible).isPresent())
+                        || guard.reach(node).filter(ObjectRights::visible).isPresent())
             .toList();
     if (found.isEmpty()) {
       throw new NotFoundException(

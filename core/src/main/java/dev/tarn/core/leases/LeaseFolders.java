@@ -6,7 +6,9 @@ import dev.tarn.api.access.Privilege;
 import dev.tarn.api.error.ForbiddenException;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.api.fileset.Filesets;
 import dev.tarn.api.model.ModelVersion;
+import dev.tarn.api.model.Models;
 import dev.tarn.api.storage.AccessMode;
 import dev.tarn.api.storage.DataRef;
 import dev.tarn.core.access.Guard;
@@ -14,12 +16,12 @@ import dev.tarn.core.access.LocationGuard;
 import dev.tarn.core.definitions.Names;
 import dev.tarn.core.files.ExternalLocationLookup;
 import dev.tarn.core.files.FileOwnership;
-import dev.tarn.core.filesets.FilesetRules;
-import dev.tarn.core.models.ModelRules;
+import dev.tarn.core.files.Folders;
 import dev.tarn.core.objects.FolderClaims;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
-import dev.tarn.core.provider.Router;
+import dev.tarn.core.objects.Workspace;
+import dev.tarn.core.provider.Providers;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
@@ -31,27 +33,47 @@ import java.util.UUID;
 /**
  * Finds the folder that a {@link DataRef} names, for a caller who may use it in the mode asked for.
  */
-final class LeaseFolders {
-  private final Router router;
+public final class LeaseFolders {
+  private final Workspace workspace;
   private final Guard guard;
+  private final LocationGuard locationGuard;
+  private final Providers providers;
+  private final Filesets filesets;
+  private final Models models;
+  private final Folders folders;
+  private final FileOwnership ownership;
   private final Tree tree;
 
-  LeaseFolders(Router router) {
-    this.router = router;
-    this.guard = router.guard();
-    this.tree = router.workspace().tree();
+  public LeaseFolders(
+      Workspace workspace,
+      Guard guard,
+      LocationGuard locationGuard,
+      Providers providers,
+      Filesets filesets,
+      Models models,
+      Folders folders,
+      FileOwnership ownership) {
+    this.workspace = workspace;
+    this.guard = guard;
+    this.locationGuard = locationGuard;
+    this.providers = providers;
+    this.filesets = filesets;
+    this.models = models;
+    this.folders = folders;
+    this.ownership = ownership;
+    this.tree = workspace.tree();
   }
 
   Location of(DataRef data, AccessMode mode) {
     Location folder = find(data, mode);
     if (mode == AccessMode.READ_WRITE) {
-      FileOwnership ownership = router.estate().ownership();
+
       ownership.requireWritable(folder);
       if (!folder.isLocal() && !(data instanceof DataRef.OfPath)) {
         // Keys that write also delete, with no commit that could be refused.
-        FolderClaims.holders(router.workspace().store(), folder).stream()
+        FolderClaims.holders(workspace.store(), folder).stream()
             .map(Entry::body)
-            .filter(router.estate()::isMarkedOnTakeover)
+            .filter(ownership::isMarkedOnTakeover)
             .forEach(ownership::requireNotTakenOver);
       }
     }
@@ -67,7 +89,7 @@ final class LeaseFolders {
     }
     if (data instanceof DataRef.OfFileset of) {
       require(ObjectKind.FILESET, of.fileset(), mode);
-      return Location.parse(new FilesetRules(router).load(of.fileset()).location(of.location()));
+      return Location.parse(filesets.load(of.fileset()).location(of.location()));
     }
     if (data instanceof DataRef.OfModelVersion of) {
       return ofVersion(of, mode);
@@ -77,18 +99,17 @@ final class LeaseFolders {
 
   private Location ofTable(Name name, AccessMode mode) {
     require(ObjectKind.TABLE, name, mode);
-    if (!router.isFederated(name)) {
+    if (!workspace.tree().isFederated(name)) {
       // Not a load, which would look at the table's files for every signature.
       return tree.member(ObjectKind.TABLE, name).body(Body.Table.class).location();
     }
-    String url = router.tables(name).load(name).location();
+    String url = providers.of(name).tables().load(name).location();
     if (url == null) {
       throw new UnsupportedException(
           "Table " + name.display() + " has no files to give access to.");
     }
     Location folder = Location.parse(url);
-    Optional<Node> covering =
-        new ExternalLocationLookup(router.workspace().store()).covering(folder);
+    Optional<Node> covering = new ExternalLocationLookup(workspace.store()).covering(folder);
     if (guard.restricts() && folder.isS3() && covering.isPresent()) {
       // The source says where its table lies, and could say anywhere.
       if (!covering.get().name().parent().equals(name.prefix(1))) {
@@ -96,7 +117,7 @@ final class LeaseFolders {
             "Table %s lies in an external location of another metalake. Give the engine its own keys."
                 .formatted(name.display()));
       }
-      router.places().requireVacant(name, folder);
+      locationGuard.requireVacant(name, folder);
     }
     return folder;
   }
@@ -105,7 +126,9 @@ final class LeaseFolders {
     Names.checkShape(ObjectKind.TABLE, name);
     guard.requireSee(ObjectKind.SCHEMA, name.parent());
     Optional<Node> schema =
-        router.isFederated(name) ? Optional.empty() : Optional.of(tree.schema(name.parent()));
+        workspace.tree().isFederated(name)
+            ? Optional.empty()
+            : Optional.of(tree.schema(name.parent()));
     // A client goes on with what it was given at staging after the table has been created.
     if (schema
         .flatMap(parent -> tree.find(parent, ObjectKind.TABLE, name.last()))
@@ -115,24 +138,24 @@ final class LeaseFolders {
     }
     guard.requireCreate(ObjectKind.TABLE, name);
     if (schema
-        .flatMap(parent -> router.estate().folders().managedIdAt(parent, folder))
+        .flatMap(parent -> folders.managedIdAt(parent, folder))
         .filter(id -> isCallersFolder(id, folder))
         .isEmpty()) {
-      router.places().require(Privilege.CREATE_EXTERNAL_TABLE, name, folder);
+      locationGuard.require(Privilege.CREATE_EXTERNAL_TABLE, name, folder);
     }
     return folder;
   }
 
   /** A placement that the caller has staged, or that nothing is on record for. */
   private boolean isCallersFolder(UUID id, Location folder) {
-    StoreReader store = router.workspace().store();
+    StoreReader store = workspace.store();
     return store.get(id).isEmpty()
         ? store.overlapping(folder).isEmpty()
-        : new StagedTables(router.workspace()).find(id).isPresent();
+        : new StagedTables(workspace).find(id).isPresent();
   }
 
   private Location ofVersion(DataRef.OfModelVersion of, AccessMode mode) {
-    ModelVersion version = new ModelRules(router).loadVersion(of.model(), of.version());
+    ModelVersion version = models.loadVersion(of.model(), of.version());
     if (mode == AccessMode.READ_WRITE) {
       guard.require(Privilege.LINK_MODEL_VERSION, ObjectKind.MODEL, of.model());
     }
@@ -158,13 +181,13 @@ final class LeaseFolders {
     guard.requireSee(ObjectKind.METALAKE, metalake);
     Tree.inUse(tree.metalake(of.metalake()));
     if (guard.restricts()) {
-      LocationGuard places = router.places();
+
       boolean files =
-          places.allows(Privilege.READ_FILES, metalake, folder)
+          locationGuard.allows(Privilege.READ_FILES, metalake, folder)
               && (mode == AccessMode.READ
-                  || places.allows(Privilege.WRITE_FILES, metalake, folder));
+                  || locationGuard.allows(Privilege.WRITE_FILES, metalake, folder));
       // Engines write a table's first files before they register it, and its owner could anyway.
-      if (!files && !places.allows(Privilege.CREATE_EXTERNAL_TABLE, metalake, folder)) {
+      if (!files && !locationGuard.allows(Privilege.CREATE_EXTERNAL_TABLE, metalake, folder)) {
         throw new ForbiddenException(
             "%s lacks %s on an external location that covers %s. Ask an administrator."
                 .formatted(
@@ -172,8 +195,8 @@ final class LeaseFolders {
                     mode == AccessMode.READ ? "READ_FILES" : "READ_FILES or WRITE_FILES",
                     folder));
       }
-      places.requireVacant(metalake, folder);
-      places.requireOutsideSources(metalake, folder);
+      locationGuard.requireVacant(metalake, folder);
+      locationGuard.requireOutsideSources(metalake, folder);
     }
     return folder;
   }

@@ -12,8 +12,8 @@ import dev.tarn.api.storage.Leases;
 import dev.tarn.api.storage.S3Request;
 import dev.tarn.core.files.ExternalLocationLookup;
 import dev.tarn.core.files.Folders;
+import dev.tarn.core.files.MirrorFolders;
 import dev.tarn.core.objects.Workspace;
-import dev.tarn.core.provider.Router;
 import dev.tarn.core.provider.TableDocuments;
 import dev.tarn.core.storage.Delegate;
 import dev.tarn.core.storage.Location;
@@ -31,15 +31,16 @@ public final class LeaseRules implements Leases {
   private static final Duration LOCAL_VALIDITY = Duration.ofHours(1);
 
   private final Workspace workspace;
-  private final Storage storage;
   private final LeaseFolders folders;
-  private final Router router;
+  private final MirrorFolders mirrorFolders;
+  private final Storage storage;
 
-  public LeaseRules(Router router) {
-    this.workspace = router.workspace();
-    this.storage = router.estate().folders().storage();
-    this.folders = new LeaseFolders(router);
-    this.router = router;
+  public LeaseRules(
+      Workspace workspace, LeaseFolders folders, MirrorFolders mirrorFolders, Storage storage) {
+    this.workspace = workspace;
+    this.folders = folders;
+    this.mirrorFolders = mirrorFolders;
+    this.storage = storage;
   }
 
   @Override
@@ -101,7 +102,7 @@ public final class LeaseRules implements Leases {
   }
 
   private Location mirrorOf(Name table) {
-    return router.estate().mirrorOf(workspace.tree().member(ObjectKind.TABLE, table).entry());
+    return mirrorFolders.of(workspace.tree().member(ObjectKind.TABLE, table).entry());
   }
 
   private Optional<Lease> leaseOf(Location folder, AccessMode mode) {

@@ -16,7 +16,6 @@ import dev.tarn.core.definitions.Description;
 import dev.tarn.core.files.ExternalLocationLookup;
 import dev.tarn.core.members.StoredMemberRules;
 import dev.tarn.core.objects.Node;
-import dev.tarn.core.provider.Router;
 import dev.tarn.core.storage.Account;
 import dev.tarn.core.store.Body;
 import java.net.URI;
@@ -39,13 +38,13 @@ public final class CredentialRules
   private static final int MIN_LIFETIME = 900;
   private static final int MAX_LIFETIME = 43_200;
 
-  public CredentialRules(Router router) {
-    super(router, ObjectKind.CREDENTIAL);
+  public CredentialRules(Parts parts) {
+    super(parts, ObjectKind.CREDENTIAL);
   }
 
   @Override
   public void drop(Name name) {
-    router.guard().requireOwner(kind, name);
+    guard.requireOwner(kind, name);
     edit(
         name,
         (edit, node) -> {
@@ -55,7 +54,7 @@ public final class CredentialRules
                 "%s is used by %s. Give that another credential, or drop this one with force."
                     .formatted(
                         node.title(),
-                        router.guard().restricts()
+                        guard.restricts()
                             ? "an external location"
                             : "the external location '" + location.entry().name() + "'"));
           }
@@ -142,10 +141,8 @@ public final class CredentialRules
         && (identity == Identity.SERVER
             || endpoint.url() != null
             || (role != null && role.stsUrl() != null))) {
-      router
-          .guard()
-          .requireAdministrator(
-              "have the server call another endpoint than Amazon's, or use its own identity");
+      guard.requireAdministrator(
+          "have the server call another endpoint than Amazon's, or use its own identity");
     }
     return new Body.Credential(
         described.comment(), described.properties(), endpoint, identity, role, kmsKey, secrets);

@@ -16,7 +16,6 @@ import dev.tarn.core.files.ExternalLocationLookup;
 import dev.tarn.core.members.StoredMemberRules;
 import dev.tarn.core.objects.Edit;
 import dev.tarn.core.objects.Node;
-import dev.tarn.core.provider.Router;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.storage.Storage;
 import dev.tarn.core.store.Body;
@@ -37,14 +36,14 @@ public final class ExternalLocationRules
 
   private final Storage storage;
 
-  public ExternalLocationRules(Router router) {
-    super(router, ObjectKind.EXTERNAL_LOCATION);
-    this.storage = router.estate().folders().storage();
+  public ExternalLocationRules(Parts parts, Storage storage) {
+    super(parts, ObjectKind.EXTERNAL_LOCATION);
+    this.storage = storage;
   }
 
   @Override
   public LocationInfo alter(Name name, List<? extends LocationChange> changes) {
-    router.guard().requireOwner(kind, name);
+    guard.requireOwner(kind, name);
     for (LocationChange change : changes) {
       if (change instanceof LocationChange.SetCredential set) {
         requireUse(name.parent(), set.credential());
@@ -69,7 +68,7 @@ public final class ExternalLocationRules
 
   @Override
   public void drop(Name name) {
-    router.guard().requireOwner(kind, name);
+    guard.requireOwner(kind, name);
     edit(
         name,
         (edit, node) -> {
@@ -171,16 +170,12 @@ public final class ExternalLocationRules
   /** What is in the way may be in any metalake, so only an administrator is told its name. */
   private String mention(Node node) {
     String noun = node.entry().kind().noun();
-    return router.guard().restricts()
-        ? "an existing " + noun
-        : "the %s %s".formatted(noun, node.name());
+    return guard.restricts() ? "an existing " + noun : "the %s %s".formatted(noun, node.name());
   }
 
   private void requireUse(Name metalake, String credential) {
-    router
-        .guard()
-        .require(
-            Privilege.CREATE_EXTERNAL_LOCATION, ObjectKind.CREDENTIAL, metalake.child(credential));
+    guard.require(
+        Privilege.CREATE_EXTERNAL_LOCATION, ObjectKind.CREDENTIAL, metalake.child(credential));
   }
 
   private UUID credential(Node metalake, String name) {
@@ -194,7 +189,7 @@ public final class ExternalLocationRules
           "An external location is a local folder, or s3://BUCKET with perhaps a path. A bucket's name has 3 to 255 letters, digits, dots, hyphens and underscores.");
     }
     if (location.isLocal()) {
-      router.guard().requireAdministrator("open up a folder of the server's machine");
+      guard.requireAdministrator("open up a folder of the server's machine");
     }
     return storage.canonical(location).toString();
   }

@@ -8,24 +8,48 @@ import dev.tarn.api.ObjectRef;
 import dev.tarn.api.Page;
 import dev.tarn.api.PageRequest;
 import dev.tarn.api.activity.Event;
+import dev.tarn.core.access.Guard;
 import dev.tarn.core.access.LocationGuard;
+import dev.tarn.core.access.VisibleLists;
 import dev.tarn.core.definitions.Names;
 import dev.tarn.core.federation.Attachments;
-import dev.tarn.core.provider.Router;
+import dev.tarn.core.federation.FederatedChangeLog;
+import dev.tarn.core.objects.Workspace;
+import dev.tarn.core.provider.Providers;
 import dev.tarn.core.storage.Location;
 import java.util.List;
 import java.util.function.Supplier;
 
 /** What holds for a kind of object whatever its provider, to which each operation is handed. */
 public abstract class ProvidedMemberRules<D, I extends ObjectInfo, C> implements Members<D, I, C> {
-  protected final Router router;
-  private final ObjectKind kind;
+  protected final Workspace workspace;
+  protected final Guard guard;
+  protected final LocationGuard locationGuard;
+  private final VisibleLists lists;
   private final Attachments attachments;
+  private final FederatedChangeLog changeLog;
+  protected final Providers providers;
+  private final ObjectKind kind;
 
-  protected ProvidedMemberRules(Router router, ObjectKind kind) {
-    this.router = router;
+  /** What the rules of every such kind need. */
+  public record Parts(
+      Workspace workspace,
+      Guard guard,
+      LocationGuard locationGuard,
+      VisibleLists lists,
+      Attachments attachments,
+      FederatedChangeLog changeLog,
+      Providers providers) {}
+
+  protected ProvidedMemberRules(Parts parts, ObjectKind kind) {
+    this.workspace = parts.workspace();
+    this.guard = parts.guard();
+    this.locationGuard = parts.locationGuard();
+    this.lists = parts.lists();
+    this.attachments = parts.attachments();
+    this.changeLog = parts.changeLog();
+    this.providers = parts.providers();
     this.kind = kind;
-    this.attachments = new Attachments(router);
   }
 
   /** The operations of the catalog that a name lies in. */
@@ -51,30 +75,28 @@ public abstract class ProvidedMemberRules<D, I extends ObjectInfo, C> implements
 
   @Override
   public Page<I> list(Name schema, PageRequest page) {
-    return router.lists().objects(kind, schema, page, each -> provided(schema).list(schema, each));
+    return lists.objects(kind, schema, page, each -> provided(schema).list(schema, each));
   }
 
   @Override
   public Page<String> names(Name schema, PageRequest page) {
-    return router.lists().names(kind, schema, page, each -> provided(schema).names(schema, each));
+    return lists.names(kind, schema, page, each -> provided(schema).names(schema, each));
   }
 
   @Override
   public I alter(Name name, List<? extends C> changes) {
     Names.checkShape(kind, name);
-    router.guard().requireAlter(kind, name, changes);
-    router.places().requireIn(name, LocationGuard.setBy(changes), () -> folders(name));
+    guard.requireAlter(kind, name, changes);
+    locationGuard.requireIn(name, LocationGuard.setBy(changes), () -> folders(name));
     return attachments.altering(
         new ObjectRef(kind, name),
         changes,
         () ->
-            router
-                .journal()
-                .altering(
-                    kind,
-                    name,
-                    () -> provided(name).load(name),
-                    () -> provided(name).alter(name, changes)));
+            changeLog.altering(
+                kind,
+                name,
+                () -> provided(name).load(name),
+                () -> provided(name).alter(name, changes)));
   }
 
   @Override
@@ -83,25 +105,25 @@ public abstract class ProvidedMemberRules<D, I extends ObjectInfo, C> implements
   }
 
   protected final I creating(Name name, D definition, Supplier<I> create) {
-    router.guard().requireCreate(kind, name);
+    guard.requireCreate(kind, name);
     check(name, definition);
     attachments.vacate(new ObjectRef(kind, name));
     I created = create.get();
     attachments.created(new ObjectRef(kind, created.name()));
-    return router.journal().created(kind, created);
+    return changeLog.created(kind, created);
   }
 
   protected final void dropping(Name name, Runnable drop) {
     Names.checkShape(kind, name);
-    router.guard().requireOwner(kind, name);
+    guard.requireOwner(kind, name);
     attachments.dropping(new ObjectRef(kind, name), drop);
-    router.journal().record(Event.Action.DROP, kind, name);
+    changeLog.record(Event.Action.DROP, kind, name);
   }
 
   /** Returns the name, if the caller may see its object. */
   protected final Name seen(Name name) {
     Names.checkShape(kind, name);
-    router.guard().requireSee(kind, name);
+    guard.requireSee(kind, name);
     return name;
   }
 }

@@ -8,6 +8,8 @@ import dev.tarn.api.Page;
 import dev.tarn.api.PageRequest;
 import dev.tarn.api.error.NotFoundException;
 import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.core.access.Guard;
+import dev.tarn.core.access.VisibleLists;
 import dev.tarn.core.definitions.Description;
 import dev.tarn.core.definitions.Limits;
 import dev.tarn.core.definitions.Names;
@@ -15,7 +17,7 @@ import dev.tarn.core.objects.Edit;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
 import dev.tarn.core.objects.Workspace;
-import dev.tarn.core.provider.Router;
+import dev.tarn.core.provider.Providers;
 import dev.tarn.core.store.Body;
 import java.util.List;
 import java.util.Optional;
@@ -27,13 +29,20 @@ import java.util.function.BiFunction;
  * hold none.
  */
 public abstract class StoredMemberRules<D, I extends ObjectInfo, C> implements Members<D, I, C> {
-  protected final Router router;
   protected final Workspace workspace;
+  protected final Guard guard;
+  private final VisibleLists lists;
+  protected final Providers providers;
   protected final ObjectKind kind;
 
-  protected StoredMemberRules(Router router, ObjectKind kind) {
-    this.router = router;
-    this.workspace = router.workspace();
+  /** What the rules of every such kind need. */
+  public record Parts(Workspace workspace, Guard guard, VisibleLists lists, Providers providers) {}
+
+  protected StoredMemberRules(Parts parts, ObjectKind kind) {
+    this.workspace = parts.workspace();
+    this.guard = parts.guard();
+    this.lists = parts.lists();
+    this.providers = parts.providers();
     this.kind = kind;
   }
 
@@ -57,7 +66,7 @@ public abstract class StoredMemberRules<D, I extends ObjectInfo, C> implements M
 
   @Override
   public I create(Name name, D definition) {
-    router.guard().requireCreate(kind, name);
+    guard.requireCreate(kind, name);
     Tree tree = workspace.tree();
     Node parent =
         holder(tree, name.parent())
@@ -88,31 +97,27 @@ public abstract class StoredMemberRules<D, I extends ObjectInfo, C> implements M
   @Override
   public Page<I> list(Name parent, PageRequest page) {
     Tree tree = workspace.tree();
-    return router
-        .lists()
-        .objects(
-            kind,
-            parent,
-            page,
-            each ->
-                holder(tree, parent)
-                    .map(node -> tree.page(node, kind, each, this::describe))
-                    .orElse(new Page<>(List.of(), null)));
+    return lists.objects(
+        kind,
+        parent,
+        page,
+        each ->
+            holder(tree, parent)
+                .map(node -> tree.page(node, kind, each, this::describe))
+                .orElse(new Page<>(List.of(), null)));
   }
 
   @Override
   public Page<String> names(Name parent, PageRequest page) {
     Tree tree = workspace.tree();
-    return router
-        .lists()
-        .names(
-            kind,
-            parent,
-            page,
-            each ->
-                holder(tree, parent)
-                    .map(node -> tree.names(node, kind, null, each))
-                    .orElse(new Page<>(List.of(), null)));
+    return lists.names(
+        kind,
+        parent,
+        page,
+        each ->
+            holder(tree, parent)
+                .map(node -> tree.names(node, kind, null, each))
+                .orElse(new Page<>(List.of(), null)));
   }
 
   @Override
@@ -122,7 +127,7 @@ public abstract class StoredMemberRules<D, I extends ObjectInfo, C> implements M
         edit(
             name,
             (edit, node) -> {
-              Description described = Description.of(node).apply(Description.common(changes));
+              Description described = node.description().apply(Description.common(changes));
               Body body = change(node, described, changes);
               admit(edit, node.id(), body);
               return edit.alter(node, described.name(), body);
@@ -131,23 +136,23 @@ public abstract class StoredMemberRules<D, I extends ObjectInfo, C> implements M
 
   @Override
   public void drop(Name name) {
-    router.guard().requireOwner(kind, name);
+    guard.requireOwner(kind, name);
     edit(name, Edit::drop);
   }
 
   /** Checks that the caller may make some changes. */
   protected void authorize(Name name, List<? extends C> changes) {
-    router.guard().requireAlter(kind, name, changes);
+    guard.requireAlter(kind, name, changes);
   }
 
   /** An object that the caller may see. */
   protected final Node seen(Name name) {
-    router.guard().requireSee(kind, name);
+    guard.requireSee(kind, name);
     return find(name);
   }
 
   protected final I byId(UUID id) {
-    return router.guard().seenById(kind, describe(workspace.tree().byId(kind, id)));
+    return guard.seenById(kind, describe(workspace.tree().byId(kind, id)));
   }
 
   /** Works on an object in a transaction. */
@@ -170,8 +175,8 @@ public abstract class StoredMemberRules<D, I extends ObjectInfo, C> implements M
 
   /** The parent, unless it is a source's schema. */
   private Optional<Node> holder(Tree tree, Name parent) {
-    if (parent.size() > 2 && router.isFederated(parent)) {
-      router.schemas(parent).load(parent);
+    if (parent.size() > 2 && workspace.tree().isFederated(parent)) {
+      providers.of(parent).schemas().load(parent);
       return Optional.empty();
     }
     return Optional.of(parent(tree, parent));

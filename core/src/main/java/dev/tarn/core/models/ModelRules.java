@@ -25,7 +25,6 @@ import dev.tarn.core.members.StoredMemberRules;
 import dev.tarn.core.objects.Edit;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
-import dev.tarn.core.provider.Router;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.store.Body;
 import java.util.HashMap;
@@ -43,9 +42,9 @@ public final class ModelRules extends StoredMemberRules<ModelDefinition, ModelIn
 
   private final Folders folders;
 
-  public ModelRules(Router router) {
-    super(router, ObjectKind.MODEL);
-    this.folders = router.estate().folders();
+  public ModelRules(Parts parts, Folders folders) {
+    super(parts, ObjectKind.MODEL);
+    this.folders = folders;
   }
 
   @Override
@@ -98,7 +97,7 @@ public final class ModelRules extends StoredMemberRules<ModelDefinition, ModelIn
     if (changes.stream().allMatch(VersionChange.Finish.class::isInstance)) {
       requireLink(name);
     } else {
-      router.guard().requireOwner(kind, name);
+      guard.requireOwner(kind, name);
     }
     return edit(
         name,
@@ -106,7 +105,7 @@ public final class ModelRules extends StoredMemberRules<ModelDefinition, ModelIn
           Node node = findVersion(edit.tree(), model, version);
           String key = node.entry().name();
           Body.Version body = node.body(Body.Version.class);
-          Description described = Description.of(node).apply(Description.common(changes));
+          Description described = node.description().apply(Description.common(changes));
           if (!described.name().equals(key)) {
             throw new InvalidArgumentException(
                 "A model's version cannot be renamed. Give it an alias.");
@@ -144,7 +143,7 @@ public final class ModelRules extends StoredMemberRules<ModelDefinition, ModelIn
 
   @Override
   public void dropVersion(Name name, String version) {
-    router.guard().requireOwner(kind, name);
+    guard.requireOwner(kind, name);
     edit(
         name,
         (edit, model) -> {
@@ -192,7 +191,7 @@ public final class ModelRules extends StoredMemberRules<ModelDefinition, ModelIn
   }
 
   private void requireLink(Name model) {
-    router.guard().require(Privilege.LINK_MODEL_VERSION, kind, model);
+    guard.require(Privilege.LINK_MODEL_VERSION, kind, model);
   }
 
   private static Body version(

@@ -2,7 +2,7 @@ package dev.tarn.core.objects;
 
 import dev.tarn.api.Audit;
 import dev.tarn.api.ObjectKind;
-import dev.tarn.core.principals.SignIns;
+import dev.tarn.core.store.Body;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -15,14 +15,14 @@ import org.jspecify.annotations.Nullable;
  * @param administrator whether nothing is checked: for an administrator, for whoever holds the data
  *     folder, and for everyone while authentication is off
  * @param protocol the door that the request came through, for the change log
- * @param identity what the caller signed in with, if anything
+ * @param bearer the token that the caller signed in with, if any
  */
 public record Caller(
     String user,
     List<String> groups,
     boolean administrator,
     String protocol,
-    SignIns.@Nullable Identity identity) {
+    @Nullable Bearer bearer) {
   /** The user whose token a server makes at its first start. */
   public static final String FIRST_ADMINISTRATOR = "admin";
 
@@ -34,6 +34,11 @@ public record Caller(
 
   public Caller {
     groups = List.copyOf(groups);
+  }
+
+  public static Caller signedIn(Bearer bearer, String protocol) {
+    Body.Token token = bearer.token();
+    return new Caller(token.user(), token.groups(), token.administrator(), protocol, bearer);
   }
 
   /** Anyone at all, where nobody is asked who they are. */
@@ -57,17 +62,17 @@ public record Caller(
 
   /** Whether the caller is this user, and not merely of the same name. */
   public boolean is(Node user) {
-    return identity != null && user.id().equals(identity.token().userIn(user.entry().parent()));
+    return bearer != null && user.id().equals(bearer.token().userIn(user.entry().parent()));
   }
 
   /** The caller's id by the identity provider's word, if it vouches for the caller. */
   public @Nullable UUID subject() {
-    return identity == null ? null : identity.token().subject();
+    return bearer == null ? null : bearer.token().subject();
   }
 
   /** The id by which the caller owns what the caller makes under an object, or under none. */
   public @Nullable UUID idAt(Tree tree, @Nullable Node parent) {
-    return Optional.ofNullable(identity == null ? null : parent)
+    return Optional.ofNullable(bearer == null ? null : parent)
         .flatMap(node -> tree.find(node.metalake(), ObjectKind.USER, user))
         .filter(this::is)
         .map(Node::id)

@@ -1,7 +1,9 @@
 package dev.tarn.core.objects;
 
+import dev.tarn.api.CatalogInfo;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectRef;
+import dev.tarn.core.definitions.Description;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import java.util.UUID;
@@ -67,5 +69,29 @@ public record Node(@Nullable Node parent, Entry entry) {
   /** The object as a sentence begins with it, such as "Table main.default.orders". */
   public String title() {
     return entry.kind().title() + " " + name().display();
+  }
+
+  /** This object, which must be a catalog, as users see it. */
+  public CatalogInfo asCatalog() {
+    Body.Catalog body = body(Body.Catalog.class);
+    return new CatalogInfo(
+        id(),
+        name(),
+        body.type(),
+        body.provider(),
+        body.comment(),
+        body.properties(),
+        body.storageRoot(),
+        body.inUse(),
+        entry.audit());
+  }
+
+  /** Whether this is a catalog whose contents are a source's. */
+  public boolean isFederatedCatalog() {
+    return entry.body() instanceof Body.Catalog && asCatalog().federated();
+  }
+
+  public Description description() {
+    return new Description(entry.name(), entry.body().comment(), entry.body().properties());
   }
 }

@@ -24,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds objects by name. This is the one place that says what exists and what is in use. */
@@ -64,6 +65,11 @@ public final class Tree {
   public Node schema(Name name) {
     Names.checkShape(ObjectKind.SCHEMA, name);
     return child(container(name.parent()), ObjectKind.SCHEMA, name.last());
+  }
+
+  /** Whether a name lies in a federated catalog, which must be in use. */
+  public boolean isFederated(Name within) {
+    return container(within.prefix(2)).isFederatedCatalog();
   }
 
   /** An object that lives in a schema. */
@@ -129,6 +135,13 @@ public final class Tree {
     List<Entry> entries =
         store.list(idOf(parent), kind, requireNonNullElse(page.after(), ""), page.size() + 1);
     return cut(entries, page, Entry::name).map(entry -> describe.apply(new Node(parent, entry)));
+  }
+
+  /** Every live child of one kind, read a page at a time. */
+  public Stream<Node> all(@Nullable Node parent, ObjectKind kind) {
+    return Page.stream(
+        page -> page(parent, kind, page, node -> node),
+        new PageRequest(null, PageRequest.MAX_SIZE));
   }
 
   /** A page of names, of one {@link Body#variant} unless that is null. */

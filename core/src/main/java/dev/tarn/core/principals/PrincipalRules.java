@@ -9,13 +9,11 @@ import dev.tarn.api.access.PrincipalInfo;
 import dev.tarn.api.access.Principals;
 import dev.tarn.api.access.Privilege;
 import dev.tarn.api.error.InvalidArgumentException;
-import dev.tarn.core.access.Guard;
 import dev.tarn.core.definitions.Description;
 import dev.tarn.core.members.StoredMemberRules;
 import dev.tarn.core.objects.Caller;
 import dev.tarn.core.objects.Edit;
 import dev.tarn.core.objects.Node;
-import dev.tarn.core.provider.Router;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import java.util.LinkedHashSet;
@@ -30,8 +28,9 @@ import java.util.UUID;
 public final class PrincipalRules
     extends StoredMemberRules<PrincipalDefinition, PrincipalInfo, PrincipalChange>
     implements Principals {
-  public PrincipalRules(Router router, ObjectKind kind) {
-    super(router, kind);
+
+  public PrincipalRules(Parts parts, ObjectKind kind) {
+    super(parts, kind);
   }
 
   @Override
@@ -41,7 +40,7 @@ public final class PrincipalRules
 
   @Override
   public void drop(Name name) {
-    router.guard().requireChange(kind, name);
+    guard.requireChange(kind, name);
     edit(
         name,
         (edit, node) -> {
@@ -55,7 +54,7 @@ public final class PrincipalRules
 
   @Override
   protected void authorize(Name name, List<? extends PrincipalChange> changes) {
-    Guard guard = router.guard();
+
     guard.requireSee(ObjectKind.METALAKE, name.parent());
     if (changes.isEmpty()) {
       guard.requireSee(kind, name);

@@ -1,31 +1,25 @@
 package dev.tarn.core.principals;
 
 import dev.tarn.api.ObjectKind;
-import dev.tarn.api.Page;
-import dev.tarn.api.PageRequest;
 import dev.tarn.api.access.TokenInfo;
 import dev.tarn.api.access.Tokens;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.core.access.Guard;
 import dev.tarn.core.definitions.Limits;
 import dev.tarn.core.definitions.Names;
+import dev.tarn.core.objects.Bearer;
 import dev.tarn.core.objects.Caller;
 import dev.tarn.core.objects.Edit;
 import dev.tarn.core.objects.Node;
-import dev.tarn.core.objects.Tree;
 import dev.tarn.core.objects.Workspace;
-import dev.tarn.core.provider.Router;
 import dev.tarn.core.store.Body;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayDeque;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.stream.Stream;
 
 /** The operations on personal tokens. */
 public final class TokenRules implements Tokens {
@@ -35,9 +29,9 @@ public final class TokenRules implements Tokens {
   private final Workspace workspace;
   private final Guard guard;
 
-  public TokenRules(Router router) {
-    this.workspace = router.workspace();
-    this.guard = router.guard();
+  public TokenRules(Workspace workspace, Guard guard) {
+    this.workspace = workspace;
+    this.guard = guard;
   }
 
   @Override
@@ -60,7 +54,7 @@ public final class TokenRules implements Tokens {
 
   @Override
   public List<TokenInfo> list() {
-    return personal(workspace.tree())
+    return StoredTokens.personal(workspace.tree())
         .map(TokenRules::describe)
         .filter(this::isCallers)
         .sorted(Comparator.comparing(TokenInfo::createdAt))
@@ -75,7 +69,7 @@ public final class TokenRules implements Tokens {
           if (!isCallers(describe(token))) {
             guard.requireAdministrator("revoke someone else's token");
           }
-          revoke(edit, id);
+          StoredTokens.revoke(edit, id);
           return token;
         });
   }
@@ -85,8 +79,8 @@ public final class TokenRules implements Tokens {
    * it is rotated.
    */
   static Issued issue(Edit edit, Request request, Caller maker) {
-    SignIns.Identity with = maker.identity() == null ? null : maker.identity().current(edit);
-    SignIns.Identity limit = with == null || with.token().renews() ? null : with;
+    Bearer with = maker.bearer() == null ? null : StoredTokens.current(edit, maker.bearer());
+    Bearer limit = with == null || with.token().renews() ? null : with;
     // The maker's groups go along, or a new token would be a way around their denials.
     Body.Token own = with != null && with.user().equals(request.user()) ? with.token() : null;
     Map<String, UUID> users =
@@ -98,7 +92,7 @@ public final class TokenRules implements Tokens {
           "No metalake has a user '%s'. Create the user first.".formatted(request.user()));
     }
     Instant end = limit == null ? request.expiresAt() : limit.cap(request.expiresAt());
-    String secret = SignIns.newSecret();
+    String secret = TokenSecrets.newSecret();
     Body body =
         new Body.Token(
             request.user(),
@@ -111,34 +105,7 @@ public final class TokenRules implements Tokens {
             users,
             own == null ? null : own.subject(),
             limit == null && !Body.Token.isShortLived(edit.now(), end));
-    return new Issued(describe(edit.create(null, SignIns.hash(secret), body)), secret);
-  }
-
-  /**
-   * Ends a token, if it is still there, with all that end with it. A personal one's end is logged,
-   * and leaves nothing to restore.
-   */
-  static void revoke(Edit edit, UUID id) {
-    Deque<UUID> ending = new ArrayDeque<>(List.of(id));
-    while (!ending.isEmpty()) {
-      edit.reread(ending.pop())
-          .ifPresent(
-              token -> {
-                edit.store().referring(token.id()).forEach(made -> ending.push(made.id()));
-                edit.erase(
-                    (token.body(Body.Token.class).derived() ? token : edit.drop(token)).entry());
-              });
-    }
-  }
-
-  static Stream<Node> personal(Tree tree) {
-    return all(tree, ObjectKind.TOKEN).filter(node -> !node.body(Body.Token.class).derived());
-  }
-
-  static Stream<Node> all(Tree tree, ObjectKind kind) {
-    return Page.stream(
-        page -> tree.page(null, kind, page, node -> node),
-        new PageRequest(null, PageRequest.MAX_SIZE));
+    return new Issued(describe(edit.create(null, TokenSecrets.hash(secret), body)), secret);
   }
 
   private boolean isCallers(TokenInfo token) {

@@ -21,7 +21,7 @@ final class UserTokens {
 
   /** The users that have a name now, as {@link Body.Token#users} has them. */
   static Map<String, UUID> usersNamed(Tree tree, String name) {
-    return TokenRules.all(tree, ObjectKind.METALAKE)
+    return tree.all(null, ObjectKind.METALAKE)
         .flatMap(metalake -> tree.find(metalake, ObjectKind.USER, name).stream())
         .collect(Collectors.toMap(user -> user.entry().parent().toString(), Node::id));
   }
@@ -35,7 +35,7 @@ final class UserTokens {
     for (Node node : bearing(edit, user)) {
       Body.Token token = node.body(Body.Token.class);
       if (isOrphan(edit.store(), token)) {
-        TokenRules.revoke(edit, node.id());
+        StoredTokens.revoke(edit, node.id());
       } else if (token.userIn(metalake) == null
           && (!token.administrator() || token.subject() != null)) {
         edit.reread(node.id())
@@ -48,7 +48,7 @@ final class UserTokens {
   static void dropped(Edit edit, Node user) {
     bearing(edit, user).stream()
         .filter(node -> isOrphan(edit.store(), node.body(Body.Token.class)))
-        .forEach(node -> TokenRules.revoke(edit, node.id()));
+        .forEach(node -> StoredTokens.revoke(edit, node.id()));
   }
 
   /** Whether a token's bearer is disabled in one metalake or more, and admitted to none. */
@@ -57,7 +57,7 @@ final class UserTokens {
     Tree tree = new Tree(store);
     return !users.isEmpty()
         && users.stream().noneMatch(UserTokens::isActive)
-        && TokenRules.all(tree, ObjectKind.METALAKE)
+        && tree.all(null, ObjectKind.METALAKE)
             .filter(metalake -> token.userIn(metalake.id()) == null)
             .flatMap(
                 metalake ->

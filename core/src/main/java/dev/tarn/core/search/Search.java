@@ -4,15 +4,15 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
-import dev.tarn.api.Page;
 import dev.tarn.api.PageRequest;
 import dev.tarn.api.activity.Hit;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.core.access.Guard;
+import dev.tarn.core.access.ObjectRights;
 import dev.tarn.core.objects.AttachmentPoint;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
-import dev.tarn.core.provider.Router;
+import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.Store;
@@ -40,10 +40,10 @@ public final class Search {
   private final Node metalake;
   private final List<String> words;
 
-  public Search(Router router, String metalake, String text) {
-    this.store = router.workspace().store();
-    this.tree = router.workspace().tree();
-    this.guard = router.guard();
+  public Search(Workspace workspace, Guard guard, String metalake, String text) {
+    this.store = workspace.store();
+    this.tree = workspace.tree();
+    this.guard = guard;
     guard.requireSee(ObjectKind.METALAKE, Name.of(metalake));
     this.metalake = Tree.inUse(tree.metalake(metalake));
     this.words = Words.asked(text);
@@ -88,9 +88,7 @@ public final class Search {
    * terms, since it can change.
    */
   private Stream<Node> tagged() {
-    return Page.stream(
-            page -> tree.page(metalake, ObjectKind.TAG, page, tag -> tag),
-            new PageRequest(null, PageRequest.MAX_SIZE))
+    return tree.all(metalake, ObjectKind.TAG)
         .filter(tag -> hasAnyWord(tag.entry().name()))
         .flatMap(tag -> store.referring(tag.id()).stream())
         .limit(MAX_CANDIDATES)
@@ -103,7 +101,7 @@ public final class Search {
     return node.isPresent()
         && node.upwards().anyMatch(above -> above.id().equals(metalake.id()))
         && node.upwards().skip(1).allMatch(Tree::isInUse)
-        && (!guard.restricts() || guard.reach(node).filter(Guard.Reached::visible).isPresent());
+        && (!guard.restricts() || guard.reach(node).filter(ObjectRights::visible).isPresent());
   }
 
   private boolean hasEveryWord(Node node) {

@@ -4,7 +4,7 @@ import dev.tarn.api.ObjectKind;
 import dev.tarn.api.Page;
 import dev.tarn.api.PageRequest;
 import dev.tarn.api.spi.Document;
-import dev.tarn.core.files.Estate;
+import dev.tarn.core.files.MirrorFolders;
 import dev.tarn.core.format.DocumentFormat;
 import dev.tarn.core.format.Mirror;
 import dev.tarn.core.objects.Node;
@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 /**
  * Which tables of a native catalog one format's clients see through that format's {@link Mirror}.
  */
-record MirroredTables(DocumentFormat format, Estate estate) {
+record MirroredTables(DocumentFormat format, MirrorFolders mirrorFolders) {
 
   boolean shows(Node table) {
     return sources(table).contains(table.entry().body().variant());
@@ -47,7 +47,7 @@ record MirroredTables(DocumentFormat format, Estate estate) {
     return format
         .mirror()
         .orElseThrow()
-        .document(NativeTables.describe(table), body.state(), estate.mirrorOf(table.entry()));
+        .document(NativeTables.describe(table), body.state(), mirrorFolders.of(table.entry()));
   }
 
   private Set<String> sources(Node within) {

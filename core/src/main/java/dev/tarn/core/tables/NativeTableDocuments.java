@@ -9,9 +9,9 @@ import dev.tarn.api.error.OutcomeUnknownException;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.api.spi.Document;
 import dev.tarn.api.table.TableDefinition;
-import dev.tarn.core.files.Estate;
 import dev.tarn.core.files.FileOwnership;
 import dev.tarn.core.files.Folders;
+import dev.tarn.core.files.MirrorFolders;
 import dev.tarn.core.format.DocumentFormat;
 import dev.tarn.core.format.Draft;
 import dev.tarn.core.format.Placement;
@@ -34,19 +34,26 @@ public final class NativeTableDocuments implements TableDocuments {
   private final Workspace workspace;
   private final DocumentFormat format;
   private final Folders folders;
-  private final TableRefresher files;
+  private final FileOwnership ownership;
+  private final TableRefresher refresher;
   private final TableWriter writer;
   private final MirroredTables mirrors;
-  private final FileOwnership ownership;
 
-  public NativeTableDocuments(Workspace workspace, Estate estate, String format) {
+  public NativeTableDocuments(
+      Workspace workspace,
+      DocumentFormat format,
+      Folders folders,
+      FileOwnership ownership,
+      TableRefresher refresher,
+      TableWriter writer,
+      MirrorFolders mirrorFolders) {
     this.workspace = workspace;
-    this.format = estate.formats().documents(format);
-    this.folders = estate.folders();
-    this.files = new TableRefresher(workspace, estate.formats());
-    this.writer = new TableWriter(workspace, estate);
-    this.mirrors = new MirroredTables(this.format, estate);
-    this.ownership = estate.ownership();
+    this.format = format;
+    this.folders = folders;
+    this.ownership = ownership;
+    this.refresher = refresher;
+    this.writer = writer;
+    this.mirrors = new MirroredTables(format, mirrorFolders);
   }
 
   @Override
@@ -59,7 +66,7 @@ public final class NativeTableDocuments implements TableDocuments {
   public Document load(Name name) {
     Node table = workspace.tree().member(ObjectKind.TABLE, name);
     if (mirrors.shows(table)) {
-      return mirrors.document(files.current(table));
+      return mirrors.document(refresher.current(table));
     }
     Body.Table body = current(table).body(Body.Table.class);
     Document document = format.document(body.state());
@@ -201,7 +208,9 @@ public final class NativeTableDocuments implements TableDocuments {
           "%s has the format %s, not %s."
               .formatted(table.title(), table.entry().body().variant(), format.name()));
     }
-    return format.documentNeedsFiles() ? files.current(table) : files.currentIfReadable(table);
+    return format.documentNeedsFiles()
+        ? refresher.current(table)
+        : refresher.currentIfReadable(table);
   }
 
   private boolean isOurs(Node table) {

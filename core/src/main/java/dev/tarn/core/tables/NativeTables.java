@@ -12,7 +12,6 @@ import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.table.Tables;
 import dev.tarn.core.definitions.Alterations;
 import dev.tarn.core.definitions.Names;
-import dev.tarn.core.files.Estate;
 import dev.tarn.core.files.Folders;
 import dev.tarn.core.format.Alteration;
 import dev.tarn.core.format.Draft;
@@ -34,15 +33,20 @@ public final class NativeTables implements Tables {
   private final Workspace workspace;
   private final Formats formats;
   private final Folders folders;
-  private final TableRefresher files;
+  private final TableRefresher refresher;
   private final TableWriter writer;
 
-  public NativeTables(Workspace workspace, Estate estate) {
+  public NativeTables(
+      Workspace workspace,
+      Formats formats,
+      Folders folders,
+      TableRefresher refresher,
+      TableWriter writer) {
     this.workspace = workspace;
-    this.formats = estate.formats();
-    this.folders = estate.folders();
-    this.files = new TableRefresher(workspace, formats);
-    this.writer = new TableWriter(workspace, estate);
+    this.formats = formats;
+    this.folders = folders;
+    this.refresher = refresher;
+    this.writer = writer;
   }
 
   @Override
@@ -92,7 +96,8 @@ public final class NativeTables implements Tables {
         writer.write(
             List.of(name, target),
             () -> {
-              Node table = files.currentIfReadable(workspace.tree().member(ObjectKind.TABLE, name));
+              Node table =
+                  refresher.currentIfReadable(workspace.tree().member(ObjectKind.TABLE, name));
               if (!target.equals(name)) {
                 workspace.tree().requireFree(ObjectKind.TABLE, target);
               }
@@ -162,7 +167,7 @@ public final class NativeTables implements Tables {
   }
 
   private TableInfo current(Node table) {
-    return describe(files.currentIfReadable(table));
+    return describe(refresher.currentIfReadable(table));
   }
 
   public static TableInfo describe(Node node) {

@@ -7,23 +7,24 @@ import dev.tarn.api.PageRequest;
 import dev.tarn.api.table.PartitionDefinition;
 import dev.tarn.api.table.PartitionInfo;
 import dev.tarn.api.table.Partitions;
-import dev.tarn.core.provider.Router;
+import dev.tarn.core.access.Guard;
+import dev.tarn.core.access.LocationGuard;
+import dev.tarn.core.provider.Providers;
 import java.util.List;
 
 /**
  * Hands an operation on partitions to their catalog's provider. They go by the rights on their
  * table.
  */
-public record PartitionRules(Router router) implements Partitions {
+public record PartitionRules(
+    Guard guard, LocationGuard locationGuard, Providers providers, TableRules tables)
+    implements Partitions {
   @Override
   public List<PartitionInfo> add(Name table, List<PartitionDefinition> partitions) {
     Partitions provided = changing(table);
     partitions.forEach(
         partition ->
-            router
-                .places()
-                .requireIn(
-                    table, partition.properties(), () -> new TableRules(router).folders(table)));
+            locationGuard.requireIn(table, partition.properties(), () -> tables.folders(table)));
     return provided.add(table, partitions);
   }
 
@@ -48,12 +49,12 @@ public record PartitionRules(Router router) implements Partitions {
   }
 
   private Partitions reading(Name table) {
-    router.guard().requireSee(ObjectKind.TABLE, table);
-    return router.partitions(table);
+    guard.requireSee(ObjectKind.TABLE, table);
+    return providers.of(table).partitions();
   }
 
   private Partitions changing(Name table) {
-    router.guard().requireChange(ObjectKind.TABLE, table);
-    return router.partitions(table);
+    guard.requireChange(ObjectKind.TABLE, table);
+    return providers.of(table).partitions();
   }
 }

@@ -4,9 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.partitioningBy;
 
 import dev.tarn.api.error.TarnException;
-import dev.tarn.core.files.Estate;
+import dev.tarn.core.format.Formats;
 import dev.tarn.core.format.TableState;
 import dev.tarn.core.objects.Caller;
+import dev.tarn.core.objects.NameLocks;
 import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.store.Body;
@@ -36,11 +37,15 @@ public final class Recovery {
   private static final Duration PATIENCE = Duration.ofSeconds(5);
 
   private final Workspace workspace;
-  private final Estate estate;
+  private final Formats formats;
+  private final TableRefresher refresher;
+  private final NameLocks locks;
 
-  public Recovery(Workspace workspace, Estate estate) {
+  public Recovery(Workspace workspace, Formats formats, TableRefresher refresher, NameLocks locks) {
     this.workspace = workspace.as(Caller.FILES);
-    this.estate = estate;
+    this.formats = formats;
+    this.refresher = refresher;
+    this.locks = locks;
   }
 
   /** An object store that hangs must not keep local catalogs from opening, so it is left behind. */
@@ -93,11 +98,8 @@ public final class Recovery {
         if (entry.body() instanceof Body.Intent intent) {
           workspace.store().get(intent.table()).ifPresent(table -> slots.add(table.slot()));
         }
-        estate
-            .locks()
-            .holding(
-                slots,
-                () -> workspace.store().get(entry.id()).filter(entry::equals).map(this::settle));
+        locks.holding(
+            slots, () -> workspace.store().get(entry.id()).filter(entry::equals).map(this::settle));
       } catch (TarnException e) {
         LOG.warn(
             "The unfinished table '{}' keeps its name for now: {}", entry.name(), e.getMessage());
@@ -128,16 +130,13 @@ public final class Recovery {
           .map(table -> (Body.Table) table.body())
           .filter(
               table -> {
-                new TableRefresher(workspace, estate.formats()).repair(table);
-                return estate
-                    .formats()
+                refresher.repair(table);
+                return formats
                     .table(table.variant())
                     .wasWritten(intent.planned(), table.location());
               })
           .map(table -> intent.planned());
     }
-    return new TableRefresher(workspace, estate.formats())
-        .refresh((Body.Table) reserved)
-        .map(Body.Table::state);
+    return refresher.refresh((Body.Table) reserved).map(Body.Table::state);
   }
 }

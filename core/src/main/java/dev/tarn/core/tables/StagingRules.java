@@ -9,16 +9,19 @@ import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.spi.Staging;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
-import dev.tarn.core.files.Estate;
+import dev.tarn.core.access.Guard;
+import dev.tarn.core.access.LocationGuard;
+import dev.tarn.core.files.Folders;
 import dev.tarn.core.files.StagedFiles;
 import dev.tarn.core.format.DocumentFormat;
 import dev.tarn.core.format.Draft;
+import dev.tarn.core.format.Formats;
 import dev.tarn.core.format.Placement;
 import dev.tarn.core.format.TableFormat;
 import dev.tarn.core.format.TableState;
+import dev.tarn.core.objects.NameLocks;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Workspace;
-import dev.tarn.core.provider.Router;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
@@ -34,69 +37,85 @@ import org.jspecify.annotations.Nullable;
  * blocks nobody.
  */
 public final class StagingRules implements Staging {
-  private final Router router;
   private final Workspace workspace;
-  private final Estate estate;
+  private final Guard guard;
+  private final LocationGuard locationGuard;
+  private final TableRules tables;
   private final TableWriter writer;
+  private final Purge purge;
+  private final Formats formats;
+  private final Folders folders;
+  private final NameLocks locks;
   private final StagedFiles files;
 
-  public StagingRules(Router router) {
-    this.router = router;
-    this.workspace = router.workspace();
-    this.estate = router.estate();
-    this.writer = new TableWriter(workspace, estate);
-    this.files = new StagedFiles(estate.folders().storage(), estate.formats());
+  public StagingRules(
+      Workspace workspace,
+      Guard guard,
+      LocationGuard locationGuard,
+      TableRules tables,
+      TableWriter writer,
+      Purge purge,
+      Formats formats,
+      Folders folders,
+      NameLocks locks) {
+    this.workspace = workspace;
+    this.guard = guard;
+    this.locationGuard = locationGuard;
+    this.tables = tables;
+    this.writer = writer;
+    this.purge = purge;
+    this.formats = formats;
+    this.folders = folders;
+    this.locks = locks;
+    this.files = new StagedFiles(folders.storage(), formats);
   }
 
   @Override
   public Staged stage(Name name, TableDefinition definition) {
-    router.guard().requireCreate(ObjectKind.TABLE, name);
-    if (router.isFederated(name)) {
+    guard.requireCreate(ObjectKind.TABLE, name);
+    if (workspace.tree().isFederated(name)) {
       throw new UnsupportedException(
           "%s cannot be staged, for its catalog is federated. Create it, and then write to it."
               .formatted(name.display()));
     }
-    new TableRules(router).check(name, definition);
-    return estate
-        .locks()
-        .holding(
-            List.of(workspace.tree().slotOf(ObjectKind.TABLE, name)),
-            () -> stageAlone(name, definition));
+    tables.check(name, definition);
+    return locks.holding(
+        List.of(workspace.tree().slotOf(ObjectKind.TABLE, name)),
+        () -> stageAlone(name, definition));
   }
 
   @Override
   public void check(Name name, UUID id) {
-    router.guard().requireCreate(ObjectKind.TABLE, name);
+    guard.requireCreate(ObjectKind.TABLE, name);
     writer.check(plan(name, id, null));
   }
 
   @Override
   public TableInfo publish(Name name, UUID id, @Nullable String request) {
-    router.guard().requireCreate(ObjectKind.TABLE, name);
+    guard.requireCreate(ObjectKind.TABLE, name);
     return NativeTables.describe(writer.write(List.of(name), () -> plan(name, id, request)));
   }
 
   @Override
   public void discard(Name name, UUID id) {
-    router.guard().requireCreate(ObjectKind.TABLE, name);
+    guard.requireCreate(ObjectKind.TABLE, name);
     find(name, id).ifPresent(staged -> purge(staged.entry()));
   }
 
   private Staged stageAlone(Name name, TableDefinition definition) {
     Node schema = workspace.tree().requireFree(ObjectKind.TABLE, name);
-    TableFormat format = estate.formats().table(definition.format());
+    TableFormat format = formats.table(definition.format());
     String chosen = definition.location();
     Placement placement =
         chosen == null
-            ? estate.folders().placeTable(schema)
+            ? folders.placeTable(schema)
             : new Placement(UUID.randomUUID(), Location.parse(chosen));
     Optional<String> leftOver =
         chosen == null ? Optional.empty() : abandonEarlierTries(placement.folder());
     boolean empty = chosen != null && files.isEmpty(placement.folder());
     Draft draft =
         format.create(definition.withLocation(placement.folder().toString()), placement.folder());
-    TablePlan plan =
-        TablePlan.creating(estate.folders(), placement.id(), chosen == null, name, draft);
+    TablePlan plan = TablePlan.creating(folders, placement.id(), chosen == null, name, draft);
     writer.check(plan);
 
     Body.Table body =
@@ -136,14 +155,14 @@ public final class StagingRules implements Staging {
    * returns its first files.
    */
   private Optional<String> abandonEarlierTries(Location folder) {
-    Location canonical = estate.folders().storage().canonical(folder);
+    Location canonical = folders.storage().canonical(folder);
     List<Entry> earlier =
         workspace.store().inState(Entry.State.STAGED).stream()
             .filter(
                 entry ->
                     entry.body() instanceof Body.Table table
                         && !table.managed()
-                        && estate.folders().storage().canonical(table.location()).equals(canonical))
+                        && folders.storage().canonical(table.location()).equals(canonical))
             .toList();
     earlier.forEach(this::purge);
     return earlier.stream()
@@ -159,15 +178,15 @@ public final class StagingRules implements Staging {
     Body.Table body = find(name, id).orElseThrow(() -> gone(name)).body(Body.Table.class);
     TableState staged = StagedFiles.marked(body.state(), null);
     TableState state =
-        estate.formats().table(body.variant()).refresh(staged, body.location()).orElse(staged);
+        formats.table(body.variant()).refresh(staged, body.location()).orElse(staged);
     Draft draft =
         request == null ? Draft.of(state) : firstCommit(name, body.withState(state), request);
-    return TablePlan.creating(estate.folders(), id, body.managed(), name, draft).redeeming();
+    return TablePlan.creating(folders, id, body.managed(), name, draft).redeeming();
   }
 
   private Draft firstCommit(Name name, Body.Table table, String request) {
-    DocumentFormat format = estate.formats().documents(table.variant());
-    router.places().requireAll(name, format.locationsIn(request), () -> List.of(table.location()));
+    DocumentFormat format = formats.documents(table.variant());
+    locationGuard.requireAll(name, format.locationsIn(request), () -> List.of(table.location()));
     Draft draft = format.commit(table.state(), request);
     if (draft.commitsItself() || !TablePlan.locationOf(draft).equals(table.location())) {
       throw new InvalidArgumentException(
@@ -188,7 +207,7 @@ public final class StagingRules implements Staging {
   }
 
   private void purge(Entry staged) {
-    new Purge(workspace, estate).purge(staged, () -> false, folder -> {});
+    purge.purge(staged, () -> false, folder -> {});
   }
 
   private static ConflictException gone(Name name) {

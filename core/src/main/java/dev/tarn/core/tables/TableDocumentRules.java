@@ -9,11 +9,17 @@ import dev.tarn.api.activity.Event;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.spi.Document;
 import dev.tarn.core.access.Guard;
+import dev.tarn.core.access.LocationGuard;
+import dev.tarn.core.access.VisibleLists;
 import dev.tarn.core.definitions.Names;
 import dev.tarn.core.federation.Attachments;
+import dev.tarn.core.federation.FederatedChangeLog;
+import dev.tarn.core.files.Folders;
+import dev.tarn.core.format.Formats;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
-import dev.tarn.core.provider.Router;
+import dev.tarn.core.objects.Workspace;
+import dev.tarn.core.provider.Providers;
 import dev.tarn.core.provider.TableDocuments;
 import dev.tarn.core.storage.Location;
 import java.util.HashSet;
@@ -21,33 +27,43 @@ import java.util.List;
 import java.util.Set;
 
 /** What holds for requests in a table format's own terms, whatever the provider. */
-public record TableDocumentRules(Router router, String format) implements TableDocuments {
+public record TableDocumentRules(
+    String format,
+    Workspace workspace,
+    Guard guard,
+    LocationGuard locationGuard,
+    VisibleLists lists,
+    Attachments attachments,
+    FederatedChangeLog changeLog,
+    Providers providers,
+    TableRules tables,
+    Formats formats,
+    Folders folders)
+    implements TableDocuments {
   @Override
   public Page<String> names(Name schema, PageRequest page) {
-    return router
-        .lists()
-        .names(
-            ObjectKind.TABLE,
-            schema,
-            page,
-            each -> router.tableDocuments(schema, format).names(schema, each));
+    return lists.names(
+        ObjectKind.TABLE,
+        schema,
+        page,
+        each -> providers.of(schema).tableDocuments(format).names(schema, each));
   }
 
   @Override
   public Document load(Name name) {
-    router.guard().requireSee(ObjectKind.TABLE, name);
+    guard.requireSee(ObjectKind.TABLE, name);
     return of(name).load(name);
   }
 
   @Override
   public boolean isMirrored(Name name) {
-    router.guard().requireSee(ObjectKind.TABLE, name);
+    guard.requireSee(ObjectKind.TABLE, name);
     return of(name).isMirrored(name);
   }
 
   @Override
   public Answer ask(Name name, String question) {
-    router.guard().requireSee(ObjectKind.TABLE, name);
+    guard.requireSee(ObjectKind.TABLE, name);
     return of(name).ask(name, question);
   }
 
@@ -59,15 +75,15 @@ public record TableDocumentRules(Router router, String format) implements TableD
 
   @Override
   public Document register(Name name, String file, boolean overwrite) {
-    router.guard().requireCreate(ObjectKind.TABLE, name);
-    if (overwrite && router.guard().restricts() && isTaken(name)) {
-      router.guard().requireOwner(ObjectKind.TABLE, name);
+    guard.requireCreate(ObjectKind.TABLE, name);
+    if (overwrite && guard.restricts() && isTaken(name)) {
+      guard.requireOwner(ObjectKind.TABLE, name);
     }
-    requireMayRegister(router, name);
-    router.places().requireAll(name, List.of(file), List::of);
-    new Attachments(router).vacate(new ObjectRef(ObjectKind.TABLE, name));
+    locationGuard.requireMayRegister(name);
+    locationGuard.requireAll(name, List.of(file), List::of);
+    attachments.vacate(new ObjectRef(ObjectKind.TABLE, name));
     Document registered = of(name).register(name, file, overwrite);
-    router.journal().record(Event.Action.CREATE, ObjectKind.TABLE, name);
+    changeLog.record(Event.Action.CREATE, ObjectKind.TABLE, name);
     return registered;
   }
 
@@ -87,7 +103,7 @@ public record TableDocumentRules(Router router, String format) implements TableD
       }
     }
     requests.forEach(this::authorize);
-    Attachments attachments = new Attachments(router);
+
     List<Document> documents;
     // A federated catalog takes one table at a time.
     if (requests.get(0).creates()) {
@@ -101,27 +117,15 @@ public record TableDocumentRules(Router router, String format) implements TableD
         .forEach(request -> attachments.created(new ObjectRef(ObjectKind.TABLE, request.table())));
     requests.forEach(
         request ->
-            router
-                .journal()
-                .record(
-                    request.creates() ? Event.Action.CREATE : Event.Action.COMMIT,
-                    ObjectKind.TABLE,
-                    request.table()));
+            changeLog.record(
+                request.creates() ? Event.Action.CREATE : Event.Action.COMMIT,
+                ObjectKind.TABLE,
+                request.table()));
     return documents;
   }
 
-  /**
-   * Metadata that is adopted can name any place. Only in a native catalog does Tarn see which,
-   * before it counts.
-   */
-  static void requireMayRegister(Router router, Name table) {
-    if (router.isFederated(table)) {
-      router.guard().requireAdministrator("register existing metadata in a federated catalog");
-    }
-  }
-
   private void authorize(Request request) {
-    Guard guard = router.guard();
+
     if (!guard.restricts()) {
       return;
     }
@@ -131,46 +135,40 @@ public record TableDocumentRules(Router router, String format) implements TableD
     } else {
       guard.requireChange(ObjectKind.TABLE, name);
     }
-    List<String> named = router.estate().formats().documents(format).locationsIn(request.text());
-    router
-        .places()
-        .requireAll(
-            name,
-            named,
-            () -> request.creates() ? staged(name, named) : new TableRules(router).folders(name));
+    List<String> named = formats.documents(format).locationsIn(request.text());
+    locationGuard.requireAll(
+        name, named, () -> request.creates() ? staged(name, named) : tables.folders(name));
   }
 
   /** The commit that ends a staged create names the folder that Tarn chose. */
   private List<Location> staged(Name table, List<String> named) {
-    if (router.isFederated(table)) {
+    if (workspace.tree().isFederated(table)) {
       return List.of();
     }
-    Node schema = router.workspace().tree().schema(table.parent());
+    Node schema = workspace.tree().schema(table.parent());
     return named.stream()
         .map(Location::parseLiteral)
         .filter(
             folder ->
-                router
-                    .estate()
-                    .folders()
+                folders
                     .managedIdAt(schema, folder)
                     .filter(
                         id ->
-                            router.workspace().store().get(id).isEmpty()
-                                || new StagedTables(router.workspace()).find(id).isPresent())
+                            workspace.store().get(id).isEmpty()
+                                || new StagedTables(workspace).find(id).isPresent())
                     .isPresent())
         .limit(1)
         .toList();
   }
 
   private boolean isTaken(Name name) {
-    Tree tree = router.workspace().tree();
-    return router.isFederated(name)
+    Tree tree = workspace.tree();
+    return workspace.tree().isFederated(name)
         || tree.find(tree.schema(name.parent()), ObjectKind.TABLE, name.last()).isPresent();
   }
 
   private TableDocuments of(Name table) {
     Names.checkShape(ObjectKind.TABLE, table);
-    return router.tableDocuments(table, format);
+    return providers.of(table).tableDocuments(format);
   }
 }

@@ -15,13 +15,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Keeps the store in step with the files of its tables, which others write too. */
-final class TableRefresher {
+public final class TableRefresher {
   private static final Logger LOG = LoggerFactory.getLogger(TableRefresher.class);
 
   private final Workspace workspace;
   private final Formats formats;
 
-  TableRefresher(Workspace workspace, Formats formats) {
+  public TableRefresher(Workspace workspace, Formats formats) {
     this.workspace = workspace.as(Caller.FILES);
     this.formats = formats;
   }

@@ -8,7 +8,9 @@ import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.table.Tables;
 import dev.tarn.core.definitions.Columns;
 import dev.tarn.core.members.ProvidedMemberRules;
-import dev.tarn.core.provider.Router;
+import dev.tarn.core.objects.FederatedIds;
+import dev.tarn.core.objects.Node;
+import dev.tarn.core.objects.Tree;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.tags.TagRules;
 import java.util.List;
@@ -18,20 +20,23 @@ import java.util.stream.Stream;
 /** What holds for tables whatever their provider. */
 public final class TableRules extends ProvidedMemberRules<TableDefinition, TableInfo, TableChange>
     implements Tables {
-  public TableRules(Router router) {
-    super(router, ObjectKind.TABLE);
+  private final TagRules tags;
+
+  public TableRules(Parts parts, TagRules tags) {
+    super(parts, ObjectKind.TABLE);
+    this.tags = tags;
   }
 
   @Override
   protected Tables provided(Name within) {
-    return router.tables(within);
+    return providers.of(within).tables();
   }
 
   @Override
   protected void check(Name name, TableDefinition definition) {
     Columns.check(definition);
-    router.places().requireAll(name, Stream.ofNullable(definition.location()).toList(), List::of);
-    router.places().requireIn(name, definition.properties(), List::of);
+    locationGuard.requireAll(name, Stream.ofNullable(definition.location()).toList(), List::of);
+    locationGuard.requireIn(name, definition.properties(), List::of);
   }
 
   @Override
@@ -45,25 +50,39 @@ public final class TableRules extends ProvidedMemberRules<TableDefinition, Table
         name,
         definition,
         () -> {
-          TableDocumentRules.requireMayRegister(router, name);
+          locationGuard.requireMayRegister(name);
           return provided(name).register(name, definition);
         });
   }
 
   @Override
   public TableInfo loadById(UUID id) {
-    return router.guard().seenById(ObjectKind.TABLE, router.tables(id).loadById(id));
+    return guard.seenById(ObjectKind.TABLE, provided(catalogOf(id)).loadById(id));
   }
 
   @Override
   public TableInfo alter(Name name, List<? extends TableChange> changes) {
     TableInfo altered = super.alter(name, changes);
-    new TagRules(router).follow(altered.name(), changes);
+    tags.follow(altered.name(), changes);
     return altered;
   }
 
   @Override
   public void purge(Name name) {
     dropping(name, () -> provided(name).purge(name));
+  }
+
+  /** The catalog that a table's id belongs to. */
+  private Name catalogOf(UUID id) {
+    Tree tree = workspace.tree();
+    if (!FederatedIds.isDerived(id)) {
+      return tree.byId(ObjectKind.TABLE, id).name().prefix(2);
+    }
+    return tree.all(null, ObjectKind.METALAKE)
+        .flatMap(metalake -> tree.all(metalake, ObjectKind.CATALOG))
+        .filter(catalog -> FederatedIds.mayBeIn(id, catalog.id()))
+        .findFirst()
+        .map(Node::name)
+        .orElseThrow(() -> Tree.noSuchId(ObjectKind.TABLE, id));
   }
 }

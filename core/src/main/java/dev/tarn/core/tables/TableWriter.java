@@ -4,16 +4,21 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
+import dev.tarn.api.access.Privilege;
 import dev.tarn.api.error.OutcomeUnknownException;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.api.error.UnsupportedException;
-import dev.tarn.core.files.Estate;
+import dev.tarn.core.access.LocationGuard;
+import dev.tarn.core.files.FileOwnership;
+import dev.tarn.core.format.Formats;
 import dev.tarn.core.format.TableState;
 import dev.tarn.core.objects.Edit;
 import dev.tarn.core.objects.FolderClaims;
+import dev.tarn.core.objects.NameLocks;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
 import dev.tarn.core.objects.Workspace;
+import dev.tarn.core.storage.Location;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.ChangeWatch;
 import java.util.ArrayList;
@@ -24,7 +29,12 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Takes plans through their commit points: files first, then the store. */
-record TableWriter(Workspace workspace, Estate estate) {
+public record TableWriter(
+    Workspace workspace,
+    LocationGuard locationGuard,
+    Formats formats,
+    FileOwnership ownership,
+    NameLocks locks) {
   private static final Logger LOG = LoggerFactory.getLogger(TableWriter.class);
 
   Node write(List<Name> names, Supplier<TablePlan> planner) {
@@ -38,31 +48,47 @@ record TableWriter(Workspace workspace, Estate estate) {
    */
   List<Node> writeAll(List<Name> names, Supplier<List<TablePlan>> planner) {
     Tree tree = workspace.tree();
-    return estate
-        .locks()
-        .holding(
-            names.stream().map(name -> tree.slotOf(ObjectKind.TABLE, name)).toList(),
-            () -> {
-              List<TablePlan> plans = planner.get();
-              plans.forEach(estate.places().apply(workspace)::require);
-              plans.stream().filter(plan -> !plan.onlyRenames()).forEach(this::requireHeld);
-              List<Node> written = commit(plans);
-              plans.forEach(plan -> plan.draft().tidy(plan.body().managed()));
-              return written;
-            });
+    return locks.holding(
+        names.stream().map(name -> tree.slotOf(ObjectKind.TABLE, name)).toList(),
+        () -> {
+          List<TablePlan> plans = planner.get();
+          plans.forEach(this::requireLocations);
+          plans.stream().filter(plan -> !plan.onlyRenames()).forEach(this::requireHeld);
+          List<Node> written = commit(plans);
+          plans.forEach(plan -> plan.draft().tidy(plan.body().managed()));
+          return written;
+        });
   }
 
   /** Refuses a plan as {@link #write} would before it writes any file. */
   void check(TablePlan plan) {
-    estate.places().apply(workspace).require(plan);
+    requireLocations(plan);
     requireHeld(plan);
     checkAhead(plan);
   }
 
+  /**
+   * Checks the locations that a table is about to get, which files that it is made from may have
+   * chosen.
+   */
+  private void requireLocations(TablePlan plan) {
+    if (workspace.caller().administrator()) {
+      return;
+    }
+    Body.Table before = plan.before() == null ? null : plan.before().body(Body.Table.class);
+    Location location = plan.body().location();
+    if (before == null ? !plan.body().managed() : !before.location().equals(location)) {
+      locationGuard.require(Privilege.CREATE_EXTERNAL_TABLE, plan.name(), location);
+    }
+    List<String> named = new ArrayList<>(formats.locationsIn(plan.body().properties()));
+    named.removeAll(before == null ? List.of() : formats.locationsIn(before.properties()));
+    locationGuard.requireAll(plan.name(), named, () -> List.of(location));
+  }
+
   private void requireHeld(TablePlan plan) {
-    estate.ownership().requireNotBorrowed(plan.body());
-    if (plan.before() != null && estate.isMarkedOnTakeover(plan.body())) {
-      estate.ownership().requireNotTakenOver(plan.body());
+    ownership.requireNotBorrowed(plan.body());
+    if (plan.before() != null && ownership.isMarkedOnTakeover(plan.body())) {
+      ownership.requireNotTakenOver(plan.body());
     }
   }
 

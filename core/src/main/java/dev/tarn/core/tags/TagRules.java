@@ -23,7 +23,6 @@ import dev.tarn.core.members.StoredMemberRules;
 import dev.tarn.core.objects.AttachmentPoint;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
-import dev.tarn.core.provider.Router;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Body.Tagging.Mark;
 import dev.tarn.core.store.Entry;
@@ -59,9 +58,9 @@ public final class TagRules extends StoredMemberRules<TagDefinition, TagInfo, Ch
 
   private final Attachments attachments;
 
-  public TagRules(Router router) {
-    super(router, ObjectKind.TAG);
-    this.attachments = new Attachments(router);
+  public TagRules(Parts parts, Attachments attachments) {
+    super(parts, ObjectKind.TAG);
+    this.attachments = attachments;
   }
 
   /** An object, or one of its columns. */
@@ -94,7 +93,7 @@ public final class TagRules extends StoredMemberRules<TagDefinition, TagInfo, Ch
     AttachmentPoint point = target.point();
     Name lake = object.name().prefix(1);
     Stream.concat(add.stream(), remove.stream())
-        .forEach(tag -> router.guard().requireSee(kind, lake.child(tag)));
+        .forEach(tag -> guard.requireSee(kind, lake.child(tag)));
     workspace.edit(
         edit -> {
           Node metalake = edit.tree().metalake(object.name().parts().get(0));
@@ -132,7 +131,7 @@ public final class TagRules extends StoredMemberRules<TagDefinition, TagInfo, Ch
       Node row = workspace.tree().nodeOf(entry);
       if (row.isPresent() && entry.body() instanceof Body.Tagging) {
         AttachmentPoint point = attachments.current(AttachmentPoint.holding(row));
-        if (!router.guard().sees(point.kind(), point.name())) {
+        if (!guard.sees(point.kind(), point.name())) {
           continue;
         }
         point.marks(workspace.tree()).stream()
@@ -265,15 +264,15 @@ public final class TagRules extends StoredMemberRules<TagDefinition, TagInfo, Ch
   }
 
   private AttachmentPoint pointOf(ObjectKind of, Name name) {
-    router.guard().requireSee(of, name);
+    guard.requireSee(of, name);
     return attachments.pointOf(new ObjectRef(of, name));
   }
 
   private List<Column> columns(AttachmentPoint point) {
     Name name = point.name();
     return point.kind() == ObjectKind.VIEW
-        ? router.views(name).load(name).query().columns()
-        : router.tables(name).load(name).columns();
+        ? providers.of(name).views().load(name).query().columns()
+        : providers.of(name).tables().load(name).columns();
   }
 
   /**

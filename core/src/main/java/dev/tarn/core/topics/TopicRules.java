@@ -8,18 +8,18 @@ import dev.tarn.api.topic.TopicInfo;
 import dev.tarn.api.topic.Topics;
 import dev.tarn.core.definitions.Limits;
 import dev.tarn.core.members.ProvidedMemberRules;
-import dev.tarn.core.provider.Router;
 
 /** What holds for topics whatever their provider. */
 public final class TopicRules extends ProvidedMemberRules<TopicDefinition, TopicInfo, Change>
     implements Topics {
-  public TopicRules(Router router) {
-    super(router, ObjectKind.TOPIC);
+
+  public TopicRules(Parts parts) {
+    super(parts, ObjectKind.TOPIC);
   }
 
   @Override
   protected Topics provided(Name within) {
-    return router.topics(within);
+    return providers.of(within).topics();
   }
 
   @Override

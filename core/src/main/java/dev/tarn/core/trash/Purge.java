@@ -4,10 +4,12 @@ import dev.tarn.api.ObjectKind;
 import dev.tarn.api.activity.FileFate;
 import dev.tarn.api.activity.Trash;
 import dev.tarn.api.error.TarnException;
-import dev.tarn.core.files.Estate;
 import dev.tarn.core.files.FileOwnership;
+import dev.tarn.core.files.MirrorFolders;
 import dev.tarn.core.files.StagedFiles;
+import dev.tarn.core.format.Formats;
 import dev.tarn.core.objects.Edit;
+import dev.tarn.core.objects.NameLocks;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.storage.Location;
@@ -36,15 +38,28 @@ public final class Purge {
   private static final int BATCH = 200;
 
   private final Workspace workspace;
-  private final Estate estate;
-  private final Storage storage;
   private final PurgePolicy policy;
+  private final Formats formats;
+  private final FileOwnership ownership;
+  private final NameLocks locks;
+  private final MirrorFolders mirrorFolders;
+  private final Storage storage;
 
-  public Purge(Workspace workspace, Estate estate) {
+  public Purge(
+      Workspace workspace,
+      PurgePolicy policy,
+      Formats formats,
+      FileOwnership ownership,
+      NameLocks locks,
+      MirrorFolders mirrorFolders,
+      Storage storage) {
     this.workspace = workspace;
-    this.estate = estate;
-    this.storage = estate.folders().storage();
-    this.policy = new PurgePolicy(estate);
+    this.policy = policy;
+    this.formats = formats;
+    this.ownership = ownership;
+    this.locks = locks;
+    this.mirrorFolders = mirrorFolders;
+    this.storage = storage;
   }
 
   /** Purges until nothing is due, or until {@code stop} says so after a batch. */
@@ -72,11 +87,9 @@ public final class Purge {
    * @param report is told what became of each folder
    */
   public boolean purge(Entry listed, BooleanSupplier stop, Consumer<Trash.Folder> report) {
-    return estate
-        .locks()
-        .holding(
-            List.of(new Slot(listed.id(), "purge", "")),
-            () -> condemn(listed).map(root -> remove(List.of(root), stop, report)).orElse(false));
+    return locks.holding(
+        List.of(new Slot(listed.id(), "purge", "")),
+        () -> condemn(listed).map(root -> remove(List.of(root), stop, report)).orElse(false));
   }
 
   private static void logIfLeft(Entry purged, Trash.Folder folder) {
@@ -113,10 +126,9 @@ public final class Purge {
     workspace
         .edit(edit -> entries.stream().map(entry -> remains(edit, entry)).toList())
         .forEach(remains -> delete(remains, report));
-    entries.forEach(estate::deleteMirror);
+    entries.forEach(mirrorFolders::delete);
     entries.forEach(
-        entry ->
-            new StagedFiles(storage, estate.formats()).deleteIfUnused(workspace.store(), entry));
+        entry -> new StagedFiles(storage, formats).deleteIfUnused(workspace.store(), entry));
     workspace.edit(edit -> entries.stream().map(edit::erase).toList());
     return true;
   }
@@ -143,14 +155,11 @@ public final class Purge {
     Map<Location, FileFate> fates = new LinkedHashMap<>(remains.fates());
     fates.replaceAll(
         (folder, fate) ->
-            fate == FileFate.DELETED && estate.ownership().isTakenOver(folder)
-                ? FileFate.BORROWED
-                : fate);
+            fate == FileFate.DELETED && ownership.isTakenOver(folder) ? FileFate.BORROWED : fate);
     List<Location> doomed =
         fates.keySet().stream().filter(folder -> fates.get(folder) == FileFate.DELETED).toList();
     if (!doomed.isEmpty() && remains.body() instanceof Body.Table table && !table.managed()) {
-      estate
-          .formats()
+      formats
           .table(table.variant())
           .files(table.state())
           .ifPresent(files -> files.accept(file -> deleteIfWithin(doomed, file)));

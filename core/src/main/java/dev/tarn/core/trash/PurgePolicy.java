@@ -2,14 +2,15 @@ package dev.tarn.core.trash;
 
 import dev.tarn.api.CatalogDefinition;
 import dev.tarn.api.activity.FileFate;
-import dev.tarn.core.files.Estate;
 import dev.tarn.core.files.FileOwnership;
+import dev.tarn.core.format.Formats;
 import dev.tarn.core.format.Removal;
 import dev.tarn.core.objects.FolderClaims;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Subtrees;
 import dev.tarn.core.objects.Tree;
 import dev.tarn.core.storage.Location;
+import dev.tarn.core.storage.Storage;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.StoreReader;
@@ -23,7 +24,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** When a dropped object is purged, and which of its files then go. This reads only the store. */
-record PurgePolicy(Estate estate) {
+public record PurgePolicy(Formats formats, FileOwnership ownership, Storage storage) {
   static final Duration RETENTION = Duration.ofDays(7);
 
   /** What is to be purged now without anyone asking, beginning with what is half purged. */
@@ -50,7 +51,7 @@ record PurgePolicy(Estate estate) {
             entry ->
                 entry.body() instanceof Body.Table table
                     && table.removal() == Removal.DROP
-                    && estate.formats().table(table.variant()).outlivesDrop()
+                    && formats.table(table.variant()).outlivesDrop()
                     && fate(store, entry) == FileFate.DELETED)
         .flatMap(entry -> tree.nodeOf(entry).upwards())
         .map(Node::id)
@@ -83,18 +84,18 @@ record PurgePolicy(Estate estate) {
       return FileFate.BORROWED;
     }
     if (body instanceof Body.Table table
-        && estate.formats().table(table.variant()).protectsFiles(table.state())) {
+        && formats.table(table.variant()).protectsFiles(table.state())) {
       return FileFate.PROTECTED;
     }
     if (FolderClaims.isShared(store, entry.id(), folder)) {
       return FileFate.SHARED;
     }
-    return estate.folders().storage().reaches(folder) ? FileFate.DELETED : FileFate.OUT_OF_REACH;
+    return storage.reaches(folder) ? FileFate.DELETED : FileFate.OUT_OF_REACH;
   }
 
   /** To purge such an object now would leave its files off the record after a takeover. */
   private boolean awaitsTakeover(StoreReader store, Entry dropped) {
-    FileOwnership ownership = estate.ownership();
+
     return ownership.self().borrows()
         && new Subtrees(store)
             .anyWithin(

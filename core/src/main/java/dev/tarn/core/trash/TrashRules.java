@@ -15,7 +15,6 @@ import dev.tarn.core.objects.FolderClaims;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
 import dev.tarn.core.objects.Workspace;
-import dev.tarn.core.provider.Router;
 import dev.tarn.core.storage.Location;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.Store;
@@ -35,20 +34,29 @@ public final class TrashRules implements Trash {
   private static final Set<ObjectKind> EMPOWERING =
       EnumSet.of(ObjectKind.ROLE, ObjectKind.CREDENTIAL, ObjectKind.EXTERNAL_LOCATION);
 
-  private final Router router;
   private final Workspace workspace;
   private final Guard guard;
+  private final PurgePolicy policy;
+  private final Purge purge;
+  private final ExternalLocationRules externalLocations;
 
-  public TrashRules(Router router) {
-    this.router = router;
-    this.workspace = router.workspace();
-    this.guard = router.guard();
+  public TrashRules(
+      Workspace workspace,
+      Guard guard,
+      PurgePolicy policy,
+      Purge purge,
+      ExternalLocationRules externalLocations) {
+    this.workspace = workspace;
+    this.guard = guard;
+    this.policy = policy;
+    this.purge = purge;
+    this.externalLocations = externalLocations;
   }
 
   @Override
   public List<Item> list() {
     List<Item> items = new ArrayList<>();
-    PurgePolicy policy = new PurgePolicy(router.estate());
+
     List<Entry> dropped = workspace.store().inState(Entry.State.DROPPED);
     Set<UUID> kept = policy.keptUntilAsked(workspace.store(), dropped);
     for (Entry entry : dropped) {
@@ -95,7 +103,7 @@ public final class TrashRules implements Trash {
                 "A user or a group comes back only under its own name.");
           }
           if (dropped.entry().kind() == ObjectKind.EXTERNAL_LOCATION) {
-            new ExternalLocationRules(router).admit(edit, id, dropped.entry().body());
+            externalLocations.admit(edit, id, dropped.entry().body());
           }
           return edit.restore(dropped, requireNonNullElse(newName, dropped.entry().name())).ref();
         });
@@ -104,7 +112,7 @@ public final class TrashRules implements Trash {
   @Override
   public Purged purge(UUID id) {
     List<Folder> folders = new ArrayList<>();
-    if (!new Purge(workspace, router.estate()).purge(own(id).entry(), () -> false, folders::add)) {
+    if (!purge.purge(own(id).entry(), () -> false, folders::add)) {
       throw new ConflictException("The object was restored or purged meanwhile.");
     }
     return new Purged(folders);

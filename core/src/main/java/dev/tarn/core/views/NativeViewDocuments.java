@@ -4,10 +4,11 @@ import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.spi.Document;
 import dev.tarn.core.definitions.Columns;
-import dev.tarn.core.files.Estate;
+import dev.tarn.core.files.Folders;
 import dev.tarn.core.format.Placement;
 import dev.tarn.core.format.ViewFormat;
 import dev.tarn.core.format.ViewState;
+import dev.tarn.core.objects.NameLocks;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.provider.ViewDocuments;
@@ -18,7 +19,8 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** The views that Tarn's store holds, in one format's terms. */
-public record NativeViewDocuments(Workspace workspace, Estate estate, ViewFormat format)
+public record NativeViewDocuments(
+    Workspace workspace, ViewFormat format, Folders folders, NameLocks locks)
     implements ViewDocuments {
   @Override
   public Document load(Name name) {
@@ -60,7 +62,7 @@ public record NativeViewDocuments(Workspace workspace, Estate estate, ViewFormat
         name,
         () -> {
           workspace.tree().requireFree(ObjectKind.VIEW, name);
-          Placement placement = estate.folders().placeView();
+          Placement placement = folders.placeView();
           ViewState state = describe.apply(placement);
           Document document = write(state, placement);
           workspace.edit(edit -> NativeViews.add(edit, name, placement, state));
@@ -74,7 +76,7 @@ public record NativeViewDocuments(Workspace workspace, Estate estate, ViewFormat
   }
 
   private Document holding(Name name, Supplier<Document> work) {
-    return estate.locks().holding(List.of(workspace.tree().slotOf(ObjectKind.VIEW, name)), work);
+    return locks.holding(List.of(workspace.tree().slotOf(ObjectKind.VIEW, name)), work);
   }
 
   private static Placement placementOf(Node view) {

@@ -12,7 +12,7 @@ import dev.tarn.api.view.ViewVersion;
 import dev.tarn.api.view.Views;
 import dev.tarn.core.definitions.Alterations;
 import dev.tarn.core.definitions.Names;
-import dev.tarn.core.files.Estate;
+import dev.tarn.core.files.Folders;
 import dev.tarn.core.format.Placement;
 import dev.tarn.core.format.ViewState;
 import dev.tarn.core.objects.Edit;
@@ -23,10 +23,10 @@ import dev.tarn.core.store.Body;
 import java.util.List;
 
 /** Views that Tarn's store holds. */
-public record NativeViews(Workspace workspace, Estate estate) implements Views {
+public record NativeViews(Workspace workspace, Folders folders) implements Views {
   @Override
   public ViewInfo create(Name name, ViewDefinition definition) {
-    Placement placement = estate.folders().placeView();
+    Placement placement = folders.placeView();
     ViewDefinition view =
         new ViewDefinition(
             homed(definition.query(), name), definition.comment(), definition.properties());

@@ -9,24 +9,24 @@ import dev.tarn.api.view.ViewVersion;
 import dev.tarn.api.view.Views;
 import dev.tarn.core.definitions.Columns;
 import dev.tarn.core.members.ProvidedMemberRules;
-import dev.tarn.core.provider.Router;
 import java.util.List;
 
 /** What holds for views whatever their provider. */
 public final class ViewRules extends ProvidedMemberRules<ViewDefinition, ViewInfo, ViewChange>
     implements Views {
-  public ViewRules(Router router) {
-    super(router, ObjectKind.VIEW);
+
+  public ViewRules(Parts parts) {
+    super(parts, ObjectKind.VIEW);
   }
 
   @Override
   protected Views provided(Name within) {
-    return router.views(within);
+    return providers.of(within).views();
   }
 
   @Override
   protected void check(Name name, ViewDefinition definition) {
-    router.places().requireIn(name, definition.properties(), List::of);
+    locationGuard.requireIn(name, definition.properties(), List::of);
     Columns.check(definition);
   }
 

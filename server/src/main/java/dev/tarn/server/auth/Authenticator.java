@@ -3,8 +3,10 @@ package dev.tarn.server.auth;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tarn.api.error.UnauthenticatedException;
+import dev.tarn.core.objects.Bearer;
 import dev.tarn.core.objects.Caller;
 import dev.tarn.core.principals.SignIns;
+import dev.tarn.core.principals.TokenSecrets;
 import java.util.Base64;
 import org.jspecify.annotations.Nullable;
 
@@ -45,11 +47,11 @@ public final class Authenticator {
     if (token == null) {
       throw missing();
     }
-    return identify(token).through(protocol);
+    return Caller.signedIn(identify(token), protocol);
   }
 
-  public SignIns.Identity identify(String token) {
-    return oidc == null || token.startsWith(SignIns.PREFIX)
+  public Bearer identify(String token) {
+    return oidc == null || token.startsWith(TokenSecrets.PREFIX)
         ? signIns.identify(token)
         : oidc.identify(token);
   }

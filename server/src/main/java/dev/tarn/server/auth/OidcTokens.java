@@ -19,6 +19,7 @@ import com.nimbusds.jwt.proc.JWTProcessor;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.api.error.UnauthenticatedException;
 import dev.tarn.api.error.UnavailableException;
+import dev.tarn.core.objects.Bearer;
 import dev.tarn.core.objects.Caller;
 import dev.tarn.core.principals.SignIns;
 import dev.tarn.core.store.Evidence;
@@ -57,7 +58,7 @@ final class OidcTokens {
     this.processor = processor(settings, keys);
   }
 
-  SignIns.Identity identify(String token) {
+  Bearer identify(String token) {
     try {
       JWTClaimsSet claims = processor.process(token, null);
       String user = claims.getStringClaim(settings.userClaim());

@@ -7,8 +7,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tarn.api.PageRequest;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.core.Session;
+import dev.tarn.core.objects.Bearer;
 import dev.tarn.core.objects.Caller;
-import dev.tarn.core.principals.SignIns;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
 import dev.tarn.server.auth.Authenticator;
@@ -67,7 +67,7 @@ public final class Call {
   }
 
   /** Tells whose a token in the body is. A failure counts against the caller's address. */
-  public SignIns.Identity signIn(String token) {
+  public Bearer signIn(String token) {
     return services
         .failedSignIns()
         .attempt(client.get(), token, () -> authenticator().identify(token));

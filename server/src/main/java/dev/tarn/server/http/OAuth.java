@@ -2,7 +2,9 @@ package dev.tarn.server.http;
 
 import dev.tarn.api.error.ForbiddenException;
 import dev.tarn.api.error.UnauthenticatedException;
+import dev.tarn.core.objects.Bearer;
 import dev.tarn.core.principals.SignIns;
+import dev.tarn.core.principals.TokenSecrets;
 import dev.tarn.json.Json;
 import dev.tarn.server.auth.Authenticator;
 import java.time.Duration;
@@ -42,13 +44,13 @@ public final class OAuth {
           400, "invalid_request", (exchange ? "subject_token" : "client_secret") + " is required.");
     }
     try {
-      SignIns.Identity identity = call.signIn(secret);
-      if (!exchange && !form.getOrDefault("client_id", identity.user()).equals(identity.user())) {
+      Bearer bearer = call.signIn(secret);
+      if (!exchange && !form.getOrDefault("client_id", bearer.user()).equals(bearer.user())) {
         return error(
             401, "invalid_client", "client_id must be the user whose token client_secret is.");
       }
       SignIns.Derived token =
-          authenticator.signIns().derive(exchange ? renewing(call, identity) : identity, LIFETIME);
+          authenticator.signIns().derive(exchange ? renewing(call, bearer) : bearer, LIFETIME);
       return granted(token.secret(), token.lifetime());
     } catch (UnauthenticatedException | ForbiddenException e) {
       return exchange
@@ -63,14 +65,14 @@ public final class OAuth {
    * What an exchange's token is to end with. Iceberg's client renews its token by an exchange that
    * has its credential in HTTP Basic, and so gets what that credential would get by itself.
    */
-  private static SignIns.Identity renewing(Call call, SignIns.Identity subject) {
+  private static Bearer renewing(Call call, Bearer subject) {
     String header = call.header("Authorization");
     String secret =
         header != null && header.startsWith("Basic ") ? Authenticator.tokenIn(header) : null;
-    if (secret == null || !secret.startsWith(SignIns.PREFIX)) {
+    if (secret == null || !secret.startsWith(TokenSecrets.PREFIX)) {
       return subject;
     }
-    SignIns.Identity client = call.signIn(secret);
+    Bearer client = call.signIn(secret);
     return client.user().equals(subject.user()) ? client : subject;
   }
 

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.api.error.TarnException;
-import dev.tarn.core.principals.SignIns;
+import dev.tarn.core.objects.Bearer;
 import dev.tarn.json.Json;
 import dev.tarn.server.http.Call;
 import dev.tarn.server.http.OAuth;
@@ -66,10 +66,10 @@ public final class IcebergProtocol implements Protocol {
             .put("prefix", URLEncoder.encode(Warehouses.prefix(call), UTF_8).replace("+", "%20"));
     // Iceberg's Java client would trade its token in every hour, and what it gets in exchange lasts
     // no longer. So it is to keep a personal token, and to renew a derived one by its credential.
-    SignIns.Identity identity = call.tarn().caller().identity();
-    if (identity != null && identity.id() != null) {
+    Bearer bearer = call.tarn().caller().bearer();
+    if (bearer != null && bearer.id() != null) {
       overrides.put(
-          identity.token().derived() ? "token-exchange-enabled" : "token-refresh-enabled", "false");
+          bearer.token().derived() ? "token-exchange-enabled" : "token-refresh-enabled", "false");
     }
     return config.set("endpoints", Json.strings(endpoints));
   }
