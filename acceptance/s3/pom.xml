@@ -89,6 +89,7 @@
         <configuration>
           <includes>
             <include>**/${store}*IT.java</include>
+            <include>**/LocalDiskIT.java</include>
           </includes>
           <systemPropertyVariables>
             <s3proxy.jar>${project.build.directory}/s3proxy.jar</s3proxy.jar>

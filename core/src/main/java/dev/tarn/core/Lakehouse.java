@@ -21,9 +21,8 @@ import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.principals.SignIns;
 import dev.tarn.core.source.Connector;
+import dev.tarn.core.storage.CatalogStorage;
 import dev.tarn.core.storage.Home;
-import dev.tarn.core.storage.Location;
-import dev.tarn.core.storage.Storage;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Peers;
 import dev.tarn.core.store.Store;
@@ -31,6 +30,8 @@ import dev.tarn.core.store.Transaction;
 import dev.tarn.core.tables.Recovery;
 import dev.tarn.core.tables.TableRefresher;
 import dev.tarn.core.trash.PurgePolicy;
+import dev.tarn.storage.Location;
+import dev.tarn.storage.Turnstile;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
@@ -54,7 +55,7 @@ public final class Lakehouse {
    */
   public record Parts(
       Store store,
-      Storage storage,
+      CatalogStorage storage,
       List<TableFormat> tableFormats,
       List<ViewFormat> viewFormats,
       List<Connector> connectors,

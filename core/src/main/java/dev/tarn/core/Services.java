@@ -9,7 +9,7 @@ import dev.tarn.core.files.MirrorFolders;
 import dev.tarn.core.format.Formats;
 import dev.tarn.core.objects.NameLocks;
 import dev.tarn.core.objects.Workspace;
-import dev.tarn.core.storage.Storage;
+import dev.tarn.core.storage.CatalogStorage;
 import dev.tarn.core.tables.TableRefresher;
 import dev.tarn.core.trash.Purge;
 import dev.tarn.core.trash.PurgePolicy;
@@ -27,7 +27,7 @@ record Services(
     PurgePolicy purgePolicy,
     InstalledProviders installed,
     Sources sources) {
-  Storage storage() {
+  CatalogStorage storage() {
     return folders.storage();
   }
 

@@ -12,12 +12,10 @@ import dev.tarn.api.rows.Selection;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.core.Lakehouse;
 import dev.tarn.core.Session;
-import dev.tarn.core.Turnstile;
 import dev.tarn.core.files.ExternalLocationLookup;
 import dev.tarn.core.format.TableFormat;
 import dev.tarn.core.objects.Caller;
 import dev.tarn.core.storage.Home;
-import dev.tarn.core.storage.Location;
 import dev.tarn.core.store.CachingStore;
 import dev.tarn.core.store.Sealing;
 import dev.tarn.core.store.SealingStore;
@@ -32,9 +30,11 @@ import dev.tarn.formats.mirror.MirrorSource;
 import dev.tarn.formats.paimon.PaimonFormat;
 import dev.tarn.formats.paimon.PaimonSource;
 import dev.tarn.formats.plain.PlainFiles;
-import dev.tarn.formats.storage.CatalogStorage;
+import dev.tarn.formats.storage.AccountStorage;
 import dev.tarn.formats.storage.Places;
 import dev.tarn.providers.Connectors;
+import dev.tarn.storage.Location;
+import dev.tarn.storage.Turnstile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.FileChannel;
@@ -207,8 +207,8 @@ public final class DataFolder implements AutoCloseable {
 
   private static Lakehouse openLakehouse(Path path, Store store, FolderOptions options) {
     Turnstile.Group turnstiles = new Turnstile.Group();
-    CatalogStorage storage =
-        new CatalogStorage(new ExternalLocationLookup(store)::account, turnstiles);
+    AccountStorage storage =
+        new AccountStorage(new ExternalLocationLookup(store)::account, turnstiles);
     Home home = homeOf(path);
     return Lakehouse.open(
         new Lakehouse.Parts(

@@ -1,7 +1,7 @@
 package dev.tarn.embedded;
 
 import dev.tarn.core.history.Retention;
-import dev.tarn.core.storage.Location;
+import dev.tarn.storage.Location;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.core.storage.Home;
-import dev.tarn.core.storage.Location;
 import dev.tarn.core.store.BackupFiles;
 import dev.tarn.formats.storage.DurableFiles;
 import dev.tarn.formats.storage.FileErrors;
 import dev.tarn.formats.storage.LocalStorage;
+import dev.tarn.storage.Location;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;

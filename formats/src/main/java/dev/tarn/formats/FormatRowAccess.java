@@ -16,7 +16,6 @@ import dev.tarn.api.storage.AccessMode;
 import dev.tarn.api.storage.DataRef;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
-import dev.tarn.core.storage.Location;
 import dev.tarn.formats.delta.DeltaFormat;
 import dev.tarn.formats.delta.DeltaRows;
 import dev.tarn.formats.iceberg.IcebergFormat;
@@ -29,6 +28,7 @@ import dev.tarn.formats.rows.Failures;
 import dev.tarn.formats.storage.BoundedPlaces;
 import dev.tarn.formats.storage.LeasedPlaces;
 import dev.tarn.formats.storage.Places;
+import dev.tarn.storage.Location;
 import java.nio.file.Path;
 
 /** Opens a table's rows with the code for its format. */

@@ -2,10 +2,10 @@ package dev.tarn.server;
 
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.core.history.Retention;
-import dev.tarn.core.storage.Location;
 import dev.tarn.embedded.FolderOptions;
 import dev.tarn.server.http.Binding;
 import dev.tarn.server.http.Proxies;
+import dev.tarn.storage.Location;
 import java.io.IOException;
 import java.io.StringReader;
 import java.net.InetAddress;

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.core.history.Retention;
-import dev.tarn.core.storage.Location;
 import dev.tarn.embedded.FolderOptions;
 import dev.tarn.server.http.Binding;
 import dev.tarn.server.http.Proxies;
+import dev.tarn.storage.Location;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Files;

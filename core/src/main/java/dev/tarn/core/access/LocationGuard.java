@@ -12,10 +12,10 @@ import dev.tarn.core.files.Folders;
 import dev.tarn.core.format.Formats;
 import dev.tarn.core.objects.Tree;
 import dev.tarn.core.objects.Workspace;
-import dev.tarn.core.storage.Location;
-import dev.tarn.core.storage.Storage;
+import dev.tarn.core.storage.CatalogStorage;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
+import dev.tarn.storage.Location;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +35,7 @@ public final class LocationGuard {
   private final Formats formats;
   private final Folders folders;
   private final Sources sources;
-  private final Storage storage;
+  private final CatalogStorage storage;
 
   public LocationGuard(
       Workspace workspace, Guard guard, Formats formats, Folders folders, Sources sources) {

@@ -3,11 +3,11 @@ package dev.tarn.core.backups;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.core.format.Formats;
 import dev.tarn.core.format.TableState;
-import dev.tarn.core.storage.Location;
-import dev.tarn.core.storage.Storage;
+import dev.tarn.core.storage.CatalogStorage;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.Store;
+import dev.tarn.storage.Location;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -23,13 +23,13 @@ public final class Backup {
 
   private final Store store;
   private final Formats formats;
-  private final Storage storage;
+  private final CatalogStorage storage;
   private final List<FolderBackup> folders = new ArrayList<>();
 
   /** The buckets that have failed, and must not hold the backup up once for each table. */
   private final Set<Location> failing = new HashSet<>();
 
-  public Backup(Store store, Formats formats, Storage storage) {
+  public Backup(Store store, Formats formats, CatalogStorage storage) {
     this.store = store;
     this.formats = formats;
     this.storage = storage;

@@ -9,11 +9,11 @@ import dev.tarn.core.format.Formats;
 import dev.tarn.core.format.Placement;
 import dev.tarn.core.format.Relocation;
 import dev.tarn.core.format.ViewState;
+import dev.tarn.core.storage.CatalogStorage;
 import dev.tarn.core.storage.Home;
-import dev.tarn.core.storage.Location;
-import dev.tarn.core.storage.Storage;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
+import dev.tarn.storage.Location;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -187,7 +187,7 @@ record ObjectRelocator(
         : former.rebase(from.folder(), here.folder());
   }
 
-  private Storage storage() {
+  private CatalogStorage storage() {
     return folders.storage();
   }
 }

@@ -11,17 +11,17 @@ import dev.tarn.core.format.Restored;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Subtrees;
 import dev.tarn.core.objects.Workspace;
-import dev.tarn.core.storage.Location;
-import dev.tarn.core.storage.Storage;
+import dev.tarn.core.storage.CatalogStorage;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.tables.NativeTables;
+import dev.tarn.storage.Location;
 import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Brings tables from a backup in line with their files, which may have moved on since. */
 public record RestoredTables(
-    Workspace workspace, Formats formats, FileOwnership ownership, Storage storage) {
+    Workspace workspace, Formats formats, FileOwnership ownership, CatalogStorage storage) {
   /** Reconciles every table, and reads from each live one. */
   public void check(Consumer<TableInfo> read, Consumer<String> remarks, Consumer<String> failures) {
     new Subtrees(workspace.store())

@@ -8,11 +8,11 @@ import dev.tarn.core.files.MirrorFolders;
 import dev.tarn.core.objects.NameLocks;
 import dev.tarn.core.objects.Subtrees;
 import dev.tarn.core.objects.Workspace;
-import dev.tarn.core.storage.Location;
-import dev.tarn.core.storage.Storage;
+import dev.tarn.core.storage.CatalogStorage;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.Store;
+import dev.tarn.storage.Location;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,7 +31,7 @@ public final class StoreTakeover {
   private final FileOwnership ownership;
   private final NameLocks locks;
   private final MirrorFolders mirrorFolders;
-  private final Storage storage;
+  private final CatalogStorage storage;
   private final List<String> remarks = new ArrayList<>();
 
   /** By the id of the object, which also names its loan. */
@@ -45,7 +45,7 @@ public final class StoreTakeover {
       FileOwnership ownership,
       NameLocks locks,
       MirrorFolders mirrorFolders,
-      Storage storage) {
+      CatalogStorage storage) {
     this.workspace = workspace;
     this.restored = restored;
     this.ownership = ownership;

@@ -10,12 +10,12 @@ import dev.tarn.api.error.TarnException;
 import dev.tarn.core.format.Formats;
 import dev.tarn.core.objects.Edit;
 import dev.tarn.core.objects.Node;
-import dev.tarn.core.storage.Location;
-import dev.tarn.core.storage.Storage;
+import dev.tarn.core.storage.CatalogStorage;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.Slot;
 import dev.tarn.core.store.StoreReader;
+import dev.tarn.storage.Location;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -41,7 +41,7 @@ public final class FileOwnership {
   private static final int TRUSTED_FOLDERS = 10_000;
 
   private final StoreReader store;
-  private final Storage storage;
+  private final CatalogStorage storage;
   private final Formats formats;
   private final Cache<Location, Boolean> unmarked =
       Caffeine.newBuilder()
@@ -50,7 +50,7 @@ public final class FileOwnership {
           .executor(Runnable::run)
           .build();
 
-  public FileOwnership(StoreReader store, Storage storage, Formats formats) {
+  public FileOwnership(StoreReader store, CatalogStorage storage, Formats formats) {
     this.store = store;
     this.storage = storage;
     this.formats = formats;

@@ -4,17 +4,17 @@ import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.core.format.Mirror;
 import dev.tarn.core.format.Placement;
 import dev.tarn.core.objects.Node;
-import dev.tarn.core.storage.Location;
-import dev.tarn.core.storage.Storage;
+import dev.tarn.core.storage.CatalogStorage;
 import dev.tarn.core.store.Body;
 import dev.tarn.json.Ids;
+import dev.tarn.storage.Location;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Decides where a table's files go. */
-public record Folders(Storage storage, Location warehouse) {
+public record Folders(CatalogStorage storage, Location warehouse) {
   /** The property by which Gravitino's and Iceberg's clients name a storage root. */
   public static final String LOCATION = "location";
 

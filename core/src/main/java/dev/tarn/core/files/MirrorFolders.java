@@ -2,9 +2,9 @@ package dev.tarn.core.files;
 
 import dev.tarn.core.format.Formats;
 import dev.tarn.core.format.Mirror;
-import dev.tarn.core.storage.Location;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
+import dev.tarn.storage.Location;
 
 /** The folders in which the {@link Mirror}s of tables are kept. */
 public record MirrorFolders(Folders folders, FileOwnership ownership, Formats formats) {

@@ -4,11 +4,11 @@ import dev.tarn.api.fileset.FileInfo;
 import dev.tarn.core.format.Formats;
 import dev.tarn.core.format.TableFormat;
 import dev.tarn.core.format.TableState;
-import dev.tarn.core.storage.Location;
-import dev.tarn.core.storage.Storage;
+import dev.tarn.core.storage.CatalogStorage;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.StoreReader;
+import dev.tarn.storage.Location;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * delete, unless all in it is provably the staged table's. So staging in an empty folder marks the
  * table with the files that it began with.
  */
-public record StagedFiles(Storage storage, Formats formats) {
+public record StagedFiles(CatalogStorage storage, Formats formats) {
   /** The key of that mark. It is part of the store's format. */
   private static final String FIRST_FILES = "staged.first-files";
 

@@ -17,9 +17,9 @@ import dev.tarn.core.files.Folders;
 import dev.tarn.core.members.StoredMemberRules;
 import dev.tarn.core.objects.FolderClaims;
 import dev.tarn.core.objects.Node;
-import dev.tarn.core.storage.Location;
-import dev.tarn.core.storage.Storage;
+import dev.tarn.core.storage.CatalogStorage;
 import dev.tarn.core.store.Body;
+import dev.tarn.storage.Location;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -38,7 +38,7 @@ public final class FilesetRules extends StoredMemberRules<FilesetDefinition, Fil
   private final LocationGuard locationGuard;
   private final Folders folders;
   private final FileOwnership ownership;
-  private final Storage storage;
+  private final CatalogStorage storage;
 
   public FilesetRules(
       Parts parts, LocationGuard locationGuard, Folders folders, FileOwnership ownership) {
@@ -61,7 +61,7 @@ public final class FilesetRules extends StoredMemberRules<FilesetDefinition, Fil
       throw new UnsupportedException(
           "The files of %s are at %s, which Tarn cannot reach.".formatted(name.display(), root));
     }
-    Location asked = root.inside(path, storage);
+    Location asked = root.inside(path, storage::canonical);
     Optional<List<FileInfo>> files = storage.list(asked);
     if (files.isEmpty() && !asked.equals(root)) {
       throw new InvalidArgumentException(

@@ -2,7 +2,7 @@ package dev.tarn.core.format;
 
 import dev.tarn.api.spi.Document;
 import dev.tarn.api.table.TableInfo;
-import dev.tarn.core.storage.Location;
+import dev.tarn.storage.Location;
 import java.util.Set;
 
 /**

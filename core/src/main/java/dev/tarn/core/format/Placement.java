@@ -1,6 +1,6 @@
 package dev.tarn.core.format;
 
-import dev.tarn.core.storage.Location;
+import dev.tarn.storage.Location;
 import java.util.UUID;
 
 /** An object's id, and the folder that Tarn keeps for it. */

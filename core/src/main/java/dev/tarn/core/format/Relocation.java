@@ -1,7 +1,7 @@
 package dev.tarn.core.format;
 
 import dev.tarn.api.error.InvalidArgumentException;
-import dev.tarn.core.storage.Location;
+import dev.tarn.storage.Location;
 
 /** Says where files are now that their folder has been moved or copied. */
 @FunctionalInterface

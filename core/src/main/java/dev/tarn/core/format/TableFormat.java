@@ -3,7 +3,7 @@ package dev.tarn.core.format;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.table.TableDefinition;
-import dev.tarn.core.storage.Location;
+import dev.tarn.storage.Location;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -22,11 +22,11 @@ import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
 import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.provider.Providers;
-import dev.tarn.core.storage.Location;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.StoreReader;
 import dev.tarn.core.tables.StagedTables;
+import dev.tarn.storage.Location;
 import java.util.Optional;
 import java.util.UUID;
 

@@ -15,10 +15,10 @@ import dev.tarn.core.files.Folders;
 import dev.tarn.core.files.MirrorFolders;
 import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.provider.TableDocuments;
-import dev.tarn.core.storage.Delegate;
-import dev.tarn.core.storage.Location;
-import dev.tarn.core.storage.Storage;
+import dev.tarn.core.storage.CatalogStorage;
 import dev.tarn.core.store.Evidence;
+import dev.tarn.storage.Delegate;
+import dev.tarn.storage.Location;
 import java.time.Duration;
 import java.util.Optional;
 
@@ -33,10 +33,13 @@ public final class LeaseRules implements Leases {
   private final Workspace workspace;
   private final LeaseFolders folders;
   private final MirrorFolders mirrorFolders;
-  private final Storage storage;
+  private final CatalogStorage storage;
 
   public LeaseRules(
-      Workspace workspace, LeaseFolders folders, MirrorFolders mirrorFolders, Storage storage) {
+      Workspace workspace,
+      LeaseFolders folders,
+      MirrorFolders mirrorFolders,
+      CatalogStorage storage) {
     this.workspace = workspace;
     this.folders = folders;
     this.mirrorFolders = mirrorFolders;

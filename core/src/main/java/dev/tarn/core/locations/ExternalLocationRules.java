@@ -16,10 +16,10 @@ import dev.tarn.core.files.ExternalLocationLookup;
 import dev.tarn.core.members.StoredMemberRules;
 import dev.tarn.core.objects.Edit;
 import dev.tarn.core.objects.Node;
-import dev.tarn.core.storage.Location;
-import dev.tarn.core.storage.Storage;
+import dev.tarn.core.storage.CatalogStorage;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
+import dev.tarn.storage.Location;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,9 +34,9 @@ public final class ExternalLocationRules
   private static final Pattern BUCKET =
       Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{1,253}[A-Za-z0-9]");
 
-  private final Storage storage;
+  private final CatalogStorage storage;
 
-  public ExternalLocationRules(Parts parts, Storage storage) {
+  public ExternalLocationRules(Parts parts, CatalogStorage storage) {
     super(parts, ObjectKind.EXTERNAL_LOCATION);
     this.storage = storage;
   }

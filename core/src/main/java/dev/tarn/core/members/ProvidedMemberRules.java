@@ -16,7 +16,7 @@ import dev.tarn.core.federation.Attachments;
 import dev.tarn.core.federation.FederatedChangeLog;
 import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.provider.Providers;
-import dev.tarn.core.storage.Location;
+import dev.tarn.storage.Location;
 import java.util.List;
 import java.util.function.Supplier;
 

@@ -2,10 +2,10 @@ package dev.tarn.core.objects;
 
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.core.format.Removal;
-import dev.tarn.core.storage.Location;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.StoreReader;
+import dev.tarn.storage.Location;
 import java.util.List;
 import java.util.UUID;
 

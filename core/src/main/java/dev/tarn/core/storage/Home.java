@@ -1,5 +1,6 @@
 package dev.tarn.core.storage;
 
+import dev.tarn.storage.Location;
 import java.util.Optional;
 
 /** A data folder, with what Tarn keeps in it unless it is told of other places. */

@@ -1,7 +1,7 @@
 package dev.tarn.core.store;
 
 import dev.tarn.api.ObjectKind;
-import dev.tarn.core.storage.Location;
+import dev.tarn.storage.Location;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

@@ -21,7 +21,7 @@ import dev.tarn.core.objects.Tree;
 import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.provider.Providers;
 import dev.tarn.core.provider.TableDocuments;
-import dev.tarn.core.storage.Location;
+import dev.tarn.storage.Location;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

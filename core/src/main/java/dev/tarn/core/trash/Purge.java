@@ -12,11 +12,11 @@ import dev.tarn.core.objects.Edit;
 import dev.tarn.core.objects.NameLocks;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Workspace;
-import dev.tarn.core.storage.Location;
-import dev.tarn.core.storage.Storage;
+import dev.tarn.core.storage.CatalogStorage;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.Slot;
+import dev.tarn.storage.Location;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -43,7 +43,7 @@ public final class Purge {
   private final FileOwnership ownership;
   private final NameLocks locks;
   private final MirrorFolders mirrorFolders;
-  private final Storage storage;
+  private final CatalogStorage storage;
 
   public Purge(
       Workspace workspace,
@@ -52,7 +52,7 @@ public final class Purge {
       FileOwnership ownership,
       NameLocks locks,
       MirrorFolders mirrorFolders,
-      Storage storage) {
+      CatalogStorage storage) {
     this.workspace = workspace;
     this.policy = policy;
     this.formats = formats;

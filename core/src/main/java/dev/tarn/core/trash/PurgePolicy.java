@@ -9,11 +9,11 @@ import dev.tarn.core.objects.FolderClaims;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Subtrees;
 import dev.tarn.core.objects.Tree;
-import dev.tarn.core.storage.Location;
-import dev.tarn.core.storage.Storage;
+import dev.tarn.core.storage.CatalogStorage;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.StoreReader;
+import dev.tarn.storage.Location;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -24,7 +24,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** When a dropped object is purged, and which of its files then go. This reads only the store. */
-public record PurgePolicy(Formats formats, FileOwnership ownership, Storage storage) {
+public record PurgePolicy(Formats formats, FileOwnership ownership, CatalogStorage storage) {
   static final Duration RETENTION = Duration.ofDays(7);
 
   /** What is to be purged now without anyone asking, beginning with what is half purged. */

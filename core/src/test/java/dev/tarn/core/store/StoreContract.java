@@ -14,7 +14,7 @@ import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.core.format.TableState;
-import dev.tarn.core.storage.Location;
+import dev.tarn.storage.Location;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.core.format.TableState;
-import dev.tarn.core.storage.Location;
 import dev.tarn.formats.delta.catalog.CatalogManaged;
 import dev.tarn.formats.rows.Failures;
 import dev.tarn.formats.storage.Places;
 import dev.tarn.json.unity.CommitTail;
 import dev.tarn.json.unity.RatifiedCommit;
+import dev.tarn.storage.Location;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.api.error.InvalidArgumentException;
-import dev.tarn.core.storage.Location;
 import dev.tarn.formats.storage.FileErrors;
 import dev.tarn.formats.storage.Places;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
+import dev.tarn.storage.Location;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;

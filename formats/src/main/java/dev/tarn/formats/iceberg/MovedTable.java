@@ -11,7 +11,7 @@ import dev.tarn.api.error.StorageException;
 import dev.tarn.core.format.Draft;
 import dev.tarn.core.format.Relocation;
 import dev.tarn.core.format.TableState;
-import dev.tarn.core.storage.Location;
+import dev.tarn.storage.Location;
 import java.io.IOException;
 import java.util.Locale;
 import java.util.Optional;

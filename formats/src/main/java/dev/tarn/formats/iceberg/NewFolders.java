@@ -1,10 +1,10 @@
 package dev.tarn.formats.iceberg;
 
 import dev.tarn.api.error.InvalidArgumentException;
-import dev.tarn.core.storage.Location;
 import dev.tarn.formats.storage.FileErrors;
 import dev.tarn.formats.storage.Places;
 import dev.tarn.formats.storage.StrayFiles;
+import dev.tarn.storage.Location;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;

@@ -2,8 +2,8 @@ package dev.tarn.formats.iceberg;
 
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.StorageException;
-import dev.tarn.core.storage.Location;
 import dev.tarn.formats.storage.Places;
+import dev.tarn.storage.Location;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.HashSet;

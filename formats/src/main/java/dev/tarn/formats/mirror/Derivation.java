@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.api.table.TableInfo;
-import dev.tarn.core.storage.Location;
 import dev.tarn.formats.iceberg.PlacedFileIO;
 import dev.tarn.formats.storage.Places;
 import dev.tarn.json.Comments;
+import dev.tarn.storage.Location;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.HashMap;

@@ -3,11 +3,11 @@ package dev.tarn.formats.mirror;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tarn.api.error.UnsupportedException;
-import dev.tarn.core.storage.Location;
 import dev.tarn.formats.parquet.Footers;
 import dev.tarn.formats.parquet.LegacyCalendar;
 import dev.tarn.formats.rows.Failures;
 import dev.tarn.formats.storage.Places;
+import dev.tarn.storage.Location;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;

@@ -1,6 +1,6 @@
 package dev.tarn.formats.mirror;
 
-import dev.tarn.core.storage.Location;
+import dev.tarn.storage.Location;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

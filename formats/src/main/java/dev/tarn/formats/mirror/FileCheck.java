@@ -1,7 +1,7 @@
 package dev.tarn.formats.mirror;
 
 import dev.tarn.api.error.UnsupportedException;
-import dev.tarn.core.storage.Location;
+import dev.tarn.storage.Location;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;

@@ -1,6 +1,6 @@
 package dev.tarn.formats.mirror;
 
-import dev.tarn.core.storage.Location;
+import dev.tarn.storage.Location;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;

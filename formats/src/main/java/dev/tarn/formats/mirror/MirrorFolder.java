@@ -3,10 +3,10 @@ package dev.tarn.formats.mirror;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tarn.api.spi.Document;
-import dev.tarn.core.storage.Location;
 import dev.tarn.formats.iceberg.PlacedFileIO;
 import dev.tarn.formats.storage.DurableFiles;
 import dev.tarn.formats.storage.Places;
+import dev.tarn.storage.Location;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;

@@ -2,8 +2,8 @@ package dev.tarn.formats.mirror;
 
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.rows.Row;
-import dev.tarn.core.storage.Location;
 import dev.tarn.formats.rows.Failures;
+import dev.tarn.storage.Location;
 import org.jspecify.annotations.Nullable;
 
 /**

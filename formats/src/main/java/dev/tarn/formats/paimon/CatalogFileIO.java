@@ -1,8 +1,8 @@
 package dev.tarn.formats.paimon;
 
-import dev.tarn.core.storage.Location;
 import dev.tarn.formats.storage.ObjectSystem;
 import dev.tarn.formats.storage.Places;
+import dev.tarn.storage.Location;
 import java.io.IOException;
 import org.apache.paimon.catalog.CatalogContext;
 import org.apache.paimon.fs.FileIO;

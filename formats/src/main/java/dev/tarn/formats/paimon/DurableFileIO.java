@@ -3,10 +3,10 @@ package dev.tarn.formats.paimon;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tarn.api.error.InvalidArgumentException;
-import dev.tarn.core.storage.Location;
 import dev.tarn.formats.storage.BoundedPlaces;
 import dev.tarn.formats.storage.DurableFiles;
 import dev.tarn.formats.storage.Places;
+import dev.tarn.storage.Location;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;

@@ -3,12 +3,12 @@ package dev.tarn.formats.paimon;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tarn.api.error.InvalidArgumentException;
-import dev.tarn.core.storage.Location;
 import dev.tarn.formats.storage.DurableFiles;
 import dev.tarn.formats.storage.FileErrors;
 import dev.tarn.formats.storage.ObjectSystem;
 import dev.tarn.formats.storage.Places;
 import dev.tarn.formats.storage.UnsettledWriteException;
+import dev.tarn.storage.Location;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;

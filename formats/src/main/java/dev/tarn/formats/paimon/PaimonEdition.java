@@ -2,11 +2,11 @@ package dev.tarn.formats.paimon;
 
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.rows.Row;
-import dev.tarn.core.storage.Location;
 import dev.tarn.formats.mirror.Edition;
 import dev.tarn.formats.mirror.FileChanges;
 import dev.tarn.formats.mirror.Shape;
 import dev.tarn.formats.mirror.SourceFile;
+import dev.tarn.storage.Location;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,11 +1,11 @@
 package dev.tarn.formats.paimon;
 
 import dev.tarn.api.type.Column;
-import dev.tarn.core.storage.Location;
 import dev.tarn.formats.storage.Places;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
 import dev.tarn.json.paimon.PaimonTypes;
+import dev.tarn.storage.Location;
 import java.util.List;
 import org.apache.paimon.catalog.Identifier;
 import org.apache.paimon.fs.FileIO;

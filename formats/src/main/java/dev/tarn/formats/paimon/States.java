@@ -3,8 +3,8 @@ package dev.tarn.formats.paimon;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.core.format.TableState;
-import dev.tarn.core.storage.Location;
 import dev.tarn.formats.storage.Places;
+import dev.tarn.storage.Location;
 import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;

@@ -3,9 +3,9 @@ package dev.tarn.formats.paimon;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tarn.api.error.InvalidArgumentException;
-import dev.tarn.core.storage.Location;
 import dev.tarn.formats.storage.DurableFiles;
 import dev.tarn.formats.storage.Places;
+import dev.tarn.storage.Location;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package dev.tarn.formats.plain;
 
 import dev.tarn.api.error.InvalidArgumentException;
-import dev.tarn.core.storage.Location;
 import dev.tarn.formats.partition.PartitionText;
+import dev.tarn.storage.Location;
 import java.io.IOException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.FileVisitResult;

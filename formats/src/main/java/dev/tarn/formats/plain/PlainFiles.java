@@ -9,7 +9,7 @@ import dev.tarn.core.format.Alteration;
 import dev.tarn.core.format.Draft;
 import dev.tarn.core.format.TableFormat;
 import dev.tarn.core.format.TableState;
-import dev.tarn.core.storage.Location;
+import dev.tarn.storage.Location;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;

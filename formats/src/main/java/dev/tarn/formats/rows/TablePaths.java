@@ -2,8 +2,8 @@ package dev.tarn.formats.rows;
 
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.table.TableInfo;
-import dev.tarn.core.storage.Location;
 import dev.tarn.formats.storage.Places;
+import dev.tarn.storage.Location;
 import java.nio.file.Path;
 
 /** Finds a table's files. */

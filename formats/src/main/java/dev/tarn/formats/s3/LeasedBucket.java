@@ -6,7 +6,7 @@ import dev.tarn.api.storage.DataRef;
 import dev.tarn.api.storage.Lease;
 import dev.tarn.api.storage.Leases;
 import dev.tarn.api.storage.S3Endpoint;
-import dev.tarn.core.storage.Location;
+import dev.tarn.storage.Location;
 import java.nio.file.Path;
 import java.time.Clock;
 import software.amazon.awssdk.auth.credentials.AnonymousCredentialsProvider;

@@ -8,7 +8,7 @@ import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.storage.AccessMode;
 import dev.tarn.api.storage.S3Endpoint;
 import dev.tarn.api.storage.S3Request;
-import dev.tarn.core.storage.Location;
+import dev.tarn.storage.Location;
 import java.io.IOException;
 import java.io.StringReader;
 import java.net.URI;

@@ -1,7 +1,7 @@
 package dev.tarn.formats.s3;
 
-import dev.tarn.core.storage.Location;
 import dev.tarn.formats.storage.ObjectSystem;
+import dev.tarn.storage.Location;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileStore;

@@ -1,7 +1,7 @@
 package dev.tarn.formats.s3;
 
 import dev.tarn.api.error.StorageException;
-import dev.tarn.core.Turnstile;
+import dev.tarn.storage.Turnstile;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;

@@ -5,7 +5,7 @@ import dev.tarn.api.error.StorageException;
 import dev.tarn.api.error.UnavailableException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.spi.Glimpse;
-import dev.tarn.core.storage.Location;
+import dev.tarn.storage.Location;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;

@@ -11,7 +11,7 @@ import dev.tarn.api.fileset.FilesetInfo;
 import dev.tarn.api.spi.FileAccess;
 import dev.tarn.api.storage.AccessMode;
 import dev.tarn.api.storage.DataRef;
-import dev.tarn.core.storage.Location;
+import dev.tarn.storage.Location;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.FileAlreadyExistsException;
@@ -87,7 +87,7 @@ public final class FilesetAccess implements FileAccess {
     }
 
     private Path file(Places places, String path) {
-      Location file = root.inside(path, new LocalStorage());
+      Location file = root.inside(path, new LocalStorage()::canonical);
       if (file.equals(root) || Files.isDirectory(places.path(file))) {
         throw new InvalidArgumentException("'%s' is a folder. Name a file in it.".formatted(path));
       }

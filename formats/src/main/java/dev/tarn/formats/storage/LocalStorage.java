@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.StorageException;
 import dev.tarn.api.fileset.FileInfo;
-import dev.tarn.core.storage.Location;
-import dev.tarn.core.storage.Storage;
+import dev.tarn.core.storage.CatalogStorage;
+import dev.tarn.storage.Location;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystemLoopException;
@@ -25,7 +25,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The file system of this machine. */
-public final class LocalStorage implements Storage {
+public final class LocalStorage implements CatalogStorage {
   /** As many links as Linux follows before it takes them for a loop. */
   private static final int MAX_LINKS = 40;
 

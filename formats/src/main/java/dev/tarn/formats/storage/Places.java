@@ -1,7 +1,7 @@
 package dev.tarn.formats.storage;
 
 import dev.tarn.api.error.TarnException;
-import dev.tarn.core.storage.Location;
+import dev.tarn.storage.Location;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystems;

@@ -18,7 +18,7 @@ import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Expression;
 import dev.tarn.api.type.Type;
 import dev.tarn.core.format.TableState;
-import dev.tarn.core.storage.Location;
+import dev.tarn.storage.Location;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

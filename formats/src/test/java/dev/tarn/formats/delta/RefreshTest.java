@@ -18,7 +18,7 @@ import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.core.format.TableFormat;
 import dev.tarn.core.format.TableState;
-import dev.tarn.core.storage.Location;
+import dev.tarn.storage.Location;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;

@@ -7,7 +7,7 @@ import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.core.format.TableFormat;
 import dev.tarn.core.format.TableState;
-import dev.tarn.core.storage.Location;
+import dev.tarn.storage.Location;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -9,7 +9,7 @@ import dev.tarn.api.storage.AccessMode;
 import dev.tarn.api.storage.S3Endpoint;
 import dev.tarn.api.storage.S3Request;
 import dev.tarn.api.storage.S3Role;
-import dev.tarn.core.storage.Location;
+import dev.tarn.storage.Location;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.StorageException;
-import dev.tarn.core.storage.Location;
-import dev.tarn.core.storage.Storage;
+import dev.tarn.core.storage.CatalogStorage;
+import dev.tarn.storage.Location;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class LocalStorageTest {
-  private final Storage storage = new LocalStorage();
+  private final CatalogStorage storage = new LocalStorage();
   @TempDir Path folder;
 
   @Test

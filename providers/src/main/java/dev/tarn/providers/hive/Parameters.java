@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.core.source.Found;
-import dev.tarn.core.storage.Location;
+import dev.tarn.storage.Location;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;

@@ -1,10 +1,10 @@
 package dev.tarn.providers.iceberg;
 
-import dev.tarn.core.storage.Location;
 import dev.tarn.formats.storage.Places;
 import dev.tarn.providers.jdbc.JdbcAddress;
 import dev.tarn.providers.jdbc.JdbcPool;
 import dev.tarn.providers.jdbc.Vendor;
+import dev.tarn.storage.Location;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;

@@ -1,11 +1,11 @@
 package dev.tarn.providers.iceberg;
 
-import dev.tarn.core.storage.Location;
 import dev.tarn.formats.storage.Places;
 import dev.tarn.providers.hive.MetastoreAddress;
 import dev.tarn.providers.hive.MetastoreClients;
 import dev.tarn.providers.source.Internals;
 import dev.tarn.providers.source.Pool;
+import dev.tarn.storage.Location;
 import java.util.Map;
 import org.apache.hadoop.hive.metastore.IMetaStoreClient;
 import org.apache.iceberg.CatalogProperties;

@@ -1,12 +1,12 @@
 package dev.tarn.providers.paimon;
 
 import dev.tarn.core.source.Source;
-import dev.tarn.core.storage.Location;
 import dev.tarn.formats.paimon.PaimonMetadata;
 import dev.tarn.formats.storage.Places;
 import dev.tarn.providers.jdbc.JdbcAddress;
 import dev.tarn.providers.jdbc.JdbcPool;
 import dev.tarn.providers.source.Internals;
+import dev.tarn.storage.Location;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.sql.Connection;

@@ -2,7 +2,7 @@ package dev.tarn.providers.source;
 
 import dev.tarn.api.Name;
 import dev.tarn.api.error.InvalidArgumentException;
-import dev.tarn.core.storage.Location;
+import dev.tarn.storage.Location;
 
 /**
  * The property {@code warehouse} of a lakehouse catalog whose backend does not choose locations.

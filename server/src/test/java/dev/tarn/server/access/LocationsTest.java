@@ -16,7 +16,7 @@ import dev.tarn.api.type.Type;
 import dev.tarn.api.view.Query;
 import dev.tarn.api.view.Representation;
 import dev.tarn.api.view.ViewDefinition;
-import dev.tarn.core.storage.Location;
+import dev.tarn.storage.Location;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

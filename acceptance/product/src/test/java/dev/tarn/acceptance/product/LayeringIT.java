@@ -28,17 +28,18 @@ import org.junit.jupiter.api.Test;
 class LayeringIT {
   /** Each module, and those that it may use besides {@code api}. */
   private static final Map<String, List<String>> MAY_USE =
-      Map.of(
-          "api", List.of(),
-          "json", List.of(),
-          "core", List.of("json"),
-          "formats", List.of("json", "core"),
-          "providers", List.of("json", "core", "formats"),
-          "embedded", List.of("core", "formats", "providers"),
-          "engine", List.of("core", "formats"),
-          "server", List.of("json", "core", "embedded", "engine"),
-          "client", List.of("json"),
-          "cli", List.of("json", "engine", "server"));
+      Map.ofEntries(
+          Map.entry("api", List.of()),
+          Map.entry("json", List.of()),
+          Map.entry("storage", List.of()),
+          Map.entry("core", List.of("storage", "json")),
+          Map.entry("formats", List.of("storage", "json", "core")),
+          Map.entry("providers", List.of("storage", "json", "core", "formats")),
+          Map.entry("embedded", List.of("storage", "core", "formats", "providers")),
+          Map.entry("engine", List.of("core", "formats")),
+          Map.entry("server", List.of("storage", "json", "core", "embedded", "engine")),
+          Map.entry("client", List.of("json")),
+          Map.entry("cli", List.of("json", "engine", "server")));
 
   private static JavaClasses tarn;
 

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tarn.api.storage.S3Endpoint;
 import dev.tarn.api.storage.S3Keys;
-import dev.tarn.core.storage.Location;
+import dev.tarn.storage.Location;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

@@ -37,10 +37,10 @@ import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
-import dev.tarn.core.Turnstile;
-import dev.tarn.core.storage.Account;
-import dev.tarn.core.storage.Location;
-import dev.tarn.formats.storage.CatalogStorage;
+import dev.tarn.formats.storage.AccountStorage;
+import dev.tarn.storage.Account;
+import dev.tarn.storage.Location;
+import dev.tarn.storage.Turnstile;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -343,7 +343,7 @@ abstract class StoreContract {
             lake.role,
             null);
 
-    new CatalogStorage(location -> Optional.of(account), new Turnstile.Group())
+    new AccountStorage(location -> Optional.of(account), new Turnstile.Group())
         .deleteTree(Location.parse("s3://lake/purged/t"));
 
     assertThat(lake.store.objects("s3://lake/purged")).containsExactly("t2/a");

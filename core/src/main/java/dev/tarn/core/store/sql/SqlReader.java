@@ -1,10 +1,10 @@
 package dev.tarn.core.store.sql;
 
 import dev.tarn.api.ObjectKind;
-import dev.tarn.core.storage.Location;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.Slot;
 import dev.tarn.core.store.StoreReader;
+import dev.tarn.storage.Location;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,11 +1,11 @@
 package dev.tarn.core.store.sql;
 
 import dev.tarn.api.Audit;
-import dev.tarn.core.storage.Location;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.LoggedChange;
 import dev.tarn.core.store.Transaction;
 import dev.tarn.core.store.Words;
+import dev.tarn.storage.Location;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;

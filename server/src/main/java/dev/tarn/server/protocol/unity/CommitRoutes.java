@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.tarn.api.Name;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.table.TableInfo;
-import dev.tarn.core.storage.Location;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Ids;
 import dev.tarn.json.Json;
@@ -15,6 +14,7 @@ import dev.tarn.json.unity.DeltaRequest;
 import dev.tarn.json.unity.RatifiedCommit;
 import dev.tarn.server.http.Call;
 import dev.tarn.server.http.Routes;
+import dev.tarn.storage.Location;
 import java.util.Comparator;
 import java.util.List;
 

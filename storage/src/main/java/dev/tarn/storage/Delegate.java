@@ -1,4 +1,4 @@
-package dev.tarn.core.storage;
+package dev.tarn.storage;
 
 import dev.tarn.api.storage.AccessMode;
 import dev.tarn.api.storage.Lease;

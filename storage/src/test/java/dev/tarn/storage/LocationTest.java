@@ -1,4 +1,4 @@
-package dev.tarn.core.storage;
+package dev.tarn.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,4 +1,4 @@
-package dev.tarn.core.storage;
+package dev.tarn.storage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
@@ -16,6 +16,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -147,11 +148,12 @@ public final class Location {
   /**
    * Like {@link #resolve}, for a path that a user gave.
    *
+   * @param canonical follows the links in a location
    * @throws InvalidArgumentException if it leads out of this location, by a link too
    */
-  public Location inside(String relative, Storage storage) {
+  public Location inside(String relative, UnaryOperator<Location> canonical) {
     Location resolved = resolve(relative);
-    if (!contains(resolved) || !storage.canonical(this).contains(storage.canonical(resolved))) {
+    if (!contains(resolved) || !canonical.apply(this).contains(canonical.apply(resolved))) {
       throw new InvalidArgumentException(
           "The path '%s' leads out of %s.".formatted(relative, this));
     }

@@ -1,12 +1,12 @@
 package dev.tarn.formats.storage;
 
 import dev.tarn.api.fileset.FileInfo;
-import dev.tarn.core.Turnstile;
-import dev.tarn.core.storage.Account;
-import dev.tarn.core.storage.Delegate;
-import dev.tarn.core.storage.Location;
-import dev.tarn.core.storage.Storage;
+import dev.tarn.core.storage.CatalogStorage;
 import dev.tarn.formats.s3.S3Accounts;
+import dev.tarn.storage.Account;
+import dev.tarn.storage.Delegate;
+import dev.tarn.storage.Location;
+import dev.tarn.storage.Turnstile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -19,13 +19,13 @@ import org.jspecify.annotations.Nullable;
  * All that the catalog's own process reaches: its machine's files, and its external locations in
  * S3.
  */
-public final class CatalogStorage implements Storage, Places {
+public final class AccountStorage implements CatalogStorage, Places {
   private final LocalStorage local = new LocalStorage();
   private final Function<Location, Optional<Account>> accounts;
   private final Turnstile.Group turnstiles;
   private @Nullable S3Accounts s3;
 
-  public CatalogStorage(
+  public AccountStorage(
       Function<Location, Optional<Account>> accounts, Turnstile.Group turnstiles) {
     this.turnstiles = turnstiles;
     this.accounts = accounts;

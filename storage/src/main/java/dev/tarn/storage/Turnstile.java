@@ -1,4 +1,4 @@
-package dev.tarn.core;
+package dev.tarn.storage;
 
 import dev.tarn.api.error.TarnException;
 import java.time.Duration;

@@ -2,11 +2,13 @@ package dev.tarn.core.storage;
 
 import dev.tarn.api.error.StorageException;
 import dev.tarn.api.fileset.FileInfo;
+import dev.tarn.storage.Delegate;
+import dev.tarn.storage.Location;
 import java.util.List;
 import java.util.Optional;
 
 /** A system that keeps files. Failures are {@link StorageException}s. */
-public interface Storage {
+public interface CatalogStorage {
   /** Whether this process can read and write at {@code location}. */
   boolean reaches(Location location);
 

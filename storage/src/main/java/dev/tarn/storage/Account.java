@@ -1,4 +1,4 @@
-package dev.tarn.core.storage;
+package dev.tarn.storage;
 
 import dev.tarn.api.storage.S3Endpoint;
 import dev.tarn.api.storage.S3Keys;
