@@ -45,7 +45,16 @@ final class Securable {
           case SCHEMA -> Names.schema(metalake, text);
           case TOPIC -> Names.topic(metalake, text);
           case TABLE, VIEW, FILESET, FUNCTION, MODEL -> Names.member(metalake, text);
-          default ->
+          case METALAKE,
+              PARTITION,
+              COLUMN,
+              MODEL_VERSION,
+              TAGGING,
+              USER,
+              GROUP,
+              TOKEN,
+              GRANT,
+              STORE ->
               throw new UsageException(
                   "A %s has no owner and no grants of its own.".formatted(kind.noun()));
         };

@@ -46,7 +46,8 @@ record RequiredPrivileges(
           new RequiredPrivileges(
               Privilege.MANAGE_GROUPS, Privilege.MANAGE_GRANTS, Privilege.MANAGE_GROUPS);
       case ROLE -> new RequiredPrivileges(Privilege.CREATE_ROLE, Privilege.MANAGE_GRANTS, null);
-      default -> new RequiredPrivileges(null, null, null);
+      case METALAKE, PARTITION, COLUMN, TAGGING, TOKEN, GRANT, STORE ->
+          new RequiredPrivileges(null, null, null);
     };
   }
 }

@@ -55,7 +55,22 @@ public final class Names {
   public static boolean liesInMetalake(ObjectKind kind) {
     return switch (kind) {
       case CATALOG, TAG, USER, GROUP, ROLE, CREDENTIAL, EXTERNAL_LOCATION -> true;
-      default -> false;
+      case METALAKE,
+          SCHEMA,
+          TABLE,
+          VIEW,
+          TOPIC,
+          PARTITION,
+          COLUMN,
+          FILESET,
+          FUNCTION,
+          MODEL,
+          MODEL_VERSION,
+          TAGGING,
+          TOKEN,
+          GRANT,
+          STORE ->
+          false;
     };
   }
 

@@ -42,11 +42,23 @@ public record Attachments(Workspace workspace, FederatedLookup lookup) {
         switch (object.kind()) {
           case METALAKE -> Tree.inUse(tree.metalake(name.last()));
           case CATALOG, SCHEMA -> tree.container(name);
-          default ->
-              name.size() == 2
-                  ? tree.child(
-                      Tree.inUse(tree.metalake(name.parent().last())), object.kind(), name.last())
-                  : tree.member(object.kind(), name);
+          case TAG, USER, GROUP, ROLE, CREDENTIAL, EXTERNAL_LOCATION ->
+              tree.child(
+                  Tree.inUse(tree.metalake(name.parent().last())), object.kind(), name.last());
+          case TABLE,
+              VIEW,
+              TOPIC,
+              PARTITION,
+              COLUMN,
+              FILESET,
+              FUNCTION,
+              MODEL,
+              MODEL_VERSION,
+              TAGGING,
+              TOKEN,
+              GRANT,
+              STORE ->
+              tree.member(object.kind(), name);
         });
   }
 

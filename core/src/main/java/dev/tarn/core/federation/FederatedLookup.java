@@ -159,7 +159,25 @@ public record FederatedLookup(Workspace workspace, Sources sources) {
       case TABLE -> source.tables();
       case VIEW -> source.views();
       case TOPIC -> source.topics();
-      default -> Optional.empty();
+      case METALAKE,
+          CATALOG,
+          PARTITION,
+          COLUMN,
+          FILESET,
+          FUNCTION,
+          MODEL,
+          MODEL_VERSION,
+          CREDENTIAL,
+          EXTERNAL_LOCATION,
+          TAG,
+          TAGGING,
+          USER,
+          GROUP,
+          ROLE,
+          TOKEN,
+          GRANT,
+          STORE ->
+          Optional.empty();
     };
   }
 }

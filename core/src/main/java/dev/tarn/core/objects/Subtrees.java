@@ -65,7 +65,25 @@ public record Subtrees(StoreReader store) {
               ObjectKind.MODEL,
               ObjectKind.SCHEMA);
       case MODEL -> List.of(ObjectKind.MODEL_VERSION);
-      default -> List.of();
+      case TABLE,
+          VIEW,
+          TOPIC,
+          PARTITION,
+          COLUMN,
+          FILESET,
+          FUNCTION,
+          MODEL_VERSION,
+          CREDENTIAL,
+          EXTERNAL_LOCATION,
+          TAG,
+          TAGGING,
+          USER,
+          GROUP,
+          ROLE,
+          TOKEN,
+          GRANT,
+          STORE ->
+          List.of();
     };
   }
 }

@@ -67,7 +67,24 @@ public record PurgePolicy(Formats formats, FileOwnership ownership, CatalogStora
                   && !catalog.provider().equals(CatalogDefinition.NATIVE)
               ? FileFate.NONE
               : FileFate.MANAGED_DELETED;
-      default ->
+      case TABLE,
+          VIEW,
+          TOPIC,
+          PARTITION,
+          COLUMN,
+          FILESET,
+          FUNCTION,
+          MODEL_VERSION,
+          CREDENTIAL,
+          EXTERNAL_LOCATION,
+          TAG,
+          TAGGING,
+          USER,
+          GROUP,
+          ROLE,
+          TOKEN,
+          GRANT,
+          STORE ->
           claims.isEmpty() || entry.body() instanceof Body.View
               ? FileFate.NONE
               : fate(store, entry, Location.parse(claims.get(claims.size() - 1)));

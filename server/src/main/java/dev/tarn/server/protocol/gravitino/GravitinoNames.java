@@ -84,7 +84,24 @@ final class GravitinoNames {
       // Their sources have rules of their own, and dots are usual in the names of topics.
       case TOPIC, PARTITION -> name;
       case TAG -> name;
-      default -> matching(name, OTHER, "or underscores, and after the first also - / =");
+      case SCHEMA,
+          TABLE,
+          VIEW,
+          COLUMN,
+          FILESET,
+          FUNCTION,
+          MODEL,
+          MODEL_VERSION,
+          CREDENTIAL,
+          EXTERNAL_LOCATION,
+          TAGGING,
+          USER,
+          GROUP,
+          ROLE,
+          TOKEN,
+          GRANT,
+          STORE ->
+          matching(name, OTHER, "or underscores, and after the first also - / =");
     };
   }
 

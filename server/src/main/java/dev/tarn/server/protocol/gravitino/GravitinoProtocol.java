@@ -103,7 +103,27 @@ public final class GravitinoProtocol implements Protocol {
     return switch (kind) {
       case MODEL_VERSION -> "ModelVersionAliasesAlreadyExist";
       case TAGGING -> "TagAlreadyAssociated";
-      default -> typeName(kind) + "AlreadyExists";
+      case METALAKE,
+          CATALOG,
+          SCHEMA,
+          TABLE,
+          VIEW,
+          TOPIC,
+          PARTITION,
+          COLUMN,
+          FILESET,
+          FUNCTION,
+          MODEL,
+          CREDENTIAL,
+          EXTERNAL_LOCATION,
+          TAG,
+          USER,
+          GROUP,
+          ROLE,
+          TOKEN,
+          GRANT,
+          STORE ->
+          typeName(kind) + "AlreadyExists";
     };
   }
 

@@ -41,7 +41,25 @@ final class StorageKeyRoutes {
         call.tarn().catalogs().load(object.name());
         yield Optional.empty();
       }
-      default ->
+      case METALAKE,
+          SCHEMA,
+          VIEW,
+          TOPIC,
+          PARTITION,
+          COLUMN,
+          FUNCTION,
+          MODEL,
+          MODEL_VERSION,
+          CREDENTIAL,
+          EXTERNAL_LOCATION,
+          TAG,
+          TAGGING,
+          USER,
+          GROUP,
+          ROLE,
+          TOKEN,
+          GRANT,
+          STORE ->
           throw new UnsupportedException(
               "A %s has no credentials. Ask for those of a fileset or a table."
                   .formatted(object.kind().noun()));

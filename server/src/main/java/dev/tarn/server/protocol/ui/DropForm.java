@@ -73,7 +73,27 @@ final class DropForm {
           switch (object.kind()) {
             case CATALOG -> tarn.catalogs().drop(object.name(), DropMode.FORCE);
             case SCHEMA -> tarn.schemas().drop(object.name(), true);
-            default -> Kinds.members(tarn, object.kind()).drop(object.name());
+            case METALAKE,
+                TABLE,
+                VIEW,
+                TOPIC,
+                PARTITION,
+                COLUMN,
+                FILESET,
+                FUNCTION,
+                MODEL,
+                MODEL_VERSION,
+                CREDENTIAL,
+                EXTERNAL_LOCATION,
+                TAG,
+                TAGGING,
+                USER,
+                GROUP,
+                ROLE,
+                TOKEN,
+                GRANT,
+                STORE ->
+                Kinds.members(tarn, object.kind()).drop(object.name());
           }
           return Html.redirect(
               forGood ? Link.address(Kinds.container(object.name().parent())) : "/ui/dropped");

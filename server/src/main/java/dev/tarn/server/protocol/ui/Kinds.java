@@ -50,7 +50,26 @@ final class Kinds {
       case METALAKE -> List.of(ObjectKind.CATALOG);
       case CATALOG -> List.of(ObjectKind.SCHEMA);
       case SCHEMA -> WITH_PAGE.subList(2, WITH_PAGE.size());
-      default -> List.of();
+      case TABLE,
+          VIEW,
+          TOPIC,
+          PARTITION,
+          COLUMN,
+          FILESET,
+          FUNCTION,
+          MODEL,
+          MODEL_VERSION,
+          CREDENTIAL,
+          EXTERNAL_LOCATION,
+          TAG,
+          TAGGING,
+          USER,
+          GROUP,
+          ROLE,
+          TOKEN,
+          GRANT,
+          STORE ->
+          List.of();
     };
   }
 
@@ -63,7 +82,26 @@ final class Kinds {
       case METALAKE -> tarn.metalakes().load(object.name().last());
       case CATALOG -> tarn.catalogs().load(object.name());
       case SCHEMA -> tarn.schemas().load(object.name());
-      default -> members(tarn, object.kind()).load(object.name());
+      case TABLE,
+          VIEW,
+          TOPIC,
+          PARTITION,
+          COLUMN,
+          FILESET,
+          FUNCTION,
+          MODEL,
+          MODEL_VERSION,
+          CREDENTIAL,
+          EXTERNAL_LOCATION,
+          TAG,
+          TAGGING,
+          USER,
+          GROUP,
+          ROLE,
+          TOKEN,
+          GRANT,
+          STORE ->
+          members(tarn, object.kind()).load(object.name());
     };
   }
 
@@ -76,7 +114,27 @@ final class Kinds {
           switch (kind) {
             case CATALOG -> tarn.catalogs().list(parent.last(), page).map(CatalogInfo::name);
             case SCHEMA -> tarn.schemas().list(parent, page).map(SchemaInfo::name);
-            default -> members(tarn, kind).names(parent, page).map(parent::child);
+            case METALAKE,
+                TABLE,
+                VIEW,
+                TOPIC,
+                PARTITION,
+                COLUMN,
+                FILESET,
+                FUNCTION,
+                MODEL,
+                MODEL_VERSION,
+                CREDENTIAL,
+                EXTERNAL_LOCATION,
+                TAG,
+                TAGGING,
+                USER,
+                GROUP,
+                ROLE,
+                TOKEN,
+                GRANT,
+                STORE ->
+                members(tarn, kind).names(parent, page).map(parent::child);
           };
       return names.map(name -> new ObjectRef(kind, name));
     } catch (UnsupportedException e) {
@@ -92,7 +150,22 @@ final class Kinds {
       case MODEL -> tarn.models();
       case FUNCTION -> tarn.functions();
       case TOPIC -> tarn.topics();
-      default ->
+      case METALAKE,
+          CATALOG,
+          SCHEMA,
+          PARTITION,
+          COLUMN,
+          MODEL_VERSION,
+          CREDENTIAL,
+          EXTERNAL_LOCATION,
+          TAG,
+          TAGGING,
+          USER,
+          GROUP,
+          ROLE,
+          TOKEN,
+          GRANT,
+          STORE ->
           throw new UnsupportedException("That cannot be done to a " + kind.noun() + " here.");
     };
   }

@@ -16,6 +16,7 @@ import dev.tarn.engine.value.ValueText;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -144,8 +145,40 @@ final class Preview {
 
   private static String styleOf(Type type) {
     return switch (type.kind()) {
-      case BYTE, SHORT, INT, LONG, FLOAT, DOUBLE, DECIMAL -> "number";
-      default -> "value";
+      case BYTE,
+          SHORT,
+          INT,
+          LONG,
+          UNSIGNED_BYTE,
+          UNSIGNED_SHORT,
+          UNSIGNED_INT,
+          UNSIGNED_LONG,
+          FLOAT,
+          DOUBLE,
+          DECIMAL ->
+          "number";
+      case NULL,
+          BOOLEAN,
+          DATE,
+          TIME,
+          TIMESTAMP,
+          TIMESTAMP_NTZ,
+          INTERVAL_YEAR,
+          INTERVAL_DAY,
+          STRING,
+          CHAR,
+          VARCHAR,
+          BINARY,
+          FIXED,
+          UUID,
+          VARIANT,
+          ARRAY,
+          MAP,
+          STRUCT,
+          UNION,
+          EXTERNAL,
+          UNPARSED ->
+          "value";
     };
   }
 }

@@ -35,7 +35,26 @@ record Visit(Call call) {
           case METALAKE -> name.size() == 1;
           case CATALOG -> name.size() == 2;
           case SCHEMA -> name.size() >= 3;
-          default -> name.size() >= 4;
+          case TABLE,
+              VIEW,
+              TOPIC,
+              PARTITION,
+              COLUMN,
+              FILESET,
+              FUNCTION,
+              MODEL,
+              MODEL_VERSION,
+              CREDENTIAL,
+              EXTERNAL_LOCATION,
+              TAG,
+              TAGGING,
+              USER,
+              GROUP,
+              ROLE,
+              TOKEN,
+              GRANT,
+              STORE ->
+              name.size() >= 4;
         };
     if (!fits) {
       throw new InvalidArgumentException(

@@ -72,7 +72,26 @@ public final class DeltaProtocol implements Protocol {
       case CATALOG -> "NoSuchCatalogException";
       case SCHEMA -> "NoSuchSchemaException";
       case TABLE -> "NoSuchTableException";
-      default -> "NotFoundException";
+      case METALAKE,
+          VIEW,
+          TOPIC,
+          PARTITION,
+          COLUMN,
+          FILESET,
+          FUNCTION,
+          MODEL,
+          MODEL_VERSION,
+          CREDENTIAL,
+          EXTERNAL_LOCATION,
+          TAG,
+          TAGGING,
+          USER,
+          GROUP,
+          ROLE,
+          TOKEN,
+          GRANT,
+          STORE ->
+          "NotFoundException";
     };
   }
 

@@ -91,7 +91,25 @@ public final class UnityProtocol implements Protocol {
       case CATALOG -> Optional.of("CATALOG");
       case SCHEMA -> Optional.of("SCHEMA");
       case TABLE, VIEW -> Optional.of("TABLE");
-      default -> Optional.empty();
+      case METALAKE,
+          TOPIC,
+          PARTITION,
+          COLUMN,
+          FILESET,
+          FUNCTION,
+          MODEL,
+          MODEL_VERSION,
+          CREDENTIAL,
+          EXTERNAL_LOCATION,
+          TAG,
+          TAGGING,
+          USER,
+          GROUP,
+          ROLE,
+          TOKEN,
+          GRANT,
+          STORE ->
+          Optional.empty();
     };
   }
 
