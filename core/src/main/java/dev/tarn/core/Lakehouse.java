@@ -44,7 +44,7 @@ import java.util.function.Consumer;
 public final class Lakehouse {
   private final Workspace workspace;
   private final Recovery recovery;
-  private final Services services;
+  private final SharedParts shared;
 
   /**
    * What a lakehouse is made of. Whoever made the store closes it.
@@ -69,8 +69,8 @@ public final class Lakehouse {
     Formats formats = new Formats(parts.tableFormats(), parts.viewFormats());
     Folders folders = new Folders(parts.storage(), parts.warehouse());
     FileOwnership ownership = new FileOwnership(parts.store(), parts.storage(), formats);
-    services =
-        new Services(
+    shared =
+        new SharedParts(
             formats,
             folders,
             ownership,
@@ -80,7 +80,7 @@ public final class Lakehouse {
             new PurgePolicy(formats, ownership, parts.storage()),
             new InstalledProviders(parts.connectors()),
             new Sources(workspace, parts.connectors(), parts.turnstiles()));
-    recovery = new Recovery(workspace, formats, services.refresher(), services.locks());
+    recovery = new Recovery(workspace, formats, shared.refresher(), shared.locks());
   }
 
   /**
@@ -89,7 +89,7 @@ public final class Lakehouse {
    */
   public static Lakehouse open(Parts parts) {
     Lakehouse lakehouse = new Lakehouse(parts);
-    Services services = lakehouse.services;
+    SharedParts shared = lakehouse.shared;
     // Of the nodes that start at once, one does this.
     parts
         .store()
@@ -102,9 +102,9 @@ public final class Lakehouse {
               }
               StoreRelocation.settle(
                   lakehouse.workspace,
-                  services.formats(),
-                  services.folders(),
-                  services.ownership(),
+                  shared.formats(),
+                  shared.folders(),
+                  shared.ownership(),
                   parts.home());
               return lakehouse;
             });
@@ -132,12 +132,12 @@ public final class Lakehouse {
    */
   public void checkRestored(
       Consumer<TableInfo> read, Consumer<String> remarks, Consumer<String> failures) {
-    services.restoredTables(workspace).check(read, remarks, failures);
+    shared.restoredTables(workspace).check(read, remarks, failures);
   }
 
   /** Whether some files belong to the store that this one was copied or restored from. */
   public boolean borrowsFiles() {
-    return services.ownership().self().borrows();
+    return shared.ownership().self().borrows();
   }
 
   public Session as(Caller caller) {
@@ -146,7 +146,7 @@ public final class Lakehouse {
 
   /** A session that runs {@code onClose} when it is closed. */
   public Session as(Caller caller, Runnable onClose) {
-    return new Session(workspace.as(caller), services, onClose);
+    return new Session(workspace.as(caller), shared, onClose);
   }
 
   /**
@@ -179,12 +179,12 @@ public final class Lakehouse {
     peers().await();
     recovery.run(stop);
     signIns().forgetExpired();
-    services.purge(workspace).run(stop);
+    shared.purge(workspace).run(stop);
   }
 
   /** Closes the connections to federated catalogs' sources, each once its calls have ended. */
   public void disconnect() {
-    services.sources().close();
+    shared.sources().close();
   }
 
   private static Node furnish(Edit edit) {

@@ -81,7 +81,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Session implements Tarn {
   private final Workspace workspace;
-  private final Services services;
+  private final SharedParts shared;
   private final Guard guard;
   private final LocationGuard locationGuard;
   private final VisibleLists lists;
@@ -90,15 +90,14 @@ public final class Session implements Tarn {
 
   private final Runnable onClose;
 
-  Session(Workspace workspace, Services services, Runnable onClose) {
+  Session(Workspace workspace, SharedParts shared, Runnable onClose) {
     this.workspace = workspace;
-    this.services = services;
+    this.shared = shared;
     this.onClose = onClose;
-    FederatedLookup lookup = new FederatedLookup(workspace, services.sources());
+    FederatedLookup lookup = new FederatedLookup(workspace, shared.sources());
     guard = new Guard(workspace, lookup);
     locationGuard =
-        new LocationGuard(
-            workspace, guard, services.formats(), services.folders(), services.sources());
+        new LocationGuard(workspace, guard, shared.formats(), shared.folders(), shared.sources());
     lists = new VisibleLists(workspace, guard);
     attachments = new Attachments(workspace, lookup);
     changeLog = new FederatedChangeLog(workspace);
@@ -106,13 +105,13 @@ public final class Session implements Tarn {
 
   @Override
   public Metalakes metalakes() {
-    return new MetalakeRules(workspace, guard, services.sources());
+    return new MetalakeRules(workspace, guard, shared.sources());
   }
 
   @Override
   public Catalogs catalogs() {
     return new CatalogRules(
-        workspace, guard, locationGuard, lists, services.installed(), services.sources());
+        workspace, guard, locationGuard, lists, shared.installed(), shared.sources());
   }
 
   @Override
@@ -142,7 +141,7 @@ public final class Session implements Tarn {
 
   @Override
   public Filesets filesets() {
-    return new FilesetRules(stored(), locationGuard, services.folders(), services.ownership());
+    return new FilesetRules(stored(), locationGuard, shared.folders(), shared.ownership());
   }
 
   @Override
@@ -152,7 +151,7 @@ public final class Session implements Tarn {
 
   @Override
   public Models models() {
-    return new ModelRules(stored(), services.folders());
+    return new ModelRules(stored(), shared.folders());
   }
 
   @Override
@@ -222,13 +221,13 @@ public final class Session implements Tarn {
         changeLog,
         this::providerOf,
         tables(),
-        services.formats(),
-        services.folders());
+        shared.formats(),
+        shared.folders());
   }
 
   public ViewDocuments viewDocuments(String format) {
     return new ViewDocumentRules(
-        format, guard, locationGuard, attachments, changeLog, this::providerOf, services.formats());
+        format, guard, locationGuard, attachments, changeLog, this::providerOf, shared.formats());
   }
 
   @Override
@@ -239,15 +238,15 @@ public final class Session implements Tarn {
         locationGuard,
         tables(),
         tableWriter(),
-        services.purge(workspace),
-        services.formats(),
-        services.folders(),
-        services.locks());
+        shared.purge(workspace),
+        shared.formats(),
+        shared.folders(),
+        shared.locks());
   }
 
   /** Where managed tables go if nothing above them names a storage root. */
   public Location warehouse() {
-    return services.folders().warehouse();
+    return shared.folders().warehouse();
   }
 
   public StagedTables stagedTables() {
@@ -255,7 +254,7 @@ public final class Session implements Tarn {
   }
 
   public List<ProviderInfo> providers() {
-    return services.installed().all();
+    return shared.installed().all();
   }
 
   /**
@@ -286,7 +285,7 @@ public final class Session implements Tarn {
 
   @Override
   public ExternalLocationRules externalLocations() {
-    return new ExternalLocationRules(stored(), services.storage());
+    return new ExternalLocationRules(stored(), shared.storage());
   }
 
   @Override
@@ -300,16 +299,16 @@ public final class Session implements Tarn {
             this::providerOf,
             filesets(),
             models(),
-            services.folders(),
-            services.ownership()),
-        services.mirrorFolders(),
-        services.storage());
+            shared.folders(),
+            shared.ownership()),
+        shared.mirrorFolders(),
+        shared.storage());
   }
 
   @Override
   public Trash trash() {
     return new TrashRules(
-        workspace, guard, services.purgePolicy(), services.purge(workspace), externalLocations());
+        workspace, guard, shared.purgePolicy(), shared.purge(workspace), externalLocations());
   }
 
   @Override
@@ -320,13 +319,13 @@ public final class Session implements Tarn {
   @Override
   public void backup(OutputStream out) {
     guard.requireAdministrator("make a backup");
-    new Backup(workspace.store(), services.formats(), services.storage()).write(out, false);
+    new Backup(workspace.store(), shared.formats(), shared.storage()).write(out, false);
   }
 
   @Override
   public void backupWithFiles(OutputStream out) {
     guard.requireAdministrator("make a backup");
-    new Backup(workspace.store(), services.formats(), services.storage()).write(out, true);
+    new Backup(workspace.store(), shared.formats(), shared.storage()).write(out, true);
   }
 
   @Override
@@ -334,11 +333,11 @@ public final class Session implements Tarn {
     guard.requireAdministrator("take over files");
     return new StoreTakeover(
             workspace,
-            services.restoredTables(workspace),
-            services.ownership(),
-            services.locks(),
-            services.mirrorFolders(),
-            services.storage())
+            shared.restoredTables(workspace),
+            shared.ownership(),
+            shared.locks(),
+            shared.mirrorFolders(),
+            shared.storage())
         .run();
   }
 
@@ -350,22 +349,22 @@ public final class Session implements Tarn {
   private Provider providerOf(Name within) {
     Node catalog = workspace.tree().container(within.prefix(Math.min(2, within.size())));
     return catalog.isFederatedCatalog()
-        ? new FederatedProvider(catalog, workspace, services.sources())
+        ? new FederatedProvider(catalog, workspace, shared.sources())
         : new NativeProvider(
             catalog.name(),
             workspace,
-            services.formats(),
-            services.folders(),
-            services.ownership(),
-            services.locks(),
-            services.mirrorFolders(),
-            services.refresher(),
+            shared.formats(),
+            shared.folders(),
+            shared.ownership(),
+            shared.locks(),
+            shared.mirrorFolders(),
+            shared.refresher(),
             tableWriter());
   }
 
   private TableWriter tableWriter() {
     return new TableWriter(
-        workspace, locationGuard, services.formats(), services.ownership(), services.locks());
+        workspace, locationGuard, shared.formats(), shared.ownership(), shared.locks());
   }
 
   private ProvidedMemberRules.Parts provided() {

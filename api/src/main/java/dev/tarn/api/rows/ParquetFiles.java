@@ -1,7 +1,7 @@
 package dev.tarn.api.rows;
 
 import dev.tarn.api.error.InvalidArgumentException;
-import dev.tarn.api.spi.Plugins;
+import dev.tarn.api.plugin.Plugins;
 import dev.tarn.api.type.Column;
 import java.nio.file.Path;
 import java.util.Iterator;

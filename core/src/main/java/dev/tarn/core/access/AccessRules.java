@@ -141,7 +141,7 @@ public final class AccessRules implements Access {
                 granted.removeIf(each -> edit.store().get(each.principal()).isEmpty());
                 stored(edit.tree(), object, revoke).forEach(granted::remove);
                 stored(edit.tree(), object, grant).forEach(granted::add);
-                point.put(edit, before.withGranted(List.copyOf(granted)));
+                edit.put(point, before.withGranted(List.copyOf(granted)));
               });
           return points;
         });
@@ -192,16 +192,16 @@ public final class AccessRules implements Access {
     AttachmentPoint point = attachments.passingOnDenials(attachments.pointOf(object));
     workspace.edit(
         edit ->
-            point.put(
-                edit,
+            edit.put(
+                point,
                 point
                     .grants(edit.tree())
                     .withOwner(principal(edit.tree(), object.name().prefix(1), owner))));
   }
 
   /**
-   * The site of an object. What is only revoked needs no source that is up, nor an object that is
-   * still there.
+   * The attachment point of an object. What is only revoked needs no source that is up, nor an
+   * object that is still there.
    */
   private AttachmentPoint revoking(ObjectRef object, List<Grant> grant) {
     try {

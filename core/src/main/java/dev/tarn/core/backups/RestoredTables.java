@@ -14,7 +14,6 @@ import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.storage.CatalogStorage;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
-import dev.tarn.core.tables.NativeTables;
 import dev.tarn.storage.Location;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -69,7 +68,7 @@ public record RestoredTables(
           .ifPresent(remarks);
       if (live) {
         Node current = workspace.tree().nodeOf(workspace.store().get(entry.id()).orElseThrow());
-        read.accept(NativeTables.describe(current));
+        read.accept(current.asTable());
       }
     } catch (UnsupportedException | NotInUseException e) {
       // Tarn could not read it before the backup either.

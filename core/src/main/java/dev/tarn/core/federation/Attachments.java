@@ -30,7 +30,7 @@ import java.util.stream.Stream;
 /** Finds where an object's attachments are, and makes those of federated objects follow them. */
 public record Attachments(Workspace workspace, FederatedLookup lookup) {
 
-  /** The site of an object, which must exist. */
+  /** The attachment point of an object, which must exist. */
   public AttachmentPoint pointOf(ObjectRef object) {
     Names.checkShape(object.kind(), object.name());
     Name name = object.name();
@@ -62,7 +62,10 @@ public record Attachments(Workspace workspace, FederatedLookup lookup) {
         });
   }
 
-  /** A site with the id that its name has at the source now, or as it is if that cannot be told. */
+  /**
+   * An attachment point with the id that its name has at the source now, or as it is if that cannot
+   * be told.
+   */
   public AttachmentPoint current(AttachmentPoint point) {
     try {
       return point.path().isEmpty() || point.rows(workspace.tree()).findAny().isEmpty()
@@ -135,8 +138,8 @@ public record Attachments(Workspace workspace, FederatedLookup lookup) {
 
   private static Node deny(Edit edit, AttachmentPoint point, List<Body.Grants.Granted> denials) {
     Body.Grants before = point.grants(edit.tree());
-    return point.put(
-        edit,
+    return edit.put(
+        point,
         before.withGranted(
             Stream.concat(before.granted().stream(), denials.stream()).distinct().toList()));
   }
@@ -151,8 +154,8 @@ public record Attachments(Workspace workspace, FederatedLookup lookup) {
       AttachmentPoint point = pointOf(object);
       workspace.edit(
           edit ->
-              point.put(
-                  edit,
+              edit.put(
+                  point,
                   point
                       .grants(edit.tree())
                       .withOwner(workspace.caller().idAt(edit.tree(), point.anchor()))));
@@ -198,7 +201,7 @@ public record Attachments(Workspace workspace, FederatedLookup lookup) {
                         .toList()));
   }
 
-  /** The site of a federated object, if anything in its catalog has attachments. */
+  /** The attachment point of a federated object, if anything in its catalog has attachments. */
   private Optional<AttachmentPoint> ifAttachedByName(ObjectRef object) {
     Name name = object.name();
 
@@ -240,10 +243,10 @@ public record Attachments(Workspace workspace, FederatedLookup lookup) {
     if (!to.path().equals(from.path())) {
       edit.erase(row);
     }
-    return to.put(edit, moved);
+    return edit.put(to, moved);
   }
 
-  /** Whether a row is of a site's object, or of one in it. */
+  /** Whether a row is of an attachment point's object, or of one in it. */
   private static boolean covers(
       AttachmentPoint point, Entry row, BiPredicate<String, String> same) {
     List<String> path = attached(row).path();

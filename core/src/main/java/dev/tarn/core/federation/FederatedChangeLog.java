@@ -30,7 +30,7 @@ public record FederatedChangeLog(Workspace workspace) {
         Event.Action.CREATE,
         kind,
         object.name(),
-        () -> ObjectSummary.none().until(ObjectSummary.of(object)));
+        () -> ObjectSummary.none().differencesTo(ObjectSummary.of(object)));
     return object;
   }
 
@@ -52,7 +52,8 @@ public record FederatedChangeLog(Workspace workspace) {
                     old ->
                         ObjectSummary.of(old)
                             .add("name", old.name().display())
-                            .until(ObjectSummary.of(after).add("name", after.name().display())))
+                            .differencesTo(
+                                ObjectSummary.of(after).add("name", after.name().display())))
                 .orElse(List.of()));
     return after;
   }
@@ -71,7 +72,7 @@ public record FederatedChangeLog(Workspace workspace) {
         List<Difference> found = differences.get();
         workspace.edit(
             edit -> {
-              edit.journal().federated(action, point, found);
+              edit.changeLog().federated(action, point, found);
               return point;
             });
       }

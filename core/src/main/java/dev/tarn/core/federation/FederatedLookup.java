@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Asks a source which object a name stands for: how it spells the name, and what its id is. */
 public record FederatedLookup(Workspace workspace, Sources sources) {
   /**
-   * The site of a source's object.
+   * The attachment point of a source's object.
    *
    * @throws NotFoundException if there is none of that name
    */

@@ -25,18 +25,21 @@ public record Folders(CatalogStorage storage, Location warehouse) {
     return root == null ? null : Location.parse(root).toString();
   }
 
-  /** The placement of a new managed table. */
+  /** Gives a new managed table its id and its folder. */
   public Placement placeTable(Node schema) {
     UUID id = UUID.randomUUID();
     return new Placement(id, managed(schema, id));
   }
 
-  /** The id whose placement in this schema a location is, if it is one. */
+  /** The id of the managed table that would have this folder in this schema, if any would. */
   public Optional<UUID> managedIdAt(Node schema, Location location) {
     return Ids.tryParse(location.lastSegment()).filter(id -> managed(schema, id).equals(location));
   }
 
-  /** The placement of a new view. No engine reads its files, so no catalog's root has a say. */
+  /**
+   * Gives a new view its id and its folder. No engine reads its files, so no catalog's root has a
+   * say.
+   */
   public Placement placeView() {
     UUID id = UUID.randomUUID();
     return new Placement(id, storage.canonical(warehouse).resolve(id.toString()));

@@ -29,10 +29,10 @@ public interface DocumentFormat extends TableFormat {
    */
   List<String> locationsIn(String request);
 
-  /** The document that {@link #create(String, Plot)} would give, for a client to build on. */
+  /** The document that {@link #create(String, Placement)} would give, for a client to build on. */
   Document stage(String request, Placement placement);
 
-  /** Plans a new table, on the placement unless the request names a location. */
+  /** Plans a new table, in the placement's folder unless the request names a location. */
   Draft create(String request, Placement placement);
 
   /**

@@ -27,6 +27,6 @@ public interface ViewFormat {
    */
   ViewState commit(ViewState current, String request, Placement placement);
 
-  /** A view whose files are to go to another placement from now on. */
+  /** A view whose files are to go to another folder from now on. */
   ViewState relocate(ViewState view, Placement placement);
 }

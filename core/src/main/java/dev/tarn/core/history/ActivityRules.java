@@ -15,9 +15,9 @@ import dev.tarn.api.error.SourceException;
 import dev.tarn.core.access.Guard;
 import dev.tarn.core.access.ObjectRights;
 import dev.tarn.core.access.Rights;
-import dev.tarn.core.objects.ChangeLogWriter;
 import dev.tarn.core.objects.FederatedIds;
 import dev.tarn.core.objects.Node;
+import dev.tarn.core.objects.ObjectSummary;
 import dev.tarn.core.objects.Tree;
 import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.store.ChangeLog;
@@ -150,7 +150,7 @@ public final class ActivityRules implements Activity {
                   event.differences().stream()
                       .filter(
                           each ->
-                              !each.aspect().equals(ChangeLogWriter.GRANT)
+                              !each.aspect().equals(ObjectSummary.GRANT)
                                   || rights.has(Privilege.MANAGE_GRANTS))
                       .toList();
               return differences.isEmpty() && !event.differences().isEmpty()

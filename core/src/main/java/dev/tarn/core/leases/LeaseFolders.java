@@ -146,7 +146,7 @@ public final class LeaseFolders {
     return folder;
   }
 
-  /** A placement that the caller has staged, or that nothing is on record for. */
+  /** Whether the caller has staged a managed folder, or nothing is on record for it. */
   private boolean isCallersFolder(UUID id, Location folder) {
     StoreReader store = workspace.store();
     return store.get(id).isEmpty()

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.ObjectRef;
-import dev.tarn.api.error.NotFoundException;
 import dev.tarn.core.store.Body;
 import java.util.List;
 import java.util.Optional;
@@ -33,12 +32,12 @@ public record AttachmentPoint(
     return new AttachmentPoint(node, node.entry().kind(), List.of(), null);
   }
 
-  /** The site of an object in a federated catalog. */
+  /** The attachment point of an object in a federated catalog. */
   public static AttachmentPoint in(Node catalog, ObjectKind kind, Name name) {
     return new AttachmentPoint(catalog, kind, name.parts().subList(2, name.size()), null);
   }
 
-  /** The site of an attached row. */
+  /** The attachment point of an attached row. */
   public static AttachmentPoint holding(Node row) {
     Body.Attachment body = row.body(Body.Attachment.class);
     return new AttachmentPoint(
@@ -62,7 +61,7 @@ public record AttachmentPoint(
     return path.isEmpty() ? SELF : FederatedIds.of(anchor.id(), kind, name()).toString();
   }
 
-  /** This site, then its parent's, and so on up to its metalake's. */
+  /** This attachment point, then its parent's, and so on up to its metalake's. */
   public Stream<AttachmentPoint> upwards() {
     if (path.isEmpty()) {
       return anchor.upwards().map(AttachmentPoint::of);
@@ -115,15 +114,5 @@ public record AttachmentPoint(
     // Whoever adds a user or a group does not thereby own it.
     boolean ownedByCreator = path.isEmpty() && kind != ObjectKind.USER && kind != ObjectKind.GROUP;
     return grants.owner() == null && ownedByCreator ? anchor.entry().creator() : grants.owner();
-  }
-
-  /** Stores a row here, in place of any of its kind. */
-  public Node put(Edit edit, Body.Attachment body) {
-    if (edit.reread(anchor.id()).filter(Node::isPresent).isEmpty()) {
-      throw new NotFoundException(kind, name());
-    }
-    return row(edit.tree(), body.kind())
-        .map(row -> edit.alter(row, key(), body))
-        .orElseGet(() -> edit.create(anchor, key(), body));
   }
 }

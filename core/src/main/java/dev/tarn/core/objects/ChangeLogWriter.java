@@ -18,8 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes one transaction's entries of the change log. */
 public record ChangeLogWriter(Transaction transaction, Caller caller, Instant now) {
-  /** The aspect of differences that only those may see who may grant. */
-  public static final String GRANT = "grant";
 
   /** Logs a drop, a restore or a purge. */
   void record(Event.Action action, Node node) {
@@ -27,7 +25,7 @@ public record ChangeLogWriter(Transaction transaction, Caller caller, Instant no
   }
 
   void created(Node node) {
-    List<Difference> differences = ObjectSummary.none().until(facts(node));
+    List<Difference> differences = ObjectSummary.none().differencesTo(summary(node));
     write(
         node.entry().body() instanceof Body.Attachment ? Event.Action.ALTER : Event.Action.CREATE,
         node,
@@ -46,7 +44,7 @@ public record ChangeLogWriter(Transaction transaction, Caller caller, Instant no
             && is instanceof Body.Table table
             && old.state().definition().equals(table.state().definition());
     if (!onlyData) {
-      differences.addAll(facts(before).until(facts(after)));
+      differences.addAll(summary(before).differencesTo(summary(after)));
     }
     secretsChanged(was, is).forEach(name -> differences.add(new Difference("secret", name, name)));
     if (action == Event.Action.ALTER && differences.isEmpty() && is instanceof Body.Table) {
@@ -77,7 +75,7 @@ public record ChangeLogWriter(Transaction transaction, Caller caller, Instant no
         .sorted();
   }
 
-  private ObjectSummary facts(Node node) {
+  private ObjectSummary summary(Node node) {
     return ObjectSummary.of(node.entry().body(), transaction);
   }
 

@@ -3,6 +3,7 @@ package dev.tarn.core.objects;
 import dev.tarn.api.Audit;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.activity.Event;
+import dev.tarn.api.error.NotFoundException;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.StoreReader;
@@ -24,14 +25,14 @@ public final class Edit {
   private final Tree tree;
   private final Caller caller;
   private final Instant now;
-  private final ChangeLogWriter journal;
+  private final ChangeLogWriter changeLog;
 
   public Edit(Transaction transaction, Caller caller, Clock clock) {
     this.transaction = transaction;
     this.tree = new Tree(transaction);
     this.caller = caller;
     this.now = clock.instant().truncatedTo(ChronoUnit.MILLIS);
-    this.journal = new ChangeLogWriter(transaction, caller, now);
+    this.changeLog = new ChangeLogWriter(transaction, caller, now);
   }
 
   public Tree tree() {
@@ -42,8 +43,8 @@ public final class Edit {
     return now;
   }
 
-  public ChangeLogWriter journal() {
-    return journal;
+  public ChangeLogWriter changeLog() {
+    return changeLog;
   }
 
   public StoreReader store() {
@@ -66,6 +67,17 @@ public final class Edit {
   /** Stores a row that is no object of its own, and so is not logged. */
   public Node attach(@Nullable Node parent, String name, Body body) {
     return insert(UUID.randomUUID(), parent, name, body, Entry.State.LIVE);
+  }
+
+  /** Stores an attachment of an object, in place of any of its kind. */
+  public Node put(AttachmentPoint point, Body.Attachment body) {
+    if (reread(point.anchor().id()).filter(Node::isPresent).isEmpty()) {
+      throw new NotFoundException(point.kind(), point.name());
+    }
+    return point
+        .row(tree, body.kind())
+        .map(row -> alter(row, point.key(), body))
+        .orElseGet(() -> create(point.anchor(), point.key(), body));
   }
 
   /** Takes a name and its locations for an object that {@link #activate} will create. */
@@ -205,17 +217,17 @@ public final class Edit {
   }
 
   private Node created(Node node) {
-    journal.created(node);
+    changeLog.created(node);
     return node;
   }
 
   private Node altered(Event.Action action, Node before, Node after) {
-    journal.altered(action, before, after);
+    changeLog.altered(action, before, after);
     return after;
   }
 
   private Node log(Event.Action action, Node node) {
-    journal.record(action, node);
+    changeLog.record(action, node);
     return node;
   }
 }

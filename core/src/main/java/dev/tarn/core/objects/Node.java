@@ -3,6 +3,7 @@ package dev.tarn.core.objects;
 import dev.tarn.api.CatalogInfo;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectRef;
+import dev.tarn.api.table.TableInfo;
 import dev.tarn.core.definitions.Description;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
@@ -84,6 +85,12 @@ public record Node(@Nullable Node parent, Entry entry) {
         body.storageRoot(),
         body.inUse(),
         entry.audit());
+  }
+
+  /** This object, which must be a table, as users see it. */
+  public TableInfo asTable() {
+    Body.Table body = body(Body.Table.class);
+    return new TableInfo(id(), name(), body.state().definition(), body.managed(), entry.audit());
   }
 
   /** Whether this is a catalog whose contents are a source's. */

@@ -33,6 +33,9 @@ import org.jspecify.annotations.Nullable;
  * <p>A fact's key says which other it takes the place of.
  */
 public final class ObjectSummary {
+  /** The aspect of differences that only those may see who may grant. */
+  public static final String GRANT = "grant";
+
   private static final int MAX_DIFFERENCES = 500;
   private static final int MAX_TEXT = 20_000;
 
@@ -121,7 +124,7 @@ public final class ObjectSummary {
           .forEach(
               each ->
                   facts.add(
-                      ChangeLogWriter.GRANT,
+                      GRANT,
                       each,
                       named
                           .apply(each.principal())
@@ -152,7 +155,7 @@ public final class ObjectSummary {
   }
 
   /** What is different in {@code after}. */
-  public List<Difference> until(ObjectSummary after) {
+  public List<Difference> differencesTo(ObjectSummary after) {
     Set<List<String>> had = facts.stream().map(Fact::said).collect(Collectors.toSet());
     Set<List<String>> has = after.facts.stream().map(Fact::said).collect(Collectors.toSet());
     Map<List<Object>, Fact> gone = new LinkedHashMap<>();

@@ -47,7 +47,7 @@ record MirroredTables(DocumentFormat format, MirrorFolders mirrorFolders) {
     return format
         .mirror()
         .orElseThrow()
-        .document(NativeTables.describe(table), body.state(), mirrorFolders.of(table.entry()));
+        .document(table.asTable(), body.state(), mirrorFolders.of(table.entry()));
   }
 
   private Set<String> sources(Node within) {

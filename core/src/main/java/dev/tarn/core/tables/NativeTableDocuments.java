@@ -85,8 +85,7 @@ public final class NativeTableDocuments implements TableDocuments {
   public Answer ask(Name name, String question) {
     Node table = find(name);
     return new Answer(
-        NativeTables.describe(table),
-        format.answer(table.body(Body.Table.class).state(), question));
+        table.asTable(), format.answer(table.body(Body.Table.class).state(), question));
   }
 
   @Override
@@ -176,7 +175,10 @@ public final class NativeTableDocuments implements TableDocuments {
         folders, table, name, format.commit(table.body(Body.Table.class).state(), request.text()));
   }
 
-  /** Unless its format says so, a table is known to be managed by coming with a placement. */
+  /**
+   * Unless its format says so, a table is known to be managed by lying in the folder that Tarn
+   * chose.
+   */
   private TablePlan creating(Node schema, Name name, Draft draft) {
     if (format instanceof StagingFormat staging) {
       Optional<UUID> id = staging.stagedId(draft.state());

@@ -92,8 +92,8 @@ public final class NativeTables implements Tables {
     // A missing table is reported before a missing schema to move it to.
     workspace.tree().member(ObjectKind.TABLE, name);
     Name target = Names.after(name, changes);
-    return describe(
-        writer.write(
+    return writer
+        .write(
             List.of(name, target),
             () -> {
               Node table =
@@ -103,7 +103,8 @@ public final class NativeTables implements Tables {
               }
               return TablePlan.changing(
                   folders, table, target, draft(table.body(Body.Table.class), changes));
-            }));
+            })
+        .asTable();
   }
 
   @Override
@@ -118,8 +119,8 @@ public final class NativeTables implements Tables {
 
   private TableInfo add(
       Name name, TableDefinition definition, BiFunction<TableDefinition, Location, Draft> drafter) {
-    return describe(
-        writer.write(
+    return writer
+        .write(
             List.of(name),
             () -> {
               Node schema = workspace.tree().requireFree(ObjectKind.TABLE, name);
@@ -133,7 +134,8 @@ public final class NativeTables implements Tables {
                       definition.withLocation(placement.folder().toString()), placement.folder());
 
               return TablePlan.creating(folders, placement.id(), chosen == null, name, draft);
-            }));
+            })
+        .asTable();
   }
 
   /** A rename alone leaves the files be, and so works even if they are gone. */
@@ -163,16 +165,10 @@ public final class NativeTables implements Tables {
 
   /** A page has thousands of tables, and each look at an object store takes a few requests. */
   private TableInfo listed(Node table) {
-    return table.body(Body.Table.class).location().isLocal() ? current(table) : describe(table);
+    return table.body(Body.Table.class).location().isLocal() ? current(table) : table.asTable();
   }
 
   private TableInfo current(Node table) {
-    return describe(refresher.currentIfReadable(table));
-  }
-
-  public static TableInfo describe(Node node) {
-    Body.Table body = node.body(Body.Table.class);
-    return new TableInfo(
-        node.id(), node.name(), body.state().definition(), body.managed(), node.entry().audit());
+    return refresher.currentIfReadable(table).asTable();
   }
 }

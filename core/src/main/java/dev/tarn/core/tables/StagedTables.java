@@ -37,7 +37,7 @@ public final class StagedTables {
 
   /** A table that the caller has staged, and not yet created. */
   public Optional<TableInfo> find(UUID id) {
-    return node(id).map(NativeTables::describe);
+    return node(id).map(Node::asTable);
   }
 
   Optional<Node> node(UUID id) {

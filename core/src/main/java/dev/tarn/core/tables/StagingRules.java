@@ -93,7 +93,7 @@ public final class StagingRules implements Staging {
   @Override
   public TableInfo publish(Name name, UUID id, @Nullable String request) {
     guard.requireCreate(ObjectKind.TABLE, name);
-    return NativeTables.describe(writer.write(List.of(name), () -> plan(name, id, request)));
+    return writer.write(List.of(name), () -> plan(name, id, request)).asTable();
   }
 
   @Override
@@ -130,14 +130,15 @@ public final class StagingRules implements Staging {
           StagedFiles.marked(
               written, empty ? files.list(placement.folder()) : leftOver.orElse(null));
       return new Staged(
-          NativeTables.describe(
-              workspace.edit(
+          workspace
+              .edit(
                   edit ->
                       edit.note(
                           edit.reread(placement.id())
                               .filter(node -> node.entry().version() == staged.entry().version())
                               .orElseThrow(() -> gone(name)),
-                          body.withState(state)))),
+                          body.withState(state)))
+              .asTable(),
           format instanceof DocumentFormat documents ? documents.document(written) : null,
           leftOver.isPresent());
     } catch (TarnException refusal) {

@@ -32,7 +32,7 @@ public record TablePlan(
     Columns.check(body.state().definition());
   }
 
-  /** A new table, which is managed if it lies on the plot of its id. */
+  /** A new table, which is managed if it lies in the folder that Tarn chose for its id. */
   static TablePlan creating(Folders folders, UUID id, boolean managed, Name name, Draft draft) {
     return new TablePlan(
         id,

@@ -117,8 +117,8 @@ public final class TagRules extends StoredMemberRules<TagDefinition, TagInfo, Ch
             }
             marks.add(target.mark(tag.id()));
           }
-          return point.put(
-              edit, new Body.Tagging(point.kind(), point.path(), point.sourceId(), marks));
+          return edit.put(
+              point, new Body.Tagging(point.kind(), point.path(), point.sourceId(), marks));
         });
     return of(target);
   }
@@ -164,8 +164,8 @@ public final class TagRules extends StoredMemberRules<TagDefinition, TagInfo, Ch
     if (!point.marks(workspace.tree()).isEmpty()) {
       workspace.edit(
           edit ->
-              point.put(
-                  edit,
+              edit.put(
+                  point,
                   new Body.Tagging(
                       point.kind(),
                       point.path(),

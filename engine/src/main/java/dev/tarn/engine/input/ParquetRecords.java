@@ -1,10 +1,10 @@
 package dev.tarn.engine.input;
 
 import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.plugin.Plugins;
 import dev.tarn.api.rows.ParquetFiles;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.rows.RowReader;
-import dev.tarn.api.spi.Plugins;
 import dev.tarn.api.spi.RowAccess;
 import dev.tarn.api.type.Column;
 import java.io.IOException;

@@ -51,7 +51,7 @@ final class Definitions {
   }
 
   static CatalogDefinition hive() {
-    return of("hive", Map.of("metastore.uris", Estate.METASTORE.uri()));
+    return of("hive", Map.of("metastore.uris", SharedServers.METASTORE.uri()));
   }
 
   static CatalogDefinition postgresql() {
@@ -60,7 +60,7 @@ final class Definitions {
             "jdbc-postgresql",
             Map.of(
                 "jdbc-url",
-                Estate.POSTGRES.url("postgres") + "?sslmode=disable",
+                SharedServers.POSTGRES.url("postgres") + "?sslmode=disable",
                 "jdbc-database",
                 "postgres",
                 "jdbc-driver",
@@ -73,13 +73,13 @@ final class Definitions {
             "jdbc-mysql",
             Map.of(
                 "jdbc-url",
-                Estate.MYSQL.url("") + "?allowPublicKeyRetrieval=true",
+                SharedServers.MYSQL.url("") + "?allowPublicKeyRetrieval=true",
                 "jdbc-driver",
                 "com.mysql.cj.jdbc.Driver")));
   }
 
   static CatalogDefinition kafka() {
-    return of("kafka", Map.of("bootstrap.servers", Estate.KAFKA.address()));
+    return of("kafka", Map.of("bootstrap.servers", SharedServers.KAFKA.address()));
   }
 
   /** An Iceberg or a Paimon catalog with a new warehouse. */
@@ -87,20 +87,21 @@ final class Definitions {
     CatalogDefinition catalog =
         of(
             "lakehouse-" + format,
-            Map.of("catalog-backend", backend, "warehouse", "file://" + Estate.folder(format)));
+            Map.of(
+                "catalog-backend", backend, "warehouse", "file://" + SharedServers.folder(format)));
     return switch (backend) {
-      case "hive" -> with(catalog, "uri", Estate.METASTORE.uri());
+      case "hive" -> with(catalog, "uri", SharedServers.METASTORE.uri());
       case "jdbc" ->
           login(
               with(
-                  with(catalog, "uri", Estate.POSTGRES.url("lakehouses")),
+                  with(catalog, "uri", SharedServers.POSTGRES.url("lakehouses")),
                   format.equals("iceberg")
                       ? "catalog-backend-name"
                       : "gravitino.bypass.catalog-key",
-                  Estate.fresh(format)));
+                  SharedServers.fresh(format)));
       case "rest" ->
           with(
-              with(catalog, "uri", Estate.SERVER.url() + "/" + format),
+              with(catalog, "uri", SharedServers.SERVER.url() + "/" + format),
               "warehouse",
               nativeCatalog());
       default -> catalog;
@@ -109,8 +110,12 @@ final class Definitions {
 
   /** Tarn is the one REST server of both formats that Maven can start on a loopback port. */
   private static String nativeCatalog() {
-    Name name = Name.of(Tarn.DEFAULT_METALAKE, Estate.fresh("remote"));
-    return Estate.TARN.catalogs().create(name, CatalogDefinition.nativeCatalog()).name().last();
+    Name name = Name.of(Tarn.DEFAULT_METALAKE, SharedServers.fresh("remote"));
+    return SharedServers.TARN
+        .catalogs()
+        .create(name, CatalogDefinition.nativeCatalog())
+        .name()
+        .last();
   }
 
   private static CatalogDefinition login(CatalogDefinition catalog) {

@@ -56,7 +56,7 @@ class HiveIT extends ProviderContract {
 
   @Override
   Peer connect() {
-    hive = Estate.METASTORE.client();
+    hive = SharedServers.METASTORE.client();
     return new HivePeer(hive);
   }
 
@@ -172,7 +172,10 @@ class HiveIT extends ProviderContract {
     assertThat(added)
         .map(partition -> partition.definition().values().get(0).text())
         .containsExactly("eu/west", null);
-    assertThat(Estate.SERVER.get(route() + "/tables/orders/partitions/region=eu%252Fwest").body())
+    assertThat(
+            SharedServers.SERVER
+                .get(route() + "/tables/orders/partitions/region=eu%252Fwest")
+                .body())
         .contains("\"eu/west\"", "location");
     assertThatThrownBy(() -> tarn.partitions().add(orders, List.of(region("us"), region(null))))
         .isInstanceOf(AlreadyExistsException.class);
@@ -190,7 +193,7 @@ class HiveIT extends ProviderContract {
 
   @Test
   void aCascadeDeletesManagedFilesAndLeavesExternalOnesInTheSchemasFolder() throws Exception {
-    Path folder = Estate.folder("database");
+    Path folder = SharedServers.folder("database");
     schema =
         tarn.schemas()
             .create(
@@ -218,7 +221,7 @@ class HiveIT extends ProviderContract {
   void aDatabaseWithATableAViewAndAnIcebergTableListsInEveryWay() throws Exception {
     create("orders", ID);
     peer.createView(schema.last(), "answer", "SELECT 42");
-    Name lake = Name.of(Tarn.DEFAULT_METALAKE, Estate.fresh("lake"));
+    Name lake = Name.of(Tarn.DEFAULT_METALAKE, SharedServers.fresh("lake"));
     tarn.catalogs().create(lake, Definitions.lakehouse("iceberg", "hive"));
     Name there = lake.child(schema.last());
     tarn.tables().create(there.child("events"), table(ID));
@@ -238,7 +241,7 @@ class HiveIT extends ProviderContract {
         .map(TableInfo::format)
         .containsExactly("iceberg", "text");
     assertThat(
-            Estate.SERVER
+            SharedServers.SERVER
                 .get(
                     "/api/2.1/unity-catalog/tables?catalog_name=%s&schema_name=%s"
                         .formatted(catalog.last(), schema.last()))
@@ -293,12 +296,12 @@ class HiveIT extends ProviderContract {
 
   @Test
   void aDeltaTableThatSparkRegisteredIsReadByTheCommandLine() throws Exception {
-    Path folder = Estate.folder("delta");
+    Path folder = SharedServers.folder("delta");
     Files.writeString(folder.resolve("rows.csv"), "city\nOslo\n");
     String location = folder.resolve("table").toString();
-    Estate.SHELL.run(
+    SharedServers.SHELL.run(
         "tarn table create --full_name main.default.%s --from %s/rows.csv --storage_location %s"
-            .formatted(Estate.fresh("cities"), folder, location));
+            .formatted(SharedServers.fresh("cities"), folder, location));
     Table table =
         HivePeer.draft(schema.last(), "cities", TableType.EXTERNAL_TABLE, "col", "array<string>");
     table.setParameters(Map.of("EXTERNAL", "TRUE", "spark.sql.sources.provider", "delta"));
@@ -306,7 +309,7 @@ class HiveIT extends ProviderContract {
     hive.createTable(table);
 
     Outcome read =
-        Estate.SHELL.run("tarn table read --full_name " + schema.child("cities").display());
+        SharedServers.SHELL.run("tarn table read --full_name " + schema.child("cities").display());
     assertThat(read.out()).as(read.err()).contains("city", "Oslo");
   }
 

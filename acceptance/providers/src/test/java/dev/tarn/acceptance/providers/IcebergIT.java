@@ -222,7 +222,8 @@ class IcebergIT {
       assumeFalse(backend.equals("rest"), "A REST backend purges by its own rules");
       Path folder = Path.of(URI.create(create("orders", Column.of("n", Type.INT)).location()));
       Path inside = Files.writeString(folder.resolve("rows.parquet"), "rows");
-      Path outside = Files.writeString(Estate.folder("elsewhere").resolve("rows.parquet"), "rows");
+      Path outside =
+          Files.writeString(SharedServers.folder("elsewhere").resolve("rows.parquet"), "rows");
       own()
           .loadTable(TableIdentifier.of(schema.last(), "orders"))
           .newAppend()
@@ -240,7 +241,7 @@ class IcebergIT {
     void aTableWhoseFilesAreGoneIsListedAndDropped() throws Exception {
       assumeFalse(backend.equals("rest"), "A REST backend decides what such a table is");
       Path folder = Path.of(URI.create(create("lost", Column.of("n", Type.INT)).location()));
-      Files.move(folder, Estate.folder("bin").resolve("lost"));
+      Files.move(folder, SharedServers.folder("bin").resolve("lost"));
 
       assertThat(Page.<TableInfo>all(page -> tarn.tables().list(schema, page))).hasSize(1);
       assertThatThrownBy(() -> tarn.tables().load(schema.child("lost")))

@@ -47,7 +47,12 @@ record IcebergPeer(Catalog catalog) implements Peer {
     return open(
         "tarn",
         Map.of(
-            "type", "rest", "uri", Estate.SERVER.url() + "/iceberg", "warehouse", catalog.last()));
+            "type",
+            "rest",
+            "uri",
+            SharedServers.SERVER.url() + "/iceberg",
+            "warehouse",
+            catalog.last()));
   }
 
   private static IcebergPeer open(String name, Map<String, String> settings) {

@@ -30,7 +30,7 @@ class KafkaIT extends ProviderContract {
 
   @Override
   Peer connect() {
-    admin = Estate.KAFKA.client();
+    admin = SharedServers.KAFKA.client();
     return new KafkaPeer(admin);
   }
 
@@ -48,10 +48,11 @@ class KafkaIT extends ProviderContract {
   void aTopicWithDotsListsLoadsAndTakesTags() throws Exception {
     peer.createMember("default", "app.events", "");
 
-    assertThat(Estate.SERVER.get(route() + "/topics").body()).contains("\"app.events\"");
-    assertThat(Estate.SERVER.get(route() + "/topics/app.events").body())
+    assertThat(SharedServers.SERVER.get(route() + "/topics").body()).contains("\"app.events\"");
+    assertThat(SharedServers.SERVER.get(route() + "/topics/app.events").body())
         .contains("\"partition-count\":\"1\"");
-    assertThat(Estate.SERVER.post(route() + "/topics", "{\"name\": \"app.errors\"}").status())
+    assertThat(
+            SharedServers.SERVER.post(route() + "/topics", "{\"name\": \"app.errors\"}").status())
         .isEqualTo(200);
     assertThat(peer.members("default")).contains("app.errors");
     assertTakesATag(ObjectKind.TOPIC, schema.child("app.events"));

@@ -42,7 +42,7 @@ class LeakIT {
 
   private static void useAndDrop(Tarn tarn, List<CatalogDefinition> kinds, int count) {
     for (int i = 0; i < count; i++) {
-      Name catalog = Name.of(Tarn.DEFAULT_METALAKE, Estate.fresh("brief"));
+      Name catalog = Name.of(Tarn.DEFAULT_METALAKE, SharedServers.fresh("brief"));
       tarn.catalogs().create(catalog, kinds.get(i % kinds.size()));
       Definitions.askTheSource(tarn, catalog);
       tarn.catalogs().drop(catalog, DropMode.FORCE);

@@ -48,7 +48,7 @@ final class MetastoreService extends JavaService {
   HiveMetaStoreClient client() {
     HiveConf settings = new HiveConf();
     settings.set("hive.metastore.uris", uri());
-    return Estate.unchecked(() -> new HiveMetaStoreClient(settings));
+    return SharedServers.unchecked(() -> new HiveMetaStoreClient(settings));
   }
 
   @Override

@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Test;
 class MySqlIT extends SqlContract {
   @Override
   SqlService server() {
-    return Estate.MYSQL;
+    return SharedServers.MYSQL;
   }
 
   @Override

@@ -34,11 +34,11 @@ class OutageIT {
     try (Server server = new Shell(folder).serve();
         Tarn tarn = Tarn.connect(server.url())) {
       for (CatalogDefinition definition : Definitions.all()) {
-        Estate.SERVICES.stream()
+        SharedServers.SERVICES.stream()
             .filter(service -> definition.properties().toString().contains(service.address()))
             .forEach(
                 service -> {
-                  String name = Estate.fresh("source");
+                  String name = SharedServers.fresh("source");
                   sources.put(name, service);
                   for (String catalog : List.of(name, name + "_idle")) {
                     Definitions.askTheSource(
@@ -46,9 +46,9 @@ class OutageIT {
                   }
                 });
       }
-      assertThat(Set.copyOf(sources.values())).hasSameSizeAs(Estate.SERVICES);
+      assertThat(Set.copyOf(sources.values())).hasSameSizeAs(SharedServers.SERVICES);
 
-      Estate.SERVICES.parallelStream().forEach(Service::stop);
+      SharedServers.SERVICES.parallelStream().forEach(Service::stop);
       sources.forEach(
           (name, service) -> {
             Server.Answer answer =
@@ -63,7 +63,7 @@ class OutageIT {
       assertThat(tarn.schemas().load(catalog("main").child("default")).name().last())
           .isEqualTo("default");
 
-      Estate.SERVICES.parallelStream().forEach(Service::start);
+      SharedServers.SERVICES.parallelStream().forEach(Service::start);
       for (String name : sources.keySet()) {
         Definitions.askTheSource(tarn, catalog(name));
         Definitions.askTheSource(tarn, catalog(name + "_idle"));
@@ -76,14 +76,16 @@ class OutageIT {
 
   @Test
   void aSourceThatHangsHoldsUpNoOtherCatalog() throws Exception {
-    Tarn tarn = Estate.TARN;
+    Tarn tarn = SharedServers.TARN;
     Name working =
-        tarn.catalogs().create(catalog(Estate.fresh("working")), Definitions.postgresql()).name();
+        tarn.catalogs()
+            .create(catalog(SharedServers.fresh("working")), Definitions.postgresql())
+            .name();
     ExecutorService callers = Executors.newCachedThreadPool();
     List<Socket> unanswered = new ArrayList<>();
     List<CompletableFuture<Server.Answer>> calls;
     try (ServerSocket mute = new ServerSocket(0, 50, InetAddress.getLoopbackAddress())) {
-      String hung = Estate.fresh("hung");
+      String hung = SharedServers.fresh("hung");
       tarn.catalogs()
           .create(
               catalog(hung),
@@ -95,7 +97,7 @@ class OutageIT {
                   () ->
                       CompletableFuture.supplyAsync(
                           () ->
-                              Estate.SERVER.get(
+                              SharedServers.SERVER.get(
                                   "/api/metalakes/default/catalogs/" + hung + "/schemas"),
                           callers))
               .limit(100)
@@ -120,8 +122,8 @@ class OutageIT {
   /** Without a limit on its login, a call outlasts the minute that this client waits. */
   @Test
   void aFrozenDatabaseIsA502UntilItThaws() throws Exception {
-    try (Relay postgres = new Relay(Estate.POSTGRES.port);
-        Relay mysql = new Relay(Estate.MYSQL.port)) {
+    try (Relay postgres = new Relay(SharedServers.POSTGRES.port);
+        Relay mysql = new Relay(SharedServers.MYSQL.port)) {
       List<String> paths =
           List.of(
               schemasBehind(postgres, Definitions.postgresql(), "jdbc-url"),
@@ -149,11 +151,11 @@ class OutageIT {
         """
             .formatted(url);
 
-    Server.Answer tested = Estate.SERVER.post(catalogs + "/testConnection", body);
-    Server.Answer created = Estate.SERVER.post(catalogs, body);
-    Server.Answer used = Estate.SERVER.get(catalogs + "/absent/schemas");
+    Server.Answer tested = SharedServers.SERVER.post(catalogs + "/testConnection", body);
+    Server.Answer created = SharedServers.SERVER.post(catalogs, body);
+    Server.Answer used = SharedServers.SERVER.get(catalogs + "/absent/schemas");
     Outcome warned =
-        Estate.SHELL.run(
+        SharedServers.SHELL.run(
             "tarn catalog create --name warned --provider jdbc-postgresql --properties '{\"jdbc-url\": \"%s\"}'"
                 .formatted(url));
 
@@ -168,17 +170,17 @@ class OutageIT {
                 used.body(),
                 warned.out(),
                 warned.err(),
-                Estate.SERVER.get(catalogs + "?details=true").body(),
-                Estate.SERVER.get("/api/2.1/unity-catalog/catalogs").body()))
+                SharedServers.SERVER.get(catalogs + "?details=true").body(),
+                SharedServers.SERVER.get("/api/2.1/unity-catalog/catalogs").body()))
         .allSatisfy(
             said -> assertThat(said).doesNotContain("in-the-url", "in-a-property", "in-a-bypass"));
   }
 
   /** Registers a catalog that reaches its database through a relay, and gives its list's path. */
   private static String schemasBehind(Relay relay, CatalogDefinition direct, String property) {
-    String name = Estate.fresh("relayed");
+    String name = SharedServers.fresh("relayed");
     String url = direct.properties().get(property).replaceFirst("//[^/]+", "//" + relay.address());
-    Estate.TARN.catalogs().create(catalog(name), Definitions.with(direct, property, url));
+    SharedServers.TARN.catalogs().create(catalog(name), Definitions.with(direct, property, url));
     return "/api/metalakes/default/catalogs/" + name + "/schemas";
   }
 
@@ -188,7 +190,7 @@ class OutageIT {
             .map(
                 path ->
                     CompletableFuture.supplyAsync(
-                        () -> Estate.SERVER.get(path), task -> new Thread(task).start()))
+                        () -> SharedServers.SERVER.get(path), task -> new Thread(task).start()))
             .toList();
     return calls.stream().map(call -> call.join().status()).toList();
   }

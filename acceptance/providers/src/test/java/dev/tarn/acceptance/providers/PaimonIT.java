@@ -59,8 +59,9 @@ class PaimonIT {
 
     @Test
     void theCommandLineLoadsAFileIntoATableOfTheCatalogsOwnFormat() throws Exception {
-      Path rows = Files.writeString(Estate.folder("input").resolve("rows.csv"), "city\nOslo\n");
-      Estate.SHELL
+      Path rows =
+          Files.writeString(SharedServers.folder("input").resolve("rows.csv"), "city\nOslo\n");
+      SharedServers.SHELL
           .run("tarn table create %s --from %s".formatted(schema.child("cities").display(), rows))
           .succeeded();
 
@@ -75,7 +76,7 @@ class PaimonIT {
 
     @Test
     void aDropNeverDeletesAFolderThatTablesMayShare() throws Exception {
-      Path shared = Estate.folder("shared");
+      Path shared = SharedServers.folder("shared");
       Identifier orders = ordersWithARow();
       own()
           .alterTable(
@@ -103,7 +104,7 @@ class PaimonIT {
                       List.of(
                           Change.setProperty(
                               "data-file.external-paths",
-                              "file://" + Estate.folder("elsewhere")))));
+                              "file://" + SharedServers.folder("elsewhere")))));
       assertRefused(() -> create("../outside", Column.of("n", Type.INT)));
 
       tarn.tables().purge(orders.name());
@@ -193,7 +194,7 @@ class PaimonIT {
       tarn.tables().purge(orders);
       assertThat(managed).doesNotExist();
 
-      Path given = Estate.folder("given");
+      Path given = SharedServers.folder("given");
       Path stray = Files.writeString(given.resolve("a.parquet"), "rows");
       TableDefinition placed =
           TableDefinition.of("paimon", List.of(Column.of("n", Type.INT)))
@@ -243,7 +244,7 @@ class PaimonIT {
       tarn.rows(tarn.tables().load(schema.child("orders")))
           .append(List.of(Row.of(1, "north")).iterator());
 
-      HivePeer hive = new HivePeer(Estate.METASTORE.client());
+      HivePeer hive = new HivePeer(SharedServers.METASTORE.client());
       assertThat(hive.client().listPartitionNames(schema.last(), "orders", (short) -1))
           .containsExactly("shop=north");
       hive.close();
@@ -251,7 +252,7 @@ class PaimonIT {
 
     @Test
     void aCascadeLeavesHivesOwnTablesAlone() throws Exception {
-      HivePeer hive = new HivePeer(Estate.METASTORE.client());
+      HivePeer hive = new HivePeer(SharedServers.METASTORE.client());
       hive.createMember(schema.last(), "theirs", "n");
 
       assertThat(tableNames()).isEmpty();

@@ -30,7 +30,7 @@ record PaimonPeer(Catalog catalog, boolean inMetastore) implements Peer {
 
   /** A catalog of Tarn's, reached through Paimon's REST protocol. */
   static PaimonPeer through(Name catalog) {
-    return open("rest", Estate.SERVER.url() + "/paimon", catalog.last(), "", false);
+    return open("rest", SharedServers.SERVER.url() + "/paimon", catalog.last(), "", false);
   }
 
   private static PaimonPeer open(
@@ -112,7 +112,7 @@ record PaimonPeer(Catalog catalog, boolean inMetastore) implements Peer {
   public void createView(String schema, String view, String sql) throws Exception {
     if (inMetastore) {
       // Paimon's own way needs all of Hive's query engine, and stores what this does.
-      HivePeer hive = new HivePeer(Estate.METASTORE.client());
+      HivePeer hive = new HivePeer(SharedServers.METASTORE.client());
       hive.createView(schema, view, sql);
       hive.close();
     } else {

@@ -28,7 +28,7 @@ import org.junit.jupiter.api.Test;
 class PostgresIT extends SqlContract {
   @Override
   SqlService server() {
-    return Estate.POSTGRES;
+    return SharedServers.POSTGRES;
   }
 
   @Override
@@ -99,7 +99,7 @@ class PostgresIT extends SqlContract {
     Name reader =
         tarn.catalogs()
             .create(
-                catalog.parent().child(Estate.fresh("reader")),
+                catalog.parent().child(SharedServers.fresh("reader")),
                 Definitions.with(definition, "jdbc-url", url))
             .name();
 
@@ -133,8 +133,8 @@ class PostgresIT extends SqlContract {
     sql("CREATE SCHEMA \"Sales\"", "CREATE TABLE \"Sales\".\"q1.2030\" (n int)");
     schema = catalog.child("Sales");
 
-    assertThat(Estate.SERVER.get(route() + "/tables").body()).contains("\"q1.2030\"");
-    assertThat(Estate.SERVER.get(route() + "/tables/q1.2030").status()).isEqualTo(200);
+    assertThat(SharedServers.SERVER.get(route() + "/tables").body()).contains("\"q1.2030\"");
+    assertThat(SharedServers.SERVER.get(route() + "/tables/q1.2030").status()).isEqualTo(200);
     assertTakesATag(ObjectKind.SCHEMA, schema);
     assertTakesATag(ObjectKind.TABLE, schema.child("q1.2030"));
     assertThatThrownBy(() -> tarn.schemas().load(catalog.child("sales")))

@@ -125,14 +125,15 @@ abstract class ProviderContract extends Registered {
     peer.createMember(schema.last(), "visits", "n");
     String kind = has(TOPICS) ? "topic" : "table";
 
-    assertThat(Estate.SERVER.get(route() + "/" + kind + "s").body()).contains("\"visits\"");
+    assertThat(SharedServers.SERVER.get(route() + "/" + kind + "s").body()).contains("\"visits\"");
     Outcome listed =
-        Estate.SHELL.run(
+        SharedServers.SHELL.run(
             "tarn %s list --catalog %s --schema %s".formatted(kind, catalog.last(), schema.last()));
     assertThat(listed.out()).as(listed.err()).contains("visits");
     if (has(TABLES)) {
       Server.Answer unity =
-          Estate.SERVER.get("/api/2.1/unity-catalog/tables/" + schema.child("visits").display());
+          SharedServers.SERVER.get(
+              "/api/2.1/unity-catalog/tables/" + schema.child("visits").display());
       assertThat(unity.body()).contains("\"name\":\"n\"", "\"type_name\":\"INT\"");
     }
   }
@@ -384,7 +385,9 @@ abstract class ProviderContract extends Registered {
     assertThat(tarn.access().on(view)).containsExactly(grant);
 
     Name behind =
-        tarn.catalogs().create(Name.of("default", Estate.fresh("behind")), definition).name();
+        tarn.catalogs()
+            .create(Name.of("default", SharedServers.fresh("behind")), definition)
+            .name();
     tarn.views().drop(behind.child(schema.last()).child("answer"));
     tarn.catalogs().drop(behind, DropMode.FORCE);
     awaitNextId();
@@ -396,7 +399,7 @@ abstract class ProviderContract extends Registered {
   final Grant grantToNewUser(ObjectRef object, Privilege privilege) {
     ObjectRef user =
         tarn.users()
-            .create(Name.of("default", Estate.fresh("ana")), PrincipalDefinition.EMPTY)
+            .create(Name.of("default", SharedServers.fresh("ana")), PrincipalDefinition.EMPTY)
             .ref();
     Grant grant = Grant.allow(object, user, privilege);
     tarn.access().change(List.of(), List.of(grant));
@@ -426,7 +429,9 @@ abstract class ProviderContract extends Registered {
     assumeTrue(tellsNamesakesApart());
 
     Name behind =
-        tarn.catalogs().create(Name.of("default", Estate.fresh("behind")), definition).name();
+        tarn.catalogs()
+            .create(Name.of("default", SharedServers.fresh("behind")), definition)
+            .name();
     Name same = behind.child(schema.last()).child("granted");
     if (has(TOPICS)) {
       tarn.topics().drop(same);

@@ -35,7 +35,7 @@ import org.junit.jupiter.api.BeforeEach;
  * A catalog that is registered for one test, with a new schema unless its source has a fixed one.
  */
 abstract class Registered {
-  final Tarn tarn = Estate.TARN;
+  final Tarn tarn = SharedServers.TARN;
   CatalogDefinition definition;
   Name catalog;
   Name schema;
@@ -53,7 +53,7 @@ abstract class Registered {
 
   @BeforeAll
   static void startServersSideBySide() {
-    Estate.SERVICES.forEach(service -> new Thread(service::start).start());
+    SharedServers.SERVICES.forEach(service -> new Thread(service::start).start());
   }
 
   @BeforeEach
@@ -61,9 +61,9 @@ abstract class Registered {
     definition = define();
     catalog =
         tarn.catalogs()
-            .create(Name.of(Tarn.DEFAULT_METALAKE, Estate.fresh("estate")), definition)
+            .create(Name.of(Tarn.DEFAULT_METALAKE, SharedServers.fresh("estate")), definition)
             .name();
-    schema = catalog.child(has(Feature.SCHEMAS) ? Estate.fresh("shop") : "default");
+    schema = catalog.child(has(Feature.SCHEMAS) ? SharedServers.fresh("shop") : "default");
     if (has(Feature.SCHEMAS)) {
       tarn.schemas().create(schema, SchemaDefinition.empty());
     }
@@ -111,7 +111,7 @@ abstract class Registered {
 
   /** Tags an object, and finds it again by that tag. */
   final void assertTakesATag(ObjectKind kind, Name name) {
-    Name tag = Name.of(Tarn.DEFAULT_METALAKE, Estate.fresh("tag"));
+    Name tag = Name.of(Tarn.DEFAULT_METALAKE, SharedServers.fresh("tag"));
     tarn.tags().create(tag, new TagDefinition(null, Map.of()));
     tarn.tags().apply(new ObjectRef(kind, name), List.of(tag.last()), List.of());
     assertThat(tarn.tags().objects(tag)).containsExactly(new ObjectRef(kind, name));

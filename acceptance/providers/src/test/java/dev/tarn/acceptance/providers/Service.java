@@ -26,7 +26,7 @@ abstract class Service {
   private Throwable failure;
 
   Service(String name) {
-    folder = Estate.folder(name);
+    folder = SharedServers.folder(name);
   }
 
   abstract void launch() throws Exception;
@@ -50,7 +50,7 @@ abstract class Service {
 
   final synchronized void stop() {
     if (running) {
-      Estate.unchecked(
+      SharedServers.unchecked(
           () -> {
             halt();
             return this;

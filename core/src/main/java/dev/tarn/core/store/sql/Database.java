@@ -10,7 +10,7 @@ import java.util.function.Function;
 
 /** The connections to one database, and what is particular to it. */
 interface Database extends AutoCloseable {
-  Dialect dialect();
+  SqlDialect dialect();
 
   /** Lends a connection that is in no transaction, and must be left so. */
   <T> T reading(Function<SqlConnection, T> work);

@@ -13,7 +13,7 @@ final class Migrations {
    * @param tables the statements that change the tables
    * @param contents what rewrites the rows, of a store or of a backup that was read into one
    */
-  private record Step(Function<Dialect, String> tables, Consumer<SqlTransaction> contents) {}
+  private record Step(Function<SqlDialect, String> tables, Consumer<SqlTransaction> contents) {}
 
   /** A released step never changes. To change the format, add one. */
   private static final List<Step> STEPS =
@@ -33,7 +33,7 @@ final class Migrations {
    *
    * @param store names it in an error
    */
-  static void run(long format, Dialect dialect, SqlConnection connection, Object store) {
+  static void run(long format, SqlDialect dialect, SqlConnection connection, Object store) {
     if (format > latest()) {
       throw new UnsupportedException(
           "The store %s has format %s, and this Tarn knows formats up to %s. Use a newer Tarn."
@@ -52,7 +52,7 @@ final class Migrations {
     return STEPS.size();
   }
 
-  private static String first(Dialect dialect) {
+  private static String first(SqlDialect dialect) {
     String shared =
         """
         CREATE TABLE objects (
@@ -115,7 +115,7 @@ final class Migrations {
     };
   }
 
-  private static String second(Dialect dialect) {
+  private static String second(SqlDialect dialect) {
     String column =
         switch (dialect) {
           case SQLITE -> "ALTER TABLE objects ADD COLUMN creator TEXT NOT NULL DEFAULT '';";

@@ -98,8 +98,8 @@ final class Postgres implements Database {
   }
 
   @Override
-  public Dialect dialect() {
-    return Dialect.POSTGRESQL;
+  public SqlDialect dialect() {
+    return SqlDialect.POSTGRESQL;
   }
 
   @Override
@@ -237,7 +237,7 @@ final class Postgres implements Database {
       }
       long format = connection.number("SELECT format FROM head");
       if (format != Migrations.latest()) {
-        Migrations.run(format, Dialect.POSTGRESQL, connection, name);
+        Migrations.run(format, SqlDialect.POSTGRESQL, connection, name);
         connection.script("UPDATE head SET format = " + Migrations.latest());
       }
       connection.execute("COMMIT");

@@ -18,12 +18,12 @@ abstract class SqlReader implements StoreReader {
   /** SQLite uses a partial index only for a query that repeats its condition word for word. */
   private static final String NAMED = "state IN ('RESERVED', 'LIVE')";
 
-  final Dialect dialect;
+  final SqlDialect dialect;
 
   /** SQLite would choose the index on state, and sort all children. */
   private final String listed;
 
-  SqlReader(Dialect dialect) {
+  SqlReader(SqlDialect dialect) {
     this.dialect = dialect;
     this.listed =
         "parent = ? AND kind = ? AND name > ? AND "

@@ -17,7 +17,7 @@ final class SqlTransaction extends SqlReader implements Transaction {
   private boolean logged;
 
   /** Tells {@code touched} what a listener would hear. */
-  SqlTransaction(Dialect dialect, SqlConnection connection, Consumer<Entry> touched) {
+  SqlTransaction(SqlDialect dialect, SqlConnection connection, Consumer<Entry> touched) {
     super(dialect);
     this.connection = connection;
     this.listener = touched;

@@ -43,7 +43,7 @@ final class Sqlite implements Database {
         long format = connection.number("PRAGMA user_version");
         if (format != Migrations.latest()) {
           connection.execute("BEGIN IMMEDIATE");
-          Migrations.run(format, Dialect.SQLITE, connection, file);
+          Migrations.run(format, SqlDialect.SQLITE, connection, file);
           connection.script("PRAGMA user_version = %s; COMMIT;".formatted(Migrations.latest()));
         }
       } catch (RuntimeException e) {
@@ -74,8 +74,8 @@ final class Sqlite implements Database {
   }
 
   @Override
-  public Dialect dialect() {
-    return Dialect.SQLITE;
+  public SqlDialect dialect() {
+    return SqlDialect.SQLITE;
   }
 
   @Override

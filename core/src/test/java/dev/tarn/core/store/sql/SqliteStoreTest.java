@@ -80,7 +80,7 @@ class SqliteStoreTest extends StoreContract {
     write(
         transaction -> {
           SqlReader explaining =
-              new SqlReader(Dialect.SQLITE) {
+              new SqlReader(SqlDialect.SQLITE) {
                 @Override
                 <T> List<T> query(
                     String sql, SqlConnection.RowMapper<T> mapper, Object... parameters) {

@@ -58,10 +58,10 @@ final class AccessTab {
         .button("Grant");
   }
 
-  static Reply change(Visit visit, boolean granting) {
-    ObjectRef object = visit.object();
+  static Reply change(UiRequest request, boolean granting) {
+    ObjectRef object = request.object();
     Form form = form(object);
-    form.fill(visit.call().form());
+    form.fill(request.call().form());
     try {
       ObjectKind kind = form.parse("kind", text -> choose(text, PRINCIPALS, ObjectKind::noun));
       Name principal = form.parse("principal", object.name().prefix(1)::child);
@@ -74,14 +74,14 @@ final class AccessTab {
                   new ObjectRef(kind, principal),
                   privilege,
                   form.text("effect").equals("deny")));
-      visit.tarn().access().change(granting ? List.of() : grants, granting ? grants : List.of());
+      request.tarn().access().change(granting ? List.of() : grants, granting ? grants : List.of());
       return Html.redirect(Link.address(object) + "?tab=access");
     } catch (TarnException e) {
       if (e instanceof NotFoundException) {
         form.reject("principal", e.getMessage());
       }
       form.reject(e);
-      return visit.show(Html.status(e), ObjectPage.screen(visit, "access", form));
+      return request.show(Html.status(e), ObjectPage.screen(request, "access", form));
     }
   }
 

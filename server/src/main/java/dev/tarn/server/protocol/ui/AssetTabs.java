@@ -24,13 +24,13 @@ final class AssetTabs {
 
   private AssetTabs() {}
 
-  static List<Block> files(Visit visit, FilesetInfo fileset) {
-    String path = visit.query("path", "");
-    String location = visit.query("location", "");
-    String base = Link.address(visit.object()) + "?location=";
+  static List<Block> files(UiRequest request, FilesetInfo fileset) {
+    String path = request.query("path", "");
+    String location = request.query("location", "");
+    String base = Link.address(request.object()) + "?location=";
     String here = base + Link.encode(location) + "&path=";
     List<FileInfo> files =
-        visit.tarn().filesets().files(fileset.name(), location.isEmpty() ? null : location, path);
+        request.tarn().filesets().files(fileset.name(), location.isEmpty() ? null : location, path);
     List<Link> links = new ArrayList<>();
     if (fileset.locations().size() > 1) {
       fileset
@@ -77,12 +77,12 @@ final class AssetTabs {
     return blocks;
   }
 
-  static List<Block> versions(Visit visit, ModelInfo model) {
+  static List<Block> versions(UiRequest request, ModelInfo model) {
     Page<ModelVersion> page =
-        visit
+        request
             .tarn()
             .models()
-            .versions(model.name(), new PageRequest(visit.call().optionalQuery("after"), PAGE));
+            .versions(model.name(), new PageRequest(request.call().optionalQuery("after"), PAGE));
     List<List<Cell>> rows =
         page.items().stream()
             .map(
@@ -107,7 +107,7 @@ final class AssetTabs {
                 : List.of(
                     Link.to(
                         "Next versions",
-                        Link.address(visit.object()) + "?after=" + Link.encode(next)))));
+                        Link.address(request.object()) + "?after=" + Link.encode(next)))));
   }
 
   static List<Block> definition(FunctionInfo function) {

@@ -50,17 +50,17 @@ record Branch(List<Twig> twigs, List<Link> more, @Nullable String note) {
   }
 
   /** The level that a reader unfolds, or the next page of one. */
-  static Branch requested(Visit visit) {
-    ObjectRef parent = visit.object();
-    Kinds.load(visit.tarn(), parent);
-    String kind = visit.call().optionalQuery("kind");
+  static Branch requested(UiRequest request) {
+    ObjectRef parent = request.object();
+    Kinds.load(request.tarn(), parent);
+    String kind = request.call().optionalQuery("kind");
     return of(
-        visit.tarn(),
+        request.tarn(),
         parent,
         Kinds.within(parent.kind()).stream()
             .filter(each -> kind == null || each.noun().equals(kind))
             .toList(),
-        visit.call().optionalQuery("after"),
+        request.call().optionalQuery("after"),
         null);
   }
 

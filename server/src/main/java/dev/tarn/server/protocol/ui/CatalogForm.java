@@ -21,11 +21,11 @@ import java.util.stream.Stream;
 final class CatalogForm {
   private CatalogForm() {}
 
-  static Reply create(Visit visit, boolean posted) {
-    ObjectRef metalake = visit.object(ObjectKind.METALAKE, "metalake");
-    Kinds.load(visit.tarn(), metalake);
+  static Reply create(UiRequest request, boolean posted) {
+    ObjectRef metalake = request.object(ObjectKind.METALAKE, "metalake");
+    Kinds.load(request.tarn(), metalake);
     ProviderInfo provider =
-        provider(visit.tarn(), visit.query("provider", CatalogDefinition.NATIVE));
+        provider(request.tarn(), request.query("provider", CatalogDefinition.NATIVE));
     String address = Link.address(metalake) + "/new-catalog?provider=";
     Form form =
         new Form(address + provider.name())
@@ -38,7 +38,7 @@ final class CatalogForm {
       form.button("Test connection", "test", Link.Style.PLAIN);
     }
     List<Link> providers =
-        visit.tarn().providers().stream()
+        request.tarn().providers().stream()
             .sorted(
                 Comparator.comparing(
                         (ProviderInfo each) -> !each.name().equals(CatalogDefinition.NATIVE))
@@ -58,7 +58,7 @@ final class CatalogForm {
                         ? "Tarn itself keeps the objects of this catalog."
                         : "The objects stay in their source, which Tarn asks each time."),
                 form));
-    return visit.form(
+    return request.form(
         posted,
         screen,
         form,
@@ -72,19 +72,19 @@ final class CatalogForm {
                   properties(form, provider),
                   null);
           if (form.text("step").equals("test")) {
-            visit.tarn().catalogs().test(name, definition);
+            request.tarn().catalogs().test(name, definition);
             form.succeed("The connection works.");
-            return visit.show(screen);
+            return request.show(screen);
           }
           return Html.redirect(
               Link.address(
-                  Kinds.container(visit.tarn().catalogs().create(name, definition).name())));
+                  Kinds.container(request.tarn().catalogs().create(name, definition).name())));
         });
   }
 
-  static Reply setInUse(Visit visit) {
-    ObjectRef catalog = visit.object(ObjectKind.CATALOG, "catalog");
-    visit.tarn().catalogs().setInUse(catalog.name(), visit.call().flag("value"));
+  static Reply setInUse(UiRequest request) {
+    ObjectRef catalog = request.object(ObjectKind.CATALOG, "catalog");
+    request.tarn().catalogs().setInUse(catalog.name(), request.call().flag("value"));
     return Html.redirect(Link.address(catalog));
   }
 

@@ -10,8 +10,8 @@ import java.util.List;
 final class ConnectTab {
   private ConnectTab() {}
 
-  static List<Block> of(Visit visit, ObjectInfo object) {
-    Call call = visit.call();
+  static List<Block> of(UiRequest request, ObjectInfo object) {
+    Call call = request.call();
     boolean secure = call.isSecure() || "https".equals(call.header("X-Forwarded-Proto"));
     boolean authenticated = call.authenticator().required();
     EngineSettings settings =

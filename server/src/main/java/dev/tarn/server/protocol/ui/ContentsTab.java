@@ -17,17 +17,17 @@ final class ContentsTab {
 
   private ContentsTab() {}
 
-  static List<Block> of(Visit visit, ObjectRef parent) {
-    String only = visit.call().optionalQuery("kind");
+  static List<Block> of(UiRequest request, ObjectRef parent) {
+    String only = request.call().optionalQuery("kind");
     List<Block> blocks = new ArrayList<>();
     for (ObjectKind kind : Kinds.within(parent.kind())) {
       if (only == null || only.equals(kind.noun())) {
         Page<List<Cell>> page =
             rows(
-                visit.tarn(),
+                request.tarn(),
                 parent.name(),
                 kind,
-                new PageRequest(visit.call().optionalQuery("after"), PAGE));
+                new PageRequest(request.call().optionalQuery("after"), PAGE));
         if (!page.items().isEmpty()) {
           blocks.add(
               new Block.Grid(

@@ -27,9 +27,9 @@ final class DropForm {
 
   private DropForm() {}
 
-  static Reply serve(Visit visit, boolean posted) {
-    Tarn tarn = visit.tarn();
-    ObjectRef object = visit.object();
+  static Reply serve(UiRequest request, boolean posted) {
+    Tarn tarn = request.tarn();
+    ObjectRef object = request.object();
     if (object.kind() == ObjectKind.METALAKE) {
       throw new UnsupportedException("Drop a metalake with the command line.");
     }
@@ -61,7 +61,7 @@ final class DropForm {
       blocks.addAll(ObjectPage.orProblem(() -> contents(tarn, object)));
     }
     blocks.add(form);
-    return visit.form(
+    return request.form(
         posted,
         Screen.at(object, "Drop " + object.name().last() + "?", blocks),
         form,

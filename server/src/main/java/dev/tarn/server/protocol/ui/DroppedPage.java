@@ -16,35 +16,36 @@ final class DroppedPage {
 
   private DroppedPage() {}
 
-  static Reply show(Visit visit) {
-    return visit.show(screen(visit, null));
+  static Reply show(UiRequest request) {
+    return request.show(screen(request, null));
   }
 
-  static Reply restore(Visit visit) {
-    String id = visit.call().segment("dropped");
+  static Reply restore(UiRequest request) {
+    String id = request.call().segment("dropped");
     if (!id.matches("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}")) {
       throw new InvalidArgumentException("'" + id + "' is not the id of a dropped object.");
     }
     Form form = form(id);
-    form.fill(visit.call().form());
+    form.fill(request.call().form());
     try {
       ObjectRef restored =
-          visit
+          request
               .tarn()
               .trash()
               .restore(UUID.fromString(id), form.optional("name") == null ? null : form.newName());
       return Html.redirect(Kinds.hasPage(restored.kind()) ? Link.address(restored) : "/ui/dropped");
     } catch (TarnException e) {
-      if (visit.tarn().trash().list().stream().noneMatch(item -> item.id().toString().equals(id))) {
+      if (request.tarn().trash().list().stream()
+          .noneMatch(item -> item.id().toString().equals(id))) {
         throw e;
       }
       form.reject(e);
-      return visit.show(Html.status(e), screen(visit, form));
+      return request.show(Html.status(e), screen(request, form));
     }
   }
 
-  private static Screen screen(Visit visit, @Nullable Form refused) {
-    List<Trash.Item> items = visit.tarn().trash().list();
+  private static Screen screen(UiRequest request, @Nullable Form refused) {
+    List<Trash.Item> items = request.tarn().trash().list();
     List<List<Cell>> rows =
         items.stream()
             .sorted(Comparator.comparing(Trash.Item::droppedAt).reversed())

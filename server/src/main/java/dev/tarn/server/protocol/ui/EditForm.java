@@ -29,25 +29,25 @@ final class EditForm {
         .contains(kind);
   }
 
-  static Reply serve(Visit visit, boolean posted) {
-    ObjectRef object = visit.object();
+  static Reply serve(UiRequest request, boolean posted) {
+    ObjectRef object = request.object();
     if (!edits(object.kind())) {
       throw new UnsupportedException("Edit a " + object.kind().noun() + " with the command line.");
     }
     try {
-      return serve(visit, posted, object, Kinds.load(visit.tarn(), object));
+      return serve(request, posted, object, Kinds.load(request.tarn(), object));
     } catch (NotFoundException e) {
       if (!posted) {
         throw e;
       }
-      return gone(visit, e);
+      return gone(request, e);
     }
   }
 
   /** There is nothing to save to, but the person gets back what they typed. */
-  private static Reply gone(Visit visit, NotFoundException failure) {
+  private static Reply gone(UiRequest request, NotFoundException failure) {
     Form form = new Form("");
-    form.fill(visit.call().form());
+    form.fill(request.call().form());
     Baseline.of(form)
         .orElseThrow(() -> failure)
         .changedIn(form)
@@ -56,13 +56,13 @@ final class EditForm {
         Form.WHOLE,
         failure.getMessage()
             + " It was dropped or renamed since you opened the form, so nothing was saved.");
-    return visit.show(Html.status(failure), Screen.of("Not saved", form));
+    return request.show(Html.status(failure), Screen.of("Not saved", form));
   }
 
-  private static Reply serve(Visit visit, boolean posted, ObjectRef object, ObjectInfo info) {
+  private static Reply serve(UiRequest request, boolean posted, ObjectRef object, ObjectInfo info) {
     ProviderInfo provider =
         info instanceof CatalogInfo catalog
-            ? CatalogForm.provider(visit.tarn(), catalog.provider())
+            ? CatalogForm.provider(request.tarn(), catalog.provider())
             : null;
     Form form =
         new Form(Link.address(object) + "/edit")
@@ -80,7 +80,7 @@ final class EditForm {
           form, provider, info.properties(), " Leave it empty to keep the one that is stored.");
     }
     Baseline now = Baseline.addTo(form, info.id());
-    return visit.form(
+    return request.form(
         posted,
         Screen.at(object, "Edit " + object.name().last(), List.of(form)),
         form,
@@ -103,7 +103,7 @@ final class EditForm {
           }
           return Html.redirect(
               Link.address(
-                  new ObjectRef(object.kind(), alter(visit.tarn(), info, form, changes).name())));
+                  new ObjectRef(object.kind(), alter(request.tarn(), info, form, changes).name())));
         });
   }
 

@@ -12,9 +12,9 @@ final class HistoryTab {
 
   private HistoryTab() {}
 
-  static List<Block> of(Visit visit, ObjectRef object) {
+  static List<Block> of(UiRequest request, ObjectRef object) {
     Activity.Batch batch =
-        visit.tarn().activity().history(object.name(), visit.call().count("before"), PAGE);
+        request.tarn().activity().history(object.name(), request.call().count("before"), PAGE);
     List<List<Cell>> rows =
         batch.events().stream()
             .map(

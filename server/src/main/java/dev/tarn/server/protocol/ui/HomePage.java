@@ -19,8 +19,8 @@ final class HomePage {
 
   private HomePage() {}
 
-  static Reply show(Visit visit) {
-    Tarn tarn = visit.tarn();
+  static Reply show(UiRequest request) {
+    Tarn tarn = request.tarn();
     List<Block.Card> cards = new ArrayList<>();
     if (isVisible(tarn, FIRST_SCHEMA)) {
       cards.add(
@@ -64,7 +64,7 @@ final class HomePage {
       blocks.add(new Block.Heading("Latest changes"));
       blocks.add(HistoryTab.summary(events));
     }
-    return visit.show(
+    return request.show(
         Screen.at(null, events.isEmpty() ? "Welcome to Tarn" : "Your lakehouse", blocks));
   }
 

@@ -32,38 +32,39 @@ import java.util.stream.Stream;
 final class ObjectPage {
   private ObjectPage() {}
 
-  static Reply show(Visit visit) {
-    return visit.show(screen(visit, visit.query("tab", ""), AccessTab.form(visit.object())));
+  static Reply show(UiRequest request) {
+    return request.show(
+        screen(request, request.query("tab", ""), AccessTab.form(request.object())));
   }
 
   /** An unknown tab gives the first. {@code grant} is the form on the tab for access. */
-  static Screen screen(Visit visit, String tab, Form grant) {
-    Tarn tarn = visit.tarn();
-    ObjectRef object = visit.object();
+  static Screen screen(UiRequest request, String tab, Form grant) {
+    Tarn tarn = request.tarn();
+    ObjectRef object = request.object();
     ObjectInfo info = Kinds.load(tarn, object);
     Map<String, Supplier<List<Block>>> tabs = new LinkedHashMap<>();
     if (info instanceof TableInfo table) {
       tabs.put("Columns", () -> TableTabs.columns(table));
       tabs.put("Rows", () -> List.of(new Block.Later(Link.address(object) + "/rows")));
-      tabs.put("Snapshots", () -> TableTabs.snapshots(visit.tarn(), table));
+      tabs.put("Snapshots", () -> TableTabs.snapshots(request.tarn(), table));
     } else if (info instanceof ViewInfo view) {
       tabs.put("SQL", () -> ViewTabs.sql(view));
       tabs.put("Versions", () -> ViewTabs.versions(tarn, view));
     } else if (info instanceof FilesetInfo fileset) {
-      tabs.put("Files", () -> AssetTabs.files(visit, fileset));
+      tabs.put("Files", () -> AssetTabs.files(request, fileset));
     } else if (info instanceof ModelInfo model) {
-      tabs.put("Versions", () -> AssetTabs.versions(visit, model));
+      tabs.put("Versions", () -> AssetTabs.versions(request, model));
     } else if (info instanceof FunctionInfo function) {
       tabs.put("Definition", () -> AssetTabs.definition(function));
     } else if (!(info instanceof TopicInfo)) {
-      tabs.put("Contents", () -> ContentsTab.of(visit, object));
+      tabs.put("Contents", () -> ContentsTab.of(request, object));
     }
     tabs.put("Details", () -> DetailsTab.of(tarn, object, info));
     tabs.put("Access", () -> AccessTab.of(tarn, object, grant));
-    tabs.put("History", () -> HistoryTab.of(visit, object));
+    tabs.put("History", () -> HistoryTab.of(request, object));
     if (info instanceof TableInfo
         || (info instanceof CatalogInfo catalog && catalog.type() == CatalogType.RELATIONAL)) {
-      tabs.put("Connect", () -> ConnectTab.of(visit, info));
+      tabs.put("Connect", () -> ConnectTab.of(request, info));
     }
     String chosen =
         tabs.keySet().stream()

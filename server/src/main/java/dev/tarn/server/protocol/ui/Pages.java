@@ -13,15 +13,15 @@ final class Pages {
     if (route.method.equals("POST")) {
       requireOwnPage(call);
     }
-    Visit visit = new Visit(call);
+    UiRequest request = new UiRequest(call);
     try {
-      return dispatch(route, visit);
+      return dispatch(route, request);
     } catch (TarnException e) {
       int status = Html.status(e);
       if (status == 401 || status == 500 || route.needsNoToken()) {
         throw e;
       }
-      return visit.show(status, Screen.failure(status, e.getMessage()));
+      return request.show(status, Screen.failure(status, e.getMessage()));
     }
   }
 
@@ -37,29 +37,30 @@ final class Pages {
     }
   }
 
-  private static Reply dispatch(UiRoute route, Visit visit) {
+  private static Reply dispatch(UiRoute route, UiRequest request) {
     return switch (route) {
-      case HOME -> HomePage.show(visit);
-      case ASSET -> Assets.serve(visit.call());
-      case SIGN_IN -> SignIn.enter(visit.call());
-      case SIGN_OUT -> SignIn.leave(visit.call());
-      case SEARCH -> SearchPage.show(visit);
-      case DROPPED -> DroppedPage.show(visit);
-      case RESTORE -> DroppedPage.restore(visit);
-      case OBJECT -> ObjectPage.show(visit);
-      case BRANCH -> Html.fragment(200, "branch.jte", Branch.requested(visit));
+      case HOME -> HomePage.show(request);
+      case ASSET -> Assets.serve(request.call());
+      case SIGN_IN -> SignIn.enter(request.call());
+      case SIGN_OUT -> SignIn.leave(request.call());
+      case SEARCH -> SearchPage.show(request);
+      case DROPPED -> DroppedPage.show(request);
+      case RESTORE -> DroppedPage.restore(request);
+      case OBJECT -> ObjectPage.show(request);
+      case BRANCH -> Html.fragment(200, "branch.jte", Branch.requested(request));
       case ROWS ->
           Html.blocks(
-              200, Preview.rows(visit.tarn(), visit.tarn().tables().load(visit.object().name())));
-      case EDIT_FORM, EDIT -> EditForm.serve(visit, route == UiRoute.EDIT);
-      case DROP_FORM, DROP -> DropForm.serve(visit, route == UiRoute.DROP);
-      case GRANT, REVOKE -> AccessTab.change(visit, route == UiRoute.GRANT);
-      case IN_USE -> CatalogForm.setInUse(visit);
-      case CATALOG_FORM, NEW_CATALOG -> CatalogForm.create(visit, route == UiRoute.NEW_CATALOG);
-      case SCHEMA_FORM, NEW_SCHEMA -> SchemaForm.create(visit, route == UiRoute.NEW_SCHEMA);
-      case VIEW_FORM, NEW_VIEW -> ViewForm.create(visit, route == UiRoute.NEW_VIEW);
-      case UPLOAD_FORM -> Upload.form(visit);
-      case UPLOAD -> Upload.receive(visit);
+              200,
+              Preview.rows(request.tarn(), request.tarn().tables().load(request.object().name())));
+      case EDIT_FORM, EDIT -> EditForm.serve(request, route == UiRoute.EDIT);
+      case DROP_FORM, DROP -> DropForm.serve(request, route == UiRoute.DROP);
+      case GRANT, REVOKE -> AccessTab.change(request, route == UiRoute.GRANT);
+      case IN_USE -> CatalogForm.setInUse(request);
+      case CATALOG_FORM, NEW_CATALOG -> CatalogForm.create(request, route == UiRoute.NEW_CATALOG);
+      case SCHEMA_FORM, NEW_SCHEMA -> SchemaForm.create(request, route == UiRoute.NEW_SCHEMA);
+      case VIEW_FORM, NEW_VIEW -> ViewForm.create(request, route == UiRoute.NEW_VIEW);
+      case UPLOAD_FORM -> Upload.form(request);
+      case UPLOAD -> Upload.receive(request);
     };
   }
 }

@@ -11,9 +11,9 @@ import java.util.Map;
 final class SchemaForm {
   private SchemaForm() {}
 
-  static Reply create(Visit visit, boolean posted) {
-    ObjectRef parent = visit.object("holder", "parent");
-    Kinds.load(visit.tarn(), parent);
+  static Reply create(UiRequest request, boolean posted) {
+    ObjectRef parent = request.object("holder", "parent");
+    Kinds.load(request.tarn(), parent);
     Form form =
         new Form(Link.address(parent) + "/new-schema")
             .cancelTo(parent)
@@ -21,13 +21,13 @@ final class SchemaForm {
             .add(Field.comment(null))
             .add(Field.properties("Properties", Map.of()))
             .button("Create schema");
-    return visit.form(
+    return request.form(
         posted,
         Screen.at(parent, "New schema", List.of(form)),
         form,
         () -> {
           SchemaInfo schema =
-              visit
+              request
                   .tarn()
                   .schemas()
                   .create(

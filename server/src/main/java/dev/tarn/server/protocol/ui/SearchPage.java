@@ -11,10 +11,10 @@ final class SearchPage {
 
   private SearchPage() {}
 
-  static Reply show(Visit visit) {
-    String words = visit.query("q", "");
-    String metalake = visit.query("metalake", Tarn.DEFAULT_METALAKE);
-    List<Hit> hits = words.isBlank() ? List.of() : visit.tarn().search(metalake, words, HITS);
+  static Reply show(UiRequest request) {
+    String words = request.query("q", "");
+    String metalake = request.query("metalake", Tarn.DEFAULT_METALAKE);
+    List<Hit> hits = words.isBlank() ? List.of() : request.tarn().search(metalake, words, HITS);
     List<List<Cell>> rows =
         hits.stream()
             .map(
@@ -25,7 +25,7 @@ final class SearchPage {
                         Cell.of(hit.comment()),
                         Cell.styled(String.join(", ", hit.matches()), "quiet")))
             .toList();
-    return visit.show(
+    return request.show(
         Screen.of(
             "Search",
             Block.Grid.of(

@@ -44,18 +44,18 @@ final class Upload {
 
   private Upload() {}
 
-  static Reply form(Visit visit) {
-    ObjectRef schema = visit.object(ObjectKind.SCHEMA, "schema");
-    Kinds.load(visit.tarn(), schema);
-    return visit.show(Screen.at(schema, "Make a table from a file", List.of(form(schema))));
+  static Reply form(UiRequest request) {
+    ObjectRef schema = request.object(ObjectKind.SCHEMA, "schema");
+    Kinds.load(request.tarn(), schema);
+    return request.show(Screen.at(schema, "Make a table from a file", List.of(form(schema))));
   }
 
-  static Reply receive(Visit visit) {
-    Session tarn = visit.tarn();
-    ObjectRef schema = visit.object(ObjectKind.SCHEMA, "schema");
+  static Reply receive(UiRequest request) {
+    Session tarn = request.tarn();
+    ObjectRef schema = request.object(ObjectKind.SCHEMA, "schema");
     // Reading a file is work, so only those who could make the table get that far.
     tarn.requireCreate(ObjectKind.TABLE, schema.name().child("upload"));
-    Multipart sent = Multipart.of(visit.call());
+    Multipart sent = Multipart.of(request.call());
     Form form = form(schema);
     form.fill(sent.fields());
     try {

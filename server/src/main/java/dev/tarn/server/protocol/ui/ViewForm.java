@@ -21,9 +21,9 @@ final class ViewForm {
 
   private ViewForm() {}
 
-  static Reply create(Visit visit, boolean posted) {
-    ObjectRef schema = visit.object(ObjectKind.SCHEMA, "schema");
-    Kinds.load(visit.tarn(), schema);
+  static Reply create(UiRequest request, boolean posted) {
+    ObjectRef schema = request.object(ObjectKind.SCHEMA, "schema");
+    Kinds.load(request.tarn(), schema);
     Form form =
         new Form(Link.address(schema) + "/new-view")
             .cancelTo(schema)
@@ -41,7 +41,7 @@ final class ViewForm {
             .add(Field.comment(null))
             .add(Field.properties("Properties", Map.of()))
             .button("Create view");
-    return visit.form(
+    return request.form(
         posted,
         Screen.at(schema, "New view", List.of(form)),
         form,
@@ -49,7 +49,7 @@ final class ViewForm {
           Name name = schema.name().child(form.newName());
           Query query = Query.of(form.parse("columns", ColumnParser::parse), List.of(added(form)));
           ViewInfo view =
-              visit
+              request
                   .tarn()
                   .views()
                   .create(

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** The SQL that the two databases do not share. */
-enum Dialect {
+enum SqlDialect {
   SQLITE(
       "+",
       "INSERT INTO texts (rowid, terms) SELECT serial, ? FROM objects WHERE id = ?",
@@ -35,7 +35,7 @@ enum Dialect {
   private final String prefix;
   private final String and;
 
-  Dialect(
+  SqlDialect(
       String unindexed,
       String addText,
       String removeText,

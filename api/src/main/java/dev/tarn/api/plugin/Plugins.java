@@ -1,4 +1,4 @@
-package dev.tarn.api.spi;
+package dev.tarn.api.plugin;
 
 import dev.tarn.api.error.UnsupportedException;
 import java.util.ServiceLoader;

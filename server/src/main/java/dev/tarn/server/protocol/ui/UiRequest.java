@@ -14,7 +14,7 @@ import dev.tarn.server.http.Reply;
 import java.util.function.Supplier;
 
 /** One request for a page. */
-record Visit(Call call) {
+record UiRequest(Call call) {
   Session tarn() {
     return call.tarn();
   }

@@ -14,7 +14,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
 /** The servers that all tests share. Each starts when it is first used, and ends with the JVM. */
-final class Estate {
+final class SharedServers {
   private static final Path ROOT = unchecked(() -> Files.createTempDirectory("tarn-providers"));
   private static final AtomicInteger NUMBERS = new AtomicInteger();
 
@@ -31,10 +31,10 @@ final class Estate {
 
   static {
     SHELL.export("TARN_SERVER", SERVER.url());
-    Runtime.getRuntime().addShutdownHook(new Thread(Estate::close));
+    Runtime.getRuntime().addShutdownHook(new Thread(SharedServers::close));
   }
 
-  private Estate() {}
+  private SharedServers() {}
 
   /** A name that nothing has had before. */
   static String fresh(String stem) {

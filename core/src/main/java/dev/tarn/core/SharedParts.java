@@ -17,7 +17,7 @@ import dev.tarn.core.trash.PurgePolicy;
 /**
  * The parts of a lakehouse that all of its sessions share. Only the wiring in this package sees it.
  */
-record Services(
+record SharedParts(
     Formats formats,
     Folders folders,
     FileOwnership ownership,
