@@ -6,8 +6,12 @@ import static dev.tarn.embedded.TestLakehouse.folderOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tarn.api.CatalogDefinition;
+import dev.tarn.api.CatalogType;
 import dev.tarn.api.Change;
 import dev.tarn.api.Name;
+import dev.tarn.api.SchemaDefinition;
+import dev.tarn.api.Tarn;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.table.TableDefinition;
@@ -95,6 +99,29 @@ class TableFoldersTest {
     tables.commit(create);
     lake.tarn.tables().drop(NAME);
     assertThat(tables.commit(create)).hasSize(1);
+  }
+
+  @Test
+  void aFederatedIcebergTableIsRefusedOverOtherFilesToo(@TempDir Path root) throws IOException {
+    Path files = Files.createDirectory(root.resolve("export"));
+    Files.writeString(files.resolve("a.parquet"), "rows");
+    Name catalog = Name.of("default", "lake");
+    Map<String, String> source =
+        Map.of("catalog-backend", "memory", "warehouse", root.resolve("lake").toString());
+    TableDefinition table = TableDefinition.of("iceberg", COLUMNS).withLocation(files.toString());
+
+    try (Tarn tarn = Tarn.open(root.resolve("data"))) {
+      tarn.catalogs()
+          .create(
+              catalog,
+              new CatalogDefinition(
+                  CatalogType.RELATIONAL, "lakehouse-iceberg", null, source, null));
+      tarn.schemas().create(catalog.child("s"), SchemaDefinition.empty());
+
+      assertThatThrownBy(() -> tarn.tables().create(catalog.child("s").child("t"), table))
+          .isInstanceOf(InvalidArgumentException.class)
+          .hasMessageContaining("a.parquet");
+    }
   }
 
   @Test
