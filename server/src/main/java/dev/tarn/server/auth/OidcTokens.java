@@ -6,6 +6,7 @@ import com.nimbusds.jose.JOSEException;
 import com.nimbusds.jose.JOSEObjectType;
 import com.nimbusds.jose.JWSAlgorithm;
 import com.nimbusds.jose.KeySourceException;
+import com.nimbusds.jose.jwk.source.JWKSource;
 import com.nimbusds.jose.jwk.source.JWKSourceBuilder;
 import com.nimbusds.jose.jwk.source.RateLimitReachedException;
 import com.nimbusds.jose.proc.BadJOSEException;
@@ -23,6 +24,7 @@ import dev.tarn.core.objects.Bearer;
 import dev.tarn.core.objects.Caller;
 import dev.tarn.core.principals.SignIns;
 import dev.tarn.core.store.Evidence;
+import dev.tarn.storage.Turnstile;
 import java.text.ParseException;
 import java.time.Duration;
 import java.time.Instant;
@@ -31,6 +33,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -39,6 +42,7 @@ import java.util.stream.Stream;
  */
 final class OidcTokens {
   private static final String GROUPS = "groups";
+  private static final int CONCURRENCY = 8;
   private static final Duration RECHECK = Duration.ofSeconds(30);
 
   /**
@@ -126,6 +130,23 @@ final class OidcTokens {
         cause);
   }
 
+  /** All who need the keys wait while they are fetched, and must not take every worker. */
+  private static JWKSource<SecurityContext> inTurn(JWKSource<SecurityContext> keys) {
+    Turnstile turnstile = new Turnstile.Group().add(CONCURRENCY);
+    Supplier<TarnException> refusal =
+        () ->
+            new UnavailableException(
+                "Too many requests are waiting for the identity provider's keys. Try again shortly.");
+    return (selector, context) -> {
+      turnstile.enter(refusal, refusal);
+      try {
+        return keys.get(selector, context);
+      } finally {
+        turnstile.leave(true);
+      }
+    };
+  }
+
   private static JWTProcessor<SecurityContext> processor(OidcSettings settings, IssuerKeys keys) {
     DefaultJWTProcessor<SecurityContext> processor = new DefaultJWTProcessor<>();
     Set<JWSAlgorithm> algorithms = new HashSet<>(JWSAlgorithm.Family.RSA);
@@ -133,11 +154,12 @@ final class OidcTokens {
     processor.setJWSKeySelector(
         new JWSVerificationKeySelector<>(
             algorithms,
-            JWKSourceBuilder.create(keys)
-                .refreshAheadCache(false)
-                .rateLimited(FETCH_PAUSE.toMillis())
-                .cache(JWKSourceBuilder.DEFAULT_CACHE_TIME_TO_LIVE, FETCH_PAUSE.toMillis())
-                .build()));
+            inTurn(
+                JWKSourceBuilder.create(keys)
+                    .refreshAheadCache(false)
+                    .rateLimited(FETCH_PAUSE.toMillis())
+                    .cache(JWKSourceBuilder.DEFAULT_CACHE_TIME_TO_LIVE, FETCH_PAUSE.toMillis())
+                    .build())));
     processor.setJWSTypeVerifier(
         new DefaultJOSEObjectTypeVerifier<>(
             JOSEObjectType.JWT,

@@ -35,7 +35,9 @@ import java.time.Instant;
 import java.util.Date;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -158,6 +160,28 @@ class OidcTest {
     }
     assertThat(exchange(signed(claims())).status()).isEqualTo(503);
     admin.ok(CATALOG);
+  }
+
+  @Test
+  void aProviderThatHangsHoldsOnlyItsShareOfTheWorkers() throws Exception {
+    provider.removeContext("/realm/keys");
+    provider.createContext("/realm/keys", neverAnswered -> {});
+    TestServer caller = admin.as(signed(claims()));
+
+    List<CompletableFuture<TestServer.Answer>> calls =
+        Stream.generate(
+                () ->
+                    CompletableFuture.supplyAsync(
+                        () -> caller.call(CATALOG), task -> new Thread(task).start()))
+            .limit(64)
+            .toList();
+    CompletableFuture.anyOf(calls.toArray(CompletableFuture[]::new)).join();
+    admin.ok(CATALOG);
+
+    assertThat(calls)
+        .map(CompletableFuture::join)
+        .allMatch(answer -> answer.status() == 503)
+        .anyMatch(answer -> answer.text("/message").startsWith("Too many requests are waiting"));
   }
 
   @Test
