@@ -10,17 +10,20 @@ import dev.tarn.api.error.AlreadyExistsException;
 import dev.tarn.api.error.ForbiddenException;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.NotFoundException;
+import dev.tarn.api.table.TableDefinition;
 import dev.tarn.core.Session;
 import dev.tarn.core.objects.Caller;
 import dev.tarn.core.provider.TableDocuments;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
-import dev.tarn.json.unity.DeltaRequest;
+import dev.tarn.json.delta.DeltaRequest;
+import dev.tarn.json.delta.RatifiedCommit;
 import dev.tarn.storage.Location;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.apache.iceberg.TableMetadataParser;
 import org.junit.jupiter.api.Test;
@@ -115,20 +118,25 @@ class StagedTablesTest {
   }
 
   @Test
+  void aTranslatedCommitCannotNameAFileOutsideTheLog() throws Exception {
+    try (TestLakehouse lake = new TestLakehouse(folder, 0)) {
+      Staged staged = stage(lake.tarn, TABLE);
+      create(lake.tarn, TABLE, staged);
+      String request = ratify(staged, new RatifiedCommit(1, 1, "../../other.json", 1, 1));
+
+      assertThatThrownBy(() -> lake.tarn.commits().commit(TABLE, request))
+          .hasMessageContaining("not a path");
+    }
+  }
+
+  @Test
   void unpublishedCommitsSurviveADropAndAnUndropAndTheFolderGoesWithThePurge() throws IOException {
     Staged staged;
     try (TestLakehouse lake = new TestLakehouse(folder, 0)) {
       staged = stage(lake.tarn, TABLE);
       create(lake.tarn, TABLE, staged);
-      String before =
-          lake.tarn
-              .commits()
-              .commit(
-                  TABLE,
-                  request(
-                      "{'table_id':'%s','commit_info':{'version':1,'timestamp':1,'file_name':'a b.json','file_size':1,'file_modification_timestamp':1}}"
-                          .formatted(staged.id())))
-              .text();
+      RatifiedCommit commit = new RatifiedCommit(1, 1, "a b.json", 1, 1);
+      String before = lake.tarn.commits().commit(TABLE, ratify(staged, commit)).text();
       lake.tarn.tables().drop(TABLE);
 
       Name restored = lake.tarn.trash().restore(staged.id(), "back").name();
@@ -150,15 +158,16 @@ class StagedTablesTest {
   }
 
   private static void create(Session tarn, Name name, Staged staged) {
-    String body =
-        "{'table_type':'MANAGED','data_source_format':'DELTA','storage_location':'%s','properties':{'io.unitycatalog.tableId':'%s'}}"
-            .formatted(staged.location(), staged.id());
-    tarn.tableDocuments("delta")
-        .commit(List.of(new TableDocuments.Request(name, true, request(body))));
+    TableDefinition table =
+        TableDefinition.of("delta", List.of())
+            .withLocation(staged.location().toString())
+            .withProperties(Map.of("io.unitycatalog.tableId", staged.id().toString()));
+    String request = new DeltaRequest.CreateStaged(table).text();
+    tarn.tableDocuments("delta").commit(List.of(new TableDocuments.Request(name, true, request)));
   }
 
-  private static String request(String body) {
-    return new DeltaRequest(DeltaRequest.Api.CLASSIC, fields(body.replace('\'', '"'))).text();
+  private static String ratify(Staged staged, RatifiedCommit commit) {
+    return new DeltaRequest.Ratify(staged.id(), commit, null, null, null).text();
   }
 
   private static Fields fields(String json) {

@@ -122,8 +122,11 @@ final class ModelReader {
     if (type == int.class && json.isInt()) {
       return json.intValue();
     }
-    if ((type == long.class || type == Instant.class) && (json.isInt() || json.isLong())) {
-      return type == long.class ? json.longValue() : Instant.ofEpochMilli(json.longValue());
+    if ((type == long.class || type == Long.class) && (json.isInt() || json.isLong())) {
+      return json.longValue();
+    }
+    if (type == Instant.class && (json.isInt() || json.isLong())) {
+      return Instant.ofEpochMilli(json.longValue());
     }
     if (type == UUID.class && json.isTextual()) {
       return Ids.parse(json.textValue());

@@ -13,10 +13,10 @@ import dev.tarn.api.type.Column;
 import dev.tarn.formats.rows.Failures;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
-import dev.tarn.json.unity.CommitTail;
-import dev.tarn.json.unity.DeltaColumns;
-import dev.tarn.json.unity.DeltaRequest;
-import dev.tarn.json.unity.RatifiedCommit;
+import dev.tarn.json.delta.CommitTail;
+import dev.tarn.json.delta.DeltaColumns;
+import dev.tarn.json.delta.DeltaRequest;
+import dev.tarn.json.delta.RatifiedCommit;
 import io.delta.kernel.Snapshot;
 import io.delta.kernel.SnapshotBuilder;
 import io.delta.kernel.TableManager;
@@ -183,7 +183,7 @@ final class CatalogLog extends DeltaLog {
         .put("type", "assert-table-uuid")
         .put("uuid", table.id().toString());
     body.putArray("updates").addAll(actions);
-    commits.commit(table.name(), new DeltaRequest(DeltaRequest.Api.V1, Fields.of(body, "")).text());
+    commits.commit(table.name(), new DeltaRequest.V1(Fields.of(body, "")).text());
   }
 
   private SnapshotBuilder snapshots(CommitTail tail) {

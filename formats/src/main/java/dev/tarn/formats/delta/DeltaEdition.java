@@ -12,7 +12,7 @@ import dev.tarn.formats.mirror.Edition;
 import dev.tarn.formats.mirror.FileChanges;
 import dev.tarn.formats.mirror.Shape;
 import dev.tarn.formats.mirror.SourceFile;
-import dev.tarn.json.unity.CommitTail;
+import dev.tarn.json.delta.CommitTail;
 import dev.tarn.storage.Location;
 import io.delta.kernel.Snapshot;
 import io.delta.kernel.internal.InternalScanFileUtils;

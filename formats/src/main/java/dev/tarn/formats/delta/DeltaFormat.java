@@ -18,7 +18,7 @@ import dev.tarn.formats.delta.catalog.CatalogManaged;
 import dev.tarn.formats.delta.catalog.DeltaDocuments;
 import dev.tarn.formats.rows.Failures;
 import dev.tarn.formats.storage.Places;
-import dev.tarn.json.unity.DeltaRequest;
+import dev.tarn.json.delta.DeltaRequest;
 import dev.tarn.storage.Location;
 import java.io.IOException;
 import java.util.List;
@@ -234,7 +234,7 @@ public final class DeltaFormat implements StagingFormat {
   public List<String> locationsIn(String request) {
     return request.isEmpty()
         ? List.of()
-        : DeltaRequest.parse(request).externalLocation().stream().toList();
+        : DeltaDocuments.externalLocation(request).stream().toList();
   }
 
   @Override

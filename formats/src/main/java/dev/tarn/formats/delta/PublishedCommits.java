@@ -5,7 +5,7 @@ import dev.tarn.core.format.Restored;
 import dev.tarn.core.format.TableState;
 import dev.tarn.formats.delta.catalog.CatalogManaged;
 import dev.tarn.formats.delta.catalog.DeltaDocuments;
-import dev.tarn.json.unity.RatifiedCommit;
+import dev.tarn.json.delta.RatifiedCommit;
 import io.delta.kernel.Snapshot;
 import java.io.IOException;
 import java.nio.file.Files;

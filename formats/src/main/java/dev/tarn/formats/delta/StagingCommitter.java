@@ -9,9 +9,8 @@ import dev.tarn.api.error.InternalException;
 import dev.tarn.api.error.OutcomeUnknownException;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.json.Json;
-import dev.tarn.json.unity.CommitTail;
-import dev.tarn.json.unity.DeltaRequest;
-import dev.tarn.json.unity.RatifiedCommit;
+import dev.tarn.json.delta.CommitTail;
+import dev.tarn.json.delta.RatifiedCommit;
 import io.delta.kernel.commit.CommitMetadata;
 import io.delta.kernel.commit.CommitResponse;
 import io.delta.kernel.data.Row;
@@ -108,8 +107,7 @@ final class StagingCommitter extends LogCommitter {
             file.getSize(),
             file.getModificationTime());
     List<ObjectNode> updates = new ArrayList<>();
-    updates.add(
-        Json.object().put("action", "add-commit").set("commit", staged.json(DeltaRequest.Api.V1)));
+    updates.add(Json.object().put("action", "add-commit").set("commit", staged.json()));
     // A client of the classic API need not have told the catalog of the table's features.
     if (log.table().properties().containsKey("delta.feature.rowTracking")) {
       for (DomainMetadata domain : commit.getCommitDomainMetadatas()) {

@@ -24,9 +24,9 @@ import dev.tarn.core.store.sql.SqlStore;
 import dev.tarn.formats.partition.WriteLimits;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
-import dev.tarn.json.unity.CommitTail;
-import dev.tarn.json.unity.DeltaRequest;
-import dev.tarn.json.unity.RatifiedCommit;
+import dev.tarn.json.delta.CommitTail;
+import dev.tarn.json.delta.DeltaRequest;
+import dev.tarn.json.delta.RatifiedCommit;
 import dev.tarn.storage.Location;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -102,7 +102,7 @@ class CatalogLogTest {
     documents.commit(
         List.of(
             new TableDocuments.Request(
-                TABLE, true, new DeltaRequest(DeltaRequest.Api.V1, Fields.of(create, "")).text())));
+                TABLE, true, new DeltaRequest.V1(Fields.of(create, "")).text())));
     table = catalog.load();
   }
 
@@ -308,9 +308,7 @@ class CatalogLogTest {
         new RatifiedCommit(1, 2, staged.getFileName().toString(), Files.size(staged), 2);
     List<ObjectNode> actions =
         List.of(
-            Json.object()
-                .put("action", "add-commit")
-                .set("commit", commit.json(DeltaRequest.Api.V1)),
+            Json.object().put("action", "add-commit").set("commit", commit.json()),
             Json.object().put("action", "set-columns").set("columns", columns));
     new CatalogLog(log, table, catalog.tarn.commits()).update(actions.subList(0, reported ? 2 : 1));
   }

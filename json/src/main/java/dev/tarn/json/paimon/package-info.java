@@ -1,6 +1,6 @@
 /**
- * What Paimon's protocol and its table format both say in JSON. Neither needs Paimon's classes for
- * it.
+ * What Paimon's writers and their catalog say to each other, without Paimon's classes. It belongs
+ * to the format, since a writer in the catalog's own process says it too.
  */
 @NullMarked
 package dev.tarn.json.paimon;

@@ -8,6 +8,8 @@ import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
+import dev.tarn.json.spark.ReadableTypes;
+import dev.tarn.json.spark.SparkTypes;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -105,14 +107,13 @@ public final class UnityColumns {
   static ArrayNode write(List<Column> columns, List<String> partitionColumns) {
     ArrayNode json = Json.object().arrayNode();
     for (Column column : columns) {
-      Map<String, String> spelling =
-          column.spelling().containsKey(SPELLING + "type_json") ? column.spelling() : spell(column);
+      Map<String, String> spelling = spelling(column);
       int partition = partitionColumns.indexOf(column.name());
       int position = json.size();
       json.addObject()
           .put("name", column.name())
           .put("type_text", spelling.get(SPELLING + "type_text"))
-          .put("type_json", spelling.get(SPELLING + "type_json"))
+          .put("type_json", SparkTypes.fieldText(column))
           .put("type_name", spelling.get(SPELLING + "type_name"))
           .put("type_precision", number(spelling.get(SPELLING + "type_precision")))
           .put("type_scale", number(spelling.get(SPELLING + "type_scale")))
@@ -152,7 +153,7 @@ public final class UnityColumns {
           "type_json", "describes '%s', not the column '%s'".formatted(field.name(), name));
     }
     Map<String, String> spelling = new HashMap<>();
-    spelling.put(SPELLING + "type_json", json.text("type_json"));
+    spelling.put(SparkTypes.FIELD_SPELLING, json.text("type_json"));
     spelling.put(
         SPELLING + "type_text",
         json.has("type_text") && ReadableTypes.spells(json.text("type_text"), field.type())
@@ -175,16 +176,21 @@ public final class UnityColumns {
         .withSpelling(spelling);
   }
 
-  private static Map<String, String> spell(Column column) {
+  /** A column that came through Delta's API has only its field, and others have no spelling. */
+  private static Map<String, String> spelling(Column column) {
     Type type = column.type();
-    return Map.of(
-        SPELLING + "type_text", SparkTypes.text(type),
-        SPELLING + "type_json", new String(Json.bytes(SparkTypes.writeField(column)), UTF_8),
-        SPELLING + "type_name", typeName(type),
-        SPELLING + "type_precision",
-            Integer.toString(type instanceof Type.Decimal decimal ? decimal.precision() : 0),
-        SPELLING + "type_scale",
-            Integer.toString(type instanceof Type.Decimal decimal ? decimal.scale() : 0));
+    Map<String, String> spelling = new HashMap<>(column.spelling());
+    spelling.computeIfAbsent(SPELLING + "type_text", key -> SparkTypes.text(type));
+    spelling.computeIfAbsent(SPELLING + "type_name", key -> typeName(type));
+    if (!spelling.containsKey(SparkTypes.FIELD_SPELLING)) {
+      spelling.put(
+          SPELLING + "type_precision",
+          Integer.toString(type instanceof Type.Decimal decimal ? decimal.precision() : 0));
+      spelling.put(
+          SPELLING + "type_scale",
+          Integer.toString(type instanceof Type.Decimal decimal ? decimal.scale() : 0));
+    }
+    return spelling;
   }
 
   /** What Unity has no name for is a user-defined type, never the nearest thing that it has. */

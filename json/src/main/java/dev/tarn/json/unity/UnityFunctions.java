@@ -16,6 +16,7 @@ import dev.tarn.api.type.Type;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
 import dev.tarn.json.ScalarTypes;
+import dev.tarn.json.spark.SparkTypes;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;

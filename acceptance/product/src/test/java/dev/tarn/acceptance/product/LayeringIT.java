@@ -89,7 +89,33 @@ class LayeringIT {
         .resideInAPackage("dev.tarn.core..")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("dev.tarn.json.unity..", "io.vertx..", "io.delta..", "org.apache..")
+        .resideInAnyPackage("io.vertx..", "io.delta..", "org.apache..")
+        .check(tarn);
+  }
+
+  /** The command line prints Unity's objects as the server sends them. */
+  @Test
+  void unitysWireFormsAreKnownOnlyToItsProtocolAndTheCommandLine() {
+    onlyUsedIn("dev.tarn.json.unity..", "dev.tarn.server.protocol.unity..", "dev.tarn.cli..");
+  }
+
+  @Test
+  void aFormatsRequestsAreKnownOnlyToItAndToWhatCarriesThem() {
+    onlyUsedIn(
+        "dev.tarn.json.delta..", "dev.tarn.formats.delta..", "dev.tarn.server.protocol.unity..");
+    onlyUsedIn(
+        "dev.tarn.json.paimon..",
+        "dev.tarn.formats.paimon..",
+        "dev.tarn.providers.paimon..",
+        "dev.tarn.server.protocol.paimon..");
+  }
+
+  private static void onlyUsedIn(String used, String... users) {
+    classes()
+        .that()
+        .resideInAPackage(used)
+        .should()
+        .onlyHaveDependentClassesThat(resideInAPackage(used).or(resideInAnyPackage(users)))
         .check(tarn);
   }
 

@@ -2,7 +2,7 @@ package dev.tarn.formats.delta.catalog;
 
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.core.format.TableState;
-import dev.tarn.json.unity.CommitTail;
+import dev.tarn.json.delta.CommitTail;
 import java.util.Optional;
 
 /**

@@ -1,5 +1,7 @@
 package dev.tarn.formats.delta.catalog;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
 import dev.tarn.api.error.InvalidArgumentException;
@@ -11,10 +13,10 @@ import dev.tarn.core.format.Placement;
 import dev.tarn.core.format.TableState;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
-import dev.tarn.json.unity.DeltaColumns;
-import dev.tarn.json.unity.DeltaConflict;
-import dev.tarn.json.unity.DeltaRequest;
-import dev.tarn.json.unity.RatifiedCommit;
+import dev.tarn.json.delta.DeltaColumns;
+import dev.tarn.json.delta.DeltaConflict;
+import dev.tarn.json.delta.DeltaRequest;
+import dev.tarn.json.delta.RatifiedCommit;
 import dev.tarn.json.unity.UnityColumns;
 import dev.tarn.storage.Location;
 import java.util.HashMap;
@@ -25,7 +27,7 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Function;
 
-/** Stages, creates, shows and changes Delta tables as Unity Catalog's clients ask. */
+/** Stages, creates, shows and changes Delta tables as their writers ask. */
 public final class DeltaDocuments {
   private static final String FORMAT = "delta";
 
@@ -66,17 +68,16 @@ public final class DeltaDocuments {
    */
   public static Draft create(String text, Function<TableDefinition, TableState> register) {
     DeltaRequest request = DeltaRequest.parse(text);
-    Fields body = request.body();
-    boolean managed =
-        body.choice(request.api().spell("table-type"), List.of("MANAGED", "EXTERNAL"))
-            .equals("MANAGED");
-    boolean classic = request.api() == DeltaRequest.Api.CLASSIC;
-    TableDefinition table = classic ? classicDefinition(body) : definition(body, managed);
-    Map<String, String> marks = new HashMap<>();
-    Uniform uniform = classic ? null : Uniform.in(body, request.api());
-    if (!classic) {
-      Uniform.check(uniform, table);
+    if (request instanceof DeltaRequest.CreateStaged staged) {
+      return staged(normalized(staged.table()), new HashMap<>());
     }
+    Fields body = bodyOf(request, "create");
+    boolean managed = body.choice("table-type", List.of("MANAGED", "EXTERNAL")).equals("MANAGED");
+    TableDefinition table = definition(body, managed);
+
+    Map<String, String> marks = new HashMap<>();
+    Uniform uniform = Uniform.in(body);
+    Uniform.check(uniform, table);
     if (uniform != null) {
       if (uniform.version() < 0 || uniform.version() > 1 || uniform.base() != null) {
         throw body.invalid(
@@ -89,8 +90,15 @@ public final class DeltaDocuments {
       marks.putAll(registered.marks());
       return Draft.of(new TableState(registered.definition(), marks));
     }
-    Ledger.start(ManagedContract.tableId(table.properties())).storeIn(marks);
-    return new Staged(new TableState(table, marks));
+    return staged(table, marks);
+  }
+
+  /** The location that a request gives a new table, unless it says that Tarn chose it. */
+  public static Optional<String> externalLocation(String text) {
+    return DeltaRequest.parse(text) instanceof DeltaRequest.V1 request
+            && !"MANAGED".equalsIgnoreCase(request.body().optionalText("table-type"))
+        ? Optional.ofNullable(request.body().optionalText("location"))
+        : Optional.empty();
   }
 
   /**
@@ -100,9 +108,9 @@ public final class DeltaDocuments {
     DeltaRequest request = DeltaRequest.parse(text);
     Optional<Ledger> ledger = Ledger.of(current);
     Update update =
-        request.api() == DeltaRequest.Api.CLASSIC
-            ? Update.classic(request.body())
-            : UpdateActions.read(request.body(), ledger.isPresent());
+        request instanceof DeltaRequest.Ratify ratify
+            ? Update.of(ratify)
+            : UpdateActions.read(bodyOf(request, "change"), ledger.isPresent());
     if (ledger.isPresent()) {
       return ratify(current, ledger.get(), update);
     }
@@ -152,18 +160,26 @@ public final class DeltaDocuments {
     return new TableState(table, marks);
   }
 
-  private static TableDefinition classicDefinition(Fields body) {
-    if (!body.text("data_source_format").equalsIgnoreCase(FORMAT)) {
-      throw body.invalid("data_source_format", "must be DELTA, unless the table is EXTERNAL");
+  private static Fields bodyOf(DeltaRequest request, String verb) {
+    if (request instanceof DeltaRequest.V1 given) {
+      return given.body();
     }
-    List<Fields> columns = body.objects("columns");
+    throw new InvalidArgumentException("This is not a request to %s a table.".formatted(verb));
+  }
+
+  private static Draft staged(TableDefinition table, Map<String, String> marks) {
+    Ledger.start(ManagedContract.tableId(table.properties())).storeIn(marks);
+    return new Staged(new TableState(table, marks));
+  }
+
+  private static TableDefinition normalized(TableDefinition table) {
     return new TableDefinition(
         FORMAT,
-        Location.parse(body.text("storage_location")).toString(),
-        UnityColumns.read(columns),
-        UnityColumns.layout(columns),
-        body.optionalText("comment"),
-        body.properties("properties"));
+        Location.parse(requireNonNullElse(table.location(), "")).toString(),
+        table.columns(),
+        table.layout(),
+        table.comment(),
+        table.properties());
   }
 
   private static TableDefinition definition(Fields body, boolean managed) {

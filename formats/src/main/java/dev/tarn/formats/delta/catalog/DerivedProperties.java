@@ -8,7 +8,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** The properties by which Unity's APIs show what a log holds besides its configuration. */
+/** The properties by which the catalog shows what a log holds besides its configuration. */
 final class DerivedProperties {
   static final String LAST_VERSION = "delta.lastUpdateVersion";
   static final String LAST_TIMESTAMP = "delta.lastCommitTimestamp";

@@ -2,9 +2,9 @@ package dev.tarn.formats.delta.catalog;
 
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.core.format.TableState;
-import dev.tarn.json.unity.CommitTail;
-import dev.tarn.json.unity.DeltaConflict;
-import dev.tarn.json.unity.RatifiedCommit;
+import dev.tarn.json.delta.CommitTail;
+import dev.tarn.json.delta.DeltaConflict;
+import dev.tarn.json.delta.RatifiedCommit;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;

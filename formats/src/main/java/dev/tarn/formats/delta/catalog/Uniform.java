@@ -7,7 +7,7 @@ import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
-import dev.tarn.json.unity.DeltaRequest;
+import dev.tarn.json.delta.DeltaRequest;
 import dev.tarn.storage.Location;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
@@ -26,18 +26,25 @@ record Uniform(Location file, long version, long timestamp, @Nullable Long base)
   private static final String FORMATS = "delta.universalFormat.enabledFormats";
 
   /** Reads the {@code uniform} field of a request, if it has one. */
-  static @Nullable Uniform in(Fields request, DeltaRequest.Api api) {
+  static @Nullable Uniform in(Fields request) {
     if (!request.has("uniform")) {
       return null;
     }
     Fields iceberg = request.object("uniform").object("iceberg");
-    String time = api.spell("converted-delta-timestamp");
-    String base = api.spell("base-converted-delta-version");
+    String base = "base-converted-delta-version";
     return new Uniform(
-        Location.parse(iceberg.text(api.spell("metadata-location"))),
-        iceberg.longInteger(api.spell("converted-delta-version")),
-        api == DeltaRequest.Api.V1 ? iceberg.longInteger(time) : instant(iceberg, time),
+        Location.parse(iceberg.text("metadata-location")),
+        iceberg.longInteger("converted-delta-version"),
+        iceberg.longInteger("converted-delta-timestamp"),
         iceberg.has(base) ? Long.valueOf(iceberg.longInteger(base)) : null);
+  }
+
+  static Uniform of(DeltaRequest.Conversion conversion) {
+    return new Uniform(
+        Location.parse(conversion.location()),
+        conversion.version(),
+        conversion.timestamp(),
+        conversion.base());
   }
 
   /**
@@ -73,13 +80,5 @@ record Uniform(Location file, long version, long timestamp, @Nullable Long base)
     return Json.object()
         .set("iceberg", base == null ? iceberg : iceberg.put("base-converted-delta-version", base))
         .toString();
-  }
-
-  private static long instant(Fields json, String field) {
-    try {
-      return Instant.parse(json.text(field)).toEpochMilli();
-    } catch (DateTimeParseException | ArithmeticException e) {
-      throw json.invalid(field, "must be a time such as 2030-01-02T03:04:05Z");
-    }
   }
 }

@@ -6,9 +6,8 @@ import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.type.Column;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Ids;
-import dev.tarn.json.unity.DeltaColumns;
-import dev.tarn.json.unity.DeltaRequest;
-import dev.tarn.json.unity.RatifiedCommit;
+import dev.tarn.json.delta.DeltaColumns;
+import dev.tarn.json.delta.RatifiedCommit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,9 +48,7 @@ final class UpdateActions {
     this.actions = actions;
     this.managed = managed;
     this.commit =
-        action("add-commit")
-            .map(add -> RatifiedCommit.read(add.object("commit"), DeltaRequest.Api.V1))
-            .orElse(null);
+        action("add-commit").map(add -> RatifiedCommit.read(add.object("commit"))).orElse(null);
   }
 
   /**
@@ -76,7 +73,7 @@ final class UpdateActions {
         etag == null ? null : etag.text("etag"),
         read::describe,
         read.commit,
-        read.action("add-commit").map(add -> Uniform.in(add, DeltaRequest.Api.V1)).orElse(null),
+        read.action("add-commit").map(Uniform::in).orElse(null),
         read.action("set-latest-backfilled-version")
             .map(set -> set.longInteger("latest-published-version"))
             .orElse(null));

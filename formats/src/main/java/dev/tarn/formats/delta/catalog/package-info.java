@@ -1,5 +1,5 @@
 /**
- * Delta tables in the terms of Unity Catalog's APIs, and the commits of catalog-managed ones.
+ * Delta tables in the terms of Delta's catalog API, and the commits of catalog-managed ones.
  * Nothing here touches a file.
  */
 @NullMarked

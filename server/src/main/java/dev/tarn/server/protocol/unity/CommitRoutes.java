@@ -9,9 +9,8 @@ import dev.tarn.api.table.TableInfo;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Ids;
 import dev.tarn.json.Json;
-import dev.tarn.json.unity.CommitTail;
-import dev.tarn.json.unity.DeltaRequest;
-import dev.tarn.json.unity.RatifiedCommit;
+import dev.tarn.json.delta.CommitTail;
+import dev.tarn.json.delta.RatifiedCommit;
 import dev.tarn.server.http.Call;
 import dev.tarn.server.http.Routes;
 import dev.tarn.storage.Location;
@@ -29,8 +28,7 @@ final class CommitRoutes {
   }
 
   static TableInfo createStaged(Call call, Name name) {
-    new DeltaTables(call.tarn())
-        .create(name, new DeltaRequest(DeltaRequest.Api.CLASSIC, call.body()));
+    new DeltaTables(call.tarn()).create(name, ClassicRequests.create(call.body()));
     return call.tarn().tables().load(name);
   }
 
@@ -66,7 +64,7 @@ final class CommitRoutes {
             .toList();
     return Json.object()
         .put("latest_table_version", tail.latest())
-        .set("commits", Json.array(commits, commit -> commit.json(DeltaRequest.Api.CLASSIC)));
+        .set("commits", Json.array(commits, commit -> commit.json(ClassicRequests::spell)));
   }
 
   private static void commit(Call call) {
@@ -78,8 +76,7 @@ final class CommitRoutes {
               "table_uri",
               "must be %s, the location of %s".formatted(table.location(), table.name().display()));
     }
-    new DeltaTables(call.tarn())
-        .commit(table, new DeltaRequest(DeltaRequest.Api.CLASSIC, call.body()));
+    new DeltaTables(call.tarn()).commit(table, ClassicRequests.commit(call.body()));
   }
 
   private static TableInfo table(Call call) {

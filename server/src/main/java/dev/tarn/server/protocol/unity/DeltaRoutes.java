@@ -15,8 +15,8 @@ import dev.tarn.api.view.ViewInfo;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Ids;
 import dev.tarn.json.Json;
-import dev.tarn.json.unity.DeltaConflict;
-import dev.tarn.json.unity.DeltaRequest;
+import dev.tarn.json.delta.DeltaConflict;
+import dev.tarn.json.delta.DeltaRequest;
 import dev.tarn.server.http.Call;
 import dev.tarn.server.http.Reply;
 import dev.tarn.server.http.Routes;
@@ -101,9 +101,7 @@ final class DeltaRoutes {
 
   private static JsonNode create(Call call) {
     Name name = newName(call);
-    Fields document =
-        new DeltaTables(call.tarn())
-            .create(name, new DeltaRequest(DeltaRequest.Api.V1, call.body()));
+    Fields document = new DeltaTables(call.tarn()).create(name, new DeltaRequest.V1(call.body()));
     return json(call.tarn().tables().load(name), document);
   }
 
@@ -122,9 +120,7 @@ final class DeltaRoutes {
                 .formatted(table.name().display(), table.id(), requirement.text("uuid")));
       }
     }
-    Fields document =
-        new DeltaTables(call.tarn())
-            .commit(table, new DeltaRequest(DeltaRequest.Api.V1, call.body()));
+    Fields document = new DeltaTables(call.tarn()).commit(table, new DeltaRequest.V1(call.body()));
     try {
       return json(call.tarn().tables().loadById(table.id()), document);
     } catch (TarnException e) {

@@ -12,12 +12,12 @@ import dev.tarn.core.Session;
 import dev.tarn.core.provider.TableDocuments;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
-import dev.tarn.json.unity.DeltaRequest;
+import dev.tarn.json.delta.DeltaRequest;
 import java.util.List;
 
 /** The core's Delta tables, as both of Unity's APIs reach them. */
 record DeltaTables(Session session) {
-  private static final String FORMAT = "delta";
+  static final String FORMAT = "delta";
 
   Fields stage(Name name) {
     return parse(session.tableDocuments(FORMAT).stage(name, ""));

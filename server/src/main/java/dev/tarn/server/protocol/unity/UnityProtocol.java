@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.json.Json;
-import dev.tarn.json.unity.DeltaConflict;
+import dev.tarn.json.delta.DeltaConflict;
 import dev.tarn.server.http.Protocol;
 import dev.tarn.server.http.Reply;
 import dev.tarn.server.http.Routes;

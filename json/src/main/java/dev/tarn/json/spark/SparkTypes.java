@@ -1,4 +1,6 @@
-package dev.tarn.json.unity;
+package dev.tarn.json.spark;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -15,7 +17,10 @@ import java.util.stream.Collectors;
  * Types as Spark writes them, in JSON and in SQL. A type that Spark lacks keeps Tarn's spelling,
  * and a Spark type that Tarn lacks is external.
  */
-final class SparkTypes {
+public final class SparkTypes {
+  /** Where a column's spelling keeps its field as a client gave it. The key is stored. */
+  public static final String FIELD_SPELLING = "unity.type_json";
+
   private static final Map<Type, String> JSON_NAMES =
       Map.of(
           Type.INT, "integer",
@@ -27,13 +32,19 @@ final class SparkTypes {
 
   private SparkTypes() {}
 
-  static Column readField(Fields field) {
+  public static Column readField(Fields field) {
     JsonNode comment = field.node().path("metadata").path("comment");
     return Column.of(field.text("name"), read(field, "type"), comment.textValue())
         .withNullable(field.flag("nullable", true));
   }
 
-  static ObjectNode writeField(Column column) {
+  /** A column's field as its client gave it, or else as Tarn spells it. */
+  public static String fieldText(Column column) {
+    String given = column.spelling().get(FIELD_SPELLING);
+    return given != null ? given : new String(Json.bytes(writeField(column)), UTF_8);
+  }
+
+  private static ObjectNode writeField(Column column) {
     ObjectNode field = Json.object().put("name", column.name());
     field.set("type", write(column.type()));
     ObjectNode metadata = field.put("nullable", column.nullable()).putObject("metadata");
@@ -43,7 +54,7 @@ final class SparkTypes {
     return field;
   }
 
-  static String text(Type type) {
+  public static String text(Type type) {
     if (type instanceof Type.ArrayOf array) {
       return "array<" + text(array.element()) + ">";
     }

@@ -1,4 +1,4 @@
-package dev.tarn.json.unity;
+package dev.tarn.json.delta;
 
 import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.error.TarnException;

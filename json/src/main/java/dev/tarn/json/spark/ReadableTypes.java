@@ -1,4 +1,4 @@
-package dev.tarn.json.unity;
+package dev.tarn.json.spark;
 
 import dev.tarn.api.type.Type;
 import dev.tarn.json.Fields;
@@ -8,7 +8,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Judges the spellings of a type that Unity's clients store, and that other clients then parse. */
-final class ReadableTypes {
+public final class ReadableTypes {
   /** The types that Spark's JSON gives as one string. */
   private static final Pattern JSON_WORD =
       Pattern.compile(
@@ -38,7 +38,7 @@ final class ReadableTypes {
   private ReadableTypes() {}
 
   /** Refuses a type in Spark's JSON, at any depth, that Spark could not read. */
-  static void requireJson(Fields parent, String field) {
+  public static void requireJson(Fields parent, String field) {
     if (parent.value(field).isTextual()) {
       if (!JSON_WORD.matcher(parent.text(field)).matches()) {
         throw unknown(parent, field);
@@ -66,7 +66,7 @@ final class ReadableTypes {
   }
 
   /** Whether SQL spells a type. Tarn cannot tell for a type that it does not know. */
-  static boolean spells(String sql, Type type) {
+  public static boolean spells(String sql, Type type) {
     return isForeign(type) || essence(sql).equals(essence(SparkTypes.text(type)));
   }
 
@@ -74,7 +74,7 @@ final class ReadableTypes {
    * Whether SQL is how stock clients cut a type short: to its first word, as {@code decimal}, or to
    * the first fields of a wide struct.
    */
-  static boolean abridges(String sql, Type type) {
+  public static boolean abridges(String sql, Type type) {
     return SparkTypes.text(type).split("[(<]", 2)[0].equalsIgnoreCase(sql)
         || sql.contains(" more field");
   }

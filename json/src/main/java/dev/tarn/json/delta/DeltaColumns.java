@@ -1,4 +1,4 @@
-package dev.tarn.json.unity;
+package dev.tarn.json.delta;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -11,29 +11,32 @@ import dev.tarn.api.table.Layout;
 import dev.tarn.api.type.Column;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
+import dev.tarn.json.spark.ReadableTypes;
+import dev.tarn.json.spark.SparkTypes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
 /**
  * Columns to and from the structs of {@code /delta/v1}, which are Spark's but for the spelling of
- * five keys. A field's metadata is kept whole, in the column's {@code type_json}.
+ * five keys. A field's metadata is kept whole, in the column's spelling.
  */
 public final class DeltaColumns {
   private DeltaColumns() {}
 
   public static List<Column> read(Fields struct) {
     struct.choice("type", List.of("struct"));
-    List<Fields> columns = new ArrayList<>();
-    for (JsonNode field : sparkFields(struct)) {
-      ObjectNode column =
-          Json.object()
-              .put("name", field.get("name").textValue())
-              .put("type_json", field.toString());
-      columns.add(Fields.of(column, struct.pathTo("fields[" + columns.size() + "]")));
+    List<Column> columns = new ArrayList<>();
+    for (JsonNode json : sparkFields(struct)) {
+      Fields field = Fields.of(json, struct.pathTo("fields[" + columns.size() + "]"));
+      ReadableTypes.requireJson(field, "type");
+      columns.add(
+          SparkTypes.readField(field)
+              .withSpelling(Map.of(SparkTypes.FIELD_SPELLING, json.toString())));
     }
-    return UnityColumns.read(columns);
+    return List.copyOf(columns);
   }
 
   /** The partitioning by columns that may be named in any case. */
@@ -57,10 +60,9 @@ public final class DeltaColumns {
   public static ObjectNode write(List<Column> columns) {
     ObjectNode struct = Json.object().put("type", "struct");
     ArrayNode fields = struct.putArray("fields");
-    for (JsonNode column : UnityColumns.write(columns, List.of())) {
+    for (Column column : columns) {
       fields.add(
-          writeField(
-              Json.parse(column.get("type_json").textValue().getBytes(UTF_8), "A column's type")));
+          writeField(Json.parse(SparkTypes.fieldText(column).getBytes(UTF_8), "A column's type")));
     }
     return struct;
   }

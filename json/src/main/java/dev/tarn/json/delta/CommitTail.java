@@ -1,4 +1,4 @@
-package dev.tarn.json.unity;
+package dev.tarn.json.delta;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -29,13 +29,13 @@ public record CommitTail(long latest, List<RatifiedCommit> unpublished) {
         new CommitTail(
             document.longInteger("latest-table-version"),
             document.objects("commits").stream()
-                .map(commit -> RatifiedCommit.read(commit, DeltaRequest.Api.V1))
+                .map(RatifiedCommit::read)
                 .sorted(Comparator.comparingLong(RatifiedCommit::version))
                 .toList()));
   }
 
   public void addTo(ObjectNode document) {
     ArrayNode newestFirst = document.put("latest-table-version", latest).putArray("commits");
-    unpublished.forEach(commit -> newestFirst.insert(0, commit.json(DeltaRequest.Api.V1)));
+    unpublished.forEach(commit -> newestFirst.insert(0, commit.json()));
   }
 }
