@@ -12,8 +12,11 @@ import java.util.List;
  * an array, an instant is milliseconds since the epoch, and a scalar type is a string. So renaming
  * a component or a member changes a stored format, while adding one does not.
  *
- * <p>Jackson's data binding is not used: the API cannot carry its annotations, its errors are not
- * fit for users, and a command would wait for its introspection at every start.
+ * <p>Jackson's record binding is not used, because its introspection would take all the time that a
+ * start may gain: a tenth over commit 704b665. With Jackson 2.22 doing the reading alone, the CPU
+ * time of {@code table get} was 539 ms, against 499 ms with this class and 492 ms at that commit.
+ * The server's start took 1,267 ms against that commit's 1,156 ms. These are medians of 11 to 14
+ * runs on Java 17, with class data.
  */
 public final class ModelJson {
   private ModelJson() {}

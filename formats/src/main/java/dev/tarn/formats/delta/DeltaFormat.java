@@ -18,7 +18,6 @@ import dev.tarn.formats.delta.catalog.CatalogManaged;
 import dev.tarn.formats.delta.catalog.DeltaDocuments;
 import dev.tarn.formats.rows.Failures;
 import dev.tarn.formats.storage.Places;
-import dev.tarn.json.delta.DeltaRequest;
 import dev.tarn.storage.Location;
 import java.io.IOException;
 import java.util.List;

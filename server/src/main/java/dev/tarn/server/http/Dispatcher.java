@@ -17,6 +17,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * Takes each request on the event loop: answers it there if the answer is at hand, and else finds
  * its route.
+ *
+ * <p>Vert.x Web's router is not used, because the start may take only 1.1 times that of commit
+ * 704b665. With the 549 routes in a sub-router for each prefix, Vert.x Web 5.2 brought the CPU time
+ * until the first answer from 1,210 ms to 1,306 ms, which is 1.11 times that commit's 1,172 ms.
+ * These are medians of 11 runs on Java 17, with class data. Kept answers need no router, so hot
+ * loads have no bearing on this.
  */
 final class Dispatcher implements Handler<HttpServerRequest> {
   private final Services services;

@@ -17,7 +17,6 @@ import dev.tarn.json.delta.DeltaColumns;
 import dev.tarn.json.delta.DeltaConflict;
 import dev.tarn.json.delta.DeltaRequest;
 import dev.tarn.json.delta.RatifiedCommit;
-import dev.tarn.json.unity.UnityColumns;
 import dev.tarn.storage.Location;
 import java.util.HashMap;
 import java.util.List;

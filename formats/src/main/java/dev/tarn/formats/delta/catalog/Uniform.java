@@ -9,8 +9,6 @@ import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
 import dev.tarn.json.delta.DeltaRequest;
 import dev.tarn.storage.Location;
-import java.time.Instant;
-import java.time.format.DateTimeParseException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

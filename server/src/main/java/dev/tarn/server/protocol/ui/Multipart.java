@@ -20,7 +20,7 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 
-/** A form with a file in it. Without one, the file's name is empty. */
+/** A form with a file in it, as Netty's decoder reads it. Without one, the file's name is empty. */
 @SuppressWarnings("ArrayRecordComponent")
 record Multipart(Map<String, String> fields, String fileName, byte[] content) {
   static Multipart of(Call call) {
