@@ -3,7 +3,7 @@ package dev.tarn.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tarn.formats.iceberg.PlacedFileIO;
+import dev.tarn.formats.iceberg.IcebergFileIO;
 import dev.tarn.server.Settings;
 import dev.tarn.server.TarnServer;
 import java.io.IOException;
@@ -76,7 +76,7 @@ class IcebergTablesTest {
         RESTCatalog engine = new RESTCatalog()) {
       engine.initialize(
           "tarn",
-          Map.of("uri", server.url() + "/iceberg", "io-impl", PlacedFileIO.class.getName()));
+          Map.of("uri", server.url() + "/iceberg", "io-impl", IcebergFileIO.class.getName()));
       Table table = engine.loadTable(TableIdentifier.of("default", "t"));
       table.newRowDelta().addDeletes(deleteFirstRow(table)).addDeletes(deleteId(table, 3)).commit();
     }

@@ -15,6 +15,7 @@ import dev.tarn.core.Session;
 import dev.tarn.core.files.ExternalLocationLookup;
 import dev.tarn.core.format.TableFormat;
 import dev.tarn.core.objects.Caller;
+import dev.tarn.core.storage.CatalogStorage;
 import dev.tarn.core.storage.Home;
 import dev.tarn.core.store.CachingStore;
 import dev.tarn.core.store.Sealing;
@@ -30,11 +31,11 @@ import dev.tarn.formats.mirror.MirrorSource;
 import dev.tarn.formats.paimon.PaimonFormat;
 import dev.tarn.formats.paimon.PaimonSource;
 import dev.tarn.formats.plain.PlainFiles;
-import dev.tarn.formats.storage.AccountStorage;
-import dev.tarn.formats.storage.Places;
 import dev.tarn.providers.Connectors;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
 import dev.tarn.storage.Turnstile;
+import dev.tarn.storage.routing.AccountStorage;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.FileChannel;
@@ -213,7 +214,7 @@ public final class DataFolder implements AutoCloseable {
     return Lakehouse.open(
         new Lakehouse.Parts(
             store,
-            storage,
+            new CatalogStorage(storage),
             formats(storage),
             List.of(new IcebergViews(storage)),
             Connectors.all(storage),
@@ -223,12 +224,13 @@ public final class DataFolder implements AutoCloseable {
             Clock.systemUTC()));
   }
 
-  private static List<TableFormat> formats(Places places) {
+  private static List<TableFormat> formats(Storage storage) {
     List<TableFormat> formats = new ArrayList<>(PlainFiles.all());
-    formats.add(new DeltaFormat(places));
-    List<MirrorSource> mirrored = List.of(new DeltaSource(places), new PaimonSource(places));
-    formats.add(new IcebergFormat(places, new IcebergMirror(places, Clock.systemUTC(), mirrored)));
-    formats.add(new PaimonFormat(places));
+    formats.add(new DeltaFormat(storage));
+    List<MirrorSource> mirrored = List.of(new DeltaSource(storage), new PaimonSource(storage));
+    formats.add(
+        new IcebergFormat(storage, new IcebergMirror(storage, Clock.systemUTC(), mirrored)));
+    formats.add(new PaimonFormat(storage));
     return formats;
   }
 

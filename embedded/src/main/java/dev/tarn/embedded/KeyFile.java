@@ -2,7 +2,10 @@ package dev.tarn.embedded;
 
 import dev.tarn.api.error.StorageException;
 import dev.tarn.core.store.Vault;
-import dev.tarn.formats.storage.StagedFile;
+import dev.tarn.storage.Location;
+import dev.tarn.storage.StagedFile;
+import dev.tarn.storage.WriteMode;
+import dev.tarn.storage.local.LocalStorage;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
@@ -86,7 +89,7 @@ final class KeyFile implements Vault.Keyring {
   private static void write(Path file, List<SecretKey> earlier) throws IOException {
     byte[] key = new byte[KEY_BYTES];
     new SecureRandom().nextBytes(key);
-    try (StagedFile staged = StagedFile.beside(file)) {
+    try (StagedFile staged = StagedFile.beside(LocalStorage.INSTANCE, Location.of(file))) {
       Files.createFile(
           staged.path(),
           PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
@@ -95,7 +98,7 @@ final class KeyFile implements Vault.Keyring {
           Stream.concat(Stream.of(key), earlier.stream().map(SecretKey::getEncoded))
               .map(Base64.getEncoder()::encodeToString)
               .toList());
-      staged.publishReplacing();
+      staged.publish(WriteMode.REPLACE);
     }
   }
 }

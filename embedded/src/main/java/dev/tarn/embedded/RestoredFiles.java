@@ -3,12 +3,12 @@ package dev.tarn.embedded;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.core.storage.CatalogStorage;
 import dev.tarn.core.storage.Home;
 import dev.tarn.core.store.BackupFiles;
-import dev.tarn.formats.storage.DurableFiles;
-import dev.tarn.formats.storage.FileErrors;
-import dev.tarn.formats.storage.LocalStorage;
+import dev.tarn.storage.FileErrors;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.local.DurableFiles;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -88,6 +88,6 @@ final class RestoredFiles implements BackupFiles, AutoCloseable {
 
   @Override
   public void close() {
-    new LocalStorage().deleteTree(Location.of(waiting));
+    CatalogStorage.local().deleteTree(Location.of(waiting));
   }
 }

@@ -20,7 +20,7 @@ import dev.tarn.api.model.VersionDefinition;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
-import dev.tarn.formats.storage.LocalStorage;
+import dev.tarn.core.storage.CatalogStorage;
 import dev.tarn.storage.Location;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -149,7 +149,7 @@ class DropsTest {
   @Test
   void aTableWhoseFolderWasDeletedByHandStillLoadsAndDrops() {
     TableInfo table = lake.createDelta(SCHEMA.child("t"), null);
-    new LocalStorage().deleteTree(Location.of(folderOf(table)));
+    CatalogStorage.local().deleteTree(Location.of(folderOf(table)));
 
     assertThat(lake.tarn.tables().load(table.name())).isEqualTo(table);
     lake.tarn.tables().drop(table.name());

@@ -28,8 +28,8 @@ import dev.tarn.api.view.Query;
 import dev.tarn.api.view.Representation;
 import dev.tarn.api.view.ViewDefinition;
 import dev.tarn.core.Session;
+import dev.tarn.core.storage.CatalogStorage;
 import dev.tarn.core.store.Entry;
-import dev.tarn.formats.storage.LocalStorage;
 import dev.tarn.storage.Location;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -459,6 +459,6 @@ class FileOwnershipTest {
   }
 
   private static void delete(Path folder) {
-    new LocalStorage().deleteTree(Location.of(folder));
+    CatalogStorage.local().deleteTree(Location.of(folder));
   }
 }

@@ -12,7 +12,7 @@ import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Type;
 import dev.tarn.formats.delta.DeltaRows;
-import dev.tarn.formats.storage.Places;
+import dev.tarn.storage.local.LocalStorage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -96,7 +96,7 @@ class MirrorFilesTest {
       Runnable writer =
           () -> {
             for (long id = 0; id < 4; id++) {
-              DeltaRows.open(table, Places.LOCAL).append(List.of(Row.of(id)).iterator());
+              DeltaRows.open(table, LocalStorage.INSTANCE).append(List.of(Row.of(id)).iterator());
               int atLeast = acknowledged.incrementAndGet();
               String shown =
                   total.matcher(load(lake).text()).results().findFirst().orElseThrow().group(1);
@@ -158,7 +158,7 @@ class MirrorFilesTest {
   }
 
   private Document overwrite(TestLakehouse lake, long id) {
-    DeltaRows.open(lake.tarn.tables().load(TABLE), Places.LOCAL)
+    DeltaRows.open(lake.tarn.tables().load(TABLE), LocalStorage.INSTANCE)
         .overwrite(List.of(Row.of(id)).iterator());
     return load(lake);
   }

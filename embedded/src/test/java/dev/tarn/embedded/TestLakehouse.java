@@ -9,6 +9,7 @@ import dev.tarn.core.Lakehouse;
 import dev.tarn.core.Session;
 import dev.tarn.core.format.TableFormat;
 import dev.tarn.core.objects.Caller;
+import dev.tarn.core.storage.CatalogStorage;
 import dev.tarn.core.storage.Home;
 import dev.tarn.core.store.CachingStore;
 import dev.tarn.core.store.Store;
@@ -20,10 +21,9 @@ import dev.tarn.formats.iceberg.IcebergViews;
 import dev.tarn.formats.mirror.IcebergMirror;
 import dev.tarn.formats.paimon.PaimonFormat;
 import dev.tarn.formats.plain.PlainFiles;
-import dev.tarn.formats.storage.LocalStorage;
-import dev.tarn.formats.storage.Places;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.Turnstile;
+import dev.tarn.storage.local.LocalStorage;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -47,19 +47,20 @@ final class TestLakehouse implements AutoCloseable {
   TestLakehouse(Path folder, int daysLater, UnaryOperator<Store> wrap) {
     List<TableFormat> formats = new ArrayList<>(PlainFiles.all());
     formats.add(new DeltaFormat());
-    formats.add(new PaimonFormat(Places.LOCAL));
+    formats.add(new PaimonFormat(LocalStorage.INSTANCE));
 
     Clock clock = Clock.offset(Clock.systemUTC(), Duration.ofDays(daysLater));
     formats.add(
         new IcebergFormat(
-            Places.LOCAL,
-            new IcebergMirror(Places.LOCAL, clock, List.of(new DeltaSource(Places.LOCAL)))));
+            LocalStorage.INSTANCE,
+            new IcebergMirror(
+                LocalStorage.INSTANCE, clock, List.of(new DeltaSource(LocalStorage.INSTANCE)))));
     store = wrap.apply(new CachingStore(SqlStore.sqlite(folder.resolve("tarn.db")), 1 << 20));
     lakehouse =
         Lakehouse.open(
             new Lakehouse.Parts(
                 store,
-                new LocalStorage(),
+                CatalogStorage.local(),
                 formats,
                 List.of(new IcebergViews()),
                 List.of(),

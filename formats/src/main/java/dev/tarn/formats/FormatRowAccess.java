@@ -25,10 +25,12 @@ import dev.tarn.formats.paimon.PaimonRows;
 import dev.tarn.formats.parquet.ReadingMemory;
 import dev.tarn.formats.plain.ParquetRows;
 import dev.tarn.formats.rows.Failures;
-import dev.tarn.formats.storage.BoundedPlaces;
-import dev.tarn.formats.storage.LeasedPlaces;
-import dev.tarn.formats.storage.Places;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
+import dev.tarn.storage.local.LocalStorage;
+import dev.tarn.storage.routing.BoundedStorage;
+import dev.tarn.storage.routing.LeasedStorage;
+import dev.tarn.storage.routing.Stores;
 import java.nio.file.Path;
 
 /** Opens a table's rows with the code for its format. */
@@ -59,28 +61,29 @@ public final class FormatRowAccess implements RowAccess {
 
   private static TableRows open(Tarn tarn, Commits commits, TableInfo table, DataRef data) {
     Location folder = table.location() == null ? null : Location.parse(table.location());
-    if (folder == null || !folder.isS3()) {
-      TableRows rows = open(tarn, commits, table, Places.LOCAL);
-      return new LeasedRows(
-          mode -> {
-            if (mode == AccessMode.READ_WRITE) {
-              // Local files need no credentials, but the catalog says whether they may be changed.
-              var unused = tarn.leases().lease(data, mode);
-            }
-            return rows;
-          });
+    // No code reaches such files, so each format says at once what it cannot do.
+    if (folder == null || (!folder.isLocal() && Stores.of(folder).isEmpty())) {
+      return open(tarn, commits, table, LocalStorage.INSTANCE);
+    }
+    if (folder.isLocal()) {
+      // Refuses a format without rows before any call.
+      var unused = open(tarn, commits, table, LocalStorage.INSTANCE);
     }
     return new LeasedRows(
-        mode -> open(tarn, commits, table, LeasedPlaces.of(tarn, data, folder, mode)));
+        mode -> open(tarn, commits, table, LeasedStorage.of(tarn.leases(), data, folder, mode)));
   }
 
   @Override
   public Glimpse glimpse(Tarn tarn, TableInfo table, Glimpse.Bounds bounds) {
     DataRef data = new DataRef.OfTable(table.name());
     Location folder = Location.parse(tarn.leases().lease(data, AccessMode.READ).url());
-    Places places =
-        new BoundedPlaces(LeasedPlaces.of(tarn, data, folder, AccessMode.READ), folder, bounds);
-    return new TableGlimpse(open(tarn, tarn.commits(), table, places));
+    Storage storage =
+        new BoundedStorage(
+            LeasedStorage.of(tarn.leases(), data, folder, AccessMode.READ),
+            folder,
+            bounds.confined(),
+            bounds.bytes());
+    return new TableGlimpse(open(tarn, tarn.commits(), table, storage));
   }
 
   @Override
@@ -88,18 +91,18 @@ public final class FormatRowAccess implements RowAccess {
     return Failures.explain("read " + parquetFile, () -> ReadingMemory.of(parquetFile));
   }
 
-  private static TableRows open(Tarn tarn, Commits commits, TableInfo table, Places places) {
+  private static TableRows open(Tarn tarn, Commits commits, TableInfo table, Storage storage) {
     if (table.format().equals(DeltaFormat.NAME)) {
-      return DeltaRows.open(table, places).through(commits);
+      return DeltaRows.open(table, storage).through(commits);
     }
     if (table.format().equals(IcebergFormat.NAME)) {
-      return IcebergRows.open(commits, table, places);
+      return IcebergRows.open(commits, table, storage);
     }
     if (table.format().equals(PaimonFormat.NAME)) {
-      return PaimonRows.open(tarn, table, places);
+      return PaimonRows.open(tarn, table, storage);
     }
     if (table.format().equals(ParquetRows.FORMAT)) {
-      return ParquetRows.open(table, places);
+      return ParquetRows.open(table, storage);
     }
     throw new UnsupportedException(
         "Table %s has the format %s, and this takes a Delta, Iceberg or Paimon table; use an engine such as Spark."

@@ -14,12 +14,12 @@ import dev.tarn.api.type.Type;
 import dev.tarn.core.Lakehouse;
 import dev.tarn.core.format.TableFormat;
 import dev.tarn.core.objects.Caller;
+import dev.tarn.core.storage.CatalogStorage;
 import dev.tarn.core.storage.Home;
 import dev.tarn.core.store.Store;
 import dev.tarn.core.store.sql.SqlStore;
 import dev.tarn.formats.delta.DeltaFormat;
 import dev.tarn.formats.plain.PlainFiles;
-import dev.tarn.formats.storage.LocalStorage;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.Turnstile;
 import java.nio.file.Path;
@@ -45,7 +45,7 @@ class FormatRowAccessTest {
         Lakehouse.open(
                 new Lakehouse.Parts(
                     store,
-                    new LocalStorage(),
+                    CatalogStorage.local(),
                     formats,
                     List.of(),
                     List.of(),

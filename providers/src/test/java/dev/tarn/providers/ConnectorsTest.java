@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.api.error.InvalidArgumentException;
-import dev.tarn.formats.storage.Places;
+import dev.tarn.storage.local.LocalStorage;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -74,7 +74,7 @@ class ConnectorsTest {
   }
 
   private static void check(String provider, String properties) {
-    Connectors.all(Places.LOCAL).stream()
+    Connectors.all(LocalStorage.INSTANCE).stream()
         .filter(connector -> connector.name().equals(provider))
         .findFirst()
         .orElseThrow()

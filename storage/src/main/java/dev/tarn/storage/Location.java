@@ -91,6 +91,15 @@ public final class Location {
     return new Location(FILE, "", escaped ? unescape(path) : path);
   }
 
+  /** Like {@link #parseLiteral}, for what a table's files name, which may be any text at all. */
+  public static Optional<Location> tryParseLiteral(String text) {
+    try {
+      return Optional.of(parseLiteral(text));
+    } catch (InvalidArgumentException e) {
+      return Optional.empty();
+    }
+  }
+
   public static Location of(Path path) {
     return new Location(FILE, "", path.toAbsolutePath().toString());
   }
@@ -167,6 +176,16 @@ public final class Location {
     return from.contains(this)
         ? Optional.of(to.resolve(path.substring(from.path.length())))
         : Optional.empty();
+  }
+
+  /** The folder that this lies in. A root is its own. */
+  public Location parent() {
+    return new Location(scheme, authority, path.substring(0, Math.max(0, path.lastIndexOf('/'))));
+  }
+
+  /** For messages: the bare path of a local file, and else the URL. */
+  public String display() {
+    return isLocal() && !path.isEmpty() ? path : toLiteral();
   }
 
   /** The last segment of the path; empty for a root. */

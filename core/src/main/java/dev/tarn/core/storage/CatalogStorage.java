@@ -1,49 +1,136 @@
 package dev.tarn.core.storage;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tarn.api.error.StorageException;
 import dev.tarn.api.fileset.FileInfo;
 import dev.tarn.storage.Delegate;
+import dev.tarn.storage.FileEntry;
+import dev.tarn.storage.FileErrors;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
+import dev.tarn.storage.Turnstile;
+import dev.tarn.storage.WriteMode;
+import dev.tarn.storage.routing.AccountStorage;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
-/** A system that keeps files. Failures are {@link StorageException}s. */
-public interface CatalogStorage {
+/** The little that the core does with files, with failures as errors for the caller. */
+public final class CatalogStorage {
+  private final AccountStorage storage;
+
+  public CatalogStorage(AccountStorage storage) {
+    this.storage = storage;
+  }
+
+  /** For a catalog that reaches only this machine's files. */
+  public static CatalogStorage local() {
+    return new CatalogStorage(
+        new AccountStorage(location -> Optional.empty(), new Turnstile.Group()));
+  }
+
   /** Whether this process can read and write at {@code location}. */
-  boolean reaches(Location location);
+  public boolean reaches(Location location) {
+    return storage.reaches(location);
+  }
+
+  /** As {@link Storage#canonical}. */
+  public Location canonical(Location location) {
+    return storage.canonical(location);
+  }
 
   /**
-   * The one spelling of a location, with links followed as far as it exists, so that two names for
-   * one folder compare equal. A location that is not reached comes back as it is.
+   * What a folder holds, in no order; for a file, that file. Empty if nothing is there. A link in
+   * the folder is described as itself, since what it points to may be none of the caller's
+   * business.
    */
-  Location canonical(Location location);
-
-  /** What a folder holds, in no order; for a file, that file. Empty if nothing is there. */
-  Optional<List<FileInfo>> list(Location location);
+  public Optional<List<FileInfo>> list(Location location) {
+    try {
+      Optional<FileEntry> found = storage.stat(location);
+      if (found.filter(FileEntry::isFolder).isEmpty()) {
+        return found.map(file -> List.of(describe(file)));
+      }
+      try (Stream<FileEntry> entries = storage.list(location)) {
+        return Optional.of(entries.map(CatalogStorage::describe).toList());
+      }
+    } catch (IOException e) {
+      throw FileErrors.refusal("list " + location, e);
+    } catch (UncheckedIOException e) {
+      throw FileErrors.refusal("list " + location, requireNonNull(e.getCause()));
+    }
+  }
 
   /** The text of a small file. Empty if there is no such file. */
-  Optional<String> read(Location file);
+  public Optional<String> read(Location file) {
+    try {
+      return storage.exists(file) && storage.isFile(file)
+          ? Optional.of(storage.readString(file))
+          : Optional.empty();
+    } catch (IOException e) {
+      throw FileErrors.refusal("read " + file, e);
+    }
+  }
 
   /** Writes a small file durably, in place of any of that name. */
-  void write(Location file, String text);
+  public void write(Location file, String text) {
+    try {
+      storage.write(file, WriteMode.REPLACE, text);
+    } catch (IOException e) {
+      throw FileErrors.refusal("write " + file, e);
+    }
+  }
 
   /** Whether there is a file or a folder. */
-  boolean exists(Location location);
+  public boolean exists(Location location) {
+    return storage.exists(location);
+  }
 
-  /** Creates a folder and those above it, where the system has folders. */
-  void createFolder(Location folder);
+  /** Creates a folder and those above it, where the store has folders. */
+  public void createFolder(Location folder) {
+    try {
+      storage.createFolders(folder);
+    } catch (IOException e) {
+      throw FileErrors.refusal("create " + folder, e);
+    }
+  }
 
   /** Deletes a folder and all in it, without following links. A missing folder is no error. */
-  void deleteTree(Location location);
+  public void deleteTree(Location folder) {
+    try {
+      storage.deleteTree(folder);
+    } catch (IOException e) {
+      throw undeleted(folder, e);
+    }
+  }
 
   /** Deletes a file. A missing one is no error. */
-  void delete(Location file);
+  public void delete(Location file) {
+    try {
+      storage.delete(file);
+    } catch (IOException e) {
+      throw undeleted(file, e);
+    }
+  }
 
-  /**
-   * What lets others at a folder of an object store. Empty if this process has no credentials for
-   * it.
-   */
-  default Optional<Delegate> delegate(Location folder) {
-    return Optional.empty();
+  /** As {@link AccountStorage#delegate}. */
+  public Optional<Delegate> delegate(Location folder) {
+    return storage.delegate(folder);
+  }
+
+  private static FileInfo describe(FileEntry entry) {
+    return new FileInfo(
+        entry.name(),
+        entry.isFolder(),
+        entry.size(),
+        entry.modified().truncatedTo(ChronoUnit.MILLIS));
+  }
+
+  private static StorageException undeleted(Location location, IOException cause) {
+    return new StorageException(
+        "Cannot delete %s: %s.".formatted(location, FileErrors.describe(cause)), cause);
   }
 }

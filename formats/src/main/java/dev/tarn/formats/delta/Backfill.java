@@ -6,13 +6,11 @@ import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.core.format.TableState;
 import dev.tarn.formats.delta.catalog.CatalogManaged;
 import dev.tarn.formats.rows.Failures;
-import dev.tarn.formats.storage.Places;
 import dev.tarn.json.delta.CommitTail;
 import dev.tarn.json.delta.RatifiedCommit;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 
 /**
@@ -23,7 +21,7 @@ final class Backfill {
   private Backfill() {}
 
   /** Refuses a change that forgets a commit which the log lacks. */
-  static void check(Places places, TableState before, TableState after) {
+  static void check(Storage storage, TableState before, TableState after) {
     List<RatifiedCommit> kept = unpublished(after);
     List<RatifiedCommit> forgotten =
         unpublished(before).stream().filter(commit -> !kept.contains(commit)).toList();
@@ -31,11 +29,11 @@ final class Backfill {
       return;
     }
     Location location = Location.parse(requireNonNull(before.definition().location()));
-    if (!places.reaches(location)) {
+    if (!storage.reaches(location)) {
       return;
     }
     try {
-      LogFolder folder = new LogFolder(places.path(location), places);
+      LogFolder folder = new LogFolder(storage, location);
       for (RatifiedCommit commit : forgotten) {
         requirePublished(folder, commit);
       }
@@ -45,14 +43,14 @@ final class Backfill {
   }
 
   private static void requirePublished(LogFolder folder, RatifiedCommit commit) throws IOException {
-    Path staged = folder.staged(commit.fileName());
-    Path published = folder.commit(commit.version());
+    Location staged = folder.staged(commit.fileName());
+    Location published = folder.commit(commit.version());
     // A writer may delete the staged file once it has copied it, and then nothing is left to lose.
-    if (Files.isRegularFile(staged)
-        && !(Files.isRegularFile(published) && Files.mismatch(staged, published) < 0)) {
+    if (folder.storage().isFile(staged)
+        && !(folder.storage().isFile(published) && folder.areSame(staged, published))) {
       throw new InvalidArgumentException(
           "version %s is not in its log as the catalog accepted it; copy %s to %s, and report that again"
-              .formatted(commit.version(), staged, published));
+              .formatted(commit.version(), staged.display(), published.display()));
     }
   }
 

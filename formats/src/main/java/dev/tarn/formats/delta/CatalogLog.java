@@ -17,6 +17,7 @@ import dev.tarn.json.delta.CommitTail;
 import dev.tarn.json.delta.DeltaColumns;
 import dev.tarn.json.delta.DeltaRequest;
 import dev.tarn.json.delta.RatifiedCommit;
+import dev.tarn.storage.Location;
 import io.delta.kernel.Snapshot;
 import io.delta.kernel.SnapshotBuilder;
 import io.delta.kernel.TableManager;
@@ -26,8 +27,6 @@ import io.delta.kernel.internal.files.ParsedLogData;
 import io.delta.kernel.utils.FileStatus;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.slf4j.Logger;
@@ -73,7 +72,7 @@ final class CatalogLog extends DeltaLog {
     CommitTail tail = tail();
     List<Version> versions = new ArrayList<>();
     for (RatifiedCommit commit : tail.unpublished()) {
-      versions.add(0, History.version(commit.version(), staged(commit)));
+      versions.add(0, History.version(folder(), commit.version(), staged(commit)));
     }
     long published = tail.latest() - versions.size();
     super.history().stream()
@@ -132,17 +131,17 @@ final class CatalogLog extends DeltaLog {
   /** Copies commits into the log's folder, whoever made them, and then tells the catalog. */
   void publish(CommitTail tail) throws IOException {
     for (RatifiedCommit commit : tail.unpublished()) {
-      Path staged = staged(commit);
-      Path published = folder().commit(commit.version());
+      Location staged = staged(commit);
+      Location published = folder().commit(commit.version());
       try {
         engine()
             .getFileSystemClient()
-            .copyFileAtomically(PathFileIO.url(staged), PathFileIO.url(published), false);
+            .copyFileAtomically(KernelFileIO.url(staged), KernelFileIO.url(published), false);
       } catch (FileAlreadyExistsException e) {
-        if (Files.mismatch(staged, published) >= 0) {
+        if (!folder().areSame(staged, published)) {
           throw new StorageException(
               "%s is not the commit that the catalog accepted, %s; move it away"
-                  .formatted(published, staged),
+                  .formatted(published.display(), staged.display()),
               e);
         }
       }
@@ -196,16 +195,16 @@ final class CatalogLog extends DeltaLog {
       staged.add(
           ParsedCatalogCommitData.forFileStatus(
               FileStatus.of(
-                  PathFileIO.url(folder.staged(commit.fileName())),
+                  KernelFileIO.url(folder.staged(commit.fileName())),
                   commit.fileSize(),
                   commit.fileModified())));
     }
-    return TableManager.loadSnapshot(PathFileIO.url(folder.table()))
+    return TableManager.loadSnapshot(KernelFileIO.url(folder.table()))
         .withLogData(staged)
         .withMaxCatalogVersion(tail.latest());
   }
 
-  private Path staged(RatifiedCommit commit) {
+  private Location staged(RatifiedCommit commit) {
     return folder().staged(commit.fileName());
   }
 }

@@ -2,20 +2,20 @@ package dev.tarn.formats.delta;
 
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.type.Column;
+import dev.tarn.formats.parquet.ParquetFile;
 import dev.tarn.formats.parquet.ParquetRowWriter;
 import dev.tarn.formats.partition.PartitionFiles;
 import dev.tarn.formats.partition.PartitionFiles.DataFile;
 import dev.tarn.formats.partition.WriteLimits;
-import dev.tarn.formats.storage.DurableFiles;
+import dev.tarn.storage.FileEntry;
+import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
 import io.delta.kernel.internal.actions.AddFile;
 import io.delta.kernel.internal.actions.SingleAction;
 import io.delta.kernel.internal.data.GenericRow;
 import io.delta.kernel.internal.util.VectorUtils;
 import io.delta.kernel.types.StructType;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -33,14 +33,16 @@ import org.slf4j.LoggerFactory;
 final class DataFiles implements PartitionFiles<List<@Nullable String>> {
   private static final Logger LOG = LoggerFactory.getLogger(DataFiles.class);
 
-  private final Path table;
+  private final Storage storage;
+  private final Location table;
   private final WritePlan plan;
   private final WriteLimits limits;
   private final List<Integer> storedPositions;
-  private final List<Path> begun = new ArrayList<>();
+  private final List<Location> begun = new ArrayList<>();
   private final List<io.delta.kernel.data.Row> actions = new ArrayList<>();
 
-  DataFiles(Path table, WritePlan plan, WriteLimits limits) {
+  DataFiles(Storage storage, Location table, WritePlan plan, WriteLimits limits) {
+    this.storage = storage;
     this.table = table;
     this.plan = plan;
     this.limits = limits;
@@ -65,7 +67,7 @@ final class DataFiles implements PartitionFiles<List<@Nullable String>> {
       values.put(columns.get(i).name(), partition.get(i));
       folder.append(PartitionValues.folder(columns.get(i).name(), partition.get(i))).append('/');
     }
-    DurableFiles.createFolders(table.resolve(folder.toString()));
+    storage.createFolders(table.resolve(folder.toString()));
     String name = folder + "part-" + UUID.randomUUID() + ".parquet";
     begun.add(table.resolve(name));
     return new OpenFile(name, values);
@@ -78,9 +80,9 @@ final class DataFiles implements PartitionFiles<List<@Nullable String>> {
 
   /** Deletes every file. The folders stay, since another append may be about to use them. */
   void discard() {
-    for (Path file : begun) {
+    for (Location file : begun) {
       try {
-        Files.deleteIfExists(file);
+        storage.delete(file);
       } catch (IOException e) {
         LOG.warn("Could not delete the uncommitted file {}", file, e);
       }
@@ -100,7 +102,7 @@ final class DataFiles implements PartitionFiles<List<@Nullable String>> {
           new FileStatistics(plan.partitioning().data(plan.physical()), plan.indexedColumns());
       this.writer =
           new ParquetRowWriter(
-              table.resolve(name),
+              new ParquetFile(storage, table.resolve(name)),
               storedPositions.stream().map(plan.physical()::get).toList(),
               plan.codec(),
               limits.rowGroupBytes(!values.isEmpty()));
@@ -123,10 +125,7 @@ final class DataFiles implements PartitionFiles<List<@Nullable String>> {
     @Override
     public void end() throws IOException {
       writer.close();
-      Path path = table.resolve(name);
-      DurableFiles.sync(path);
-      DurableFiles.syncParent(path);
-      actions.add(action(Files.readAttributes(path, BasicFileAttributes.class)));
+      actions.add(action(storage.describe(table.resolve(name))));
     }
 
     @Override
@@ -134,7 +133,7 @@ final class DataFiles implements PartitionFiles<List<@Nullable String>> {
       writer.close();
     }
 
-    private io.delta.kernel.data.Row action(BasicFileAttributes attributes) {
+    private io.delta.kernel.data.Row action(FileEntry file) {
       StructType add = AddFile.FULL_SCHEMA;
       // The log holds a URI, and the percent sign is all in these names that needs care.
       String uri = name.replace("%", "%25");
@@ -144,8 +143,8 @@ final class DataFiles implements PartitionFiles<List<@Nullable String>> {
               Map.of(
                   add.indexOf("path"), uri,
                   add.indexOf("partitionValues"), VectorUtils.stringStringMapValue(values),
-                  add.indexOf("size"), attributes.size(),
-                  add.indexOf("modificationTime"), attributes.lastModifiedTime().toMillis(),
+                  add.indexOf("size"), file.size(),
+                  add.indexOf("modificationTime"), file.modified().toEpochMilli(),
                   add.indexOf("dataChange"), true,
                   add.indexOf("stats"), statistics.toJson())));
     }

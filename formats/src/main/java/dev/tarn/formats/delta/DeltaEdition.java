@@ -24,9 +24,7 @@ import io.delta.kernel.internal.util.VectorUtils;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URLDecoder;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -48,7 +46,7 @@ final class DeltaEdition implements Edition {
 
   private final Location location;
   private final DeltaLog log;
-  private final Map<Long, Path> unpublished = new HashMap<>();
+  private final Map<Long, Location> unpublished = new HashMap<>();
   private final Snapshot snapshot;
   private final Shape shape;
   private final List<Integer> partitions;
@@ -134,9 +132,9 @@ final class DeltaEdition implements Edition {
   }
 
   /** Returns false if the commit's files may have been made for other columns. */
-  private boolean replay(Path commit, FileChanges changes) throws IOException {
+  private boolean replay(Location commit, FileChanges changes) throws IOException {
     List<JsonNode> adds = new ArrayList<>();
-    try (InputStream in = Files.newInputStream(commit);
+    try (InputStream in = log.folder().storage().open(commit);
         MappingIterator<JsonNode> actions = ACTIONS.readValues(in)) {
       while (actions.hasNextValue()) {
         JsonNode action = actions.nextValue();
@@ -189,10 +187,7 @@ final class DeltaEdition implements Edition {
 
   private long[] positions(DeletionVectorDescriptor vector) {
     if (vector.isOnDisk()) {
-      Path file = log.path(vector.getAbsolutePath(log.url())).normalize();
-      if (!file.startsWith(log.folder().table())) {
-        throw SourceFile.outside(file);
-      }
+      SourceFile.requireWithin(log.folder().table(), log.locate(vector.getAbsolutePath(log.url())));
     }
     long[] positions =
         DeletionVectorUtils.loadNewDvAndBitmap(log.engine(), log.url(), vector)._2.toArray();

@@ -17,8 +17,9 @@ import dev.tarn.core.format.TableState;
 import dev.tarn.formats.delta.catalog.CatalogManaged;
 import dev.tarn.formats.delta.catalog.DeltaDocuments;
 import dev.tarn.formats.rows.Failures;
-import dev.tarn.formats.storage.Places;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
+import dev.tarn.storage.local.LocalStorage;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -35,15 +36,15 @@ public final class DeltaFormat implements StagingFormat {
   /** The format's name in a table's definition. */
   public static final String NAME = "delta";
 
-  private final Places places;
+  private final Storage storage;
 
   /** For local tables only. */
   public DeltaFormat() {
-    this(Places.LOCAL);
+    this(LocalStorage.INSTANCE);
   }
 
-  public DeltaFormat(Places places) {
-    this.places = places;
+  public DeltaFormat(Storage storage) {
+    this.storage = storage;
   }
 
   @Override
@@ -61,7 +62,7 @@ public final class DeltaFormat implements StagingFormat {
 
       @Override
       public boolean commitsItself() {
-        return places.reaches(location);
+        return storage.reaches(location);
       }
 
       @Override
@@ -79,7 +80,7 @@ public final class DeltaFormat implements StagingFormat {
     if (!location.isLocal()) {
       return Optional.empty();
     }
-    LogFolder folder = new LogFolder(location.toPath());
+    LogFolder folder = new LogFolder(LocalStorage.INSTANCE, location);
     LogMarks marks = new LogMarks(current.marks());
     return Optional.of(
         () -> folder.stamp().map(stamp -> marks.areCurrent(stamp, folder)).orElse(true));
@@ -101,8 +102,8 @@ public final class DeltaFormat implements StagingFormat {
                 "it is catalog-managed, so its description changes only with a commit. Alter it with an engine such as Spark; Tarn can only rename it");
           }
           List<ColumnChange> changes = columnChanges(alteration);
-          if (places.reaches(location)) {
-            LogFolder folder = new LogFolder(places.path(location));
+          if (storage.reaches(location)) {
+            LogFolder folder = new LogFolder(storage, location);
             if (folder.holdsTable()) {
               return new DeltaAlter(attempt, folder, current, changes, alteration.result());
             }
@@ -124,7 +125,7 @@ public final class DeltaFormat implements StagingFormat {
   public boolean wasWritten(TableState planned, Location location) {
     return Failures.explain(
         "recover the Delta table at " + location,
-        () -> new LogMarks(planned.marks()).arrivedIn(new LogFolder(places.path(location))));
+        () -> new LogMarks(planned.marks()).arrivedIn(new LogFolder(storage, location)));
   }
 
   /** A log names its files by relative paths. The Iceberg metadata that a writer adds does not. */
@@ -146,7 +147,7 @@ public final class DeltaFormat implements StagingFormat {
     }
     return Failures.explain(
         "restore the Delta table at " + location,
-        () -> PublishedCommits.follow(state, new LogFolder(places.path(location))));
+        () -> PublishedCommits.follow(state, new LogFolder(storage, location)));
   }
 
   private static List<ColumnChange> columnChanges(Alteration alteration) {
@@ -158,14 +159,14 @@ public final class DeltaFormat implements StagingFormat {
 
   private TableState writeLog(TableDefinition declared, Location location) {
     try {
-      if (!places.reaches(location)) {
+      if (!storage.reaches(location)) {
         if (declared.columns().isEmpty()) {
           throw new InvalidArgumentException(
               "no external location covers it, so its log cannot be read and its columns must be given");
         }
         return TableState.declared(declared);
       }
-      LogFolder folder = new LogFolder(places.path(location));
+      LogFolder folder = new LogFolder(storage, location);
       if (!folder.holdsTable()) {
         NewTable.create(new DeltaLog(folder), declared);
       }
@@ -179,8 +180,8 @@ public final class DeltaFormat implements StagingFormat {
   @Override
   public TableState register(TableDefinition declared, Location location) {
     try {
-      if (places.reaches(location)) {
-        LogFolder folder = new LogFolder(places.path(location));
+      if (storage.reaches(location)) {
+        LogFolder folder = new LogFolder(storage, location);
         if (folder.stamp().isPresent() && folder.holdsTable()) {
           return adopt(declared, folder);
         }
@@ -193,11 +194,11 @@ public final class DeltaFormat implements StagingFormat {
 
   @Override
   public Optional<TableState> refresh(TableState known, Location location) {
-    if (CatalogManaged.is(known) || !places.reaches(location)) {
+    if (CatalogManaged.is(known) || !storage.reaches(location)) {
       return Optional.empty();
     }
     try {
-      LogFolder folder = new LogFolder(places.path(location));
+      LogFolder folder = new LogFolder(storage, location);
       Optional<String> stamp = folder.stamp();
       if (stamp.isEmpty()
           || new LogMarks(known.marks()).areCurrent(stamp.get(), folder)
@@ -260,7 +261,7 @@ public final class DeltaFormat implements StagingFormat {
   @Override
   public Draft commit(TableState current, String request) {
     TableState next = DeltaDocuments.commit(current, request);
-    Backfill.check(places, current, next);
+    Backfill.check(storage, current, next);
     return Draft.of(
         new TableState(next.definition(), new LogMarks(next.marks()).outdated().marks()));
   }

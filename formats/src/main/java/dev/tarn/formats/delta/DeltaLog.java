@@ -5,6 +5,7 @@ import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.rows.TableRows.Version;
 import dev.tarn.api.type.Column;
 import dev.tarn.formats.rows.Failures;
+import dev.tarn.storage.Location;
 import io.delta.kernel.Snapshot;
 import io.delta.kernel.SnapshotBuilder;
 import io.delta.kernel.TableManager;
@@ -21,8 +22,6 @@ import io.delta.kernel.internal.snapshot.SnapshotManager;
 import io.delta.kernel.internal.util.VectorUtils;
 import io.delta.kernel.types.StructType;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,13 +40,13 @@ sealed class DeltaLog permits CatalogLog {
       new StructType().add("metaData", Metadata.FULL_SCHEMA);
 
   private final LogFolder folder;
-  private final PathFileIO files;
+  private final KernelFileIO files;
   private final Engine engine;
 
   DeltaLog(LogFolder folder) {
     this.folder = folder;
-    this.files = new PathFileIO(folder.table().getFileSystem(), folder.places());
-    this.engine = new PathEngine(files);
+    this.files = new KernelFileIO(folder.storage(), folder.table());
+    this.engine = new KernelEngine(files);
   }
 
   /** Runs a call in which Kernel holds a table's protocol against the features that it knows. */
@@ -69,12 +68,12 @@ sealed class DeltaLog permits CatalogLog {
 
   /** The table's folder, as Kernel spells it. */
   String url() {
-    return PathFileIO.url(folder.table());
+    return KernelFileIO.url(folder.table());
   }
 
   /** The file that Kernel means by a URL. */
-  Path path(String url) {
-    return files.path(url);
+  Location locate(String url) {
+    return files.locate(url);
   }
 
   Snapshot latest() {
@@ -98,7 +97,7 @@ sealed class DeltaLog permits CatalogLog {
     try {
       return ifSupported(() -> snapshots.atVersion(version).build(engine));
     } catch (KernelException e) {
-      if (version < latest && Files.notExists(folder.commit(0))) {
+      if (version < latest && !folder.hasCommit(0)) {
         throw new InvalidArgumentException(
             "version %s has been cleaned out of its log; the latest is %s"
                 .formatted(version, latest),

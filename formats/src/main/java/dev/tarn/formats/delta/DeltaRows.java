@@ -18,7 +18,7 @@ import dev.tarn.formats.rows.Failures;
 import dev.tarn.formats.rows.FileByFileReader;
 import dev.tarn.formats.rows.TablePaths;
 import dev.tarn.formats.rows.Write;
-import dev.tarn.formats.storage.Places;
+import dev.tarn.storage.Storage;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;
@@ -40,10 +40,10 @@ public final class DeltaRows implements TableRows {
    *
    * @throws UnsupportedException if the table is out of reach
    */
-  public static DeltaRows open(TableInfo table, Places places) {
+  public static DeltaRows open(TableInfo table, Storage storage) {
     return new DeltaRows(
         table,
-        new DeltaLog(new LogFolder(TablePaths.of(table, places), places)),
+        new DeltaLog(new LogFolder(storage, TablePaths.of(table, storage))),
         WriteLimits.forThisHeap());
   }
 
@@ -107,7 +107,8 @@ public final class DeltaRows implements TableRows {
     boolean hasLog = log.folder().holdsTable();
     if (!hasLog && table.managed()) {
       throw new StorageException(
-          "its log %s is gone; restore the files or drop the table".formatted(log.folder().path()));
+          "its log %s is gone; restore the files or drop the table"
+              .formatted(log.folder().location().display()));
     }
     return hasLog;
   }

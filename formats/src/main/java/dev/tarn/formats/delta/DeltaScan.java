@@ -5,6 +5,7 @@ import dev.tarn.api.rows.Row;
 import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.rows.Selection;
 import dev.tarn.api.type.Column;
+import dev.tarn.formats.parquet.ParquetFile;
 import dev.tarn.formats.parquet.ParquetRowReader;
 import dev.tarn.formats.rows.Failures;
 import dev.tarn.formats.rows.FileByFileReader;
@@ -13,8 +14,6 @@ import io.delta.kernel.Snapshot;
 import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
 import io.delta.kernel.internal.deletionvectors.DeletionVectorUtils;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -57,20 +56,20 @@ final class DeltaScan {
         file -> scan.new OpenFile(file));
   }
 
-  private static TarnException unreadable(Path path, Exception cause) {
-    return Failures.unreadable("data file " + path, Files.notExists(path), cause);
+  private static TarnException unreadable(ParquetFile path, Exception cause) {
+    return Failures.unreadable("data file " + path.location().display(), path.isGone(), cause);
   }
 
   /** A data file, joined with what the log says of it. */
   private final class OpenFile implements RowSource {
-    private final Path path;
+    private final ParquetFile path;
     private final @Nullable Object[] partitionValues = new Object[columns.size()];
     private final LongPredicate deleted;
     private final ParquetRowReader rows;
     private long position;
 
     OpenFile(LiveFile logged) {
-      path = log.path(logged.status().getPath());
+      path = new ParquetFile(log.folder().storage(), log.locate(logged.status().getPath()));
 
       Map<String, String> texts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
       texts.putAll(logged.partitionValues());

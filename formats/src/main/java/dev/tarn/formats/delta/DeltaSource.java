@@ -12,14 +12,14 @@ import dev.tarn.formats.mirror.FileChanges;
 import dev.tarn.formats.mirror.MirrorSource;
 import dev.tarn.formats.mirror.Shape;
 import dev.tarn.formats.mirror.SourceFile;
-import dev.tarn.formats.storage.Places;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 
 /** Delta tables as the source of a mirror. */
-public record DeltaSource(Places places) implements MirrorSource {
+public record DeltaSource(Storage storage) implements MirrorSource {
   @Override
   public String format() {
     return DeltaFormat.NAME;
@@ -34,7 +34,7 @@ public record DeltaSource(Places places) implements MirrorSource {
   @Override
   public Edition open(TableInfo table, TableState state) throws IOException {
     Location location = Location.parse(requireNonNull(table.location()));
-    LogFolder folder = new LogFolder(places.path(location));
+    LogFolder folder = new LogFolder(storage, location);
     if (folder.holdsTable()) {
       return new DeltaEdition(
           location, new DeltaLog(folder), CatalogManaged.tail(state).orElse(null));

@@ -30,7 +30,7 @@ final class DeltaWrite implements Write {
     this.commit = first;
     this.plan = first.plan();
     requireColumns(plan, loaded);
-    this.files = new DataFiles(log.folder().table(), plan, limits);
+    this.files = new DataFiles(log.folder().storage(), log.folder().table(), plan, limits);
     this.router = new PartitionRouter<>(plan.physical(), limits, files);
   }
 

@@ -6,11 +6,10 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.tarn.api.rows.TableRows.Version;
+import dev.tarn.storage.Location;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,7 +29,7 @@ final class History {
     List<Version> versions = new ArrayList<>();
     for (long version : folder.commitVersions()) {
       try {
-        versions.add(version(version, folder.commit(version)));
+        versions.add(version(folder, version, folder.commit(version)));
       } catch (NoSuchFileException e) {
         // Cleaned up since it was listed.
       }
@@ -38,15 +37,15 @@ final class History {
     return versions;
   }
 
-  static Version version(long version, Path commit) throws IOException {
-    JsonNode info = commitInfo(commit);
+  static Version version(LogFolder folder, long version, Location commit) throws IOException {
+    JsonNode info = commitInfo(folder, commit);
     return new Version(
-        version, timeOf(info, commit), info.path("operation").asText(""), summary(info));
+        version, timeOf(folder, info, commit), info.path("operation").asText(""), summary(info));
   }
 
   /** A commit's {@code commitInfo}, or the missing node if it has none. */
-  static JsonNode commitInfo(Path commit) throws IOException {
-    try (InputStream in = Files.newInputStream(commit);
+  static JsonNode commitInfo(LogFolder folder, Location commit) throws IOException {
+    try (InputStream in = folder.storage().open(commit);
         MappingIterator<JsonNode> actions = ACTIONS.readValues(in)) {
       while (actions.hasNextValue()) {
         JsonNode info = actions.nextValue().path("commitInfo");
@@ -59,13 +58,14 @@ final class History {
   }
 
   /** The file's own time comes last, since copying a table changes it. */
-  private static Instant timeOf(JsonNode info, Path commit) throws IOException {
+  private static Instant timeOf(LogFolder folder, JsonNode info, Location commit)
+      throws IOException {
     for (String field : List.of("inCommitTimestamp", "timestamp")) {
       if (info.path(field).isIntegralNumber()) {
         return Instant.ofEpochMilli(info.path(field).longValue());
       }
     }
-    return Instant.ofEpochMilli(Files.getLastModifiedTime(commit).toMillis());
+    return Instant.ofEpochMilli(folder.storage().describe(commit).modified().toEpochMilli());
   }
 
   private static Map<String, String> summary(JsonNode info) {

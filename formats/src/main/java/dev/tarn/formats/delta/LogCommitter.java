@@ -1,8 +1,8 @@
 package dev.tarn.formats.delta;
 
 import dev.tarn.api.error.UnsupportedException;
-import dev.tarn.formats.storage.DurableFiles;
-import dev.tarn.formats.storage.UnsettledWriteException;
+import dev.tarn.storage.Location;
+import dev.tarn.storage.UnsettledWriteException;
 import io.delta.kernel.commit.CommitFailedException;
 import io.delta.kernel.commit.CommitMetadata;
 import io.delta.kernel.commit.CommitResponse;
@@ -17,7 +17,6 @@ import io.delta.kernel.utils.CloseableIterator;
 import io.delta.kernel.utils.FileStatus;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -61,9 +60,9 @@ sealed class LogCommitter implements Committer permits StagingCommitter {
     if (TableFeatures.isCatalogManagedSupported(commit.getEffectiveProtocol())) {
       throw new UnsupportedException("a table is catalog-managed only if it was staged as one");
     }
-    Path file = folder.commit(commit.getVersion());
-    String url = PathFileIO.url(file);
-    DurableFiles.requireExclusiveWrites(file);
+    Location file = folder.commit(commit.getVersion());
+    String url = KernelFileIO.url(file);
+    folder.storage().requireExclusiveWrites(file);
     try {
       engine.getJsonHandler().writeJsonFileAtomically(url, amended, false);
     } catch (FileAlreadyExistsException e) {

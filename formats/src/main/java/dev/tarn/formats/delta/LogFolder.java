@@ -1,13 +1,14 @@
 package dev.tarn.formats.delta;
 
-import dev.tarn.formats.storage.Places;
+import dev.tarn.storage.FileEntry;
+import dev.tarn.storage.FileInput;
+import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
-import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -21,24 +22,18 @@ final class LogFolder {
   private static final Pattern COMMIT = Pattern.compile("0\\d{19}\\.json");
   private static final Pattern CHECKPOINT = Pattern.compile("\\d{20}\\.checkpoint\\..+");
 
-  private final Path table;
-  private final Path path;
+  private final Storage storage;
+  private final Location table;
+  private final Location location;
 
-  private final Places places;
-
-  LogFolder(Path table) {
-    this(table, Places.LOCAL);
-  }
-
-  /** {@code places} has the say over which files may be opened. */
-  LogFolder(Path table, Places places) {
+  LogFolder(Storage storage, Location table) {
+    this.storage = storage;
     this.table = table;
-    this.places = places;
-    this.path = places.admit(table.resolve("_delta_log"));
+    this.location = table.resolve("_delta_log");
   }
 
-  Places places() {
-    return places;
+  Storage storage() {
+    return storage;
   }
 
   static String commitName(long version) {
@@ -53,21 +48,25 @@ final class LogFolder {
         : Optional.empty();
   }
 
-  Path table() {
+  Location table() {
     return table;
   }
 
-  Path path() {
-    return path;
+  Location location() {
+    return location;
   }
 
-  Path commit(long version) {
-    return places.admit(path.resolve(commitName(version)));
+  Location commit(long version) {
+    return location.resolve(commitName(version));
+  }
+
+  boolean hasCommit(long version) {
+    return storage.exists(commit(version));
   }
 
   /** A commit of a catalog-managed table, where its writer put it. */
-  Path staged(String fileName) {
-    return places.admit(path.resolve("_staged_commits").resolve(fileName));
+  Location staged(String fileName) {
+    return location.resolve("_staged_commits").resolve(fileName);
   }
 
   /**
@@ -76,20 +75,33 @@ final class LogFolder {
    */
   Optional<String> stamp() {
     try {
-      BasicFileAttributes folder = Files.readAttributes(path, BasicFileAttributes.class);
-      return folder.isDirectory()
-          ? Optional.of(folder.lastModifiedTime().to(TimeUnit.NANOSECONDS) + " " + folder.fileKey())
-          : Optional.empty();
+      return storage
+          .stat(location)
+          .filter(FileEntry::isFolder)
+          .map(
+              folder ->
+                  FileTime.from(folder.modified()).to(TimeUnit.NANOSECONDS)
+                      + " "
+                      + folder.identity());
     } catch (IOException e) {
       return Optional.empty();
     }
   }
 
+  /** Whether two commits have the same bytes. */
+  boolean areSame(Location one, Location other) throws IOException {
+    try (FileInput first = storage.open(one);
+        FileInput second = storage.open(other)) {
+      return first.size() == second.size()
+          && Arrays.equals(first.readAllBytes(), second.readAllBytes());
+    }
+  }
+
   /** The versions whose commits have not been cleaned out, newest first. */
   List<Long> commitVersions() throws IOException {
-    try (Stream<Path> files = Files.list(path)) {
+    try (Stream<FileEntry> files = storage.list(location, COMMIT.asMatchPredicate())) {
       return files
-          .flatMap(file -> commitVersion(file.getFileName().toString()).stream())
+          .flatMap(file -> commitVersion(file.name()).stream())
           .sorted(Comparator.reverseOrder())
           .toList();
     }
@@ -97,14 +109,9 @@ final class LogFolder {
 
   /** Whether there is a commit or a checkpoint. Writers make the folder before either. */
   boolean holdsTable() throws IOException {
-    try (DirectoryStream<Path> files = Files.newDirectoryStream(path)) {
-      for (Path file : files) {
-        String name = file.getFileName().toString();
-        if (COMMIT.matcher(name).matches() || CHECKPOINT.matcher(name).matches()) {
-          return true;
-        }
-      }
-      return false;
+    try (Stream<FileEntry> files =
+        storage.list(location, COMMIT.asMatchPredicate().or(CHECKPOINT.asMatchPredicate()))) {
+      return files.findAny().isPresent();
     } catch (NoSuchFileException | NotDirectoryException e) {
       return false;
     }

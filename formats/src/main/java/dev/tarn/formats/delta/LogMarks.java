@@ -1,7 +1,6 @@
 package dev.tarn.formats.delta;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -54,7 +53,7 @@ record LogMarks(Map<String, String> marks) {
       if (version <= Long.parseLong(after)) {
         break;
       }
-      if (History.commitInfo(folder.commit(version))
+      if (History.commitInfo(folder, folder.commit(version))
           .path("txnId")
           .asText()
           .equals(marks.get(AWAITED))) {
@@ -73,7 +72,7 @@ record LogMarks(Map<String, String> marks) {
     String version = marks.get(VERSION);
     return version != null
         && stamp.equals(marks.get(STAMP))
-        && !Files.exists(folder.commit(Long.parseLong(version) + 1));
+        && !folder.hasCommit(Long.parseLong(version) + 1);
   }
 
   /** Whether the table's comment came from the log, and so goes when the log drops it. */

@@ -6,9 +6,9 @@ import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Expression;
 import dev.tarn.formats.rows.Failures;
-import dev.tarn.formats.storage.DurableFiles;
-import dev.tarn.formats.storage.Places;
 import dev.tarn.formats.storage.StrayFiles;
+import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
 import io.delta.kernel.TableManager;
 import io.delta.kernel.Transaction;
 import io.delta.kernel.commit.CommitMetadata;
@@ -49,12 +49,13 @@ final class NewTable {
     Optional<Commit> commit = prepare(log, definition);
     if (commit.isPresent()) {
       refuseStrayFiles(log.folder(), name -> false);
-      List<Path> folders = DurableFiles.createFolders(log.folder().path());
+      Storage storage = log.folder().storage();
+      List<Location> folders = storage.createFolders(log.folder().location());
       try {
         commit.get().attempt(List.of());
       } finally {
         // With a commit in it, ours or the winner's, the log is not empty and stays.
-        DurableFiles.removeIfEmpty(folders);
+        storage.removeIfEmpty(folders);
       }
     }
   }
@@ -98,7 +99,7 @@ final class NewTable {
   /** Refuses a folder with files in it, unless they are of a log that has just appeared. */
   static void refuseStrayFiles(LogFolder folder, Predicate<String> own) throws IOException {
     try {
-      StrayFiles.refuse(folder.table(), own);
+      StrayFiles.refuse(folder.storage(), folder.table(), own);
     } catch (InvalidArgumentException e) {
       if (!folder.holdsTable()) {
         throw e;
@@ -137,10 +138,8 @@ final class NewTable {
   }
 
   static void requireNoFileInTheWay(LogFolder folder) {
-    if (!Places.isLocal(folder.path())) {
-      return;
-    }
-    for (Path path = folder.path();
+
+    for (Path path = folder.storage().localPath(folder.location()).orElse(null);
         path != null && !Files.isDirectory(path);
         path = path.getParent()) {
       if (Files.exists(path)) {

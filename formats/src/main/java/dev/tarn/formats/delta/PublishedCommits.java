@@ -6,10 +6,9 @@ import dev.tarn.core.format.TableState;
 import dev.tarn.formats.delta.catalog.CatalogManaged;
 import dev.tarn.formats.delta.catalog.DeltaDocuments;
 import dev.tarn.json.delta.RatifiedCommit;
+import dev.tarn.storage.FileEntry;
 import io.delta.kernel.Snapshot;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.attribute.BasicFileAttributes;
 
 /** Brings a catalog-managed table from a backup up to the commits that its log has gained since. */
 final class PublishedCommits {
@@ -21,9 +20,8 @@ final class PublishedCommits {
     if (newest <= known) {
       return new Restored(state, false);
     }
-    BasicFileAttributes file =
-        Files.readAttributes(folder.commit(newest), BasicFileAttributes.class);
-    long modified = file.lastModifiedTime().toMillis();
+    FileEntry file = folder.storage().describe(folder.commit(newest));
+    long modified = file.modified().toEpochMilli();
     TableState ahead =
         DeltaDocuments.endingAt(
             state,

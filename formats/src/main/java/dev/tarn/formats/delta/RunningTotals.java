@@ -7,8 +7,6 @@ import dev.tarn.api.rows.TableRows.Version;
 import dev.tarn.api.spi.Glimpse.Snapshot;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -40,8 +38,8 @@ final class RunningTotals {
     long next = 0;
     for (int i = versions.size() - 1; i >= 0; i--) {
       Version version = versions.get(i);
-      if (version.version() == next && Files.exists(folder.commit(next))) {
-        totals.replay(folder.commit(next++));
+      if (version.version() == next && folder.hasCommit(next)) {
+        totals.replay(folder, next++);
         snapshots.addFirst(
             new Snapshot(version, totals.uncounted > 0 ? null : totals.rows, totals.bytes));
       } else {
@@ -52,9 +50,9 @@ final class RunningTotals {
   }
 
   /** A file whose deletion vector changes is removed and added in one commit, in either order. */
-  private void replay(Path commit) throws IOException {
+  private void replay(LogFolder folder, long version) throws IOException {
     Map<String, Size> added = new HashMap<>();
-    try (InputStream in = Files.newInputStream(commit);
+    try (InputStream in = folder.storage().open(folder.commit(version));
         MappingIterator<JsonNode> actions = JSON.readerFor(JsonNode.class).readValues(in)) {
       while (actions.hasNextValue()) {
         JsonNode action = actions.nextValue();

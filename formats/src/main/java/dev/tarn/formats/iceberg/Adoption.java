@@ -3,12 +3,11 @@ package dev.tarn.formats.iceberg;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.core.format.TableState;
-import dev.tarn.formats.storage.Places;
+import dev.tarn.storage.FileErrors;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.iceberg.TableMetadataParser;
@@ -22,16 +21,16 @@ final class Adoption {
 
   private Adoption() {}
 
-  static boolean findsTable(Places places, Location location) {
+  static boolean findsTable(Storage storage, Location location) {
     return MetadataText.isMetadataFile(location.lastSegment())
-        || Files.exists(MetadataText.pathOf(places, location.resolve(HINT).toLiteral()));
+        || storage.exists(location.resolve(HINT));
   }
 
-  static TableState adopt(Places places, TableDefinition declared, Location location) {
-    String file = currentFile(places, location);
+  static TableState adopt(Storage storage, TableDefinition declared, Location location) {
+    String file = currentFile(storage, location);
     TableState state =
         Descriptions.of(
-            TableMetadataParser.fromJson(file, MetadataText.readGiven(places, file)), file);
+            TableMetadataParser.fromJson(file, MetadataText.readGiven(storage, file)), file);
     TableDefinition actual = state.definition();
     if (!declared.columns().isEmpty()
         && !declared.columns().toString().equals(actual.columns().toString())) {
@@ -52,24 +51,24 @@ final class Adoption {
     return state;
   }
 
-  private static String currentFile(Places places, Location location) {
-    Path path = MetadataText.pathOf(places, location.toLiteral());
-    if (MetadataText.isMetadataFile(location.lastSegment()) || Files.isRegularFile(path)) {
+  private static String currentFile(Storage storage, Location location) {
+
+    if (MetadataText.isMetadataFile(location.lastSegment()) || isFile(storage, location)) {
       return location.toLiteral();
     }
-    if (!Files.exists(path.resolve(HINT))) {
+    if (!storage.exists(location.resolve(HINT))) {
       // The newest file may be that of a commit that failed.
       throw new InvalidArgumentException(
           "%s does not say which Iceberg metadata file is current. Give that file as the location, or give columns for a new table."
               .formatted(location));
     }
     try {
-      long version = Long.parseLong(Files.readString(path.resolve(HINT)).strip());
+      long version = Long.parseLong(storage.readString(location.resolve(HINT)).strip());
       // The hint is written after the commit, and so can lag.
-      while (numbered(places, location, version + 1).isPresent()) {
+      while (numbered(storage, location, version + 1).isPresent()) {
         version++;
       }
-      return numbered(places, location, version)
+      return numbered(storage, location, version)
           .orElseThrow(() -> new NoSuchFileException("The file that it names"));
     } catch (IOException | NumberFormatException e) {
       throw new InvalidArgumentException(
@@ -79,10 +78,18 @@ final class Adoption {
     }
   }
 
-  private static Optional<String> numbered(Places places, Location table, long version) {
+  private static boolean isFile(Storage storage, Location location) {
+    try {
+      return storage.isFile(location);
+    } catch (IOException e) {
+      throw FileErrors.refusal("read " + location, e);
+    }
+  }
+
+  private static Optional<String> numbered(Storage storage, Location table, long version) {
     return Stream.of("", ".gz")
         .map(codec -> table.resolve("metadata/v" + version + codec + MetadataText.SUFFIX))
-        .filter(file -> Files.exists(places.path(file)))
+        .filter(storage::exists)
         .map(Location::toLiteral)
         .findFirst();
   }

@@ -177,7 +177,7 @@ final class Alter implements TableOperations {
 
   @Override
   public FileIO io() {
-    return new PlacedFileIO();
+    return new IcebergFileIO();
   }
 
   @Override

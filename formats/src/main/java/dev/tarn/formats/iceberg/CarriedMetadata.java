@@ -7,9 +7,9 @@ import dev.tarn.api.error.TarnException;
 import dev.tarn.core.format.Relocation;
 import dev.tarn.core.format.Restored;
 import dev.tarn.core.format.TableState;
-import dev.tarn.formats.storage.FileErrors;
+import dev.tarn.storage.FileErrors;
+import dev.tarn.storage.Location;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.util.Comparator;
 import java.util.List;
@@ -40,7 +40,7 @@ record CarriedMetadata(MetadataFiles files) {
     try {
       return in(state).isPresent()
           ? state
-          : state.withMark(TEXT, MetadataText.read(files.places(), file));
+          : state.withMark(TEXT, MetadataText.read(files.storage(), file));
     } catch (NoSuchFileException e) {
       return state;
     } catch (IOException e) {
@@ -124,6 +124,6 @@ record CarriedMetadata(MetadataFiles files) {
   }
 
   private boolean exists(String file) {
-    return Files.exists(MetadataText.pathOf(files.places(), file));
+    return files.storage().exists(Location.parseLiteral(file));
   }
 }

@@ -11,8 +11,9 @@ import dev.tarn.core.format.Placement;
 import dev.tarn.core.format.Relocation;
 import dev.tarn.core.format.Restored;
 import dev.tarn.core.format.TableState;
-import dev.tarn.formats.storage.Places;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
+import dev.tarn.storage.local.LocalStorage;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,23 +33,23 @@ public final class IcebergFormat implements DocumentFormat {
   /** The format's name in a table's definition. */
   public static final String NAME = "iceberg";
 
-  private final Places places;
+  private final Storage storage;
   private final MetadataFiles files;
   private final @Nullable Mirror mirror;
 
   /** For local tables only. */
   public IcebergFormat() {
-    this(Places.LOCAL);
+    this(LocalStorage.INSTANCE);
   }
 
-  public IcebergFormat(Places places) {
-    this(places, null);
+  public IcebergFormat(Storage storage) {
+    this(storage, null);
   }
 
-  public IcebergFormat(Places places, @Nullable Mirror mirror) {
+  public IcebergFormat(Storage storage, @Nullable Mirror mirror) {
     this.mirror = mirror;
-    this.places = places;
-    this.files = new MetadataFiles(places);
+    this.storage = storage;
+    this.files = new MetadataFiles(storage);
   }
 
   @Override
@@ -58,17 +59,17 @@ public final class IcebergFormat implements DocumentFormat {
 
   @Override
   public Draft create(TableDefinition declared, Location location) {
-    if (declared.columns().isEmpty() || Adoption.findsTable(places, location)) {
+    if (declared.columns().isEmpty() || Adoption.findsTable(storage, location)) {
       return Draft.of(register(declared, location));
     }
-    NewFolders.requireEmpty(places, location);
+    NewFolders.requireEmpty(storage, location);
     return Failures.explained(
         () -> MetadataDraft.of(files, null, NewTables.of(declared, location)));
   }
 
   @Override
   public TableState register(TableDefinition declared, Location location) {
-    return Failures.explained(() -> Adoption.adopt(places, declared, location));
+    return Failures.explained(() -> Adoption.adopt(storage, declared, location));
   }
 
   /** Only the catalog moves the pointer. */
@@ -114,7 +115,7 @@ public final class IcebergFormat implements DocumentFormat {
     Draft draft = Failures.explained(() -> MetadataDraft.of(files, null, first));
     Location folder = Location.parseLiteral(first.location());
     if (!folder.equals(placement.folder()) && !NewTables.endsStaging(request)) {
-      NewFolders.requireNoOtherFormat(places, folder);
+      NewFolders.requireNoOtherFormat(storage, folder);
     }
     return draft;
   }
@@ -180,7 +181,7 @@ public final class IcebergFormat implements DocumentFormat {
   @Override
   public Optional<Consumer<Consumer<Location>>> files(TableState state) {
     return Optional.of(
-        visitor -> ReachableFiles.visit(places, Descriptions.fileOf(state), visitor));
+        visitor -> ReachableFiles.visit(storage, Descriptions.fileOf(state), visitor));
   }
 
   @Override

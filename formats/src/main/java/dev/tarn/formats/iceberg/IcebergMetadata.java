@@ -8,8 +8,8 @@ import dev.tarn.api.type.Column;
 import dev.tarn.core.format.Alteration;
 import dev.tarn.core.format.Placement;
 import dev.tarn.core.format.TableState;
-import dev.tarn.formats.storage.Places;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Supplier;
@@ -59,14 +59,14 @@ public final class IcebergMetadata {
   }
 
   /** The current metadata file of the table at a declared location. */
-  public static String find(Places places, TableDefinition declared, Location location) {
+  public static String find(Storage storage, TableDefinition declared, Location location) {
     return Descriptions.fileOf(
-        Failures.explained(() -> Adoption.adopt(places, declared, location)));
+        Failures.explained(() -> Adoption.adopt(storage, declared, location)));
   }
 
   /** The text of a metadata file that a client named. */
-  public static String read(Places places, String file) {
-    return MetadataText.readGiven(places, file);
+  public static String read(Storage storage, String file) {
+    return MetadataText.readGiven(storage, file);
   }
 
   public static Schema viewSchema(List<Column> columns) {

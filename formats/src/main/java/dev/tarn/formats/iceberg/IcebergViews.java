@@ -12,13 +12,13 @@ import dev.tarn.api.view.Representation;
 import dev.tarn.core.format.Placement;
 import dev.tarn.core.format.ViewFormat;
 import dev.tarn.core.format.ViewState;
-import dev.tarn.formats.storage.DurableFiles;
-import dev.tarn.formats.storage.FileErrors;
-import dev.tarn.formats.storage.Places;
 import dev.tarn.json.Comments;
+import dev.tarn.storage.FileErrors;
+import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
+import dev.tarn.storage.WriteMode;
+import dev.tarn.storage.local.LocalStorage;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -44,15 +44,15 @@ import org.apache.iceberg.view.ViewVersion;
  * metadata.
  */
 public final class IcebergViews implements ViewFormat {
-  private final Places places;
+  private final Storage storage;
 
   /** For a local warehouse only. */
   public IcebergViews() {
-    this(Places.LOCAL);
+    this(LocalStorage.INSTANCE);
   }
 
-  public IcebergViews(Places places) {
-    this.places = places;
+  public IcebergViews(Storage storage) {
+    this.storage = storage;
   }
 
   @Override
@@ -77,11 +77,11 @@ public final class IcebergViews implements ViewFormat {
             view.current(),
             UUID.nameUUIDFromBytes(text.getBytes(UTF_8)),
             MetadataText.SUFFIX);
-    Path path = MetadataText.pathOf(places, file);
+    Location location = Location.parseLiteral(file);
     try {
-      if (!Files.exists(path)) {
-        DurableFiles.createFolders(requireNonNull(path.getParent()));
-        DurableFiles.replace(path, out -> out.write(text.getBytes(UTF_8)));
+      if (!storage.exists(location)) {
+        storage.createFolders(location.parent());
+        storage.write(location, WriteMode.REPLACE, text);
       }
     } catch (IOException e) {
       throw FileErrors.refusal("write " + file, e);
@@ -125,7 +125,7 @@ public final class IcebergViews implements ViewFormat {
 
   @Override
   public ViewState register(String file) {
-    String text = MetadataText.readGiven(places, file);
+    String text = MetadataText.readGiven(storage, file);
     return Failures.explained(
         () -> state(ViewMetadataParser.fromJson(text), List.of(), new Document(file, text)));
   }

@@ -2,8 +2,7 @@ package dev.tarn.formats.iceberg;
 
 import dev.tarn.core.format.Draft;
 import dev.tarn.core.format.TableState;
-import dev.tarn.formats.storage.DurableFiles;
-import java.nio.file.Path;
+import dev.tarn.storage.Location;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -23,7 +22,7 @@ final class MetadataDraft implements Draft {
   private final @Nullable TableMetadata base;
   private final MetadataFiles.File next;
   private final TableState state;
-  private List<Path> madeFolders = List.of();
+  private List<Location> madeFolders = List.of();
 
   private MetadataDraft(
       MetadataFiles files, @Nullable TableMetadata base, MetadataFiles.File next) {
@@ -46,7 +45,10 @@ final class MetadataDraft implements Draft {
             base == null ? 0 : MetadataFiles.numberOf(base.metadataFileLocation()) + 1,
             UUID.randomUUID(),
             TableMetadataParser.getFileExtension(codec));
-    MetadataText.pathOf(files.places(), name);
+    Location file = Location.parseLiteral(name);
+    if (!files.storage().reaches(file)) {
+      throw file.outOfReach();
+    }
     // The builder lets through some metadata that the parser refuses, which would lock everyone out
     // of the table. So the text is read back, unless the change is an everyday one.
     boolean routine = base != null && next.changes().stream().allMatch(MetadataDraft::isRoutine);
@@ -72,7 +74,7 @@ final class MetadataDraft implements Draft {
   @Override
   public void discard() {
     files.delete(next.name());
-    DurableFiles.removeIfEmpty(madeFolders);
+    files.storage().removeIfEmpty(madeFolders);
   }
 
   @Override

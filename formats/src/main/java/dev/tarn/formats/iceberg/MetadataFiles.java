@@ -7,15 +7,14 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tarn.api.error.StorageException;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.api.spi.Document;
-import dev.tarn.formats.storage.DurableFiles;
-import dev.tarn.formats.storage.FileErrors;
-import dev.tarn.formats.storage.Places;
+import dev.tarn.storage.FileEntry;
+import dev.tarn.storage.FileErrors;
+import dev.tarn.storage.FileOutput;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
+import dev.tarn.storage.WriteMode;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
@@ -56,14 +55,14 @@ final class MetadataFiles {
               .<String, Boolean>build()
               .asMap());
 
-  private final Places places;
+  private final Storage storage;
 
-  MetadataFiles(Places places) {
-    this.places = places;
+  MetadataFiles(Storage storage) {
+    this.storage = storage;
   }
 
-  Places places() {
-    return places;
+  Storage storage() {
+    return storage;
   }
 
   /** One file. Loading a table needs only its text. */
@@ -97,11 +96,11 @@ final class MetadataFiles {
     File file = cache.getIfPresent(name);
     if (file != null
         && (!Location.parseLiteral(name).isLocal()
-            || Files.exists(MetadataText.pathOf(places, name)))) {
+            || storage.exists(Location.parseLiteral(name)))) {
       return file;
     }
     try {
-      file = new File(name, MetadataText.read(places, name), null);
+      file = new File(name, MetadataText.read(storage, name), null);
     } catch (IOException e) {
       // Iceberg's own words, which its clients look for.
       throw new StorageException(
@@ -113,20 +112,18 @@ final class MetadataFiles {
   }
 
   /** Writes and syncs a file that nothing names yet, and returns the folders that it took. */
-  List<Path> write(File file) {
-    Path path = MetadataText.pathOf(places, file.name());
-    List<Path> folders = List.of();
+  List<Location> write(File file) {
+    Location location = Location.parseLiteral(file.name());
+    List<Location> folders = List.of();
     try {
-      folders = DurableFiles.createFolders(requireNonNull(path.getParent()));
-      Files.write(
-          path,
-          MetadataText.encode(file.name(), file.document.text()),
-          StandardOpenOption.CREATE_NEW);
-      DurableFiles.sync(path);
-      DurableFiles.syncParent(path);
+      byte[] bytes = MetadataText.encode(file.name(), file.document.text());
+      folders = storage.createFolders(location.parent());
+      try (FileOutput out = storage.create(location, WriteMode.IF_ABSENT)) {
+        out.write(bytes);
+      }
     } catch (IOException e) {
       delete(file.name());
-      DurableFiles.removeIfEmpty(folders);
+      storage.removeIfEmpty(folders);
       throw FileErrors.refusal("write " + file.name(), e);
     }
     cache.put(file.name(), file);
@@ -142,7 +139,7 @@ final class MetadataFiles {
   void delete(String name) {
     forget(name);
     try {
-      Files.deleteIfExists(MetadataText.pathOf(places, name));
+      storage.delete(Location.parseLiteral(name));
     } catch (IOException | TarnException e) {
       LOG.debug("Could not delete {}", name, e);
     }
@@ -165,10 +162,11 @@ final class MetadataFiles {
 
   /** The numbered metadata files of a folder. */
   List<String> in(String folder) throws IOException {
-    try (Stream<Path> files = Files.list(MetadataText.pathOf(places, folder))) {
+    try (Stream<FileEntry> files =
+        storage.list(Location.parseLiteral(folder), MetadataText::isMetadataFile)) {
       return files
-          .map(file -> folder + "/" + file.getFileName())
-          .filter(file -> MetadataText.isMetadataFile(file) && numberOf(file) >= 0)
+          .map(file -> folder + "/" + file.name())
+          .filter(file -> numberOf(file) >= 0)
           .toList();
     }
   }

@@ -4,18 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.api.error.InvalidArgumentException;
-import dev.tarn.formats.storage.FileErrors;
-import dev.tarn.formats.storage.Places;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
+import dev.tarn.storage.FileErrors;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Map;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
@@ -29,11 +26,6 @@ public final class MetadataText {
 
   private MetadataText() {}
 
-  /** The path of a location as Iceberg spells it. */
-  static Path pathOf(Places places, String location) {
-    return places.path(Location.parseLiteral(location));
-  }
-
   /** Where new metadata files go, given the object's location and properties. */
   public static String folder(String location, Map<String, String> properties) {
     String chosen = properties.get(TableProperties.WRITE_METADATA_LOCATION);
@@ -42,12 +34,12 @@ public final class MetadataText {
         : LocationUtil.stripTrailingSlash(chosen);
   }
 
-  static String read(Places places, String file) throws IOException {
-    Path path = pathOf(places, file);
-    if (!Files.readAttributes(path, BasicFileAttributes.class).isRegularFile()) {
+  static String read(Storage storage, String file) throws IOException {
+    Location location = Location.parseLiteral(file);
+    if (!storage.describe(location).isFile()) {
       throw new IOException("it is not a file");
     }
-    try (InputStream raw = Files.newInputStream(path);
+    try (InputStream raw = storage.open(location);
         InputStream in = isGzipped(file) ? new GZIPInputStream(raw) : raw) {
       byte[] bytes = in.readNBytes(MAX_BYTES);
       if (in.read() >= 0) {
@@ -58,9 +50,9 @@ public final class MetadataText {
   }
 
   /** Reads a file that a client named. The error shows nothing of what is in it. */
-  static String readGiven(Places places, String file) {
+  static String readGiven(Storage storage, String file) {
     try {
-      String text = read(places, file);
+      String text = read(storage, file);
       Fields.of(Json.parse(text.getBytes(UTF_8), "The file " + file), file);
       return text;
     } catch (IOException e) {

@@ -1,18 +1,16 @@
 package dev.tarn.formats.iceberg;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.api.error.StorageException;
 import dev.tarn.core.format.Relocation;
-import dev.tarn.formats.storage.DurableFiles;
-import dev.tarn.formats.storage.FileErrors;
-import dev.tarn.formats.storage.Places;
+import dev.tarn.storage.FileErrors;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
+import dev.tarn.storage.WriteMode;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
@@ -22,7 +20,7 @@ import org.apache.iceberg.io.InputFile;
 
 /** The files of one moved table: where the former ones are now, and those that replace them. */
 final class MovedFiles {
-  private final Places places;
+  private final Storage storage;
   private final Relocation relocation;
   private final Location folder;
   private final Set<String> replaced = new HashSet<>();
@@ -31,8 +29,8 @@ final class MovedFiles {
   record Written(String path, long size) {}
 
   /** For a table that is now in {@code folder}. */
-  MovedFiles(Places places, Relocation relocation, Location folder) {
-    this.places = places;
+  MovedFiles(Storage storage, Relocation relocation, Location folder) {
+    this.storage = storage;
     this.relocation = relocation;
     this.folder = folder;
   }
@@ -50,7 +48,7 @@ final class MovedFiles {
 
   /** Empty for a file that is gone, as those of expired snapshots are. */
   Optional<InputFile> open(String former) {
-    return Optional.of(new PlacedFileIO(places).newInputFile(now(former)))
+    return Optional.of(new IcebergFileIO(storage).newInputFile(now(former)))
         .filter(InputFile::exists);
   }
 
@@ -62,10 +60,10 @@ final class MovedFiles {
   }
 
   Written write(String former, String name, byte[] content) {
-    Path path = MetadataText.pathOf(places, name);
+    Location file = Location.parseLiteral(name);
     try {
-      DurableFiles.createFolders(requireNonNull(path.getParent()));
-      DurableFiles.replace(path, out -> out.write(content));
+      storage.createFolders(file.parent());
+      storage.write(file, WriteMode.REPLACE, out -> out.write(content));
     } catch (IOException e) {
       throw new StorageException("Cannot write %s: %s.".formatted(name, FileErrors.describe(e)), e);
     }

@@ -32,7 +32,7 @@ final class MovedTable implements Draft {
     this.files = files;
     Location folder =
         relocation.apply(Location.parse(requireNonNull(former.definition().location())));
-    this.moved = new MovedFiles(files.places(), relocation, folder);
+    this.moved = new MovedFiles(files.storage(), relocation, folder);
     try {
       // The files that lie beside a restored store may be younger than its backup.
       Optional<MetadataFiles.File> restored =
@@ -46,7 +46,7 @@ final class MovedTable implements Draft {
       String text =
           restored.isPresent()
               ? restored.get().document().text()
-              : MetadataText.read(files.places(), moved.now(pointer));
+              : MetadataText.read(files.storage(), moved.now(pointer));
       String name =
           moved.name(
               pointer,

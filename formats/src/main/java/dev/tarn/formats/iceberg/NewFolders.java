@@ -1,10 +1,10 @@
 package dev.tarn.formats.iceberg;
 
 import dev.tarn.api.error.InvalidArgumentException;
-import dev.tarn.formats.storage.FileErrors;
-import dev.tarn.formats.storage.Places;
 import dev.tarn.formats.storage.StrayFiles;
+import dev.tarn.storage.FileErrors;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
@@ -21,32 +21,31 @@ public final class NewFolders {
   private NewFolders() {}
 
   /** For someone who gives a folder and columns, and may mean the table that is there. */
-  static void requireEmpty(Places places, Location folder) {
-    Optional<String> existing = newestMetadata(places, folder);
+  static void requireEmpty(Storage storage, Location folder) {
+    Optional<String> existing = newestMetadata(storage, folder);
     if (existing.isPresent()) {
       throw new InvalidArgumentException(
           "The folder %s holds an Iceberg table, whose files a new table would not read and a vacuum would delete. Choose an empty folder, or register that table by giving its current metadata file as the location. The newest is %s."
               .formatted(folder, existing.get()));
     }
-    StrayFiles.refuse(places.path(folder), name -> false);
+    StrayFiles.refuse(storage, folder, name -> false);
   }
 
   /**
    * For engines, which create a table again where they dropped one, or where a create of theirs
    * died after its first files.
    */
-  public static void requireNoOtherFormat(Places places, Location folder) {
-    if (places.reaches(folder) && newestMetadata(places, folder).isEmpty()) {
+  public static void requireNoOtherFormat(Storage storage, Location folder) {
+    if (storage.reaches(folder) && newestMetadata(storage, folder).isEmpty()) {
       StrayFiles.refuse(
-          places.path(folder),
-          name -> name.equals("metadata") || DATA_FILE.matcher(name).matches());
+          storage, folder, name -> name.equals("metadata") || DATA_FILE.matcher(name).matches());
     }
   }
 
-  private static Optional<String> newestMetadata(Places places, Location folder) {
+  private static Optional<String> newestMetadata(Storage storage, Location folder) {
     String metadata = folder.resolve("metadata").toLiteral();
     try {
-      return new MetadataFiles(places)
+      return new MetadataFiles(storage)
           .in(metadata).stream().max(Comparator.comparingInt(MetadataFiles::numberOf));
     } catch (NoSuchFileException | NotDirectoryException e) {
       return Optional.empty();

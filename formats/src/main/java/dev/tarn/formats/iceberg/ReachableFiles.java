@@ -1,11 +1,9 @@
 package dev.tarn.formats.iceberg;
 
-import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.StorageException;
-import dev.tarn.formats.storage.Places;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
@@ -22,25 +20,25 @@ import org.apache.iceberg.io.FileIO;
 
 /** Walks from a metadata file to all that it names, visiting a file before any that leads to it. */
 final class ReachableFiles {
-  private final Places places;
+  private final Storage storage;
   private final FileIO io;
   private final Set<String> manifests = new HashSet<>();
   private final TableMetadata metadata;
   private final Consumer<Location> visitor;
 
-  private ReachableFiles(Places places, TableMetadata metadata, Consumer<Location> visitor) {
-    this.places = places;
-    this.io = new PlacedFileIO(places);
+  private ReachableFiles(Storage storage, TableMetadata metadata, Consumer<Location> visitor) {
+    this.storage = storage;
+    this.io = new IcebergFileIO(storage);
     this.metadata = metadata;
     this.visitor = visitor;
   }
 
-  static void visit(Places places, String file, Consumer<Location> visitor) {
+  static void visit(Storage storage, String file, Consumer<Location> visitor) {
     try {
-      if (Files.exists(MetadataText.pathOf(places, file))) {
+      if (storage.exists(Location.parseLiteral(file))) {
         new ReachableFiles(
-                places,
-                TableMetadataParser.fromJson(file, MetadataText.read(places, file)),
+                storage,
+                TableMetadataParser.fromJson(file, MetadataText.read(storage, file)),
                 visitor)
             .visitAll();
       }
@@ -80,19 +78,13 @@ final class ReachableFiles {
   }
 
   private boolean isThere(String file) {
-    return locate(file).flatMap(places::find).filter(Files::exists).isPresent();
+    return Location.tryParseLiteral(file)
+        .filter(storage::reaches)
+        .filter(storage::exists)
+        .isPresent();
   }
 
   private void visit(String file) {
-    locate(file).ifPresent(visitor);
-  }
-
-  /** Writers can record any text as a path. What is no location is nowhere. */
-  private static Optional<Location> locate(String file) {
-    try {
-      return Optional.of(Location.parseLiteral(file));
-    } catch (InvalidArgumentException e) {
-      return Optional.empty();
-    }
+    Location.tryParseLiteral(file).ifPresent(visitor);
   }
 }

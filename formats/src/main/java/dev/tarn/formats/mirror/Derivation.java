@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.api.table.TableInfo;
-import dev.tarn.formats.iceberg.PlacedFileIO;
-import dev.tarn.formats.storage.Places;
+import dev.tarn.formats.iceberg.IcebergFileIO;
 import dev.tarn.json.Comments;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.HashMap;
@@ -41,7 +41,7 @@ final class Derivation {
   private static final String POSITION = "tarn.mirror.position";
   private static final String SHAPE = "tarn.mirror.shape";
 
-  private final Places places;
+  private final Storage storage;
   private final FileIO io;
   private final TableInfo source;
   private final Edition edition;
@@ -51,10 +51,10 @@ final class Derivation {
   /** Metadata, and its files if they are at hand. */
   record Result(TableMetadata metadata, @Nullable Holdings holdings) {}
 
-  Derivation(Places places, Location folder, TableInfo source, Edition edition) {
+  Derivation(Storage storage, Location folder, TableInfo source, Edition edition) {
     this.folder = folder;
-    this.places = places;
-    this.io = new PlacedFileIO(places);
+    this.storage = storage;
+    this.io = new IcebergFileIO(storage);
     this.source = source;
     this.edition = edition;
     this.shape = edition.shape();
@@ -117,7 +117,7 @@ final class Derivation {
       Optional.ofNullable(holdings.deletes().remove(gone)).ifPresent(delta::removeDeletes);
     }
     for (Added added :
-        describe(new Entries(places, table, shape, names), holdings, changes.present())) {
+        describe(new Entries(storage, table, shape, names), holdings, changes.present())) {
       if (holdings.data().putIfAbsent(added.location(), added.data().copyWithoutStats()) == null) {
         delta.addRows(added.data());
       }

@@ -5,13 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.formats.parquet.Footers;
 import dev.tarn.formats.parquet.LegacyCalendar;
+import dev.tarn.formats.parquet.ParquetFile;
 import dev.tarn.formats.rows.Failures;
-import dev.tarn.formats.storage.Places;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -45,7 +44,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes a manifest's entries of a source's files. Threads may share it. */
 final class Entries {
-  private final Places places;
+  private final Storage storage;
   private final Table table;
   private final Shape shape;
   private final FieldIds names;
@@ -53,8 +52,8 @@ final class Entries {
   private int lastId;
 
   /** {@code names} grows by what the files have. */
-  Entries(Places places, Table table, Shape shape, FieldIds names) {
-    this.places = places;
+  Entries(Storage storage, Table table, Shape shape, FieldIds names) {
+    this.storage = storage;
     this.table = table;
     this.shape = shape;
     this.names = names;
@@ -129,11 +128,11 @@ final class Entries {
   }
 
   private ParquetMetadata footer(Location file) {
-    Path path = places.path(file);
+    ParquetFile stored = new ParquetFile(storage, file);
     try {
-      return Footers.of(path);
+      return Footers.of(stored);
     } catch (IOException | RuntimeException e) {
-      throw Failures.unreadable("data file " + file, Files.notExists(path), e);
+      throw Failures.unreadable("data file " + file, stored.isGone(), e);
     }
   }
 
@@ -164,14 +163,14 @@ final class Entries {
   }
 
   private void requireModernInt96(SourceFile file, ParquetMetadata footer) {
-    Path path = places.path(file.location());
+    ParquetFile stored = new ParquetFile(storage, file.location());
     try {
-      Optional<String> column = LegacyCalendar.oldInt96Column(path, footer.getFileMetaData());
+      Optional<String> column = LegacyCalendar.oldInt96Column(stored, footer.getFileMetaData());
       if (column.isPresent()) {
         throw tooOld(file, column.get());
       }
     } catch (IOException | RuntimeException e) {
-      throw Failures.unreadable("data file " + file.location(), Files.notExists(path), e);
+      throw Failures.unreadable("data file " + file.location(), stored.isGone(), e);
     }
   }
 

@@ -9,8 +9,8 @@ import dev.tarn.api.table.TableInfo;
 import dev.tarn.core.format.Mirror;
 import dev.tarn.core.format.TableState;
 import dev.tarn.formats.rows.Failures;
-import dev.tarn.formats.storage.Places;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +24,7 @@ public final class IcebergMirror implements Mirror {
   /** What a table's metadata takes in memory, counted in files. */
   private static final int TABLE_WEIGHT = 100;
 
-  private final Places places;
+  private final Storage storage;
   private final Clock clock;
   private final Map<String, MirrorSource> sources;
   private final Cache<Location, MirroredTable> tables =
@@ -34,8 +34,8 @@ public final class IcebergMirror implements Mirror {
           .executor(Runnable::run)
           .build();
 
-  public IcebergMirror(Places places, Clock clock, List<MirrorSource> sources) {
-    this.places = places;
+  public IcebergMirror(Storage storage, Clock clock, List<MirrorSource> sources) {
+    this.storage = storage;
     this.clock = clock;
     this.sources =
         sources.stream()
@@ -52,12 +52,12 @@ public final class IcebergMirror implements Mirror {
     return Failures.explain(
         "show the %s table %s as Iceberg".formatted(table.format(), table.name().display()),
         () -> {
-          if (!places.reaches(folder)) {
+          if (!storage.reaches(folder)) {
             throw folder.outOfReach();
           }
           MirroredTable mirrored =
               tables.get(
-                  folder, unknown -> new MirroredTable(new MirrorFolder(places, folder), clock));
+                  folder, unknown -> new MirroredTable(new MirrorFolder(storage, folder), clock));
           int weight = mirrored.weight();
           Document document =
               mirrored.load(requireNonNull(sources.get(table.format())), table, state);

@@ -1,16 +1,14 @@
 package dev.tarn.formats.mirror;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tarn.api.spi.Document;
-import dev.tarn.formats.iceberg.PlacedFileIO;
-import dev.tarn.formats.storage.DurableFiles;
-import dev.tarn.formats.storage.Places;
+import dev.tarn.formats.iceberg.IcebergFileIO;
+import dev.tarn.storage.FileEntry;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
+import dev.tarn.storage.WriteMode;
 import java.io.IOException;
-import java.nio.file.Files;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,14 +27,15 @@ import org.apache.iceberg.io.FileIO;
  * The files of one mirror. Its metadata files are numbered, and each is built on the one before and
  * created only if absent, so the servers of a cluster need no other agreement.
  */
-record MirrorFolder(Places places, Location location) {
+record MirrorFolder(Storage storage, Location location) {
   private static final Pattern VERSION = Pattern.compile("(\\d{12})\\.metadata\\.json");
 
   /** Oldest first. */
   List<Long> versions() throws IOException {
-    try (Stream<Path> files = Files.list(places.path(location.resolve("metadata")))) {
+    try (Stream<FileEntry> files =
+        storage.list(location.resolve("metadata"), VERSION.asMatchPredicate())) {
       return files
-          .map(file -> VERSION.matcher(file.getFileName().toString()))
+          .map(file -> VERSION.matcher(file.name()))
           .filter(Matcher::matches)
           .map(name -> Long.parseLong(name.group(1)))
           .sorted()
@@ -47,18 +46,18 @@ record MirrorFolder(Places places, Location location) {
   }
 
   boolean has(long version) {
-    return Files.exists(path(version));
+    return storage.exists(file(version));
   }
 
   Document read(long version) throws IOException {
-    return new Document(file(version).toLiteral(), Files.readString(path(version)));
+    return new Document(file(version).toLiteral(), storage.readString(file(version)));
   }
 
   /** Throws {@link FileAlreadyExistsException} if another server was first. */
   Document write(long version, TableMetadata metadata) throws IOException {
     String text = TableMetadataParser.toJson(metadata);
-    DurableFiles.createFolders(places.path(location.resolve("metadata")));
-    DurableFiles.createNew(path(version), out -> out.write(text.getBytes(UTF_8)));
+    storage.createFolders(location.resolve("metadata"));
+    storage.write(file(version), WriteMode.IF_ABSENT, text);
     return new Document(file(version).toLiteral(), text);
   }
 
@@ -69,51 +68,45 @@ record MirrorFolder(Places places, Location location) {
   void sweep(Instant cutoff) throws IOException {
     Long current = null;
     for (long version : versions()) {
-      if (!modified(path(version)).isBefore(cutoff)) {
+      if (!modified(file(version)).isBefore(cutoff)) {
         break;
       }
       // In this order, a version that is there and has no successor is always the latest.
       if (current != null) {
-        Files.deleteIfExists(path(current));
+        storage.delete(file(current));
       }
       current = version;
     }
     if (current == null) {
       return;
     }
-    Instant written = modified(path(current));
-    Set<Path> needed = filesOf(TableMetadataParser.fromJson(read(current).text()));
-    try (Stream<Path> files = Files.walk(places.path(location))) {
-      for (Path file : files.filter(Files::isRegularFile).toList()) {
-        if (!needed.contains(file)
-            && !VERSION.matcher(file.getFileName().toString()).matches()
-            && modified(file).isBefore(written)) {
-          Files.deleteIfExists(file);
+    Instant written = modified(file(current));
+    Set<Location> needed = filesOf(TableMetadataParser.fromJson(read(current).text()));
+    try (Stream<FileEntry> files = storage.walk(location)) {
+      for (FileEntry file : files.filter(FileEntry::isFile).toList()) {
+        if (!needed.contains(file.location())
+            && !VERSION.matcher(file.name()).matches()
+            && file.modified().isBefore(written)) {
+          storage.delete(file.location());
         }
       }
     }
   }
 
-  private Set<Path> filesOf(TableMetadata metadata) throws IOException {
-    FileIO io = new PlacedFileIO(places);
+  private Set<Location> filesOf(TableMetadata metadata) throws IOException {
+    FileIO io = new IcebergFileIO(storage);
     Snapshot snapshot = metadata.currentSnapshot();
     List<String> files = new ArrayList<>(List.of(snapshot.manifestListLocation()));
     snapshot.allManifests(io).forEach(manifest -> files.add(manifest.path()));
     Holdings.of(metadata, io).deletes().values().forEach(file -> files.add(file.location()));
-    return files.stream()
-        .map(file -> places.path(Location.parseLiteral(file)))
-        .collect(Collectors.toSet());
+    return files.stream().map(Location::parseLiteral).collect(Collectors.toSet());
   }
 
-  private static Instant modified(Path file) throws IOException {
-    return Files.getLastModifiedTime(file).toInstant();
+  private Instant modified(Location file) throws IOException {
+    return storage.describe(file).modified();
   }
 
   private Location file(long version) {
     return location.resolve(String.format(Locale.ROOT, "metadata/%012d.metadata.json", version));
-  }
-
-  private Path path(long version) {
-    return places.path(file(version));
   }
 }

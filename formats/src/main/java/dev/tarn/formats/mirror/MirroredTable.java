@@ -95,7 +95,7 @@ final class MirroredTable {
     for (int attempt = 1; ; attempt++) {
       Shown base = latest();
       Derivation derivation =
-          new Derivation(folder.places(), folder.location(), table, source.open(table, state));
+          new Derivation(folder.storage(), folder.location(), table, source.open(table, state));
       if (base != null && derivation.isShownBy(base.derived().metadata())) {
         return show(stamp, base.version(), base.document(), base.derived());
       }

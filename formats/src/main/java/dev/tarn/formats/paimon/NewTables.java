@@ -6,9 +6,9 @@ import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Expression;
 import dev.tarn.core.format.Draft;
 import dev.tarn.core.format.TableState;
-import dev.tarn.formats.storage.Places;
 import dev.tarn.formats.storage.StrayFiles;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.paimon.catalog.CatalogUtils;
@@ -19,7 +19,7 @@ import org.apache.paimon.schema.TableSchema;
 final class NewTables {
   private NewTables() {}
 
-  static Draft create(Places places, Schema schema, Location location) {
+  static Draft create(Storage storage, Schema schema, Location location) {
     CatalogUtils.validateCreateTable(schema, false);
     TableState planned = States.of(TableSchema.create(0, schema), location);
     if (!States.hasFiles(planned)) {
@@ -33,18 +33,18 @@ final class NewTables {
         @Override
         public TableState write() {
           if (location.isLocal()) {
-            TableFolder folder = TableFolder.of(places, location);
+            TableFolder folder = TableFolder.of(storage, location);
             PaimonFailures.run(() -> folder.io().mkdirs(folder.path()));
           }
           return planned;
         }
       };
     }
-    TableFolder folder = TableFolder.of(places, location);
+    TableFolder folder = TableFolder.of(storage, location);
     if (schema.fields().isEmpty() || folder.schemas().latest().isPresent()) {
       return Draft.of(adopt(planned.definition(), folder));
     }
-    StrayFiles.refuse(places.path(location), name -> false);
+    StrayFiles.refuse(storage, location, name -> false);
     return FileDraft.of(folder, planned, () -> folder.schemas().createTable(schema));
   }
 

@@ -12,12 +12,13 @@ import dev.tarn.core.format.DocumentFormat;
 import dev.tarn.core.format.Draft;
 import dev.tarn.core.format.Placement;
 import dev.tarn.core.format.TableState;
-import dev.tarn.formats.storage.Places;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
 import dev.tarn.json.paimon.ResourceFault;
 import dev.tarn.json.paimon.TableCall;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
+import dev.tarn.storage.local.LocalStorage;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,15 +39,15 @@ public final class PaimonFormat implements DocumentFormat {
   public static final String NAME = "paimon";
 
   private final SnapshotActions snapshots = new SnapshotActions();
-  private final Places places;
+  private final Storage storage;
 
   /** For local tables only. */
   public PaimonFormat() {
-    this(Places.LOCAL);
+    this(LocalStorage.INSTANCE);
   }
 
-  public PaimonFormat(Places places) {
-    this.places = places;
+  public PaimonFormat(Storage storage) {
+    this.storage = storage;
   }
 
   @Override
@@ -60,28 +61,28 @@ public final class PaimonFormat implements DocumentFormat {
       return Draft.of(register(declared, location));
     }
     return PaimonFailures.explained(
-        () -> NewTables.create(places, PaimonSchemas.of(declared), location));
+        () -> NewTables.create(storage, PaimonSchemas.of(declared), location));
   }
 
   @Override
   public TableState register(TableDefinition declared, Location location) {
     return PaimonFailures.explained(
-        () -> NewTables.adopt(declared, TableFolder.of(places, location)));
+        () -> NewTables.adopt(declared, TableFolder.of(storage, location)));
   }
 
   @Override
   public Optional<TableState> refresh(TableState known, Location location) {
     return PaimonFailures.explained(
         () ->
-            States.hasFiles(known) && places.find(location).isPresent()
-                ? States.refresh(known, States.folder(places, known))
+            States.hasFiles(known) && storage.reaches(location)
+                ? States.refresh(known, States.folder(storage, known))
                 : Optional.empty());
   }
 
   @Override
   public Optional<Runnable> repair(TableState known, Location location) {
-    return States.hasFiles(known) && places.find(location).isPresent()
-        ? Optional.of(TableFolder.of(places, location))
+    return States.hasFiles(known) && storage.reaches(location)
+        ? Optional.of(TableFolder.of(storage, location))
             .filter(Replacement::isPending)
             .map(folder -> () -> Replacement.settle(folder))
         : Optional.empty();
@@ -106,7 +107,7 @@ public final class PaimonFormat implements DocumentFormat {
     return PaimonFailures.explained(
         () ->
             SchemaActions.alter(
-                places,
+                storage,
                 current,
                 null,
                 SchemaChanges.of(current.definition(), alteration),
@@ -117,7 +118,7 @@ public final class PaimonFormat implements DocumentFormat {
   public boolean wasWritten(TableState planned, Location location) {
     return PaimonFailures.explained(
         () -> {
-          SchemaManager schemas = TableFolder.of(places, location).schemas();
+          SchemaManager schemas = TableFolder.of(storage, location).schemas();
           long id = States.schemaId(planned);
           return schemas.schemaExists(id)
               && States.of(schemas.schema(id), location).definition().equals(planned.definition());
@@ -127,7 +128,7 @@ public final class PaimonFormat implements DocumentFormat {
   @Override
   public Document document(TableState state) {
     return PaimonFailures.explained(
-        () -> new Document(null, States.schema(places, state).toString()));
+        () -> new Document(null, States.schema(storage, state).toString()));
   }
 
   /** A hint comes before the snapshots, so that it names one that is in the copy. */
@@ -148,7 +149,7 @@ public final class PaimonFormat implements DocumentFormat {
     return PaimonFailures.explained(
         () ->
             NewTables.create(
-                places, schema, path == null ? placement.folder() : Location.parseLiteral(path)));
+                storage, schema, path == null ? placement.folder() : Location.parseLiteral(path)));
   }
 
   @Override
@@ -160,9 +161,9 @@ public final class PaimonFormat implements DocumentFormat {
             switch (call.action()) {
               case ALTER ->
                   SchemaActions.alter(
-                      places, current, branch(current, call), changes(body), identifier(call));
+                      storage, current, branch(current, call), changes(body), identifier(call));
               case REPLACE ->
-                  SchemaActions.replace(places, current, PaimonJson.schema(body.object("schema")));
+                  SchemaActions.replace(storage, current, PaimonJson.schema(body.object("schema")));
               case ROLLBACK_SCHEMA ->
                   SchemaActions.rollback(
                       current, data(current, call), body.longInteger("schemaId"));
@@ -193,7 +194,7 @@ public final class PaimonFormat implements DocumentFormat {
         PaimonFailures.explained(
             () ->
                 switch (call.action()) {
-                  case GET_TABLE -> SchemaActions.table(places, state, branch(state, call));
+                  case GET_TABLE -> SchemaActions.table(storage, state, branch(state, call));
                   case GET_SCHEMA -> SchemaActions.get(data(state, call), body.text("name"));
                   case LIST_SCHEMAS -> SchemaActions.list(data(state, call), body);
                   case GET_LATEST_SNAPSHOT -> {
@@ -246,7 +247,7 @@ public final class PaimonFormat implements DocumentFormat {
   private @Nullable String branch(TableState state, TableCall call) {
     if (call.branch() != null
         && !(States.hasFiles(state)
-            && RefActions.exists(States.folder(places, state).on(call.branch())))) {
+            && RefActions.exists(States.folder(storage, state).on(call.branch())))) {
       throw new NotFoundException(
           ObjectKind.TABLE,
           call.table(),
@@ -261,10 +262,10 @@ public final class PaimonFormat implements DocumentFormat {
           "Table %s is a %s, which has no snapshots."
               .formatted(call.table().display(), state.definition().properties().get("type")));
     }
-    return States.folder(places, state).on(branch(state, call));
+    return States.folder(storage, state).on(branch(state, call));
   }
 
   private PartitionActions partitions(TableState state, TableCall call) {
-    return new PartitionActions(state, States.folder(places, state).on(branch(state, call)));
+    return new PartitionActions(state, States.folder(storage, state).on(branch(state, call)));
   }
 }

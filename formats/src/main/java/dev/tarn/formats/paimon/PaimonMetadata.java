@@ -1,11 +1,12 @@
 package dev.tarn.formats.paimon;
 
 import dev.tarn.api.type.Column;
-import dev.tarn.formats.storage.Places;
+import dev.tarn.formats.storage.StrayFiles;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
 import dev.tarn.json.paimon.PaimonTypes;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
 import java.util.List;
 import org.apache.paimon.catalog.Identifier;
 import org.apache.paimon.fs.FileIO;
@@ -21,8 +22,8 @@ public final class PaimonMetadata {
   private PaimonMetadata() {}
 
   /** The files of a whole catalog, which are durable once they are closed. */
-  public static FileIO files(Places places) {
-    return new CatalogFileIO(places);
+  public static FileIO files(Storage storage) {
+    return PaimonFileIO.ofCatalog(storage);
   }
 
   public static Schema schema(Fields json) {
@@ -43,7 +44,7 @@ public final class PaimonMetadata {
 
   /** Refuses changes that would alter a table's stored values. */
   public static void check(
-      Places places, Table table, Identifier name, List<SchemaChange> changes) {
+      Storage storage, Table table, Identifier name, List<SchemaChange> changes) {
     TableSchema before =
         TableSchema.create(
             0,
@@ -54,18 +55,18 @@ public final class PaimonMetadata {
                 table.options(),
                 null));
     if (!(table instanceof FormatTable files)
-        || places.mayHoldFiles(Location.parseLiteral(files.location()))) {
+        || StrayFiles.mayLieIn(storage, Location.parseLiteral(files.location()))) {
       KeptValues.require(before, changes, SchemaChanges.apply(before, changes, false, name));
     }
   }
 
   /** Whether a table is in the middle of a replace, which a crash may have cut short. */
-  public static boolean isBeingReplaced(Places places, Location location) {
-    return Replacement.isPending(TableFolder.of(places, location));
+  public static boolean isBeingReplaced(Storage storage, Location location) {
+    return Replacement.isPending(TableFolder.of(storage, location));
   }
 
   /** Finishes such a replace or gives it up. It is false if it is too early for either. */
-  public static boolean settleReplace(Places places, Location location) {
-    return Replacement.settle(TableFolder.of(places, location));
+  public static boolean settleReplace(Storage storage, Location location) {
+    return Replacement.settle(TableFolder.of(storage, location));
   }
 }

@@ -11,8 +11,8 @@ import dev.tarn.api.rows.TableRows;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.formats.rows.Failures;
 import dev.tarn.formats.rows.Write;
-import dev.tarn.formats.storage.Places;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.Iterator;
@@ -28,22 +28,22 @@ import org.apache.paimon.Snapshot;
 public final class PaimonRows implements TableRows {
   private final Tarn tarn;
   private final TableInfo table;
-  private final Places places;
+  private final Storage storage;
 
-  private PaimonRows(Tarn tarn, TableInfo table, Places places) {
+  private PaimonRows(Tarn tarn, TableInfo table, Storage storage) {
     this.tarn = tarn;
     this.table = table;
-    this.places = places;
+    this.storage = storage;
   }
 
   /** Gives access to a table's rows. Nothing is loaded yet. */
-  public static TableRows open(Tarn tarn, TableInfo table, Places places) {
+  public static TableRows open(Tarn tarn, TableInfo table, Storage storage) {
     if (!States.hasFiles(table.properties())) {
       throw new UnsupportedException(
           "Table %s is a Paimon %s, and Tarn reads and writes the rows of Paimon's data tables only."
               .formatted(table.name().display(), table.properties().get("type")));
     }
-    return new PaimonRows(tarn, table, places);
+    return new PaimonRows(tarn, table, storage);
   }
 
   @Override
@@ -96,7 +96,7 @@ public final class PaimonRows implements TableRows {
   }
 
   private TableFolder folder() {
-    return TableFolder.forRows(places, Location.parse(requireNonNull(table.location())));
+    return TableFolder.forRows(storage, Location.parse(requireNonNull(table.location())));
   }
 
   private String attempt(String verb) {

@@ -5,10 +5,10 @@ import dev.tarn.api.table.TableInfo;
 import dev.tarn.core.format.TableState;
 import dev.tarn.formats.mirror.Edition;
 import dev.tarn.formats.mirror.MirrorSource;
-import dev.tarn.formats.storage.Places;
+import dev.tarn.storage.Storage;
 
 /** Paimon tables as the source of a mirror. */
-public record PaimonSource(Places places) implements MirrorSource {
+public record PaimonSource(Storage storage) implements MirrorSource {
   @Override
   public String format() {
     return PaimonFormat.NAME;
@@ -19,7 +19,7 @@ public record PaimonSource(Places places) implements MirrorSource {
   public String stamp(TableState state) {
     return state.marks()
         + (States.hasFiles(state)
-            ? PaimonEdition.latestPosition(States.folder(places, state))
+            ? PaimonEdition.latestPosition(States.folder(storage, state))
             : "");
   }
 
@@ -30,6 +30,6 @@ public record PaimonSource(Places places) implements MirrorSource {
           "it is a %s, which has no snapshots; read it through Paimon"
               .formatted(table.properties().get("type")));
     }
-    return new PaimonEdition(States.folder(places, state));
+    return new PaimonEdition(States.folder(storage, state));
   }
 }

@@ -47,7 +47,7 @@ final class PartitionActions {
   PartitionActions(TableState state, TableFolder folder) {
     this.state = state;
     this.folder = folder;
-    this.schema = States.hasFiles(state) ? folder.schema() : States.schema(folder.places(), state);
+    this.schema = States.hasFiles(state) ? folder.schema() : States.schema(folder.storage(), state);
     this.registry = new PartitionRegistry(folder);
     if (!States.hasFiles(state)
         && !CoreOptions.fromMap(schema.options()).partitionedTableInMetastore()) {

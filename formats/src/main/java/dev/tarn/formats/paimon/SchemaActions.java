@@ -6,11 +6,12 @@ import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.core.format.Draft;
 import dev.tarn.core.format.TableState;
-import dev.tarn.formats.storage.Places;
+import dev.tarn.formats.storage.StrayFiles;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
 import dev.tarn.json.paimon.ResourceFault;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
 import java.util.List;
 import org.apache.paimon.CoreOptions;
 import org.apache.paimon.catalog.CatalogUtils;
@@ -25,11 +26,11 @@ final class SchemaActions {
   private SchemaActions() {}
 
   /** The parts of Paimon's description of a table that only its format knows. */
-  static JsonNode table(Places places, TableState state, @Nullable String branch) {
+  static JsonNode table(Storage storage, TableState state, @Nullable String branch) {
     TableSchema schema =
         branch == null
-            ? States.schema(places, state)
-            : States.folder(places, state).on(branch).schema();
+            ? States.schema(storage, state)
+            : States.folder(storage, state).on(branch).schema();
     Location location = States.location(state);
     String spelled = schema.options().get(CoreOptions.PATH.key());
     return Json.object()
@@ -59,7 +60,7 @@ final class SchemaActions {
   }
 
   static Draft alter(
-      Places places,
+      Storage storage,
       TableState state,
       @Nullable String branch,
       List<SchemaChange> changes,
@@ -68,15 +69,16 @@ final class SchemaActions {
       return Draft.of(state);
     }
     if (!States.hasFiles(state)) {
-      TableSchema before = States.schema(places, state);
+      TableSchema before = States.schema(storage, state);
       TableSchema next = SchemaChanges.apply(before, changes, true, table);
-      if (!before.fields().equals(next.fields()) && places.mayHoldFiles(States.location(state))) {
+      if (!before.fields().equals(next.fields())
+          && StrayFiles.mayLieIn(storage, States.location(state))) {
         KeptValues.require(before, changes, next);
       }
       return Draft.of(States.of(next, States.location(state)));
     }
-    TableFolder folder = States.folder(places, state).on(branch);
-    TableSchema before = folder.isMain() ? States.schema(places, state) : folder.schema();
+    TableFolder folder = States.folder(storage, state).on(branch);
+    TableSchema before = folder.isMain() ? States.schema(storage, state) : folder.schema();
     TableSchema next =
         SchemaChanges.apply(before, changes, folder.snapshots().latestSnapshotId() != null, table);
     KeptValues.require(before, changes, next);
@@ -87,14 +89,14 @@ final class SchemaActions {
   }
 
   /** Empties the table and gives it an unrelated schema. */
-  static Draft replace(Places places, TableState state, Schema schema) {
+  static Draft replace(Storage storage, TableState state, Schema schema) {
     CatalogUtils.validateCreateTable(schema, false);
     if (!States.hasFiles(state.definition().properties()) || !States.hasFiles(schema.options())) {
       throw new UnsupportedException(
           "replaceTable does not support format tables or object tables. Drop and re-create the table instead.");
     }
-    TableFolder folder = States.folder(places, state);
-    TableSchema before = States.schema(places, state);
+    TableFolder folder = States.folder(storage, state);
+    TableSchema before = States.schema(storage, state);
     if (!before.partitionKeys().equals(schema.partitionKeys())) {
       throw new UnsupportedException(
           "replaceTable does not support changing partition keys, from %s to %s. Drop and re-create the table instead."

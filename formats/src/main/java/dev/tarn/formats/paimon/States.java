@@ -3,8 +3,8 @@ package dev.tarn.formats.paimon;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.core.format.TableState;
-import dev.tarn.formats.storage.Places;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
 import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -104,10 +104,10 @@ final class States {
   }
 
   /** The schema of the main branch. */
-  static TableSchema schema(Places places, TableState state) {
+  static TableSchema schema(Storage storage, TableState state) {
     String kept = state.marks().get(SCHEMA);
     return kept == null
-        ? folder(places, state).schemas().schema(schemaId(state))
+        ? folder(storage, state).schemas().schema(schemaId(state))
         : TableSchema.fromJson(kept);
   }
 
@@ -115,8 +115,8 @@ final class States {
     return Location.parse(requireNonNull(state.definition().location()));
   }
 
-  static TableFolder folder(Places places, TableState state) {
-    return TableFolder.of(places, location(state));
+  static TableFolder folder(Storage storage, TableState state) {
+    return TableFolder.of(storage, location(state));
   }
 
   private static String stamp(TableFolder folder, long id) {

@@ -3,15 +3,13 @@ package dev.tarn.formats.paimon;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tarn.api.error.InvalidArgumentException;
-import dev.tarn.formats.storage.DurableFiles;
-import dev.tarn.formats.storage.Places;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.paimon.CoreOptions;
 import org.apache.paimon.consumer.ConsumerManager;
-import org.apache.paimon.fs.FileIO;
 import org.apache.paimon.fs.Path;
 import org.apache.paimon.schema.FileSystemSchemaManager;
 import org.apache.paimon.schema.SchemaManager;
@@ -24,7 +22,7 @@ import org.apache.paimon.utils.TagManager;
 import org.jspecify.annotations.Nullable;
 
 /** One branch of a table's folder, with Paimon's own ways into it. */
-record TableFolder(Places places, Location location, String branch, FileIO io) {
+record TableFolder(Storage storage, Location location, String branch, PaimonFileIO io) {
   static final String MAIN = "main";
 
   /**
@@ -34,12 +32,17 @@ record TableFolder(Places places, Location location, String branch, FileIO io) {
   private static final List<String> CALLBACKS =
       List.of("commit.callback", "tag.callback", "metadata.iceberg.");
 
-  static TableFolder of(Places places, Location location) {
-    return open(places, location, DurableFileIO.within(location));
+  static TableFolder of(Storage storage, Location location) {
+    return new TableFolder(storage, location, MAIN, PaimonFileIO.within(storage, location));
   }
 
-  static TableFolder forRows(Places places, Location location) {
-    return open(places, location, DurableFileIO.anywhere(places));
+  /** A writer of rows may be told to keep data files elsewhere on the local disk. */
+  static TableFolder forRows(Storage storage, Location location) {
+    return new TableFolder(
+        storage,
+        location,
+        MAIN,
+        PaimonFileIO.within(storage, location.isLocal() ? location.root() : location));
   }
 
   /** Returns the name of a tag, a branch or a consumer, if it can be part of a file's name. */
@@ -55,7 +58,7 @@ record TableFolder(Places places, Location location, String branch, FileIO io) {
 
   /** Another branch, which need not exist; null is the main one. */
   TableFolder on(@Nullable String other) {
-    return new TableFolder(places, location, other == null ? MAIN : checkName(other), io);
+    return new TableFolder(storage, location, other == null ? MAIN : checkName(other), io);
   }
 
   boolean isMain() {
@@ -68,7 +71,7 @@ record TableFolder(Places places, Location location, String branch, FileIO io) {
 
   /** Paimon would take this refusal of its commit for a passing fault, and try for a long time. */
   void requireExclusiveWrites() {
-    DurableFiles.requireExclusiveWrites(places.path(location.resolve("snapshot/LATEST")));
+    storage.requireExclusiveWrites(location.resolve("snapshot/LATEST"));
   }
 
   SchemaManager schemas() {
@@ -119,10 +122,5 @@ record TableFolder(Places places, Location location, String branch, FileIO io) {
     placed.put(CoreOptions.PATH.key(), path().toString());
     placed.put(CoreOptions.BRANCH.key(), branch);
     return FileStoreTableFactory.create(io, path(), schema.copy(placed), environment);
-  }
-
-  private static TableFolder open(Places places, Location location, FileIO local) {
-    return new TableFolder(
-        places, location, MAIN, location.isLocal() ? local : new ObjectFileIO(location, places));
   }
 }

@@ -179,9 +179,7 @@ final class WriteAttempt implements AutoCloseable {
   private RuntimeException explain(Throwable failure) {
     Throwable cause =
         isExhausted(failure) && failure.getCause() != null ? failure.getCause() : failure;
-    if (catalog != null
-        ? catalog.mayHaveCommitted()
-        : folder.io() instanceof ObjectFileIO objects && objects.mayHaveCommitted()) {
+    if (catalog != null ? catalog.mayHaveCommitted() : folder.io().mayHaveCommitted()) {
       return new OutcomeUnknownException(
           "the commit may or may not have been made (%s); its files are kept, so look at its history before trying again"
               .formatted(Failures.reason(cause)),

@@ -1,7 +1,6 @@
 package dev.tarn.formats.parquet;
 
 import java.io.IOException;
-import java.nio.file.Path;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 
@@ -10,7 +9,7 @@ public final class Footers {
   private Footers() {}
 
   /** Reads a file's schema and statistics, and none of its rows. */
-  public static ParquetMetadata of(Path path) throws IOException {
+  public static ParquetMetadata of(ParquetFile path) throws IOException {
     try (ParquetFileReader file = ParquetRowReader.openFile(path)) {
       return file.getFooter();
     }

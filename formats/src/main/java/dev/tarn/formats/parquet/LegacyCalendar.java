@@ -3,7 +3,6 @@ package dev.tarn.formats.parquet;
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT96;
 
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -40,7 +39,8 @@ public final class LegacyCalendar {
    * An INT96 column that has a value which this calendar changes. Such columns have no statistics,
    * so those of a legacy file are read.
    */
-  public static Optional<String> oldInt96Column(Path path, FileMetaData file) throws IOException {
+  public static Optional<String> oldInt96Column(ParquetFile path, FileMetaData file)
+      throws IOException {
     List<ColumnDescriptor> columns =
         file.getSchema().getColumns().stream()
             .filter(column -> column.getPrimitiveType().getPrimitiveTypeName() == INT96)

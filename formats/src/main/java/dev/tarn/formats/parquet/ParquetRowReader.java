@@ -5,7 +5,6 @@ import dev.tarn.api.rows.Row;
 import dev.tarn.api.type.Column;
 import dev.tarn.formats.rows.RowSource;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.column.page.PageReadStore;
@@ -49,7 +48,7 @@ public final class ParquetRowReader implements RowSource {
     this.materializer = new Materializer(columns, schema, match);
   }
 
-  public static ParquetRowReader open(Path path, List<Column> columns, Match match)
+  public static ParquetRowReader open(ParquetFile path, List<Column> columns, Match match)
       throws IOException {
     ParquetFileReader file = openFile(path);
     try {
@@ -75,9 +74,9 @@ public final class ParquetRowReader implements RowSource {
             });
   }
 
-  static ParquetFileReader openFile(Path path) throws IOException {
+  static ParquetFileReader openFile(ParquetFile path) throws IOException {
     return ParquetFileReader.open(
-        new ChannelInputFile(path),
+        path,
         ParquetReadOptions.builder(ParquetSettings.CONFIGURATION)
             .usePageChecksumVerification(true)
             .build());

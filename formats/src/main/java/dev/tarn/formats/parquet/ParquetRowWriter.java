@@ -15,11 +15,12 @@ import org.apache.parquet.hadoop.ParquetWriter;
 import org.apache.parquet.hadoop.api.WriteSupport;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.LocalOutputFile;
+import org.apache.parquet.io.OutputFile;
 import org.apache.parquet.io.api.RecordConsumer;
 import org.apache.parquet.schema.MessageType;
 import org.jspecify.annotations.Nullable;
 
-/** Writes rows to a new Parquet file. It does not sync the file. */
+/** Writes rows to a new Parquet file. */
 public final class ParquetRowWriter implements Closeable {
   private static final int MAX_PAGE_BYTES = 1 << 20;
   private static final int MIN_PAGE_BYTES = 1 << 12;
@@ -32,7 +33,7 @@ public final class ParquetRowWriter implements Closeable {
    * @param rowGroupBytes about how much is held in memory before it is written out
    */
   public ParquetRowWriter(
-      Path file, List<Column> columns, CompressionCodecName codec, long rowGroupBytes)
+      OutputFile file, List<Column> columns, CompressionCodecName codec, long rowGroupBytes)
       throws IOException {
     this(builder(file, columns, rowGroupBytes).withCompressionCodec(codec));
   }
@@ -45,14 +46,14 @@ public final class ParquetRowWriter implements Closeable {
   public static ParquetRowWriter temporary(Path file, List<Column> columns, long rowGroupBytes)
       throws IOException {
     return new ParquetRowWriter(
-        builder(file, columns, rowGroupBytes)
+        builder(new LocalOutputFile(file), columns, rowGroupBytes)
             .withCompressionCodec(CompressionCodecName.SNAPPY)
             .withDictionaryEncoding(false)
             .withStatisticsEnabled(false)
             .withSizeStatisticsEnabled(false));
   }
 
-  private static Builder builder(Path file, List<Column> columns, long rowGroupBytes) {
+  private static Builder builder(OutputFile file, List<Column> columns, long rowGroupBytes) {
     int pageBytes = pageBytes(rowGroupBytes, columns.size());
     return new Builder(file, FieldEncoder.of(columns))
         .withConf(ParquetSettings.CONFIGURATION)
@@ -86,8 +87,8 @@ public final class ParquetRowWriter implements Closeable {
   private static final class Builder extends ParquetWriter.Builder<Row, Builder> {
     private final List<FieldEncoder> fields;
 
-    Builder(Path file, List<FieldEncoder> fields) {
-      super(new LocalOutputFile(file));
+    Builder(OutputFile file, List<FieldEncoder> fields) {
+      super(file);
       this.fields = fields;
     }
 

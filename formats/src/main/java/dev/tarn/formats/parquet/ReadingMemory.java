@@ -28,7 +28,7 @@ public final class ReadingMemory {
 
   /** The bytes at the worst moment. */
   public static long of(Path path) throws IOException {
-    ParquetMetadata footer = Footers.of(path);
+    ParquetMetadata footer = Footers.of(ParquetFile.local(path));
     long most = 0;
     try (FileChannel file = FileChannel.open(path)) {
       for (BlockMetaData group : footer.getBlocks()) {

@@ -3,7 +3,6 @@ package dev.tarn.formats.parquet;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.apache.parquet.hadoop.ParquetFileReader;
@@ -29,7 +28,7 @@ public final class StoredColumns {
 
   private StoredColumns() {}
 
-  public static List<Column> of(Path path) throws IOException {
+  public static List<Column> of(ParquetFile path) throws IOException {
     try (ParquetFileReader file = ParquetRowReader.openFile(path)) {
       return fields(file.getFileMetaData().getSchema());
     }

@@ -2,6 +2,7 @@ package dev.tarn.formats.partition;
 
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.type.Column;
+import dev.tarn.formats.parquet.ParquetFile;
 import dev.tarn.formats.parquet.ParquetRowReader;
 import dev.tarn.formats.parquet.ParquetRowWriter;
 import dev.tarn.formats.partition.PartitionFiles.DataFile;
@@ -114,7 +115,8 @@ public final class PartitionRouter<K> implements AutoCloseable {
 
   private void replay(Path spillFile, PartitionRouter<K> router) throws IOException {
     try (ParquetRowReader rows =
-        ParquetRowReader.open(spillFile, columns, ParquetRowReader.Match.BY_NAME)) {
+        ParquetRowReader.open(
+            ParquetFile.local(spillFile), columns, ParquetRowReader.Match.BY_NAME)) {
       for (Row row = rows.read(); row != null; row = rows.read()) {
         router.add(row);
       }

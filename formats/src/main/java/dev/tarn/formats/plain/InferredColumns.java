@@ -3,10 +3,10 @@ package dev.tarn.formats.plain;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
+import dev.tarn.formats.parquet.ParquetFile;
 import dev.tarn.formats.parquet.StoredColumns;
 import dev.tarn.formats.partition.PartitionText;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -24,9 +24,9 @@ final class InferredColumns {
           List.of(Type.FLOAT, Type.DOUBLE),
           List.of(Type.BYTE, Type.SHORT, Type.INT, Type.DOUBLE));
 
-  private final Path file;
+  private final ParquetFile file;
 
-  private InferredColumns(Path file) {
+  private InferredColumns(ParquetFile file) {
     this.file = file;
   }
 
@@ -71,7 +71,7 @@ final class InferredColumns {
     return found;
   }
 
-  private static List<Column> stored(Path file) {
+  private static List<Column> stored(ParquetFile file) {
     try {
       return StoredColumns.of(file);
     } catch (IOException | RuntimeException e) {
@@ -168,6 +168,6 @@ final class InferredColumns {
     }
     throw new InvalidArgumentException(
         "column %s is %s in %s but %s in the files before it; read them apart"
-            .formatted(path, other, file, known));
+            .formatted(path, other, file.location().display(), known));
   }
 }

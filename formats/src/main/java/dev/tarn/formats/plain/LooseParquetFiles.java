@@ -5,11 +5,15 @@ import dev.tarn.api.rows.ParquetFiles;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.type.Column;
+import dev.tarn.formats.parquet.ParquetFile;
 import dev.tarn.formats.parquet.ParquetRowWriter;
 import dev.tarn.formats.partition.WriteLimits;
 import dev.tarn.formats.rows.Failures;
 import dev.tarn.formats.rows.Write;
-import dev.tarn.formats.storage.StagedFile;
+import dev.tarn.storage.Location;
+import dev.tarn.storage.StagedFile;
+import dev.tarn.storage.WriteMode;
+import dev.tarn.storage.local.LocalStorage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,7 +35,7 @@ public final class LooseParquetFiles implements ParquetFiles {
     return Failures.explain(
         attempt,
         () -> {
-          List<PlainFile> files = PlainFile.list(source);
+          List<PlainFile> files = PlainFile.list(LocalStorage.INSTANCE, Location.of(source));
           return ParquetScan.read(attempt, files, InferredColumns.of(files));
         });
   }
@@ -40,7 +44,10 @@ public final class LooseParquetFiles implements ParquetFiles {
   public RowReader read(Path source, List<Column> columns) {
     String attempt = "read " + source;
     return Failures.explain(
-        attempt, () -> ParquetScan.read(attempt, PlainFile.list(source), columns));
+        attempt,
+        () ->
+            ParquetScan.read(
+                attempt, PlainFile.list(LocalStorage.INSTANCE, Location.of(source)), columns));
   }
 
   @Override
@@ -60,7 +67,7 @@ public final class LooseParquetFiles implements ParquetFiles {
     if (folder == null || !Files.isDirectory(folder)) {
       throw new InvalidArgumentException("there is no folder " + folder);
     }
-    return file;
+    return folder.toRealPath().resolve(file.getFileName());
   }
 
   private static final class OneFile implements Write {
@@ -76,11 +83,11 @@ public final class LooseParquetFiles implements ParquetFiles {
         throw new InvalidArgumentException("a Parquet file needs at least one column");
       }
       this.columns = columns;
-      this.staged = StagedFile.beside(file);
+      this.staged = StagedFile.beside(LocalStorage.INSTANCE, Location.of(file));
       try {
         this.writer =
             new ParquetRowWriter(
-                staged.path(),
+                ParquetFile.local(staged.path()),
                 columns,
                 CompressionCodecName.SNAPPY,
                 WriteLimits.forThisHeap().rowGroupBytes(false));
@@ -104,7 +111,7 @@ public final class LooseParquetFiles implements ParquetFiles {
     public long commit() throws IOException {
       open = false;
       writer.close();
-      staged.publishReplacing();
+      staged.publish(WriteMode.REPLACE);
       return NO_VERSION;
     }
 

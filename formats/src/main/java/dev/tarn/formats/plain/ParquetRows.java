@@ -10,10 +10,9 @@ import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.formats.rows.Failures;
 import dev.tarn.formats.rows.TablePaths;
-import dev.tarn.formats.storage.Places;
+import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
 
@@ -23,12 +22,12 @@ public final class ParquetRows implements TableRows {
   public static final String FORMAT = "parquet";
 
   private final TableInfo table;
-  private final Path source;
+  private final Location source;
 
-  private final Places places;
+  private final Storage storage;
 
-  private ParquetRows(TableInfo table, Path source, Places places) {
-    this.places = places;
+  private ParquetRows(TableInfo table, Location source, Storage storage) {
+    this.storage = storage;
     this.table = table;
     this.source = source;
   }
@@ -38,8 +37,8 @@ public final class ParquetRows implements TableRows {
    *
    * @throws UnsupportedException if the table is not local
    */
-  public static TableRows open(TableInfo table, Places places) {
-    return new ParquetRows(table, TablePaths.of(table, places), places);
+  public static TableRows open(TableInfo table, Storage storage) {
+    return new ParquetRows(table, TablePaths.of(table, storage), storage);
   }
 
   @Override
@@ -54,12 +53,10 @@ public final class ParquetRows implements TableRows {
     }
     // A managed table's folder is made by its first writer.
     List<PlainFile> files =
-        table.managed() && Files.notExists(source) ? List.of() : PlainFile.list(source);
-    if (table.columns().isEmpty()) {
-      files.forEach(file -> places.admit(file.path()));
-    }
+        table.managed() && !storage.exists(source) ? List.of() : PlainFile.list(storage, source);
+
     List<Column> columns = table.columns().isEmpty() ? InferredColumns.of(files) : table.columns();
-    return ParquetScan.read(attempt, files, selection.columnsAmong(columns), places);
+    return ParquetScan.read(attempt, files, selection.columnsAmong(columns));
   }
 
   @Override

@@ -6,15 +6,13 @@ import dev.tarn.api.rows.Row;
 import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
+import dev.tarn.formats.parquet.ParquetFile;
 import dev.tarn.formats.parquet.ParquetRowReader;
 import dev.tarn.formats.partition.PartitionText;
 import dev.tarn.formats.rows.Failures;
 import dev.tarn.formats.rows.FileByFileReader;
 import dev.tarn.formats.rows.RowSource;
-import dev.tarn.formats.storage.Places;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.util.HashMap;
 import java.util.List;
@@ -24,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of a Parquet file, joined with the values of the folders above it. */
 final class ParquetScan implements RowSource {
-  private final Path path;
+  private final ParquetFile path;
   private final int width;
   private final Map<Integer, @Nullable Object> partitions = new HashMap<>();
   private final int[] storedPositions;
@@ -51,21 +49,12 @@ final class ParquetScan implements RowSource {
   }
 
   static RowReader read(String attempt, List<PlainFile> files, List<Column> columns) {
-    return read(attempt, files, columns, Places.LOCAL);
+
+    return new FileByFileReader<>(attempt, columns, files, file -> new ParquetScan(file, columns));
   }
 
-  static RowReader read(
-      String attempt, List<PlainFile> files, List<Column> columns, Places places) {
-    return new FileByFileReader<>(
-        attempt,
-        columns,
-        files,
-        file ->
-            new ParquetScan(new PlainFile(places.admit(file.path()), file.partitions()), columns));
-  }
-
-  static TarnException unreadable(Path file, Exception cause) {
-    return Failures.unreadable("file " + file, Files.notExists(file), cause);
+  static TarnException unreadable(ParquetFile file, Exception cause) {
+    return Failures.unreadable("file " + file.location().display(), file.isGone(), cause);
   }
 
   @Override
@@ -99,7 +88,7 @@ final class ParquetScan implements RowSource {
     } catch (IllegalArgumentException | DateTimeException | ArithmeticException e) {
       throw new InvalidArgumentException(
           "the folder of %s gives column %s the value '%s', which is no %s"
-              .formatted(path, column.quotedName(), text, column.type()),
+              .formatted(path.location().display(), column.quotedName(), text, column.type()),
           e);
     }
   }

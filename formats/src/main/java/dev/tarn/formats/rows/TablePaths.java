@@ -2,9 +2,8 @@ package dev.tarn.formats.rows;
 
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.table.TableInfo;
-import dev.tarn.formats.storage.Places;
 import dev.tarn.storage.Location;
-import java.nio.file.Path;
+import dev.tarn.storage.Storage;
 
 /** Finds a table's files. */
 public final class TablePaths {
@@ -15,7 +14,7 @@ public final class TablePaths {
    *
    * @throws UnsupportedException if it has none, or that is out of reach
    */
-  public static Path of(TableInfo table, Places places) {
+  public static Location of(TableInfo table, Storage storage) {
     String url = table.location();
     if (url == null) {
       throw new UnsupportedException(
@@ -24,13 +23,11 @@ public final class TablePaths {
               + " has no location, and so no files to read or write.");
     }
     Location location = Location.parse(url);
-    return places
-        .find(location)
-        .orElseThrow(
-            () ->
-                new UnsupportedException(
-                    "Table %s is at %s. %s"
-                        .formatted(
-                            table.name().display(), url, location.outOfReach().getMessage())));
+    if (!storage.reaches(location)) {
+      throw new UnsupportedException(
+          "Table %s is at %s. %s"
+              .formatted(table.name().display(), url, location.outOfReach().getMessage()));
+    }
+    return location;
   }
 }

@@ -1,13 +1,16 @@
 package dev.tarn.formats.storage;
 
 import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.TarnException;
+import dev.tarn.storage.FileEntry;
+import dev.tarn.storage.FileErrors;
+import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
-import java.nio.file.Path;
+import java.io.UncheckedIOException;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Keeps a new table off a folder that holds someone's files. The table would not know them, so it
@@ -21,34 +24,42 @@ public final class StrayFiles {
    *
    * @param own tells the names of the files and folders that the new table may have written itself
    */
-  public static void refuse(Path folder, Predicate<String> own) {
-    Optional<Path> stray;
+  public static void refuse(Storage storage, Location folder, Predicate<String> own) {
+    Optional<String> stray;
     try {
-      stray = firstIn(folder, own);
+      stray = storage.isFolder(folder) ? firstIn(storage, folder, own) : Optional.empty();
     } catch (IOException e) {
-      throw FileErrors.refusal("list " + folder, e);
+      throw FileErrors.refusal("list " + folder.display(), e);
     }
     if (stray.isPresent()) {
       throw new InvalidArgumentException(
           "The folder %s holds files such as %s, which a new table would not read and a vacuum would delete. Choose an empty folder, or register them with their own format, as in 'tarn table create NAME --format PARQUET --storage_location FOLDER'."
-              .formatted(folder, stray.get().getFileName()));
+              .formatted(folder.display(), stray.get()));
     }
   }
 
-  private static Optional<Path> firstIn(Path folder, Predicate<String> own) throws IOException {
-    if (!Files.isDirectory(folder)) {
-      return Optional.empty();
+  /** Whether any file lies below a folder, or that cannot be seen from here. */
+  public static boolean mayLieIn(Storage storage, Location folder) {
+    try {
+      if (!storage.isFolder(folder)) {
+        // An object store has no empty folders, but a local one may be another machine's.
+        return folder.isLocal() || storage.exists(folder);
+      }
+      try (Stream<FileEntry> below = storage.walk(folder)) {
+        return below.findAny().isPresent();
+      }
+    } catch (IOException | UncheckedIOException | TarnException e) {
+      return true;
     }
-    try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
-      for (Path entry : entries) {
-        String name = entry.getFileName().toString();
-        if (isHidden(name) || own.test(name)) {
-          continue;
-        }
-        Optional<Path> stray =
-            Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)
-                ? firstIn(entry, own)
-                : Optional.of(entry);
+  }
+
+  private static Optional<String> firstIn(Storage storage, Location folder, Predicate<String> own)
+      throws IOException {
+    try (Stream<FileEntry> entries =
+        storage.list(folder, name -> !isHidden(name) && !own.test(name))) {
+      for (FileEntry entry : entries.toList()) {
+        Optional<String> stray =
+            entry.isFolder() ? firstIn(storage, entry.location(), own) : Optional.of(entry.name());
         if (stray.isPresent()) {
           return stray;
         }

@@ -239,7 +239,7 @@ class AlterTest {
         .isInstanceOfAny(InvalidArgumentException.class, UnsupportedException.class)
         .hasMessageContainingAll(table.location.toString(), reason);
 
-    assertThat(table.log.commit(2)).doesNotExist();
+    assertThat(table.log.commit(2).toPath()).doesNotExist();
     assertThat(catalog.load().definition()).isEqualTo(before.definition());
   }
 
@@ -256,7 +256,7 @@ class AlterTest {
 
     assertThat(table.actions(4, "commitInfo").get(0).has("inCommitTimestamp")).isTrue();
     for (int version = 0; version < 4; version++) {
-      Files.delete(table.log.commit(version));
+      Files.delete(table.log.commit(version).toPath());
     }
     table.append(Row.of(3L));
     assertThat(table.read()).containsExactlyInAnyOrder(Row.of(2L), Row.of(3L));

@@ -19,6 +19,7 @@ import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.formats.partition.WriteLimits;
+import dev.tarn.storage.Location;
 import io.delta.kernel.data.FilteredColumnarBatch;
 import io.delta.kernel.internal.util.Utils;
 import io.delta.kernel.utils.CloseableIterator;
@@ -58,7 +59,7 @@ class AppendTest {
     assertThat(table.append()).isEqualTo(new TableRows.Appended(0, 11));
     assertThat(table.read()).hasSize(22);
     assertThat(table.register(delta()).definition().comment()).isEqualTo("kept");
-    assertThat(table.log.path().toFile().list())
+    assertThat(table.log.location().toPath().toFile().list())
         .contains("00000000000000000010.checkpoint.parquet", "_last_checkpoint")
         .noneMatch(name -> name.startsWith("."));
   }
@@ -66,7 +67,7 @@ class AppendTest {
   @Test
   void aCheckpointThatFailsDoesNotFailTheAppend() throws IOException {
     table.create(delta(ID).withProperties(Map.of("delta.checkpointInterval", "1")));
-    Files.createDirectories(table.log.path().resolve("_last_checkpoint/in the way"));
+    Files.createDirectories(table.log.location().toPath().resolve("_last_checkpoint/in the way"));
 
     assertThat(table.append(Row.of(1)).version()).isOne();
     assertThat(table.read()).containsExactly(Row.of(1));
@@ -77,7 +78,8 @@ class AppendTest {
     table.create(delta(ID));
     table.append(Row.of(1));
     DeltaLog log = new DeltaLog(table.log);
-    Path checkpoint = table.log.path().resolve("00000000000000000001.checkpoint.parquet");
+    Path checkpoint =
+        table.log.location().toPath().resolve("00000000000000000001.checkpoint.parquet");
     CloseableIterator<FilteredColumnarBatch> failing =
         log.latest()
             .getCreateCheckpointIterator(log.engine())
@@ -92,9 +94,9 @@ class AppendTest {
             () ->
                 log.engine()
                     .getParquetHandler()
-                    .writeParquetFileAtomically(PathFileIO.url(checkpoint), failing))
+                    .writeParquetFileAtomically(KernelFileIO.url(Location.of(checkpoint)), failing))
         .hasMessage("half-way");
-    assertThat(table.log.path().toFile().list())
+    assertThat(table.log.location().toPath().toFile().list())
         .noneMatch(name -> name.endsWith(".parquet") || name.endsWith(".tmp"));
   }
 
@@ -194,7 +196,7 @@ class AppendTest {
         .isInstanceOf(InvalidArgumentException.class)
         .hasMessage(
             "Cannot write to table main.sales.orders: in row 2, column name is VARCHAR(2), but 'abc' has 3 characters.");
-    assertThat(table.log.commit(1)).doesNotExist();
+    assertThat(table.log.commit(1).toPath()).doesNotExist();
     assertThat(table.dataFiles()).isEmpty();
   }
 
@@ -225,7 +227,7 @@ class AppendTest {
                 row -> {
                   try {
                     Files.createDirectories(table.folder);
-                    Files.createFile(table.log.path());
+                    Files.createFile(table.log.location().toPath());
                   } catch (IOException e) {
                     throw new UncheckedIOException(e);
                   }
@@ -289,7 +291,7 @@ class AppendTest {
     table.append(row);
     table.append(row);
 
-    assertThat(table.log.path().resolve("_last_checkpoint")).exists();
+    assertThat(table.log.location().toPath().resolve("_last_checkpoint")).exists();
     assertThat(table.read()).containsExactly(row, row);
   }
 }

@@ -28,6 +28,7 @@ import dev.tarn.json.delta.CommitTail;
 import dev.tarn.json.delta.DeltaRequest;
 import dev.tarn.json.delta.RatifiedCommit;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.local.LocalStorage;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -69,7 +70,7 @@ class CatalogLogTest {
     JsonNode columns =
         json(
             "{'type':'struct','fields':[{'name':'id','type':'long','nullable':true,'metadata':{}}]}");
-    log = new LogFolder(Location.parse(staged.get("location").asText()).toPath());
+    log = new LogFolder(LocalStorage.INSTANCE, Location.parse(staged.get("location").asText()));
 
     ObjectNode protocol = Json.object().put("minReaderVersion", 3).put("minWriterVersion", 7);
     protocol.set("readerFeatures", features.get("reader-features"));
@@ -80,9 +81,9 @@ class CatalogLogTest {
     metadata
         .put("schemaString", columns.toString())
         .set("configuration", staged.get("required-properties"));
-    Files.createDirectories(log.path());
+    Files.createDirectories(log.location().toPath());
     Files.writeString(
-        log.commit(0),
+        log.commit(0).toPath(),
         "%s\n{\"protocol\":%s}\n{\"metaData\":%s}\n"
             .formatted(
                 json("{'commitInfo':{'inCommitTimestamp':1,'timestamp':1}}"), protocol, metadata));
@@ -142,7 +143,7 @@ class CatalogLogTest {
     assertThat(log.commitVersions()).containsExactly(0L);
 
     rows().overwrite(List.of(Row.of(4L)).iterator());
-    Files.copy(log.commit(1), log.commit(5));
+    Files.copy(log.commit(1).toPath(), log.commit(5).toPath());
 
     assertThat(json(iceberg.load(TABLE).text()).at("/snapshots/0/summary/total-records").asLong())
         .isEqualTo(1);
@@ -186,7 +187,7 @@ class CatalogLogTest {
     }
     assertThat(ids(rows().read()))
         .containsExactlyInAnyOrderElementsOf(LongStream.range(0, 24).boxed().toList());
-    try (Stream<Path> staged = Files.list(log.path().resolve("_staged_commits"))) {
+    try (Stream<Path> staged = Files.list(log.location().toPath().resolve("_staged_commits"))) {
       assertThat(staged).hasSize(24);
     }
   }
@@ -227,7 +228,8 @@ class CatalogLogTest {
   @Test
   void aFileThatTheCatalogNeverAcceptedIsNeitherReadNorTakenAsPublished() throws IOException {
     appendUnpublished(1);
-    Files.writeString(log.commit(1), json("{'commitInfo':{'inCommitTimestamp':2}}").toString());
+    Files.writeString(
+        log.commit(1).toPath(), json("{'commitInfo':{'inCommitTimestamp':2}}").toString());
 
     append(rows(), 2);
 
@@ -239,7 +241,7 @@ class CatalogLogTest {
   void aBackfillIsBelievedOnlyOnceTheLogHasTheCommit() throws IOException {
     appendUnpublished(1);
     CatalogLog client = new CatalogLog(log, table, catalog.tarn.commits());
-    Path staged = log.staged(client.tail().unpublished().get(0).fileName());
+    Path staged = log.staged(client.tail().unpublished().get(0).fileName()).toPath();
     List<ObjectNode> report =
         List.of(
             Json.object()
@@ -249,11 +251,11 @@ class CatalogLogTest {
     assertThatThrownBy(() -> client.update(report))
         .isInstanceOf(InvalidArgumentException.class)
         .hasMessageContaining("copy " + staged);
-    Files.write(log.commit(1), Files.readAllLines(staged).subList(0, 1));
+    Files.write(log.commit(1).toPath(), Files.readAllLines(staged).subList(0, 1));
     assertThatThrownBy(() -> client.update(report)).hasMessageContaining("copy " + staged);
     assertThat(ids(rows().read())).containsExactly(1L);
 
-    Files.write(log.commit(1), Files.readAllBytes(staged));
+    Files.write(log.commit(1).toPath(), Files.readAllBytes(staged));
     client.update(report);
 
     assertThat(client.tail().unpublished()).isEmpty();
@@ -297,10 +299,10 @@ class CatalogLogTest {
 
   private void changeColumnTo(JsonNode columns, boolean reported) throws IOException {
     JsonNode metadata =
-        Json.parse(Files.readAllLines(log.commit(0)).get(2).getBytes(UTF_8), "Version 0");
+        Json.parse(Files.readAllLines(log.commit(0).toPath()).get(2).getBytes(UTF_8), "Version 0");
     metadata.withObjectProperty("metaData").put("schemaString", columns.toString());
     Path staged =
-        Files.createDirectories(log.path().resolve("_staged_commits"))
+        Files.createDirectories(log.location().toPath().resolve("_staged_commits"))
             .resolve("%020d.%s.json".formatted(1, UUID.randomUUID()));
     Files.writeString(
         staged, json("{'commitInfo':{'inCommitTimestamp':2,'timestamp':2}}") + "\n" + metadata);
@@ -321,9 +323,11 @@ class CatalogLogTest {
             request ->
                 request.contains("add-commit") ? real.commit(TABLE, request) : real.load(TABLE)),
         id);
-    try (Stream<Path> files = Files.list(log.path())) {
+    try (Stream<Path> files = Files.list(log.location().toPath())) {
       for (Path file :
-          files.filter(file -> Files.isRegularFile(file) && !file.equals(log.commit(0))).toList()) {
+          files
+              .filter(file -> Files.isRegularFile(file) && !file.equals(log.commit(0).toPath()))
+              .toList()) {
         Files.delete(file);
       }
     }

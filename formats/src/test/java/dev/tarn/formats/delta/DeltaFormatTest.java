@@ -58,7 +58,8 @@ class DeltaFormatTest {
 
     assertThat(table.create(declared).definition()).isEqualTo(declared);
     assertThat(table.register(delta()).definition()).isEqualTo(declared);
-    assertThat(table.log.path().toFile().list()).containsExactly(LogFolder.commitName(0));
+    assertThat(table.log.location().toPath().toFile().list())
+        .containsExactly(LogFolder.commitName(0));
     assertThat(table.actions(0, "metaData").get(0).get("schemaString").asText())
         .contains(
             "\"__CHAR_VARCHAR_TYPE_STRING\":\"varchar(9)\"",

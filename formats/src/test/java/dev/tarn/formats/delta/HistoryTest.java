@@ -64,7 +64,7 @@ class HistoryTest {
   void aCommitThatSaysNothingOfItselfHasItsFilesTime() throws IOException {
     table.create(delta(ID));
     table.alter(metadata -> metadata.put("description", "new"));
-    Files.setLastModifiedTime(table.log.commit(1), FileTime.fromMillis(9000));
+    Files.setLastModifiedTime(table.log.commit(1).toPath(), FileTime.fromMillis(9000));
 
     assertThat(table.rows().history().get(0))
         .isEqualTo(new Version(1, Instant.ofEpochSecond(9), "", Map.of()));
@@ -76,8 +76,8 @@ class HistoryTest {
     for (int id = 1; id <= 3; id++) {
       table.append(Row.of(id));
     }
-    Files.delete(table.log.commit(0));
-    Files.delete(table.log.commit(1));
+    Files.delete(table.log.commit(0).toPath());
+    Files.delete(table.log.commit(1).toPath());
 
     assertThat(table.rows().history()).extracting(Version::version).containsExactly(3L, 2L);
   }

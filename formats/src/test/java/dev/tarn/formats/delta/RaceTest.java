@@ -91,7 +91,8 @@ class RaceTest {
     pool.shutdown();
 
     assertThat(seen).hasSize(1);
-    assertThat(table.log.path().toFile().list()).containsExactly(LogFolder.commitName(0));
+    assertThat(table.log.location().toPath().toFile().list())
+        .containsExactly(LogFolder.commitName(0));
   }
 
   @Test

@@ -44,7 +44,7 @@ class RefreshTest {
   @Test
   void aLogThatAppearsLaterTakesOver() throws IOException {
     TableState declared = table.register(delta(ID.withType(Type.UUID)));
-    Files.createDirectories(table.log.path());
+    Files.createDirectories(table.log.location().toPath());
     assertThat(FORMAT.refresh(declared, table.location)).isEmpty();
 
     table.create(delta(ID, NAME).withLayout(by("name")));
@@ -91,10 +91,10 @@ class RefreshTest {
   @Test
   void aCommitShowsEvenIfTheFoldersTimeDidNotMove() throws IOException {
     TableState known = table.create(delta(ID));
-    FileTime before = Files.getLastModifiedTime(table.log.path());
+    FileTime before = Files.getLastModifiedTime(table.log.location().toPath());
 
     table.alterColumns(ID, NAME);
-    Files.setLastModifiedTime(table.log.path(), before);
+    Files.setLastModifiedTime(table.log.location().toPath(), before);
 
     assertThat(table.refresh(known).definition().columns()).containsExactly(ID, NAME);
   }
@@ -107,7 +107,7 @@ class RefreshTest {
     table.alterColumns(ID, NAME);
     table.append(Row.of(2, "b"));
     for (int version = 0; version < 3; version++) {
-      Files.delete(table.log.commit(version));
+      Files.delete(table.log.commit(version).toPath());
     }
 
     assertThat(table.refresh(known).definition().columns()).containsExactly(ID, NAME);
@@ -145,7 +145,7 @@ class RefreshTest {
   @Test
   void aDamagedLogIsAnErrorOfOneLine() throws IOException {
     TableState known = table.create(delta(ID));
-    Files.writeString(table.log.commit(1), "{\"metaData\": oops\n");
+    Files.writeString(table.log.commit(1).toPath(), "{\"metaData\": oops\n");
 
     assertThatThrownBy(() -> table.refresh(known))
         .isInstanceOf(StorageException.class)
@@ -157,7 +157,7 @@ class RefreshTest {
   void theHotPathRunsWithoutKernelParquetOrHadoop() throws Exception {
     Map<String, String> marks = table.create(delta(ID)).marks();
     URL[] tarnAlone =
-        Stream.of(HotPath.class, DeltaFormat.class, TableFormat.class, Type.class)
+        Stream.of(HotPath.class, DeltaFormat.class, TableFormat.class, Location.class, Type.class)
             .map(type -> type.getProtectionDomain().getCodeSource().getLocation())
             .toArray(URL[]::new);
 

@@ -8,15 +8,15 @@ import dev.tarn.api.table.TableInfo;
 import dev.tarn.core.Lakehouse;
 import dev.tarn.core.format.TableFormat;
 import dev.tarn.core.objects.Caller;
+import dev.tarn.core.storage.CatalogStorage;
 import dev.tarn.core.storage.Home;
 import dev.tarn.core.store.Store;
 import dev.tarn.core.store.sql.SqlStore;
 import dev.tarn.formats.iceberg.IcebergFormat;
 import dev.tarn.formats.mirror.IcebergMirror;
-import dev.tarn.formats.storage.LocalStorage;
-import dev.tarn.formats.storage.Places;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.Turnstile;
+import dev.tarn.storage.local.LocalStorage;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
@@ -36,15 +36,15 @@ final class TestCatalog implements AutoCloseable {
         Lakehouse.open(
                 new Lakehouse.Parts(
                     store,
-                    new LocalStorage(),
+                    CatalogStorage.local(),
                     List.of(
                         format,
                         new IcebergFormat(
-                            Places.LOCAL,
+                            LocalStorage.INSTANCE,
                             new IcebergMirror(
-                                Places.LOCAL,
+                                LocalStorage.INSTANCE,
                                 Clock.systemUTC(),
-                                List.of(new DeltaSource(Places.LOCAL))))),
+                                List.of(new DeltaSource(LocalStorage.INSTANCE))))),
                     List.of(),
                     List.of(),
                     new Turnstile.Group(),

@@ -13,9 +13,10 @@ import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.core.format.TableState;
+import dev.tarn.core.storage.CatalogStorage;
 import dev.tarn.formats.partition.WriteLimits;
-import dev.tarn.formats.storage.LocalStorage;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.local.LocalStorage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -41,7 +42,7 @@ final class TestTable {
   TestTable(Path folder) {
     this.folder = folder;
     this.location = Location.of(folder);
-    this.log = new LogFolder(folder);
+    this.log = new LogFolder(LocalStorage.INSTANCE, Location.of(folder));
   }
 
   static TableDefinition delta(Column... columns) {
@@ -87,7 +88,7 @@ final class TestTable {
   List<ObjectNode> actions(long version, String kind) {
     try {
       List<ObjectNode> actions = new ArrayList<>();
-      for (String line : Files.readAllLines(log.commit(version))) {
+      for (String line : Files.readAllLines(log.commit(version).toPath())) {
         if (JSON.readTree(line).get(kind) instanceof ObjectNode action) {
           actions.add(action);
         }
@@ -106,7 +107,7 @@ final class TestTable {
       for (Map.Entry<String, ?> action : actions.entrySet()) {
         lines.add(JSON.writeValueAsString(Map.ofEntries(action)));
       }
-      Files.write(log.commit(version), lines);
+      Files.write(log.commit(version).toPath(), lines);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -147,14 +148,14 @@ final class TestTable {
   }
 
   void delete() {
-    new LocalStorage().deleteTree(location);
+    CatalogStorage.local().deleteTree(location);
   }
 
   /** Every file outside the log. */
   List<Path> dataFiles() throws IOException {
     try (Stream<Path> files = Files.walk(folder)) {
       return files
-          .filter(file -> Files.isRegularFile(file) && !file.startsWith(log.path()))
+          .filter(file -> Files.isRegularFile(file) && !file.startsWith(log.location().toPath()))
           .toList();
     }
   }

@@ -17,7 +17,7 @@ import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.formats.rows.RandomRows;
-import dev.tarn.formats.storage.Places;
+import dev.tarn.storage.local.LocalStorage;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -198,6 +198,6 @@ class ParquetFilesTest {
         TableDefinition.of("parquet", List.of(columns)).withLocation(folder.toString());
     Name name = Name.of("m", "c", "s", "t");
     return ParquetRows.open(
-        new TableInfo(UUID.randomUUID(), name, definition, false, null), Places.LOCAL);
+        new TableInfo(UUID.randomUUID(), name, definition, false, null), LocalStorage.INSTANCE);
   }
 }

@@ -4,8 +4,9 @@ import dev.tarn.api.CatalogType;
 import dev.tarn.core.source.Connector;
 import dev.tarn.core.source.ProviderInfo.Property;
 import dev.tarn.core.source.Source;
-import dev.tarn.formats.storage.Places;
 import dev.tarn.providers.source.CatalogProperties;
+import dev.tarn.storage.Storage;
+import dev.tarn.storage.local.LocalStorage;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -16,15 +17,15 @@ public final class HiveConnector implements Connector {
   private static final String LIST_ALL = "list-all-tables";
   private static final String CATALOG = "default.catalog";
 
-  private final Places places;
+  private final Storage storage;
 
-  public HiveConnector(Places places) {
-    this.places = places;
+  public HiveConnector(Storage storage) {
+    this.storage = storage;
   }
 
   /** A metastore, for a catalog of another provider that keeps its tables there. */
   public static Source open(MetastoreAddress address) {
-    return new HiveSource(new Metastore(address), Places.LOCAL, true);
+    return new HiveSource(new Metastore(address), LocalStorage.INSTANCE, true);
   }
 
   @Override
@@ -67,7 +68,7 @@ public final class HiveConnector implements Connector {
     CatalogProperties properties = new CatalogProperties(name(), given);
     return new HiveSource(
         new Metastore(MetastoreAddress.of(properties, URIS)),
-        places,
+        storage,
         properties.flag(LIST_ALL, false));
   }
 }

@@ -5,11 +5,11 @@ import dev.tarn.core.source.SourcePartitions;
 import dev.tarn.core.source.SourceSchemas;
 import dev.tarn.core.source.SourceTables;
 import dev.tarn.core.source.SourceViews;
-import dev.tarn.formats.storage.Places;
+import dev.tarn.storage.Storage;
 import java.util.Optional;
 
 /** One metastore. */
-record HiveSource(Metastore metastore, Places places, boolean listsAllTables) implements Source {
+record HiveSource(Metastore metastore, Storage storage, boolean listsAllTables) implements Source {
   @Override
   public SourceSchemas schemas() {
     return new HiveSchemas(metastore, listsAllTables);
@@ -17,7 +17,7 @@ record HiveSource(Metastore metastore, Places places, boolean listsAllTables) im
 
   @Override
   public Optional<SourceTables> tables() {
-    return Optional.of(new HiveTables(metastore, places, listsAllTables));
+    return Optional.of(new HiveTables(metastore, storage, listsAllTables));
   }
 
   @Override

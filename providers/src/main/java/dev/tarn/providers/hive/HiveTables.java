@@ -10,8 +10,9 @@ import dev.tarn.core.format.Alteration;
 import dev.tarn.core.format.StoredValues;
 import dev.tarn.core.source.Found;
 import dev.tarn.core.source.SourceTables;
-import dev.tarn.formats.storage.Places;
+import dev.tarn.formats.storage.StrayFiles;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +23,7 @@ import org.apache.hadoop.hive.metastore.api.EnvironmentContext;
 import org.apache.hadoop.hive.metastore.api.Table;
 
 /** A metastore's tables. Those of Iceberg and Paimon load, but are listed only if asked for. */
-record HiveTables(Metastore metastore, Places places, boolean listsAll) implements SourceTables {
+record HiveTables(Metastore metastore, Storage storage, boolean listsAll) implements SourceTables {
   /** With LIKE, since some of a metastore's databases cannot compare long texts otherwise. */
   static final String IS_LAKEHOUSE =
       "hive_filter_field_params__table_type like \"ICEBERG\" or hive_filter_field_params__table_type like \"PAIMON\"";
@@ -137,7 +138,7 @@ record HiveTables(Metastore metastore, Places places, boolean listsAll) implemen
     }
     String location = definition.location();
     try {
-      return location == null || places.mayHoldFiles(Location.parse(location));
+      return location == null || StrayFiles.mayLieIn(storage, Location.parse(location));
     } catch (InvalidArgumentException e) {
       return true;
     }

@@ -12,8 +12,8 @@ import dev.tarn.api.error.OutcomeUnknownException;
 import dev.tarn.api.error.StorageException;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.api.error.UnsupportedException;
-import dev.tarn.formats.storage.Places;
 import dev.tarn.providers.source.Warehouse;
+import dev.tarn.storage.Storage;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -39,10 +39,11 @@ import org.apache.iceberg.exceptions.ValidationException;
 /**
  * An open Iceberg catalog, with its names and its exceptions in Tarn's terms.
  *
- * @param places the way to its tables' files
+ * @param storage the way to its tables' files
  * @param connections closed after the catalog
  */
-record Backend(Kind kind, Catalog catalog, Places places, boolean hasViews, Runnable connections) {
+record Backend(
+    Kind kind, Catalog catalog, Storage storage, boolean hasViews, Runnable connections) {
   enum Kind {
     JDBC,
     HIVE,

@@ -1,8 +1,9 @@
 package dev.tarn.providers.iceberg;
 
 import dev.tarn.api.error.TarnException;
-import dev.tarn.formats.iceberg.PlacedFileIO;
-import dev.tarn.formats.storage.Places;
+import dev.tarn.formats.iceberg.IcebergFileIO;
+import dev.tarn.storage.Storage;
+import dev.tarn.storage.local.LocalStorage;
 import java.util.Map;
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.FileIO;
@@ -13,20 +14,20 @@ import org.apache.iceberg.io.OutputFile;
 public final class BackendFileIO implements FileIO {
   private static final long serialVersionUID = 1;
 
-  private volatile PlacedFileIO files;
+  private volatile IcebergFileIO files;
 
   /** For the catalogs that insist on making one by its name. */
   public BackendFileIO() {
-    this(Places.LOCAL);
+    this(LocalStorage.INSTANCE);
   }
 
-  BackendFileIO(Places places) {
-    this.files = new PlacedFileIO(places);
+  BackendFileIO(Storage storage) {
+    this.files = new IcebergFileIO(storage);
   }
 
   /** Gives one that was made by its name the catalog's way to files. */
-  void reach(Places places) {
-    files = new PlacedFileIO(places);
+  void reach(Storage storage) {
+    files = new IcebergFileIO(storage);
   }
 
   /** A catalog tries again for more than a minute after any exception but the one thrown here. */

@@ -1,10 +1,10 @@
 package dev.tarn.providers.iceberg;
 
-import dev.tarn.formats.storage.Places;
 import dev.tarn.providers.jdbc.JdbcAddress;
 import dev.tarn.providers.jdbc.JdbcPool;
 import dev.tarn.providers.jdbc.Vendor;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -23,25 +23,25 @@ final class Backends {
   static Backend jdbc(
       String name,
       JdbcAddress address,
-      Places places,
+      Storage storage,
       Location warehouse,
       boolean initializes,
       boolean hasViews) {
     return open(
         name,
         new Clients(JdbcPool.open(address, null), address.vendor() == Vendor.SQLITE),
-        places,
+        storage,
         warehouse,
         initializes,
         hasViews);
   }
 
   /** Only the pointers are in memory. Files are real, so that engines can use the tables. */
-  static Backend memory(String name, Places places, Location warehouse) {
-    return open(name, new Clients(JdbcPool.inMemory(), true), places, warehouse, true, true);
+  static Backend memory(String name, Storage storage, Location warehouse) {
+    return open(name, new Clients(JdbcPool.inMemory(), true), storage, warehouse, true, true);
   }
 
-  static Backend rest(String name, Places places, Map<String, String> settings) {
+  static Backend rest(String name, Storage storage, Map<String, String> settings) {
     Map<String, String> all = new HashMap<>(settings);
     all.put("io-impl", BackendFileIO.class.getName());
     all.put("rest-metrics-reporting-enabled", "false");
@@ -52,7 +52,7 @@ final class Backends {
                     .uri(config.get("uri"))
                     .withHeaders(RESTUtil.configHeaders(config))
                     .build());
-    return initialized(new Backend(Backend.Kind.REST, catalog, places, true, () -> {}), name, all);
+    return initialized(new Backend(Backend.Kind.REST, catalog, storage, true, () -> {}), name, all);
   }
 
   /**
@@ -60,7 +60,7 @@ final class Backends {
    * schema's tables, or the files of a table that had the name before.
    */
   static String uniqueFolders(Location warehouse) {
-    return Boolean.toString(warehouse.isS3());
+    return Boolean.toString(!warehouse.isLocal());
   }
 
   static Backend initialized(Backend backend, String name, Map<String, String> settings) {
@@ -76,14 +76,14 @@ final class Backends {
   private static Backend open(
       String name,
       Clients clients,
-      Places places,
+      Storage storage,
       Location warehouse,
       boolean initializes,
       boolean hasViews) {
     JdbcCatalog catalog =
-        new JdbcCatalog(settings -> new BackendFileIO(places), settings -> clients, initializes);
+        new JdbcCatalog(settings -> new BackendFileIO(storage), settings -> clients, initializes);
     return initialized(
-        new Backend(Backend.Kind.JDBC, catalog, places, hasViews, clients::close),
+        new Backend(Backend.Kind.JDBC, catalog, storage, hasViews, clients::close),
         name,
         Map.of(
             // The library only logs this one, and the real one may hold a password.

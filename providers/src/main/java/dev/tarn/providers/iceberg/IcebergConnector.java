@@ -4,7 +4,6 @@ import dev.tarn.api.CatalogType;
 import dev.tarn.core.source.Connector;
 import dev.tarn.core.source.ProviderInfo.Property;
 import dev.tarn.core.source.Source;
-import dev.tarn.formats.storage.Places;
 import dev.tarn.providers.hive.MetastoreAddress;
 import dev.tarn.providers.jdbc.JdbcAddress;
 import dev.tarn.providers.jdbc.Vendor;
@@ -13,6 +12,7 @@ import dev.tarn.providers.source.HttpAddress;
 import dev.tarn.providers.source.Timeouts;
 import dev.tarn.providers.source.Warehouse;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -24,10 +24,10 @@ public final class IcebergConnector implements Connector {
   private static final String BACKEND = "catalog-backend";
   private static final List<String> BACKENDS = List.of("jdbc", "hive", "rest", "memory");
 
-  private final Places places;
+  private final Storage storage;
 
-  public IcebergConnector(Places places) {
-    this.places = places;
+  public IcebergConnector(Storage storage) {
+    this.storage = storage;
   }
 
   @Override
@@ -77,22 +77,22 @@ public final class IcebergConnector implements Connector {
     String name = properties.optional("catalog-backend-name").orElse(backend);
     if (backend.equals("rest")) {
       Map<String, String> settings = restSettings(properties);
-      return () -> Backends.rest(name, places, settings);
+      return () -> Backends.rest(name, storage, settings);
     }
     Location warehouse = Warehouse.of(properties);
     if (backend.equals("hive")) {
       MetastoreAddress address = MetastoreAddress.of(properties, "uri");
-      return () -> MetastoreBackend.open(name, address, places, warehouse);
+      return () -> MetastoreBackend.open(name, address, storage, warehouse);
     }
     if (backend.equals("memory")) {
-      return () -> Backends.memory(name, places, warehouse);
+      return () -> Backends.memory(name, storage, warehouse);
     }
     JdbcAddress address = JdbcAddress.of(properties, "uri", List.of(Vendor.values()));
     boolean initializes = properties.flag("jdbc-initialize", true);
     boolean hasViews =
         properties.optional("jdbc-schema-version").isEmpty()
             || properties.choice("jdbc-schema-version", List.of("v0", "v1")).equals("v1");
-    return () -> Backends.jdbc(name, address, places, warehouse, initializes, hasViews);
+    return () -> Backends.jdbc(name, address, storage, warehouse, initializes, hasViews);
   }
 
   private static Map<String, String> restSettings(CatalogProperties properties) {

@@ -102,14 +102,14 @@ record IcebergTables(Backend backend) implements SourceTables {
     }
     register(
         name,
-        IcebergMetadata.find(backend.places(), table, Location.parse(table.location())),
+        IcebergMetadata.find(backend.storage(), table, Location.parse(table.location())),
         false);
   }
 
   void register(Name name, String file, boolean overwrite) {
     backend.checkNew(name);
     if (backend.kind() != Backend.Kind.REST) {
-      String text = IcebergMetadata.read(backend.places(), file);
+      String text = IcebergMetadata.read(backend.storage(), file);
       IcebergMetadata.explained(
           () -> IcebergMetadata.describe(TableMetadataParser.fromJson(file, text)));
     }
@@ -159,13 +159,13 @@ record IcebergTables(Backend backend) implements SourceTables {
         ObjectKind.TABLE,
         name,
         () -> backend.catalog().dropTable(Backend.identifier(name), purge && remote));
-    IcebergFormat format = new IcebergFormat(backend.places());
+    IcebergFormat format = new IcebergFormat(backend.storage());
     doomed
         .filter(table -> !format.protectsFiles(table))
         .ifPresent(
             table -> {
               Location folder = Location.parse(requireNonNull(table.definition().location()));
-              BackendFileIO io = new BackendFileIO(backend.places());
+              BackendFileIO io = new BackendFileIO(backend.storage());
               format
                   .files(table)
                   .orElseThrow()
@@ -216,7 +216,7 @@ record IcebergTables(Backend backend) implements SourceTables {
   /** A REST backend's files may lie on another machine. */
   void requireVacant(TableMetadata draft) {
     if (backend.kind() != Backend.Kind.REST && !draft.location().equals(UNPLACED.toLiteral())) {
-      NewFolders.requireNoOtherFormat(backend.places(), Location.parseLiteral(draft.location()));
+      NewFolders.requireNoOtherFormat(backend.storage(), Location.parseLiteral(draft.location()));
     }
   }
 

@@ -37,7 +37,7 @@ record IcebergViewDocuments(Backend backend, IcebergViews views) implements View
   public Document register(Name name, String file) {
     backend.checkNew(name);
     if (backend.kind() != Backend.Kind.REST) {
-      String text = IcebergMetadata.read(backend.places(), file);
+      String text = IcebergMetadata.read(backend.storage(), file);
       IcebergMetadata.explained(() -> ViewMetadataParser.fromJson(text));
     }
     backend.act(

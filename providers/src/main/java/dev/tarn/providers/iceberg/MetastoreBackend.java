@@ -1,11 +1,11 @@
 package dev.tarn.providers.iceberg;
 
-import dev.tarn.formats.storage.Places;
 import dev.tarn.providers.hive.MetastoreAddress;
 import dev.tarn.providers.hive.MetastoreClients;
 import dev.tarn.providers.source.Internals;
 import dev.tarn.providers.source.Pool;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
 import java.util.Map;
 import org.apache.hadoop.hive.metastore.IMetaStoreClient;
 import org.apache.iceberg.CatalogProperties;
@@ -18,14 +18,14 @@ import org.apache.thrift.TException;
 final class MetastoreBackend {
   private MetastoreBackend() {}
 
-  static Backend open(String name, MetastoreAddress address, Places places, Location warehouse) {
+  static Backend open(String name, MetastoreAddress address, Storage storage, Location warehouse) {
     MetastoreClients clients = new MetastoreClients(address);
     Pool<IMetaStoreClient, TException> pool = new Pool<>(clients);
     HiveCatalog catalog = new HiveCatalog();
     catalog.setConf(clients.configuration());
     Backend backend =
         Backends.initialized(
-            new Backend(Backend.Kind.HIVE, catalog, places, true, pool::close),
+            new Backend(Backend.Kind.HIVE, catalog, storage, true, pool::close),
             name,
             Map.of(
                 "warehouse",
@@ -38,7 +38,7 @@ final class MetastoreBackend {
     // catalog is closed, and repeats a commit whose answer was lost.
     Internals.set(catalog, "clients", new Clients(pool));
     // It makes one FileIO, by its class's name, and hands that to every table.
-    ((BackendFileIO) catalog.newTableOps(TableIdentifier.of("any", "table")).io()).reach(places);
+    ((BackendFileIO) catalog.newTableOps(TableIdentifier.of("any", "table")).io()).reach(storage);
     return backend;
   }
 

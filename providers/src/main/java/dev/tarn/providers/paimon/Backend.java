@@ -10,8 +10,8 @@ import dev.tarn.api.error.NotEmptyException;
 import dev.tarn.api.error.NotFoundException;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.formats.paimon.PaimonFailures;
-import dev.tarn.formats.storage.Places;
 import dev.tarn.providers.source.Warehouse;
+import dev.tarn.storage.Storage;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -28,7 +28,7 @@ import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
 /** An open Paimon catalog, with its names and its exceptions in Tarn's terms. */
-record Backend(Kind kind, Catalog catalog, Places places) {
+record Backend(Kind kind, Catalog catalog, Storage storage) {
   enum Kind {
     FILESYSTEM,
     JDBC,

@@ -2,11 +2,11 @@ package dev.tarn.providers.paimon;
 
 import dev.tarn.core.source.Source;
 import dev.tarn.formats.paimon.PaimonMetadata;
-import dev.tarn.formats.storage.Places;
 import dev.tarn.providers.jdbc.JdbcAddress;
 import dev.tarn.providers.jdbc.JdbcPool;
 import dev.tarn.providers.source.Internals;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.sql.Connection;
@@ -33,28 +33,28 @@ import org.apache.paimon.rest.RESTCatalog;
 final class Backends {
   private Backends() {}
 
-  static Source filesystem(Places places, Location warehouse) {
+  static Source filesystem(Storage storage, Location warehouse) {
     Catalog catalog =
         new FileSystemCatalog(
-            files(places, warehouse),
+            files(storage, warehouse),
             new Path(warehouse.toLiteral()),
             context(Map.of("warehouse", warehouse.toLiteral())));
     return new PaimonSource(
-        new Backend(Backend.Kind.FILESYSTEM, catalog, places),
+        new Backend(Backend.Kind.FILESYSTEM, catalog, storage),
         Optional.empty(),
         Optional.empty(),
         () -> {});
   }
 
-  static Source rest(Places places, Map<String, String> settings) {
+  static Source rest(Storage storage, Map<String, String> settings) {
     return withViews(
-        new Backend(Backend.Kind.REST, new RESTCatalog(context(settings)), places), () -> {});
+        new Backend(Backend.Kind.REST, new RESTCatalog(context(settings)), storage), () -> {});
   }
 
   static Source jdbc(
       String key,
       JdbcAddress address,
-      Places places,
+      Storage storage,
       Location warehouse,
       Map<String, String> lock) {
     // The library reads only the kind of database from this. The rest keeps two catalogs that
@@ -65,7 +65,7 @@ final class Backends {
     settings.putAll(
         Map.of("uri", uri, "client-pool-size", "0", "warehouse", warehouse.toLiteral()));
     CatalogContext context = context(settings);
-    FileIO files = files(places, warehouse);
+    FileIO files = files(storage, warehouse);
     Clients clients = new Clients(uri, JdbcPool.open(address, null));
     JdbcClientPool empty = new CachedJdbcClientPool(context.options(), settings).get();
     pools().entrySet().stream()
@@ -95,7 +95,7 @@ final class Backends {
                   return Optional.empty();
                 }
               },
-              places),
+              storage),
           clients::close);
     } catch (RuntimeException e) {
       clients.close();
@@ -115,9 +115,9 @@ final class Backends {
   /**
    * The way to a warehouse's files. Its folder is made if it is missing, as Paimon's clients do.
    */
-  static FileIO files(Places places, Location warehouse) {
+  static FileIO files(Storage storage, Location warehouse) {
 
-    FileIO files = PaimonMetadata.files(places);
+    FileIO files = PaimonMetadata.files(storage);
     try {
       files.checkOrMkdirs(new Path(warehouse.toLiteral()));
     } catch (IOException e) {

@@ -8,13 +8,13 @@ import dev.tarn.api.view.ViewDefinition;
 import dev.tarn.core.source.Found;
 import dev.tarn.core.source.Source;
 import dev.tarn.core.source.SourceViews;
-import dev.tarn.formats.storage.Places;
 import dev.tarn.providers.hive.HiveConnector;
 import dev.tarn.providers.hive.MetastoreAddress;
 import dev.tarn.providers.hive.MetastoreClients;
 import dev.tarn.providers.source.Internals;
 import dev.tarn.providers.source.Pool;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,8 +39,8 @@ final class MetastoreBackend {
   private MetastoreBackend() {}
 
   static Source open(
-      MetastoreAddress address, Places places, Location warehouse, Map<String, String> lock) {
-    FileIO files = Backends.files(places, warehouse);
+      MetastoreAddress address, Storage storage, Location warehouse, Map<String, String> lock) {
+    FileIO files = Backends.files(storage, warehouse);
     MetastoreClients clients = new MetastoreClients(address);
     Pool<IMetaStoreClient, TException> pool = new Pool<>(clients);
     HiveConf configuration = clients.configuration();
@@ -62,7 +62,7 @@ final class MetastoreBackend {
     Internals.set(catalog, "clients", new Clients(pool));
     Source hive = HiveConnector.open(address);
     return new PaimonSource(
-        new Backend(Backend.Kind.HIVE, catalog, places),
+        new Backend(Backend.Kind.HIVE, catalog, storage),
         hive.views().map(Views::new),
         Optional.of(hive.schemas()),
         () -> {

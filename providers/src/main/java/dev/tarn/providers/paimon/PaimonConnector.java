@@ -4,7 +4,6 @@ import dev.tarn.api.CatalogType;
 import dev.tarn.core.source.Connector;
 import dev.tarn.core.source.ProviderInfo.Property;
 import dev.tarn.core.source.Source;
-import dev.tarn.formats.storage.Places;
 import dev.tarn.providers.hive.MetastoreAddress;
 import dev.tarn.providers.jdbc.JdbcAddress;
 import dev.tarn.providers.jdbc.Vendor;
@@ -12,6 +11,7 @@ import dev.tarn.providers.source.CatalogProperties;
 import dev.tarn.providers.source.HttpAddress;
 import dev.tarn.providers.source.Warehouse;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,10 +23,10 @@ public final class PaimonConnector implements Connector {
   private static final String BACKEND = "catalog-backend";
   private static final List<String> BACKENDS = List.of("filesystem", "jdbc", "hive", "rest");
 
-  private final Places places;
+  private final Storage storage;
 
-  public PaimonConnector(Places places) {
-    this.places = places;
+  public PaimonConnector(Storage storage) {
+    this.storage = storage;
   }
 
   @Override
@@ -72,20 +72,20 @@ public final class PaimonConnector implements Connector {
     String backend = properties.choice(BACKEND, BACKENDS);
     if (backend.equals("rest")) {
       Map<String, String> settings = restSettings(properties);
-      return () -> Backends.rest(places, settings);
+      return () -> Backends.rest(storage, settings);
     }
     Location warehouse = Warehouse.of(properties);
     Map<String, String> lock = LockSettings.of(properties);
     if (backend.equals("hive")) {
       MetastoreAddress address = MetastoreAddress.of(properties, "uri");
-      return () -> MetastoreBackend.open(address, places, warehouse, lock);
+      return () -> MetastoreBackend.open(address, storage, warehouse, lock);
     }
     if (backend.equals("jdbc")) {
       JdbcAddress address = JdbcAddress.of(properties, "uri", List.of(Vendor.values()));
       String key = properties.bypassed().getOrDefault("catalog-key", backend);
-      return () -> Backends.jdbc(key, address, places, warehouse, lock);
+      return () -> Backends.jdbc(key, address, storage, warehouse, lock);
     }
-    return () -> Backends.filesystem(places, warehouse);
+    return () -> Backends.filesystem(storage, warehouse);
   }
 
   private static Map<String, String> restSettings(CatalogProperties properties) {

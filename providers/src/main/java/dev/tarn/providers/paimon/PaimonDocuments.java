@@ -154,7 +154,7 @@ record PaimonDocuments(Backend backend, PaimonTables tables) implements SourceDo
   }
 
   private PaimonFormat format() {
-    return new PaimonFormat(backend.places());
+    return new PaimonFormat(backend.storage());
   }
 
   private TableState state(Name name) {

@@ -24,8 +24,6 @@ import dev.tarn.json.paimon.PaimonTypes;
 import dev.tarn.providers.source.Formats;
 import dev.tarn.providers.source.Renaming;
 import dev.tarn.storage.Location;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -101,9 +99,9 @@ record PaimonTables(Backend backend) implements SourceTables {
     String chosen = schema.options().get(PATH);
     // Only a metastore's tables lie where their maker says.
     if (chosen != null && backend.kind() == Backend.Kind.HIVE) {
-      Path folder = backend.places().path(Location.parseLiteral(chosen));
-      if (!Files.exists(folder.resolve("schema/schema-0"))) {
-        StrayFiles.refuse(folder, file -> false);
+      Location folder = Location.parseLiteral(chosen);
+      if (!backend.storage().exists(folder.resolve("schema/schema-0"))) {
+        StrayFiles.refuse(backend.storage(), folder, file -> false);
       }
     }
     backend.act(
@@ -161,7 +159,7 @@ record PaimonTables(Backend backend) implements SourceTables {
         () -> {
           if (changes.stream().anyMatch(PaimonTables::touchesColumns)) {
             PaimonMetadata.check(
-                backend.places(), backend.catalog().getTable(table), table, changes);
+                backend.storage(), backend.catalog().getTable(table), table, changes);
           }
           backend.catalog().alterTable(table, changes, false);
         });
@@ -208,7 +206,7 @@ record PaimonTables(Backend backend) implements SourceTables {
       return table;
     }
     Location folder = Location.parseLiteral(data.location().toString());
-    if (!PaimonMetadata.isBeingReplaced(backend.places(), folder)) {
+    if (!PaimonMetadata.isBeingReplaced(backend.storage(), folder)) {
       return table;
     }
     return backend.locked(
@@ -216,7 +214,7 @@ record PaimonTables(Backend backend) implements SourceTables {
         name,
         null,
         () -> {
-          if (PaimonMetadata.settleReplace(backend.places(), folder)) {
+          if (PaimonMetadata.settleReplace(backend.storage(), folder)) {
             tellMetastore(name, data.schema().toSchema(), storedSchema(name));
           }
           return backend.catalog().getTable(Backend.identifier(name));

@@ -28,12 +28,12 @@ import dev.tarn.api.storage.S3Keys;
 import dev.tarn.api.storage.S3Request;
 import dev.tarn.api.storage.S3Role;
 import dev.tarn.api.table.TableInfo;
-import dev.tarn.formats.s3.LeasedBucket;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.WriteMode;
+import dev.tarn.storage.s3.S3Store;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
@@ -207,10 +207,9 @@ class MinioIT extends StoreContract {
         new Lease(
             real.url(), real.mode(), real.endpoint(), useless, null, Instant.now().plusSeconds(60));
 
-    Files.writeString(
-        new LeasedBucket(tarn.leases(), data, aging, Clock.systemUTC())
-            .path(Location.parse("s3://lake/aging/a")),
-        "a");
+    new S3Store()
+        .open(aging, tarn.leases(), data, Clock.systemUTC())
+        .write(Location.parse("s3://lake/aging/a"), WriteMode.REPLACE, "a");
 
     assertThat(lake.store.objects("s3://lake/aging")).containsExactly("a");
   }

@@ -37,10 +37,10 @@ import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
-import dev.tarn.formats.storage.AccountStorage;
 import dev.tarn.storage.Account;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.Turnstile;
+import dev.tarn.storage.routing.AccountStorage;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -331,7 +331,7 @@ abstract class StoreContract {
   }
 
   @Test
-  void aPurgeDeletesOneFolderAndNotItsNeighbour() {
+  void aPurgeDeletesOneFolderAndNotItsNeighbour() throws IOException {
     Stream.of("t/a", "t/b/c", "t2/a")
         .forEach(key -> lake.store.put("s3://lake/purged/" + key, new byte[1]));
     Account account =

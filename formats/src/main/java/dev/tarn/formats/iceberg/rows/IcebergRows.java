@@ -8,11 +8,11 @@ import dev.tarn.api.rows.TableRows.Appended;
 import dev.tarn.api.rows.TableRows.Version;
 import dev.tarn.api.spi.Commits;
 import dev.tarn.api.table.TableInfo;
-import dev.tarn.formats.iceberg.PlacedFileIO;
+import dev.tarn.formats.iceberg.IcebergFileIO;
 import dev.tarn.formats.partition.WriteLimits;
 import dev.tarn.formats.rows.Failures;
 import dev.tarn.formats.rows.Write;
-import dev.tarn.formats.storage.Places;
+import dev.tarn.storage.Storage;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -39,8 +39,8 @@ public final class IcebergRows implements TableRows {
   }
 
   /** Gives access to a table's rows. Nothing is loaded yet. */
-  public static TableRows open(Commits commits, TableInfo table, Places places) {
-    return new IcebergRows(commits, table, new PlacedFileIO(places), WriteLimits.forThisHeap());
+  public static TableRows open(Commits commits, TableInfo table, Storage storage) {
+    return new IcebergRows(commits, table, new IcebergFileIO(storage), WriteLimits.forThisHeap());
   }
 
   @Override

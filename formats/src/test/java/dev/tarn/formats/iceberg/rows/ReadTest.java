@@ -21,6 +21,7 @@ import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Expression;
 import dev.tarn.api.type.Position;
 import dev.tarn.api.type.Type;
+import dev.tarn.formats.parquet.ParquetFile;
 import dev.tarn.formats.parquet.ParquetRowWriter;
 import dev.tarn.storage.Location;
 import java.io.IOException;
@@ -293,7 +294,8 @@ class ReadTest {
     Path file = folder.resolve("hive.parquet");
     List<Column> stored = List.of(Column.of("stray", Type.struct(ID)), PLACE, ID);
     try (ParquetRowWriter writer =
-        new ParquetRowWriter(file, stored, CompressionCodecName.SNAPPY, 1 << 20)) {
+        new ParquetRowWriter(
+            ParquetFile.local(file), stored, CompressionCodecName.SNAPPY, 1 << 20)) {
       writer.write(Row.of(Row.of(9), Row.of("Oslo", 150), 1));
     }
     addFile(file, "name=a");

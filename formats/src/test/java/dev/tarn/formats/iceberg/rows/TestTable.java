@@ -17,13 +17,13 @@ import dev.tarn.api.type.Expression;
 import dev.tarn.api.type.Type;
 import dev.tarn.core.Lakehouse;
 import dev.tarn.core.objects.Caller;
+import dev.tarn.core.storage.CatalogStorage;
 import dev.tarn.core.storage.Home;
 import dev.tarn.core.store.Store;
 import dev.tarn.core.store.sql.SqlStore;
+import dev.tarn.formats.iceberg.IcebergFileIO;
 import dev.tarn.formats.iceberg.IcebergFormat;
-import dev.tarn.formats.iceberg.PlacedFileIO;
 import dev.tarn.formats.partition.WriteLimits;
-import dev.tarn.formats.storage.LocalStorage;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.Turnstile;
 import java.io.IOException;
@@ -59,7 +59,7 @@ final class TestTable implements AutoCloseable {
         Lakehouse.open(
                 new Lakehouse.Parts(
                     store,
-                    new LocalStorage(),
+                    CatalogStorage.local(),
                     List.of(new IcebergFormat()),
                     List.of(),
                     List.of(),
@@ -114,7 +114,7 @@ final class TestTable implements AutoCloseable {
   }
 
   TableRows rows(Commits commits, WriteLimits limits) {
-    return new IcebergRows(commits, tarn.tables().load(TABLE), new PlacedFileIO(), limits);
+    return new IcebergRows(commits, tarn.tables().load(TABLE), new IcebergFileIO(), limits);
   }
 
   TableRows.Appended append(Row... rows) {
@@ -127,7 +127,7 @@ final class TestTable implements AutoCloseable {
 
   /** The table as it is now, for one commit through Iceberg's API. */
   Table library() {
-    return new LoadedTable(tarn.commits(), TABLE, new PlacedFileIO()).table();
+    return new LoadedTable(tarn.commits(), TABLE, new IcebergFileIO()).table();
   }
 
   OutputFile newFile(String extension) {

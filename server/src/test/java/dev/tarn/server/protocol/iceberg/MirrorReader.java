@@ -7,8 +7,8 @@ import dev.tarn.api.spi.Commits;
 import dev.tarn.api.spi.Document;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.formats.iceberg.rows.IcebergRows;
-import dev.tarn.formats.storage.Places;
 import dev.tarn.server.TestServer;
+import dev.tarn.storage.local.LocalStorage;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -23,7 +23,7 @@ final class MirrorReader implements Commits {
   static List<Row> rows(TestServer server, TableInfo table) {
     List<Row> rows = new ArrayList<>();
     try (RowReader reader =
-        IcebergRows.open(new MirrorReader(server), table, Places.LOCAL).read()) {
+        IcebergRows.open(new MirrorReader(server), table, LocalStorage.INSTANCE).read()) {
       reader.forEachRemaining(rows::add);
     }
     return rows;

@@ -1,0 +1,5 @@
+/** The file system of this machine. */
+@NullMarked
+package dev.tarn.storage.local;
+
+import org.jspecify.annotations.NullMarked;

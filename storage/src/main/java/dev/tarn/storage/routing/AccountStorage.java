@@ -1,0 +1,55 @@
+package dev.tarn.storage.routing;
+
+import dev.tarn.storage.Account;
+import dev.tarn.storage.Delegate;
+import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
+import dev.tarn.storage.Store;
+import dev.tarn.storage.Turnstile;
+import dev.tarn.storage.local.LocalStorage;
+import java.time.Clock;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+
+/** All that the catalog's own process reaches: its machine's files, and its external locations. */
+public final class AccountStorage extends RoutingStorage {
+  private final Function<Location, Optional<Account>> accounts;
+  private final Turnstile.Group turnstiles;
+  private final Map<Store, Store.Accounts> opened = new ConcurrentHashMap<>();
+
+  /** {@code accounts} finds the external location that covers a location. */
+  public AccountStorage(
+      Function<Location, Optional<Account>> accounts, Turnstile.Group turnstiles) {
+    this.accounts = accounts;
+    this.turnstiles = turnstiles;
+  }
+
+  /** Does not load the store's libraries. */
+  @Override
+  public boolean reaches(Location location) {
+    return location.isLocal() || account(location).isPresent();
+  }
+
+  /** What lets others at a folder. Empty if it is local, or no external location covers it. */
+  public Optional<Delegate> delegate(Location folder) {
+    return account(folder).map(account -> store(folder).delegate(account, folder));
+  }
+
+  @Override
+  Optional<Storage> find(Location location) {
+    return location.isLocal()
+        ? Optional.of(LocalStorage.INSTANCE)
+        : account(location).map(account -> store(location).storage(account));
+  }
+
+  private Optional<Account> account(Location location) {
+    return Stores.of(location).flatMap(store -> accounts.apply(location));
+  }
+
+  private Store.Accounts store(Location location) {
+    return opened.computeIfAbsent(
+        Stores.of(location).orElseThrow(), store -> store.accounts(turnstiles, Clock.systemUTC()));
+  }
+}

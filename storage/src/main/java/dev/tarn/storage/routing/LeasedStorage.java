@@ -1,0 +1,68 @@
+package dev.tarn.storage.routing;
+
+import dev.tarn.api.error.ConflictException;
+import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.api.storage.AccessMode;
+import dev.tarn.api.storage.DataRef;
+import dev.tarn.api.storage.Lease;
+import dev.tarn.api.storage.Leases;
+import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
+import dev.tarn.storage.Store;
+import dev.tarn.storage.local.LocalStorage;
+import java.time.Clock;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The files of one object, as a client reaches them. The catalog is asked when one is first used.
+ */
+public final class LeasedStorage extends RoutingStorage {
+  private final Leases leases;
+  private final DataRef data;
+  private final Location folder;
+  private final AccessMode mode;
+  private @Nullable Storage leased;
+
+  private LeasedStorage(Leases leases, DataRef data, Location folder, AccessMode mode) {
+    this.leases = leases;
+    this.data = data;
+    this.folder = folder;
+    this.mode = mode;
+  }
+
+  /**
+   * For {@code data}, which is at {@code folder}. Local files need no credentials, but the catalog
+   * says at once whether they may be changed.
+   */
+  public static Storage of(Leases leases, DataRef data, Location folder, AccessMode mode) {
+    if (!folder.isLocal()) {
+      return new LeasedStorage(leases, data, folder, mode);
+    }
+    if (mode == AccessMode.READ_WRITE) {
+      var unused = leases.lease(data, mode);
+    }
+    return LocalStorage.INSTANCE;
+  }
+
+  @Override
+  synchronized Optional<Storage> find(Location location) {
+    if (!folder.contains(location)) {
+      throw new UnsupportedException(
+          "%s is outside %s, which is as far as Tarn gives access.".formatted(location, folder));
+    }
+    if (leased == null) {
+      leased = Stores.of(folder).map(this::open).orElse(null);
+    }
+    return Optional.ofNullable(leased);
+  }
+
+  private Storage open(Store store) {
+    Lease lease = leases.lease(data, mode);
+    if (!Location.parse(lease.url()).equals(folder)) {
+      throw new ConflictException(
+          "The files have moved from %s to %s. Try again.".formatted(folder, lease.url()));
+    }
+    return store.open(lease, leases, data, Clock.systemUTC());
+  }
+}
