@@ -4,12 +4,14 @@ import dev.tarn.api.CatalogDefinition;
 import dev.tarn.api.CatalogType;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.table.TableInfo;
+import dev.tarn.core.access.FilePolicy;
 import dev.tarn.core.backups.StoreRelocation;
+import dev.tarn.core.cache.ReadSet;
 import dev.tarn.core.catalogs.InstalledProviders;
+import dev.tarn.core.federation.SourceConnections;
 import dev.tarn.core.federation.Sources;
 import dev.tarn.core.files.FileOwnership;
-import dev.tarn.core.files.Folders;
-import dev.tarn.core.files.MirrorFolders;
+import dev.tarn.core.files.TakeoverMarks;
 import dev.tarn.core.format.Formats;
 import dev.tarn.core.format.TableFormat;
 import dev.tarn.core.format.ViewFormat;
@@ -28,8 +30,6 @@ import dev.tarn.core.store.Peers;
 import dev.tarn.core.store.Store;
 import dev.tarn.core.store.Transaction;
 import dev.tarn.core.tables.Recovery;
-import dev.tarn.core.tables.TableRefresher;
-import dev.tarn.core.trash.PurgePolicy;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.Turnstile;
 import java.time.Clock;
@@ -44,7 +44,7 @@ import java.util.function.Consumer;
 public final class Lakehouse {
   private final Workspace workspace;
   private final Recovery recovery;
-  private final SharedParts shared;
+  private final Resources resources;
 
   /**
    * What a lakehouse is made of. Whoever made the store closes it.
@@ -64,23 +64,11 @@ public final class Lakehouse {
       Location warehouse,
       Clock clock) {}
 
-  private Lakehouse(Parts parts) {
-    workspace = new Workspace(parts.store(), parts.clock(), Caller.SYSTEM);
-    Formats formats = new Formats(parts.tableFormats(), parts.viewFormats());
-    Folders folders = new Folders(parts.storage(), parts.warehouse());
-    FileOwnership ownership = new FileOwnership(parts.store(), parts.storage(), formats);
-    shared =
-        new SharedParts(
-            formats,
-            folders,
-            ownership,
-            new NameLocks(parts.store().peers()),
-            new MirrorFolders(folders, ownership, formats),
-            new TableRefresher(workspace, formats),
-            new PurgePolicy(formats, ownership, parts.storage()),
-            new InstalledProviders(parts.connectors()),
-            new Sources(workspace, parts.connectors(), parts.turnstiles()));
-    recovery = new Recovery(workspace, formats, shared.refresher(), shared.locks());
+  private Lakehouse(Resources resources) {
+    this.resources = resources;
+    workspace = resources.workspace(Caller.SYSTEM);
+    recovery =
+        new Recovery(workspace, resources.formats(), resources.refresher(), resources.locks());
   }
 
   /**
@@ -88,8 +76,20 @@ public final class Lakehouse {
    * finishes what a crash left half done.
    */
   public static Lakehouse open(Parts parts) {
-    Lakehouse lakehouse = new Lakehouse(parts);
-    SharedParts shared = lakehouse.shared;
+    Resources resources =
+        new Resources(
+            parts.store(),
+            parts.clock(),
+            parts.storage(),
+            new Formats(parts.tableFormats(), parts.viewFormats()),
+            new Sources(
+                parts.connectors(), new SourceConnections(parts.store(), parts.turnstiles())),
+            new TakeoverMarks(parts.storage()),
+            new NameLocks(parts.store().peers()),
+            FilePolicy.NONE,
+            new InstalledProviders(parts.connectors()),
+            parts.warehouse());
+    Lakehouse lakehouse = new Lakehouse(resources);
     // Of the nodes that start at once, one does this.
     parts
         .store()
@@ -102,9 +102,9 @@ public final class Lakehouse {
               }
               StoreRelocation.settle(
                   lakehouse.workspace,
-                  shared.formats(),
-                  shared.folders(),
-                  shared.ownership(),
+                  resources.formats(),
+                  resources.folders(),
+                  resources.ownership(),
                   parts.home());
               return lakehouse;
             });
@@ -132,12 +132,12 @@ public final class Lakehouse {
    */
   public void checkRestored(
       Consumer<TableInfo> read, Consumer<String> remarks, Consumer<String> failures) {
-    shared.restoredTables(workspace).check(read, remarks, failures);
+    resources.restoredTables(workspace).check(read, remarks, failures);
   }
 
   /** Whether some files belong to the store that this one was copied or restored from. */
   public boolean borrowsFiles() {
-    return shared.ownership().self().borrows();
+    return resources.ownership().self().borrows();
   }
 
   public Session as(Caller caller) {
@@ -146,7 +146,22 @@ public final class Lakehouse {
 
   /** A session that runs {@code onClose} when it is closed. */
   public Session as(Caller caller, Runnable onClose) {
-    return new Session(workspace.as(caller), shared, onClose);
+    return new Session(caller, resources, onClose);
+  }
+
+  /** A session for one answer, which records in {@code reads} what the answer is made from. */
+  public Session as(Caller caller, ReadSet reads) {
+    if (reads == ReadSet.UNTRACKED) {
+      return as(caller);
+    }
+    Resources recording = resources.readBy(reads);
+    new SignIns(recording.workspace(Caller.SYSTEM)).confirm(caller, reads);
+    return new Session(caller, recording, () -> {});
+  }
+
+  /** The same lakehouse, with a policy that keeps files from some callers. */
+  public Lakehouse with(FilePolicy policy) {
+    return new Lakehouse(resources.with(policy));
   }
 
   /**
@@ -179,12 +194,12 @@ public final class Lakehouse {
     peers().await();
     recovery.run(stop);
     signIns().forgetExpired();
-    shared.purge(workspace).run(stop);
+    resources.purge(workspace).run(stop);
   }
 
   /** Closes the connections to federated catalogs' sources, each once its calls have ended. */
   public void disconnect() {
-    shared.sources().close();
+    resources.sources().close();
   }
 
   private static Node furnish(Edit edit) {

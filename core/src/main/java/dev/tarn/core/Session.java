@@ -21,6 +21,7 @@ import dev.tarn.api.model.Models;
 import dev.tarn.api.spi.Commits;
 import dev.tarn.api.spi.Document;
 import dev.tarn.api.spi.Staging;
+import dev.tarn.api.storage.AccessMode;
 import dev.tarn.api.storage.StorageCredentials;
 import dev.tarn.api.table.Partitions;
 import dev.tarn.api.topic.Topics;
@@ -81,7 +82,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Session implements Tarn {
   private final Workspace workspace;
-  private final SharedParts shared;
+  private final Resources resources;
   private final Guard guard;
   private final LocationGuard locationGuard;
   private final VisibleLists lists;
@@ -90,14 +91,15 @@ public final class Session implements Tarn {
 
   private final Runnable onClose;
 
-  Session(Workspace workspace, SharedParts shared, Runnable onClose) {
-    this.workspace = workspace;
-    this.shared = shared;
+  Session(Caller caller, Resources resources, Runnable onClose) {
+    this.workspace = resources.workspace(caller);
+    this.resources = resources;
     this.onClose = onClose;
-    FederatedLookup lookup = new FederatedLookup(workspace, shared.sources());
-    guard = new Guard(workspace, lookup);
+    FederatedLookup lookup = new FederatedLookup(workspace, resources.sources());
+    guard = new Guard(workspace, lookup, resources.filePolicy());
     locationGuard =
-        new LocationGuard(workspace, guard, shared.formats(), shared.folders(), shared.sources());
+        new LocationGuard(
+            workspace, guard, resources.formats(), resources.folders(), resources.sources());
     lists = new VisibleLists(workspace, guard);
     attachments = new Attachments(workspace, lookup);
     changeLog = new FederatedChangeLog(workspace);
@@ -105,13 +107,13 @@ public final class Session implements Tarn {
 
   @Override
   public Metalakes metalakes() {
-    return new MetalakeRules(workspace, guard, shared.sources());
+    return new MetalakeRules(workspace, guard, resources.sources());
   }
 
   @Override
   public Catalogs catalogs() {
     return new CatalogRules(
-        workspace, guard, locationGuard, lists, shared.installed(), shared.sources());
+        workspace, guard, locationGuard, lists, resources.installed(), resources.sources());
   }
 
   @Override
@@ -141,7 +143,7 @@ public final class Session implements Tarn {
 
   @Override
   public Filesets filesets() {
-    return new FilesetRules(stored(), locationGuard, shared.folders(), shared.ownership());
+    return new FilesetRules(stored(), locationGuard, resources.folders(), resources.ownership());
   }
 
   @Override
@@ -151,7 +153,7 @@ public final class Session implements Tarn {
 
   @Override
   public Models models() {
-    return new ModelRules(stored(), shared.folders());
+    return new ModelRules(stored(), resources.folders());
   }
 
   @Override
@@ -221,13 +223,19 @@ public final class Session implements Tarn {
         changeLog,
         this::providerOf,
         tables(),
-        shared.formats(),
-        shared.folders());
+        resources.formats(),
+        resources.folders());
   }
 
   public ViewDocuments viewDocuments(String format) {
     return new ViewDocumentRules(
-        format, guard, locationGuard, attachments, changeLog, this::providerOf, shared.formats());
+        format,
+        guard,
+        locationGuard,
+        attachments,
+        changeLog,
+        this::providerOf,
+        resources.formats());
   }
 
   @Override
@@ -238,15 +246,15 @@ public final class Session implements Tarn {
         locationGuard,
         tables(),
         tableWriter(),
-        shared.purge(workspace),
-        shared.formats(),
-        shared.folders(),
-        shared.locks());
+        resources.purge(workspace),
+        resources.formats(),
+        resources.folders(),
+        resources.locks());
   }
 
   /** Where managed tables go if nothing above them names a storage root. */
   public Location warehouse() {
-    return shared.folders().warehouse();
+    return resources.folders().warehouse();
   }
 
   public StagedTables stagedTables() {
@@ -254,7 +262,7 @@ public final class Session implements Tarn {
   }
 
   public List<ProviderInfo> providers() {
-    return shared.installed().all();
+    return resources.installed().all();
   }
 
   /**
@@ -267,6 +275,19 @@ public final class Session implements Tarn {
   /** Who owns an object that was loaded. A federated object has the owner that its source names. */
   public @Nullable String ownerOf(ObjectInfo loaded) {
     return new AccessRules(workspace, guard, attachments).ownerOf(loaded);
+  }
+
+  /** Refuses a caller who may not read a table's files, for an engine that asks before it does. */
+  public void requireFiles(Name table) {
+    guard.requireFiles(ObjectKind.TABLE, table, AccessMode.READ);
+  }
+
+  /**
+   * Whether this process, reading a table for the caller, must refuse the files that the table
+   * names outside its folder.
+   */
+  public boolean isConfinedToTableFolders() {
+    return guard.restricts();
   }
 
   public Caller caller() {
@@ -285,7 +306,7 @@ public final class Session implements Tarn {
 
   @Override
   public ExternalLocationRules externalLocations() {
-    return new ExternalLocationRules(stored(), shared.storage());
+    return new ExternalLocationRules(stored(), resources.storage());
   }
 
   @Override
@@ -299,16 +320,16 @@ public final class Session implements Tarn {
             this::providerOf,
             filesets(),
             models(),
-            shared.folders(),
-            shared.ownership()),
-        shared.mirrorFolders(),
-        shared.storage());
+            resources.folders(),
+            resources.ownership()),
+        resources.mirrorFolders(),
+        resources.storage());
   }
 
   @Override
   public Trash trash() {
     return new TrashRules(
-        workspace, guard, shared.purgePolicy(), shared.purge(workspace), externalLocations());
+        workspace, guard, resources.purgePolicy(), resources.purge(workspace), externalLocations());
   }
 
   @Override
@@ -319,13 +340,13 @@ public final class Session implements Tarn {
   @Override
   public void backup(OutputStream out) {
     guard.requireAdministrator("make a backup");
-    new Backup(workspace.store(), shared.formats(), shared.storage()).write(out, false);
+    new Backup(workspace.store(), resources.formats(), resources.storage()).write(out, false);
   }
 
   @Override
   public void backupWithFiles(OutputStream out) {
     guard.requireAdministrator("make a backup");
-    new Backup(workspace.store(), shared.formats(), shared.storage()).write(out, true);
+    new Backup(workspace.store(), resources.formats(), resources.storage()).write(out, true);
   }
 
   @Override
@@ -333,11 +354,11 @@ public final class Session implements Tarn {
     guard.requireAdministrator("take over files");
     return new StoreTakeover(
             workspace,
-            shared.restoredTables(workspace),
-            shared.ownership(),
-            shared.locks(),
-            shared.mirrorFolders(),
-            shared.storage())
+            resources.restoredTables(workspace),
+            resources.ownership(),
+            resources.locks(),
+            resources.mirrorFolders(),
+            resources.storage())
         .run();
   }
 
@@ -349,22 +370,22 @@ public final class Session implements Tarn {
   private Provider providerOf(Name within) {
     Node catalog = workspace.tree().container(within.prefix(Math.min(2, within.size())));
     return catalog.isFederatedCatalog()
-        ? new FederatedProvider(catalog, workspace, shared.sources())
+        ? new FederatedProvider(catalog, workspace, resources.sources())
         : new NativeProvider(
             catalog.name(),
             workspace,
-            shared.formats(),
-            shared.folders(),
-            shared.ownership(),
-            shared.locks(),
-            shared.mirrorFolders(),
-            shared.refresher(),
+            resources.formats(),
+            resources.folders(),
+            resources.ownership(),
+            resources.locks(),
+            resources.mirrorFolders(),
+            resources.refresher(),
             tableWriter());
   }
 
   private TableWriter tableWriter() {
     return new TableWriter(
-        workspace, locationGuard, shared.formats(), shared.ownership(), shared.locks());
+        workspace, locationGuard, resources.formats(), resources.ownership(), resources.locks());
   }
 
   private ProvidedMemberRules.Parts provided() {

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A running server, which holds its data folder until it is closed. */
@@ -47,11 +48,16 @@ public final class TarnServer implements AutoCloseable {
 
   /** Returns once requests are being answered. */
   public static TarnServer start(Settings settings) {
+    return start(settings, UnaryOperator.identity());
+  }
+
+  /** Serves what {@code adapt} makes of the folder's lakehouse. */
+  static TarnServer start(Settings settings, UnaryOperator<Lakehouse> adapt) {
     DataFolder folder = awaitFolder(settings);
     HttpListener listener = null;
     try {
       Security security = settings.security();
-      Lakehouse lakehouse = folder.lakehouse();
+      Lakehouse lakehouse = adapt.apply(folder.lakehouse());
       listener =
           HttpListener.start(
               settings.binding(),

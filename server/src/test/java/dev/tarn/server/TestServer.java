@@ -14,6 +14,7 @@ import dev.tarn.api.access.Grant;
 import dev.tarn.api.access.PrincipalDefinition;
 import dev.tarn.api.access.Privilege;
 import dev.tarn.api.access.Tokens;
+import dev.tarn.core.access.FilePolicy;
 import dev.tarn.json.Json;
 import dev.tarn.server.http.Routes;
 import java.io.IOException;
@@ -58,10 +59,14 @@ public final class TestServer implements AutoCloseable {
 
   /** With {@code auth} among the settings, requests carry the administrator's token. */
   public TestServer(Path data, Map<String, String> given) {
+    this(data, given, FilePolicy.NONE);
+  }
+
+  public TestServer(Path data, Map<String, String> given, FilePolicy policy) {
     Map<String, String> all = new HashMap<>(Map.of("data", data.toString(), "port", "0"));
     all.putAll(given);
     settings = Settings.load(null, Map.of(), all);
-    server = TarnServer.start(settings);
+    server = TarnServer.start(settings, lakehouse -> lakehouse.with(policy));
     token = server.newAdministratorToken().orElse(null);
   }
 

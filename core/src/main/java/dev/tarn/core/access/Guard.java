@@ -11,6 +11,7 @@ import dev.tarn.api.error.ForbiddenException;
 import dev.tarn.api.error.NotFoundException;
 import dev.tarn.api.error.NotInUseException;
 import dev.tarn.api.error.SourceException;
+import dev.tarn.api.storage.AccessMode;
 import dev.tarn.core.definitions.Names;
 import dev.tarn.core.federation.FederatedLookup;
 import dev.tarn.core.objects.AttachmentPoint;
@@ -32,12 +33,14 @@ import org.jspecify.annotations.Nullable;
 public final class Guard {
   private final Workspace workspace;
   private final FederatedLookup lookup;
+  private final FilePolicy filePolicy;
   private final Caller caller;
   private final Tree tree;
 
-  public Guard(Workspace workspace, FederatedLookup lookup) {
+  public Guard(Workspace workspace, FederatedLookup lookup, FilePolicy filePolicy) {
     this.workspace = workspace;
     this.lookup = lookup;
+    this.filePolicy = filePolicy;
     this.caller = workspace.caller();
     this.tree = workspace.tree();
   }
@@ -59,9 +62,32 @@ public final class Guard {
     }
   }
 
+  /** Requires the right to be told what an object is. That is not the right to its files. */
   public void requireSee(ObjectKind kind, Name name) {
     if (restricts()) {
       seen(kind, name);
+    }
+  }
+
+  /**
+   * Requires the right to an object's files, or to anything that names them or tells what is in
+   * them: a lease, a signature, a format's own metadata, a mirror, partitions or statistics.
+   */
+  public void requireFiles(ObjectKind kind, Name name, AccessMode mode) {
+    Names.checkShape(kind, name);
+    if (!restricts()) {
+      return;
+    }
+    ObjectRights object = seen(kind, name);
+    Privilege change = RequiredPrivileges.of(kind).change();
+    if (mode == AccessMode.READ_WRITE && !object.rights().has(change)) {
+      throw refusal(change, kind, name);
+    }
+    Optional<String> objection = filePolicy.objection(workspace, object);
+    if (objection.isPresent()) {
+      throw new ForbiddenException(
+          "%s may not be given the files of the %s. %s"
+              .formatted(who(), new ObjectRef(kind, name), objection.get()));
     }
   }
 
@@ -128,6 +154,16 @@ public final class Guard {
     }
   }
 
+  /** Whether the caller may read an object's files, which is not so if it is missing. */
+  boolean mayReadFiles(ObjectKind kind, Name name) {
+    try {
+      requireFiles(kind, name, AccessMode.READ);
+      return true;
+    } catch (ForbiddenException | NotFoundException e) {
+      return false;
+    }
+  }
+
   /** Whether the caller may learn an object's name, by seeing the object or by granting on it. */
   boolean knowsOf(ObjectRef object) {
     try {
@@ -154,7 +190,7 @@ public final class Guard {
   ObjectRights seen(ObjectKind kind, Name name) {
     ObjectRights reached = reach(kind, name);
     if (!reached.visible()) {
-      throw refusal(RequiredPrivileges.of(kind).see(), kind, name);
+      throw refusal(RequiredPrivileges.of(kind).describe(), kind, name);
     }
     return reached;
   }

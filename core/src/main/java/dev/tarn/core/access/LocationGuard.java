@@ -104,7 +104,7 @@ public final class LocationGuard {
                         node.isPresent()
                             ? !(node.name().equals(object)
                                 && node.entry().kind() == ObjectKind.TABLE
-                                && guard.sees(ObjectKind.TABLE, object))
+                                && guard.mayReadFiles(ObjectKind.TABLE, object))
                             : node.entry().body().managed());
     if (taken) {
       throw new ForbiddenException(

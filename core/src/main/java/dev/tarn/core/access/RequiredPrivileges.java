@@ -9,11 +9,12 @@ import org.jspecify.annotations.Nullable;
  * object's owner.
  *
  * @param create on the parent
- * @param see to load the object, to find it in a list, and to read its data
- * @param change to alter the object, and to write its data
+ * @param describe to load the object, and to find it in a list. Its files take more; see {@code
+ *     Guard.requireFiles}
+ * @param change to alter the object
  */
 record RequiredPrivileges(
-    @Nullable Privilege create, @Nullable Privilege see, @Nullable Privilege change) {
+    @Nullable Privilege create, @Nullable Privilege describe, @Nullable Privilege change) {
   static RequiredPrivileges of(ObjectKind kind) {
     return switch (kind) {
       case CATALOG -> new RequiredPrivileges(Privilege.CREATE_CATALOG, Privilege.USE_CATALOG, null);

@@ -97,7 +97,7 @@ public record Rights(
   /** Whoever may change an object may see it, unless that is denied. */
   boolean sees(ObjectKind kind) {
     RequiredPrivileges needs = RequiredPrivileges.of(kind);
-    return has(needs.see()) || (has(needs.change()) && !denied.contains(needs.see()));
+    return has(needs.describe()) || (has(needs.change()) && !denied.contains(needs.describe()));
   }
 
   private static void gather(StoreReader store, Entry entry, Set<UUID> principals) {

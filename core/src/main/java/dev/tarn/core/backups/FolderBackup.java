@@ -1,7 +1,7 @@
 package dev.tarn.core.backups;
 
 import dev.tarn.api.error.StorageException;
-import dev.tarn.core.files.FileOwnership;
+import dev.tarn.core.files.TakeoverMarks;
 import dev.tarn.core.format.TableFormat;
 import dev.tarn.core.store.BackupFiles;
 import java.io.IOException;
@@ -28,7 +28,7 @@ import java.util.stream.Stream;
  */
 record FolderBackup(String name, Path root, List<String> first) {
   void copyTo(BackupFiles files) {
-    Set<Path> done = new HashSet<>(Set.of(root.resolve(FileOwnership.MARK)));
+    Set<Path> done = new HashSet<>(Set.of(root.resolve(TakeoverMarks.NAME)));
     try {
       if (Files.notExists(root)) {
         // An object that has no file yet must still get a folder in the new warehouse.

@@ -3,6 +3,7 @@ package dev.tarn.core.backups;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.core.files.FileOwnership;
 import dev.tarn.core.files.Folders;
+import dev.tarn.core.files.TakeoverMarks;
 import dev.tarn.core.format.Formats;
 import dev.tarn.core.objects.FolderClaims;
 import dev.tarn.core.objects.Subtrees;
@@ -113,7 +114,7 @@ public final class StoreRelocation {
     // A mark in a folder that came along speaks of the folder that it was in.
     gained.stream()
         .filter(here.folder()::contains)
-        .map(folder -> folder.resolve(FileOwnership.MARK))
+        .map(folder -> folder.resolve(TakeoverMarks.NAME))
         .filter(storage::exists)
         .forEach(storage::delete);
     boolean borrowed =

@@ -5,6 +5,7 @@ import dev.tarn.api.activity.Takeover;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.core.files.FileOwnership;
 import dev.tarn.core.files.MirrorFolders;
+import dev.tarn.core.files.TakeoverMarks;
 import dev.tarn.core.objects.NameLocks;
 import dev.tarn.core.objects.Subtrees;
 import dev.tarn.core.objects.Workspace;
@@ -92,7 +93,7 @@ public final class StoreTakeover {
   }
 
   private void mark(Location folder) {
-    storage.write(folder.resolve(FileOwnership.MARK), ownership.self().id() + "\n");
+    storage.write(folder.resolve(TakeoverMarks.NAME), ownership.self().id() + "\n");
   }
 
   /** Those of objects that have been purged end too. */

@@ -66,7 +66,7 @@ public record NativeProvider(
   @Override
   public TableDocuments tableDocuments(String format) {
     return new NativeTableDocuments(
-        workspace, formats.documents(format), folders, ownership, refresher, writer, mirrorFolders);
+        workspace, format, formats, folders, ownership, refresher, writer, mirrorFolders);
   }
 
   @Override

@@ -2,8 +2,6 @@ package dev.tarn.core.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.error.ForbiddenException;
 import dev.tarn.api.error.TarnException;
@@ -16,7 +14,6 @@ import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.Slot;
 import dev.tarn.core.store.StoreReader;
 import dev.tarn.storage.Location;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -30,30 +27,20 @@ import org.jspecify.annotations.Nullable;
  * each. And one that has been succeeded finds the mark that the takeover left in a folder.
  */
 public final class FileOwnership {
-  /** The file that names the store which has taken a folder over. Engines take it for hidden. */
-  public static final String MARK = "_tarn_holder";
 
   public static final Slot SELF = Slot.of(Entry.ROOT, ObjectKind.STORE, "self");
-
-  /** How long a commit trusts that a folder in an object store has no other store's mark. */
-  private static final Duration TRUST = Duration.ofSeconds(30);
-
-  private static final int TRUSTED_FOLDERS = 10_000;
 
   private final StoreReader store;
   private final CatalogStorage storage;
   private final Formats formats;
-  private final Cache<Location, Boolean> unmarked =
-      Caffeine.newBuilder()
-          .expireAfterWrite(TRUST)
-          .maximumSize(TRUSTED_FOLDERS)
-          .executor(Runnable::run)
-          .build();
+  private final TakeoverMarks marks;
 
-  public FileOwnership(StoreReader store, CatalogStorage storage, Formats formats) {
+  public FileOwnership(
+      StoreReader store, CatalogStorage storage, Formats formats, TakeoverMarks marks) {
     this.store = store;
     this.storage = storage;
     this.formats = formats;
+    this.marks = marks;
   }
 
   public Body.Self self() {
@@ -76,11 +63,10 @@ public final class FileOwnership {
 
   /** Whether another store has taken a folder over. This looks in the folder. */
   public boolean isTakenOver(Location folder) {
-    return storage.reaches(folder)
-        && storage
-            .read(folder.resolve(MARK))
-            .filter(holder -> !holder.strip().equals(self().id().toString()))
-            .isPresent();
+    return marks
+        .holderOf(folder)
+        .filter(holder -> !holder.equals(self().id().toString()))
+        .isPresent();
   }
 
   /** Whether a store deletes an object's files, or decides its commits. */
@@ -100,9 +86,9 @@ public final class FileOwnership {
     for (Location folder : body.claims().stream().map(Location::parse).toList()) {
       if (folder.isLocal()) {
         requireUnmarked(folder);
-      } else if (unmarked.getIfPresent(folder) == null) {
+      } else if (!marks.isTrusted(folder)) {
         requireUnmarked(folder);
-        unmarked.put(folder, true);
+        marks.trust(folder);
       }
     }
   }

@@ -10,6 +10,7 @@ import dev.tarn.api.fileset.FileInfo;
 import dev.tarn.api.fileset.FilesetDefinition;
 import dev.tarn.api.fileset.FilesetInfo;
 import dev.tarn.api.fileset.Filesets;
+import dev.tarn.api.storage.AccessMode;
 import dev.tarn.core.access.LocationGuard;
 import dev.tarn.core.definitions.Description;
 import dev.tarn.core.files.FileOwnership;
@@ -56,7 +57,8 @@ public final class FilesetRules extends StoredMemberRules<FilesetDefinition, Fil
 
   @Override
   public List<FileInfo> files(Name name, @Nullable String location, String path) {
-    Location root = Location.parse(load(name).location(location));
+    guard.requireFiles(kind, name, AccessMode.READ);
+    Location root = Location.parse(describe(find(name)).location(location));
     if (!storage.reaches(root)) {
       throw new UnsupportedException(
           "The files of %s are at %s, which Tarn cannot reach.".formatted(name.display(), root));

@@ -11,6 +11,16 @@ import java.util.Optional;
  * answers pass through the core as text, so nothing is lost to the neutral model.
  */
 public interface DocumentFormat extends TableFormat {
+  /** A format as one of these, which it must be. */
+  static DocumentFormat of(TableFormat format) {
+    if (format instanceof DocumentFormat documents) {
+      return documents;
+    }
+    throw new UnsupportedException(
+        "Commits to %s tables do not go through the catalog.".formatted(format.name()));
+  }
+
+  /** The table's metadata, which must stay the same for as long as {@link #watch} passes. */
   Document document(TableState state);
 
   /** A document that also tells the format's clients to delete none of the table's files. */
@@ -46,6 +56,13 @@ public interface DocumentFormat extends TableFormat {
   default String answer(TableState state, String question) {
     throw new UnsupportedException(
         "The document of a %s table says all that there is to ask.".formatted(name()));
+  }
+
+  /**
+   * Whether the {@link #answer} to a question stays the same for as long as {@link #watch} passes.
+   */
+  default boolean watchCovers(String question) {
+    return false;
   }
 
   /** How this format's clients see the tables of other formats, if they do. */

@@ -1,32 +1,56 @@
 package dev.tarn.core.format;
 
 import dev.tarn.api.error.InvalidArgumentException;
-import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.core.cache.ReadSet;
+import dev.tarn.storage.Location;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
-/** The formats that this installation has. */
+/**
+ * The formats that this installation has. A format may read anything, so to be given one forfeits
+ * caching. What can be cached is read through {@link #watch}.
+ */
 public final class Formats {
-  private final Map<String, TableFormat> tables = new TreeMap<>();
-  private final Map<String, ViewFormat> views = new TreeMap<>();
+  private final Map<String, TableFormat> tables;
+  private final Map<String, ViewFormat> views;
+  private final ReadSet reads;
 
   public Formats(List<TableFormat> tables, List<ViewFormat> views) {
+    this(new TreeMap<>(), new TreeMap<>(), ReadSet.UNTRACKED);
     tables.forEach(format -> this.tables.put(format.name(), format));
     views.forEach(format -> this.views.put(format.name(), format));
   }
 
+  private Formats(Map<String, TableFormat> tables, Map<String, ViewFormat> views, ReadSet reads) {
+    this.tables = tables;
+    this.views = views;
+    this.reads = reads;
+  }
+
+  public Formats readBy(ReadSet reads) {
+    return new Formats(tables, views, reads);
+  }
+
   public TableFormat table(String name) {
+    reads.forfeit();
     return find(tables, "table", name);
   }
 
   public DocumentFormat documents(String name) {
-    if (table(name) instanceof DocumentFormat format) {
-      return format;
-    }
-    throw new UnsupportedException(
-        "Commits to %s tables do not go through the catalog.".formatted(name));
+    return DocumentFormat.of(table(name));
+  }
+
+  public ViewFormat view(String name) {
+    reads.forfeit();
+    return find(views, "view", name);
+  }
+
+  /** The reads of a table that its format's {@link TableFormat#watch} vouches for. */
+  public WatchedTable watch(TableState state, Location location) {
+    return new WatchedTable(
+        find(tables, "table", state.definition().format()), state, location, reads);
   }
 
   /** The locations that these properties name to any format. */
@@ -36,8 +60,19 @@ public final class Formats {
         .toList();
   }
 
-  public ViewFormat view(String name) {
-    return find(views, "view", name);
+  /** The formats whose tables one format's clients see through its {@link Mirror}. */
+  public Set<String> mirroredBy(String name) {
+    return DocumentFormat.of(find(tables, "table", name))
+        .mirror()
+        .map(Mirror::sources)
+        .orElse(Set.of());
+  }
+
+  /** Whether a table of this format may have a {@link Mirror}. */
+  public boolean isMirrored(String name) {
+    return tables.values().stream()
+        .anyMatch(
+            format -> format instanceof DocumentFormat && mirroredBy(format.name()).contains(name));
   }
 
   private static <F> F find(Map<String, F> formats, String noun, String name) {
@@ -48,16 +83,5 @@ public final class Formats {
               .formatted(name, noun, String.join(", ", formats.keySet())));
     }
     return format;
-  }
-
-  /** Whether a table of this format may have a {@link Mirror}. */
-  public boolean isMirrored(String name) {
-    return tables.values().stream()
-        .flatMap(
-            format ->
-                format instanceof DocumentFormat documents
-                    ? documents.mirror().stream()
-                    : Stream.empty())
-        .anyMatch(mirror -> mirror.sources().contains(name));
   }
 }

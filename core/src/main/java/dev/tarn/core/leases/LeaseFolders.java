@@ -88,7 +88,7 @@ public final class LeaseFolders {
       return ofNewTable(of.table(), Location.parse(of.url()), mode);
     }
     if (data instanceof DataRef.OfFileset of) {
-      require(ObjectKind.FILESET, of.fileset(), mode);
+      guard.requireFiles(ObjectKind.FILESET, of.fileset(), mode);
       return Location.parse(filesets.load(of.fileset()).location(of.location()));
     }
     if (data instanceof DataRef.OfModelVersion of) {
@@ -98,7 +98,7 @@ public final class LeaseFolders {
   }
 
   private Location ofTable(Name name, AccessMode mode) {
-    require(ObjectKind.TABLE, name, mode);
+    guard.requireFiles(ObjectKind.TABLE, name, mode);
     if (!workspace.tree().isFederated(name)) {
       // Not a load, which would look at the table's files for every signature.
       return tree.member(ObjectKind.TABLE, name).body(Body.Table.class).location();
@@ -155,6 +155,7 @@ public final class LeaseFolders {
   }
 
   private Location ofVersion(DataRef.OfModelVersion of, AccessMode mode) {
+    guard.requireFiles(ObjectKind.MODEL, of.model(), AccessMode.READ);
     ModelVersion version = models.loadVersion(of.model(), of.version());
     if (mode == AccessMode.READ_WRITE) {
       guard.require(Privilege.LINK_MODEL_VERSION, ObjectKind.MODEL, of.model());
@@ -199,14 +200,5 @@ public final class LeaseFolders {
       locationGuard.requireOutsideSources(metalake, folder);
     }
     return folder;
-  }
-
-  private void require(ObjectKind kind, Name name, AccessMode mode) {
-    Names.checkShape(kind, name);
-    if (mode == AccessMode.READ) {
-      guard.requireSee(kind, name);
-    } else {
-      guard.requireChange(kind, name);
-    }
   }
 }

@@ -16,7 +16,6 @@ import dev.tarn.core.files.MirrorFolders;
 import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.provider.TableDocuments;
 import dev.tarn.core.storage.CatalogStorage;
-import dev.tarn.core.store.Evidence;
 import dev.tarn.storage.Delegate;
 import dev.tarn.storage.Location;
 import java.time.Duration;
@@ -109,7 +108,7 @@ public final class LeaseRules implements Leases {
   }
 
   private Optional<Lease> leaseOf(Location folder, AccessMode mode) {
-    Evidence.spoil();
+
     return folder.isLocal()
         ? Optional.of(
             new Lease(

@@ -1,26 +1,32 @@
 package dev.tarn.core.principals;
 
+import dev.tarn.api.Audit;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.access.Tokens;
 import dev.tarn.api.error.ForbiddenException;
 import dev.tarn.api.error.UnauthenticatedException;
+import dev.tarn.core.cache.ReadSet;
 import dev.tarn.core.objects.Bearer;
 import dev.tarn.core.objects.Caller;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.store.Body;
-import dev.tarn.core.store.Evidence;
+import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.Subjects;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 
 /**
  * Tells whose a token is, and gives short-lived tokens in exchange for others. The store has only
  * hashes of their secrets.
  */
 public final class SignIns {
+
+  /** How long a cached answer can outlast the identity provider's withdrawal of a signing key. */
+  private static final Duration PROVIDER_RECHECK = Duration.ofSeconds(30);
 
   private final Workspace workspace;
 
@@ -45,7 +51,7 @@ public final class SignIns {
             .orElseThrow(StoredTokens::unknown);
     Body.Token body = token.body(Body.Token.class);
     StoredTokens.requireUnexpired(body, workspace.clock().instant());
-    Evidence.until(body.expiresAt());
+
     UserTokens.requireEnabled(workspace.store(), body);
     return new Bearer(token.id(), body);
   }
@@ -72,6 +78,26 @@ public final class SignIns {
             false);
     UserTokens.requireEnabled(workspace.store(), token);
     return new Bearer(null, token);
+  }
+
+  /**
+   * Makes an answer depend on its caller's staying signed in, by reading again what that rests on.
+   */
+  public void confirm(Caller caller, ReadSet reads) {
+    Bearer bearer = caller.bearer();
+    if (bearer == null) {
+      if (!caller.user().equals(Audit.ANONYMOUS)) {
+        reads.forfeit();
+      }
+      return;
+    }
+    reads.validUntil(bearer.token().expiresAt());
+    if (bearer.id() == null) {
+      reads.validFor(PROVIDER_RECHECK);
+    }
+    if (!isUnchanged(bearer) || UserTokens.isDisabled(workspace.store(), bearer.token())) {
+      reads.forfeit();
+    }
   }
 
   /** A token for at most {@code lifetime}, which ends with the one that it is given for. */
@@ -159,5 +185,17 @@ public final class SignIns {
     if (!expired.isEmpty()) {
       workspace.edit(edit -> expired.stream().map(token -> edit.erase(token.entry())).toList());
     }
+  }
+
+  private boolean isUnchanged(Bearer bearer) {
+    UUID id = bearer.id();
+    return id == null
+        ? UserTokens.usersNamed(workspace.tree(), bearer.user()).equals(bearer.token().users())
+        : workspace
+            .store()
+            .get(id)
+            .filter(
+                entry -> entry.state() == Entry.State.LIVE && entry.body().equals(bearer.token()))
+            .isPresent();
   }
 }

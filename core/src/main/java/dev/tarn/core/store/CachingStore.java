@@ -6,6 +6,7 @@ import static java.util.function.UnaryOperator.identity;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tarn.api.ObjectKind;
+import dev.tarn.core.cache.ReadSet;
 import dev.tarn.json.Json;
 import dev.tarn.json.ModelJson;
 import dev.tarn.storage.Location;
@@ -23,8 +24,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps in memory what lookups by name and by id have found, and what they have not, and gives
- * {@link Evidence} of every read.
+ * Keeps in memory what lookups by name and by id have found, and what they have not, and counts the
+ * writes to each key, by which a {@link ReadSet} tells that it is out of date.
  *
  * <p>It is never stale: from the moment a transaction here touches a name or an id until after its
  * commit, lookups of it go to the store. What other processes commit is forgotten by {@link
@@ -34,20 +35,12 @@ public final class CachingStore implements Store {
   /** About what a key and its place in the cache take. */
   private static final int OVERHEAD = 200;
 
-  private static final String GRANTS = Slot.groupOf(ObjectKind.GRANT);
-
-  /** The key of all grants and owners, which change far more rarely than they are read. */
-  private static final Children ALL_GRANTS = new Children(Entry.ROOT, GRANTS);
-
   private final Store store;
   private final Map<Object, Integer> writersByKey = new ConcurrentHashMap<>();
   private final Revisions revisions = new Revisions();
 
   /** By {@link Slot}, and by id. */
   private volatile Cache<Object, Optional<Entry>> entries;
-
-  /** The key of the lists of one object's children. */
-  private record Children(UUID parent, String group) {}
 
   /** Caches objects that take about {@code maxBytes} in all. */
   public CachingStore(Store store, long maxBytes) {
@@ -70,10 +63,7 @@ public final class CachingStore implements Store {
 
   @Override
   public Optional<Entry> find(Slot slot) {
-    // A list that looks at many of its objects would otherwise have too many conditions to be kept.
-    if (!Evidence.restsOn(listOf(slot))) {
-      revisions.reading(slot);
-    }
+
     return writersByKey.containsKey(slot)
         ? store.find(slot)
         : entries.get(slot, key -> store.find(slot));
@@ -81,7 +71,7 @@ public final class CachingStore implements Store {
 
   @Override
   public Optional<Entry> get(UUID id) {
-    revisions.reading(id);
+
     return writersByKey.containsKey(id) ? store.get(id) : entries.get(id, key -> store.get(id));
   }
 
@@ -89,20 +79,19 @@ public final class CachingStore implements Store {
   public <T> T write(Function<Transaction, T> work) {
     Set<Object> touched = ConcurrentHashMap.newKeySet();
     try {
-      return unwatched()
-          .write(
-              transaction -> {
-                transaction.onChange(
-                    entry ->
-                        Stream.of(entry.slot(), entry.id())
-                            .filter(touched::add)
-                            .forEach(
-                                key -> {
-                                  withLists(key).forEach(revisions::writing);
-                                  writersByKey.merge(key, 1, Integer::sum);
-                                }));
-                return work.apply(store.peers().exist() ? transaction : helped(transaction));
-              });
+      return store.write(
+          transaction -> {
+            transaction.onChange(
+                entry ->
+                    Stream.of(entry.slot(), entry.id())
+                        .filter(touched::add)
+                        .forEach(
+                            key -> {
+                              withLists(key).forEach(revisions::writing);
+                              writersByKey.merge(key, 1, Integer::sum);
+                            }));
+            return work.apply(store.peers().exist() ? transaction : helped(transaction));
+          });
     } finally {
       for (Object key : touched) {
         forget(key);
@@ -114,50 +103,53 @@ public final class CachingStore implements Store {
 
   @Override
   public List<Entry> list(UUID parent, ObjectKind kind, String after, int limit) {
-    revisions.reading(listOf(Slot.of(parent, kind, "")));
+
     return store.list(parent, kind, after, limit);
   }
 
   @Override
   public List<String> names(
       UUID parent, ObjectKind kind, @Nullable String variant, String after, int limit) {
-    revisions.reading(listOf(Slot.of(parent, kind, "")));
+
     return store.names(parent, kind, variant, after, limit);
   }
 
   @Override
   public List<String> namesConcerning(
       UUID parent, ObjectKind kind, Set<UUID> creators, Set<UUID> targets) {
-    // The targets are principals, and of an object's own rows only its grants point to those.
-    revisions.reading(new Children(parent, Slot.groupOf(kind)));
-    revisions.reading(ALL_GRANTS);
+
     return store.namesConcerning(parent, kind, creators, targets);
   }
 
   @Override
   public List<Entry> children(
       UUID parent, Set<ObjectKind> kinds, Set<Entry.State> states, int limit) {
-    return unwatched().children(parent, kinds, states, limit);
+    return store.children(parent, kinds, states, limit);
   }
 
   @Override
   public List<Entry> referring(UUID target) {
-    return unwatched().referring(target);
+    return store.referring(target);
   }
 
   @Override
   public List<Entry> inState(Entry.State state) {
-    return unwatched().inState(state);
+    return store.inState(state);
   }
 
   @Override
   public List<Entry> overlapping(Location location) {
-    return unwatched().overlapping(location);
+    return store.overlapping(location);
+  }
+
+  @Override
+  public Store readBy(ReadSet reads) {
+    return new WatchedStore(this, revisions, reads);
   }
 
   @Override
   public ChangeLog log() {
-    return unwatched().log();
+    return store.log();
   }
 
   @Override
@@ -172,12 +164,12 @@ public final class CachingStore implements Store {
 
   @Override
   public List<UUID> matching(List<String> terms, int offset, int limit) {
-    return unwatched().matching(terms, offset, limit);
+    return store.matching(terms, offset, limit);
   }
 
   @Override
   public void backup(OutputStream out, UnaryOperator<Entry> prepare, Consumer<BackupFiles> files) {
-    unwatched().backup(out, prepare, files);
+    store.backup(out, prepare, files);
   }
 
   @Override
@@ -204,23 +196,13 @@ public final class CachingStore implements Store {
     };
   }
 
-  /** The store, for a use of which nothing tells when it is out of date. */
-  private Store unwatched() {
-    Evidence.spoil();
-    return store;
-  }
-
   /** Unlike invalidate, compute is bound to wait for a load that read the older row. */
   private void forget(Object key) {
     entries.asMap().compute(key, (same, entry) -> null);
   }
 
   private static List<Object> withLists(Object key) {
-    return key instanceof Slot slot ? List.of(key, listOf(slot)) : List.of(key);
-  }
-
-  private static Children listOf(Slot slot) {
-    return slot.group().equals(GRANTS) ? ALL_GRANTS : new Children(slot.parent(), slot.group());
+    return key instanceof Slot slot ? List.of(key, ListKey.of(slot)) : List.of(key);
   }
 
   private static Cache<Object, Optional<Entry>> newCache(long maxBytes) {

@@ -2,6 +2,7 @@ package dev.tarn.core.store;
 
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.function.BooleanSupplier;
 
 /**
  * Tells whether what was read under a key has been written since. Keys share a fixed number of
@@ -15,17 +16,14 @@ final class Revisions {
 
   private final AtomicLongArray counters = new AtomicLongArray(COUNTERS);
 
-  /** Call this before the read. */
-  void reading(Object key) {
-    Evidence.require(
-        key,
-        () -> {
-          int index = indexOf(key);
-          long seen = counters.get(index);
-          return seen % FINISHED == 0
-              ? Optional.of(() -> counters.get(index) == seen)
-              : Optional.empty();
-        });
+  /**
+   * A test that nothing is written under a key from now on. There is none while a write is under
+   * way.
+   */
+  Optional<BooleanSupplier> watch(Object key) {
+    int index = indexOf(key);
+    long seen = counters.get(index);
+    return seen % FINISHED == 0 ? Optional.of(() -> counters.get(index) == seen) : Optional.empty();
   }
 
   void writing(Object key) {

@@ -2,6 +2,7 @@ package dev.tarn.core.store;
 
 import dev.tarn.api.error.OutcomeUnknownException;
 import dev.tarn.api.error.StorageException;
+import dev.tarn.core.cache.ReadSet;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Optional;
@@ -25,6 +26,15 @@ public interface Store extends StoreReader, AutoCloseable {
   ChangeLog log();
 
   Peers peers();
+
+  /**
+   * This store, recording what is read from it. One that cannot tell when that changes forfeits at
+   * once.
+   */
+  default Store readBy(ReadSet reads) {
+    reads.forfeit();
+    return this;
+  }
 
   /** How its secrets are encrypted, if they are. */
   default Optional<Sealing> sealing() {

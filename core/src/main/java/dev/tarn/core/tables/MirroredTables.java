@@ -5,12 +5,11 @@ import dev.tarn.api.Page;
 import dev.tarn.api.PageRequest;
 import dev.tarn.api.spi.Document;
 import dev.tarn.core.files.MirrorFolders;
-import dev.tarn.core.format.DocumentFormat;
+import dev.tarn.core.format.Formats;
 import dev.tarn.core.format.Mirror;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
 import dev.tarn.core.store.Body;
-import dev.tarn.core.store.Evidence;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -18,7 +17,7 @@ import java.util.stream.Stream;
 /**
  * Which tables of a native catalog one format's clients see through that format's {@link Mirror}.
  */
-record MirroredTables(DocumentFormat format, MirrorFolders mirrorFolders) {
+record MirroredTables(String format, Formats formats, MirrorFolders mirrorFolders) {
 
   boolean shows(Node table) {
     return sources(table).contains(table.entry().body().variant());
@@ -28,7 +27,7 @@ record MirroredTables(DocumentFormat format, MirrorFolders mirrorFolders) {
   Page<String> names(Tree tree, Node schema, PageRequest page) {
 
     List<Page<String>> pages =
-        Stream.concat(Stream.of(format.name()), sources(schema).stream())
+        Stream.concat(Stream.of(format), sources(schema).stream())
             .map(variant -> tree.names(schema, ObjectKind.TABLE, variant, page))
             .toList();
     List<String> all =
@@ -41,10 +40,10 @@ record MirroredTables(DocumentFormat format, MirrorFolders mirrorFolders) {
 
   /** The document of a table that this {@link #shows}. */
   Document document(Node table) {
-    // It follows the table's data, which nothing watches.
-    Evidence.spoil();
+
     Body.Table body = table.body(Body.Table.class);
-    return format
+    return formats
+        .documents(format)
         .mirror()
         .orElseThrow()
         .document(table.asTable(), body.state(), mirrorFolders.of(table.entry()));
@@ -58,8 +57,7 @@ record MirroredTables(DocumentFormat format, MirrorFolders mirrorFolders) {
             .anyMatch(
                 body ->
                     body instanceof Body.Catalog
-                        && "false"
-                            .equalsIgnoreCase(body.properties().get(format.name() + "-mirrors")));
-    return format.mirror().filter(mirror -> !off).map(Mirror::sources).orElse(Set.of());
+                        && "false".equalsIgnoreCase(body.properties().get(format + "-mirrors")));
+    return off ? Set.of() : formats.mirroredBy(format);
   }
 }

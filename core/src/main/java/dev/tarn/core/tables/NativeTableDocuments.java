@@ -14,8 +14,10 @@ import dev.tarn.core.files.Folders;
 import dev.tarn.core.files.MirrorFolders;
 import dev.tarn.core.format.DocumentFormat;
 import dev.tarn.core.format.Draft;
+import dev.tarn.core.format.Formats;
 import dev.tarn.core.format.Placement;
 import dev.tarn.core.format.StagingFormat;
+import dev.tarn.core.format.WatchedTable;
 import dev.tarn.core.objects.FolderClaims;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
@@ -32,7 +34,8 @@ import java.util.stream.IntStream;
 /** The tables of one format that Tarn's store holds, in that format's own terms. */
 public final class NativeTableDocuments implements TableDocuments {
   private final Workspace workspace;
-  private final DocumentFormat format;
+  private final String format;
+  private final Formats formats;
   private final Folders folders;
   private final FileOwnership ownership;
   private final TableRefresher refresher;
@@ -41,7 +44,8 @@ public final class NativeTableDocuments implements TableDocuments {
 
   public NativeTableDocuments(
       Workspace workspace,
-      DocumentFormat format,
+      String format,
+      Formats formats,
       Folders folders,
       FileOwnership ownership,
       TableRefresher refresher,
@@ -49,11 +53,12 @@ public final class NativeTableDocuments implements TableDocuments {
       MirrorFolders mirrorFolders) {
     this.workspace = workspace;
     this.format = format;
+    this.formats = formats;
     this.folders = folders;
     this.ownership = ownership;
     this.refresher = refresher;
     this.writer = writer;
-    this.mirrors = new MirroredTables(format, mirrorFolders);
+    this.mirrors = new MirroredTables(format, formats, mirrorFolders);
   }
 
   @Override
@@ -69,11 +74,7 @@ public final class NativeTableDocuments implements TableDocuments {
       return mirrors.document(refresher.current(table));
     }
     Body.Table body = current(table).body(Body.Table.class);
-    Document document = format.document(body.state());
-    // An engine that has keys of its own would take the other store's new files for orphans.
-    return format.files(body.state()).isEmpty() || ownership.holds(body)
-        ? document
-        : format.protecting(document);
+    return watch(body).document(() -> ownership.holds(body));
   }
 
   @Override
@@ -84,34 +85,32 @@ public final class NativeTableDocuments implements TableDocuments {
   @Override
   public Answer ask(Name name, String question) {
     Node table = find(name);
-    return new Answer(
-        table.asTable(), format.answer(table.body(Body.Table.class).state(), question));
+    return new Answer(table.asTable(), watch(table.body(Body.Table.class)).answer(question));
   }
 
   @Override
   public Document stage(Name name, String request) {
     Node schema = workspace.tree().requireFree(ObjectKind.TABLE, name);
     Placement placement = folders.placeTable(schema);
-    if (format instanceof StagingFormat) {
-      new StagedTables(workspace)
-          .add(name, format.name(), placement, folders.claims(placement.folder()));
-      return format.stage(request, placement);
+    if (documents() instanceof StagingFormat) {
+      new StagedTables(workspace).add(name, format, placement, folders.claims(placement.folder()));
+      return documents().stage(request, placement);
     }
     // The client is about to write files there, and would learn only at its commit that it may not.
-    TablePlan plan = creating(schema, name, format.create(request, placement));
+    TablePlan plan = creating(schema, name, documents().create(request, placement));
     FolderClaims.requireFree(workspace.store(), workspace.caller(), plan.id(), plan.body());
     if (plan.id().equals(placement.id())) {
       // So the files go, if the client never commits.
-      new StagedTables(workspace).add(name, format.name(), placement, plan.body().claims());
+      new StagedTables(workspace).add(name, format, placement, plan.body().claims());
     }
-    return format.stage(request, placement);
+    return documents().stage(request, placement);
   }
 
   @Override
   public Document register(Name name, String file, boolean overwrite) {
     Location location = Location.parseLiteral(file);
     TableDefinition declared =
-        TableDefinition.of(format.name(), List.of()).withLocation(location.toString());
+        TableDefinition.of(format, List.of()).withLocation(location.toString());
     return document(
         writer.write(
             List.of(name),
@@ -123,7 +122,7 @@ public final class NativeTableDocuments implements TableDocuments {
               if (replaced.isEmpty()) {
                 tree.requireFree(ObjectKind.TABLE, name);
               }
-              Draft draft = Draft.of(format.register(declared, location));
+              Draft draft = Draft.of(documents().register(declared, location));
               return replaced
                   .map(table -> TablePlan.changing(folders, table, name, draft))
                   .orElseGet(
@@ -162,7 +161,7 @@ public final class NativeTableDocuments implements TableDocuments {
     Name name = request.table();
     if (request.creates()) {
       Node schema = workspace.tree().requireFree(ObjectKind.TABLE, name);
-      return creating(schema, name, format.create(request.text(), folders.placeTable(schema)));
+      return creating(schema, name, documents().create(request.text(), folders.placeTable(schema)));
     }
     Node table = find(name);
     if (request.id() != null && !request.id().equals(table.id())) {
@@ -172,7 +171,10 @@ public final class NativeTableDocuments implements TableDocuments {
           table.title() + " was dropped, and its name is now another table's.");
     }
     return TablePlan.changing(
-        folders, table, name, format.commit(table.body(Body.Table.class).state(), request.text()));
+        folders,
+        table,
+        name,
+        documents().commit(table.body(Body.Table.class).state(), request.text()));
   }
 
   /**
@@ -180,7 +182,7 @@ public final class NativeTableDocuments implements TableDocuments {
    * chose.
    */
   private TablePlan creating(Node schema, Name name, Draft draft) {
-    if (format instanceof StagingFormat staging) {
+    if (documents() instanceof StagingFormat staging) {
       Optional<UUID> id = staging.stagedId(draft.state());
       return TablePlan.creating(
           folders, id.orElseGet(UUID::randomUUID), id.isPresent(), name, draft);
@@ -208,20 +210,28 @@ public final class NativeTableDocuments implements TableDocuments {
           ObjectKind.TABLE,
           table.name(),
           "%s has the format %s, not %s."
-              .formatted(table.title(), table.entry().body().variant(), format.name()));
+              .formatted(table.title(), table.entry().body().variant(), format));
     }
-    return format.documentNeedsFiles()
+    return watch(table.body(Body.Table.class)).documentNeedsFiles()
         ? refresher.current(table)
         : refresher.currentIfReadable(table);
   }
 
   private boolean isOurs(Node table) {
-    return table.entry().body().variant().equals(format.name());
+    return table.entry().body().variant().equals(format);
   }
 
   private Document document(Node table) {
     Body.Table body = table.body(Body.Table.class);
-    Document document = format.document(body.state());
-    return ownership.isBorrowed(body) ? format.protecting(document) : document;
+    Document document = documents().document(body.state());
+    return ownership.isBorrowed(body) ? documents().protecting(document) : document;
+  }
+
+  private DocumentFormat documents() {
+    return formats.documents(format);
+  }
+
+  private WatchedTable watch(Body.Table body) {
+    return formats.watch(body.state(), body.location());
   }
 }

@@ -4,6 +4,7 @@ import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.Page;
 import dev.tarn.api.PageRequest;
+import dev.tarn.api.storage.AccessMode;
 import dev.tarn.api.table.PartitionDefinition;
 import dev.tarn.api.table.PartitionInfo;
 import dev.tarn.api.table.Partitions;
@@ -13,8 +14,8 @@ import dev.tarn.core.provider.Providers;
 import java.util.List;
 
 /**
- * Hands an operation on partitions to their catalog's provider. They go by the rights on their
- * table.
+ * Hands an operation on partitions to their catalog's provider. Their names are values of the
+ * table's rows, so they take the right to its files.
  */
 public record PartitionRules(
     Guard guard, LocationGuard locationGuard, Providers providers, TableRules tables)
@@ -49,12 +50,12 @@ public record PartitionRules(
   }
 
   private Partitions reading(Name table) {
-    guard.requireSee(ObjectKind.TABLE, table);
+    guard.requireFiles(ObjectKind.TABLE, table, AccessMode.READ);
     return providers.of(table).partitions();
   }
 
   private Partitions changing(Name table) {
-    guard.requireChange(ObjectKind.TABLE, table);
+    guard.requireFiles(ObjectKind.TABLE, table, AccessMode.READ_WRITE);
     return providers.of(table).partitions();
   }
 }

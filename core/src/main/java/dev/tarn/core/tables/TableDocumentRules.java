@@ -8,6 +8,7 @@ import dev.tarn.api.PageRequest;
 import dev.tarn.api.activity.Event;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.spi.Document;
+import dev.tarn.api.storage.AccessMode;
 import dev.tarn.core.access.Guard;
 import dev.tarn.core.access.LocationGuard;
 import dev.tarn.core.access.VisibleLists;
@@ -26,7 +27,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** What holds for requests in a table format's own terms, whatever the provider. */
+/**
+ * What holds for requests in a table format's own terms, whatever the provider. A document names
+ * the table's files and has their statistics, so it takes the right to them.
+ */
 public record TableDocumentRules(
     String format,
     Workspace workspace,
@@ -51,7 +55,7 @@ public record TableDocumentRules(
 
   @Override
   public Document load(Name name) {
-    guard.requireSee(ObjectKind.TABLE, name);
+    guard.requireFiles(ObjectKind.TABLE, name, AccessMode.READ);
     return of(name).load(name);
   }
 
@@ -63,7 +67,7 @@ public record TableDocumentRules(
 
   @Override
   public Answer ask(Name name, String question) {
-    guard.requireSee(ObjectKind.TABLE, name);
+    guard.requireFiles(ObjectKind.TABLE, name, AccessMode.READ);
     return of(name).ask(name, question);
   }
 
@@ -78,6 +82,7 @@ public record TableDocumentRules(
     guard.requireCreate(ObjectKind.TABLE, name);
     if (overwrite && guard.restricts() && isTaken(name)) {
       guard.requireOwner(ObjectKind.TABLE, name);
+      guard.requireFiles(ObjectKind.TABLE, name, AccessMode.READ_WRITE);
     }
     locationGuard.requireMayRegister(name);
     locationGuard.requireAll(name, List.of(file), List::of);
@@ -133,7 +138,7 @@ public record TableDocumentRules(
     if (request.creates()) {
       guard.requireCreate(ObjectKind.TABLE, name);
     } else {
-      guard.requireChange(ObjectKind.TABLE, name);
+      guard.requireFiles(ObjectKind.TABLE, name, AccessMode.READ_WRITE);
     }
     List<String> named = formats.documents(format).locationsIn(request.text());
     locationGuard.requireAll(

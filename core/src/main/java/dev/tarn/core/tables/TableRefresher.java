@@ -3,12 +3,10 @@ package dev.tarn.core.tables;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.core.files.FileOwnership;
 import dev.tarn.core.format.Formats;
-import dev.tarn.core.objects.Caller;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
-import dev.tarn.core.store.Evidence;
 import dev.tarn.storage.Location;
 import java.util.Optional;
 import org.slf4j.Logger;
@@ -22,7 +20,7 @@ public final class TableRefresher {
   private final Formats formats;
 
   public TableRefresher(Workspace workspace, Formats formats) {
-    this.workspace = workspace.as(Caller.FILES);
+    this.workspace = workspace;
     this.formats = formats;
   }
 
@@ -41,26 +39,21 @@ public final class TableRefresher {
 
   /** The table as its files describe it now. */
   Node current(Node table) {
-    Body.Table seen = table.body(Body.Table.class);
-    Evidence.require(
-        seen.claims(), () -> formats.table(seen.variant()).watch(seen.state(), seen.location()));
+
     return refresh(table.body(Body.Table.class)).map(body -> follow(table, body)).orElse(table);
   }
 
   /** What the files say, if that is news. */
   Optional<Body.Table> refresh(Body.Table body) {
     repair(body);
-    return formats
-        .table(body.variant())
-        .refresh(body.state(), body.location())
-        .map(body::withState);
+    return formats.watch(body.state(), body.location()).refresh().map(body::withState);
   }
 
   /** Borrowed files are for the store that holds them to repair. */
   void repair(Body.Table body) {
     formats
-        .table(body.variant())
-        .repair(body.state(), body.location())
+        .watch(body.state(), body.location())
+        .repair()
         .filter(
             work ->
                 body.claims().stream()

@@ -7,6 +7,7 @@ import dev.tarn.api.error.TarnException;
 import dev.tarn.core.files.FileOwnership;
 import dev.tarn.core.files.MirrorFolders;
 import dev.tarn.core.files.StagedFiles;
+import dev.tarn.core.files.TakeoverMarks;
 import dev.tarn.core.format.Formats;
 import dev.tarn.core.objects.Edit;
 import dev.tarn.core.objects.NameLocks;
@@ -163,7 +164,7 @@ public final class Purge {
           .table(table.variant())
           .files(table.state())
           .ifPresent(files -> files.accept(file -> deleteIfWithin(doomed, file)));
-      doomed.forEach(folder -> storage.delete(folder.resolve(FileOwnership.MARK)));
+      doomed.forEach(folder -> storage.delete(folder.resolve(TakeoverMarks.NAME)));
     } else {
       doomed.forEach(storage::deleteTree);
     }

@@ -187,6 +187,12 @@ public final class PaimonFormat implements DocumentFormat {
   }
 
   @Override
+  public boolean watchCovers(String question) {
+    TableCall call = TableCall.parse(question);
+    return call.action() == TableCall.Action.GET_TABLE && call.branch() == null;
+  }
+
+  @Override
   public String answer(TableState state, String question) {
     TableCall call = TableCall.parse(question);
     Fields body = call.body();

@@ -23,12 +23,9 @@ import dev.tarn.api.error.UnavailableException;
 import dev.tarn.core.objects.Bearer;
 import dev.tarn.core.objects.Caller;
 import dev.tarn.core.principals.SignIns;
-import dev.tarn.core.store.Evidence;
 import dev.tarn.storage.Turnstile;
 import java.text.ParseException;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +40,6 @@ import java.util.stream.Stream;
 final class OidcTokens {
   private static final String GROUPS = "groups";
   private static final int CONCURRENCY = 8;
-  private static final Duration RECHECK = Duration.ofSeconds(30);
 
   /**
    * The keys are fetched at most twice in this time, and nobody waits longer for another's fetch.
@@ -71,10 +67,7 @@ final class OidcTokens {
             "The token's claim '%s' is missing, or is a name that Tarn keeps for itself."
                 .formatted(settings.userClaim()));
       }
-      // A key that is withdrawn must stop counting too.
-      Evidence.until(
-          Collections.min(
-              List.of(claims.getExpirationTime().toInstant(), Instant.now().plus(RECHECK))));
+
       List<String> groups = groups(claims);
       return signIns.vouched(
           user,

@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tarn.api.PageRequest;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.core.Session;
+import dev.tarn.core.cache.ReadSet;
 import dev.tarn.core.objects.Bearer;
 import dev.tarn.core.objects.Caller;
 import dev.tarn.json.Fields;
@@ -17,12 +18,16 @@ import io.netty.handler.codec.http.cookie.ServerCookieDecoder;
 import io.vertx.core.MultiMap;
 import java.net.InetAddress;
 import java.net.URLDecoder;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One request, and the catalog as its caller may use it. */
+/**
+ * One request, and the catalog as its caller may use it. Whatever a handler takes from here that is
+ * not in the cache's key forfeits the caching of its answer.
+ */
 public final class Call {
   private final Session session;
   private final String path;
@@ -35,6 +40,7 @@ public final class Call {
 
   private final Services services;
   private final Supplier<InetAddress> client;
+  private final ReadSet reads;
 
   /** What a request says. */
   @SuppressWarnings("ArrayRecordComponent")
@@ -46,10 +52,11 @@ public final class Call {
       byte[] body,
       boolean secure) {}
 
-  Call(Services services, Caller caller, Parts parts, Supplier<InetAddress> client) {
+  Call(Services services, Caller caller, Parts parts, Supplier<InetAddress> client, ReadSet reads) {
+    this.reads = reads;
     this.client = client;
     this.services = services;
-    this.session = services.lakehouse().as(caller);
+    this.session = services.lakehouse().as(caller, reads);
     this.path = parts.path();
     this.rawSegments = parts.rawSegments();
     this.query = parts.query();
@@ -62,18 +69,30 @@ public final class Call {
     return session;
   }
 
+  public boolean requiresSignIn() {
+    return services.authenticator().required();
+  }
+
+  public Instant now() {
+    reads.forfeit();
+    return Instant.now();
+  }
+
   public Authenticator authenticator() {
+    reads.forfeit();
     return services.authenticator();
   }
 
   /** Tells whose a token in the body is. A failure counts against the caller's address. */
   public Bearer signIn(String token) {
+    reads.forfeit();
     return services
         .failedSignIns()
         .attempt(client.get(), token, () -> authenticator().identify(token));
   }
 
   public Metrics metrics() {
+    reads.forfeit();
     return services.metrics();
   }
 
@@ -133,10 +152,14 @@ public final class Call {
   }
 
   public @Nullable String header(String name) {
+    if (!AnswerCache.isKeyedBy(name)) {
+      reads.forfeit();
+    }
     return headers.get(name);
   }
 
   public @Nullable String cookie(String name) {
+    reads.forfeit();
     return cookie(headers, name);
   }
 
@@ -151,6 +174,7 @@ public final class Call {
 
   /** Whether the request came over TLS. */
   public boolean isSecure() {
+    reads.forfeit();
     return secure;
   }
 

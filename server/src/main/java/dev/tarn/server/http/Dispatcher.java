@@ -6,7 +6,6 @@ import dev.tarn.core.store.Peers;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
-import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.ArrayList;
@@ -21,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Vert.x Web's router is not used, because the start may take only 1.1 times that of commit
  * 704b665. With the 549 routes in a sub-router for each prefix, Vert.x Web 5.2 brought the CPU time
  * until the first answer from 1,210 ms to 1,306 ms, which is 1.11 times that commit's 1,172 ms.
- * These are medians of 11 runs on Java 17, with class data. Kept answers need no router, so hot
+ * These are medians of 11 runs on Java 17, with class data. Cached answers need no router, so hot
  * loads have no bearing on this.
  */
 final class Dispatcher implements Handler<HttpServerRequest> {
@@ -81,23 +80,21 @@ final class Dispatcher implements Handler<HttpServerRequest> {
       mountOf(segments(request)).refuse(exchange, 403, objection);
       return;
     }
-    boolean plainRead =
-        request.method().equals(HttpMethod.GET)
-            && request.getHeader(HttpHeaders.CONTENT_LENGTH) == null
-            && request.getHeader(HttpHeaders.TRANSFER_ENCODING) == null;
-    KeptAnswers.Kept kept = plainRead ? services.answers().find(KeptAnswers.keyOf(request)) : null;
+    boolean plainRead = request.method().equals(HttpMethod.GET) && !BodyReader.hasBody(request);
+    AnswerCache.Answer cached =
+        plainRead ? services.answers().find(AnswerCache.keyOf(request)) : null;
     Peers peers = services.lakehouse().peers();
-    if (kept != null && peers.exist()) {
+    if (cached != null && peers.exist()) {
       Future.fromCompletionStage(peers.catchUp(), Vertx.currentContext())
-          .onComplete(caughtUp -> answer(exchange, caughtUp.succeeded() ? kept : null));
+          .onComplete(caughtUp -> answer(exchange, caughtUp.succeeded() ? cached : null));
     } else {
-      answer(exchange, kept);
+      answer(exchange, cached);
     }
   }
 
-  private void answer(Exchange exchange, KeptAnswers.@Nullable Kept kept) {
-    if (kept != null && kept.stillTrue().getAsBoolean()) {
-      exchange.send(kept.reply(), kept.operation(), kept.user());
+  private void answer(Exchange exchange, AnswerCache.@Nullable Answer cached) {
+    if (cached != null && services.answers().reuse(cached)) {
+      exchange.send(cached.reply(), cached.operation(), cached.user());
     } else {
       String[] segments = segments(exchange.request());
       mountOf(segments).handle(exchange, segments);

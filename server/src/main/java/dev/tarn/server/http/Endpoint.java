@@ -6,9 +6,9 @@ import dev.tarn.api.error.InternalException;
 import dev.tarn.api.error.OutcomeUnknownException;
 import dev.tarn.api.error.StorageException;
 import dev.tarn.api.error.TarnException;
+import dev.tarn.core.cache.ReadSet;
 import dev.tarn.core.objects.Caller;
 import dev.tarn.core.store.ChangeWatch;
-import dev.tarn.core.store.Evidence;
 import dev.tarn.server.auth.Authenticator;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpHeaders;
@@ -109,7 +109,11 @@ final class Endpoint {
             request.headers(),
             body,
             request.isSSL());
-    String key = route.reusable() && body.length == 0 ? KeptAnswers.keyOf(request) : null;
+    // A token in a cookie is no part of the key.
+    String key =
+        route.cacheable() && body.length == 0 && protocol.tokenCookie() == null
+            ? AnswerCache.keyOf(request)
+            : null;
     Function<Function<Call, Reply>, Future<Outcome>> run =
         handler ->
             services
@@ -117,12 +121,12 @@ final class Endpoint {
                 .submit(
                     () ->
                         key == null
-                            ? answer(exchange, parts, handler)
-                            : keep(key, Evidence.gather(() -> answer(exchange, parts, handler))));
+                            ? answer(exchange, parts, handler, ReadSet.UNTRACKED)
+                            : answerAndCache(key, exchange, parts, handler));
     Function<Throwable, Outcome> refused = failure -> new Outcome(render(exchange, failure), null);
     Future<Outcome> answered =
         route.immediate()
-            ? Future.succeededFuture(answer(exchange, parts, route.handler()))
+            ? Future.succeededFuture(answer(exchange, parts, route.handler(), ReadSet.UNTRACKED))
             : screened(exchange, () -> run.apply(route.handler())).otherwise(refused);
     // Even the rendering of an error can fail, and the client must not wait for ever.
     answered.onFailure(
@@ -187,25 +191,31 @@ final class Endpoint {
         : services.failedSignIns().attempt(exchange.client(), token, check);
   }
 
-  private Outcome keep(String key, Evidence.Backed<Outcome> answer) {
-    Outcome outcome = answer.result();
+  private Outcome answerAndCache(
+      String key, Exchange exchange, Call.Parts parts, Function<Call, Reply> handler) {
+    ReadSet reads = new ReadSet();
+    Outcome outcome = answer(exchange, parts, handler, reads);
     int status = outcome.reply().status();
-    if (answer.stillTrue() != null && outcome.user() != null && (status == 200 || status == 304)) {
-      services
-          .answers()
-          .keep(
-              key,
-              new KeptAnswers.Kept(outcome.reply(), operation, outcome.user(), answer.stillTrue()));
+    String user = outcome.user();
+    if (user != null && (status == 200 || status == 304)) {
+      reads
+          .validity()
+          .ifPresent(
+              test ->
+                  services
+                      .answers()
+                      .put(key, new AnswerCache.Answer(outcome.reply(), operation, user, test)));
     }
     return outcome;
   }
 
-  private Outcome answer(Exchange exchange, Call.Parts parts, Function<Call, Reply> handler) {
+  private Outcome answer(
+      Exchange exchange, Call.Parts parts, Function<Call, Reply> handler, ReadSet reads) {
     String user = null;
     try {
       Caller caller = caller(exchange);
       user = caller.user();
-      Call call = new Call(services, caller, parts, exchange::client);
+      Call call = new Call(services, caller, parts, exchange::client, reads);
       return new Outcome(
           route.method().equals(HttpMethod.GET)
               ? handler.apply(call)

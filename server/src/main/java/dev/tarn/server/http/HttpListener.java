@@ -74,17 +74,12 @@ public final class HttpListener implements AutoCloseable {
     Bodies bodies = new Bodies(limits);
     Connections connections = new Connections(limits);
     Metrics metrics = new Metrics();
+    AnswerCache answers = new AnswerCache();
     Consumer<Exchange.Served> observer = metrics::record;
     Dispatcher dispatcher =
         new Dispatcher(
             new Services(
-                lakehouse,
-                authenticator,
-                new FailedSignIns(),
-                workers,
-                bodies,
-                new KeptAnswers(),
-                metrics),
+                lakehouse, authenticator, new FailedSignIns(), workers, bodies, answers, metrics),
             protocols,
             connections,
             binding.proxies(),
@@ -135,7 +130,7 @@ public final class HttpListener implements AutoCloseable {
               .formatted(host.getHostAddress(), binding.port(), problem),
           e);
     }
-    metrics.start(workers);
+    metrics.start(workers, answers);
     return new HttpListener(vertx, workers, accessLog, server, binding.url(server.actualPort()));
   }
 

@@ -1,5 +1,6 @@
 package dev.tarn.server.http;
 
+import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
@@ -32,7 +33,7 @@ public final class Metrics {
 
   Metrics() {}
 
-  void start(Workers workers) {
+  void start(Workers workers, AnswerCache answers) {
     var unused =
         registry.completeAsync(
             () -> {
@@ -42,6 +43,9 @@ public final class Metrics {
                   .register(made);
               Gauge.builder("tarn.workers.waiting", workers::waiting)
                   .description("Requests that wait for a worker")
+                  .register(made);
+              FunctionCounter.builder("tarn.cache.hits", answers, AnswerCache::hits)
+                  .description("Requests that were answered from the cache")
                   .register(made);
               return made;
             });

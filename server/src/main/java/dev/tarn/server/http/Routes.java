@@ -1,6 +1,7 @@
 package dev.tarn.server.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tarn.core.cache.ReadSet;
 import io.vertx.core.http.HttpMethod;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +20,7 @@ public final class Routes {
     PLAIN,
     OPEN,
     IMMEDIATE,
-    REUSABLE,
+    CACHEABLE,
     UPLOAD
   }
 
@@ -33,8 +34,8 @@ public final class Routes {
       return trait == Trait.IMMEDIATE;
     }
 
-    boolean reusable() {
-      return trait == Trait.REUSABLE;
+    boolean cacheable() {
+      return trait == Trait.CACHEABLE;
     }
 
     boolean upload() {
@@ -97,10 +98,10 @@ public final class Routes {
   }
 
   /**
-   * Lets the answers of a GET route that was added be given again. All that they depend on must
-   * leave {@link Evidence}, or be among the headers that {@link KeptAnswers} knows.
+   * Lets the answers of a GET route that was added be cached. One is, if its {@link ReadSet} allows
+   * it.
    */
-  public void reuse(String path) {
+  public void cache(String path) {
     Route route =
         routes.stream()
             .filter(
@@ -111,7 +112,7 @@ public final class Routes {
             .findFirst()
             .orElseThrow();
     routes.set(
-        routes.indexOf(route), new Route(route.method(), path, Trait.REUSABLE, route.handler()));
+        routes.indexOf(route), new Route(route.method(), path, Trait.CACHEABLE, route.handler()));
   }
 
   /** A route whose handler does something and always gives the same {@code answer}. */

@@ -10,5 +10,5 @@ record Services(
     FailedSignIns failedSignIns,
     Workers workers,
     Bodies bodies,
-    KeptAnswers answers,
+    AnswerCache answers,
     Metrics metrics) {}

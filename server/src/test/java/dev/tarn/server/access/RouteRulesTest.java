@@ -27,6 +27,7 @@ import dev.tarn.api.type.Type;
 import dev.tarn.api.view.Query;
 import dev.tarn.api.view.Representation;
 import dev.tarn.api.view.ViewDefinition;
+import dev.tarn.core.access.FilePolicy;
 import dev.tarn.json.Json;
 import dev.tarn.server.TestServer;
 import java.io.IOException;
@@ -35,36 +36,33 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Walks every registered route as nobody, as a stranger and as a reader. */
+/**
+ * Walks every registered route as nobody, as a stranger, as a reader, and as a reader from whom
+ * files are withheld.
+ */
 class RouteRulesTest {
   private static final Name SCHEMA = Name.of("default", "main", "s");
+
+  private static final FilePolicy NO_FILES_FOR_ONE =
+      (workspace, object) ->
+          Optional.of("Query it.").filter(unused -> workspace.caller().user().equals("restricted"));
 
   @TempDir Path data;
 
   @Test
   void everyRouteHasAStatedRuleAndKeepsIt() throws IOException {
 
-    try (TestServer admin = new TestServer(data, Map.of("auth", "true"))) {
+    try (TestServer admin = new TestServer(data, Map.of("auth", "true"), NO_FILES_FOR_ONE)) {
       Map<String, RouteRules.Stated> rules = RouteRules.read(furnish(admin));
-      TestServer reader = admin.addUser("reader");
-      admin.grant(
-          "reader",
-          ObjectKind.METALAKE,
-          "default",
-          Privilege.USE_CATALOG,
-          Privilege.USE_SCHEMA,
-          Privilege.SELECT_TABLE,
-          Privilege.SELECT_VIEW,
-          Privilege.CONSUME_TOPIC,
-          Privilege.READ_FILESET,
-          Privilege.USE_MODEL,
-          Privilege.EXECUTE_FUNCTION);
+      TestServer reader = reader(admin, "reader");
+      TestServer restricted = reader(admin, "restricted");
       TestServer stranger = stranger(admin);
 
       assertThat(rules.keySet()).containsExactlyInAnyOrderElementsOf(admin.routes());
@@ -75,7 +73,12 @@ class RouteRulesTest {
                   .forEach(
                       stated -> {
                         Stream<Integer> statuses =
-                            Stream.of(admin.as(null), admin.as("tarn_guessed"), stranger, reader)
+                            Stream.of(
+                                    admin.as(null),
+                                    admin.as("tarn_guessed"),
+                                    stranger,
+                                    reader,
+                                    restricted)
                                 .map(caller -> status(caller, stated))
                                 // The same refusal, once so many guesses have come from one
                                 // address.
@@ -94,18 +97,19 @@ class RouteRulesTest {
   }
 
   /**
-   * The statuses for no token, a wrong token, a stranger and a reader. A reader may be told that
-   * what is asked for is not there.
+   * The statuses for no token, a wrong token, a stranger, a reader and a restricted one. A reader
+   * may be told that what is asked for is not there.
    */
   private static String expected(String rule) {
     return switch (rule) {
-      case "open" -> "((200|400) ?){4}";
-      case "sign-in" -> "401 401 401 401";
-      case "sign-out" -> "401 401 303 303";
-      case "token" -> "401 401 200 200";
-      case "read" -> "401 401 403 (200|204|400|404|405)";
-      case "more" -> "401 401 403 403";
-      case "absent" -> "401 401 403 (200|404)";
+      case "open" -> "((200|400) ?){5}";
+      case "sign-in" -> "401 401 401 401 401";
+      case "sign-out" -> "401 401 303 303 303";
+      case "token" -> "401 401 200 200 200";
+      case "read" -> "401 401 403 (200|204|400|404|405) \\1";
+      case "files" -> "401 401 403 (200|204|400|404|405) 403";
+      case "more" -> "401 401 403 403 403";
+      case "absent" -> "401 401 403 (200|404) \\1";
       default -> throw new AssertionError("There is no rule '" + rule + "'");
     };
   }
@@ -120,6 +124,23 @@ class RouteRulesTest {
           .forEachEntry((name, value) -> form.put(name, value.asText()));
     }
     return caller.browse(stated.request(), form).status();
+  }
+
+  private static TestServer reader(TestServer admin, String user) {
+    TestServer reader = admin.addUser(user);
+    admin.grant(
+        user,
+        ObjectKind.METALAKE,
+        "default",
+        Privilege.USE_CATALOG,
+        Privilege.USE_SCHEMA,
+        Privilege.SELECT_TABLE,
+        Privilege.SELECT_VIEW,
+        Privilege.CONSUME_TOPIC,
+        Privilege.READ_FILESET,
+        Privilege.USE_MODEL,
+        Privilege.EXECUTE_FUNCTION);
+    return reader;
   }
 
   /** A user of another metalake, who owns that. */

@@ -10,10 +10,10 @@ import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.UnavailableException;
 import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.core.cache.ReadSet;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.CachingStore;
 import dev.tarn.core.store.Entry;
-import dev.tarn.core.store.Evidence;
 import dev.tarn.core.store.SealingStore;
 import dev.tarn.core.store.Store;
 import dev.tarn.core.store.StoreContract;
@@ -32,7 +32,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Random;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -40,6 +39,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -82,9 +82,10 @@ class PostgresStoreTest extends StoreContract {
       write(transaction -> transaction.insert(entry));
       assertThat(other.find(entry.slot())).as("from its cache").isEmpty();
       other.peers().await();
-      Evidence.Backed<Optional<Entry>> read = Evidence.gather(() -> other.find(entry.slot()));
-      assertThat(read.result()).contains(entry);
-      assertThat(read.stillTrue().getAsBoolean()).isTrue();
+      ReadSet reads = new ReadSet();
+      assertThat(other.readBy(reads).find(entry.slot())).contains(entry);
+      BooleanSupplier valid = reads.validity().orElseThrow();
+      assertThat(valid.getAsBoolean()).isTrue();
 
       write(
           transaction -> {
@@ -93,7 +94,7 @@ class PostgresStoreTest extends StoreContract {
           });
       other.peers().await();
 
-      assertThat(read.stillTrue().getAsBoolean()).as("after a commit too large to list").isFalse();
+      assertThat(valid.getAsBoolean()).as("after a commit too large to list").isFalse();
       assertThat(other.find(entry.slot())).isEmpty();
     }
   }

@@ -29,8 +29,8 @@ final class TableRoutes {
     routes.get(ALL, call -> GravitinoJson.members(call, call.tarn().tables()::names));
     routes.post(ALL, call -> answer(create(call, call.body())));
     routes.get(ONE, call -> answer(call.tarn().tables().load(name(call))));
-    routes.reuse(ALL);
-    routes.reuse(ONE);
+    routes.cache(ALL);
+    routes.cache(ONE);
     routes.put(
         ONE,
         call ->

@@ -38,7 +38,7 @@ public final class IcebergProtocol implements Protocol {
     TableRoutes.add(endpoints);
     ViewRoutes.add(endpoints);
     for (String read : List.of("/tables", "/tables/:table")) {
-      routes.reuse("/v1/:prefix/namespaces/:namespace" + read);
+      routes.cache("/v1/:prefix/namespaces/:namespace" + read);
     }
     routes.open("POST", "/v1/oauth/tokens", OAuth::tokens);
     Delegation.add(endpoints, routes);

@@ -22,8 +22,9 @@ final class PyIcebergZeros {
   private PyIcebergZeros() {}
 
   static Document mend(Call call, Name name, Document table) {
-    if (!requireNonNullElse(call.header("User-Agent"), "").startsWith("PyIceberg/")
-        || !table.text().contains(NOTE)) {
+    // The header comes second, since an answer that reads it is not cached.
+    if (!table.text().contains(NOTE)
+        || !requireNonNullElse(call.header("User-Agent"), "").startsWith("PyIceberg/")) {
       return table;
     }
     JsonNode metadata = Json.parse(table.text().getBytes(UTF_8), "The table's metadata");

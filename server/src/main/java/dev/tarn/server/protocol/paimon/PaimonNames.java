@@ -90,7 +90,7 @@ final class PaimonNames {
     Audit audit = object.audit();
     // A client copies it among a table's options, which cannot be null.
     String owner =
-        call.authenticator().required()
+        call.requiresSignIn()
             ? requireNonNullElse(call.tarn().ownerOf(object), Audit.ANONYMOUS)
             : audit.createdBy();
     return Json.object()

@@ -23,7 +23,6 @@ import dev.tarn.server.http.Call;
 import dev.tarn.server.http.Routes;
 import dev.tarn.server.http.Warehouses;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
@@ -49,8 +48,8 @@ final class TableRoutes {
         PaimonProtocol.DATABASE + "/register",
         Routes.answering(PaimonProtocol.DONE, TableRoutes::register));
     routes.get(ONE, call -> json(Target.of(call)).put("name", call.segment("table")));
-    routes.reuse(ONE);
-    routes.reuse(PaimonProtocol.DATABASE + "/tables");
+    routes.cache(ONE);
+    routes.cache(PaimonProtocol.DATABASE + "/tables");
     routes.get(PaimonProtocol.CATALOG + "/tables/id/:id", TableRoutes::byId);
     routes.add("POST", ONE, call -> Target.of(call).change(TableCall.Action.ALTER, call.body()));
     routes.add(
@@ -63,9 +62,11 @@ final class TableRoutes {
     routes.post(
         PaimonProtocol.CATALOG + "/tables/rename",
         Routes.answering(PaimonProtocol.DONE, TableRoutes::rename));
-    // Tarn has no row filters or column masks, so whoever may read a table may read all of it.
+    // The answer has no row filters and no column masks, so it allows all of the table's files.
     routes.post(
-        ONE + "/auth", Routes.answering(PaimonProtocol.DONE, call -> Target.of(call).load()));
+        ONE + "/auth",
+        Routes.answering(
+            PaimonProtocol.DONE, call -> call.tarn().requireFiles(Target.of(call).load().name())));
     routes.get(ONE + "/token", TableRoutes::token);
   }
 
@@ -137,7 +138,7 @@ final class TableRoutes {
     ObjectNode token = Json.object();
     if (keys == null) {
       return Json.object()
-          .put("expiresAtMillis", Instant.now().plus(Duration.ofDays(1)).toEpochMilli())
+          .put("expiresAtMillis", call.now().plus(Duration.ofDays(1)).toEpochMilli())
           .set("token", token);
     }
     S3Endpoint endpoint = requireNonNull(lease.orElseThrow().endpoint());

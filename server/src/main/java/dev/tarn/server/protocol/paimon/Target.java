@@ -7,7 +7,6 @@ import dev.tarn.api.error.NotFoundException;
 import dev.tarn.api.spi.Document;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.core.provider.TableDocuments;
-import dev.tarn.core.store.Evidence;
 import dev.tarn.json.Fields;
 import dev.tarn.json.paimon.TableCall;
 import dev.tarn.server.http.Call;
@@ -62,10 +61,7 @@ record Target(Call call, Name name, @Nullable String branch) {
   }
 
   TableDocuments.Answer answer(TableCall.Action action, Fields body) {
-    if (branch != null) {
-      // Nothing watches a branch's schema files.
-      Evidence.spoil();
-    }
+
     return on(() -> documents().ask(name, new TableCall(action, name, branch, body).text()));
   }
 

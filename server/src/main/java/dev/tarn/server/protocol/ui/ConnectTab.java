@@ -13,7 +13,7 @@ final class ConnectTab {
   static List<Block> of(UiRequest request, ObjectInfo object) {
     Call call = request.call();
     boolean secure = call.isSecure() || "https".equals(call.header("X-Forwarded-Proto"));
-    boolean authenticated = call.authenticator().required();
+    boolean authenticated = call.requiresSignIn();
     EngineSettings settings =
         new EngineSettings(
             (secure ? "https://" : "http://") + call.header("Host"),

@@ -29,8 +29,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a table's files for a caller, with the server's own rights. So it keeps to the table's
- * folder unless the caller is an administrator, and is bounded for everyone.
+ * Reads a table's files for a caller, with the server's own rights. So it takes a lease first,
+ * keeps to the table's folder if the core says so, and is bounded for everyone.
  */
 final class Preview {
   private static final int ROWS = 100;
@@ -73,7 +73,7 @@ final class Preview {
       throw new UnsupportedException(
           "This table has no files for Tarn to read. Query it at its source.");
     }
-    Glimpse.Bounds bounds = new Glimpse.Bounds(!tarn.caller().administrator(), FILE_BYTES);
+    Glimpse.Bounds bounds = new Glimpse.Bounds(tarn.isConfinedToTableFolders(), FILE_BYTES);
     try {
       return await(
           READERS.submit(

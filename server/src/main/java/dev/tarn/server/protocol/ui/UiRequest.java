@@ -78,7 +78,7 @@ record UiRequest(Call call) {
     Frame frame =
         new Frame(
             Branch.root(tarn(), at),
-            call.authenticator().required() ? tarn().caller().user() : null,
+            call.requiresSignIn() ? tarn().caller().user() : null,
             metalake,
             query("q", ""));
     return Html.page(status, frame, screen);

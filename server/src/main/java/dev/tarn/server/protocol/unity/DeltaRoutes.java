@@ -46,7 +46,7 @@ final class DeltaRoutes {
     delta.answer("POST", SCHEMA + "/staging-tables", DeltaRoutes::stage);
     delta.answer("POST", SCHEMA + "/tables", DeltaRoutes::create);
     delta.answer("GET", TABLE, DeltaRoutes::load);
-    routes.reuse(TABLE);
+    routes.cache(TABLE);
     delta.answer("POST", TABLE, DeltaRoutes::update);
     delta.perform("DELETE", TABLE, call -> TableRoutes.drop(call, name(call)));
     delta.perform("HEAD", TABLE, call -> TableRoutes.load(call, name(call)));

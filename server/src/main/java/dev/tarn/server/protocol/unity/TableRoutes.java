@@ -44,8 +44,8 @@ final class TableRoutes {
     routes.get("/table-summaries", TableRoutes::summaries);
     routes.post("/tables", call -> json(call, create(call, call.body())));
     routes.get("/tables/:name", call -> json(call, load(call, UnityRequests.fullName(call, 3))));
-    routes.reuse("/tables");
-    routes.reuse("/tables/:name");
+    routes.cache("/tables");
+    routes.cache("/tables/:name");
     routes.delete(
         "/tables/:name",
         Routes.answering(

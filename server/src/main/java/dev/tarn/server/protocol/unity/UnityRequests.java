@@ -129,7 +129,7 @@ final class UnityRequests {
   static <T extends ObjectInfo> ObjectNode owned(
       Call call, Function<T, ObjectNode> render, T object) {
     ObjectNode json = render.apply(object);
-    return call.authenticator().required() ? json.put("owner", call.tarn().ownerOf(object)) : json;
+    return call.requiresSignIn() ? json.put("owner", call.tarn().ownerOf(object)) : json;
   }
 
   static <T> JsonNode pageJson(
