@@ -30,8 +30,8 @@ import dev.tarn.core.store.Peers;
 import dev.tarn.core.store.Store;
 import dev.tarn.core.store.Transaction;
 import dev.tarn.core.tables.Recovery;
+import dev.tarn.storage.Bulkhead;
 import dev.tarn.storage.Location;
-import dev.tarn.storage.Turnstile;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
@@ -49,7 +49,7 @@ public final class Lakehouse {
   /**
    * What a lakehouse is made of. Whoever made the store closes it.
    *
-   * @param turnstiles what sources share with the object stores of {@code storage}
+   * @param bulkheads what sources share with the object stores of {@code storage}
    * @param home the data folder
    * @param warehouse where managed tables go if their catalog names no root
    */
@@ -59,7 +59,7 @@ public final class Lakehouse {
       List<TableFormat> tableFormats,
       List<ViewFormat> viewFormats,
       List<Connector> connectors,
-      Turnstile.Group turnstiles,
+      Bulkhead.Group bulkheads,
       Home home,
       Location warehouse,
       Clock clock) {}
@@ -83,7 +83,7 @@ public final class Lakehouse {
             parts.storage(),
             new Formats(parts.tableFormats(), parts.viewFormats()),
             new Sources(
-                parts.connectors(), new SourceConnections(parts.store(), parts.turnstiles())),
+                parts.connectors(), new SourceConnections(parts.store(), parts.bulkheads())),
             new TakeoverMarks(parts.storage()),
             new NameLocks(parts.store().peers()),
             FilePolicy.NONE,

@@ -32,9 +32,9 @@ import dev.tarn.formats.paimon.PaimonFormat;
 import dev.tarn.formats.paimon.PaimonSource;
 import dev.tarn.formats.plain.PlainFiles;
 import dev.tarn.providers.Connectors;
+import dev.tarn.storage.Bulkhead;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.Storage;
-import dev.tarn.storage.Turnstile;
 import dev.tarn.storage.routing.AccountStorage;
 import java.io.IOException;
 import java.io.InputStream;
@@ -207,9 +207,9 @@ public final class DataFolder implements AutoCloseable {
   }
 
   private static Lakehouse openLakehouse(Path path, Store store, FolderOptions options) {
-    Turnstile.Group turnstiles = new Turnstile.Group();
+    Bulkhead.Group bulkheads = new Bulkhead.Group();
     AccountStorage storage =
-        new AccountStorage(new ExternalLocationLookup(store)::account, turnstiles);
+        new AccountStorage(new ExternalLocationLookup(store)::account, bulkheads);
     Home home = homeOf(path);
     return Lakehouse.open(
         new Lakehouse.Parts(
@@ -218,7 +218,7 @@ public final class DataFolder implements AutoCloseable {
             formats(storage),
             List.of(new IcebergViews(storage)),
             Connectors.all(storage),
-            turnstiles,
+            bulkheads,
             home,
             requireNonNullElse(options.warehouse(), home.warehouse()),
             Clock.systemUTC()));

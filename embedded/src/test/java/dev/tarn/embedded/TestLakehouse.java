@@ -21,8 +21,8 @@ import dev.tarn.formats.iceberg.IcebergViews;
 import dev.tarn.formats.mirror.IcebergMirror;
 import dev.tarn.formats.paimon.PaimonFormat;
 import dev.tarn.formats.plain.PlainFiles;
+import dev.tarn.storage.Bulkhead;
 import dev.tarn.storage.Location;
-import dev.tarn.storage.Turnstile;
 import dev.tarn.storage.local.LocalStorage;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -64,7 +64,7 @@ final class TestLakehouse implements AutoCloseable {
                 formats,
                 List.of(new IcebergViews()),
                 List.of(),
-                new Turnstile.Group(),
+                new Bulkhead.Group(),
                 new Home(Location.of(folder)),
                 Location.of(folder.resolve("warehouse")),
                 clock));

@@ -20,8 +20,8 @@ import dev.tarn.core.store.Store;
 import dev.tarn.core.store.sql.SqlStore;
 import dev.tarn.formats.delta.DeltaFormat;
 import dev.tarn.formats.plain.PlainFiles;
+import dev.tarn.storage.Bulkhead;
 import dev.tarn.storage.Location;
-import dev.tarn.storage.Turnstile;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -49,7 +49,7 @@ class FormatRowAccessTest {
                     formats,
                     List.of(),
                     List.of(),
-                    new Turnstile.Group(),
+                    new Bulkhead.Group(),
                     new Home(Location.of(folder)),
                     Location.of(folder.resolve("warehouse")),
                     Clock.systemUTC()))

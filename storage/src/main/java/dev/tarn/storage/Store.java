@@ -13,8 +13,8 @@ public interface Store {
   /** Whether a location is in a store of this kind. */
   boolean keeps(Location location);
 
-  /** The catalog's own way in. Its calls take their turns in {@code turnstiles}. */
-  Accounts accounts(Turnstile.Group turnstiles, Clock clock);
+  /** The catalog's own way in. Its calls take their turns in {@code bulkheads}. */
+  Accounts accounts(Bulkhead.Group bulkheads, Clock clock);
 
   /** A client's way in. It starts with {@code first}, and asks for each lease after that. */
   Storage open(Lease first, Leases leases, DataRef data, Clock clock);

@@ -7,7 +7,7 @@ import dev.tarn.api.error.UnavailableException;
 import dev.tarn.core.source.Connector;
 import dev.tarn.core.source.Source;
 import dev.tarn.core.store.Body;
-import dev.tarn.storage.Turnstile;
+import dev.tarn.storage.Bulkhead;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -26,18 +26,18 @@ final class SourceConnection {
   private final Connector connector;
   private final Map<String, String> properties;
   private final Redactor redactor;
-  private final Turnstile turnstile;
+  private final Bulkhead bulkhead;
   private @Nullable FutureTask<Source> opening;
   private @Nullable Source open;
   private int calls;
   private boolean retired;
   private boolean failed;
 
-  SourceConnection(Connector connector, Body.Catalog catalog, Turnstile.Group turnstiles) {
+  SourceConnection(Connector connector, Body.Catalog catalog, Bulkhead.Group bulkheads) {
     this.connector = connector;
     this.properties = CatalogSecrets.revealed(catalog);
     this.redactor = new Redactor(catalog.secrets());
-    this.turnstile = turnstiles.add(Source.CONCURRENCY);
+    this.bulkhead = bulkheads.add(Source.CONCURRENCY);
   }
 
   boolean isInMemory() {
@@ -45,7 +45,7 @@ final class SourceConnection {
   }
 
   <T> T call(Name catalog, Function<Source, T> work) {
-    turnstile.enter(() -> busy(catalog), () -> silent(catalog));
+    bulkhead.enter(() -> busy(catalog), () -> silent(catalog));
     FutureTask<Source> source = begin();
     boolean answered = true;
     try {
@@ -56,7 +56,7 @@ final class SourceConnection {
       answered = false;
       throw failure(catalog, e);
     } finally {
-      turnstile.leave(answered);
+      bulkhead.leave(answered);
       close(end(answered));
     }
   }

@@ -8,7 +8,7 @@ import dev.tarn.core.source.Source;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Peers;
 import dev.tarn.core.store.StoreReader;
-import dev.tarn.storage.Turnstile;
+import dev.tarn.storage.Bulkhead;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -17,7 +17,7 @@ import java.util.function.Function;
 /** The open connections to the sources of the catalogs that are being used. */
 public final class SourceConnections {
   private final StoreReader store;
-  private final Turnstile.Group turnstiles;
+  private final Bulkhead.Group bulkheads;
   private final Map<UUID, Held> connections = new ConcurrentHashMap<>();
   private final NameLocks locks = new NameLocks(Peers.NONE);
   private volatile boolean closed;
@@ -29,9 +29,9 @@ public final class SourceConnections {
     }
   }
 
-  public SourceConnections(StoreReader store, Turnstile.Group turnstiles) {
+  public SourceConnections(StoreReader store, Bulkhead.Group bulkheads) {
     this.store = store;
-    this.turnstiles = turnstiles;
+    this.bulkheads = bulkheads;
   }
 
   NameLocks locks() {
@@ -39,7 +39,7 @@ public final class SourceConnections {
   }
 
   <T> T callOnce(Connector connector, Name name, Body.Catalog catalog, Function<Source, T> work) {
-    SourceConnection connection = new SourceConnection(connector, catalog, turnstiles);
+    SourceConnection connection = new SourceConnection(connector, catalog, bulkheads);
     connection.retire();
     return connection.call(name, work);
   }
@@ -69,7 +69,7 @@ public final class SourceConnections {
 
   private Held connect(Connector connector, Node catalog) {
     Body.Catalog body = catalog.body(Body.Catalog.class);
-    Held fresh = new Held(catalog, new SourceConnection(connector, body, turnstiles));
+    Held fresh = new Held(catalog, new SourceConnection(connector, body, bulkheads));
     Held held = connections.putIfAbsent(catalog.id(), fresh);
     while (held != null && !held.serves(catalog)) {
       retire(held);

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tarn.api.error.StorageException;
 import dev.tarn.api.fileset.FileInfo;
+import dev.tarn.storage.Bulkhead;
 import dev.tarn.storage.Delegate;
 import dev.tarn.storage.FileEntry;
 import dev.tarn.storage.FileErrors;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.Storage;
-import dev.tarn.storage.Turnstile;
 import dev.tarn.storage.WriteMode;
 import dev.tarn.storage.routing.AccountStorage;
 import java.io.IOException;
@@ -30,7 +30,7 @@ public final class CatalogStorage {
   /** For a catalog that reaches only this machine's files. */
   public static CatalogStorage local() {
     return new CatalogStorage(
-        new AccountStorage(location -> Optional.empty(), new Turnstile.Group()));
+        new AccountStorage(location -> Optional.empty(), new Bulkhead.Group()));
   }
 
   /** Whether this process can read and write at {@code location}. */

@@ -14,8 +14,8 @@ import dev.tarn.core.store.Store;
 import dev.tarn.core.store.sql.SqlStore;
 import dev.tarn.formats.iceberg.IcebergFormat;
 import dev.tarn.formats.mirror.IcebergMirror;
+import dev.tarn.storage.Bulkhead;
 import dev.tarn.storage.Location;
-import dev.tarn.storage.Turnstile;
 import dev.tarn.storage.local.LocalStorage;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -47,7 +47,7 @@ final class TestCatalog implements AutoCloseable {
                                 List.of(new DeltaSource(LocalStorage.INSTANCE))))),
                     List.of(),
                     List.of(),
-                    new Turnstile.Group(),
+                    new Bulkhead.Group(),
                     new Home(Location.of(folder)),
                     Location.of(folder.resolve("warehouse")),
                     Clock.systemUTC()))

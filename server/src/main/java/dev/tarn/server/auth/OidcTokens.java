@@ -23,7 +23,7 @@ import dev.tarn.api.error.UnavailableException;
 import dev.tarn.core.objects.Bearer;
 import dev.tarn.core.objects.Caller;
 import dev.tarn.core.principals.SignIns;
-import dev.tarn.storage.Turnstile;
+import dev.tarn.storage.Bulkhead;
 import java.text.ParseException;
 import java.time.Duration;
 import java.util.HashSet;
@@ -125,17 +125,17 @@ final class OidcTokens {
 
   /** All who need the keys wait while they are fetched, and must not take every worker. */
   private static JWKSource<SecurityContext> inTurn(JWKSource<SecurityContext> keys) {
-    Turnstile turnstile = new Turnstile.Group().add(CONCURRENCY);
+    Bulkhead bulkhead = new Bulkhead.Group().add(CONCURRENCY);
     Supplier<TarnException> refusal =
         () ->
             new UnavailableException(
                 "Too many requests are waiting for the identity provider's keys. Try again shortly.");
     return (selector, context) -> {
-      turnstile.enter(refusal, refusal);
+      bulkhead.enter(refusal, refusal);
       try {
         return keys.get(selector, context);
       } finally {
-        turnstile.leave(true);
+        bulkhead.leave(true);
       }
     };
   }

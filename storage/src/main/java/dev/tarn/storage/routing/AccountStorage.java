@@ -1,11 +1,11 @@
 package dev.tarn.storage.routing;
 
 import dev.tarn.storage.Account;
+import dev.tarn.storage.Bulkhead;
 import dev.tarn.storage.Delegate;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.Storage;
 import dev.tarn.storage.Store;
-import dev.tarn.storage.Turnstile;
 import dev.tarn.storage.local.LocalStorage;
 import java.time.Clock;
 import java.util.Map;
@@ -16,14 +16,13 @@ import java.util.function.Function;
 /** All that the catalog's own process reaches: its machine's files, and its external locations. */
 public final class AccountStorage extends RoutingStorage {
   private final Function<Location, Optional<Account>> accounts;
-  private final Turnstile.Group turnstiles;
+  private final Bulkhead.Group bulkheads;
   private final Map<Store, Store.Accounts> opened = new ConcurrentHashMap<>();
 
   /** {@code accounts} finds the external location that covers a location. */
-  public AccountStorage(
-      Function<Location, Optional<Account>> accounts, Turnstile.Group turnstiles) {
+  public AccountStorage(Function<Location, Optional<Account>> accounts, Bulkhead.Group bulkheads) {
     this.accounts = accounts;
-    this.turnstiles = turnstiles;
+    this.bulkheads = bulkheads;
   }
 
   /** Does not load the store's libraries. */
@@ -50,6 +49,6 @@ public final class AccountStorage extends RoutingStorage {
 
   private Store.Accounts store(Location location) {
     return opened.computeIfAbsent(
-        Stores.of(location).orElseThrow(), store -> store.accounts(turnstiles, Clock.systemUTC()));
+        Stores.of(location).orElseThrow(), store -> store.accounts(bulkheads, Clock.systemUTC()));
   }
 }

@@ -10,11 +10,11 @@ import dev.tarn.api.storage.S3Keys;
 import dev.tarn.api.storage.S3Request;
 import dev.tarn.api.storage.S3Role;
 import dev.tarn.storage.Account;
+import dev.tarn.storage.Bulkhead;
 import dev.tarn.storage.Delegate;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.Storage;
 import dev.tarn.storage.Store;
-import dev.tarn.storage.Turnstile;
 import java.net.URI;
 import java.time.Clock;
 import java.time.Duration;
@@ -36,7 +36,7 @@ final class S3Accounts implements Store.Accounts {
   private static final String OWN_USER = "catalog";
 
   private final Clock clock;
-  private final Turnstile.Group turnstiles;
+  private final Bulkhead.Group bulkheads;
   private final Map<String, StoreShare> shares = new ConcurrentHashMap<>();
 
   // An account is a value, so a changed credential finds nothing here that was made from the old
@@ -55,8 +55,8 @@ final class S3Accounts implements Store.Accounts {
     }
   }
 
-  S3Accounts(Clock clock, Turnstile.Group turnstiles) {
-    this.turnstiles = turnstiles;
+  S3Accounts(Clock clock, Bulkhead.Group bulkheads) {
+    this.bulkheads = bulkheads;
     this.clock = clock;
   }
 
@@ -125,7 +125,7 @@ final class S3Accounts implements Store.Accounts {
   private StoreShare shareOf(S3Endpoint endpoint) {
     return shares.computeIfAbsent(
         endpoint.url() == null ? endpoint.region() : endpoint.url().replaceFirst("/+$", ""),
-        store -> new StoreShare(turnstiles));
+        store -> new StoreShare(bulkheads));
   }
 
   /** Keys are handed out again until a quarter of their life has gone. */

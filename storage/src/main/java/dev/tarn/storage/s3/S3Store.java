@@ -3,10 +3,10 @@ package dev.tarn.storage.s3;
 import dev.tarn.api.storage.DataRef;
 import dev.tarn.api.storage.Lease;
 import dev.tarn.api.storage.Leases;
+import dev.tarn.storage.Bulkhead;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.Storage;
 import dev.tarn.storage.Store;
-import dev.tarn.storage.Turnstile;
 import java.time.Clock;
 
 /** S3 and stores like it. This class must not mention the AWS SDK, which loads on first use. */
@@ -19,8 +19,8 @@ public final class S3Store implements Store {
   }
 
   @Override
-  public Accounts accounts(Turnstile.Group turnstiles, Clock clock) {
-    return new S3Accounts(clock, turnstiles);
+  public Accounts accounts(Bulkhead.Group bulkheads, Clock clock) {
+    return new S3Accounts(clock, bulkheads);
   }
 
   @Override

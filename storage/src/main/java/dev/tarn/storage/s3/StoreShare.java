@@ -1,7 +1,7 @@
 package dev.tarn.storage.s3;
 
 import dev.tarn.api.error.StorageException;
-import dev.tarn.storage.Turnstile;
+import dev.tarn.storage.Bulkhead;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -11,11 +11,11 @@ final class StoreShare {
   /** Fewer than a cluster's node can hold locks for, so that some are left for other tables. */
   private static final int CONCURRENCY = 12;
 
-  private final Turnstile turnstile;
+  private final Bulkhead bulkhead;
   private final Set<Thread> inside = ConcurrentHashMap.newKeySet();
 
-  StoreShare(Turnstile.Group turnstiles) {
-    this.turnstile = turnstiles.add(CONCURRENCY);
+  StoreShare(Bulkhead.Group bulkheads) {
+    this.bulkhead = bulkheads.add(CONCURRENCY);
   }
 
   /**
@@ -28,7 +28,7 @@ final class StoreShare {
     if (inside.contains(Thread.currentThread())) {
       return requests.get();
     }
-    turnstile.enter(
+    bulkhead.enter(
         () ->
             new StorageException(
                 "Cannot %s: too many calls are waiting for a slow object store or source. Try again shortly."
@@ -46,7 +46,7 @@ final class StoreShare {
       throw e;
     } finally {
       inside.remove(Thread.currentThread());
-      turnstile.leave(answered);
+      bulkhead.leave(answered);
     }
   }
 }

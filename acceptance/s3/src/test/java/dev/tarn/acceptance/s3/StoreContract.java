@@ -38,8 +38,8 @@ import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.storage.Account;
+import dev.tarn.storage.Bulkhead;
 import dev.tarn.storage.Location;
-import dev.tarn.storage.Turnstile;
 import dev.tarn.storage.routing.AccountStorage;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -343,7 +343,7 @@ abstract class StoreContract {
             lake.role,
             null);
 
-    new AccountStorage(location -> Optional.of(account), new Turnstile.Group())
+    new AccountStorage(location -> Optional.of(account), new Bulkhead.Group())
         .deleteTree(Location.parse("s3://lake/purged/t"));
 
     assertThat(lake.store.objects("s3://lake/purged")).containsExactly("t2/a");

@@ -24,8 +24,8 @@ import dev.tarn.core.store.sql.SqlStore;
 import dev.tarn.formats.iceberg.IcebergFileIO;
 import dev.tarn.formats.iceberg.IcebergFormat;
 import dev.tarn.formats.partition.WriteLimits;
+import dev.tarn.storage.Bulkhead;
 import dev.tarn.storage.Location;
-import dev.tarn.storage.Turnstile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -63,7 +63,7 @@ final class TestTable implements AutoCloseable {
                     List.of(new IcebergFormat()),
                     List.of(),
                     List.of(),
-                    new Turnstile.Group(),
+                    new Bulkhead.Group(),
                     new Home(Location.of(folder)),
                     Location.of(warehouse),
                     Clock.systemUTC()))

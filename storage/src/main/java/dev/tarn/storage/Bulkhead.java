@@ -12,7 +12,7 @@ import java.util.function.Supplier;
  * longer, but only while the line moves, so that a service which hangs soon holds no threads but
  * those few.
  */
-public final class Turnstile {
+public final class Bulkhead {
   /** Running, or waiting for longer than a moment; half of a server's workers. */
   private static final int CALLS_PER_SERVICE = 32;
 
@@ -26,18 +26,18 @@ public final class Turnstile {
   private long turnedAt;
   private boolean answering;
 
-  /** Makes turnstiles that together leave a quarter of a server's workers to other work. */
+  /** Makes bulkheads that together leave a quarter of a server's workers to other work. */
   public static final class Group {
     private final Semaphore calls = new Semaphore(48);
 
-    /** A turnstile that lets {@code concurrency} calls run at once. */
-    public Turnstile add(int concurrency) {
-      return new Turnstile(calls, concurrency);
+    /** A bulkhead that lets {@code concurrency} calls run at once. */
+    public Bulkhead add(int concurrency) {
+      return new Bulkhead(calls, concurrency);
     }
   }
 
   /** A call that runs or lingers also holds one of the permits that all services share. */
-  private Turnstile(Semaphore allServices, int concurrency) {
+  private Bulkhead(Semaphore allServices, int concurrency) {
     this.allServices = allServices;
     this.concurrency = concurrency;
   }
