@@ -2,6 +2,7 @@ package dev.tarn.core.files;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.tarn.api.error.TarnException;
 import dev.tarn.core.cache.ReadSet;
 import dev.tarn.core.storage.CatalogStorage;
 import dev.tarn.storage.Location;
@@ -50,7 +51,13 @@ public final class TakeoverMarks {
     Location mark = folder.resolve(NAME);
     reads.add(
         mark, () -> mark.isLocal() ? Optional.of(watch(mark.toPath().toFile())) : Optional.empty());
-    return storage.reaches(folder) ? storage.read(mark).map(String::strip) : Optional.empty();
+    try {
+      return storage.reaches(folder) ? storage.read(mark).map(String::strip) : Optional.empty();
+    } catch (TarnException e) {
+      // The next try may work, with the mark unchanged.
+      reads.forfeit();
+      throw e;
+    }
   }
 
   /** Whether {@link #trust} was called for a folder a short while ago. */

@@ -1,5 +1,6 @@
 package dev.tarn.acceptance.product;
 
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.jar.JarFile;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -40,6 +42,20 @@ class LayeringIT {
           Map.entry("server", List.of("storage", "json", "core", "embedded", "engine")),
           Map.entry("client", List.of("json")),
           Map.entry("cli", List.of("json", "engine", "server")));
+
+  /** The modules whose packages may not depend on each other in a circle. */
+  private static final List<String> WITHOUT_CYCLES =
+      List.of("json", "core", "providers", "embedded", "server", "client", "cli");
+
+  private static final Pattern AMBIENT =
+      Pattern.compile(
+          String.join(
+              "|",
+              "java.time.\\w+.(now|system)",
+              "java.lang.System.(currentTimeMillis|getenv|getProperty)",
+              "java.nio.file.Files\\.",
+              "java.io.File(InputStream|Reader)?\\.",
+              "java.net.(http|Socket|URL\\.)"));
 
   private static JavaClasses tarn;
 
@@ -69,6 +85,26 @@ class LayeringIT {
       layers = layers.whereLayer(module.getKey()).mayOnlyAccessLayers(used.toArray(String[]::new));
     }
     layers.ensureAllClassesAreContainedInArchitecture().check(tarn);
+  }
+
+  @Test
+  void theModulesHaveNoPackageCycles() {
+    for (String module : WITHOUT_CYCLES) {
+      slices()
+          .matching("dev.tarn.(**)")
+          .should()
+          .beFreeOfCycles()
+          .check(tarn.that(resideInAPackage("dev.tarn." + module + "..")));
+    }
+  }
+
+  /**
+   * {@code Tarn} returns the types of all the API's packages, and they use its neighbours, such as
+   * {@code Name}. Applications import both.
+   */
+  @Test
+  void everyCycleInTheApiGoesThroughItsTopPackage() {
+    slices().matching("dev.tarn.api.(**)").should().beFreeOfCycles().check(tarn);
   }
 
   @Test
@@ -116,6 +152,28 @@ class LayeringIT {
         .resideInAPackage(used)
         .should()
         .onlyHaveDependentClassesThat(resideInAPackage(used).or(resideInAnyPackage(users)))
+        .check(tarn);
+  }
+
+  /**
+   * A cached answer would miss what is read in these ways, since no {@code ReadSet} hears of it.
+   */
+  @Test
+  void rulesAndProtocolsReadOnlyWhatTheyAreGiven() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("dev.tarn.core..", "dev.tarn.server.protocol..")
+        .and()
+        .resideOutsideOfPackages(
+            "dev.tarn.core.cache", "dev.tarn.core.store.sql", "dev.tarn.core.storage")
+        // The first reports its reads itself, and the others only serve backups.
+        .and()
+        .haveNameNotMatching(".*\\.(TakeoverMarks|FolderBackup|ActivityRoutes)")
+        .should()
+        .accessTargetWhere(
+            describe(
+                "reads the time, the environment, a file or the network",
+                access -> AMBIENT.matcher(access.getTarget().getFullName()).lookingAt()))
         .check(tarn);
   }
 
