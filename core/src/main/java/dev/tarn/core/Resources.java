@@ -44,7 +44,7 @@ record Resources(
     return new Resources(
         store.readBy(reads),
         reads.forfeiting(clock),
-        reads.forfeiting(CatalogStorage.class, storage),
+        storage.readBy(reads),
         formats.readBy(reads),
         sources.readBy(reads),
         marks.readBy(reads),

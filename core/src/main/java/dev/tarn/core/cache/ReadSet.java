@@ -1,7 +1,5 @@
 package dev.tarn.core.cache;
 
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -82,22 +80,6 @@ public final class ReadSet {
     if (!forfeited) {
       forfeited = true;
     }
-  }
-
-  /** The same service, of which every call forfeits, also one that its interface gains later. */
-  public <T> T forfeiting(Class<T> type, T service) {
-    return type.cast(
-        Proxy.newProxyInstance(
-            type.getClassLoader(),
-            new Class<?>[] {type},
-            (proxy, method, arguments) -> {
-              forfeit();
-              try {
-                return method.invoke(service, arguments);
-              } catch (InvocationTargetException e) {
-                throw e.getCause();
-              }
-            }));
   }
 
   /** The same clock, of which every reading forfeits. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tarn.api.error.StorageException;
 import dev.tarn.api.fileset.FileInfo;
+import dev.tarn.core.cache.ReadSet;
 import dev.tarn.storage.Bulkhead;
 import dev.tarn.storage.Delegate;
 import dev.tarn.storage.FileEntry;
@@ -17,14 +18,28 @@ import java.io.UncheckedIOException;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The little that the core does with files, with failures as errors for the caller. */
 public final class CatalogStorage {
-  private final AccountStorage storage;
+  private final Supplier<AccountStorage> storage;
 
   public CatalogStorage(AccountStorage storage) {
+    this(() -> storage);
+  }
+
+  private CatalogStorage(Supplier<AccountStorage> storage) {
     this.storage = storage;
+  }
+
+  /** The same storage, of which every use forfeits caching. */
+  public CatalogStorage readBy(ReadSet reads) {
+    return new CatalogStorage(
+        () -> {
+          reads.forfeit();
+          return storage.get();
+        });
   }
 
   /** For a catalog that reaches only this machine's files. */
@@ -35,12 +50,12 @@ public final class CatalogStorage {
 
   /** Whether this process can read and write at {@code location}. */
   public boolean reaches(Location location) {
-    return storage.reaches(location);
+    return storage.get().reaches(location);
   }
 
   /** As {@link Storage#canonical}. */
   public Location canonical(Location location) {
-    return storage.canonical(location);
+    return storage.get().canonical(location);
   }
 
   /**
@@ -50,11 +65,11 @@ public final class CatalogStorage {
    */
   public Optional<List<FileInfo>> list(Location location) {
     try {
-      Optional<FileEntry> found = storage.stat(location);
+      Optional<FileEntry> found = storage.get().stat(location);
       if (found.filter(FileEntry::isFolder).isEmpty()) {
         return found.map(file -> List.of(describe(file)));
       }
-      try (Stream<FileEntry> entries = storage.list(location)) {
+      try (Stream<FileEntry> entries = storage.get().list(location)) {
         return Optional.of(entries.map(CatalogStorage::describe).toList());
       }
     } catch (IOException e) {
@@ -67,8 +82,8 @@ public final class CatalogStorage {
   /** The text of a small file. Empty if there is no such file. */
   public Optional<String> read(Location file) {
     try {
-      return storage.exists(file) && storage.isFile(file)
-          ? Optional.of(storage.readString(file))
+      return storage.get().exists(file) && storage.get().isFile(file)
+          ? Optional.of(storage.get().readString(file))
           : Optional.empty();
     } catch (IOException e) {
       throw FileErrors.refusal("read " + file, e);
@@ -78,7 +93,7 @@ public final class CatalogStorage {
   /** Writes a small file durably, in place of any of that name. */
   public void write(Location file, String text) {
     try {
-      storage.write(file, WriteMode.REPLACE, text);
+      storage.get().write(file, WriteMode.REPLACE, text);
     } catch (IOException e) {
       throw FileErrors.refusal("write " + file, e);
     }
@@ -86,13 +101,13 @@ public final class CatalogStorage {
 
   /** Whether there is a file or a folder. */
   public boolean exists(Location location) {
-    return storage.exists(location);
+    return storage.get().exists(location);
   }
 
   /** Creates a folder and those above it, where the store has folders. */
   public void createFolder(Location folder) {
     try {
-      storage.createFolders(folder);
+      storage.get().createFolders(folder);
     } catch (IOException e) {
       throw FileErrors.refusal("create " + folder, e);
     }
@@ -101,7 +116,7 @@ public final class CatalogStorage {
   /** Deletes a folder and all in it, without following links. A missing folder is no error. */
   public void deleteTree(Location folder) {
     try {
-      storage.deleteTree(folder);
+      storage.get().deleteTree(folder);
     } catch (IOException e) {
       throw undeleted(folder, e);
     }
@@ -110,7 +125,7 @@ public final class CatalogStorage {
   /** Deletes a file. A missing one is no error. */
   public void delete(Location file) {
     try {
-      storage.delete(file);
+      storage.get().delete(file);
     } catch (IOException e) {
       throw undeleted(file, e);
     }
@@ -118,7 +133,7 @@ public final class CatalogStorage {
 
   /** As {@link AccountStorage#delegate}. */
   public Optional<Delegate> delegate(Location folder) {
-    return storage.delegate(folder);
+    return storage.get().delegate(folder);
   }
 
   private static FileInfo describe(FileEntry entry) {

@@ -3,11 +3,15 @@ package dev.tarn.core.cache;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tarn.core.storage.CatalogStorage;
+import dev.tarn.storage.Location;
+import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ReadSetTest {
   private final ReadSet reads = new ReadSet();
@@ -54,12 +58,12 @@ class ReadSetTest {
   }
 
   @Test
-  void anyCallOfAServiceThatNothingWatchesForfeits() {
+  void anyUseOfTheStorageForfeits(@TempDir Path folder) {
     reads.add("a", () -> Optional.of(() -> true));
-    CharSequence service = reads.forfeiting(CharSequence.class, "text");
+    CatalogStorage storage = CatalogStorage.local().readBy(reads);
     assertThat(reads.validity()).isPresent();
 
-    assertThatThrownBy(() -> service.charAt(9)).isInstanceOf(IndexOutOfBoundsException.class);
+    assertThat(storage.exists(Location.of(folder))).isTrue();
 
     assertThat(reads.validity()).isEmpty();
   }

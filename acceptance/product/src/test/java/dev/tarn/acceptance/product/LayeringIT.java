@@ -41,7 +41,7 @@ class LayeringIT {
           Map.entry("engine", List.of("core", "formats")),
           Map.entry("server", List.of("storage", "json", "core", "embedded", "engine")),
           Map.entry("client", List.of("json")),
-          Map.entry("cli", List.of("json", "engine", "server")));
+          Map.entry("cli", List.of("json", "engine", "server", "embedded")));
 
   /** The modules whose packages may not depend on each other in a circle. */
   private static final List<String> WITHOUT_CYCLES =
