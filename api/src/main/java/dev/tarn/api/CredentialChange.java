@@ -2,10 +2,10 @@ package dev.tarn.api;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tarn.api.storage.AccessKeys;
+import dev.tarn.api.storage.AssumedRole;
 import dev.tarn.api.storage.Identity;
-import dev.tarn.api.storage.S3Endpoint;
-import dev.tarn.api.storage.S3Keys;
-import dev.tarn.api.storage.S3Role;
+import dev.tarn.api.storage.StoreEndpoint;
 import org.jspecify.annotations.Nullable;
 
 /** A change to a storage credential. */
@@ -17,20 +17,20 @@ public sealed interface CredentialChange
         CredentialChange.SetRole,
         CredentialChange.SetKmsKey {
   /** Points the credential at another store. */
-  record SetEndpoint(S3Endpoint endpoint) implements CredentialChange {
+  record SetEndpoint(StoreEndpoint endpoint) implements CredentialChange {
     public SetEndpoint {
       requireNonNull(endpoint, "endpoint");
     }
   }
 
   /** Replaces the keys, or the server's identity. Null leaves the credential with neither. */
-  record SetKeys(@Nullable S3Keys keys) implements CredentialChange {}
+  record SetKeys(@Nullable AccessKeys keys) implements CredentialChange {}
 
   /** Forgets the keys, and uses {@link Identity#SERVER}. */
   record UseServerIdentity() implements CredentialChange {}
 
   /** Sets the role, or removes it if null. */
-  record SetRole(@Nullable S3Role role) implements CredentialChange {}
+  record SetRole(@Nullable AssumedRole role) implements CredentialChange {}
 
   /** Sets the KMS key of objects that are written from now on, or removes it if null. */
   record SetKmsKey(@Nullable String key) implements CredentialChange {}

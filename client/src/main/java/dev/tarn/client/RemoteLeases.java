@@ -4,7 +4,7 @@ import dev.tarn.api.storage.AccessMode;
 import dev.tarn.api.storage.DataRef;
 import dev.tarn.api.storage.Lease;
 import dev.tarn.api.storage.Leases;
-import dev.tarn.api.storage.S3Request;
+import dev.tarn.api.storage.StoreRequest;
 import dev.tarn.json.ModelJson;
 import java.util.Map;
 
@@ -17,9 +17,9 @@ record RemoteLeases(Transport transport) implements Leases {
   }
 
   @Override
-  public S3Request sign(DataRef data, S3Request request) {
+  public StoreRequest sign(DataRef data, StoreRequest request) {
     return ModelJson.read(
         transport.post("signatures", ModelJson.write(Map.of("data", data, "request", request))),
-        S3Request.class);
+        StoreRequest.class);
   }
 }

@@ -19,11 +19,11 @@ import dev.tarn.api.function.Implementation;
 import dev.tarn.api.function.Overload;
 import dev.tarn.api.model.ModelDefinition;
 import dev.tarn.api.model.VersionDefinition;
+import dev.tarn.api.storage.AccessKeys;
+import dev.tarn.api.storage.AssumedRole;
 import dev.tarn.api.storage.CredentialDefinition;
 import dev.tarn.api.storage.LocationDefinition;
-import dev.tarn.api.storage.S3Endpoint;
-import dev.tarn.api.storage.S3Keys;
-import dev.tarn.api.storage.S3Role;
+import dev.tarn.api.storage.StoreEndpoint;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.tag.TagDefinition;
 import dev.tarn.api.type.Column;
@@ -168,10 +168,10 @@ final class FixtureWriter {
             Name.of("default", "keys"),
             new CredentialDefinition(
                 null,
-                new S3Endpoint("http://127.0.0.1:1", "us-east-1", true),
-                new S3Keys("id", "secret"),
+                new StoreEndpoint("http://127.0.0.1:1", "us-east-1", true),
+                new AccessKeys("id", "secret"),
                 false,
-                S3Role.of("arn:aws:iam::123456789012:role/lake")));
+                AssumedRole.of("arn:aws:iam::123456789012:role/lake")));
     tarn.externalLocations()
         .create(
             Name.of("default", "lake"),

@@ -11,12 +11,12 @@ import dev.tarn.api.DropMode;
 import dev.tarn.api.Name;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.error.StorageException;
+import dev.tarn.api.storage.AccessKeys;
 import dev.tarn.api.storage.CredentialDefinition;
 import dev.tarn.api.storage.DataRef;
 import dev.tarn.api.storage.LocationDefinition;
-import dev.tarn.api.storage.S3Endpoint;
-import dev.tarn.api.storage.S3Keys;
-import dev.tarn.api.storage.S3Request;
+import dev.tarn.api.storage.StoreEndpoint;
+import dev.tarn.api.storage.StoreRequest;
 import dev.tarn.core.Session;
 import dev.tarn.core.objects.Caller;
 import java.io.ByteArrayInputStream;
@@ -38,8 +38,8 @@ class SealedSecretsTest {
   private static final Name CREDENTIAL = Name.of("default", "store");
   private static final Name CATALOG = Name.of("default", "sales");
   private static final DataRef FOLDER = new DataRef.OfPath("default", "s3://lake/t");
-  private static final S3Request READ =
-      new S3Request("GET", "http://127.0.0.1:9/lake/t/a", Map.of(), null);
+  private static final StoreRequest READ =
+      new StoreRequest("GET", "http://127.0.0.1:9/lake/t/a", Map.of(), null);
 
   @TempDir Path folder;
   private Path data;
@@ -53,8 +53,8 @@ class SealedSecretsTest {
               CREDENTIAL,
               new CredentialDefinition(
                   null,
-                  new S3Endpoint("http://127.0.0.1:9", "us-east-1", true),
-                  new S3Keys("hush-id", "hush-key"),
+                  new StoreEndpoint("http://127.0.0.1:9", "us-east-1", true),
+                  new AccessKeys("hush-id", "hush-key"),
                   false,
                   null));
       tarn.externalLocations()
@@ -79,7 +79,7 @@ class SealedSecretsTest {
       tarn.credentials()
           .alter(
               CREDENTIAL,
-              List.of(new CredentialChange.SetKeys(new S3Keys("hush-id2", "hush-key2"))));
+              List.of(new CredentialChange.SetKeys(new AccessKeys("hush-id2", "hush-key2"))));
       tarn.catalogs().alter(CATALOG, List.of(Change.setProperty("token", "hush-token")));
       tarn.catalogs().drop(CATALOG, DropMode.FORCE);
 

@@ -2,7 +2,8 @@ package dev.tarn.storage;
 
 import dev.tarn.api.storage.AccessMode;
 import dev.tarn.api.storage.Lease;
-import dev.tarn.api.storage.S3Request;
+import dev.tarn.api.storage.Leases;
+import dev.tarn.api.storage.StoreRequest;
 
 /** Lets others at the files below one folder of an object store. Who may ask is not its concern. */
 public interface Delegate {
@@ -13,5 +14,5 @@ public interface Delegate {
   Lease leaseToReadWith(Location sibling, String user);
 
   /** As {@link Leases#sign}. */
-  S3Request sign(S3Request request, String user);
+  StoreRequest sign(StoreRequest request, String user);
 }

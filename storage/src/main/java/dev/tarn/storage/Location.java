@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.api.error.InvalidArgumentException;
-import dev.tarn.api.error.UnsupportedException;
 import java.net.URL;
 import java.net.URLDecoder;
 import java.nio.file.InvalidPathException;
@@ -15,6 +14,7 @@ import java.util.Deque;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
@@ -24,8 +24,16 @@ import org.jspecify.annotations.Nullable;
 /** The place of a folder or a file, normalised: no empty, {@code .} or {@code ..} segments. */
 public final class Location {
   private static final String FILE = "file";
+
+  /** Those that tables may be registered under, whether or not Tarn reaches their files. */
   private static final List<String> SCHEMES =
       List.of(FILE, "s3", "s3a", "gs", "abfs", "abfss", "oss", "hdfs");
+
+  /**
+   * Other spellings of one store. The keys that follow from this are part of the store's format.
+   */
+  private static final Map<String, String> SAME_AS = Map.of("s3a", "s3");
+
   private static final Pattern URL =
       Pattern.compile("([A-Za-z][A-Za-z0-9+.-]*):(?://([^/]*))?(/.*)?");
   private static final Pattern ESCAPES = Pattern.compile("(?:%\\p{XDigit}{2})+");
@@ -108,33 +116,24 @@ public final class Location {
     return scheme.equals(FILE);
   }
 
-  /** Whether this is in S3 or a store like it. */
-  public boolean isS3() {
-    return scheme.equals("s3") || scheme.equals("s3a");
+  /** In lower case, and else as it was spelled. */
+  public String scheme() {
+    return scheme;
   }
 
-  /** The bucket of a location that {@link #isS3}. */
-  public String bucket() {
+  /** The bucket, container or host. Empty for a local location. */
+  public String authority() {
     return authority;
   }
 
-  /** The path within the bucket, with no slash at either end. */
-  public String objectKey() {
+  /** The path below the {@link #root}, with no slash at either end. */
+  public String relativePath() {
     return path.isEmpty() ? "" : path.substring(1);
   }
 
   /** The top of the file system, or the bucket. */
   public Location root() {
     return new Location(scheme, authority, "");
-  }
-
-  /** The error for work on files that Tarn has no way to reach. */
-  public UnsupportedException outOfReach() {
-    return new UnsupportedException(
-        isS3()
-            ? "Tarn has no credentials for %s. Add an external location that covers it."
-                .formatted(this)
-            : "Tarn cannot reach %s: it reads and writes local files and S3.".formatted(this));
   }
 
   /** The local path. Only for a location that {@link #isLocal}. */
@@ -203,7 +202,7 @@ public final class Location {
    * is this one or lies inside it.
    */
   public String key() {
-    return (scheme.equals("s3a") ? "s3" : scheme) + "://" + authority + path + "/";
+    return SAME_AS.getOrDefault(scheme, scheme) + "://" + authority + path + "/";
   }
 
   /** The keys of this location and of every folder above it. */

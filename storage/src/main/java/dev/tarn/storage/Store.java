@@ -4,14 +4,23 @@ import dev.tarn.api.storage.DataRef;
 import dev.tarn.api.storage.Lease;
 import dev.tarn.api.storage.Leases;
 import java.time.Clock;
+import java.util.Set;
 
 /**
  * A kind of store that is reached with credentials. Making one must not load the store's own
  * libraries, since every process makes them all.
  */
 public interface Store {
-  /** Whether a location is in a store of this kind. */
-  boolean keeps(Location location);
+  /** What users call it. */
+  String name();
+
+  /** The schemes of its locations. */
+  Set<String> schemes();
+
+  /** Refuses a location that cannot be that of an external location, without calling the store. */
+  void checkRoot(Location root);
+
+  LeaseForms forms();
 
   /** The catalog's own way in. Its calls take their turns in {@code bulkheads}. */
   Accounts accounts(Bulkhead.Group bulkheads, Clock clock);

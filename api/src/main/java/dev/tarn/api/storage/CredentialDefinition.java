@@ -15,10 +15,10 @@ import org.jspecify.annotations.Nullable;
  */
 public record CredentialDefinition(
     @Nullable String comment,
-    S3Endpoint endpoint,
-    @Nullable S3Keys keys,
+    StoreEndpoint endpoint,
+    @Nullable AccessKeys keys,
     boolean serverIdentity,
-    @Nullable S3Role role,
+    @Nullable AssumedRole role,
     @Nullable String kmsKey) {
   public CredentialDefinition {
     requireNonNull(endpoint, "endpoint");
@@ -27,10 +27,10 @@ public record CredentialDefinition(
   /** A credential that names no KMS key. */
   public CredentialDefinition(
       @Nullable String comment,
-      S3Endpoint endpoint,
-      @Nullable S3Keys keys,
+      StoreEndpoint endpoint,
+      @Nullable AccessKeys keys,
       boolean serverIdentity,
-      @Nullable S3Role role) {
+      @Nullable AssumedRole role) {
     this(comment, endpoint, keys, serverIdentity, role, null);
   }
 }

@@ -16,9 +16,9 @@ public record CredentialInfo(
     Name name,
     @Nullable String comment,
     Map<String, String> properties,
-    S3Endpoint endpoint,
+    StoreEndpoint endpoint,
     Identity identity,
-    @Nullable S3Role role,
+    @Nullable AssumedRole role,
     @Nullable String kmsKey,
     Audit audit)
     implements ObjectInfo {

@@ -6,6 +6,6 @@ public enum Identity {
   NONE,
   /** The holder of the credential's own keys. */
   KEYS,
-  /** Whoever the AWS SDK's default chain finds in the process that holds the catalog. */
+  /** Whoever the store's own library finds by default in the process that holds the catalog. */
   SERVER
 }

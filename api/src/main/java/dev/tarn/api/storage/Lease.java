@@ -1,21 +1,24 @@
 package dev.tarn.api.storage;
 
 import java.time.Instant;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
 
 /**
- * Access to the files below one folder.
+ * Access to the files below one folder, in any kind of store.
  *
- * @param endpoint null for a local folder, which needs nothing
- * @param keys good for this folder and mode only. Null if the store has no token service, so that
- *     each request has to be {@linkplain Leases#sign signed}
- * @param kmsKey the key to name when writing an object, if the credential has one
+ * @param url the prefix of every location that it covers
+ * @param config the store's own settings, and perhaps keys that are good for this folder and mode
+ *     only. Where a store has no keys to give, each request has to be {@linkplain Leases#sign
+ *     signed}. A local folder needs nothing
  * @param expires when to have asked again
  */
-public record Lease(
-    String url,
-    AccessMode mode,
-    @Nullable S3Endpoint endpoint,
-    @Nullable S3Keys keys,
-    @Nullable String kmsKey,
-    Instant expires) {}
+public record Lease(String url, AccessMode mode, Map<String, String> config, Instant expires) {
+  public Lease {
+    config = Map.copyOf(config);
+  }
+
+  @Override
+  public String toString() {
+    return "Lease[%s %s until %s]".formatted(mode, url, expires);
+  }
+}

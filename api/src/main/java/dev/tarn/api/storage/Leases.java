@@ -21,5 +21,5 @@ public interface Leases {
    *
    * @throws ForbiddenException if it does anything but list, read, write or delete these files
    */
-  S3Request sign(DataRef data, S3Request request);
+  StoreRequest sign(DataRef data, StoreRequest request);
 }

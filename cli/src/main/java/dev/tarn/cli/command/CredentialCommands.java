@@ -17,7 +17,9 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The commands on storage credentials. */
-@Command(name = "credential", description = "Manage the credentials with which Tarn reaches S3.")
+@Command(
+    name = "credential",
+    description = "Manage the credentials with which Tarn reaches object stores.")
 public final class CredentialCommands {
   private final Console console;
 

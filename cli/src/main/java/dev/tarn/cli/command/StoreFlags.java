@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.api.CredentialChange;
 import dev.tarn.api.error.StorageException;
+import dev.tarn.api.storage.AccessKeys;
+import dev.tarn.api.storage.AssumedRole;
 import dev.tarn.api.storage.CredentialDefinition;
 import dev.tarn.api.storage.CredentialInfo;
 import dev.tarn.api.storage.Identity;
-import dev.tarn.api.storage.S3Endpoint;
-import dev.tarn.api.storage.S3Keys;
-import dev.tarn.api.storage.S3Role;
+import dev.tarn.api.storage.StoreEndpoint;
 import dev.tarn.cli.console.Console;
 import dev.tarn.cli.console.UsageException;
 import java.io.BufferedReader;
@@ -85,15 +85,15 @@ final class StoreFlags {
   private @Nullable String kmsKey;
 
   CredentialDefinition definition(@Nullable String comment, Console console) {
-    S3Keys keys = keys(console);
-    S3Role role = role(null);
+    AccessKeys keys = keys(console);
+    AssumedRole role = role(null);
     boolean ofServer = Boolean.TRUE.equals(serverIdentity);
     if (keys == null && role == null && !ofServer) {
       throw new UsageException(
           "Give --access_key_id and --secret_access_key, or --server_identity, or --aws_iam_role_arn.");
     }
     return new CredentialDefinition(
-        comment, endpoint(S3Endpoint.AMAZON), keys, ofServer, role, kmsKey());
+        comment, endpoint(StoreEndpoint.DEFAULT), keys, ofServer, role, kmsKey());
   }
 
   List<CredentialChange> changes(CredentialInfo old, Console console) {
@@ -107,7 +107,7 @@ final class StoreFlags {
     if (kmsKey != null) {
       changes.add(new CredentialChange.SetKmsKey(kmsKey()));
     }
-    S3Keys keys = keys(console);
+    AccessKeys keys = keys(console);
     if (Boolean.TRUE.equals(serverIdentity)) {
       changes.add(new CredentialChange.UseServerIdentity());
     } else if (keys != null || (serverIdentity != null && old.identity() == Identity.SERVER)) {
@@ -120,15 +120,16 @@ final class StoreFlags {
     return kmsKey == null || kmsKey.isEmpty() ? null : kmsKey;
   }
 
-  private S3Endpoint endpoint(S3Endpoint old) {
+  private StoreEndpoint endpoint(StoreEndpoint old) {
     String next = url == null ? old.url() : url.isEmpty() ? null : url;
     boolean usual = (next == null) == (old.url() == null) ? old.pathStyle() : next != null;
-    return new S3Endpoint(
+    return new StoreEndpoint(
         next, requireNonNullElse(region, old.region()), requireNonNullElse(pathStyle, usual));
   }
 
-  private @Nullable S3Role role(@Nullable S3Role old) {
-    S3Role base = arn == null ? old : arn.isEmpty() ? null : old == null ? S3Role.of(arn) : old;
+  private @Nullable AssumedRole role(@Nullable AssumedRole old) {
+    AssumedRole base =
+        arn == null ? old : arn.isEmpty() ? null : old == null ? AssumedRole.of(arn) : old;
     if (base == null) {
       if (stsUrl != null || lifetime != null) {
         throw new UsageException(
@@ -136,13 +137,13 @@ final class StoreFlags {
       }
       return null;
     }
-    return new S3Role(
+    return new AssumedRole(
         requireNonNullElse(arn, base.arn()),
         stsUrl == null ? base.stsUrl() : stsUrl.isEmpty() ? null : stsUrl,
         requireNonNullElse(lifetime, base.lifetimeSeconds()));
   }
 
-  private @Nullable S3Keys keys(Console console) {
+  private @Nullable AccessKeys keys(Console console) {
     if (keyId == null && secret == null) {
       return null;
     }
@@ -151,7 +152,7 @@ final class StoreFlags {
           "Give both --access_key_id and --secret_access_key, and not with --server_identity.");
     }
     try {
-      return new S3Keys(
+      return new AccessKeys(
           keyId,
           secret.equals("-")
               ? requireNonNullElse(

@@ -10,6 +10,7 @@ import dev.tarn.core.source.Connector;
 import dev.tarn.core.source.Source;
 import dev.tarn.core.store.Body;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.routing.Stores;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -48,14 +49,11 @@ public final class Sources {
 
   /** The folder that a federated catalog keeps its tables in, if it names one that Tarn reaches. */
   public Optional<Location> warehouse(Body.Catalog catalog) {
-    try {
-      return Optional.ofNullable(catalog.properties().get("warehouse"))
-          .filter(text -> federates(catalog) && text.strip().matches("(/|file:|s3a?:).*"))
-          .map(text -> Location.parseLiteral(text.strip()));
-    } catch (InvalidArgumentException e) {
-      // A REST backend's warehouse is any name that it knows.
-      return Optional.empty();
-    }
+    // A REST backend's warehouse is any name that it knows.
+    return Optional.ofNullable(catalog.properties().get("warehouse"))
+        .filter(text -> federates(catalog))
+        .flatMap(text -> Location.tryParseLiteral(text.strip()))
+        .filter(Stores::supports);
   }
 
   NameLocks locks() {

@@ -3,8 +3,8 @@ package dev.tarn.core.files;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.api.ObjectKind;
+import dev.tarn.api.storage.AccessKeys;
 import dev.tarn.api.storage.Identity;
-import dev.tarn.api.storage.S3Keys;
 import dev.tarn.core.objects.FolderClaims;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
@@ -30,9 +30,9 @@ public final class ExternalLocationLookup {
     this.store = store;
   }
 
-  /** The way into an object store at {@code location}, if there is one. */
+  /** The way into a store at {@code location}, if there is one. */
   public Optional<Account> account(Location location) {
-    return location.isS3() ? covering(location).flatMap(this::account) : Optional.empty();
+    return location.isLocal() ? Optional.empty() : covering(location).flatMap(this::account);
   }
 
   /** The external location that holds a canonical location. */
@@ -92,10 +92,10 @@ public final class ExternalLocationLookup {
             });
   }
 
-  private static @Nullable S3Keys keysOf(Body.Credential credential) {
+  private static @Nullable AccessKeys keysOf(Body.Credential credential) {
     Map<String, String> secrets = Vault.requireOpen(credential.secrets());
     return credential.identity() == Identity.KEYS
-        ? new S3Keys(
+        ? new AccessKeys(
             requireNonNull(secrets.get(ACCESS_KEY)), requireNonNull(secrets.get(SECRET_KEY)))
         : null;
   }

@@ -110,7 +110,7 @@ public final class LeaseFolders {
     }
     Location folder = Location.parse(url);
     Optional<Node> covering = new ExternalLocationLookup(workspace.store()).covering(folder);
-    if (guard.restricts() && folder.isS3() && covering.isPresent()) {
+    if (guard.restricts() && !folder.isLocal() && covering.isPresent()) {
       // The source says where its table lies, and could say anywhere.
       if (!covering.get().name().parent().equals(name.prefix(1))) {
         throw new ForbiddenException(

@@ -9,7 +9,7 @@ import dev.tarn.api.storage.AccessMode;
 import dev.tarn.api.storage.DataRef;
 import dev.tarn.api.storage.Lease;
 import dev.tarn.api.storage.Leases;
-import dev.tarn.api.storage.S3Request;
+import dev.tarn.api.storage.StoreRequest;
 import dev.tarn.core.files.ExternalLocationLookup;
 import dev.tarn.core.files.Folders;
 import dev.tarn.core.files.MirrorFolders;
@@ -18,7 +18,9 @@ import dev.tarn.core.provider.TableDocuments;
 import dev.tarn.core.storage.CatalogStorage;
 import dev.tarn.storage.Delegate;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.routing.Stores;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -64,7 +66,7 @@ public final class LeaseRules implements Leases {
   }
 
   @Override
-  public S3Request sign(DataRef data, S3Request request) {
+  public StoreRequest sign(DataRef data, StoreRequest request) {
     Location folder = folders.of(data, request.mode());
     if (folder.isLocal()) {
       throw new InvalidArgumentException(
@@ -88,7 +90,7 @@ public final class LeaseRules implements Leases {
   }
 
   /** Like {@link #sign}, for the clients of a table's mirror. */
-  public S3Request signForMirror(Name table, S3Request request) {
+  public StoreRequest signForMirror(Name table, StoreRequest request) {
     DataRef data = new DataRef.OfTable(table);
     var unused = folders.of(data, AccessMode.READ);
     Location mirror = mirrorOf(table);
@@ -114,9 +116,7 @@ public final class LeaseRules implements Leases {
             new Lease(
                 folder.toString(),
                 mode,
-                null,
-                null,
-                null,
+                Map.of(),
                 workspace.clock().instant().plus(LOCAL_VALIDITY)))
         : storage.delegate(folder).map(delegate -> delegate.lease(mode, workspace.caller().user()));
   }
@@ -140,6 +140,6 @@ public final class LeaseRules implements Leases {
                                 .orElse(
                                     "the credential of the external location '%s' was dropped. Give it another"
                                         .formatted(location.entry().name())))))
-        .orElseGet(folder::outOfReach);
+        .orElseGet(() -> Stores.outOfReach(folder));
   }
 }

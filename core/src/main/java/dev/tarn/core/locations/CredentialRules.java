@@ -5,13 +5,13 @@ import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.NotEmptyException;
+import dev.tarn.api.storage.AccessKeys;
+import dev.tarn.api.storage.AssumedRole;
 import dev.tarn.api.storage.CredentialDefinition;
 import dev.tarn.api.storage.CredentialInfo;
 import dev.tarn.api.storage.Identity;
-import dev.tarn.api.storage.S3Endpoint;
-import dev.tarn.api.storage.S3Keys;
-import dev.tarn.api.storage.S3Role;
 import dev.tarn.api.storage.StorageCredentials;
+import dev.tarn.api.storage.StoreEndpoint;
 import dev.tarn.core.definitions.Description;
 import dev.tarn.core.files.ExternalLocationLookup;
 import dev.tarn.core.members.StoredMemberRules;
@@ -76,7 +76,13 @@ public final class CredentialRules
     }
     return apply(
         new Body.Credential(
-            definition.comment(), Map.of(), S3Endpoint.AMAZON, Identity.NONE, null, null, Map.of()),
+            definition.comment(),
+            Map.of(),
+            StoreEndpoint.DEFAULT,
+            Identity.NONE,
+            null,
+            null,
+            Map.of()),
         new Description(name, definition.comment(), Map.of()),
         List.of(
             new CredentialChange.SetEndpoint(definition.endpoint()),
@@ -110,9 +116,9 @@ public final class CredentialRules
 
   private Body apply(
       Body.Credential before, Description described, List<? extends CredentialChange> changes) {
-    S3Endpoint endpoint = before.endpoint();
+    StoreEndpoint endpoint = before.endpoint();
     Identity identity = before.identity();
-    S3Role role = before.role();
+    AssumedRole role = before.role();
     String kmsKey = before.kmsKey();
     Map<String, String> secrets = before.secrets();
     for (CredentialChange change : changes) {
@@ -148,7 +154,7 @@ public final class CredentialRules
         described.comment(), described.properties(), endpoint, identity, role, kmsKey, secrets);
   }
 
-  private static Map<String, String> secrets(S3Keys keys) {
+  private static Map<String, String> secrets(AccessKeys keys) {
     if (keys.sessionToken() != null) {
       throw new InvalidArgumentException(
           "A credential's keys must be long-lived ones, with no session token.");
@@ -165,16 +171,16 @@ public final class CredentialRules
         keys.secretAccessKey());
   }
 
-  private static S3Endpoint checked(S3Endpoint endpoint) {
+  private static StoreEndpoint checked(StoreEndpoint endpoint) {
     if (!REGION.matcher(endpoint.region()).matches()) {
       throw new InvalidArgumentException(
           "'%s' is not the name of a region, such as eu-west-1.".formatted(endpoint.region()));
     }
-    return new S3Endpoint(
+    return new StoreEndpoint(
         origin("endpoint", endpoint.url()), endpoint.region(), endpoint.pathStyle());
   }
 
-  private static S3Role checked(S3Role role) {
+  private static AssumedRole checked(AssumedRole role) {
     if (!ARN.matcher(role.arn()).matches()) {
       throw new InvalidArgumentException(
           "'%s' is not the ARN of a role, such as arn:aws:iam::123456789012:role/lake."
@@ -185,11 +191,12 @@ public final class CredentialRules
           "The lifetime of a role's keys is from %s to %s seconds, not %s."
               .formatted(MIN_LIFETIME, MAX_LIFETIME, role.lifetimeSeconds()));
     }
-    return new S3Role(role.arn(), origin("STS endpoint", role.stsUrl()), role.lifetimeSeconds());
+    return new AssumedRole(
+        role.arn(), origin("STS endpoint", role.stsUrl()), role.lifetimeSeconds());
   }
 
   /** A policy can name a key of Amazon's only by its ARN. Other stores have names of their own. */
-  private static void checkKmsKey(String key, S3Endpoint endpoint) {
+  private static void checkKmsKey(String key, StoreEndpoint endpoint) {
     if (!KMS_KEY.matcher(key).matches() || (endpoint.url() == null && !Account.isKeyArn(key))) {
       throw new InvalidArgumentException(
           "'%s' is not a KMS key. Give its ARN, such as arn:aws:kms:eu-west-1:123456789012:key/ID, or on a store other than Amazon's its name."

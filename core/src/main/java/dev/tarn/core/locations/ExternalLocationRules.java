@@ -20,19 +20,17 @@ import dev.tarn.core.storage.CatalogStorage;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.routing.Stores;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The operations on external locations. */
 public final class ExternalLocationRules
     extends StoredMemberRules<LocationDefinition, LocationInfo, LocationChange>
     implements ExternalLocations {
-  private static final Pattern BUCKET =
-      Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{1,253}[A-Za-z0-9]");
 
   private final CatalogStorage storage;
 
@@ -184,10 +182,12 @@ public final class ExternalLocationRules
 
   private String canonical(String url) {
     Location location = Location.parse(url);
-    if (!location.isLocal() && !(location.isS3() && BUCKET.matcher(location.bucket()).matches())) {
+    if (!Stores.supports(location)) {
       throw new InvalidArgumentException(
-          "An external location is a local folder, or s3://BUCKET with perhaps a path. A bucket's name has 3 to 255 letters, digits, dots, hyphens and underscores.");
+          "An external location is a local folder, or lies in %s. Tarn cannot reach %s."
+              .formatted(Stores.names(), location));
     }
+    Stores.of(location).ifPresent(store -> store.checkRoot(location));
     if (location.isLocal()) {
       guard.requireAdministrator("open up a folder of the server's machine");
     }

@@ -7,9 +7,9 @@ import dev.tarn.api.CatalogType;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.access.Privilege;
 import dev.tarn.api.function.FunctionDefinition;
+import dev.tarn.api.storage.AssumedRole;
 import dev.tarn.api.storage.Identity;
-import dev.tarn.api.storage.S3Endpoint;
-import dev.tarn.api.storage.S3Role;
+import dev.tarn.api.storage.StoreEndpoint;
 import dev.tarn.core.format.Removal;
 import dev.tarn.core.format.TableState;
 import dev.tarn.core.format.ViewState;
@@ -276,9 +276,9 @@ public sealed interface Body {
   record Credential(
       @Nullable String comment,
       Map<String, String> properties,
-      S3Endpoint endpoint,
+      StoreEndpoint endpoint,
       Identity identity,
-      @Nullable S3Role role,
+      @Nullable AssumedRole role,
       @Nullable String kmsKey,
       Map<String, String> secrets)
       implements Body {

@@ -4,6 +4,7 @@ import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.Storage;
+import dev.tarn.storage.routing.Stores;
 
 /** Finds a table's files. */
 public final class TablePaths {
@@ -26,7 +27,7 @@ public final class TablePaths {
     if (!storage.reaches(location)) {
       throw new UnsupportedException(
           "Table %s is at %s. %s"
-              .formatted(table.name().display(), url, location.outOfReach().getMessage()));
+              .formatted(table.name().display(), url, Stores.outOfReach(location).getMessage()));
     }
     return location;
   }

@@ -30,7 +30,7 @@ public final class FilesetAccess implements FileAccess {
   @Override
   public FileContents open(Tarn tarn, FilesetInfo fileset, @Nullable String location) {
     Location root = Location.parse(fileset.location(location));
-    if (!root.isLocal() && Stores.of(root).isEmpty()) {
+    if (!Stores.supports(root)) {
       throw new UnsupportedException(
           "The files of %s are at %s, which Tarn cannot reach."
               .formatted(fileset.name().display(), root));

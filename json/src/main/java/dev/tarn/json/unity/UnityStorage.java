@@ -2,9 +2,9 @@ package dev.tarn.json.unity;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.api.ObjectInfo;
+import dev.tarn.api.storage.AssumedRole;
 import dev.tarn.api.storage.CredentialInfo;
 import dev.tarn.api.storage.LocationInfo;
-import dev.tarn.api.storage.S3Role;
 import dev.tarn.json.Json;
 
 /** Storage credentials and external locations as Unity Catalog shows them. */
@@ -24,7 +24,7 @@ public final class UnityStorage {
     if (credential.kmsKey() != null) {
       s3.put("kms_key", credential.kmsKey());
     }
-    S3Role role = credential.role();
+    AssumedRole role = credential.role();
     if (role == null) {
       return json.putNull("aws_iam_role");
     }

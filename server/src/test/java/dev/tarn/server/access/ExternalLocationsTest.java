@@ -13,15 +13,15 @@ import dev.tarn.api.SchemaDefinition;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.access.PrincipalDefinition;
 import dev.tarn.api.access.Privilege;
+import dev.tarn.api.storage.AccessKeys;
 import dev.tarn.api.storage.AccessMode;
+import dev.tarn.api.storage.AssumedRole;
 import dev.tarn.api.storage.CredentialDefinition;
 import dev.tarn.api.storage.DataRef;
 import dev.tarn.api.storage.Leases;
 import dev.tarn.api.storage.LocationDefinition;
-import dev.tarn.api.storage.S3Endpoint;
-import dev.tarn.api.storage.S3Keys;
-import dev.tarn.api.storage.S3Request;
-import dev.tarn.api.storage.S3Role;
+import dev.tarn.api.storage.StoreEndpoint;
+import dev.tarn.api.storage.StoreRequest;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.type.Type;
 import java.io.IOException;
@@ -38,7 +38,8 @@ import org.junit.jupiter.api.Test;
  * it have no metadata.
  */
 class ExternalLocationsTest extends Guarded {
-  private static final S3Endpoint STORE = new S3Endpoint("http://127.0.0.1:9", "us-east-1", true);
+  private static final StoreEndpoint STORE =
+      new StoreEndpoint("http://127.0.0.1:9", "us-east-1", true);
   private static final Name METALAKE = SCHEMA.prefix(1);
   private static final DataRef THEIRS = new DataRef.OfTable(SCHEMA.child("theirs"));
 
@@ -48,7 +49,7 @@ class ExternalLocationsTest extends Guarded {
     tarn.credentials()
         .create(
             METALAKE.child("store"),
-            new CredentialDefinition(null, STORE, new S3Keys("id", "secret"), false, null));
+            new CredentialDefinition(null, STORE, new AccessKeys("id", "secret"), false, null));
     tarn.externalLocations()
         .create(METALAKE.child("lake"), new LocationDefinition("s3://lake/open", "store", null));
     tarn.tables().create(SCHEMA.child("theirs"), csv("s3://lake/open/theirs"));
@@ -62,7 +63,9 @@ class ExternalLocationsTest extends Guarded {
     assertForbidden(() -> leases.sign(THEIRS, request("GET")));
 
     admin.grant("ana", ObjectKind.TABLE, "default.main.default.theirs", Privilege.SELECT_TABLE);
-    assertThat(leases.lease(THEIRS, AccessMode.READ).endpoint()).isEqualTo(STORE);
+    assertThat(leases.lease(THEIRS, AccessMode.READ).config())
+        .containsEntry("s3.endpoint", STORE.url())
+        .doesNotContainValue("secret");
     assertThat(leases.sign(THEIRS, request("GET")).headers()).containsKey("Authorization");
     assertForbidden(() -> leases.lease(THEIRS, AccessMode.READ_WRITE));
     assertForbidden(() -> leases.sign(THEIRS, request("DELETE")));
@@ -220,7 +223,7 @@ class ExternalLocationsTest extends Guarded {
                 .create(
                     mine,
                     new CredentialDefinition(
-                        null, STORE, new S3Keys("id", "secret"), false, null)));
+                        null, STORE, new AccessKeys("id", "secret"), false, null)));
     assertForbidden(
         () ->
             tarn.externalLocations()
@@ -230,10 +233,10 @@ class ExternalLocationsTest extends Guarded {
             mine,
             new CredentialDefinition(
                 null,
-                S3Endpoint.AMAZON,
+                StoreEndpoint.DEFAULT,
                 null,
                 false,
-                S3Role.of("arn:aws:iam::123456789012:role/r")));
+                AssumedRole.of("arn:aws:iam::123456789012:role/r")));
     assertForbidden(
         () -> tarn.credentials().alter(mine, List.of(new CredentialChange.UseServerIdentity())));
     assertForbidden(
@@ -243,7 +246,8 @@ class ExternalLocationsTest extends Guarded {
                     mine,
                     List.of(
                         new CredentialChange.SetRole(
-                            new S3Role("arn:aws:iam::123456789012:role/r", STORE.url(), 900)))));
+                            new AssumedRole(
+                                "arn:aws:iam::123456789012:role/r", STORE.url(), 900)))));
   }
 
   @Test
@@ -274,7 +278,7 @@ class ExternalLocationsTest extends Guarded {
     return new DataRef.OfPath("default", "s3://lake/" + key);
   }
 
-  private static S3Request request(String method) {
-    return new S3Request(method, STORE.url() + "/lake/open/theirs/a", Map.of(), null);
+  private static StoreRequest request(String method) {
+    return new StoreRequest(method, STORE.url() + "/lake/open/theirs/a", Map.of(), null);
   }
 }

@@ -19,7 +19,7 @@ import dev.tarn.api.model.ModelDefinition;
 import dev.tarn.api.model.VersionDefinition;
 import dev.tarn.api.storage.CredentialDefinition;
 import dev.tarn.api.storage.LocationDefinition;
-import dev.tarn.api.storage.S3Endpoint;
+import dev.tarn.api.storage.StoreEndpoint;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.tag.TagDefinition;
 import dev.tarn.api.type.Column;
@@ -196,7 +196,7 @@ class RouteRulesTest {
                     lake.child("keys"),
                     new CredentialDefinition(
                         null,
-                        new S3Endpoint("http://127.0.0.1:9", "us-east-1", true),
+                        new StoreEndpoint("http://127.0.0.1:9", "us-east-1", true),
                         null,
                         false,
                         null)),

@@ -3,9 +3,9 @@ package dev.tarn.server.http;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.api.Name;
+import dev.tarn.api.storage.AccessKeys;
 import dev.tarn.api.storage.CredentialDefinition;
-import dev.tarn.api.storage.S3Endpoint;
-import dev.tarn.api.storage.S3Keys;
+import dev.tarn.api.storage.StoreEndpoint;
 import dev.tarn.server.Served;
 import dev.tarn.server.TestServer;
 import java.io.IOException;
@@ -56,8 +56,8 @@ class HungStoreTest extends Served {
             Name.of("default", name),
             new CredentialDefinition(
                 null,
-                new S3Endpoint("http://127.0.0.1:" + mute.getLocalPort(), "us-east-1", true),
-                new S3Keys("id", "secret"),
+                new StoreEndpoint("http://127.0.0.1:" + mute.getLocalPort(), "us-east-1", true),
+                new AccessKeys("id", "secret"),
                 false,
                 null));
     server.ok(

@@ -1,5 +1,6 @@
 package dev.tarn.storage.local;
 
+import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.storage.FileEntry;
 import dev.tarn.storage.FileErrors;
 import dev.tarn.storage.FileInput;
@@ -203,7 +204,8 @@ public final class LocalStorage implements Storage {
 
   private static Path path(Location location) {
     if (!location.isLocal()) {
-      throw location.outOfReach();
+      throw new UnsupportedException(
+          "Tarn cannot reach %s: it is not on this machine.".formatted(location));
     }
     return location.toPath();
   }

@@ -39,10 +39,12 @@ public final class BoundedStorage extends RoutingStorage {
   }
 
   @Override
+  public boolean reaches(Location location) {
+    return storage.reaches(location);
+  }
+
+  @Override
   Optional<Storage> find(Location location) {
-    if (!storage.reaches(location)) {
-      return Optional.empty();
-    }
     if (reader.isInterrupted()) {
       throw new UnavailableException("The preview took too long.");
     }

@@ -45,6 +45,12 @@ public final class LeasedStorage extends RoutingStorage {
     return LocalStorage.INSTANCE;
   }
 
+  /** Does not ask the catalog. */
+  @Override
+  public boolean reaches(Location location) {
+    return folder.contains(location) && Stores.supports(folder);
+  }
+
   @Override
   synchronized Optional<Storage> find(Location location) {
     if (!folder.contains(location)) {

@@ -1,10 +1,14 @@
 package dev.tarn.storage.routing;
 
+import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.api.storage.Lease;
+import dev.tarn.storage.LeaseForms;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.Store;
 import dev.tarn.storage.s3.S3Store;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** The kinds of store that Tarn has, besides the local disk. */
 public final class Stores {
@@ -14,6 +18,31 @@ public final class Stores {
 
   /** Empty for a local location, and for one whose files Tarn has no code to reach. */
   public static Optional<Store> of(Location location) {
-    return ALL.stream().filter(store -> store.keeps(location)).findFirst();
+    return ALL.stream().filter(store -> store.schemes().contains(location.scheme())).findFirst();
+  }
+
+  /** Whether Tarn has the code to reach a location, given credentials. */
+  public static boolean supports(Location location) {
+    return location.isLocal() || of(location).isPresent();
+  }
+
+  /** How each protocol's clients take a lease. */
+  public static LeaseForms formsOf(Lease lease) {
+    return of(Location.parse(lease.url())).map(Store::forms).orElse(LeaseForms.NONE);
+  }
+
+  /** The error for work on files that Tarn has no way to reach. */
+  public static UnsupportedException outOfReach(Location location) {
+    return new UnsupportedException(
+        of(location).isPresent()
+            ? "Tarn has no credentials for %s. Add an external location that covers it."
+                .formatted(location)
+            : "Tarn cannot reach %s: it reads and writes local files and %s."
+                .formatted(location, names()));
+  }
+
+  /** The stores by name, for a message. */
+  public static String names() {
+    return ALL.stream().map(Store::name).collect(Collectors.joining(", "));
   }
 }

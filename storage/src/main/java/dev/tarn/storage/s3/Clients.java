@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.StorageException;
 import dev.tarn.api.error.TarnException;
-import dev.tarn.api.storage.S3Endpoint;
-import dev.tarn.api.storage.S3Keys;
+import dev.tarn.api.storage.AccessKeys;
+import dev.tarn.api.storage.StoreEndpoint;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Optional;
@@ -55,7 +55,7 @@ final class Clients {
   private Clients() {}
 
   static S3Client s3(
-      S3Endpoint endpoint,
+      StoreEndpoint endpoint,
       @Nullable String kmsKey,
       AwsCredentialsProvider keys,
       SdkHttpClient http) {
@@ -95,7 +95,7 @@ final class Clients {
     return builder.build();
   }
 
-  static AwsCredentials credentials(S3Keys keys) {
+  static AwsCredentials credentials(AccessKeys keys) {
     return keys.sessionToken() == null
         ? AwsBasicCredentials.create(keys.accessKeyId(), keys.secretAccessKey())
         : AwsSessionCredentials.create(

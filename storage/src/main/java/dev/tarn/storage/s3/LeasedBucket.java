@@ -1,11 +1,8 @@
 package dev.tarn.storage.s3;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tarn.api.storage.DataRef;
 import dev.tarn.api.storage.Lease;
 import dev.tarn.api.storage.Leases;
-import dev.tarn.api.storage.S3Endpoint;
 import dev.tarn.storage.Location;
 import java.time.Clock;
 import software.amazon.awssdk.auth.credentials.AnonymousCredentialsProvider;
@@ -19,19 +16,19 @@ final class LeasedBucket {
 
   /** Starts with {@code first}, and asks {@code leases} for each lease after it. */
   static Bucket open(Lease first, Leases leases, DataRef data, Clock clock) {
-    S3Endpoint endpoint = requireNonNull(first.endpoint(), "endpoint");
+    LeaseConfig config = LeaseConfig.of(first);
     LeasedKeys keys =
-        first.keys() == null
+        config.keys() == null
             ? null
             : new LeasedKeys(first, () -> leases.lease(data, first.mode()), clock);
     S3Client client =
         keys == null
             ? Clients.s3(
-                endpoint,
-                first.kmsKey(),
+                config.endpoint(),
+                config.kmsKey(),
                 AnonymousCredentialsProvider.create(),
                 new SigningClient(request -> leases.sign(data, request)))
-            : Clients.s3(endpoint, first.kmsKey(), keys, Clients.HTTP);
-    return new Bucket(client, Location.parse(first.url()).bucket(), keys, null);
+            : Clients.s3(config.endpoint(), config.kmsKey(), keys, Clients.HTTP);
+    return new Bucket(client, Location.parse(first.url()).authority(), keys, null);
   }
 }

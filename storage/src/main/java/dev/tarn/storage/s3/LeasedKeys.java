@@ -1,8 +1,8 @@
 package dev.tarn.storage.s3;
 
 import dev.tarn.api.error.ConflictException;
+import dev.tarn.api.storage.AccessKeys;
 import dev.tarn.api.storage.Lease;
-import dev.tarn.api.storage.S3Keys;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.function.Supplier;
@@ -30,7 +30,7 @@ final class LeasedKeys implements AwsCredentialsProvider {
     if (lease == null || !clock.instant().plus(MARGIN).isBefore(lease.expires())) {
       lease = source.get();
     }
-    S3Keys keys = lease.keys();
+    AccessKeys keys = LeaseConfig.of(lease).keys();
     if (keys == null) {
       throw new ConflictException(
           "The credential for %s lost its role meanwhile. Try again.".formatted(lease.url()));

@@ -2,7 +2,7 @@ package dev.tarn.storage.s3;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tarn.api.storage.S3Request;
+import dev.tarn.api.storage.StoreRequest;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +29,7 @@ record RemoteSigner(String region, KmsEncryption encryption) {
    */
   // The SDK's newer signer insists on framing a chunked body itself.
   @SuppressWarnings("deprecation")
-  S3Request sign(S3Request request, URI uri, AwsCredentials keys) {
+  StoreRequest sign(StoreRequest request, URI uri, AwsCredentials keys) {
     // The SDK signs every payload that goes over plain HTTP, and this one is not at hand.
     SdkHttpFullRequest.Builder covered =
         SdkHttpFullRequest.builder()
@@ -70,6 +70,6 @@ record RemoteSigner(String region, KmsEncryption encryption) {
     Map<String, List<String>> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     headers.putAll(request.headers());
     headers.putAll(signed.headers());
-    return new S3Request(request.method(), request.uri(), headers, null);
+    return new StoreRequest(request.method(), request.uri(), headers, null);
   }
 }

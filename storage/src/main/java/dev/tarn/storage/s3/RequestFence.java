@@ -6,8 +6,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tarn.api.error.ForbiddenException;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.storage.AccessMode;
-import dev.tarn.api.storage.S3Endpoint;
-import dev.tarn.api.storage.S3Request;
+import dev.tarn.api.storage.StoreEndpoint;
+import dev.tarn.api.storage.StoreRequest;
 import dev.tarn.storage.Location;
 import java.io.IOException;
 import java.io.StringReader;
@@ -35,7 +35,7 @@ import org.xml.sax.helpers.DefaultHandler;
  * Decides whether a request only lists, reads, writes or deletes objects below one folder. What it
  * does not know, it refuses.
  */
-record RequestFence(S3Endpoint endpoint, Location folder) {
+record RequestFence(StoreEndpoint endpoint, Location folder) {
   private static final Set<String> LISTING =
       Set.of(
           "list-type",
@@ -69,7 +69,7 @@ record RequestFence(S3Endpoint endpoint, Location folder) {
           "x-amz-(date|content-sha256|te|user-agent|storage-class|tagging|trailer|decoded-content-length|sdk-checksum-algorithm|checksum-[\\w-]+|server-side-encryption[\\w-]*|meta-(?!snowball|minio)[\\w-]+)|(?!x-)[\\w-]+");
 
   /** Returns the request's URI, if it may be signed. */
-  URI check(S3Request request) {
+  URI check(StoreRequest request) {
     URI uri = parse(request.uri());
     Map<String, String> query = query(uri);
     String key = keyOf(uri);
@@ -88,7 +88,7 @@ record RequestFence(S3Endpoint endpoint, Location folder) {
         throw refusal("it is no plain read, write or delete");
       }
       // Clients ask whether the folder is a file before they look into it.
-      if (!(request.mode() == AccessMode.READ && key.equals(folder.objectKey()))) {
+      if (!(request.mode() == AccessMode.READ && key.equals(folder.relativePath()))) {
         requireInside(key);
       }
     } else if (request.method().equals("GET") && LISTING.containsAll(query.keySet())) {
@@ -106,7 +106,7 @@ record RequestFence(S3Endpoint endpoint, Location folder) {
   private String keyOf(URI uri) {
     String host = requireNonNullElse(uri.getRawAuthority(), "");
     String path = requireNonNullElse(uri.getPath(), "");
-    String bucket = folder.bucket();
+    String bucket = folder.authority();
     for (String origin : origins()) {
       URI store = URI.create(origin);
       if (!store.getScheme().equals(uri.getScheme())) {
@@ -142,7 +142,8 @@ record RequestFence(S3Endpoint endpoint, Location folder) {
         Stream.of(key.split("[/\\\\]", -1))
             .map(String::strip)
             .noneMatch(name -> name.equals("..") || name.equals("."));
-    if (!plain || !(folder.objectKey().isEmpty() || key.startsWith(folder.objectKey() + "/"))) {
+    if (!plain
+        || !(folder.relativePath().isEmpty() || key.startsWith(folder.relativePath() + "/"))) {
       throw refusal("'%s' is outside that folder".formatted(key));
     }
   }

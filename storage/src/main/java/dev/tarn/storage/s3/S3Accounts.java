@@ -3,12 +3,12 @@ package dev.tarn.storage.s3;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.storage.AccessKeys;
 import dev.tarn.api.storage.AccessMode;
+import dev.tarn.api.storage.AssumedRole;
 import dev.tarn.api.storage.Lease;
-import dev.tarn.api.storage.S3Endpoint;
-import dev.tarn.api.storage.S3Keys;
-import dev.tarn.api.storage.S3Request;
-import dev.tarn.api.storage.S3Role;
+import dev.tarn.api.storage.StoreEndpoint;
+import dev.tarn.api.storage.StoreRequest;
 import dev.tarn.storage.Account;
 import dev.tarn.storage.Bulkhead;
 import dev.tarn.storage.Delegate;
@@ -80,10 +80,10 @@ final class S3Accounts implements Store.Accounts {
       }
 
       @Override
-      public S3Request sign(S3Request request, String user) {
+      public StoreRequest sign(StoreRequest request, String user) {
         URI uri = new RequestFence(account.endpoint(), folder).check(request);
         // With a role, the store holds the request to the folder as well.
-        S3Keys scoped = lease(request.mode(), user).keys();
+        AccessKeys scoped = LeaseConfig.of(lease(request.mode(), user)).keys();
         try {
           return new RemoteSigner(account.endpoint().region(), new KmsEncryption(account.kmsKey()))
               .sign(
@@ -100,7 +100,7 @@ final class S3Accounts implements Store.Accounts {
   }
 
   private Bucket open(Account account) {
-    S3Role role = account.role();
+    AssumedRole role = account.role();
     LeasedKeys keys =
         role == null
             ? null
@@ -116,13 +116,13 @@ final class S3Accounts implements Store.Accounts {
             account.kmsKey(),
             keys == null ? identity(account) : keys,
             Clients.HTTP),
-        account.root().bucket(),
+        account.root().authority(),
         keys,
         shareOf(account.endpoint()));
   }
 
   /** Each of Amazon's regions is a store of its own. */
-  private StoreShare shareOf(S3Endpoint endpoint) {
+  private StoreShare shareOf(StoreEndpoint endpoint) {
     return shares.computeIfAbsent(
         endpoint.url() == null ? endpoint.region() : endpoint.url().replaceFirst("/+$", ""),
         store -> new StoreShare(bulkheads));
@@ -130,16 +130,11 @@ final class S3Accounts implements Store.Accounts {
 
   /** Keys are handed out again until a quarter of their life has gone. */
   private Lease lease(Scope scope) {
-    S3Role role = scope.account().role();
+    AssumedRole role = scope.account().role();
     Instant now = clock.instant();
     if (role == null) {
-      return new Lease(
-          scope.folder().toString(),
-          scope.mode(),
-          scope.account().endpoint(),
-          null,
-          scope.account().kmsKey(),
-          now.plus(SIGNING_VALIDITY));
+      return new LeaseConfig(scope.account().endpoint(), null, scope.account().kmsKey())
+          .lease(scope.folder(), scope.mode(), now.plus(SIGNING_VALIDITY));
     }
     Lease lease = leases.getIfPresent(scope);
     if (lease == null
@@ -153,7 +148,7 @@ final class S3Accounts implements Store.Accounts {
     return lease;
   }
 
-  private Lease assume(S3Role role, Scope scope) {
+  private Lease assume(AssumedRole role, Scope scope) {
     Account account = scope.account();
     String policy = SessionPolicy.of(role, account.kmsKey(), scope.allowed(), scope.mode());
     String session = "tarn-" + scope.user().replaceAll("[^\\w+=,.@-]", "_");
@@ -177,13 +172,11 @@ final class S3Accounts implements Store.Accounts {
             "The endpoint gave no keys for the role %s. If the store has no STS, take the role off its credential."
                 .formatted(role.arn()));
       }
-      return new Lease(
-          scope.folder().toString(),
-          scope.mode(),
-          account.endpoint(),
-          new S3Keys(keys.accessKeyId(), keys.secretAccessKey(), keys.sessionToken()),
-          account.kmsKey(),
-          keys.expiration());
+      return new LeaseConfig(
+              account.endpoint(),
+              new AccessKeys(keys.accessKeyId(), keys.secretAccessKey(), keys.sessionToken()),
+              account.kmsKey())
+          .lease(scope.folder(), scope.mode(), keys.expiration());
     } catch (SdkException e) {
       throw Clients.failure("let Tarn assume the role " + role.arn(), e);
     }

@@ -2,6 +2,7 @@ package dev.tarn.storage.s3;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.storage.FileEntry;
 import dev.tarn.storage.FileInput;
 import dev.tarn.storage.Location;
@@ -34,7 +35,8 @@ record S3Storage(Bucket bucket) implements Storage {
 
   @Override
   public boolean reaches(Location location) {
-    return location.isS3() && location.bucket().equals(bucket.name());
+    return S3Store.SCHEMES.contains(location.scheme())
+        && location.authority().equals(bucket.name());
   }
 
   @Override
@@ -122,9 +124,11 @@ record S3Storage(Bucket bucket) implements Storage {
 
   private String key(Location location) {
     if (!reaches(location)) {
-      throw location.outOfReach();
+      throw new UnsupportedException(
+          "%s is outside the bucket %s, which is as far as these credentials go."
+              .formatted(location, bucket.name()));
     }
-    return location.objectKey();
+    return location.relativePath();
   }
 
   /** The pages of a listing, from the first that shows the folder to exist. */

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.storage.AccessMode;
-import dev.tarn.api.storage.S3Role;
+import dev.tarn.api.storage.AssumedRole;
 import dev.tarn.storage.Account;
 import dev.tarn.storage.Location;
 import java.util.List;
@@ -26,7 +26,8 @@ final class SessionPolicy {
 
   private SessionPolicy() {}
 
-  static String of(S3Role role, @Nullable String kmsKey, List<Location> folders, AccessMode mode) {
+  static String of(
+      AssumedRole role, @Nullable String kmsKey, List<Location> folders, AccessMode mode) {
     ObjectNode policy = JsonNodeFactory.instance.objectNode().put("Version", "2012-10-17");
     ArrayNode statements = policy.putArray("Statement");
     folders.forEach(folder -> allowFolder(statements, role, folder, mode));
@@ -51,7 +52,7 @@ final class SessionPolicy {
   }
 
   private static void allowFolder(
-      ArrayNode statements, S3Role role, Location folder, AccessMode mode) {
+      ArrayNode statements, AssumedRole role, Location folder, AccessMode mode) {
     if (SPECIAL.matcher(folder.toString()).find()) {
       throw new InvalidArgumentException(
           "Keys cannot be limited to %s, since it holds *, ? or ${. Choose a folder without them."
@@ -60,8 +61,8 @@ final class SessionPolicy {
     String partition = role.arn().split(":", -1)[1];
     String bucket =
         "arn:%s:s3:::%s"
-            .formatted(partition.startsWith("aws") ? partition : "aws", folder.bucket());
-    String below = folder.objectKey().isEmpty() ? "*" : folder.objectKey() + "/*";
+            .formatted(partition.startsWith("aws") ? partition : "aws", folder.authority());
+    String below = folder.relativePath().isEmpty() ? "*" : folder.relativePath() + "/*";
     ArrayNode prefixes =
         allow(statements, bucket, "s3:ListBucket")
             .putObject("Condition")
@@ -69,11 +70,11 @@ final class SessionPolicy {
             .putArray("s3:prefix")
             .add(below);
     allow(statements, bucket + "/" + below, "s3:GetObject");
-    if (!folder.objectKey().isEmpty()) {
+    if (!folder.relativePath().isEmpty()) {
       // Hadoop asks whether the folder is a file before it looks into it, and gives up at a 403.
       // Amazon answers 404 only to those who may both read and list that very name.
-      allow(statements, bucket + "/" + folder.objectKey(), "s3:GetObject");
-      prefixes.add(folder.objectKey());
+      allow(statements, bucket + "/" + folder.relativePath(), "s3:GetObject");
+      prefixes.add(folder.relativePath());
     }
     if (mode == AccessMode.READ_WRITE) {
       allow(

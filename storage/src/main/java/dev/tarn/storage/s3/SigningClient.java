@@ -1,6 +1,6 @@
 package dev.tarn.storage.s3;
 
-import dev.tarn.api.storage.S3Request;
+import dev.tarn.api.storage.StoreRequest;
 import java.util.function.UnaryOperator;
 import software.amazon.awssdk.core.SdkBytes;
 import software.amazon.awssdk.http.ExecutableHttpRequest;
@@ -9,7 +9,7 @@ import software.amazon.awssdk.http.SdkHttpClient;
 import software.amazon.awssdk.http.SdkHttpRequest;
 
 /** Has the catalog sign each request on its way out. */
-record SigningClient(UnaryOperator<S3Request> signer) implements SdkHttpClient {
+record SigningClient(UnaryOperator<StoreRequest> signer) implements SdkHttpClient {
   @Override
   public ExecutableHttpRequest prepareRequest(HttpExecuteRequest request) {
     SdkHttpRequest plain = request.httpRequest();
@@ -20,9 +20,10 @@ record SigningClient(UnaryOperator<S3Request> signer) implements SdkHttpClient {
                 .map(content -> SdkBytes.fromInputStream(content.newStream()).asUtf8String())
                 .orElse(null)
             : null;
-    S3Request signed =
+    StoreRequest signed =
         signer.apply(
-            new S3Request(plain.method().name(), plain.getUri().toString(), plain.headers(), body));
+            new StoreRequest(
+                plain.method().name(), plain.getUri().toString(), plain.headers(), body));
     return Clients.HTTP.prepareRequest(
         HttpExecuteRequest.builder()
             .request(plain.toBuilder().headers(signed.headers()).build())

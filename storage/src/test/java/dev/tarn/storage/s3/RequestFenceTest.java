@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tarn.api.error.ForbiddenException;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.storage.AccessMode;
-import dev.tarn.api.storage.S3Endpoint;
-import dev.tarn.api.storage.S3Request;
-import dev.tarn.api.storage.S3Role;
+import dev.tarn.api.storage.AssumedRole;
+import dev.tarn.api.storage.StoreEndpoint;
+import dev.tarn.api.storage.StoreRequest;
 import dev.tarn.storage.Location;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +20,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class RequestFenceTest {
   private static final String STORE = "http://127.0.0.1:9";
   private final RequestFence fence =
-      new RequestFence(new S3Endpoint(STORE, "us-east-1", true), Location.parse("s3://lake/w/t"));
+      new RequestFence(
+          new StoreEndpoint(STORE, "us-east-1", true), Location.parse("s3://lake/w/t"));
 
   @ParameterizedTest
   @CsvSource({
@@ -75,7 +76,7 @@ class RequestFenceTest {
     assertThatThrownBy(
             () ->
                 fence.check(
-                    new S3Request(
+                    new StoreRequest(
                         "PUT", STORE + "/lake/w/t/a", Map.of(header, List.of("x")), null)))
         .isInstanceOf(ForbiddenException.class)
         .hasMessageContaining(header);
@@ -104,16 +105,16 @@ class RequestFenceTest {
 
   @Test
   void theBucketMayBeInTheHostOnlyIfTheStoreLooksThere() {
-    S3Request request = new S3Request("GET", "http://lake.localhost:9/w/t/a", Map.of(), null);
+    StoreRequest request = new StoreRequest("GET", "http://lake.localhost:9/w/t/a", Map.of(), null);
     Location folder = Location.parse("s3://lake/w/t");
 
     assertThat(
-            new RequestFence(new S3Endpoint("http://localhost:9", "x", false), folder)
+            new RequestFence(new StoreEndpoint("http://localhost:9", "x", false), folder)
                 .check(request))
         .hasPath("/w/t/a");
     assertThatThrownBy(
             () ->
-                new RequestFence(new S3Endpoint("http://localhost:9", "x", true), folder)
+                new RequestFence(new StoreEndpoint("http://localhost:9", "x", true), folder)
                     .check(request))
         .isInstanceOf(ForbiddenException.class);
   }
@@ -124,14 +125,14 @@ class RequestFenceTest {
     assertThatThrownBy(
             () ->
                 SessionPolicy.of(
-                    S3Role.of("arn:aws:iam::123456789012:role/r"),
+                    AssumedRole.of("arn:aws:iam::123456789012:role/r"),
                     null,
                     List.of(Location.parse(folder)),
                     AccessMode.READ))
         .isInstanceOf(InvalidArgumentException.class);
   }
 
-  private static S3Request request(String method, String path, String body) {
-    return new S3Request(method, STORE + path, Map.of(), body);
+  private static StoreRequest request(String method, String path, String body) {
+    return new StoreRequest(method, STORE + path, Map.of(), body);
   }
 }

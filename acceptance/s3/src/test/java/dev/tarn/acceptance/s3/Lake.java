@@ -13,9 +13,9 @@ import dev.tarn.api.Tarn;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.rows.Selection;
+import dev.tarn.api.storage.AssumedRole;
 import dev.tarn.api.storage.CredentialDefinition;
 import dev.tarn.api.storage.LocationDefinition;
-import dev.tarn.api.storage.S3Role;
 import dev.tarn.api.table.TableBuilder;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
@@ -39,14 +39,14 @@ final class Lake implements AutoCloseable {
   final Shell shell;
   final Server server;
   final Tarn tarn;
-  final S3Role role;
+  final AssumedRole role;
   private final Path classes;
 
   /** The AWS classes that the server had loaded before it first used the store. */
   final List<String> loadedEarly;
 
   /** The store is this lake's to close, even if the rest does not start. */
-  Lake(ObjectStore store, Path folder, S3Role role) throws IOException {
+  Lake(ObjectStore store, Path folder, AssumedRole role) throws IOException {
     this.store = store;
     this.role = role;
     this.classes = folder.resolve("classes.log");

@@ -27,11 +27,11 @@ import dev.tarn.api.fileset.FileContents;
 import dev.tarn.api.fileset.FilesetDefinition;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.storage.AccessMode;
+import dev.tarn.api.storage.AssumedRole;
 import dev.tarn.api.storage.CredentialDefinition;
 import dev.tarn.api.storage.DataRef;
 import dev.tarn.api.storage.LocationDefinition;
-import dev.tarn.api.storage.S3Endpoint;
-import dev.tarn.api.storage.S3Role;
+import dev.tarn.api.storage.StoreEndpoint;
 import dev.tarn.api.table.TableBuilder;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Type;
@@ -72,7 +72,7 @@ class MinioFaultsIT {
         new Lake(
             ObjectStore.minio(folder.resolve("store")),
             folder,
-            S3Role.of("arn:aws:iam::123456789012:role/lake"));
+            AssumedRole.of("arn:aws:iam::123456789012:role/lake"));
     tarn = lake.tarn;
     proxy = new FaultyProxy(lake.store.url());
     reachStoreInRegion("us-east-1");
@@ -98,7 +98,7 @@ class MinioFaultsIT {
     try (Relay relay = new Relay(URI.create(proxy.url()).getPort());
         Server first = shell.serve("exec tarn serve --set warehouse=s3://lake/second");
         Tarn own = Tarn.connect(first.url())) {
-      S3Endpoint endpoint = new S3Endpoint("http://" + relay.address(), "us-east-1", true);
+      StoreEndpoint endpoint = new StoreEndpoint("http://" + relay.address(), "us-east-1", true);
       own.credentials()
           .create(
               Lake.CREDENTIAL,
@@ -436,7 +436,8 @@ class MinioFaultsIT {
     tarn.credentials()
         .alter(
             Lake.CREDENTIAL,
-            List.of(new CredentialChange.SetEndpoint(new S3Endpoint(proxy.url(), region, true))));
+            List.of(
+                new CredentialChange.SetEndpoint(new StoreEndpoint(proxy.url(), region, true))));
   }
 
   private TableInfo create(String format) {

@@ -19,14 +19,14 @@ import dev.tarn.api.model.ModelDefinition;
 import dev.tarn.api.model.ModelVersion;
 import dev.tarn.api.model.VersionDefinition;
 import dev.tarn.api.rows.Row;
+import dev.tarn.api.storage.AccessKeys;
 import dev.tarn.api.storage.AccessMode;
+import dev.tarn.api.storage.AssumedRole;
 import dev.tarn.api.storage.CredentialDefinition;
 import dev.tarn.api.storage.DataRef;
 import dev.tarn.api.storage.Lease;
 import dev.tarn.api.storage.LocationDefinition;
-import dev.tarn.api.storage.S3Keys;
-import dev.tarn.api.storage.S3Request;
-import dev.tarn.api.storage.S3Role;
+import dev.tarn.api.storage.StoreRequest;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.WriteMode;
@@ -38,6 +38,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -60,7 +61,7 @@ class MinioIT extends StoreContract {
     return new Lake(
         ObjectStore.minio(folder.resolve("store")),
         folder,
-        new S3Role("arn:aws:iam::123456789012:role/lake", null, 900));
+        new AssumedRole("arn:aws:iam::123456789012:role/lake", null, 900));
   }
 
   @Test
@@ -101,7 +102,7 @@ class MinioIT extends StoreContract {
         unity(
             "model-version",
             "'catalog_name':'main','schema_name':'default','model_name':'model','version':1,'operation':'READ_WRITE_MODEL_VERSION'"),
-        Location.parse(version.location()).objectKey(),
+        Location.parse(version.location()).relativePath(),
         AccessMode.READ_WRITE);
     assertConfined(
         keys(
@@ -154,7 +155,7 @@ class MinioIT extends StoreContract {
             "s3.access-key-id",
             "s3.secret-access-key",
             "s3.session-token"),
-        Location.parse(table.location()).objectKey(),
+        Location.parse(table.location()).relativePath(),
         AccessMode.READ_WRITE);
     assertConfined(
         keys(
@@ -202,10 +203,9 @@ class MinioIT extends StoreContract {
     DataRef data = new DataRef.OfPath("default", "s3://lake/aging");
     Lease real = tarn.leases().lease(data, AccessMode.READ_WRITE);
     // The store would take these for a wrong signature, which is no reason to try again.
-    S3Keys useless = new S3Keys(real.keys().accessKeyId(), "useless", real.keys().sessionToken());
-    Lease aging =
-        new Lease(
-            real.url(), real.mode(), real.endpoint(), useless, null, Instant.now().plusSeconds(60));
+    Map<String, String> useless = new HashMap<>(real.config());
+    useless.put("s3.secret-access-key", "useless");
+    Lease aging = new Lease(real.url(), real.mode(), useless, Instant.now().plusSeconds(60));
 
     new S3Store()
         .open(aging, tarn.leases(), data, Clock.systemUTC())
@@ -214,13 +214,24 @@ class MinioIT extends StoreContract {
     assertThat(lake.store.objects("s3://lake/aging")).containsExactly("a");
   }
 
+  /** The store refuses such a look in the same way as one at a missing object. */
+  @Test
+  void aFileIsNotTakenForMissingWhenTheKeysHaveEnded() throws IOException {
+    Location file = root().resolve("still-there");
+    storage().write(file, WriteMode.REPLACE, "a");
+
+    endAllKeys();
+
+    assertThat(storage().exists(file)).isTrue();
+  }
+
   /** No keys last less than 15 minutes, so the store is made to end them early. */
   @ParameterizedTest
   @ValueSource(strings = {"delta", "iceberg", "paimon"})
   void keysThatEndDuringAWriteAreReplaced(String format) {
     TableInfo table = lake.create("long_" + format, columns(format));
-    S3Keys first =
-        tarn.leases().lease(new DataRef.OfTable(table.name()), AccessMode.READ_WRITE).keys();
+    AccessKeys first =
+        keysOf(tarn.leases().lease(new DataRef.OfTable(table.name()), AccessMode.READ_WRITE));
 
     tarn.rows(table)
         .append(
@@ -242,7 +253,7 @@ class MinioIT extends StoreContract {
                     request ->
                         request
                             .bucket("lake")
-                            .prefix(Location.parse(table.location()).objectKey() + "/")));
+                            .prefix(Location.parse(table.location()).relativePath() + "/")));
     assertThat(lake.ids(table)).hasSize(100).doesNotHaveDuplicates();
   }
 
@@ -290,8 +301,8 @@ class MinioIT extends StoreContract {
     }
     assertThat(lake.get("/paimon/v1/main/databases/default/tables/sealed_paimon/token").toString())
         .contains("SSE-KMS", KMS_KEY);
-    S3Request unaware =
-        new S3Request("PUT", lake.store.url() + "/sealed/iceberg/a", Map.of(), null);
+    StoreRequest unaware =
+        new StoreRequest("PUT", lake.store.url() + "/sealed/iceberg/a", Map.of(), null);
     assertThat(
             tarn.leases()
                 .sign(new DataRef.OfTable(SCHEMA.child("sealed_iceberg")), unaware)
@@ -309,7 +320,7 @@ class MinioIT extends StoreContract {
         .alter(Lake.CREDENTIAL, List.of(new CredentialChange.SetKeys(lake.store.keys())));
   }
 
-  private void assertConfined(S3Keys keys, String folder, AccessMode mode) {
+  private void assertConfined(AccessKeys keys, String folder, AccessMode mode) {
     String own = folder + "/object";
     String neighbour = folder + "2/object";
     Stream.of(own, neighbour)
@@ -347,7 +358,7 @@ class MinioIT extends StoreContract {
             S3Exception.class, refusal -> assertThat(refusal.statusCode()).isEqualTo(403));
   }
 
-  private S3Keys unity(String kind, String members) {
+  private AccessKeys unity(String kind, String members) {
     return keys(
         lake.post(
                 UNITY + "/temporary-" + kind + "-credentials",
@@ -358,8 +369,16 @@ class MinioIT extends StoreContract {
         "session_token");
   }
 
-  private static S3Keys keys(JsonNode json, String id, String secret, String token) {
-    return new S3Keys(
+  private static AccessKeys keysOf(Lease lease) {
+    Map<String, String> config = lease.config();
+    return new AccessKeys(
+        config.get("s3.access-key-id"),
+        config.get("s3.secret-access-key"),
+        config.get("s3.session-token"));
+  }
+
+  private static AccessKeys keys(JsonNode json, String id, String secret, String token) {
+    return new AccessKeys(
         json.path(id).textValue(), json.path(secret).textValue(), json.path(token).textValue());
   }
 }

@@ -2,8 +2,8 @@ package dev.tarn.acceptance.s3;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tarn.api.storage.S3Endpoint;
-import dev.tarn.api.storage.S3Keys;
+import dev.tarn.api.storage.AccessKeys;
+import dev.tarn.api.storage.StoreEndpoint;
 import dev.tarn.storage.Location;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -39,7 +39,7 @@ final class ObjectStore implements AutoCloseable {
   private final Path folder;
   private final int port;
   private final Function<ObjectStore, ProcessBuilder> command;
-  private S3Keys keys;
+  private AccessKeys keys;
   private Process process;
 
   private ObjectStore(Path folder, Function<ObjectStore, ProcessBuilder> command)
@@ -126,16 +126,16 @@ final class ObjectStore implements AutoCloseable {
     return "http://127.0.0.1:" + port;
   }
 
-  S3Endpoint endpoint() {
-    return new S3Endpoint(url(), "us-east-1", true);
+  StoreEndpoint endpoint() {
+    return new StoreEndpoint(url(), "us-east-1", true);
   }
 
   /** The keys that may do anything. */
-  S3Keys keys() {
+  AccessKeys keys() {
     return keys;
   }
 
-  S3Client client(S3Keys with) {
+  S3Client client(AccessKeys with) {
     return S3Client.builder()
         .endpointOverride(URI.create(url()))
         .region(Region.US_EAST_1)
@@ -152,7 +152,7 @@ final class ObjectStore implements AutoCloseable {
 
   /** The keys of the objects below a URL, from there on. */
   List<String> objects(String url) {
-    String prefix = Location.parse(url).objectKey() + "/";
+    String prefix = Location.parse(url).relativePath() + "/";
     try (S3Client s3 = client(keys)) {
       return s3
           .listObjectsV2Paginator(request -> request.bucket(BUCKET).prefix(prefix))
@@ -168,7 +168,7 @@ final class ObjectStore implements AutoCloseable {
   void put(String url, byte[] content) {
     try (S3Client s3 = client(keys)) {
       s3.putObject(
-          request -> request.bucket(BUCKET).key(Location.parse(url).objectKey()),
+          request -> request.bucket(BUCKET).key(Location.parse(url).relativePath()),
           RequestBody.fromBytes(content));
     }
   }
@@ -192,7 +192,7 @@ final class ObjectStore implements AutoCloseable {
 
   private void start() throws IOException {
     keys =
-        new S3Keys(
+        new AccessKeys(
             "id" + UUID.randomUUID().toString().substring(0, 8), UUID.randomUUID().toString());
     Path log = folder.resolve("log");
     process = command.apply(this).redirectErrorStream(true).redirectOutput(log.toFile()).start();

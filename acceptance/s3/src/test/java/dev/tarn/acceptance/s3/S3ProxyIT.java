@@ -35,7 +35,7 @@ class S3ProxyIT extends StoreContract {
                 .get("/api/metalakes/default/objects/table/main.default.kept/credentials")
                 .body())
         .contains("\"credentials\":[]");
-    assertThat(tarn.leases().lease(new DataRef.OfTable(table.name()), AccessMode.READ).keys())
-        .isNull();
+    assertThat(tarn.leases().lease(new DataRef.OfTable(table.name()), AccessMode.READ).config())
+        .containsOnlyKeys("s3.endpoint", "s3.region", "s3.path-style-access");
   }
 }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tarn.api.storage.S3Keys;
+import dev.tarn.api.storage.AccessKeys;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.json.Json;
 import dev.tarn.storage.Location;
@@ -44,12 +44,12 @@ final class StagedDelta {
     JsonNode keys = staged.at("/storage-credentials/0/config");
     try (S3Client s3 =
         lake.store.client(
-            new S3Keys(
+            new AccessKeys(
                 keys.path("s3.access-key-id").textValue(),
                 keys.path("s3.secret-access-key").textValue(),
                 keys.path("s3.session-token").textValue()))) {
       String key =
-          Location.parse(staged.get("location").asText()).objectKey()
+          Location.parse(staged.get("location").asText()).relativePath()
               + "/_delta_log/00000000000000000000.json";
       s3.putObject(
           request -> request.bucket(ObjectStore.BUCKET).key(key), RequestBody.fromString(commit));

@@ -27,12 +27,12 @@ import dev.tarn.api.rows.PendingTable;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.rows.Selection;
+import dev.tarn.api.storage.AccessKeys;
 import dev.tarn.api.storage.AccessMode;
 import dev.tarn.api.storage.CredentialDefinition;
 import dev.tarn.api.storage.DataRef;
 import dev.tarn.api.storage.LocationDefinition;
-import dev.tarn.api.storage.S3Keys;
-import dev.tarn.api.storage.S3Request;
+import dev.tarn.api.storage.StoreRequest;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
@@ -40,7 +40,9 @@ import dev.tarn.api.type.Type;
 import dev.tarn.storage.Account;
 import dev.tarn.storage.Bulkhead;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
 import dev.tarn.storage.routing.AccountStorage;
+import dev.tarn.storage.routing.LeasedStorage;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -71,9 +73,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What must hold on every store, whether it gives out keys or Tarn has to sign. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-abstract class StoreContract {
+abstract class StoreContract implements FileContract {
   Lake lake;
   Tarn tarn;
+  private Storage leased;
 
   abstract Lake open(Path folder) throws IOException;
 
@@ -81,6 +84,23 @@ abstract class StoreContract {
   void start(@TempDir Path folder) throws IOException {
     lake = open(folder);
     tarn = lake.tarn;
+    leased =
+        LeasedStorage.of(
+            tarn.leases(),
+            new DataRef.OfPath("default", root().toString()),
+            root(),
+            AccessMode.READ_WRITE);
+  }
+
+  /** As a client reaches it: with leased keys, or with a signature on each request. */
+  @Override
+  public Storage storage() {
+    return leased;
+  }
+
+  @Override
+  public Location root() {
+    return Location.parse("s3://lake/files");
   }
 
   @AfterAll
@@ -321,12 +341,12 @@ abstract class StoreContract {
     String neighbour = lake.store.url() + "/lake/signed/t2/secret";
     DataRef data = new DataRef.OfTable(table.name());
 
-    S3Request signed = tarn.leases().sign(data, new S3Request("GET", own, Map.of(), null));
+    StoreRequest signed = tarn.leases().sign(data, new StoreRequest("GET", own, Map.of(), null));
 
     assertThat(status(own, signed)).isEqualTo(200);
     assertThat(status(neighbour, signed)).isEqualTo(403);
     assertThatThrownBy(
-            () -> tarn.leases().sign(data, new S3Request("GET", neighbour, Map.of(), null)))
+            () -> tarn.leases().sign(data, new StoreRequest("GET", neighbour, Map.of(), null)))
         .isInstanceOf(ForbiddenException.class);
   }
 
@@ -357,7 +377,7 @@ abstract class StoreContract {
             new CredentialDefinition(
                 null,
                 lake.store.endpoint(),
-                new S3Keys("wrong", "wrong-secret"),
+                new AccessKeys("wrong", "wrong-secret"),
                 false,
                 lake.role));
     tarn.externalLocations()
@@ -384,7 +404,7 @@ abstract class StoreContract {
     assertThat(lake.loaded("software.amazon")).isNotEmpty();
   }
 
-  private static int status(String uri, S3Request signed) throws Exception {
+  private static int status(String uri, StoreRequest signed) throws Exception {
     HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(uri));
     signed
         .headers()

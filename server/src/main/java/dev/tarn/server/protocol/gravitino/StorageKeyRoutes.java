@@ -5,10 +5,10 @@ import dev.tarn.api.ObjectRef;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.storage.DataRef;
 import dev.tarn.api.storage.Lease;
-import dev.tarn.api.storage.S3Keys;
 import dev.tarn.json.Json;
 import dev.tarn.server.http.Call;
 import dev.tarn.server.http.Routes;
+import dev.tarn.storage.routing.Stores;
 import java.util.Optional;
 
 /** Gravitino's credentials: short-lived keys for the files of a fileset or a table. */
@@ -67,16 +67,17 @@ final class StorageKeyRoutes {
   }
 
   private static void add(ArrayNode credentials, Lease lease) {
-    S3Keys keys = lease.keys();
-    if (keys != null) {
-      credentials
-          .addObject()
-          .put("credentialType", "s3-token")
-          .put("expireTimeInMs", lease.expires().toEpochMilli())
-          .putObject("credentialInfo")
-          .put("s3-access-key-id", keys.accessKeyId())
-          .put("s3-secret-access-key", keys.secretAccessKey())
-          .put("s3-session-token", keys.sessionToken());
-    }
+    Stores.formsOf(lease)
+        .gravitino(lease)
+        .ifPresent(
+            keys ->
+                keys.values()
+                    .forEach(
+                        credentials
+                                .addObject()
+                                .put("credentialType", keys.type())
+                                .put("expireTimeInMs", lease.expires().toEpochMilli())
+                                .putObject("credentialInfo")
+                            ::put));
   }
 }

@@ -1,7 +1,6 @@
 package dev.tarn.server.protocol.iceberg;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -13,15 +12,15 @@ import dev.tarn.api.error.TarnException;
 import dev.tarn.api.spi.Document;
 import dev.tarn.api.storage.DataRef;
 import dev.tarn.api.storage.Lease;
-import dev.tarn.api.storage.S3Endpoint;
-import dev.tarn.api.storage.S3Keys;
-import dev.tarn.api.storage.S3Request;
+import dev.tarn.api.storage.StoreRequest;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
 import dev.tarn.server.http.Call;
 import dev.tarn.server.http.Routes;
+import dev.tarn.storage.LeaseForms;
+import dev.tarn.storage.Location;
+import dev.tarn.storage.routing.Stores;
 import java.net.URLEncoder;
-import java.time.Instant;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
@@ -49,7 +48,9 @@ final class Delegation {
     routes.post(STAGED + "/sign", call -> sign(call, staged(call)));
   }
 
-  /** The members to add to a loaded table; none unless the client asks and the table is in S3. */
+  /**
+   * The members to add to a loaded table; none unless the client asks and a store has the table.
+   */
   static Optional<ObjectNode> offer(Call call, Name name, Document table) {
     String asked = requireNonNullElse(call.header("X-Iceberg-Access-Delegation"), "");
     if (asked.isEmpty()) {
@@ -61,33 +62,24 @@ final class Delegation {
                 .path("location")
                 .asText()
             : table.file();
-    if (!place.startsWith("s3://") && !place.startsWith("s3a://")) {
+    if (Location.tryParseLiteral(place).flatMap(Stores::of).isEmpty()) {
       return Optional.empty();
     }
     DataRef data =
         table.file() == null ? new DataRef.OfNewTable(name, place) : new DataRef.OfTable(name);
     return widest(call, data)
-        .filter(lease -> lease.endpoint() != null)
         .flatMap(
             lease -> {
-              ObjectNode config = store(lease);
-              ObjectNode offer = Json.object().set("config", config);
-              if (lease.keys() != null && asked.contains("vended-credentials")) {
-                config.setAll(
-                    keys(lease.keys(), lease.expires())
-                        .put(
-                            "client.refresh-credentials-endpoint",
-                            path(call, data) + "/credentials"));
-                return Optional.of(offer.set(CREDENTIALS, list(lease)));
+              LeaseForms forms = Stores.formsOf(lease);
+              Map<String, String> vended =
+                  forms.icebergVending(lease, path(call, data) + "/credentials");
+              if (asked.contains("vended-credentials") && !vended.isEmpty()) {
+                return Optional.of(configured(Json.object(), vended).set(CREDENTIALS, list(lease)));
               }
-              config
-                  .put("s3.remote-signing-enabled", "true")
-                  .put("s3.signer", "S3V4RestSigner")
-                  // PyIceberg's default, PyArrow, would not ask for signatures.
-                  .put("py-io-impl", "pyiceberg.io.fsspec.FsspecFileIO")
-                  .put("signer.endpoint", path(call, data) + "/sign")
-                  .put("s3.signer.endpoint", path(call, data) + "/sign");
-              return asked.contains("remote-signing") ? Optional.of(offer) : Optional.empty();
+              Map<String, String> signed = forms.icebergSigning(lease, path(call, data) + "/sign");
+              return asked.contains("remote-signing") && !signed.isEmpty()
+                  ? Optional.of(configured(Json.object(), signed))
+                  : Optional.empty();
             });
   }
 
@@ -113,9 +105,9 @@ final class Delegation {
     Fields given = body.object("headers");
     Map<String, List<String>> headers = new HashMap<>();
     given.node().fieldNames().forEachRemaining(name -> headers.put(name, given.texts(name)));
-    S3Request request =
-        new S3Request(body.text("method"), body.text("uri"), headers, body.optionalText("body"));
-    S3Request signed =
+    StoreRequest request =
+        new StoreRequest(body.text("method"), body.text("uri"), headers, body.optionalText("body"));
+    StoreRequest signed =
         mirrored(call, data)
             .map(table -> call.tarn().leases().signForMirror(table, request))
             .orElseGet(() -> call.tarn().leases().sign(data, request));
@@ -140,33 +132,16 @@ final class Delegation {
 
   private static ArrayNode list(Lease lease) {
     ArrayNode list = Json.object().arrayNode();
-    if (lease.keys() != null) {
-      list.addObject()
-          .put("prefix", lease.url())
-          .set("config", keys(lease.keys(), lease.expires()));
+    Map<String, String> keys = Stores.formsOf(lease).icebergKeys(lease);
+    if (!keys.isEmpty()) {
+      configured(list.addObject().put("prefix", lease.url()), keys);
     }
     return list;
   }
 
-  private static ObjectNode keys(S3Keys keys, Instant expires) {
-    return Json.object()
-        .put("s3.access-key-id", keys.accessKeyId())
-        .put("s3.secret-access-key", keys.secretAccessKey())
-        .put("s3.session-token", keys.sessionToken())
-        .put("s3.session-token-expires-at-ms", Long.toString(expires.toEpochMilli()));
-  }
-
-  private static ObjectNode store(Lease lease) {
-    S3Endpoint endpoint = requireNonNull(lease.endpoint());
-    ObjectNode config =
-        Json.object()
-            .put("client.region", endpoint.region())
-            .put("s3.region", endpoint.region())
-            .put("s3.path-style-access", Boolean.toString(endpoint.pathStyle()));
-    if (lease.kmsKey() != null) {
-      config.put("s3.sse.type", "kms").put("s3.sse.key", lease.kmsKey());
-    }
-    return endpoint.url() == null ? config : config.put("s3.endpoint", endpoint.url());
+  private static ObjectNode configured(ObjectNode holder, Map<String, String> config) {
+    config.forEach(holder.putObject("config")::put);
+    return holder;
   }
 
   /** The table's path, from the catalog's URI. */

@@ -1,7 +1,6 @@
 package dev.tarn.server.protocol.paimon;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -11,8 +10,6 @@ import dev.tarn.api.Page;
 import dev.tarn.api.error.NotFoundException;
 import dev.tarn.api.storage.DataRef;
 import dev.tarn.api.storage.Lease;
-import dev.tarn.api.storage.S3Endpoint;
-import dev.tarn.api.storage.S3Keys;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.core.provider.TableDocuments;
 import dev.tarn.json.Fields;
@@ -22,8 +19,11 @@ import dev.tarn.json.paimon.TableCall;
 import dev.tarn.server.http.Call;
 import dev.tarn.server.http.Routes;
 import dev.tarn.server.http.Warehouses;
+import dev.tarn.storage.routing.Stores;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -134,30 +134,13 @@ final class TableRoutes {
   private static JsonNode token(Call call) {
     Optional<Lease> lease =
         call.tarn().leases().widest(new DataRef.OfTable(Target.of(call).load().name()));
-    S3Keys keys = lease.map(Lease::keys).orElse(null);
-    ObjectNode token = Json.object();
-    if (keys == null) {
-      return Json.object()
-          .put("expiresAtMillis", call.now().plus(Duration.ofDays(1)).toEpochMilli())
-          .set("token", token);
-    }
-    S3Endpoint endpoint = requireNonNull(lease.orElseThrow().endpoint());
-    token
-        .put("s3.access-key", keys.accessKeyId())
-        .put("s3.secret-key", keys.secretAccessKey())
-        .put("s3.session.token", keys.sessionToken())
-        .put("s3.endpoint.region", endpoint.region())
-        .put("s3.path.style.access", Boolean.toString(endpoint.pathStyle()));
-    if (endpoint.url() != null) {
-      token.put("s3.endpoint", endpoint.url());
-    }
-    lease
-        .map(Lease::kmsKey)
-        .ifPresent(
-            key -> token.put("s3.encryption.algorithm", "SSE-KMS").put("s3.encryption.key", key));
-    return Json.object()
-        .put("expiresAtMillis", lease.orElseThrow().expires().toEpochMilli())
-        .set("token", token);
+    Map<String, String> token =
+        lease.map(given -> Stores.formsOf(given).paimon(given)).orElse(Map.of());
+    Instant expires =
+        token.isEmpty() ? Instant.now().plus(Duration.ofDays(1)) : lease.orElseThrow().expires();
+    ObjectNode json = Json.object().put("expiresAtMillis", expires.toEpochMilli());
+    token.forEach(json.putObject("token")::put);
+    return json;
   }
 
   private static ObjectNode json(Target target) {

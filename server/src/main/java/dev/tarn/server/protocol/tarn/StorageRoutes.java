@@ -7,7 +7,7 @@ import dev.tarn.api.storage.AccessMode;
 import dev.tarn.api.storage.CredentialDefinition;
 import dev.tarn.api.storage.DataRef;
 import dev.tarn.api.storage.LocationDefinition;
-import dev.tarn.api.storage.S3Request;
+import dev.tarn.api.storage.StoreRequest;
 import dev.tarn.json.ModelJson;
 import dev.tarn.server.http.Call;
 import dev.tarn.server.http.Routes;
@@ -52,7 +52,7 @@ final class StorageRoutes {
                     .leases()
                     .sign(
                         data(call),
-                        ModelJson.read(call.body().value("request"), S3Request.class))));
+                        ModelJson.read(call.body().value("request"), StoreRequest.class))));
   }
 
   private static DataRef data(Call call) {

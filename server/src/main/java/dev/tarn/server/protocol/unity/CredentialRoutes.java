@@ -4,16 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.storage.AccessMode;
 import dev.tarn.api.storage.DataRef;
 import dev.tarn.api.storage.Lease;
-import dev.tarn.api.storage.S3Keys;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Ids;
 import dev.tarn.json.Json;
 import dev.tarn.server.http.Call;
 import dev.tarn.server.http.Routes;
+import dev.tarn.storage.routing.Stores;
 import java.util.List;
 import java.util.UUID;
 
@@ -22,13 +21,14 @@ final class CredentialRoutes {
   private CredentialRoutes() {}
 
   static void add(Routes routes) {
-    routes.post("/temporary-table-credentials", call -> forTable(call, call.body()));
-    routes.post("/temporary-volume-credentials", call -> forVolume(call, call.body()));
-    routes.post("/temporary-model-version-credentials", call -> forVersion(call, call.body()));
-    routes.post("/temporary-path-credentials", call -> forPath(call, call.body()));
+    routes.post("/temporary-table-credentials", call -> json(forTable(call, call.body())));
+    routes.post("/temporary-volume-credentials", call -> json(forVolume(call, call.body())));
+    routes.post(
+        "/temporary-model-version-credentials", call -> json(forVersion(call, call.body())));
+    routes.post("/temporary-path-credentials", call -> json(forPath(call, call.body())));
   }
 
-  static JsonNode forTable(Call call, Fields body) {
+  static Lease forTable(Call call, Fields body) {
     AccessMode mode = mode(body, "READ", "READ_WRITE");
     UUID id = Ids.parse(body.text("table_id"));
     DataRef table =
@@ -38,32 +38,35 @@ final class CredentialRoutes {
             .<DataRef>map(
                 staged -> new DataRef.OfNewTable(staged.name(), requireNonNull(staged.location())))
             .orElseGet(() -> new DataRef.OfTable(call.tarn().tables().loadById(id).name()));
-    return credentials(call, table, mode);
+    return call.tarn().leases().lease(table, mode);
   }
 
-  private static JsonNode forVolume(Call call, Fields body) {
+  private static Lease forVolume(Call call, Fields body) {
     AccessMode mode = mode(body, "READ_VOLUME", "WRITE_VOLUME");
-    return credentials(
-        call,
-        new DataRef.OfFileset(
-            call.tarn().filesets().loadById(Ids.parse(body.text("volume_id"))).name(), null),
-        mode);
+    return call.tarn()
+        .leases()
+        .lease(
+            new DataRef.OfFileset(
+                call.tarn().filesets().loadById(Ids.parse(body.text("volume_id"))).name(), null),
+            mode);
   }
 
-  private static JsonNode forVersion(Call call, Fields body) {
+  private static Lease forVersion(Call call, Fields body) {
     AccessMode mode = mode(body, "READ_MODEL_VERSION", "READ_WRITE_MODEL_VERSION");
-    return credentials(
-        call,
-        new DataRef.OfModelVersion(
-            UnityRequests.schema(call, body).child(body.text("model_name")),
-            Integer.toString(body.integer("version"))),
-        mode);
+    return call.tarn()
+        .leases()
+        .lease(
+            new DataRef.OfModelVersion(
+                UnityRequests.schema(call, body).child(body.text("model_name")),
+                Integer.toString(body.integer("version"))),
+            mode);
   }
 
-  static JsonNode forPath(Call call, Fields body) {
+  static Lease forPath(Call call, Fields body) {
     AccessMode mode = mode(body, "PATH_READ", "PATH_READ_WRITE", "PATH_CREATE_TABLE");
-    return credentials(
-        call, new DataRef.OfPath(UnityRequests.metalake(call).last(), body.text("url")), mode);
+    return call.tarn()
+        .leases()
+        .lease(new DataRef.OfPath(UnityRequests.metalake(call).last(), body.text("url")), mode);
   }
 
   /** The first of the operations reads, and the others write. */
@@ -73,8 +76,7 @@ final class CredentialRoutes {
         : AccessMode.READ_WRITE;
   }
 
-  private static JsonNode credentials(Call call, DataRef data, AccessMode mode) {
-    Lease lease = call.tarn().leases().lease(data, mode);
+  private static JsonNode json(Lease lease) {
     ObjectNode json =
         Json.object()
             .putNull("aws_temp_credentials")
@@ -82,17 +84,9 @@ final class CredentialRoutes {
             .putNull("gcp_oauth_token")
             .put("expiration_time", lease.expires().toEpochMilli())
             .put("url", lease.url());
-    S3Keys keys = lease.keys();
-    if (keys != null) {
-      json.putObject("aws_temp_credentials")
-          .put("access_key_id", keys.accessKeyId())
-          .put("secret_access_key", keys.secretAccessKey())
-          .put("session_token", keys.sessionToken());
-    } else if (lease.endpoint() != null) {
-      throw new UnsupportedException(
-          "Tarn cannot make temporary keys for %s, since its credential has no role. Give it one, or give the engine its own keys."
-              .formatted(lease.url()));
-    }
+    Stores.formsOf(lease)
+        .unity(lease)
+        .ifPresent(keys -> keys.values().forEach(json.putObject(keys.type())::put));
     return json;
   }
 }

@@ -10,6 +10,7 @@ import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.NotFoundException;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.api.storage.Lease;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.view.ViewInfo;
 import dev.tarn.json.Fields;
@@ -20,6 +21,7 @@ import dev.tarn.json.delta.DeltaRequest;
 import dev.tarn.server.http.Call;
 import dev.tarn.server.http.Reply;
 import dev.tarn.server.http.Routes;
+import dev.tarn.storage.routing.Stores;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -169,8 +171,8 @@ final class DeltaRoutes {
         new Grant(operation, CredentialRoutes.forPath(call, Fields.of(request, ""))));
   }
 
-  /** Credentials as the classic API gives them. */
-  private record Grant(String operation, JsonNode classic) {}
+  /** A lease, as the classic API would be asked for it. */
+  private record Grant(String operation, Lease lease) {}
 
   private static Grant forTable(Call call, UUID id, String operation) {
     ObjectNode request = Json.object().put("table_id", id.toString()).put("operation", operation);
@@ -182,14 +184,11 @@ final class DeltaRoutes {
     ObjectNode config =
         json.putArray("storage-credentials")
             .addObject()
-            .put("prefix", grant.classic().path("url").textValue())
+            .put("prefix", grant.lease().url())
             .put("operation", grant.operation())
-            .put("expiration-time-ms", grant.classic().path("expiration_time").longValue())
+            .put("expiration-time-ms", grant.lease().expires().toEpochMilli())
             .putObject("config");
-    grant
-        .classic()
-        .path("aws_temp_credentials")
-        .forEachEntry((key, value) -> config.set("s3." + key.replace('_', '-'), value));
+    Stores.formsOf(grant.lease()).unityDelta(grant.lease()).forEach(config::put);
     return json;
   }
 

@@ -5,12 +5,12 @@ import static dev.tarn.server.protocol.unity.UnityRequests.owned;
 import dev.tarn.api.CredentialChange;
 import dev.tarn.api.LocationChange;
 import dev.tarn.api.Name;
+import dev.tarn.api.storage.AssumedRole;
 import dev.tarn.api.storage.CredentialDefinition;
 import dev.tarn.api.storage.CredentialInfo;
 import dev.tarn.api.storage.LocationDefinition;
 import dev.tarn.api.storage.LocationInfo;
-import dev.tarn.api.storage.S3Endpoint;
-import dev.tarn.api.storage.S3Role;
+import dev.tarn.api.storage.StoreEndpoint;
 import dev.tarn.json.Fields;
 import dev.tarn.json.unity.UnityStorage;
 import dev.tarn.server.http.Call;
@@ -83,20 +83,22 @@ final class StorageRoutes {
             newName(call, body),
             new CredentialDefinition(
                 body.optionalText("comment"),
-                S3Endpoint.AMAZON,
+                StoreEndpoint.DEFAULT,
                 null,
                 false,
-                S3Role.of(body.object(ROLE).text("role_arn"))));
+                AssumedRole.of(body.object(ROLE).text("role_arn"))));
   }
 
   private static CredentialInfo alterCredential(Call call, Fields body) {
     List<CredentialChange> changes = new ArrayList<>(UnityRequests.changes(body));
     if (body.has(ROLE)) {
       String arn = body.object(ROLE).text("role_arn");
-      S3Role old = call.tarn().credentials().load(name(call)).role();
+      AssumedRole old = call.tarn().credentials().load(name(call)).role();
       changes.add(
           new CredentialChange.SetRole(
-              old == null ? S3Role.of(arn) : new S3Role(arn, old.stsUrl(), old.lifetimeSeconds())));
+              old == null
+                  ? AssumedRole.of(arn)
+                  : new AssumedRole(arn, old.stsUrl(), old.lifetimeSeconds())));
     }
     return call.tarn().credentials().alter(name(call), changes);
   }

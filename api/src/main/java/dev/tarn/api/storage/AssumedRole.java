@@ -7,16 +7,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * A role that Tarn assumes to get short-lived keys.
  *
- * @param stsUrl where the token service answers; null for the store's own endpoint, or Amazon's STS
+ * @param stsUrl where the token service answers; null for the store's own endpoint, or the cloud's
+ *     own service
  * @param lifetimeSeconds how long the keys last, from 900 to 43,200
  */
-public record S3Role(String arn, @Nullable String stsUrl, int lifetimeSeconds) {
-  public S3Role {
+public record AssumedRole(String arn, @Nullable String stsUrl, int lifetimeSeconds) {
+  public AssumedRole {
     requireNonNull(arn, "arn");
   }
 
   /** A role whose keys last an hour. */
-  public static S3Role of(String arn) {
-    return new S3Role(arn, null, 3600);
+  public static AssumedRole of(String arn) {
+    return new AssumedRole(arn, null, 3600);
   }
 }

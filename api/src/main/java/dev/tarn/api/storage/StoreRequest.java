@@ -7,13 +7,13 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An HTTP request to S3.
+ * An HTTP request to an object store.
  *
  * @param body only that of a request to delete many objects, which names them there
  */
-public record S3Request(
+public record StoreRequest(
     String method, String uri, Map<String, List<String>> headers, @Nullable String body) {
-  public S3Request {
+  public StoreRequest {
     requireNonNull(method, "method");
     requireNonNull(uri, "uri");
     headers = Map.copyOf(headers);

@@ -4,19 +4,20 @@ import static java.util.Objects.requireNonNull;
 
 import org.jspecify.annotations.Nullable;
 
-/** What signs requests to S3. Only short-lived keys have a session token. */
-public record S3Keys(String accessKeyId, String secretAccessKey, @Nullable String sessionToken) {
-  public S3Keys {
+/** What proves an identity to a store. Only short-lived keys have a session token. */
+public record AccessKeys(
+    String accessKeyId, String secretAccessKey, @Nullable String sessionToken) {
+  public AccessKeys {
     requireNonNull(accessKeyId, "accessKeyId");
     requireNonNull(secretAccessKey, "secretAccessKey");
   }
 
-  public S3Keys(String accessKeyId, String secretAccessKey) {
+  public AccessKeys(String accessKeyId, String secretAccessKey) {
     this(accessKeyId, secretAccessKey, null);
   }
 
   @Override
   public String toString() {
-    return "S3Keys[hidden]";
+    return "AccessKeys[hidden]";
   }
 }
