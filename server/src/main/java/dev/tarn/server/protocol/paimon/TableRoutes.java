@@ -137,7 +137,7 @@ final class TableRoutes {
     Map<String, String> token =
         lease.map(given -> Stores.formsOf(given).paimon(given)).orElse(Map.of());
     Instant expires =
-        token.isEmpty() ? Instant.now().plus(Duration.ofDays(1)) : lease.orElseThrow().expires();
+        token.isEmpty() ? call.now().plus(Duration.ofDays(1)) : lease.orElseThrow().expires();
     ObjectNode json = Json.object().put("expiresAtMillis", expires.toEpochMilli());
     token.forEach(json.putObject("token")::put);
     return json;
