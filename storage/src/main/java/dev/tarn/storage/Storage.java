@@ -169,6 +169,11 @@ public interface Storage {
     return stat(location).orElseThrow(() -> new NoSuchFileException(location.display()));
   }
 
+  /** What a listed link leads to, under the link's name; any other entry as it is. */
+  default Optional<FileEntry> follow(FileEntry listed) throws IOException {
+    return listed.kind() == FileEntry.Kind.LINK ? stat(listed.location()) : Optional.of(listed);
+  }
+
   default boolean isFile(Location location) throws IOException {
     return stat(location).filter(FileEntry::isFile).isPresent();
   }

@@ -1,4 +1,4 @@
-/** Where files are, and what the core needs of the systems that keep them. */
+/** The data folder, and what the core does with files. */
 @NullMarked
 package dev.tarn.core.storage;
 

@@ -52,11 +52,7 @@ record KernelFileIO(Storage storage, Location table) implements FileIO {
     try (Stream<FileEntry> entries =
         storage.list(start.parent(), name -> name.compareTo(first) >= 0)) {
       for (FileEntry listed : entries.toList()) {
-        Optional<FileEntry> entry =
-            listed.kind() == FileEntry.Kind.LINK
-                ? storage.stat(listed.location())
-                : Optional.of(listed);
-        entry.ifPresent(file -> files.put(file.name(), status(file)));
+        storage.follow(listed).ifPresent(file -> files.put(file.name(), status(file)));
       }
     } catch (NoSuchFileException e) {
       throw FileErrors.notFound(e);

@@ -16,7 +16,6 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.paimon.catalog.CatalogContext;
@@ -102,11 +101,9 @@ final class PaimonFileIO implements FileIO {
     List<FileStatus> found = new ArrayList<>();
     try (Stream<FileEntry> entries = storage.list(locate(path))) {
       for (FileEntry listed : entries.toList()) {
-        Optional<FileEntry> entry =
-            listed.kind() == FileEntry.Kind.LINK
-                ? storage.stat(listed.location())
-                : Optional.of(listed);
-        entry.ifPresent(file -> found.add(new Status(new Path(path + "/" + file.name()), file)));
+        storage
+            .follow(listed)
+            .ifPresent(file -> found.add(new Status(new Path(path + "/" + file.name()), file)));
       }
     } catch (NoSuchFileException | NotDirectoryException e) {
       storage

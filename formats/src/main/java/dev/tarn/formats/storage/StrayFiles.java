@@ -1,5 +1,7 @@
 package dev.tarn.formats.storage;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.storage.FileEntry;
@@ -30,6 +32,8 @@ public final class StrayFiles {
       stray = storage.isFolder(folder) ? firstIn(storage, folder, own) : Optional.empty();
     } catch (IOException e) {
       throw FileErrors.refusal("list " + folder.display(), e);
+    } catch (UncheckedIOException e) {
+      throw FileErrors.refusal("list " + folder.display(), requireNonNull(e.getCause()));
     }
     if (stray.isPresent()) {
       throw new InvalidArgumentException(

@@ -1,4 +1,4 @@
-/** Reaching files, locally or in an object store, and writing them so that a crash loses none. */
+/** Files that belong to no table: those of filesets, and those in a new table's way. */
 @NullMarked
 package dev.tarn.formats.storage;
 

@@ -28,6 +28,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -216,8 +217,7 @@ public final class LocalStorage implements Storage {
     try {
       file = Files.readAttributes(path, BasicFileAttributes.class, links);
     } catch (FileSystemException e) {
-      // Nothing lies below a file, but Java has no exception of its own for asking.
-      if (e instanceof NoSuchFileException || "Not a directory".equals(e.getReason())) {
+      if (e instanceof NoSuchFileException || isBelowFile(path)) {
         return Optional.empty();
       }
       throw e;
@@ -230,6 +230,12 @@ public final class LocalStorage implements Storage {
             file.isDirectory() ? 0 : file.size(),
             file.lastModifiedTime().toInstant(),
             file.fileKey()));
+  }
+
+  /** Nothing lies there, but Java has no exception of its own for asking. */
+  private static boolean isBelowFile(Path path) {
+    return Stream.iterate(path.getParent(), Objects::nonNull, Path::getParent)
+        .anyMatch(Files::isRegularFile);
   }
 
   private static FileEntry.Kind kindOf(BasicFileAttributes file) {
