@@ -17,6 +17,9 @@ public interface Store {
   /** The schemes of its locations. */
   Set<String> schemes();
 
+  /** How the top of such a store is spelled, for a message. */
+  String rootForm();
+
   /** Refuses a location that cannot be that of an external location, without calling the store. */
   void checkRoot(Location root);
 

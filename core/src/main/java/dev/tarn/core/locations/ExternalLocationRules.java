@@ -182,12 +182,7 @@ public final class ExternalLocationRules
 
   private String canonical(String url) {
     Location location = Location.parse(url);
-    if (!Stores.supports(location)) {
-      throw new InvalidArgumentException(
-          "An external location is a local folder, or lies in %s. Tarn cannot reach %s."
-              .formatted(Stores.names(), location));
-    }
-    Stores.of(location).ifPresent(store -> store.checkRoot(location));
+    Stores.checkRoot(location);
     if (location.isLocal()) {
       guard.requireAdministrator("open up a folder of the server's machine");
     }

@@ -1,5 +1,6 @@
 package dev.tarn.storage.routing;
 
+import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.storage.Lease;
 import dev.tarn.storage.LeaseForms;
@@ -8,6 +9,7 @@ import dev.tarn.storage.Store;
 import dev.tarn.storage.s3.S3Store;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** The kinds of store that Tarn has, besides the local disk. */
@@ -38,11 +40,20 @@ public final class Stores {
             ? "Tarn has no credentials for %s. Add an external location that covers it."
                 .formatted(location)
             : "Tarn cannot reach %s: it reads and writes local files and %s."
-                .formatted(location, names()));
+                .formatted(location, each(Store::name, ", ")));
   }
 
-  /** The stores by name, for a message. */
-  public static String names() {
-    return ALL.stream().map(Store::name).collect(Collectors.joining(", "));
+  /** Refuses a location that cannot be that of an external location, without calling a store. */
+  public static void checkRoot(Location root) {
+    if (!supports(root)) {
+      throw new InvalidArgumentException(
+          "Tarn cannot reach %s. An external location is a local folder, or %s with perhaps a path."
+              .formatted(root, each(Store::rootForm, " or ")));
+    }
+    of(root).ifPresent(store -> store.checkRoot(root));
+  }
+
+  private static String each(Function<Store, String> text, String separator) {
+    return ALL.stream().map(text).collect(Collectors.joining(separator));
   }
 }

@@ -33,6 +33,11 @@ public final class S3Store implements Store {
   }
 
   @Override
+  public String rootForm() {
+    return "s3://BUCKET";
+  }
+
+  @Override
   public void checkRoot(Location root) {
     if (!BUCKET.matcher(root.authority()).matches()) {
       throw new InvalidArgumentException(
