@@ -23,12 +23,14 @@ import dev.tarn.api.model.Models;
 import dev.tarn.api.plugin.Plugins;
 import dev.tarn.api.rows.PendingTable;
 import dev.tarn.api.rows.TableRows;
+import dev.tarn.api.rows.Transfers;
 import dev.tarn.api.spi.Commits;
 import dev.tarn.api.spi.FileAccess;
 import dev.tarn.api.spi.FolderOpener;
 import dev.tarn.api.spi.RemoteConnector;
 import dev.tarn.api.spi.RowAccess;
 import dev.tarn.api.spi.Staging;
+import dev.tarn.api.spi.TransferAccess;
 import dev.tarn.api.storage.ExternalLocations;
 import dev.tarn.api.storage.Leases;
 import dev.tarn.api.storage.StorageCredentials;
@@ -42,6 +44,7 @@ import dev.tarn.api.view.Views;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -183,6 +186,15 @@ public interface Tarn extends AutoCloseable {
    */
   default TableRows rows(TableInfo table) {
     return Plugins.load(RowAccess.class, "tarn-formats").open(this, table);
+  }
+
+  /**
+   * Loads and exports files. Needs {@code tarn-engine} on the class path.
+   *
+   * @param remarks hears what was skipped, nulled or chosen for the caller
+   */
+  default Transfers transfers(Consumer<String> remarks) {
+    return Plugins.load(TransferAccess.class, "tarn-engine").open(this, remarks);
   }
 
   /**

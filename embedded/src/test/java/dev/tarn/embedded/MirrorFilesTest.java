@@ -11,8 +11,6 @@ import dev.tarn.api.spi.Document;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Type;
-import dev.tarn.formats.delta.DeltaRows;
-import dev.tarn.storage.local.LocalStorage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -96,7 +94,7 @@ class MirrorFilesTest {
       Runnable writer =
           () -> {
             for (long id = 0; id < 4; id++) {
-              DeltaRows.open(table, LocalStorage.INSTANCE).append(List.of(Row.of(id)).iterator());
+              lake.tarn.rows(table).append(List.of(Row.of(id)).iterator());
               int atLeast = acknowledged.incrementAndGet();
               String shown =
                   total.matcher(load(lake).text()).results().findFirst().orElseThrow().group(1);
@@ -158,8 +156,7 @@ class MirrorFilesTest {
   }
 
   private Document overwrite(TestLakehouse lake, long id) {
-    DeltaRows.open(lake.tarn.tables().load(TABLE), LocalStorage.INSTANCE)
-        .overwrite(List.of(Row.of(id)).iterator());
+    lake.tarn.rows(lake.tarn.tables().load(TABLE)).overwrite(List.of(Row.of(id)).iterator());
     return load(lake);
   }
 

@@ -47,12 +47,12 @@ public final class Row {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Row row && content().equals(row.content());
+    return other instanceof Row row && Arrays.equals(content(), row.content());
   }
 
   @Override
   public int hashCode() {
-    return content().hashCode();
+    return Arrays.hashCode(content());
   }
 
   @Override
@@ -60,8 +60,10 @@ public final class Row {
     return Arrays.deepToString(values);
   }
 
-  private List<?> content() {
-    return Arrays.stream(values).map(Row::comparable).toList();
+  private @Nullable Object[] content() {
+    @Nullable Object[] content = new Object[values.length];
+    Arrays.setAll(content, i -> comparable(values[i]));
+    return content;
   }
 
   private static @Nullable Object comparable(@Nullable Object value) {

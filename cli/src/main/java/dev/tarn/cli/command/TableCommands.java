@@ -4,6 +4,8 @@ import dev.tarn.api.Move;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.TableChange;
+import dev.tarn.api.Tarn;
+import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.rows.PendingTable;
 import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.rows.Selection;
@@ -13,18 +15,22 @@ import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.cli.console.Console;
 import dev.tarn.cli.console.UsageException;
-import dev.tarn.cli.load.ExternalRows;
-import dev.tarn.cli.load.TableLoader;
-import dev.tarn.cli.output.Export;
+import dev.tarn.cli.load.Interruption;
+import dev.tarn.cli.load.SampleRows;
+import dev.tarn.cli.output.ExportTargets;
 import dev.tarn.cli.output.Listing;
 import dev.tarn.cli.output.ObjectPrinter;
 import dev.tarn.cli.output.Presentation;
 import dev.tarn.cli.output.RowPrinter;
+import dev.tarn.engine.Bulk;
+import dev.tarn.engine.Exporter;
+import dev.tarn.engine.Loader;
 import dev.tarn.engine.input.Dialect;
 import dev.tarn.engine.input.Source;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -74,15 +80,31 @@ public final class TableCommands {
           if (from == null) {
             created = tarn.tables().create(fullName, definition);
           } else {
-            try (Source source = Source.open(from, dialect, console)) {
-              PendingTable.Created loaded =
-                  new TableLoader(tarn, console).create(fullName, definition, source);
-              console.remark(ObjectPrinter.sentence(fullName, loaded.appended()));
-              created = loaded.table();
-            }
+            PendingTable.Created loaded =
+                load(
+                    tarn,
+                    from,
+                    dialect,
+                    (loader, source) -> loader.create(fullName, definition, source));
+            console.remark(ObjectPrinter.sentence(fullName, loaded.appended()));
+            created = loaded.table();
           }
           print(created, flags);
         });
+  }
+
+  private <T> T load(Tarn tarn, String from, Dialect dialect, BiFunction<Loader, Source, T> work) {
+    if (from.isEmpty() || from.matches("[a-z][a-z0-9]*://.*")) {
+      throw new InvalidArgumentException(
+          "--from takes the path of a file or a folder, or - for standard input.");
+    }
+    try (Source source =
+            from.equals("-")
+                ? Source.of("standard input", console.in(), dialect)
+                : Source.open(from, console.resolve(from), dialect, console);
+        Interruption interruption = new Interruption(console)) {
+      return work.apply(new Loader(tarn, Bulk.WHEN_IT_PAYS, interruption), source);
+    }
   }
 
   @Command(description = "Show a table and its columns.")
@@ -179,22 +201,23 @@ public final class TableCommands {
           boolean exact,
       @Mixin SharedFlags flags) {
     Selection selection = rows.selection();
-    Export export = to == null ? null : new Export(console, to.toString(), flags.output(), exact);
+    Exporter.Target target =
+        to == null ? null : ExportTargets.of(console, to.toString(), flags.output(), exact);
     flags.run(
         console,
         tarn -> {
           TableInfo table = tarn.tables().load(name.in(flags.metalake()));
           RowSelection.check(selection, table);
-          try (RowReader reader =
-              ExternalRows.reads(table)
-                  ? new ExternalRows(table, selection, console)
-                  : tarn.rows(table).read(selection)) {
-            if (export == null) {
+          if (target == null) {
+            try (RowReader reader =
+                new Exporter(tarn, Bulk.WHEN_IT_PAYS, console).read(table, selection)) {
               new RowPrinter(console, flags.output(), exact).print(reader, rows.maxRows());
-            } else {
-              long count = export.write(reader, rows.maxRows());
-              flags.printer(console).printExported(String.valueOf(to), count);
             }
+          } else {
+            long count =
+                new Exporter(tarn, Bulk.WHEN_IT_PAYS, console)
+                    .export(table, selection, rows.maxRows(), target);
+            flags.printer(console).printExported(String.valueOf(to), count);
           }
         });
   }
@@ -214,26 +237,25 @@ public final class TableCommands {
               paramLabel = "MODE",
               defaultValue = "APPEND",
               description = "APPEND, the default, or OVERWRITE to replace every row.")
-          TableLoader.Mode mode,
+          Loader.Mode mode,
       @Mixin DialectFlags dialectFlags,
       @Mixin SharedFlags flags) {
     String from = samples.orInput(given, console);
     Dialect dialect = dialectFlags.of(from);
-    if (from == null && mode == TableLoader.Mode.OVERWRITE) {
+    if (from == null && mode == Loader.Mode.OVERWRITE) {
       throw new UsageException("--mode OVERWRITE needs --from: sample rows replace no real ones.");
     }
     flags.run(
         console,
         tarn -> {
           TableInfo table = tarn.tables().load(name.in(flags.metalake()));
-          TableLoader loader = new TableLoader(tarn, console);
           Appended appended;
           if (from == null) {
-            appended = loader.appendSamples(table);
+            appended = tarn.rows(table).append(SampleRows.of(table.columns()).iterator());
+            console.remark("These are made-up sample rows.");
           } else {
-            try (Source source = Source.open(from, dialect, console)) {
-              appended = loader.write(table, source, mode);
-            }
+            appended =
+                load(tarn, from, dialect, (loader, source) -> loader.write(table, source, mode));
           }
           flags.printer(console).printAppended(table.name(), appended);
         });

@@ -4,7 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tarn.api.error.StorageException;
 import dev.tarn.engine.input.FailureMark;
-import dev.tarn.engine.input.Surroundings;
+import dev.tarn.engine.progress.Observer;
+import dev.tarn.engine.progress.Progress;
 import java.io.BufferedReader;
 import java.io.BufferedWriter;
 import java.io.IOException;
@@ -26,7 +27,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The surroundings of a command. Data goes to standard output and remarks to standard error. */
-public final class Console implements Surroundings {
+public final class Console implements Observer {
   private static final int BUFFER_SIZE = 32 * 1024;
 
   private static final int SILENCE_SECONDS = 10;
@@ -59,17 +60,10 @@ public final class Console implements Surroundings {
     this.terminals = Set.copyOf(terminals);
   }
 
-  /** The same surroundings, for printing data to a file. It makes no remarks. */
-  public Console printingTo(OutputStream file) {
-    return new Console(
-        in, file, OutputStream.nullOutputStream(), environment, workingFolder, Set.of());
-  }
-
   boolean isTerminal(Channel channel) {
     return terminals.contains(channel);
   }
 
-  @Override
   public InputStream in() {
     return in;
   }
@@ -123,7 +117,6 @@ public final class Console implements Surroundings {
   }
 
   /** The absolute form of a path that the user gave. */
-  @Override
   public Path resolve(String path) {
     return workingFolder.resolve(path);
   }
@@ -210,6 +203,11 @@ public final class Console implements Surroundings {
   public void remark(String text) {
     status("");
     err.println(TerminalText.harmless(text));
+  }
+
+  @Override
+  public Progress begin(String activity) {
+    return isTerminal(Channel.ERR) ? new ProgressBar(this, activity) : Progress.NONE;
   }
 
   /** Shows a line in place of the last such one, or with an empty text wipes that. */

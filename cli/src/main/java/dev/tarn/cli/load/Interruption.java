@@ -1,27 +1,27 @@
 package dev.tarn.cli.load;
 
-import dev.tarn.api.rows.Row;
 import dev.tarn.cli.console.Console;
 import dev.tarn.cli.console.DeclinedException;
-import java.util.Iterator;
+import dev.tarn.engine.progress.Observer;
+import dev.tarn.engine.progress.Progress;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Turns Ctrl-C or SIGTERM into a failure of the rows being written, and holds off the exit until
+ * Turns Ctrl-C or SIGTERM into a failure of the load that it observes, and holds off the exit until
  * the load has tidied up, as it does after any failure. A load that dies outright commits nothing
  * either, but leaves files that no version names.
  */
-final class Interruption implements AutoCloseable {
+public final class Interruption implements Observer, AutoCloseable {
   private static final int PATIENCE_SECONDS = 20;
 
   private final CountDownLatch tidied = new CountDownLatch(1);
   private final Thread hook = new Thread(this::interrupt, "interrupt-load");
   private final Console console;
   private volatile boolean interrupted;
-  private boolean stopped;
+  private volatile boolean stopped;
 
-  Interruption(Console console) {
+  public Interruption(Console console) {
     this.console = console;
     Runtime.getRuntime().addShutdownHook(hook);
   }
@@ -35,20 +35,27 @@ final class Interruption implements AutoCloseable {
     }
   }
 
-  Iterator<Row> guard(Iterator<Row> rows) {
-    return new Iterator<>() {
+  @Override
+  public void remark(String text) {
+    console.remark(text);
+  }
+
+  @Override
+  public Progress begin(String activity) {
+    Progress shown = console.begin(activity);
+    return new Progress() {
       @Override
-      public boolean hasNext() {
+      public void advance(long rows, double share) {
         if (interrupted) {
           stopped = true;
           throw new DeclinedException("Interrupted.");
         }
-        return rows.hasNext();
+        shown.advance(rows, share);
       }
 
       @Override
-      public Row next() {
-        return rows.next();
+      public void close() {
+        shown.close();
       }
     };
   }

@@ -18,13 +18,13 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Made-up rows for trying a table out. Whole numbers count from 1, so they can serve as ids. */
-final class SampleRows {
+public final class SampleRows {
   private static final int COUNT = 15;
   private static final LocalDateTime START = LocalDateTime.of(2030, 1, 1, 0, 0);
 
   private SampleRows() {}
 
-  static List<Row> of(List<Column> columns) {
+  public static List<Row> of(List<Column> columns) {
     return IntStream.rangeClosed(1, COUNT).mapToObj(number -> row(columns, number)).toList();
   }
 

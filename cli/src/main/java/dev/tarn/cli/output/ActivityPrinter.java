@@ -16,6 +16,7 @@ import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.cli.console.Console;
 import dev.tarn.cli.console.TerminalText;
+import dev.tarn.engine.output.CsvLine;
 import dev.tarn.json.Json;
 import dev.tarn.json.ModelJson;
 import java.nio.file.Path;

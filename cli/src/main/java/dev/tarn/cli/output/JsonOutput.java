@@ -7,6 +7,8 @@ import dev.tarn.api.rows.Row;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.cli.console.Console;
+import dev.tarn.engine.output.JsonItems;
+import dev.tarn.engine.output.JsonItems.Encoder;
 import dev.tarn.engine.value.ValueText;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -20,11 +22,6 @@ final class JsonOutput {
 
   private final Console console;
   private final OutputFormat format;
-
-  /** Writes one item as JSON. */
-  interface Encoder<T> {
-    void write(JsonGenerator json, T item) throws IOException;
-  }
 
   JsonOutput(Console console, OutputFormat format) {
     this.console = console;
@@ -46,25 +43,12 @@ final class JsonOutput {
   /** Prints an array, or for JSON Lines each item on its own line. */
   <T> void printAll(Iterator<T> items, Encoder<T> encoder) {
     try {
-      JsonGenerator json = generator();
       boolean lines = format == OutputFormat.JSON_LINES;
       if (lines) {
         // No lines at all would pass for a whole answer.
         console.begin();
-      } else {
-        json.writeStartArray();
       }
-      while (items.hasNext()) {
-        encoder.write(json, items.next());
-        if (lines) {
-          json.writeRaw('\n');
-        }
-      }
-      if (!lines) {
-        json.writeEndArray();
-        json.writeRaw('\n');
-      }
-      json.flush();
+      JsonItems.write(generator(), lines, items, encoder);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -15,6 +15,7 @@ import dev.tarn.cli.console.Console;
 import dev.tarn.cli.console.TerminalText;
 import dev.tarn.cli.output.Presentation.Fact;
 import dev.tarn.cli.output.TextTable.Heading;
+import dev.tarn.engine.output.CsvLine;
 import dev.tarn.json.Json;
 import java.util.List;
 import java.util.Objects;

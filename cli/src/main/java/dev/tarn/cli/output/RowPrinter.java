@@ -5,9 +5,10 @@ import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.cli.console.Console;
-import dev.tarn.cli.console.Progress;
 import dev.tarn.cli.console.WholeOutput;
 import dev.tarn.cli.output.TextTable.Heading;
+import dev.tarn.engine.output.CsvRows;
+import dev.tarn.engine.output.FirstRows;
 import dev.tarn.engine.value.ValueText;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -38,7 +39,7 @@ public final class RowPrinter {
   public void print(RowReader reader, @Nullable Long maxRows) {
     boolean readable = format == OutputFormat.TABLE;
     long limit = Objects.requireNonNullElse(maxRows, readable ? READABLE_ROWS : Long.MAX_VALUE);
-    Iterator<Row> rows = new CountedRows(reader, limit, Progress.unseen());
+    Iterator<Row> rows = new FirstRows(reader, limit, count -> {});
     Runnable printing =
         switch (format) {
           case TABLE -> () -> printReadable(reader.columns(), rows);
@@ -74,7 +75,10 @@ public final class RowPrinter {
   }
 
   private void printCsv(List<Column> columns, Iterator<Row> rows) {
-    long formulas = new CsvOutput(console, ',', false).print(columns, rows);
+    CsvRows csv = new CsvRows(columns, ',', false);
+    console.printLine(csv.header());
+    rows.forEachRemaining(row -> console.printLine(csv.line(row)));
+    long formulas = csv.formulas();
     if (formulas > 0 && !exact) {
       console.flush();
       console.remark(

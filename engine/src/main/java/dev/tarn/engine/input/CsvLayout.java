@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** How a CSV file is laid out, as its first lines show: the delimiter, and where the header is. */
 final class CsvLayout {
-  private static final List<Character> DELIMITERS = List.of(',', ';', '\t', '|');
+  static final List<Character> DELIMITERS = List.of(',', ';', '\t', '|');
 
   /** The first line by which a file tells Excel its delimiter. */
   private static final Pattern SEP_LINE = Pattern.compile("(?i)\"?sep=([^\"])\"?\\R");
@@ -180,7 +180,7 @@ final class CsvLayout {
   }
 
   /** Whether a space follows each delimiter of the header, and so is layout and not data. */
-  private boolean isPadded() {
+  boolean isPadded() {
     String line = text.lines().skip(firstLine() - 1).findFirst().orElse("");
     String[] fields = QUOTED.matcher(line).replaceAll("_").split(Pattern.quote("" + delimiter()));
     return fields.length > 1 && Stream.of(fields).skip(1).allMatch(field -> field.startsWith(" "));

@@ -9,7 +9,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.regex.Pattern;
+import java.util.Optional;
 import org.apache.commons.csv.CSVException;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
@@ -17,8 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One pass over delimited text: a header, then records of as many fields. */
 final class CsvRecords implements Records {
-  private static final Pattern TOTAL =
-      Pattern.compile("(?i)\\s*(?:grand )?(?:totals?|totale|sum|summe|gesamt):?\\s*");
+  static final String TOTALS = "(?i)\\s*(?:grand )?(?:totals?|totale|sum|summe|gesamt):?\\s*";
 
   private final Input input;
   private final Dialect dialect;
@@ -218,6 +217,29 @@ final class CsvRecords implements Records {
   }
 
   @Override
+  public Optional<PlainCsv> plainCsv() {
+    boolean plain =
+        text.isUtf8()
+            && CsvLayout.DELIMITERS.contains(delimiter())
+            && layout.firstLine() == 1
+            && !layout.isPadded()
+            && dialect.skippedLines.isEmpty()
+            && names.size() > 1
+            && names.size() == targets.size()
+            && names.stream().allMatch(name -> name.lines().count() == 1);
+    return plain
+        ? Optional.of(
+            new PlainCsv(
+                input,
+                delimiter(),
+                layout.hasHeader(),
+                !dialect.noQuotes,
+                quotesEverything,
+                dialect.keepEmptyRows))
+        : Optional.empty();
+  }
+
+  @Override
   public String doubt() {
     return rows == 1 || endsInTotals()
         ? " If the line holds units or totals, give --skip_lines %s.".formatted(line)
@@ -240,7 +262,7 @@ final class CsvRecords implements Records {
               .formatted(input.name(), emptyRows));
     }
     if (quotedNulls > 0) {
-      remarks.add("%s quotes every field, so \"\" was read as null.".formatted(input.name()));
+      remarks.add(PlainCsv.quotedNullsRemark(input.name()));
     }
     if (endsInTotals()) {
       remarks.add(
@@ -253,7 +275,7 @@ final class CsvRecords implements Records {
   private boolean endsInTotals() {
     for (String field : lastFields) {
       if (field != null && !field.isBlank()) {
-        return TOTAL.matcher(field).matches();
+        return field.matches(TOTALS);
       }
     }
     return false;

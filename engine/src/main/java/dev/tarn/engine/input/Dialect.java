@@ -69,6 +69,13 @@ public final class Dialect {
     return OPTIONS.containsKey(name);
   }
 
+  /** Takes options as {@link #set} does. */
+  public static Dialect of(Map<String, String> options) {
+    Dialect dialect = new Dialect();
+    options.forEach(dialect::set);
+    return dialect;
+  }
+
   /** Reads options as flags, split as a shell would split them: at spaces outside quotes. */
   public static Dialect parse(String flags) {
     return ofFlags(
@@ -99,7 +106,7 @@ public final class Dialect {
    * Sets an option, which is named as its flag is but without the dashes. Those that may be
    * repeated gain a value.
    */
-  public Dialect set(String name, String value) {
+  public void set(String name, String value) {
     BiConsumer<Dialect, String> option = OPTIONS.get(name);
     if (option == null) {
       throw unknown(name);
@@ -110,7 +117,6 @@ public final class Dialect {
       throw new InvalidArgumentException(
           "Invalid value for option '--%s': %s".formatted(name, e.getMessage()), e);
     }
-    return this;
   }
 
   public Dialect withOptionalHeader() {

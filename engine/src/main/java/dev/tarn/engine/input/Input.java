@@ -169,11 +169,11 @@ public final class Input {
     }
   }
 
-  Path file() {
+  public Path file() {
     return file;
   }
 
-  boolean isGzipped() throws IOException {
+  public boolean isGzipped() throws IOException {
     try (InputStream raw = new FileInputStream(file.toFile())) {
       return (raw.read() | raw.read() << Byte.SIZE) == GZIPInputStream.GZIP_MAGIC;
     }

@@ -1,12 +1,12 @@
 package dev.tarn.engine.input;
 
 import dev.tarn.api.error.InvalidArgumentException;
-import dev.tarn.api.plugin.Plugins;
 import dev.tarn.api.rows.ParquetFiles;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.rows.RowReader;
-import dev.tarn.api.spi.RowAccess;
 import dev.tarn.api.type.Column;
+import dev.tarn.formats.parquet.ReadingMemory;
+import dev.tarn.formats.table.Failures;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -42,7 +42,7 @@ final class ParquetRecords implements Records {
   }
 
   private static void requireRoomFor(Path file, String name) {
-    long needed = Plugins.load(RowAccess.class, "tarn-formats").memoryToRead(file);
+    long needed = Failures.explain("read " + name, () -> ReadingMemory.of(file));
     if (needed > Runtime.getRuntime().maxMemory() / 5) {
       throw new InvalidArgumentException(
           "Reading %s takes about %s MiB, which is too much of this server's memory. Load it with 'tarn table create'."

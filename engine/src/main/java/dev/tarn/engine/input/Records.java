@@ -3,6 +3,7 @@ package dev.tarn.engine.input;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.type.Column;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One pass over the records of a file. */
@@ -30,6 +31,11 @@ public interface Records extends AutoCloseable {
   /** What separates fields, which hints at how numbers are written. */
   default char delimiter() {
     return ',';
+  }
+
+  /** How the file is laid out, if it is CSV that needs none of this reader's allowances. */
+  default Optional<PlainCsv> plainCsv() {
+    return Optional.empty();
   }
 
   /** A sentence to add to a complaint about a value, if its record may be no data at all. */

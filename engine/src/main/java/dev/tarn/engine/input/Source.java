@@ -1,14 +1,14 @@
 package dev.tarn.engine.input;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.StorageException;
+import dev.tarn.engine.progress.Observer;
+import dev.tarn.formats.values.PartitionText;
+import dev.tarn.storage.Location;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.net.URLDecoder;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,32 +20,23 @@ import org.jspecify.annotations.Nullable;
 
 /** What {@code --from} names: a file, the files in a folder, or standard input. */
 public final class Source implements AutoCloseable {
-  /** How Hive and Spark name the folder of a null. */
-  private static final String NULL_FOLDER = "__HIVE_DEFAULT_PARTITION__";
-
+  private final String name;
   private final List<Input> inputs;
   private final @Nullable Spool spool;
 
-  private Source(List<Input> inputs, @Nullable Spool spool) {
+  private Source(String name, List<Input> inputs, @Nullable Spool spool) {
+    this.name = name;
     this.inputs = inputs;
     this.spool = spool;
   }
 
-  /** A pipe is first copied to a temporary file, since a late value may settle an early one. */
-  public static Source open(String from, Dialect dialect, Surroundings surroundings) {
-    if (from.equals("-")) {
-      return of("standard input", surroundings.in(), dialect);
-    }
-    if (from.isEmpty() || from.matches("[a-z][a-z0-9]*://.*")) {
-      throw new InvalidArgumentException(
-          "--from takes the path of a file or a folder, or - for standard input.");
-    }
-    Path path = surroundings.resolve(from);
+  /** A file, a folder or a pipe, which messages call {@code from}. */
+  public static Source open(String from, Path path, Dialect dialect, Observer observer) {
     if (Files.isRegularFile(path)) {
-      return new Source(List.of(new Input(from, path, dialect, Map.of())), null);
+      return new Source(from, List.of(new Input(from, path, dialect, Map.of())), null);
     }
     if (Files.isDirectory(path)) {
-      Source source = folder(from, path, dialect, surroundings);
+      Source source = folder(from, path, dialect, observer);
       if (source.inputs.isEmpty()) {
         throw new InvalidArgumentException("There are no files to load in %s.".formatted(from));
       }
@@ -58,15 +49,17 @@ public final class Source implements AutoCloseable {
     }
   }
 
-  /** A stream that can be read once. Its name may tell its format. */
+  /**
+   * A stream, whose name may tell its format. It is first copied to a temporary file, since a late
+   * value may settle an early one.
+   */
   public static Source of(String name, InputStream bytes, Dialect dialect) {
     Spool spool = Spool.of(name, bytes);
-    return new Source(List.of(new Input(name, spool.file(), dialect, Map.of())), spool);
+    return new Source(name, List.of(new Input(name, spool.file(), dialect, Map.of())), spool);
   }
 
   /** The files at any depth, by name, without hidden and empty ones. There may be none. */
-  public static Source folder(
-      String name, Path folder, Dialect dialect, Surroundings surroundings) {
+  public static Source folder(String name, Path folder, Dialect dialect, Observer observer) {
     requireNoTable(name, folder);
     List<Path> files;
     try (Stream<Path> all = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
@@ -81,7 +74,7 @@ public final class Source implements AutoCloseable {
     }
     List<Path> others = files.stream().filter(file -> !isData(file)).toList();
     if (!others.isEmpty() && others.size() < files.size()) {
-      surroundings.remark(
+      observer.remark(
           "Left out of %s, as not named like data: %s%s."
               .formatted(
                   name,
@@ -90,6 +83,7 @@ public final class Source implements AutoCloseable {
       files = files.stream().filter(Source::isData).toList();
     }
     return new Source(
+        name,
         files.stream()
             .map(
                 file ->
@@ -139,17 +133,22 @@ public final class Source implements AutoCloseable {
       String[] pair = file.getName(i).toString().split("=", 2);
       if (pair.length == 2 && !pair[0].isEmpty()) {
         values.put(
-            unescape(pair[0]),
-            pair[1].equals(NULL_FOLDER) ? null : new Cell.Text(unescape(pair[1]), false));
+            Location.unescape(pair[0]),
+            pair[1].equals(PartitionText.NULL)
+                ? null
+                : new Cell.Text(Location.unescape(pair[1]), false));
       }
     }
     return values;
   }
 
-  /** Only %XX is an escape in a folder's name: a plus, or any other percent sign, is itself. */
-  private static String unescape(String text) {
-    return URLDecoder.decode(
-        text.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);
+  public String name() {
+    return name;
+  }
+
+  /** The bytes of all its files. */
+  public long size() {
+    return inputs.stream().mapToLong(Input::size).sum();
   }
 
   public List<Input> inputs() {

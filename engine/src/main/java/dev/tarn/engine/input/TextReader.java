@@ -76,6 +76,10 @@ final class TextReader extends Reader {
     return start.matches("feff.*|00..00..") ? UTF_16BE : null;
   }
 
+  boolean isUtf8() {
+    return decoder.charset().equals(UTF_8);
+  }
+
   /** A record has ended, so the next may again be as long as any. */
   void startRecord() {
     recordLength = 0;

@@ -125,6 +125,16 @@ final class ColumnGuess {
     return Column.of(name, guess.type());
   }
 
+  /** As in {@link Inference#narrowColumns}. A column without values so far may only have nulls. */
+  Optional<Type> narrowType() {
+    if (declared != null || (strays > 0 && strays <= FEW && typed > 0)) {
+      return Optional.empty();
+    }
+    return strays > 0
+        ? Optional.of(Type.STRING)
+        : typed == 0 ? Optional.of(Type.NULL) : guess.narrowType();
+  }
+
   /** Names the strays, if few of them decided the type. */
   Optional<String> doubt() {
     if (strays == 0 || strays > FEW || strays >= typed || guess.type().equals(Type.STRING)) {

@@ -198,20 +198,38 @@ final class FileRows implements AutoCloseable {
     }
   }
 
+  Records records() {
+    return records;
+  }
+
+  /** The field of a record that a column comes from, or -1. */
+  int fieldOf(int column) {
+    return targets.indexOf(column);
+  }
+
+  /** The value that the file's folders give a column. */
+  @Nullable Object fromFolder(int column) {
+    return template[column];
+  }
+
+  /** How many of the texts read so far have a space at either end. */
+  long paddedTexts() {
+    return paddedTexts;
+  }
+
   /** What the user should know about the rows read so far. */
   List<String> remarks() {
+    return remarks(hasRows);
+  }
+
+  List<String> remarks(boolean withRows) {
     List<String> remarks = new ArrayList<>(records.remarks());
     remarks.addAll(conventions.remarks());
-    if (hasRows && !absent().isEmpty()) {
+    if (withRows && !absent().isEmpty()) {
       remarks.add("Not in the file, and so null in its rows: " + names(absent()) + ".");
     }
     if (!ignored.isEmpty()) {
       remarks.add("Not in the table, and so left out: " + String.join(", ", ignored) + ".");
-    }
-    if (paddedTexts > 0) {
-      remarks.add(
-          "Texts in %s with a space at either end, which was kept: %s. --trim drops it."
-              .formatted(input.name(), paddedTexts));
     }
     return remarks;
   }

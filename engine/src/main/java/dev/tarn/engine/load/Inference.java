@@ -1,41 +1,69 @@
 package dev.tarn.engine.load;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.engine.input.Cell;
+import dev.tarn.engine.input.FirstRecords;
 import dev.tarn.engine.input.Input;
 import dev.tarn.engine.input.Records;
 import dev.tarn.engine.input.Source;
+import dev.tarn.engine.progress.Progress;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.ObjIntConsumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Works out a table's columns from every value of a source. */
+/** Works out a table's columns from the values of a source. */
 public final class Inference {
   private static final Pattern VALUE = Pattern.compile("(?i)[-+(]?\\d[-+\\d.,:/ TZ)]*|true|false");
+
+  private static final int SAMPLE_ROWS = 2000;
+  private static final int MIN_SAMPLE_ROWS = 20;
 
   /** By name in lower case, for no table format tells names apart by case alone. */
   private final Map<String, ColumnGuess> guesses = new LinkedHashMap<>();
 
-  private final RowCounter progress;
+  private final Progress progress;
+  private final long rowsPerFile;
   private final long totalBytes;
   private long doneBytes;
+  private long rows;
 
   /** The input whose header, as far as is known, may be a row. */
   private @Nullable Input withHeader;
 
-  public Inference(Source source, RowCounter progress) {
+  /** Takes a later value for the column at a position, by the conventions of the first file. */
+  private @Nullable ObjIntConsumer<Cell> later;
+
+  /** Looks at every value. */
+  public Inference(Source source, Progress progress) {
+    this(source, progress, Long.MAX_VALUE);
+  }
+
+  /**
+   * Looks at the first rows of each file. The others must then be held to {@link #narrowColumns}.
+   */
+  public static Inference ofSample(Source source) {
+    return new Inference(
+        source, Progress.NONE, Math.max(MIN_SAMPLE_ROWS, SAMPLE_ROWS / source.inputs().size()));
+  }
+
+  private Inference(Source source, Progress progress, long rowsPerFile) {
     this.progress = progress;
-    totalBytes = source.inputs().stream().mapToLong(Input::size).sum();
+    this.rowsPerFile = rowsPerFile;
+    totalBytes = source.size();
     for (Input input : source.inputs()) {
-      try (Records records = input.records(List.of())) {
+      try (Records records = records(input)) {
         observe(input, records);
       }
       doneBytes += input.size();
@@ -47,14 +75,37 @@ public final class Inference {
     }
   }
 
+  private Records records(Input input) {
+    return new FirstRecords(input.records(List.of()), rowsPerFile);
+  }
+
+  /** Takes in a value from beyond the sample. */
+  void observe(int column, String text) {
+    requireNonNull(later).accept(new Cell.Text(text, false), column);
+  }
+
+  /**
+   * The columns, in types so narrow that no plainly written value of theirs would change what has
+   * been inferred. Empty if only a look at every value can tell.
+   */
+  public Optional<List<Column>> narrowColumns() {
+    List<Column> narrow =
+        guesses.values().stream()
+            .flatMap(
+                guess -> guess.narrowType().map(type -> Column.of(guess.name(), type)).stream())
+            .toList();
+    return narrow.size() == guesses.size() ? Optional.of(narrow) : Optional.empty();
+  }
+
   private void observe(Input input, Records records) {
     Conventions conventions =
         new Conventions(
-            input.dialect(),
-            records.delimiter(),
-            () -> input.records(List.of()),
-            name -> true,
-            name -> true);
+            input.dialect(), records.delimiter(), () -> records(input), name -> true, name -> true);
+    if (later == null) {
+      later =
+          (cell, column) ->
+              List.copyOf(guesses.values()).get(column).observe(cell, column, records, conventions);
+    }
     List<ColumnGuess> fields = new ArrayList<>();
     for (String name : records.names()) {
       ColumnGuess guess = guess(name, records);
@@ -82,7 +133,7 @@ public final class Inference {
             fields.get(field).observe(cell, field, records, conventions);
           }
         }
-        progress.row(doneBytes + input.bytesRead(), totalBytes);
+        progress.advance(++rows, (double) (doneBytes + input.bytesRead()) / totalBytes);
       }
     }
     input

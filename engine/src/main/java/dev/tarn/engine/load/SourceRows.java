@@ -6,35 +6,33 @@ import dev.tarn.api.type.Column;
 import dev.tarn.engine.input.Input;
 import dev.tarn.engine.input.ReadAhead;
 import dev.tarn.engine.input.Source;
+import dev.tarn.engine.progress.Progress;
 import java.time.LocalDate;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of all the files of a source, one file after the other. */
 public final class SourceRows implements RowReader {
-  /** Enough for one file's, and not a screenful for a folder's. */
-  private static final int MAX_REMARKS = 12;
-
+  private final Source source;
   private final List<Input> inputs;
   private final List<Column> columns;
-  private final RowCounter progress;
+  private final Progress progress;
   private final long totalBytes;
-  private final Set<String> remarks = new LinkedHashSet<>();
+  private final Remarks remarks = new Remarks();
   private final ReadAhead<Row> ahead = new ReadAhead<>(this::read, SourceRows::bytes);
   private int index;
   private long doneBytes;
+  private long rows;
   private @Nullable FileRows current;
 
-  public SourceRows(Source source, List<Column> columns, RowCounter progress) {
+  public SourceRows(Source source, List<Column> columns, Progress progress) {
+    this.source = source;
     this.inputs = source.inputs();
     this.columns = columns;
     this.progress = progress;
-    totalBytes = inputs.stream().mapToLong(Input::size).sum();
+    totalBytes = source.size();
   }
 
   @Override
@@ -56,10 +54,11 @@ public final class SourceRows implements RowReader {
       }
       Row row = current.next();
       if (row != null) {
-        progress.row(doneBytes + input.bytesRead(), totalBytes);
+        progress.advance(++rows, (double) (doneBytes + input.bytesRead()) / totalBytes);
         return row;
       }
       remarks.addAll(current.remarks());
+      remarks.countPadded(current.paddedTexts());
       closeFile();
       doneBytes += input.size();
     }
@@ -97,11 +96,7 @@ public final class SourceRows implements RowReader {
   /** What the user should know about the files that have been read. */
   public List<String> remarks() {
     ahead.awaitIdle();
-    List<String> first = new ArrayList<>(remarks.stream().limit(MAX_REMARKS).toList());
-    if (remarks.size() > MAX_REMARKS) {
-      first.add("And %s more such remarks.".formatted(remarks.size() - MAX_REMARKS));
-    }
-    return first;
+    return remarks.about(source);
   }
 
   @Override

@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -190,6 +191,18 @@ final class TypeGuess {
       return Type.array(element.type());
     }
     return only(Shape.OBJECT) ? object() : Type.STRING;
+  }
+
+  /** As in {@link Inference#narrowColumns}. */
+  Optional<Type> narrowType() {
+    Type type = type();
+    if (type instanceof Type.Decimal decimal && decimal.precision() == COMPACT_PRECISION) {
+      return Optional.of(Type.decimal(COMPACT_PRECISION - SPARE_DIGITS, scale));
+    }
+    // Numbers that no type holds so far may fit one that later numbers call for.
+    return type.equals(Type.STRING) && NUMBERS.containsAll(seen)
+        ? Optional.empty()
+        : Optional.of(type);
   }
 
   private boolean only(Shape... shapes) {

@@ -7,6 +7,7 @@ import dev.tarn.api.type.Column;
 import dev.tarn.engine.ddl.ColumnParser;
 import dev.tarn.engine.input.Dialect;
 import dev.tarn.engine.input.Source;
+import dev.tarn.engine.progress.Progress;
 import java.io.ByteArrayInputStream;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +31,7 @@ record Loads(List<Column> columns, List<Row> rows, String remarks) {
 
   static Loads inferred(byte[] bytes, String... flags) {
     try (Source source = source(bytes, flags)) {
-      Inference inference = new Inference(source, RowCounter.NONE);
+      Inference inference = new Inference(source, Progress.NONE);
       return read(source, inference.columns(), inference.remarks());
     }
   }
@@ -40,7 +41,7 @@ record Loads(List<Column> columns, List<Row> rows, String remarks) {
   }
 
   private static Loads read(Source source, List<Column> columns, List<String> remarks) {
-    try (SourceRows reader = new SourceRows(source, columns, RowCounter.NONE)) {
+    try (SourceRows reader = new SourceRows(source, columns, Progress.NONE)) {
       List<Row> rows = new ArrayList<>();
       reader.forEachRemaining(rows::add);
       return new Loads(

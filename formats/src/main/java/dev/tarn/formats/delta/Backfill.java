@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.core.format.TableState;
 import dev.tarn.formats.delta.catalog.CatalogManaged;
-import dev.tarn.formats.rows.Failures;
+import dev.tarn.formats.table.Failures;
 import dev.tarn.json.delta.CommitTail;
 import dev.tarn.json.delta.RatifiedCommit;
 import dev.tarn.storage.Location;

@@ -10,7 +10,7 @@ import dev.tarn.api.rows.TableRows.Version;
 import dev.tarn.api.spi.Commits;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
-import dev.tarn.formats.rows.Failures;
+import dev.tarn.formats.table.Failures;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
 import dev.tarn.json.delta.CommitTail;

@@ -1,8 +1,9 @@
 package dev.tarn.formats.delta;
 
 import dev.tarn.api.error.OutcomeUnknownException;
-import dev.tarn.formats.rows.Failures;
-import dev.tarn.formats.rows.Write;
+import dev.tarn.formats.table.Failures;
+import dev.tarn.formats.table.Removal;
+import dev.tarn.storage.Location;
 import io.delta.kernel.Operation;
 import io.delta.kernel.Snapshot;
 import io.delta.kernel.Transaction;
@@ -18,6 +19,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,7 +34,7 @@ final class Commit {
   private final Transaction transaction;
   private final LogCommitter committer;
   private final @Nullable String tableId;
-  private final @Nullable Snapshot replaced;
+  private final Failures.Work<List<Row>> removals;
   private List<PostCommitHook> hooks = List.of();
 
   private Commit(
@@ -40,25 +42,25 @@ final class Commit {
       Transaction transaction,
       LogCommitter committer,
       @Nullable String tableId,
-      @Nullable Snapshot replaced) {
+      Failures.Work<List<Row>> removals) {
     this.log = log;
     this.transaction = transaction;
     this.committer = committer;
     this.tableId = tableId;
-    this.replaced = replaced;
+    this.removals = removals;
   }
 
   /** A commit that starts a log, or that changes no rows. */
   static Commit of(DeltaLog log, Transaction transaction, LogCommitter committer) {
-    return new Commit(log, transaction, committer, null, null);
+    return new Commit(log, transaction, committer, null, List::of);
   }
 
   /** A write on top of the latest version of a table. */
-  static Commit onLatest(DeltaLog log, Write.Mode mode) {
+  static Commit onLatest(DeltaLog log, Removal removal) {
     LogCommitter committer = log.committer();
     Snapshot snapshot = log.latest(committer);
     WriteRules.refuseUnenforceable(snapshot);
-    boolean replaces = mode == Write.Mode.OVERWRITE;
+    boolean replaces = !removal.equals(Removal.NOTHING);
     UpdateTableTransactionBuilder builder =
         snapshot.buildUpdateTableTransaction(ENGINE_INFO, Operation.WRITE);
     if (replaces) {
@@ -71,7 +73,18 @@ final class Commit {
         DeltaLog.ifSupported(() -> builder.build(log.engine())),
         committer,
         snapshot.getMetadata().getId(),
-        replaces ? snapshot : null);
+        () -> replaces ? removals(log, snapshot, removal) : List.of());
+  }
+
+  private static List<Row> removals(DeltaLog log, Snapshot latest, Removal removal)
+      throws IOException {
+    if (!(removal instanceof Removal.Files files)) {
+      return LiveFile.removals(latest, log.engine(), path -> true);
+    }
+    files.requireUnchangedIn(new DeltaVersion(log, latest, false));
+    Set<Location> removed = files.locations();
+    return LiveFile.removals(
+        latest, log.engine(), path -> removed.contains(log.folder().dataFile(path)));
   }
 
   /** The id of the table that this adds to, if it was made {@link #onLatest}. */
@@ -94,11 +107,9 @@ final class Commit {
    * @throws OutcomeUnknownException if it failed once the commit may have been visible. Any other
    *     failure has committed nothing.
    */
-  Optional<Long> attempt(List<Row> added) throws IOException {
-    List<Row> actions = new ArrayList<>(added);
-    if (replaced != null) {
-      actions.addAll(LiveFile.removals(replaced, log.engine()));
-    }
+  Optional<Long> attempt(List<LiveFile> added) throws IOException {
+    List<Row> actions = new ArrayList<>(added.stream().map(LiveFile::addition).toList());
+    actions.addAll(removals.run());
     try {
       TransactionCommitResult result =
           transaction.commit(

@@ -6,7 +6,7 @@ import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.core.format.Draft;
 import dev.tarn.core.format.TableState;
-import dev.tarn.formats.rows.Failures;
+import dev.tarn.formats.table.Failures;
 import io.delta.kernel.Operation;
 import io.delta.kernel.Snapshot;
 import io.delta.kernel.commit.CommitMetadata;

@@ -16,7 +16,8 @@ import dev.tarn.core.format.StagingFormat;
 import dev.tarn.core.format.TableState;
 import dev.tarn.formats.delta.catalog.CatalogManaged;
 import dev.tarn.formats.delta.catalog.DeltaDocuments;
-import dev.tarn.formats.rows.Failures;
+import dev.tarn.formats.rows.TableWriter;
+import dev.tarn.formats.table.Failures;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.Storage;
 import dev.tarn.storage.local.LocalStorage;
@@ -88,7 +89,7 @@ public final class DeltaFormat implements StagingFormat {
 
   @Override
   public boolean isOwnDataFile(String name) {
-    return DataFiles.isOwnName(name);
+    return TableWriter.isOwnName(name);
   }
 
   @Override

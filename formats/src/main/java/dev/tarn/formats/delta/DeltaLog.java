@@ -4,7 +4,7 @@ import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.rows.TableRows.Version;
 import dev.tarn.api.type.Column;
-import dev.tarn.formats.rows.Failures;
+import dev.tarn.formats.table.Failures;
 import dev.tarn.storage.Location;
 import io.delta.kernel.Snapshot;
 import io.delta.kernel.SnapshotBuilder;

@@ -7,11 +7,11 @@ import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.core.format.TableState;
 import dev.tarn.formats.delta.catalog.CatalogManaged;
-import dev.tarn.formats.mirror.Edition;
 import dev.tarn.formats.mirror.FileChanges;
 import dev.tarn.formats.mirror.MirrorSource;
 import dev.tarn.formats.mirror.Shape;
-import dev.tarn.formats.mirror.SourceFile;
+import dev.tarn.formats.mirror.SourceVersion;
+import dev.tarn.formats.table.TableFile;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.Storage;
 import java.io.IOException;
@@ -32,12 +32,11 @@ public record DeltaSource(Storage storage) implements MirrorSource {
   }
 
   @Override
-  public Edition open(TableInfo table, TableState state) throws IOException {
+  public SourceVersion open(TableInfo table, TableState state) throws IOException {
     Location location = Location.parse(requireNonNull(table.location()));
     LogFolder folder = new LogFolder(storage, location);
     if (folder.holdsTable()) {
-      return new DeltaEdition(
-          location, new DeltaLog(folder), CatalogManaged.tail(state).orElse(null));
+      return new DeltaSourceVersion(new DeltaLog(folder), CatalogManaged.tail(state).orElse(null));
     }
     if (table.managed() || !state.marks().isEmpty()) {
       throw new InvalidArgumentException("its log is gone; restore the files or drop the table");
@@ -46,10 +45,10 @@ public record DeltaSource(Storage storage) implements MirrorSource {
   }
 
   /** An external table that is waiting for its log. */
-  private record Declared(List<Column> columns) implements Edition {
+  private record Declared(List<Column> columns) implements SourceVersion {
     @Override
     public Shape shape() {
-      return new Shape(columns, columns, false, List.of(), false, DeltaEdition.REWRITE);
+      return new Shape(columns, columns, false, List.of(), false, DeltaSourceVersion.REWRITE);
     }
 
     @Override
@@ -58,7 +57,7 @@ public record DeltaSource(Storage storage) implements MirrorSource {
     }
 
     @Override
-    public List<SourceFile> files() {
+    public List<TableFile> files() {
       return List.of();
     }
 

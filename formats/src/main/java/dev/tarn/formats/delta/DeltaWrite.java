@@ -1,54 +1,50 @@
 package dev.tarn.formats.delta;
 
 import dev.tarn.api.error.ConflictException;
-import dev.tarn.api.rows.Row;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.type.Column;
-import dev.tarn.formats.partition.PartitionRouter;
-import dev.tarn.formats.partition.WriteLimits;
-import dev.tarn.formats.rows.Write;
+import dev.tarn.formats.rows.TableWriter;
+import dev.tarn.formats.table.FileSink;
+import dev.tarn.formats.table.Removal;
+import dev.tarn.formats.table.TableWrite;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 
-/** Rows on their way into one version of a log. */
-final class DeltaWrite implements Write {
+/** Files on their way into one version of a log. */
+final class DeltaWrite implements TableWrite {
 
   private final DeltaLog log;
-  private final Mode mode;
+  private final Removal removal;
   private final Commit first;
   private final WritePlan plan;
-  private final DataFiles files;
-  private final PartitionRouter<?> router;
+  private final AddedFiles files;
+
   private Commit commit;
 
-  private DeltaWrite(
-      DeltaLog log, Mode mode, Commit first, List<Column> loaded, WriteLimits limits) {
+  private DeltaWrite(DeltaLog log, Removal removal, Commit first, List<Column> loaded) {
     this.log = log;
-    this.mode = mode;
+    this.removal = removal;
     this.first = first;
     this.commit = first;
     this.plan = first.plan();
     requireColumns(plan, loaded);
-    this.files = new DataFiles(log.folder().storage(), log.folder().table(), plan, limits);
-    this.router = new PartitionRouter<>(plan.physical(), limits, files);
+    this.files = new AddedFiles(log.folder().table(), plan);
   }
 
   /** Starts a write. If there is no log, its commit is the one that makes it. */
-  static Write begin(
-      DeltaLog log, Mode mode, boolean hasLog, TableDefinition loaded, WriteLimits limits)
+  static TableWrite begin(DeltaLog log, Removal removal, boolean hasLog, TableDefinition loaded)
       throws IOException {
     Optional<Commit> creation = hasLog ? Optional.empty() : NewTable.prepare(log, loaded);
     if (creation.isPresent()) {
       // Another first writer may be at work, or may have been killed.
-      NewTable.refuseStrayFiles(log.folder(), DataFiles::isOwnName);
+      NewTable.refuseStrayFiles(log.folder(), TableWriter::isOwnName);
     }
     return new DeltaWrite(
         log,
-        mode,
-        creation.orElseGet(() -> Commit.onLatest(log, mode)),
-        log.expected(loaded.columns()),
-        limits);
+        removal,
+        creation.orElseGet(() -> Commit.onLatest(log, removal)),
+        log.expected(loaded.columns()));
   }
 
   @Override
@@ -57,25 +53,25 @@ final class DeltaWrite implements Write {
   }
 
   @Override
-  public void add(Row row) throws IOException {
-    router.add(row);
+  public Optional<FileSink> files() {
+    return Optional.of(files);
   }
 
   @Override
   public long commit() throws IOException {
-    router.finish();
+
     for (int attempt = 0; attempt < log.maxAttempts(); attempt++) {
       // Writing the files may have taken long. By now the version after the one first read may have
       // been cleaned out of the log, and a commit in its place would never be seen.
       if (log.folder().holdsTable()) {
         commit = rebased();
-        if (files.actions().isEmpty() && mode == Mode.APPEND) {
+        if (files.files().isEmpty() && removal.equals(Removal.NOTHING)) {
           return commit.baseVersion();
         }
       } else if (first.tableId() != null || attempt > 0) {
         throw new ConflictException("it was deleted during the write; load it again");
       }
-      Optional<Long> version = commit.attempt(files.actions());
+      Optional<Long> version = commit.attempt(files.files());
       if (version.isPresent()) {
         log.finish(commit, version.get());
         return version.get();
@@ -85,15 +81,12 @@ final class DeltaWrite implements Write {
   }
 
   @Override
-  public void close() {
-    router.close();
-    if (!commit.mayHaveLanded()) {
-      files.discard();
-    }
+  public boolean mayHaveLanded() {
+    return commit.mayHaveLanded();
   }
 
   private Commit rebased() {
-    Commit latest = Commit.onLatest(log, mode);
+    Commit latest = Commit.onLatest(log, removal);
     if (first.tableId() != null && !first.tableId().equals(latest.tableId())) {
       throw new ConflictException("it was replaced during the write; load it again");
     }

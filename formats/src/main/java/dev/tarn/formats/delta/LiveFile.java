@@ -1,15 +1,20 @@
 package dev.tarn.formats.delta;
 
+import static java.util.Objects.requireNonNull;
+
 import io.delta.kernel.Snapshot;
 import io.delta.kernel.data.Row;
 import io.delta.kernel.engine.Engine;
 import io.delta.kernel.internal.InternalScanFileUtils;
+import io.delta.kernel.internal.ScanImpl;
 import io.delta.kernel.internal.actions.AddFile;
 import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
 import io.delta.kernel.internal.actions.SingleAction;
+import io.delta.kernel.internal.data.GenericRow;
 import io.delta.kernel.internal.util.Utils;
+import io.delta.kernel.internal.util.VectorUtils;
+import io.delta.kernel.types.StructType;
 import io.delta.kernel.utils.CloseableIterator;
-import io.delta.kernel.utils.FileStatus;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -17,53 +22,91 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** What the log says of a data file that a snapshot holds. */
+/**
+ * What the log says of a data file that a snapshot holds.
+ *
+ * @param path a URI, which may be relative to the table's folder
+ * @param statistics JSON, if the file has any and they were asked for
+ */
 record LiveFile(
-    FileStatus status,
-    Map<String, String> partitionValues,
-    @Nullable DeletionVectorDescriptor deletionVector) {
-
+    String path,
+    long size,
+    long modified,
+    Map<String, @Nullable String> partitionValues,
+    @Nullable DeletionVectorDescriptor deletionVector,
+    @Nullable String statistics) {
   /** Kernel replays a log backwards, but people expect rows in the order they were appended in. */
-  static List<LiveFile> oldestFirst(Snapshot snapshot, Engine engine) throws IOException {
+  static List<LiveFile> oldestFirst(Snapshot snapshot, Engine engine, boolean withStatistics)
+      throws IOException {
     List<LiveFile> files = new ArrayList<>();
-    try (CloseableIterator<Row> scan = scan(snapshot, engine)) {
-      scan.forEachRemaining(scanFile -> files.add(of(scanFile)));
+    try (CloseableIterator<AddFile> scan = scan(snapshot, engine, withStatistics)) {
+      scan.forEachRemaining(file -> files.add(of(file, withStatistics)));
     }
-    files.sort(Comparator.comparingLong(file -> file.status().getModificationTime()));
+    files.sort(Comparator.comparingLong(LiveFile::modified));
     return files;
   }
 
   static boolean anyIn(Snapshot snapshot, Engine engine) {
-    try (CloseableIterator<Row> scan = scan(snapshot, engine)) {
+    try (CloseableIterator<AddFile> scan = scan(snapshot, engine, false)) {
       return scan.hasNext();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  /** The actions that take every file of a snapshot out of the table. */
-  static List<Row> removals(Snapshot snapshot, Engine engine) throws IOException {
+  /** The actions that take files out of the table, which are chosen by their {@link #path}. */
+  static List<Row> removals(Snapshot snapshot, Engine engine, Predicate<String> chosen)
+      throws IOException {
     List<Row> actions = new ArrayList<>();
     Optional<Long> now = Optional.of(System.currentTimeMillis());
-    try (CloseableIterator<Row> scan = scan(snapshot, engine)) {
-      while (scan.hasNext()) {
-        AddFile file = new AddFile(scan.next().getStruct(InternalScanFileUtils.ADD_FILE_ORDINAL));
-        actions.add(SingleAction.createRemoveFileSingleAction(file.toRemoveFileRow(true, now)));
-      }
+    try (CloseableIterator<AddFile> scan =
+        scan(snapshot, engine, false).filter(file -> chosen.test(file.getPath()))) {
+      scan.forEachRemaining(
+          file ->
+              actions.add(
+                  SingleAction.createRemoveFileSingleAction(file.toRemoveFileRow(true, now))));
     }
     return actions;
   }
 
-  private static CloseableIterator<Row> scan(Snapshot snapshot, Engine engine) {
-    return Utils.intoRows(snapshot.getScanBuilder().build().getScanFiles(engine));
+  /** The action that adds this file, which has no deletion vector. */
+  Row addition() {
+    StructType add = AddFile.FULL_SCHEMA;
+    return SingleAction.createAddFileSingleAction(
+        new GenericRow(
+            add,
+            Map.of(
+                add.indexOf("path"),
+                path,
+                add.indexOf("partitionValues"),
+                VectorUtils.stringStringMapValue(partitionValues),
+                add.indexOf("size"),
+                size,
+                add.indexOf("modificationTime"),
+                modified,
+                add.indexOf("dataChange"),
+                true,
+                add.indexOf("stats"),
+                requireNonNull(statistics))));
   }
 
-  private static LiveFile of(Row scanFile) {
+  private static CloseableIterator<AddFile> scan(
+      Snapshot snapshot, Engine engine, boolean withStatistics) {
+    return Utils.intoRows(
+            ((ScanImpl) snapshot.getScanBuilder().build()).getScanFiles(engine, withStatistics))
+        .map(row -> new AddFile(row.getStruct(InternalScanFileUtils.ADD_FILE_ORDINAL)));
+  }
+
+  private static LiveFile of(AddFile file, boolean withStatistics) {
     return new LiveFile(
-        InternalScanFileUtils.getAddFileStatus(scanFile),
-        InternalScanFileUtils.getPartitionValues(scanFile),
-        InternalScanFileUtils.getDeletionVectorDescriptorFromRow(scanFile));
+        file.getPath(),
+        file.getSize(),
+        file.getModificationTime(),
+        VectorUtils.toJavaMap(file.getPartitionValues()),
+        file.getDeletionVector().orElse(null),
+        withStatistics ? file.getStatsJson().orElse(null) : null);
   }
 }

@@ -22,6 +22,8 @@ final class LogFolder {
   private static final Pattern COMMIT = Pattern.compile("0\\d{19}\\.json");
   private static final Pattern CHECKPOINT = Pattern.compile("\\d{20}\\.checkpoint\\..+");
 
+  private static final Pattern ABSOLUTE = Pattern.compile("(?:[A-Za-z][A-Za-z0-9+.-]*:)?/.*");
+
   private final Storage storage;
   private final Location table;
   private final Location location;
@@ -62,6 +64,14 @@ final class LogFolder {
 
   boolean hasCommit(long version) {
     return storage.exists(commit(version));
+  }
+
+  /** The file that an action names, by a URI. */
+  Location dataFile(String uri) {
+    String literal = Location.unescape(uri);
+    return ABSOLUTE.matcher(uri).matches()
+        ? Location.parseLiteral(literal)
+        : table.resolve(literal);
   }
 
   /** A commit of a catalog-managed table, where its writer put it. */

@@ -6,7 +6,7 @@ import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.StorageException;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
-import dev.tarn.formats.partition.PartitionText;
+import dev.tarn.formats.values.PartitionText;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Instant;

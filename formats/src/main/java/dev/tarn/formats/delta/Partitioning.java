@@ -4,8 +4,6 @@ import dev.tarn.api.error.StorageException;
 import dev.tarn.api.type.Column;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -29,16 +27,6 @@ record Partitioning(List<Integer> partitionPositions, List<Integer> dataPosition
     return new Partitioning(
         List.copyOf(partitions),
         IntStream.range(0, columns.size()).filter(i -> !partitions.contains(i)).boxed().toList());
-  }
-
-  /** The same division of only the columns at these positions, in this order. */
-  Partitioning among(List<Integer> selected) {
-    Map<Boolean, List<Integer>> positions =
-        IntStream.range(0, selected.size())
-            .boxed()
-            .collect(Collectors.partitioningBy(i -> partitionPositions.contains(selected.get(i))));
-    return new Partitioning(
-        positions.getOrDefault(true, List.of()), positions.getOrDefault(false, List.of()));
   }
 
   List<Column> partitions(List<Column> columns) {

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MappingIterator;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tarn.api.rows.TableRows.Version;
-import dev.tarn.api.spi.Glimpse.Snapshot;
+import dev.tarn.api.spi.VersionSize;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayDeque;
@@ -32,21 +32,21 @@ final class RunningTotals {
   private RunningTotals() {}
 
   /** Takes and gives versions newest first. Those from a missing commit onwards have no totals. */
-  static List<Snapshot> of(LogFolder folder, List<Version> versions) throws IOException {
+  static List<VersionSize> of(LogFolder folder, List<Version> versions) throws IOException {
     RunningTotals totals = new RunningTotals();
-    Deque<Snapshot> snapshots = new ArrayDeque<>();
+    Deque<VersionSize> sizes = new ArrayDeque<>();
     long next = 0;
     for (int i = versions.size() - 1; i >= 0; i--) {
       Version version = versions.get(i);
       if (version.version() == next && folder.hasCommit(next)) {
         totals.replay(folder, next++);
-        snapshots.addFirst(
-            new Snapshot(version, totals.uncounted > 0 ? null : totals.rows, totals.bytes));
+        sizes.addFirst(
+            new VersionSize(version, totals.uncounted > 0 ? null : totals.rows, totals.bytes));
       } else {
-        snapshots.addFirst(new Snapshot(version, null, null));
+        sizes.addFirst(new VersionSize(version, null, null));
       }
     }
-    return List.copyOf(snapshots);
+    return List.copyOf(sizes);
   }
 
   /** A file whose deletion vector changes is removed and added in one commit, in either order. */

@@ -1,11 +1,11 @@
 package dev.tarn.formats.delta;
 
 import dev.tarn.api.type.Column;
+import dev.tarn.formats.table.FileLayout;
 import io.delta.kernel.internal.data.TransactionStateRow;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
@@ -38,7 +38,7 @@ record WritePlan(
         Partitioning.of(columns, TransactionStateRow.getPartitionColumnsList(transactionState)),
         !Collections.disjoint(features, STORING_PARTITIONS),
         indexedColumns(configuration, features),
-        codec(configuration));
+        FileLayout.codec(configuration.getOrDefault("delta.parquet.compression.codec", "snappy")));
   }
 
   /** Whether files written by this plan are right for a table that now has {@code current}. */
@@ -66,16 +66,5 @@ record WritePlan(
             || configuration.containsKey("delta.dataSkippingStatsColumns")
             || features.contains("clustering");
     return all ? Integer.MAX_VALUE : count;
-  }
-
-  private static CompressionCodecName codec(Map<String, String> configuration) {
-    String name = configuration.getOrDefault("delta.parquet.compression.codec", "snappy");
-    return switch (name.toLowerCase(Locale.ROOT)) {
-      case "none", "uncompressed" -> CompressionCodecName.UNCOMPRESSED;
-      case "gzip" -> CompressionCodecName.GZIP;
-      case "lz4", "lz4_raw" -> CompressionCodecName.LZ4_RAW;
-      case "zstd" -> CompressionCodecName.ZSTD;
-      default -> CompressionCodecName.SNAPPY;
-    };
   }
 }

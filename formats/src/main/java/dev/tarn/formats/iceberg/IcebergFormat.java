@@ -11,6 +11,7 @@ import dev.tarn.core.format.Placement;
 import dev.tarn.core.format.Relocation;
 import dev.tarn.core.format.Restored;
 import dev.tarn.core.format.TableState;
+import dev.tarn.formats.rows.TableWriter;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.Storage;
 import dev.tarn.storage.local.LocalStorage;
@@ -90,7 +91,7 @@ public final class IcebergFormat implements DocumentFormat {
 
   @Override
   public boolean isOwnDataFile(String name) {
-    return name.matches("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}-\\d{5,}\\.parquet");
+    return TableWriter.isOwnName(name);
   }
 
   @Override

@@ -25,12 +25,12 @@ import org.apache.iceberg.transforms.Transforms;
 import org.apache.iceberg.types.TypeUtil;
 
 /** A layout to and from Iceberg's partition spec, sort order and distribution mode. */
-final class Layouts {
+public final class Layouts {
   private static final Pattern SIZED = Pattern.compile("(bucket|truncate)\\[(\\d+)]");
 
   private Layouts() {}
 
-  static Layout of(TableMetadata metadata) {
+  public static Layout of(TableMetadata metadata) {
     Schema schema = metadata.schema();
     List<Expression> partitioning =
         metadata.spec().fields().stream()

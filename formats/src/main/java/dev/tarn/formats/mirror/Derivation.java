@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.formats.iceberg.IcebergFileIO;
+import dev.tarn.formats.table.TableFile;
 import dev.tarn.json.Comments;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.Storage;
@@ -31,7 +32,7 @@ import org.apache.iceberg.mapping.NameMappingParser;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Brings a mirror's metadata up to an edition of its source. The result has one snapshot: the
+ * Brings a mirror's metadata up to an version of its source. The result has one snapshot: the
  * mirror skips versions that nobody loaded, so a history would answer time travel with the wrong
  * rows.
  */
@@ -44,25 +45,25 @@ final class Derivation {
   private final Storage storage;
   private final FileIO io;
   private final TableInfo source;
-  private final Edition edition;
+  private final SourceVersion version;
   private final Shape shape;
   private final Location folder;
 
   /** Metadata, and its files if they are at hand. */
   record Result(TableMetadata metadata, @Nullable Holdings holdings) {}
 
-  Derivation(Storage storage, Location folder, TableInfo source, Edition edition) {
+  Derivation(Storage storage, Location folder, TableInfo source, SourceVersion version) {
     this.folder = folder;
     this.storage = storage;
     this.io = new IcebergFileIO(storage);
     this.source = source;
-    this.edition = edition;
-    this.shape = edition.shape();
+    this.version = version;
+    this.shape = version.shape();
   }
 
   boolean isShownBy(TableMetadata metadata) {
     return canBuildOn(metadata)
-        && edition.position().equals(metadata.properties().get(POSITION))
+        && version.position().equals(metadata.properties().get(POSITION))
         && Objects.equals(
             source.definition().comment(), metadata.properties().get(Comments.PROPERTY));
   }
@@ -78,7 +79,7 @@ final class Derivation {
     }
     TableMetadata metadata = base.metadata();
     Holdings holdings = base.holdings() == null ? Holdings.of(metadata, io) : base.holdings();
-    Optional<FileChanges> changes = edition.since(metadata.property(POSITION, ""));
+    Optional<FileChanges> changes = version.since(metadata.property(POSITION, ""));
     return apply(
         metadata,
         namesIn(metadata),
@@ -104,7 +105,7 @@ final class Derivation {
   private FileChanges everything(Holdings holdings) throws IOException {
     FileChanges changes = new FileChanges();
     holdings.data().keySet().forEach(changes::remove);
-    edition.files().forEach(changes::put);
+    version.files().forEach(changes::put);
     return changes;
   }
 
@@ -135,17 +136,16 @@ final class Derivation {
   private record Added(Location location, DataFile data, @Nullable DeleteFile deletes) {}
 
   /** The entries of the files that are new or have other deletions, in the order given. */
-  private List<Added> describe(Entries entries, Holdings holdings, Collection<SourceFile> files) {
+  private List<Added> describe(Entries entries, Holdings holdings, Collection<TableFile> files) {
     Location table = Location.parse(requireNonNull(source.location()));
-    List<SourceFile> changed =
+    List<TableFile> changed =
         files.stream()
             .filter(
                 file ->
                     !holdings.data().containsKey(file.location())
-                        || !Entries.holds(
-                            holdings.deletes().get(file.location()), file.deletions()))
+                        || !Entries.holds(holdings.deletes().get(file.location()), file.deletes()))
             .toList();
-    changed.forEach(file -> SourceFile.requireWithin(table, file.location()));
+    changed.forEach(file -> ForeignFiles.requireWithin(table, file.location()));
     return Readers.map(
         changed,
         file -> {
@@ -154,14 +154,14 @@ final class Derivation {
           return new Added(
               file.location(),
               data,
-              file.deletions() == null ? null : entries.deletes(data, file.deletions()));
+              file.deletes() == null ? null : entries.deletes(data, file.deletes()));
         });
   }
 
   private TableMetadata finish(
       TableMetadata committed, @Nullable Snapshot previous, FieldIds names, Holdings holdings) {
     Map<String, String> properties = new HashMap<>();
-    properties.put(POSITION, edition.position());
+    properties.put(POSITION, version.position());
     properties.put(TableProperties.DEFAULT_NAME_MAPPING, NameMappingParser.toJson(names.mapping()));
     Optional.ofNullable(source.definition().comment())
         .ifPresent(comment -> properties.put(Comments.PROPERTY, comment));

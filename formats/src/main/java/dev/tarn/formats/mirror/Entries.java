@@ -6,7 +6,8 @@ import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.formats.parquet.Footers;
 import dev.tarn.formats.parquet.LegacyCalendar;
 import dev.tarn.formats.parquet.ParquetFile;
-import dev.tarn.formats.rows.Failures;
+import dev.tarn.formats.table.Failures;
+import dev.tarn.formats.table.TableFile;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.Storage;
 import java.io.IOException;
@@ -63,7 +64,7 @@ final class Entries {
   /**
    * Statistics come from the footer: those in a source's own metadata may be rounded, or absent.
    */
-  DataFile data(SourceFile file) {
+  DataFile data(TableFile file) {
     ParquetMetadata footer = footer(file.location());
     NameMapping mapping = check(file.location(), footer.getFileMetaData().getSchema());
     Metrics all =
@@ -96,8 +97,8 @@ final class Entries {
   }
 
   /** Writes position deletes, which more readers know than Iceberg's own deletion vectors. */
-  DeleteFile deletes(DataFile data, SourceFile.Deletions deletions) throws IOException {
-    long[] positions = deletions.positions().run();
+  DeleteFile deletes(DataFile data, TableFile.Deletes deletions) throws IOException {
+    long[] positions = deletions.positions().read();
     String file =
         "%s/deletes/%s-%s.parquet".formatted(table.location(), tag(deletions), UUID.randomUUID());
     PositionDeleteWriter<Void> writer =
@@ -117,13 +118,13 @@ final class Entries {
   }
 
   /** Whether a file was written for these deletions. */
-  static boolean holds(@Nullable DeleteFile file, SourceFile.@Nullable Deletions deletions) {
+  static boolean holds(@Nullable DeleteFile file, TableFile.@Nullable Deletes deletions) {
     return deletions == null
         ? file == null
         : file != null && file.location().contains(tag(deletions));
   }
 
-  private static String tag(SourceFile.Deletions deletions) {
+  private static String tag(TableFile.Deletes deletions) {
     return UUID.nameUUIDFromBytes(deletions.id().getBytes(UTF_8)).toString();
   }
 
@@ -148,7 +149,7 @@ final class Entries {
         });
   }
 
-  private void requireModern(SourceFile file, int id, ByteBuffer lowest) {
+  private void requireModern(TableFile file, int id, ByteBuffer lowest) {
     Type type = table.schema().findType(id);
     boolean old =
         (type instanceof Types.DateType
@@ -162,7 +163,7 @@ final class Entries {
     }
   }
 
-  private void requireModernInt96(SourceFile file, ParquetMetadata footer) {
+  private void requireModernInt96(TableFile file, ParquetMetadata footer) {
     ParquetFile stored = new ParquetFile(storage, file.location());
     try {
       Optional<String> column = LegacyCalendar.oldInt96Column(stored, footer.getFileMetaData());
@@ -174,7 +175,7 @@ final class Entries {
     }
   }
 
-  private UnsupportedException tooOld(SourceFile file, String column) {
+  private UnsupportedException tooOld(TableFile file, String column) {
     return new UnsupportedException(
         "its file %s has values before 1900 in '%s' that follow Spark's legacy calendar; %s"
             .formatted(file.location(), column, shape.rewrite()));

@@ -1,5 +1,6 @@
 package dev.tarn.formats.mirror;
 
+import dev.tarn.formats.table.TableFile;
 import dev.tarn.storage.Location;
 import java.util.Collection;
 import java.util.HashSet;
@@ -9,11 +10,11 @@ import java.util.Set;
 
 /** The net effect of some commits, which are replayed into it in order. */
 public final class FileChanges {
-  private final Map<Location, SourceFile> present = new LinkedHashMap<>();
+  private final Map<Location, TableFile> present = new LinkedHashMap<>();
   private final Set<Location> gone = new HashSet<>();
 
   /** Adds a file, or gives one that the table has other deletions. */
-  public void put(SourceFile file) {
+  public void put(TableFile file) {
     gone.remove(file.location());
     present.put(file.location(), file);
   }
@@ -23,7 +24,7 @@ public final class FileChanges {
     gone.add(file);
   }
 
-  Collection<SourceFile> present() {
+  Collection<TableFile> present() {
     return present.values();
   }
 

@@ -8,7 +8,7 @@ import dev.tarn.api.spi.Document;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.core.format.Mirror;
 import dev.tarn.core.format.TableState;
-import dev.tarn.formats.rows.Failures;
+import dev.tarn.formats.table.Failures;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.Storage;
 import dev.tarn.storage.routing.Stores;

@@ -1,5 +1,6 @@
 package dev.tarn.formats.mirror;
 
+import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.core.format.TableState;
 import java.io.IOException;
@@ -19,5 +20,5 @@ public interface MirrorSource {
    *
    * @throws UnsupportedException with a clause that gives the reason and the way out
    */
-  Edition open(TableInfo table, TableState state) throws IOException;
+  SourceVersion open(TableInfo table, TableState state) throws IOException;
 }

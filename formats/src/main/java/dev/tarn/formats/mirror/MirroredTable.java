@@ -7,7 +7,7 @@ import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.spi.Document;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.core.format.TableState;
-import dev.tarn.formats.rows.Failures;
+import dev.tarn.formats.table.Failures;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.time.Clock;

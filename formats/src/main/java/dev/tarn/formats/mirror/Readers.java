@@ -5,7 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tarn.api.error.StorageException;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.api.error.UnavailableException;
-import dev.tarn.formats.rows.Failures;
+import dev.tarn.formats.table.Failures;
+import dev.tarn.formats.table.TableFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,11 +23,11 @@ final class Readers {
 
   /** Work on one file. */
   interface Task<T> {
-    T run(SourceFile file) throws IOException;
+    T run(TableFile file) throws IOException;
   }
 
   /** The results in the files' order. The first failure ends the rest. */
-  static <T> List<T> map(List<SourceFile> files, Task<T> task) {
+  static <T> List<T> map(List<TableFile> files, Task<T> task) {
     ExecutorService threads =
         Executors.newFixedThreadPool(
             THREADS,

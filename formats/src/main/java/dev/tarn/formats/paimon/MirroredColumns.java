@@ -88,7 +88,7 @@ final class MirroredColumns {
         && ((Type.Sized) before).length() < ((Type.Sized) now).length();
   }
 
-  private static List<Column> numbered(List<Column> fields) {
+  static List<Column> numbered(List<Column> fields) {
     return fields.stream()
         .map(field -> field.withType(numbered(field.type(), field.id(), 1)))
         .toList();

@@ -12,6 +12,7 @@ import dev.tarn.core.format.DocumentFormat;
 import dev.tarn.core.format.Draft;
 import dev.tarn.core.format.Placement;
 import dev.tarn.core.format.TableState;
+import dev.tarn.formats.rows.TableWriter;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
 import dev.tarn.json.paimon.ResourceFault;
@@ -98,8 +99,9 @@ public final class PaimonFormat implements DocumentFormat {
 
   @Override
   public boolean isOwnDataFile(String name) {
-    return name.matches(
-        "(data|changelog|index)-\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}-\\d+(\\..+)?");
+    return TableWriter.isOwnName(name)
+        || name.matches(
+            "(data|changelog|index)-\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}-\\d+(\\..+)?");
   }
 
   @Override

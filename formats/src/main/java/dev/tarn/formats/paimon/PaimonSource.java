@@ -3,8 +3,8 @@ package dev.tarn.formats.paimon;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.core.format.TableState;
-import dev.tarn.formats.mirror.Edition;
 import dev.tarn.formats.mirror.MirrorSource;
+import dev.tarn.formats.mirror.SourceVersion;
 import dev.tarn.storage.Storage;
 
 /** Paimon tables as the source of a mirror. */
@@ -19,17 +19,17 @@ public record PaimonSource(Storage storage) implements MirrorSource {
   public String stamp(TableState state) {
     return state.marks()
         + (States.hasFiles(state)
-            ? PaimonEdition.latestPosition(States.folder(storage, state))
+            ? PaimonSourceVersion.latestPosition(States.folder(storage, state))
             : "");
   }
 
   @Override
-  public Edition open(TableInfo table, TableState state) {
+  public SourceVersion open(TableInfo table, TableState state) {
     if (!States.hasFiles(state)) {
       throw new UnsupportedException(
           "it is a %s, which has no snapshots; read it through Paimon"
               .formatted(table.properties().get("type")));
     }
-    return new PaimonEdition(States.folder(storage, state));
+    return new PaimonSourceVersion(States.folder(storage, state));
   }
 }

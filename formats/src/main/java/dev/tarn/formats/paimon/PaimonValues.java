@@ -2,6 +2,7 @@ package dev.tarn.formats.paimon;
 
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.rows.Row;
+import dev.tarn.formats.values.RowCheck;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -26,6 +27,7 @@ import org.apache.paimon.data.InternalMap;
 import org.apache.paimon.data.InternalRow;
 import org.apache.paimon.data.Timestamp;
 import org.apache.paimon.types.ArrayType;
+import org.apache.paimon.types.DataField;
 import org.apache.paimon.types.DataType;
 import org.apache.paimon.types.DecimalType;
 import org.apache.paimon.types.MapType;
@@ -65,6 +67,10 @@ final class PaimonValues {
       }
       return encoded;
     };
+  }
+
+  static @Nullable Object encode(DataField field, @Nullable Object value) {
+    return encoder(field.name(), field.type()).orNull(value);
   }
 
   private interface Conversion {

@@ -1,11 +1,16 @@
 package dev.tarn.formats.paimon;
 
 import dev.tarn.api.error.ConflictException;
+import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.type.Column;
-import dev.tarn.formats.rows.Write;
+import dev.tarn.formats.table.FileSink;
+import dev.tarn.formats.table.Removal;
+import dev.tarn.formats.table.RowSink;
+import dev.tarn.formats.table.TableWrite;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -24,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * Rows on their way into one snapshot. In a table with a primary key, a row replaces the one that
  * has its key, even one that another writer commits meanwhile.
  */
-final class PaimonWrite implements Write {
+final class PaimonWrite implements TableWrite {
   /** Of several writers at once, one gets through in each round. */
   private static final int MAX_ATTEMPTS = 32;
 
@@ -39,10 +44,13 @@ final class PaimonWrite implements Write {
   /** The rows of an upsert, in case they must be written again. */
   private final @Nullable RowBuffer copy;
 
+  private final @Nullable AddedFiles files;
   private WriteAttempt attempt;
+  private boolean mayHaveLanded;
 
   /** A null {@code catalog} commits straight to the folder. */
-  PaimonWrite(TableFolder folder, List<Column> loaded, Mode mode, @Nullable CatalogCommit catalog) {
+  PaimonWrite(
+      TableFolder folder, List<Column> loaded, Removal removal, @Nullable CatalogCommit catalog) {
     TableSchema schema = folder.schema();
     if (!PaimonSchemas.describe(schema.toSchema(), folder.location()).columns().equals(loaded)) {
       throw WriteAttempt.columnsChanged();
@@ -50,11 +58,12 @@ final class PaimonWrite implements Write {
     folder.requireExclusiveWrites();
     this.columns = loaded;
     this.encoder = PaimonValues.encoder(schema.logicalRowType());
-    this.spills = PaimonScan.spills();
-    this.attempts = () -> new WriteAttempt(folder, schema, mode, spills, catalog);
+    this.spills = SplitRows.spills();
+    this.attempts = () -> new WriteAttempt(folder, schema, removal, spills, catalog);
     this.attempt = attempts.get();
+    this.files = AddedFiles.of(folder, attempt.table(), loaded).orElse(null);
     this.copy =
-        mode == Mode.OVERWRITE || schema.primaryKeys().isEmpty()
+        !removal.equals(Removal.NOTHING) || schema.primaryKeys().isEmpty()
             ? null
             : RowBuffer.getBuffer(
                 spills,
@@ -71,7 +80,21 @@ final class PaimonWrite implements Write {
   }
 
   @Override
-  public void add(Row row) throws IOException {
+  public Optional<FileSink> files() {
+    return Optional.ofNullable(files);
+  }
+
+  @Override
+  public Optional<RowSink> rows() {
+    return Optional.of(this::add);
+  }
+
+  @Override
+  public boolean mayHaveLanded() {
+    return mayHaveLanded;
+  }
+
+  private void add(Row row) throws IOException {
     InternalRow encoded = encoder.apply(row);
     if (copy != null) {
       copy.put(encoded);
@@ -81,7 +104,17 @@ final class PaimonWrite implements Write {
 
   @Override
   public long commit() throws IOException {
-    OptionalLong version = attempt.commit();
+    mayHaveLanded = true;
+    try {
+      return commitAttempts();
+    } catch (ConflictException | InvalidArgumentException refused) {
+      mayHaveLanded = false;
+      throw refused;
+    }
+  }
+
+  private long commitAttempts() throws IOException {
+    OptionalLong version = attempt.commit(files == null ? List.of() : files.messages());
     for (int made = 1; version.isEmpty() && copy != null && made < MAX_ATTEMPTS; made++) {
       attempt.close();
       attempt = attempts.get();
@@ -90,7 +123,7 @@ final class PaimonWrite implements Write {
           attempt.add(rows.getRow());
         }
       }
-      version = attempt.commit();
+      version = attempt.commit(List.of());
     }
     return version.orElseThrow(
         () ->

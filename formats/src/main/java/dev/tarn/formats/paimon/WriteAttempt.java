@@ -1,11 +1,14 @@
 package dev.tarn.formats.paimon;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.error.OutcomeUnknownException;
 import dev.tarn.api.error.UnsupportedException;
-import dev.tarn.formats.rows.Failures;
-import dev.tarn.formats.rows.Write.Mode;
+import dev.tarn.formats.table.Failures;
+import dev.tarn.formats.table.Removal;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +44,8 @@ final class WriteAttempt implements AutoCloseable {
 
   private final TableFolder folder;
   private final TableSchema schema;
-  private final Mode mode;
+  private final boolean overwrites;
+  private final @Nullable RemovedFiles removed;
   private final IOManager spills;
   private final @Nullable CatalogCommit catalog;
   private final FileStoreTable table;
@@ -54,20 +58,25 @@ final class WriteAttempt implements AutoCloseable {
   WriteAttempt(
       TableFolder folder,
       TableSchema schema,
-      Mode mode,
+      Removal removal,
       IOManager spills,
       @Nullable CatalogCommit catalog) {
     this.folder = folder;
     this.schema = schema;
-    this.mode = mode;
+    this.overwrites = removal.equals(Removal.EVERYTHING);
+    this.removed =
+        removal instanceof Removal.Files files ? new RemovedFiles(folder, schema, files) : null;
     this.spills = spills;
     this.catalog = catalog;
     this.table = folder.table(schema, options(schema), new GuardedCommit(this::guard, catalog));
     Long latest = folder.snapshots().latestSnapshotId();
     this.base = latest == null ? 0 : latest;
     this.buckets = buckets();
-    this.writer =
-        table.newWrite(user).withIgnorePreviousFiles(mode == Mode.OVERWRITE).withIOManager(spills);
+    this.writer = table.newWrite(user).withIgnorePreviousFiles(overwrites).withIOManager(spills);
+  }
+
+  FileStoreTable table() {
+    return table;
   }
 
   void add(InternalRow row) throws IOException {
@@ -79,16 +88,18 @@ final class WriteAttempt implements AutoCloseable {
   }
 
   /**
-   * Commits the files, and gives the table's version. If another writer has overtaken this one, so
-   * that the rows must be written again to take effect, it deletes the files and gives nothing.
+   * Commits its files and those that were {@code added}, and gives the table's version. If another
+   * writer has overtaken this one, so that the rows must be written again to take effect, it
+   * deletes the files and gives nothing.
    */
-  OptionalLong commit() throws IOException {
-    List<CommitMessage> files = call(writer::prepareCommit);
+  OptionalLong commit(List<CommitMessage> added) throws IOException {
+    List<CommitMessage> files = new ArrayList<>(added);
+    if (removed != null) {
+      files.addAll(removed.messages(requireNonNullElse(folder.snapshots().latestSnapshotId(), 0L)));
+    }
+    files.addAll(call(writer::prepareCommit));
     TableCommitImpl commit =
-        table
-            .newCommit(user)
-            .ignoreEmptyCommit(true)
-            .withOverwrite(mode == Mode.OVERWRITE ? Map.of() : null);
+        table.newCommit(user).ignoreEmptyCommit(true).withOverwrite(overwrites ? Map.of() : null);
     try {
       commit.commit(files);
     } catch (RuntimeException | GuardedCommit.Refusal e) {
@@ -129,6 +140,13 @@ final class WriteAttempt implements AutoCloseable {
         || !current.primaryKeys().equals(schema.primaryKeys())) {
       throw new GuardedCommit.Refusal(columnsChanged());
     }
+    if (removed != null) {
+      try {
+        var unused = PaimonFailures.explained(() -> removed.requireUnchangedIn(snapshot.id() - 1));
+      } catch (ConflictException e) {
+        throw new GuardedCommit.Refusal(e);
+      }
+    }
     overtaken = isOvertaken(snapshot);
     if (overtaken) {
       throw new GuardedCommit.Refusal(new ConflictException("another writer committed first"));
@@ -140,7 +158,7 @@ final class WriteAttempt implements AutoCloseable {
   }
 
   private boolean isOvertaken(Snapshot snapshot) {
-    if (mode == Mode.OVERWRITE || schema.primaryKeys().isEmpty() || snapshot.id() == base + 1) {
+    if (overwrites || schema.primaryKeys().isEmpty() || snapshot.id() == base + 1) {
       return false;
     }
     // Two writers that choose buckets at once could put one key in two of them.
@@ -232,7 +250,7 @@ final class WriteAttempt implements AutoCloseable {
       case HASH_DYNAMIC -> {
         CoreOptions options = table.coreOptions();
         BucketAssigner assigner =
-            mode == Mode.OVERWRITE
+            overwrites
                 ? new SimpleHashBucketAssigner(
                     1, 0, options.dynamicBucketTargetRowNum(), options.dynamicBucketMaxBuckets())
                 : new HashBucketAssigner(
@@ -256,9 +274,13 @@ final class WriteAttempt implements AutoCloseable {
     };
   }
 
-  private static Map<String, String> options(TableSchema schema) {
+  private Map<String, String> options(TableSchema schema) {
     Map<String, String> options = new HashMap<>(schema.options());
     options.put(CoreOptions.DYNAMIC_PARTITION_OVERWRITE.key(), "false");
+    if (removed != null) {
+      // A compaction would carry the rows of the removed files into new ones.
+      options.put(CoreOptions.WRITE_ONLY.key(), "true");
+    }
     options.put(CoreOptions.WRITE_BUFFER_SPILLABLE.key(), "true");
     options.put(
         CoreOptions.WRITE_BUFFER_SIZE.key(),

@@ -35,6 +35,15 @@ public final class LegacyCalendar {
     return isMarked(file, "legacyDateTime", "[12]\\..*");
   }
 
+  /** Whether any of a file's dates or timestamps may be stored this way. */
+  public static boolean mayBeUsedBy(FileMetaData file) {
+    return isUsedBy(file) || marksInt96(file);
+  }
+
+  private static boolean marksInt96(FileMetaData file) {
+    return isMarked(file, "legacyINT96", "([12]|3\\.0)\\..*");
+  }
+
   /**
    * An INT96 column that has a value which this calendar changes. Such columns have no statistics,
    * so those of a legacy file are read.
@@ -45,7 +54,7 @@ public final class LegacyCalendar {
         file.getSchema().getColumns().stream()
             .filter(column -> column.getPrimitiveType().getPrimitiveTypeName() == INT96)
             .toList();
-    if (columns.isEmpty() || !isMarked(file, "legacyINT96", "([12]|3\\.0)\\..*")) {
+    if (columns.isEmpty() || !marksInt96(file)) {
       return Optional.empty();
     }
     try (ParquetFileReader reader = ParquetRowReader.openFile(path)) {

@@ -9,8 +9,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import org.apache.parquet.io.api.Converter;
 import org.apache.parquet.io.api.GroupConverter;
 import org.apache.parquet.schema.GroupType;
@@ -20,18 +18,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds the converters that assemble structs, arrays and maps from a file's fields. */
 final class NestedDecoders {
-  private final ParquetRowReader.Match match;
+  private final FieldMatch match;
 
-  NestedDecoders(ParquetRowReader.Match match) {
+  NestedDecoders(FieldMatch match) {
     this.match = match;
   }
 
   /** The fields of a file that these columns are read from. */
   MessageType needed(List<Column> columns, MessageType stored) {
+    List<Column> names = names(stored);
     return new MessageType(
         stored.getName(),
         columns.stream()
-            .mapToInt(column -> find(column, stored))
+            .mapToInt(column -> match.find(column, names))
             .filter(field -> field >= 0)
             .distinct()
             .sorted()
@@ -43,9 +42,15 @@ final class NestedDecoders {
     @Nullable Object[] values = new Object[columns.size()];
     Converter[] fields = new Converter[stored.getFieldCount()];
     List<Runnable> endings = new ArrayList<>();
+    List<Column> names = names(stored);
     for (int i = 0; i < columns.size(); i++) {
       int position = i;
-      int field = find(columns.get(i), stored);
+      Column column = columns.get(i);
+      int field = match.find(column, names);
+      if (field < 0 && match.missing().apply(column) != null) {
+        // Asked anew for each row, since bytes can be changed.
+        endings.add(() -> values[position] = match.missing().apply(column));
+      }
       // Where two columns differ only in case, the one with the exact name gets the field.
       if (field >= 0
           && (fields[field] == null || stored.getFieldName(field).equals(columns.get(i).name()))) {
@@ -67,22 +72,14 @@ final class NestedDecoders {
         fields);
   }
 
-  private int find(Column column, GroupType stored) {
-    if (match == ParquetRowReader.Match.BY_ID
-        && stored.getFields().stream().anyMatch(field -> field.getId() != null)) {
-      return position(
-          stored, field -> field.getId() != null && field.getId().intValue() == column.id());
-    }
-    return stored.containsField(column.name())
-        ? stored.getFieldIndex(column.name())
-        : position(stored, field -> field.getName().equalsIgnoreCase(column.name()));
-  }
-
-  private static int position(GroupType stored, Predicate<org.apache.parquet.schema.Type> wanted) {
-    return IntStream.range(0, stored.getFieldCount())
-        .filter(i -> wanted.test(stored.getType(i)))
-        .findFirst()
-        .orElse(-1);
+  /** Only the names and ids of a group's fields. */
+  private static List<Column> names(GroupType stored) {
+    return stored.getFields().stream()
+        .map(
+            field ->
+                Column.of(field.getName().isEmpty() ? "\0" : field.getName(), Type.NULL)
+                    .withId(StoredColumns.id(field)))
+        .toList();
   }
 
   /**

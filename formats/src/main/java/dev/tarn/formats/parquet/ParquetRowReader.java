@@ -3,7 +3,8 @@ package dev.tarn.formats.parquet;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.type.Column;
-import dev.tarn.formats.rows.RowSource;
+import dev.tarn.api.type.Type;
+import dev.tarn.formats.values.RowSource;
 import java.io.IOException;
 import java.util.List;
 import org.apache.parquet.ParquetReadOptions;
@@ -20,43 +21,54 @@ import org.apache.parquet.schema.MessageType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a Parquet file's rows in order, with one row group in memory. A column that the file lacks
- * reads as null, one that it stores in a narrower type is widened, and others in it are not read.
+ * Reads a Parquet file's rows in order, with one row group in memory. A column that it stores in a
+ * narrower type is widened, and others in it are not read.
  */
 public final class ParquetRowReader implements RowSource {
-  /** How a column is found among a file's fields, at any depth. */
-  public enum Match {
-    /** By its name, ignoring case if no field has it exactly. */
-    BY_NAME,
-    /** By its id, or by its name where the fields have no ids. */
-    BY_ID
-  }
-
   private final ParquetFileReader file;
   private final MessageColumnIO layout;
   private final Materializer materializer;
   private @Nullable RecordReader<Row> rowGroup;
   private long leftInGroup;
 
-  private ParquetRowReader(ParquetFileReader file, List<Column> columns, Match match) {
+  private ParquetRowReader(ParquetFileReader file, List<Column> columns, FieldMatch match) {
     requireKnownCodecs(file);
     MessageType schema =
-        new NestedDecoders(match).needed(columns, file.getFileMetaData().getSchema());
+        new NestedDecoders(match)
+            .needed(columns, match.identify().apply(file.getFileMetaData().getSchema()));
     file.setRequestedSchema(schema);
     this.file = file;
     this.layout = new ColumnIOFactory(file.getFileMetaData().getCreatedBy()).getColumnIO(schema);
     this.materializer = new Materializer(columns, schema, match);
   }
 
-  public static ParquetRowReader open(ParquetFile path, List<Column> columns, Match match)
+  public static ParquetRowReader open(ParquetFile path, List<Column> columns, FieldMatch match)
       throws IOException {
     ParquetFileReader file = openFile(path);
     try {
-      return new ParquetRowReader(file, columns, match);
+      return new ParquetRowReader(
+          file, match.keepsEveryDigit() ? withEveryDigit(columns) : columns, match);
     } catch (RuntimeException e) {
       file.close();
       throw e;
     }
+  }
+
+  private static List<Column> withEveryDigit(List<Column> columns) {
+    return columns.stream().map(column -> column.withType(withEveryDigit(column.type()))).toList();
+  }
+
+  private static Type withEveryDigit(Type type) {
+    if (type instanceof Type.Struct struct) {
+      return new Type.Struct(withEveryDigit(struct.fields()));
+    }
+    if (type instanceof Type.ArrayOf array) {
+      return Type.array(withEveryDigit(array.element()));
+    }
+    if (type instanceof Type.MapOf map) {
+      return Type.map(withEveryDigit(map.key()), withEveryDigit(map.value()));
+    }
+    return type instanceof Type.Temporal ? new Type.Temporal(type.kind(), 9) : type;
   }
 
   /** Parquet itself would only name a class that it misses. */
@@ -106,7 +118,7 @@ public final class ParquetRowReader implements RowSource {
     private final GroupConverter root;
     private Row current = Row.of();
 
-    Materializer(List<Column> columns, MessageType schema, Match match) {
+    Materializer(List<Column> columns, MessageType schema, FieldMatch match) {
       this.root = new NestedDecoders(match).struct(columns, schema, row -> current = (Row) row);
     }
 

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.type.Column;
-import dev.tarn.formats.rows.RowCheck;
+import dev.tarn.formats.values.RowCheck;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -14,6 +14,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.hadoop.ParquetWriter;
 import org.apache.parquet.hadoop.api.WriteSupport;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.io.LocalOutputFile;
 import org.apache.parquet.io.OutputFile;
 import org.apache.parquet.io.api.RecordConsumer;
@@ -53,6 +54,11 @@ public final class ParquetRowWriter implements Closeable {
             .withSizeStatisticsEnabled(false));
   }
 
+  /** The same, for a file that is the only one open. */
+  public static ParquetRowWriter temporary(Path file, List<Column> columns) throws IOException {
+    return temporary(file, columns, 8L * MAX_PAGE_BYTES);
+  }
+
   private static Builder builder(OutputFile file, List<Column> columns, long rowGroupBytes) {
     int pageBytes = pageBytes(rowGroupBytes, columns.size());
     return new Builder(file, FieldEncoder.of(columns))
@@ -65,13 +71,18 @@ public final class ParquetRowWriter implements Closeable {
   }
 
   /** Every column holds a page and a dictionary, and the dictionary costs a few times its size. */
-  public static int pageBytes(long rowGroupBytes, int columns) {
+  private static int pageBytes(long rowGroupBytes, int columns) {
     return (int) Math.max(MIN_PAGE_BYTES, Math.min(MAX_PAGE_BYTES, rowGroupBytes / (4L * columns)));
   }
 
   /** Writes a row that has passed a {@link RowCheck}. */
   public void write(Row row) throws IOException {
     writer.write(row);
+  }
+
+  /** The footer, once the file is closed. */
+  public ParquetMetadata footer() {
+    return writer.getFooter();
   }
 
   /** The bytes written so far, with those still in memory. */

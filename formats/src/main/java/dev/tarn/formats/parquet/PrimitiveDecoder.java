@@ -12,8 +12,8 @@ import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT96;
 import dev.tarn.api.error.StorageException;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.type.Type;
-import dev.tarn.formats.rows.EpochMicros;
-import dev.tarn.formats.rows.EpochNanos;
+import dev.tarn.formats.values.EpochMicros;
+import dev.tarn.formats.values.EpochNanos;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -54,6 +54,11 @@ final class PrimitiveDecoder extends PrimitiveConverter {
   static PrimitiveDecoder of(Type type, PrimitiveType stored, Consumer<Object> sink) {
     UnaryOperator<Object> decode = decoding(type, stored).orElseThrow(() -> mismatch(type, stored));
     return new PrimitiveDecoder(value -> sink.accept(decode.apply(value)));
+  }
+
+  /** One value, such as a bound. */
+  static Object decode(Type type, PrimitiveType stored, Object value) {
+    return decoding(type, stored).orElseThrow(() -> mismatch(type, stored)).apply(value);
   }
 
   static PrimitiveDecoder ignoring() {

@@ -16,6 +16,7 @@ import org.apache.parquet.schema.LogicalTypeAnnotation.MapLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimeLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimeUnit;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnotation;
+import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.Type.Repetition;
 
@@ -26,29 +27,58 @@ import org.apache.parquet.schema.Type.Repetition;
 public final class StoredColumns {
   private static final Type UNSIGNED_LONG_RANGE = Type.decimal(20, 0);
 
-  private StoredColumns() {}
+  private final boolean withIds;
+
+  private StoredColumns(boolean withIds) {
+    this.withIds = withIds;
+  }
 
   public static List<Column> of(ParquetFile path) throws IOException {
     try (ParquetFileReader file = ParquetRowReader.openFile(path)) {
-      return fields(file.getFileMetaData().getSchema());
+      return new StoredColumns(false).fields(file.getFileMetaData().getSchema());
     }
   }
 
-  private static List<Column> fields(GroupType group) {
-    return group.getFields().stream().map(StoredColumns::field).toList();
+  /** The columns, and the fields of their structs, with the ids that the file gives them. */
+  public static List<Column> withIds(MessageType schema) {
+    return new StoredColumns(true).fields(schema);
   }
 
-  private static Column field(org.apache.parquet.schema.Type stored) {
+  /** Whether all lists and maps have today's layout. Readers differ on the older ones. */
+  public static boolean isCurrent(GroupType group) {
+    LogicalTypeAnnotation meaning = group.getLogicalTypeAnnotation();
+    boolean collection =
+        group.getFieldCount() == 1
+            && (meaning instanceof MapLogicalTypeAnnotation
+                || (meaning instanceof ListLogicalTypeAnnotation
+                    && !NestedDecoders.repeatsItsElement(group)));
+    return group.getFields().stream()
+        .allMatch(
+            field ->
+                field.isRepetition(Repetition.REPEATED) == collection
+                    && (field.isPrimitive() || isCurrent(field.asGroupType())));
+  }
+
+  static int id(org.apache.parquet.schema.Type stored) {
+    return stored.getId() == null ? Column.NO_ID : stored.getId().intValue();
+  }
+
+  private List<Column> fields(GroupType group) {
+    return group.getFields().stream().map(this::field).toList();
+  }
+
+  private Column field(org.apache.parquet.schema.Type stored) {
     Type type = type(stored);
     return Column.of(
             stored.getName(),
             stored.isRepetition(Repetition.REPEATED)
                 ? new Type.ArrayOf(Column.NO_ID, type, false)
                 : type)
-        .withNullable(stored.isRepetition(Repetition.OPTIONAL));
+        .withNullable(stored.isRepetition(Repetition.OPTIONAL))
+        .withId(withIds ? id(stored) : Column.NO_ID);
   }
 
-  private static Type type(org.apache.parquet.schema.Type stored) {
+  private Type type(org.apache.parquet.schema.Type stored) {
     LogicalTypeAnnotation meaning = stored.getLogicalTypeAnnotation();
     if (meaning == null) {
       return stored.isPrimitive()
@@ -59,7 +89,7 @@ public final class StoredColumns {
         .orElseGet(() -> new Type.Opaque(Type.Kind.EXTERNAL, meaning.toString()));
   }
 
-  private static Optional<Type> collection(GroupType group, LogicalTypeAnnotation meaning) {
+  private Optional<Type> collection(GroupType group, LogicalTypeAnnotation meaning) {
     if (group.getFieldCount() != 1 || !group.getType(0).isRepetition(Repetition.REPEATED)) {
       return Optional.empty();
     }

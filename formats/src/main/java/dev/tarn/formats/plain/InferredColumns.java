@@ -5,7 +5,8 @@ import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.formats.parquet.ParquetFile;
 import dev.tarn.formats.parquet.StoredColumns;
-import dev.tarn.formats.partition.PartitionText;
+import dev.tarn.formats.table.Failures;
+import dev.tarn.formats.values.PartitionText;
 import java.io.IOException;
 import java.time.DateTimeException;
 import java.util.ArrayList;
@@ -75,7 +76,7 @@ final class InferredColumns {
     try {
       return StoredColumns.of(file);
     } catch (IOException | RuntimeException e) {
-      throw ParquetScan.unreadable(file, e);
+      throw Failures.unreadable("file " + file.location().display(), file.isGone(), e);
     }
   }
 

@@ -2,7 +2,7 @@ package dev.tarn.formats.plain;
 
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.formats.parquet.ParquetFile;
-import dev.tarn.formats.partition.PartitionText;
+import dev.tarn.formats.values.PartitionText;
 import dev.tarn.storage.FileEntry;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.Storage;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param partitions the values that the folders above it give, outermost first
  */
-record PlainFile(ParquetFile path, Map<String, @Nullable String> partitions) {
+record PlainFile(ParquetFile path, long size, Map<String, @Nullable String> partitions) {
   /** Where there is one of these, a log says which files count. */
   private static final Set<String> LOGS = Set.of("_delta_log", "_spark_metadata", ".hoodie");
 
@@ -34,7 +34,7 @@ record PlainFile(ParquetFile path, Map<String, @Nullable String> partitions) {
             .stat(source)
             .orElseThrow(() -> new InvalidArgumentException(source.display() + " does not exist"));
     if (!found.isFolder()) {
-      return List.of(new PlainFile(new ParquetFile(storage, source), Map.of()));
+      return List.of(new PlainFile(new ParquetFile(storage, source), found.size(), Map.of()));
     }
     List<PlainFile> files = new ArrayList<>();
     collect(storage, source, Map.of(), new HashSet<>(), files);
@@ -69,7 +69,8 @@ record PlainFile(ParquetFile path, Map<String, @Nullable String> partitions) {
           collect(storage, entry.location(), with(partitions, entry.name()), above, files);
         } else if (!isHidden(entry.name()) && entry.size() > 0) {
           // Writers leave empty files as markers.
-          files.add(new PlainFile(new ParquetFile(storage, entry.location()), partitions));
+          files.add(
+              new PlainFile(new ParquetFile(storage, entry.location()), entry.size(), partitions));
         }
       }
     }

@@ -1,4 +1,4 @@
-/** What holds for the rows of every format. */
+/** Turns a table's files into rows, and rows into files, in the same way for every format. */
 @NullMarked
 package dev.tarn.formats.rows;
 

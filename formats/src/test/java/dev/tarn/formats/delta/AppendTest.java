@@ -18,7 +18,7 @@ import dev.tarn.api.rows.TableRows;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
-import dev.tarn.formats.partition.WriteLimits;
+import dev.tarn.formats.rows.WriteLimits;
 import dev.tarn.storage.Location;
 import io.delta.kernel.data.FilteredColumnarBatch;
 import io.delta.kernel.internal.util.Utils;

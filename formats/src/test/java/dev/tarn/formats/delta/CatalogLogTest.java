@@ -21,7 +21,8 @@ import dev.tarn.api.table.TableInfo;
 import dev.tarn.core.Session;
 import dev.tarn.core.provider.TableDocuments;
 import dev.tarn.core.store.sql.SqlStore;
-import dev.tarn.formats.partition.WriteLimits;
+import dev.tarn.formats.rows.LocalTables;
+import dev.tarn.formats.rows.WriteLimits;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
 import dev.tarn.json.delta.CommitTail;
@@ -338,19 +339,20 @@ class CatalogLogTest {
   }
 
   private TableRows rowsBy(Function<String, Document> commit) {
-    return new DeltaRows(table, new DeltaLog(log), WriteLimits.forThisHeap())
-        .through(
-            new Commits() {
-              @Override
-              public Document load(Name name) {
-                return catalog.tarn.commits().load(name);
-              }
+    return LocalTables.open(
+        table,
+        new Commits() {
+          @Override
+          public Document load(Name name) {
+            return catalog.tarn.commits().load(name);
+          }
 
-              @Override
-              public Document commit(Name name, String request) {
-                return commit.apply(request);
-              }
-            });
+          @Override
+          public Document commit(Name name, String request) {
+            return commit.apply(request);
+          }
+        },
+        WriteLimits.forThisHeap());
   }
 
   private static long append(TableRows rows, long id) {

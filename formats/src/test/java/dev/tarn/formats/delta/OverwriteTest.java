@@ -11,7 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.rows.TableRows;
-import dev.tarn.formats.rows.Write;
+import dev.tarn.formats.table.Removal;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -67,7 +67,7 @@ class OverwriteTest {
   @Test
   void neverPassesAnAppendThatCameFirst() throws IOException {
     table.create(delta(ID));
-    Commit overwrite = Commit.onLatest(new DeltaLog(table.log), Write.Mode.OVERWRITE);
+    Commit overwrite = Commit.onLatest(new DeltaLog(table.log), Removal.EVERYTHING);
     table.append(Row.of(1));
 
     assertThat(overwrite.attempt(List.of())).isEmpty();

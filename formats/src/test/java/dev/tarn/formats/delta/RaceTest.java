@@ -11,7 +11,7 @@ import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.rows.TableRows;
 import dev.tarn.api.table.TableDefinition;
-import dev.tarn.formats.partition.WriteLimits;
+import dev.tarn.formats.rows.WriteLimits;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

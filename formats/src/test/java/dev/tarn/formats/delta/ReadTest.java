@@ -16,7 +16,7 @@ import dev.tarn.api.rows.Row;
 import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
-import dev.tarn.formats.partition.WriteLimits;
+import dev.tarn.formats.rows.WriteLimits;
 import io.delta.kernel.internal.deletionvectors.Base85Codec;
 import java.io.IOException;
 import java.math.BigDecimal;

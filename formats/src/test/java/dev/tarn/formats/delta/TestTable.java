@@ -14,7 +14,8 @@ import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.core.format.TableState;
 import dev.tarn.core.storage.CatalogStorage;
-import dev.tarn.formats.partition.WriteLimits;
+import dev.tarn.formats.rows.LocalTables;
+import dev.tarn.formats.rows.WriteLimits;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.local.LocalStorage;
 import java.io.IOException;
@@ -72,8 +73,11 @@ final class TestTable {
 
   TableRows rows(TableDefinition loaded, boolean managed, WriteLimits limits) {
     Name name = Name.of("default", "main", "sales", "orders");
-    return new DeltaRows(
-        new TableInfo(UUID.randomUUID(), name, loaded, managed, null), new DeltaLog(log), limits);
+    return LocalTables.open(
+        new TableInfo(
+            UUID.randomUUID(), name, loaded.withLocation(location.toString()), managed, null),
+        null,
+        limits);
   }
 
   TableRows.Appended append(Row... rows) {

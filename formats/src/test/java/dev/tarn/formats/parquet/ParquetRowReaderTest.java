@@ -108,7 +108,7 @@ class ParquetRowReaderTest {
         List.of(Column.of("a", Type.INT).withId(1), Column.of("b", Type.INT).withId(3));
 
     try (ParquetRowReader reader =
-        ParquetRowReader.open(ParquetFile.local(file), columns, ParquetRowReader.Match.BY_ID)) {
+        ParquetRowReader.open(ParquetFile.local(file), columns, FieldMatch.BY_ID_OR_NAME)) {
       assertThat(reader.read()).isEqualTo(Row.of(10, null));
     }
   }
@@ -135,8 +135,7 @@ class ParquetRowReaderTest {
 
   private static Row read(Path file, Column... columns) throws IOException {
     try (ParquetRowReader reader =
-        ParquetRowReader.open(
-            ParquetFile.local(file), List.of(columns), ParquetRowReader.Match.BY_NAME)) {
+        ParquetRowReader.open(ParquetFile.local(file), List.of(columns), FieldMatch.BY_NAME)) {
       return reader.read();
     }
   }

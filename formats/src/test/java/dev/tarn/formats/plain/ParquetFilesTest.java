@@ -16,8 +16,9 @@ import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
+import dev.tarn.formats.rows.LocalTables;
 import dev.tarn.formats.rows.RandomRows;
-import dev.tarn.storage.local.LocalStorage;
+import dev.tarn.formats.rows.WriteLimits;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -197,7 +198,9 @@ class ParquetFilesTest {
     TableDefinition definition =
         TableDefinition.of("parquet", List.of(columns)).withLocation(folder.toString());
     Name name = Name.of("m", "c", "s", "t");
-    return ParquetRows.open(
-        new TableInfo(UUID.randomUUID(), name, definition, false, null), LocalStorage.INSTANCE);
+    return LocalTables.open(
+        new TableInfo(UUID.randomUUID(), name, definition, false, null),
+        null,
+        WriteLimits.forThisHeap());
   }
 }

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
+import dev.tarn.formats.values.EpochMicros;
+import dev.tarn.formats.values.EpochNanos;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;

@@ -2,7 +2,8 @@ package dev.tarn.formats.iceberg.rows;
 
 import dev.tarn.api.error.StorageException;
 import dev.tarn.api.rows.Row;
-import dev.tarn.formats.rows.Failures;
+import dev.tarn.formats.table.Failures;
+import dev.tarn.formats.values.RowSource;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -12,17 +13,16 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
-import org.apache.iceberg.StructLike;
 import org.apache.iceberg.data.BaseDeleteLoader;
 import org.apache.iceberg.deletes.PositionDeleteIndex;
-import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
 
@@ -31,7 +31,7 @@ import org.apache.iceberg.types.Types;
  * is not selected, and reads every equality delete anew for each data file.
  */
 final class Deletes {
-  private final RecordFiles files;
+  private final ContentFiles files;
   private final List<Schema> schemas = new ArrayList<>();
 
   /**
@@ -39,15 +39,10 @@ final class Deletes {
    */
   private final Map<String, Set<Row>> keys = new HashMap<>();
 
-  /** Whether the record at a position of its file is deleted. */
-  interface Test {
-    boolean test(long position, StructLike record);
-  }
-
   /**
    * A delete still counts after a field that it tests has been dropped, so it takes every schema.
    */
-  Deletes(RecordFiles files, Schema scanned, Collection<Schema> all) {
+  Deletes(ContentFiles files, Schema scanned, Collection<Schema> all) {
     this.files = files;
     schemas.add(scanned);
     all.stream().sorted(Comparator.comparingInt(Schema::schemaId).reversed()).forEach(schemas::add);
@@ -62,26 +57,35 @@ final class Deletes {
     return read;
   }
 
-  Test of(FileScanTask task, Types.StructType read) {
-    PositionDeleteIndex positions = positions(task);
+  /** Tells the rows, of the fields that were {@code read}, that an equality delete takes out. */
+  Predicate<Row> byValue(FileScanTask task, Types.StructType read) {
     keys.keySet()
         .retainAll(task.deletes().stream().map(DeleteFile::location).collect(Collectors.toSet()));
-    Predicate<StructLike> matches = record -> false;
+    Predicate<Row> matches = row -> false;
     for (Map.Entry<List<Integer>, List<DeleteFile>> group : byFields(task.deletes()).entrySet()) {
       Types.StructType key = keyOf(group.getKey());
       Set<Row> deleted = new HashSet<>();
       for (DeleteFile file : group.getValue()) {
         deleted.addAll(keys.computeIfAbsent(file.location(), location -> load(file, key)));
       }
-      Function<StructLike, Row> keyOfRecord = RowsFromRecords.of(read, key);
-      matches = matches.or(record -> deleted.contains(keyOfRecord.apply(record)));
+      UnaryOperator<Row> keyOfRow = Projection.of(read, key);
+      matches = matches.or(row -> deleted.contains(keyOfRow.apply(row)));
     }
-    Predicate<StructLike> matchesAny = matches;
-    return (position, record) -> positions.isDeleted(position) || matchesAny.test(record);
+    return matches;
+  }
+
+  /** In ascending order. */
+  long[] positions(FileScanTask task) {
+    LongStream.Builder positions = LongStream.builder();
+    PositionDeleteIndex index = index(task);
+    if (!index.isEmpty()) {
+      index.forEach(positions);
+    }
+    return positions.build().sorted().toArray();
   }
 
   /** Position delete files, or one deletion vector. */
-  private PositionDeleteIndex positions(FileScanTask task) {
+  private PositionDeleteIndex index(FileScanTask task) {
     List<DeleteFile> deletes =
         task.deletes().stream()
             .filter(file -> file.content() == FileContent.POSITION_DELETES)
@@ -103,10 +107,11 @@ final class Deletes {
   }
 
   private Set<Row> load(DeleteFile file, Types.StructType key) {
-    Function<StructLike, Row> rows = RowsFromRecords.of(key, key);
     Set<Row> deleted = new HashSet<>();
-    try (CloseableIterable<StructLike> records = files.open(file, key.asSchema())) {
-      records.forEach(record -> deleted.add(rows.apply(record)));
+    try (RowSource rows = files.open(file, key)) {
+      for (Row row = rows.read(); row != null; row = rows.read()) {
+        deleted.add(row);
+      }
       return deleted;
     } catch (IOException | RuntimeException e) {
       throw files.unreadable(file, e);

@@ -1,57 +1,57 @@
 package dev.tarn.formats.iceberg.rows;
 
 import dev.tarn.api.error.ConflictException;
-import dev.tarn.api.rows.Row;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.formats.iceberg.TypeReader;
-import dev.tarn.formats.partition.PartitionRouter;
-import dev.tarn.formats.partition.WriteLimits;
-import dev.tarn.formats.rows.RowCheck;
-import dev.tarn.formats.rows.Write;
+import dev.tarn.formats.table.FileSink;
+import dev.tarn.formats.table.Filter;
+import dev.tarn.formats.table.Removal;
+import dev.tarn.formats.table.TableWrite;
+import dev.tarn.formats.values.RowCheck;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import org.apache.iceberg.AppendFiles;
+import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.OverwriteFiles;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.expressions.Expressions;
 
-/** Rows on their way into one snapshot. */
-final class IcebergWrite implements Write {
+/** Files on their way into one snapshot. */
+final class IcebergWrite implements TableWrite {
   private static final int MAX_ATTEMPTS = 30;
   private static final long MAX_PAUSE_MILLIS = 1000;
   private static final long NO_SNAPSHOT = -1;
 
   private final TableMetadata first;
-  private final Mode mode;
+  private final Storage storage;
+  private final Removal removal;
   private final List<Column> columns;
-  private final DataFiles files;
-  private final PartitionRouter<?> router;
+  private final AddedFiles files;
   private LoadedTable loaded;
 
-  IcebergWrite(LoadedTable loaded, TableInfo expected, Mode mode, WriteLimits limits) {
+  IcebergWrite(LoadedTable loaded, Storage storage, TableInfo expected, Removal removal) {
     this.loaded = loaded;
     this.first = loaded.current();
-    this.mode = mode;
+    this.storage = storage;
+    this.removal = removal;
     this.columns = columnsOf(first);
     if (!Location.parseLiteral(first.location()).toString().equals(expected.location())) {
       throw new ConflictException("it was replaced or moved since it was loaded; load it again");
     }
     requireColumns(expected.columns());
-    long fileBytes =
-        first.propertyAsLong(TableProperties.WRITE_TARGET_FILE_SIZE_BYTES, limits.fileBytes());
-    WriteLimits chosen = new WriteLimits(fileBytes, limits.memoryBytes(), limits.openPartitions());
     RowCheck.requireRepresentable(columns);
-    this.files = new DataFiles(loaded.table(), chosen);
-    this.router = new PartitionRouter<>(columns, chosen, files);
+    this.files = new AddedFiles(loaded.table(), first);
   }
 
   @Override
@@ -60,20 +60,21 @@ final class IcebergWrite implements Write {
   }
 
   @Override
-  public void add(Row row) throws IOException {
-    router.add(row);
+  public Optional<FileSink> files() {
+    return Optional.of(files);
   }
 
   @Override
   public long commit() throws IOException {
-    router.finish();
+
     for (int attempt = 1; ; attempt++) {
       reload();
-      if (files.ended().isEmpty() && mode == Mode.APPEND) {
+      if (files.files().isEmpty() && removal.equals(Removal.NOTHING)) {
         return currentSnapshot();
       }
+      SnapshotUpdate<?> update = update(loaded.table());
       try {
-        update(loaded.table()).commit();
+        update.commit();
         return currentSnapshot();
       } catch (ConflictException e) {
         if (attempt == MAX_ATTEMPTS) {
@@ -85,21 +86,28 @@ final class IcebergWrite implements Write {
   }
 
   @Override
-  public void close() {
-    router.close();
-    if (!loaded.mayHaveLanded()) {
-      files.discard();
-    }
+  public boolean mayHaveLanded() {
+    return loaded.mayHaveLanded();
   }
 
-  private SnapshotUpdate<?> update(Table table) {
-    if (mode == Mode.APPEND) {
+  private SnapshotUpdate<?> update(Table table) throws IOException {
+    if (removal.equals(Removal.NOTHING)) {
       AppendFiles append = table.newAppend();
-      files.ended().forEach(append::appendFile);
+      files.files().forEach(append::appendFile);
       return append;
     }
-    OverwriteFiles overwrite = table.newOverwrite().overwriteByRowFilter(Expressions.alwaysTrue());
-    files.ended().forEach(overwrite::addFile);
+    OverwriteFiles overwrite = table.newOverwrite();
+    files.files().forEach(overwrite::addFile);
+    if (!(removal instanceof Removal.Files some)) {
+      return overwrite.overwriteByRowFilter(Expressions.alwaysTrue());
+    }
+    IcebergVersion latest = new IcebergVersion(table, storage, null);
+    some.requireUnchangedIn(latest);
+    Set<Location> removed = some.locations();
+    latest.tasks(Filter.ALL).stream()
+        .map(FileScanTask::file)
+        .filter(file -> removed.contains(Location.parseLiteral(file.location())))
+        .forEach(overwrite::deleteFile);
     return overwrite;
   }
 

@@ -23,7 +23,8 @@ import dev.tarn.core.store.Store;
 import dev.tarn.core.store.sql.SqlStore;
 import dev.tarn.formats.iceberg.IcebergFileIO;
 import dev.tarn.formats.iceberg.IcebergFormat;
-import dev.tarn.formats.partition.WriteLimits;
+import dev.tarn.formats.rows.LocalTables;
+import dev.tarn.formats.rows.WriteLimits;
 import dev.tarn.storage.Bulkhead;
 import dev.tarn.storage.Location;
 import java.io.IOException;
@@ -114,7 +115,7 @@ final class TestTable implements AutoCloseable {
   }
 
   TableRows rows(Commits commits, WriteLimits limits) {
-    return new IcebergRows(commits, tarn.tables().load(TABLE), new IcebergFileIO(), limits);
+    return LocalTables.open(tarn.tables().load(TABLE), commits, limits);
   }
 
   TableRows.Appended append(Row... rows) {

@@ -28,7 +28,7 @@ import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Expression;
 import dev.tarn.api.type.Position;
 import dev.tarn.api.type.Type;
-import dev.tarn.formats.partition.WriteLimits;
+import dev.tarn.formats.rows.WriteLimits;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -141,8 +141,9 @@ class WriteTest {
             Conversions.<Object>fromByteBuffer(
                 Types.StringType.get(), file.lowerBounds().get(city)))
         .hasToString("Osaka");
-    assertThat(file.nanValueCounts())
-        .containsEntry(library.schema().findField("score").fieldId(), 1L);
+    int score = library.schema().findField("score").fieldId();
+    assertThat(file.nanValueCounts()).as("a NaN must not pass for none").doesNotContainKey(score);
+    assertThat(file.upperBounds()).doesNotContainKey(score);
     Iterable<Record> found =
         IcebergGenerics.read(library)
             .where(Expressions.equal("id", 34))

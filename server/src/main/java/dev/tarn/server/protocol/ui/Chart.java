@@ -1,6 +1,6 @@
 package dev.tarn.server.protocol.ui;
 
-import dev.tarn.api.spi.Glimpse.Snapshot;
+import dev.tarn.api.spi.VersionSize;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
@@ -20,22 +20,22 @@ record Chart(List<Series> series) implements Block {
       String title, String latest, String most, String from, String until, String points) {}
 
   /** Takes snapshots newest first. A figure that fewer than two of them have is left out. */
-  static Chart of(List<Snapshot> snapshots) {
+  static Chart of(List<VersionSize> snapshots) {
     return new Chart(
         Stream.of(
-                series("Rows", snapshots, Snapshot::rows, Cell::count),
-                series("Size", snapshots, Snapshot::bytes, Cell::size))
+                series("Rows", snapshots, VersionSize::rows, Cell::count),
+                series("Size", snapshots, VersionSize::bytes, Cell::size))
             .flatMap(Optional::stream)
             .toList());
   }
 
   private static Optional<Series> series(
       String title,
-      List<Snapshot> snapshots,
-      Function<Snapshot, @Nullable Long> figure,
+      List<VersionSize> snapshots,
+      Function<VersionSize, @Nullable Long> figure,
       Function<Long, Cell> spelling) {
     NavigableMap<Instant, Long> values = new TreeMap<>();
-    for (Snapshot snapshot : snapshots) {
+    for (VersionSize snapshot : snapshots) {
       Long value = figure.apply(snapshot);
       if (value != null) {
         values.putIfAbsent(snapshot.version().at(), value);

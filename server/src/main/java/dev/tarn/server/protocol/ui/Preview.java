@@ -1,88 +1,34 @@
 package dev.tarn.server.protocol.ui;
 
-import dev.tarn.api.error.TarnException;
-import dev.tarn.api.error.UnavailableException;
-import dev.tarn.api.error.UnsupportedException;
-import dev.tarn.api.plugin.Plugins;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.rows.RowReader;
-import dev.tarn.api.spi.Glimpse;
-import dev.tarn.api.spi.RowAccess;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.core.Session;
+import dev.tarn.engine.Previews;
 import dev.tarn.engine.value.ValueText;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reads a table's files for a caller, with the server's own rights. So it takes a lease first,
- * keeps to the table's folder if the core says so, and is bounded for everyone.
- */
+/** Shows a table's first rows. */
 final class Preview {
   private static final int ROWS = 100;
   private static final int CELL_CHARACTERS = 300;
   private static final int PAGE_CHARACTERS = 500_000;
-  private static final long FILE_BYTES = 512L << 20;
-  private static final Duration TIME = Duration.ofSeconds(30);
-
-  /** Few, since each may hold a whole row group in memory. */
-  private static final ThreadPoolExecutor READERS =
-      new ThreadPoolExecutor(
-          2,
-          2,
-          0,
-          TimeUnit.SECONDS,
-          new ArrayBlockingQueue<>(8),
-          task -> {
-            Thread thread = new Thread(task, "tarn-preview");
-            thread.setDaemon(true);
-            return thread;
-          });
 
   private Preview() {}
 
   static List<Block> rows(Session tarn, TableInfo table) {
-    return ObjectPage.orProblem(
-        () ->
-            look(
-                tarn,
-                table,
-                glimpse -> {
-                  try (RowReader reader = glimpse.read()) {
-                    return first(reader, ROWS);
-                  }
-                }));
+    return ObjectPage.orProblem(() -> of(tarn).rows(table, reader -> first(reader, ROWS)));
   }
 
-  static <T> T look(Session tarn, TableInfo table, Function<Glimpse, T> work) {
-    if (table.location() == null) {
-      throw new UnsupportedException(
-          "This table has no files for Tarn to read. Query it at its source.");
-    }
-    Glimpse.Bounds bounds = new Glimpse.Bounds(tarn.isConfinedToTableFolders(), FILE_BYTES);
-    try {
-      return await(
-          READERS.submit(
-              () ->
-                  work.apply(
-                      Plugins.load(RowAccess.class, "tarn-formats").glimpse(tarn, table, bounds))));
-    } catch (RejectedExecutionException e) {
-      throw new UnavailableException("Too many previews are being read. Try again shortly.", e);
-    }
+  /** Only an administrator is shown files outside a table's folder. */
+  static Previews of(Session tarn) {
+    return new Previews(tarn, !tarn.caller().administrator());
   }
 
   /** At most {@code limit} rows, and fewer if they are wide. */
@@ -112,25 +58,6 @@ final class Preview {
         new Block.Note(
             (all ? "%s row%s in all." : "The first %s row%s.")
                 .formatted(rows.size(), rows.size() == 1 ? "" : "s")));
-  }
-
-  private static <T> T await(Future<T> result) {
-    try {
-      return result.get(TIME.toSeconds(), TimeUnit.SECONDS);
-    } catch (ExecutionException e) {
-      if (e.getCause() instanceof TarnException refusal) {
-        throw refusal;
-      }
-      throw new IllegalStateException("A preview failed", e);
-    } catch (TimeoutException e) {
-      throw new UnavailableException(
-          "The table's files could not be read within %s seconds.".formatted(TIME.toSeconds()), e);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new UnavailableException("The server is stopping.", e);
-    } finally {
-      result.cancel(true);
-    }
   }
 
   private static Cell cell(@Nullable Object value, Type type) {

@@ -1,6 +1,6 @@
 package dev.tarn.server.protocol.ui;
 
-import dev.tarn.api.spi.Glimpse;
+import dev.tarn.api.spi.VersionSize;
 import dev.tarn.api.table.Layout;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
@@ -61,7 +61,7 @@ final class TableTabs {
   }
 
   static List<Block> snapshots(Session tarn, TableInfo table) {
-    List<Glimpse.Snapshot> snapshots = Preview.look(tarn, table, Glimpse::snapshots);
+    List<VersionSize> snapshots = Preview.of(tarn).versions(table);
     List<List<Cell>> rows =
         snapshots.stream()
             .limit(SNAPSHOTS)

@@ -8,17 +8,18 @@ import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.StorageException;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.api.error.UnsupportedException;
-import dev.tarn.api.rows.PendingTable;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.type.Column;
 import dev.tarn.core.Session;
+import dev.tarn.engine.Bulk;
+import dev.tarn.engine.Loader;
 import dev.tarn.engine.ddl.ColumnParser;
-import dev.tarn.engine.ddl.FittedColumns;
 import dev.tarn.engine.input.Dialect;
 import dev.tarn.engine.input.Source;
+import dev.tarn.engine.load.FittedColumns;
 import dev.tarn.engine.load.Inference;
-import dev.tarn.engine.load.RowCounter;
 import dev.tarn.engine.load.SourceRows;
+import dev.tarn.engine.progress.Progress;
 import dev.tarn.server.http.Reply;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -66,7 +67,7 @@ final class Upload {
         String format = form.parse("format", Upload::format);
         Inference inference =
             form.optional("columns") == null
-                ? form.parse("file", unused -> new Inference(source, RowCounter.NONE))
+                ? form.parse("file", unused -> new Inference(source, Progress.NONE))
                 : null;
         List<Column> columns =
             inference == null
@@ -155,7 +156,7 @@ final class Upload {
                         column -> column.type().toString(),
                         (first, second) -> first,
                         LinkedHashMap::new))));
-    try (SourceRows rows = new SourceRows(source, columns, RowCounter.NONE)) {
+    try (SourceRows rows = new SourceRows(source, columns, Progress.NONE)) {
       blocks.addAll(Preview.first(rows, SAMPLE_ROWS));
       rows.forEachRemaining(row -> {});
       // Inference's first remark only lists the columns.
@@ -174,9 +175,6 @@ final class Upload {
       throw new UnsupportedException(
           "A file can be uploaded only into one of Tarn's own catalogs.");
     }
-    try (PendingTable table = tarn.beginTable(name, definition);
-        SourceRows rows = new SourceRows(source, table.columns(), RowCounter.NONE)) {
-      table.create(rows);
-    }
+    new Loader(tarn, Bulk.NEVER, remark -> {}).create(name, definition, source);
   }
 }

@@ -5,8 +5,11 @@ import dev.tarn.api.rows.Row;
 import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.spi.Commits;
 import dev.tarn.api.spi.Document;
+import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
-import dev.tarn.formats.iceberg.rows.IcebergRows;
+import dev.tarn.formats.rows.Tables;
+import dev.tarn.formats.rows.WriteLimits;
+import dev.tarn.formats.table.TableAccess;
 import dev.tarn.server.TestServer;
 import dev.tarn.storage.local.LocalStorage;
 import java.util.ArrayList;
@@ -22,8 +25,20 @@ final class MirrorReader implements Commits {
 
   static List<Row> rows(TestServer server, TableInfo table) {
     List<Row> rows = new ArrayList<>();
+    TableInfo asIceberg =
+        new TableInfo(
+            table.id(), table.name(), TableDefinition.of("iceberg", table.columns()), false, null);
     try (RowReader reader =
-        IcebergRows.open(new MirrorReader(server), table, LocalStorage.INSTANCE).read()) {
+        Tables.open(
+                new TableAccess(
+                    asIceberg,
+                    LocalStorage.INSTANCE,
+                    new MirrorReader(server),
+                    () -> false,
+                    false,
+                    remark -> {}),
+                WriteLimits.forThisHeap())
+            .read()) {
       reader.forEachRemaining(rows::add);
     }
     return rows;

@@ -7,17 +7,15 @@ import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.access.Privilege;
-import dev.tarn.api.plugin.Plugins;
 import dev.tarn.api.rows.ParquetFiles;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.rows.TableRows;
-import dev.tarn.api.spi.Glimpse;
-import dev.tarn.api.spi.RowAccess;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
+import dev.tarn.formats.rows.Tables;
 import dev.tarn.server.TestServer;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -122,11 +120,9 @@ class PreviewTest {
   @Test
   void aReadThatHasRunOutOfTimeOpensNoMoreFiles() {
     TableInfo table = table("delta", Stream.of("marmot"));
-    Glimpse glimpse =
-        Plugins.load(RowAccess.class, "tarn-formats")
-            .glimpse(admin.tarn(), table, new Glimpse.Bounds(true, 1 << 20));
+    TableRows preview = Tables.preview(admin.tarn(), table, true, 1 << 20);
 
-    try (RowReader rows = glimpse.read()) {
+    try (RowReader rows = preview.read()) {
       Thread.currentThread().interrupt();
       assertThatThrownBy(rows::next).hasMessageContaining("took too long");
     } finally {

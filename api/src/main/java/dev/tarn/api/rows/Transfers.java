@@ -1,0 +1,32 @@
+package dev.tarn.api.rows;
+
+import dev.tarn.api.Name;
+import dev.tarn.api.table.TableDefinition;
+import dev.tarn.api.table.TableInfo;
+import java.nio.file.Path;
+import java.util.Map;
+
+/**
+ * Loads files into tables and exports tables to files, in this process, as the command line does. A
+ * load takes CSV, TSV, JSON and Parquet, as a file or a folder, and is one commit.
+ *
+ * <p>The {@code options} of a load are the command line's flags without their dashes, such as
+ * {@code delimiter} and {@code date_order}.
+ */
+public interface Transfers {
+  /** Creates a table with its rows. If the definition has no columns, they are inferred. */
+  PendingTable.Created create(
+      Name name, TableDefinition definition, Path from, Map<String, String> options);
+
+  TableRows.Appended append(TableInfo table, Path from, Map<String, String> options);
+
+  /** Like {@link #append}, but the same commit removes every row that the table has by then. */
+  TableRows.Appended overwrite(TableInfo table, Path from, Map<String, String> options);
+
+  /**
+   * Writes a file in the format that its name gives, in place of any old one, and returns the
+   * number of rows. In CSV and TSV, text that a spreadsheet would run as a formula gets an
+   * apostrophe in front, unless {@code exact} is set.
+   */
+  long export(TableInfo table, Selection selection, Path to, boolean exact);
+}

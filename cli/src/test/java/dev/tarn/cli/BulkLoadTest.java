@@ -1,0 +1,258 @@
+package dev.tarn.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tarn.api.rows.ParquetFiles;
+import dev.tarn.api.rows.Row;
+import dev.tarn.api.table.Layout;
+import dev.tarn.api.table.TableDefinition;
+import dev.tarn.api.type.Column;
+import dev.tarn.api.type.Type;
+import dev.tarn.engine.ddl.ColumnParser;
+import dev.tarn.engine.ddl.PartitionParser;
+import dev.tarn.formats.table.Statistics;
+import dev.tarn.formats.table.TableFile;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
+import org.apache.commons.text.StringEscapeUtils;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** DuckDB must give each load the table, the remarks and the errors that it gets row by row. */
+class BulkLoadTest {
+  private static final TableDefinition INFERRED = TableDefinition.of("delta", List.of());
+
+  private static final String PLAIN =
+      """
+      id,day,name,price,ratio,sold,at,local,nothing
+      1,2030-01-02,Tent,7.5,1.5e-05,true,2030-01-02T03:04:05Z,2030-01-02 03:04:05.5,
+      -2,1999-12-31,"Rope, ""long""\nand thin",-0.25,0.30000000000000004,False,2030-01-02 03:04:05.123456+01:30,2030-01-02T00:00:00,
+      3,,"", 12 ,nan,,,,
+      """
+          .replace(" 12 ", "12");
+
+  private static BulkRig rig;
+
+  @BeforeAll
+  static void open(@TempDir Path folder) {
+    rig = new BulkRig(folder);
+  }
+
+  @AfterAll
+  static void close() {
+    rig.close();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"delta", "iceberg", "paimon"})
+  void plainCsvGoesThroughDuckDb(String format) throws IOException {
+    BulkRig.Loaded loaded = rig.loadsAlike(csv(PLAIN), TableDefinition.of(format, List.of()));
+
+    assertThat(loaded.inBulk()).isTrue();
+    assertThat(loaded.outcome().columns())
+        .isEqualTo(
+            "[id LONG, day DATE, name STRING, price DECIMAL(18,2), ratio DOUBLE, sold BOOLEAN, at TIMESTAMP, local TIMESTAMP_NTZ, nothing STRING]");
+    assertThat(loaded.outcome().rows().get(1).get(6))
+        .isEqualTo(Instant.parse("2030-01-02T01:34:05.123456Z"));
+    assertThat(rig.files(loaded.table()).get(0).statistics().of("id"))
+        .isEqualTo(new Statistics.Values(-2L, 3L, 0L));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      `a;b\\r\\n1; x \\r\\n2;y\\r\\n`         | --keep_empty_rows
+      `a\\tb\\n1\\t"x\\n`                   | --no_quotes
+      `1,x\\n2,y\\n`                       | --header_line=0
+      `a,b\\n NA ,x\\n2,NA\\n`              | --null=NA
+      `a,b\\n 1 , x\\n2,y\\u2003\\n`         | --trim
+      `"a","b"\\n"1",""\\n"","y"\\n`        | --ignore_unknown
+      `\\ufeffa,b\\n1,x\\n\\n2,y`            | --encoding=UTF-8
+      """)
+  void soDoOtherPlainDialects(String text, String flag) throws IOException {
+    assertThat(rig.loadsAlike(csv(StringEscapeUtils.unescapeJava(text)), INFERRED, flag).inBulk())
+        .isTrue();
+  }
+
+  /** Values that DuckDB's own casts would round, cut or take for something else. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      DECIMAL(9,2)  | 1.005 1. 1e2 0.10 10000000 -0.00 1_0 .5
+      LONG          | 1.5 007 1_000 0x10 1e3 9223372036854775808 +1
+      DOUBLE        | 0.1234567890123456789 9007199254740993 1e400 1e-400 12E3 1_0
+      FLOAT         | 16777217 0.1 1e40
+      DATE          | 2030-01-02T03:04:05 2030-02-30 2030-1-2 infinity epoch 0000-01-01
+      TIMESTAMP_NTZ | 2030-01-02T03:04:05Z 2030-01-02T03:04:05.1234567 2030-01-02T24:00:00 2030-02-30T00:00:00
+      TIMESTAMP     | 2030-01-02T03:04:05 2030-01-02T03:04:05-00:30 1500-01-02T03:04:05+01:00 2030-01-02T03:04:05+25:00
+      BOOLEAN       | yes 2 t
+      VARCHAR(2)    | abc é😀
+      CHAR(3)       | a abcd
+      INT NOT NULL  | "" 1
+      """)
+  void nothingIsRoundedOrCut(String type, String values) throws IOException {
+    for (String value : values.split(" ", -1)) {
+      rig.loadsAlike(
+          csv("k,v\n1," + value + "\n"),
+          TableDefinition.of("delta", ColumnParser.parse("k INT, v " + type)));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "1, \"x\"",
+        "1,x\r2,y",
+        "1,x,z",
+        "1",
+        ",",
+        "  ",
+        "1,\"x\"y",
+        "1,\"x",
+        "1,x\r\n2,y",
+        "1,x\nTotal,",
+        "1,x,"
+      })
+  void anIrregularLineIsReadAsEver(String line) throws IOException {
+    rig.loadsAlike(csv("a,b\nk,w\n" + line + "\n"), INFERRED);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "1.5, 1.125, 'DECIMAL(18,3)', true",
+    "1.5, 12345678901234.5, 'DECIMAL(38,1)', true",
+    "1, 1e-05, DOUBLE, true",
+    ", 2030-01-02, DATE, true",
+    "1, 007, STRING, true",
+    "1, n/a, STRING, true",
+    "2030-01-02, 2030-01-02 03:04:05, TIMESTAMP_NTZ, false",
+  })
+  void theLastValueHasASayInItsColumnsType(String usual, String last, String type, boolean inBulk)
+      throws IOException {
+    String rows = ("k," + requireNonNullElse(usual, "") + "\n").repeat(2500);
+
+    BulkRig.Loaded loaded = rig.loadsAlike(csv("k,v\n" + rows + "k," + last + "\n"), INFERRED);
+
+    assertThat(loaded.outcome().columns()).isEqualTo("[k STRING, v " + type + "]");
+    assertThat(loaded.inBulk()).isEqualTo(inBulk);
+  }
+
+  @Test
+  void anErrorFarIntoAFileNamesItsLineAndColumn() throws IOException {
+    BulkRig.Loaded loaded =
+        rig.loadsAlike(
+            csv("k,v\n" + "1,2.5\n".repeat(5000) + "1,2.555\n"),
+            TableDefinition.of("iceberg", ColumnParser.parse("k INT, v DECIMAL(9,2)")));
+
+    assertThat(loaded.outcome().said().get(0))
+        .startsWith("Line 5002 of input, column 'v': '2.555' does not fit");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "delta, 'name, day'",
+    "delta, at",
+    "iceberg, 'month(at), name'",
+    "iceberg, 'year(day), price'",
+    "paimon, 'sold, day'"
+  })
+  void eachPartitionGetsOneFile(String format, String terms) throws IOException {
+    StringBuilder text = new StringBuilder("id,name,day,at,price,sold\n");
+    List<String> names = List.of("a", "A", "", "NULL", "a/b=c%20é", "__HIVE_DEFAULT_PARTITION__");
+    for (int i = 0; i < 60; i++) {
+      text.append(
+          "%s,%s,19%s-02-03,1969-1%s-2%sT23:59:59.5Z,%s.5,%s\n"
+              .formatted(i, names.get(i % 6), 69 + i % 2, i % 3, i % 4, i % 2, i % 3 == 0));
+    }
+    Layout layout =
+        new Layout(PartitionParser.parse(terms), List.of(), Layout.Distribution.NONE, List.of());
+
+    BulkRig.Loaded loaded =
+        rig.loadsAlike(
+            csv(text.toString()),
+            new TableDefinition(format, null, List.of(), layout, null, Map.of()));
+
+    assertThat(loaded.inBulk()).isTrue();
+    assertThat(rig.files(loaded.table()).stream().map(TableFile::partition))
+        .hasSizeGreaterThan(1)
+        .doesNotHaveDuplicates();
+  }
+
+  @Test
+  void aFolderGivesItsValuesToTheFilesBelowIt() throws IOException {
+    Path folder = rig.newFile("");
+    Files.writeString(
+        Files.createDirectories(folder.resolve("year=2030")).resolve("a.csv"), "id,name\n1,x\n");
+    Files.writeString(
+        Files.createDirectories(folder.resolve("year=2031")).resolve("a.csv"), "id,name\n2,y\n");
+    try (OutputStream out =
+        new GZIPOutputStream(Files.newOutputStream(folder.resolve("z.csv.gz")))) {
+      out.write("name,id\nz,3\n".getBytes(UTF_8));
+    }
+
+    BulkRig.Loaded loaded = rig.loadsAlike(folder, INFERRED);
+
+    assertThat(loaded.inBulk()).isTrue();
+    assertThat(loaded.outcome().rows())
+        .containsExactly(Row.of(1L, "x", 2030L), Row.of(2L, "y", 2031L), Row.of(3L, "z", null));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"delta", "iceberg", "paimon"})
+  void anyParquetLoadsAlike(String format) {
+    int inBulk = 0;
+    for (int seed = 0; seed < 6; seed++) {
+      RandomData data = new RandomData(seed * 7919L + format.hashCode(), format);
+      List<Column> columns = data.storableColumns(4);
+      Path file = rig.newFile(".parquet");
+      ParquetFiles.load()
+          .write(file, columns, Stream.generate(() -> data.row(columns)).limit(40).iterator());
+
+      inBulk += rig.loadsAlike(file, TableDefinition.of(format, columns)).inBulk() ? 1 : 0;
+    }
+    assertThat(inBulk).isGreaterThan(2);
+  }
+
+  @Test
+  void nanosecondsLoadOnlyWhereNoneIsLost() {
+    List<Column> columns =
+        List.of(Column.of("at", Type.timestamp(9)).notNull(), Column.of("n", Type.BYTE));
+    for (int nanos : new int[] {1000, 1001}) {
+      Path file = rig.newFile(".parquet");
+      ParquetFiles.load()
+          .write(
+              file,
+              columns,
+              List.of(Row.of(Instant.ofEpochSecond(-5, nanos), (byte) 1)).iterator());
+
+      BulkRig.Loaded loaded = rig.loadsAlike(file, TableDefinition.of("iceberg", List.of()));
+
+      assertThat(loaded.inBulk()).isEqualTo(nanos == 1000);
+      assertThat(loaded.outcome().rows()).hasSize(nanos == 1000 ? 1 : 0);
+    }
+  }
+
+  private static Path csv(String text) throws IOException {
+    return Files.writeString(rig.newFile(".csv"), text);
+  }
+}

@@ -1,0 +1,69 @@
+package dev.tarn.engine;
+
+import dev.tarn.api.Name;
+import dev.tarn.api.Tarn;
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.rows.PendingTable;
+import dev.tarn.api.rows.Selection;
+import dev.tarn.api.rows.TableRows;
+import dev.tarn.api.rows.Transfers;
+import dev.tarn.api.spi.TransferAccess;
+import dev.tarn.api.table.TableDefinition;
+import dev.tarn.api.table.TableInfo;
+import dev.tarn.engine.input.Dialect;
+import dev.tarn.engine.input.FileFormat;
+import dev.tarn.engine.input.Source;
+import dev.tarn.engine.progress.Observer;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+
+/** The Java API's way to loads and exports. */
+public final class EngineTransfers implements TransferAccess {
+  public EngineTransfers() {}
+
+  @Override
+  public Transfers open(Tarn tarn, Consumer<String> remarks) {
+    return new Opened(tarn, remarks::accept);
+  }
+
+  private record Opened(Tarn tarn, Observer observer) implements Transfers {
+    @Override
+    public PendingTable.Created create(
+        Name name, TableDefinition definition, Path from, Map<String, String> options) {
+      return load(from, options, (loader, source) -> loader.create(name, definition, source));
+    }
+
+    @Override
+    public TableRows.Appended append(TableInfo table, Path from, Map<String, String> options) {
+      return load(
+          from, options, (loader, source) -> loader.write(table, source, Loader.Mode.APPEND));
+    }
+
+    @Override
+    public TableRows.Appended overwrite(TableInfo table, Path from, Map<String, String> options) {
+      return load(
+          from, options, (loader, source) -> loader.write(table, source, Loader.Mode.OVERWRITE));
+    }
+
+    @Override
+    public long export(TableInfo table, Selection selection, Path to, boolean exact) {
+      FileFormat format =
+          FileFormat.ofName(to.toString())
+              .orElseThrow(
+                  () ->
+                      new InvalidArgumentException(
+                          "The name of %s must end in .csv, .tsv, .json, .jsonl or .parquet."
+                              .formatted(to)));
+      return new Exporter(tarn, Bulk.WHEN_IT_PAYS, observer)
+          .export(table, selection, null, new Exporter.Target(to.toAbsolutePath(), format, exact));
+    }
+
+    private <T> T load(Path from, Map<String, String> options, BiFunction<Loader, Source, T> work) {
+      try (Source source = Source.open(from.toString(), from, Dialect.of(options), observer)) {
+        return work.apply(new Loader(tarn, Bulk.WHEN_IT_PAYS, observer), source);
+      }
+    }
+  }
+}

@@ -1,0 +1,182 @@
+package dev.tarn.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.tarn.api.Tarn;
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.rows.ParquetFiles;
+import dev.tarn.api.rows.Row;
+import dev.tarn.api.rows.RowReader;
+import dev.tarn.api.rows.Selection;
+import dev.tarn.api.table.TableInfo;
+import dev.tarn.api.type.Type;
+import dev.tarn.engine.duckdb.CsvCopy;
+import dev.tarn.engine.duckdb.ParquetCopy;
+import dev.tarn.engine.duckdb.ScanRelation;
+import dev.tarn.engine.input.FileFormat;
+import dev.tarn.engine.output.CsvRows;
+import dev.tarn.engine.output.FirstRows;
+import dev.tarn.engine.output.JsonItems;
+import dev.tarn.engine.output.OutputFile;
+import dev.tarn.engine.progress.Observer;
+import dev.tarn.engine.progress.Progress;
+import dev.tarn.engine.value.ValueText;
+import dev.tarn.formats.rows.Scan;
+import dev.tarn.formats.rows.Tables;
+import java.io.BufferedWriter;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.Optional;
+import java.util.zip.GZIPOutputStream;
+import org.jspecify.annotations.Nullable;
+
+/** Writes a table's rows to a file, which appears whole or not at all. */
+public final class Exporter {
+  private static final int BUFFER_SIZE = 64 * 1024;
+  private static final JsonFactory JSON = new JsonFactory();
+
+  private final Tarn tarn;
+  private final Bulk bulk;
+  private final Observer observer;
+
+  /**
+   * A file to write. Text is gzipped if its name says so.
+   *
+   * @param exact whether CSV keeps text that a spreadsheet would run as a formula as it is
+   */
+  public record Target(Path file, FileFormat format, boolean exact) {
+    public Target {
+      if (format == FileFormat.PARQUET && FileFormat.isGzipped(file.toString())) {
+        throw new InvalidArgumentException("Parquet is compressed already. Leave out the .gz.");
+      }
+    }
+
+    boolean isGzipped() {
+      return FileFormat.isGzipped(file.toString());
+    }
+  }
+
+  public Exporter(Tarn tarn, Bulk bulk, Observer observer) {
+    this.tarn = tarn;
+    this.bulk = bulk;
+    this.observer = observer;
+  }
+
+  /** The rows, for a caller that prints them itself. */
+  public RowReader read(TableInfo table, Selection selection) {
+    return Tables.open(tarn, table, observer::remark).read(selection);
+  }
+
+  /** Gives the number of rows written, which are all unless {@code maxRows} is given. */
+  public long export(TableInfo table, Selection selection, @Nullable Long maxRows, Target target) {
+    Scan scan = Tables.open(tarn, table, observer::remark).scan(selection);
+    try (Progress progress = observer.begin("Exporting")) {
+      Job job = new Job(scan, maxRows, target, progress);
+      OutputFile.replace(target.file(), job::write);
+      return job.count;
+    }
+  }
+
+  private final class Job {
+    private final Scan scan;
+    private final @Nullable Long maxRows;
+    private final Target target;
+    private final Progress progress;
+    private long count;
+
+    Job(Scan scan, @Nullable Long maxRows, Target target, Progress progress) {
+      this.scan = scan;
+      this.maxRows = maxRows;
+      this.target = target;
+      this.progress = progress;
+    }
+
+    void write(Path file) throws IOException {
+      switch (target.format()) {
+        case PARQUET -> writeParquet(file);
+        case CSV -> writeCsv(file, ',');
+        case TSV -> writeCsv(file, '\t');
+        case JSON -> writeJson(file, false);
+        case JSONL -> writeJson(file, true);
+      }
+    }
+
+    private void writeParquet(Path file) {
+      if (!inBulk(
+          database ->
+              ParquetCopy.toFile(database, ScanRelation.of(scan, database), file, progress))) {
+        try (RowReader reader = scan.rows()) {
+          ParquetFiles.load().write(file, scan.columns(), counted(reader));
+        }
+      }
+    }
+
+    private void writeCsv(Path file, char delimiter) throws IOException {
+      CsvRows csv = new CsvRows(scan.columns(), delimiter, !target.exact());
+      if (!inBulk(
+          database ->
+              CsvCopy.toFile(
+                  database,
+                  ScanRelation.of(scan, database),
+                  csv,
+                  file,
+                  target.isGzipped(),
+                  progress))) {
+        try (RowReader reader = scan.rows();
+            Writer out = text(file)) {
+          out.append(csv.header()).append('\n');
+          for (Iterator<Row> rows = counted(reader); rows.hasNext(); ) {
+            out.append(csv.line(rows.next())).append('\n');
+          }
+        }
+      }
+      if (csv.formulas() > 0 && csv.isGuarded()) {
+        observer.remark(
+            "Cells that got a ' in front, so that a spreadsheet does not run them as formulas: %s. --exact leaves them as they are."
+                .formatted(csv.formulas()));
+      }
+    }
+
+    private void writeJson(Path file, boolean lines) throws IOException {
+      try (RowReader reader = scan.rows();
+          JsonGenerator json = JSON.createGenerator(text(file))) {
+        Type shape = new Type.Struct(scan.columns());
+        JsonItems.write(
+            json, lines, counted(reader), (out, row) -> ValueText.write(out, row, shape));
+      }
+    }
+
+    private boolean inBulk(Bulk.Work<Long> work) {
+      Optional<Long> written =
+          maxRows == null ? bulk.attempt(scan.bytes(), work) : Optional.empty();
+      count = written.orElse(0L);
+      return written.isPresent();
+    }
+
+    private Writer text(Path file) throws IOException {
+      OutputStream bytes = new FileOutputStream(file.toFile());
+      return new BufferedWriter(
+          new OutputStreamWriter(
+              target.isGzipped() ? new GZIPOutputStream(bytes, BUFFER_SIZE) : bytes, UTF_8),
+          BUFFER_SIZE);
+    }
+
+    private Iterator<Row> counted(Iterator<Row> rows) {
+      return new FirstRows(
+          rows,
+          requireNonNullElse(maxRows, Long.MAX_VALUE),
+          taken -> {
+            count = taken;
+            progress.advance(taken, 0);
+          });
+    }
+  }
+}

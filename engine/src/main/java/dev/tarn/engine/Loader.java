@@ -1,0 +1,203 @@
+package dev.tarn.engine;
+
+import dev.tarn.api.Name;
+import dev.tarn.api.Tarn;
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.rows.PendingTable.Created;
+import dev.tarn.api.rows.TableRows.Appended;
+import dev.tarn.api.table.TableDefinition;
+import dev.tarn.api.table.TableInfo;
+import dev.tarn.api.type.Column;
+import dev.tarn.engine.duckdb.Declined;
+import dev.tarn.engine.duckdb.DuckDb;
+import dev.tarn.engine.duckdb.ParquetCopy;
+import dev.tarn.engine.input.Source;
+import dev.tarn.engine.load.FittedColumns;
+import dev.tarn.engine.load.Inference;
+import dev.tarn.engine.load.SourceRelation;
+import dev.tarn.engine.load.SourceRows;
+import dev.tarn.engine.progress.Observer;
+import dev.tarn.engine.progress.Progress;
+import dev.tarn.formats.rows.NewTable;
+import dev.tarn.formats.rows.TableWriter;
+import dev.tarn.formats.rows.Tables;
+import dev.tarn.formats.table.Removal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Puts the rows of files into tables, all of them or none. */
+public final class Loader {
+  /** How often a sample's types may turn out too narrow before every value is looked at. */
+  private static final int MAX_GUESSES = 3;
+
+  private final Tarn tarn;
+  private final Bulk bulk;
+  private final Observer observer;
+
+  public Loader(Tarn tarn, Bulk bulk, Observer observer) {
+    this.tarn = tarn;
+    this.bulk = bulk;
+    this.observer = observer;
+  }
+
+  /** Whether a load adds to a table's rows or replaces them. */
+  public enum Mode {
+    APPEND,
+    OVERWRITE
+  }
+
+  public Appended write(TableInfo table, Source source, Mode mode) {
+    Removal removal =
+        switch (mode) {
+          case APPEND -> Removal.NOTHING;
+          case OVERWRITE -> Removal.EVERYTHING;
+        };
+    List<String> remarks = new ArrayList<>();
+    Appended appended =
+        Tables.open(tarn, table).write(removal, writer -> remarks.addAll(copy(source, writer)));
+    remarks.forEach(observer::remark);
+    return appended;
+  }
+
+  /**
+   * Creates a table with its rows. If the definition has no columns, they are those of the table at
+   * its location, or else are inferred.
+   */
+  public Created create(Name name, TableDefinition definition, Source source) {
+    // A source hides no table, so nothing is made there on the chance that the input is good.
+    boolean atOnce = bulk.takes(source.size()) && !tarn.catalogs().load(name.prefix(2)).federated();
+    if (!definition.columns().isEmpty()) {
+      if (!atOnce) {
+        check(source, definition.columns());
+      }
+      return fill(Tables.begin(tarn, name, definition), writer -> copy(source, writer));
+    }
+    return adopt(name, definition)
+        .map(table -> fill(table, writer -> copy(source, writer)))
+        .or(
+            () ->
+                atOnce
+                    ? bulk.attempt(
+                        source.size(),
+                        database -> createFromSample(database, name, definition, source))
+                    : Optional.empty())
+        .orElseGet(() -> createInferred(name, definition, source, atOnce));
+  }
+
+  /** Takes on the table that is at the definition's location, if there is one. */
+  private Optional<NewTable> adopt(Name name, TableDefinition definition) {
+    if (definition.location() == null) {
+      return Optional.empty();
+    }
+    try {
+      return Optional.of(Tables.begin(tarn, name, definition));
+    } catch (InvalidArgumentException e) {
+      // Most likely it wants columns. Any other complaint comes again when it has them.
+      return Optional.empty();
+    }
+  }
+
+  private Created createInferred(
+      Name name, TableDefinition definition, Source source, boolean atOnce) {
+    Inference inference;
+    try (Progress progress = observer.begin("Inferring")) {
+      inference = new Inference(source, progress);
+    }
+    FittedColumns fitted = new FittedColumns(definition.withColumns(inference.columns()));
+    if (!atOnce && !fitted.remarks().isEmpty()) {
+      check(source, fitted.columns());
+    }
+    Created created =
+        fill(
+            Tables.begin(tarn, name, definition.withColumns(fitted.columns())),
+            writer -> copy(source, writer));
+    inference.remarks().forEach(observer::remark);
+    fitted.remarks().forEach(observer::remark);
+    return created;
+  }
+
+  /**
+   * Infers from the first rows, and has the load itself prove that the others would infer the same.
+   */
+  private Created createFromSample(
+      DuckDb database, Name name, TableDefinition definition, Source source) throws Declined {
+    try {
+      Inference sample = Inference.ofSample(source);
+      for (int guess = 1; ; guess++) {
+        SourceRelation rows = SourceRelation.proving(database, source, sample);
+        try {
+          Created created =
+              fill(
+                  Tables.begin(tarn, name, definition.withColumns(sample.columns())),
+                  writer -> copy(database, rows, writer));
+          sample.remarks().forEach(observer::remark);
+          return created;
+        } catch (Declined e) {
+          try (Progress progress = observer.begin("Inferring")) {
+            if (guess == MAX_GUESSES || !SourceRelation.widen(database, source, sample, progress)) {
+              throw e;
+            }
+          }
+        }
+      }
+    } catch (InvalidArgumentException e) {
+      // Later rows may settle what the first leave open.
+      throw new Declined(e);
+    }
+  }
+
+  /** Writes rows, and gives what the user should know of them. */
+  private interface Copy<E extends Exception> {
+    List<String> into(TableWriter writer) throws E;
+  }
+
+  private <E extends Exception> Created fill(NewTable table, Copy<E> copy) throws E {
+    try (table) {
+      List<String> remarks = new ArrayList<>();
+      Created created = table.fill(writer -> remarks.addAll(copy.into(writer)));
+      remarks.forEach(observer::remark);
+      return created;
+    }
+  }
+
+  private List<String> copy(Source source, TableWriter writer) {
+    return writer
+        .layout()
+        .flatMap(
+            layout ->
+                bulk.attempt(
+                    source.size(),
+                    database ->
+                        copy(
+                            database,
+                            SourceRelation.of(database, source, writer.columns()),
+                            writer)))
+        .orElseGet(() -> copyRowByRow(source, writer));
+  }
+
+  private List<String> copy(DuckDb database, SourceRelation rows, TableWriter writer)
+      throws Declined {
+    try (Progress progress = observer.begin("Loading");
+        ParquetCopy files = ParquetCopy.forTable(database, rows.relation(), writer, progress)) {
+      List<String> remarks = rows.remarks();
+      files.addToTable();
+      return remarks;
+    }
+  }
+
+  private List<String> copyRowByRow(Source source, TableWriter writer) {
+    try (Progress progress = observer.begin("Loading");
+        SourceRows rows = new SourceRows(source, writer.columns(), progress)) {
+      progress.advance(writer.addRows(rows), 1);
+      return rows.remarks();
+    }
+  }
+
+  private void check(Source source, List<Column> columns) {
+    try (Progress progress = observer.begin("Checking");
+        SourceRows rows = new SourceRows(source, columns, progress)) {
+      rows.forEachRemaining(row -> {});
+    }
+  }
+}

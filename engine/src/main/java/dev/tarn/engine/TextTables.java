@@ -1,0 +1,146 @@
+package dev.tarn.engine;
+
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.api.rows.Row;
+import dev.tarn.api.table.TableInfo;
+import dev.tarn.api.type.Column;
+import dev.tarn.engine.input.Dialect;
+import dev.tarn.engine.input.Source;
+import dev.tarn.engine.load.SourceRows;
+import dev.tarn.engine.progress.Observer;
+import dev.tarn.engine.progress.Progress;
+import dev.tarn.formats.table.FileTable;
+import dev.tarn.formats.table.FileTableFormat;
+import dev.tarn.formats.table.FolderTable;
+import dev.tarn.formats.table.Split;
+import dev.tarn.formats.table.Statistics;
+import dev.tarn.formats.table.TableAccess;
+import dev.tarn.formats.table.TableFile;
+import dev.tarn.formats.table.TableVersion;
+import dev.tarn.formats.values.RowSource;
+import dev.tarn.storage.Location;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * CSV and JSON tables: the files at a location, read as a load reads them. The table's properties
+ * stand in for the flags.
+ */
+public final class TextTables implements FileTableFormat {
+  /** Spark's names for options, where they are not Tarn's own. */
+  private static final Map<String, String> SPARK_OPTIONS =
+      Map.of("sep", "delimiter", "nullvalue", "null", "charset", "encoding");
+
+  public TextTables() {}
+
+  @Override
+  public boolean isFor(String format) {
+    return format.equals("csv") || format.equals("json");
+  }
+
+  @Override
+  public FileTable open(TableAccess access) {
+    if (access.isPreview()) {
+      // One value with two meanings would have the server read the whole file.
+      throw new UnsupportedException("CSV and JSON tables have no preview; use 'tarn table read'");
+    }
+    return new FolderTable(() -> files(access));
+  }
+
+  private static TableVersion files(TableAccess access) {
+    TableInfo table = access.table();
+    Location location = access.location();
+    if (!location.isLocal()) {
+      throw new UnsupportedException(
+          "it is at %s, but CSV and JSON tables are read only from local disks"
+              .formatted(location));
+    }
+    Path path = location.toPath();
+    if (!Files.isDirectory(path) && !Files.isRegularFile(path)) {
+      throw new InvalidArgumentException("there is nothing at its location, " + path);
+    }
+    Observer observer = text -> access.remarks().accept(forProperties(text));
+    Source source =
+        Files.isDirectory(path)
+            ? Source.folder(path.toString(), path, dialect(table), observer)
+            : Source.open(path.toString(), path, dialect(table), observer);
+    List<TableFile> files =
+        source.inputs().stream()
+            .map(
+                input ->
+                    new TableFile(
+                        Location.of(input.file()),
+                        input.size(),
+                        Row.of(),
+                        Statistics.UNKNOWN,
+                        null))
+            .toList();
+    return TableVersion.of(
+        table.columns(),
+        List.of(
+            new Split.Decoded(
+                files, positions -> rows(source, table.columns(), positions, observer))));
+  }
+
+  private static RowSource rows(
+      Source source, List<Column> columns, List<Integer> positions, Observer observer) {
+    SourceRows rows = new SourceRows(source, columns, Progress.NONE);
+    return new RowSource() {
+      @Override
+      public @Nullable Row read() {
+        try {
+          if (!rows.hasNext()) {
+            return null;
+          }
+        } catch (InvalidArgumentException e) {
+          throw new InvalidArgumentException(forProperties(String.valueOf(e.getMessage())), e);
+        }
+        Row row = rows.next();
+        return Row.of(positions.stream().map(row::get).toArray());
+      }
+
+      @Override
+      public void close() {
+        rows.close();
+        rows.remarks().forEach(observer::remark);
+      }
+    };
+  }
+
+  private static Dialect dialect(TableInfo table) {
+    Map<String, String> options = new LinkedHashMap<>();
+    options.put("from_format", table.format());
+    options.put("keep_empty_rows", "true");
+    options.put("ignore_unknown", String.valueOf(table.format().equals("json")));
+    table
+        .properties()
+        .forEach(
+            (property, value) -> {
+              String option = property.toLowerCase(Locale.ROOT).replaceFirst("^option\\.", "");
+              if (option.equals("header")) {
+                options.putIfAbsent("header_line", value.equalsIgnoreCase("true") ? "1" : "0");
+              } else {
+                options.put(SPARK_OPTIONS.getOrDefault(option, option), value);
+              }
+            });
+    options.keySet().removeIf(option -> !Dialect.isOption(option));
+    try {
+      return Dialect.of(options).withOptionalHeader();
+    } catch (InvalidArgumentException e) {
+      throw new InvalidArgumentException("a property of it cannot be used. " + e.getMessage(), e);
+    }
+  }
+
+  private static String forProperties(String message) {
+    return message.contains(" --") || message.contains("(--")
+        ? message
+            + " For this table, set a flag as a property: table alter --set_property NAME=VALUE."
+        : message;
+  }
+}

@@ -1,0 +1,212 @@
+package dev.tarn.engine.duckdb;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.api.error.UnavailableException;
+import dev.tarn.engine.progress.Progress;
+import dev.tarn.storage.StagingFolder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
+import org.duckdb.DuckDBPreparedStatement;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A DuckDB of its own for one piece of work, with a temporary folder that goes when it closes. */
+public final class DuckDb implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(DuckDb.class);
+
+  /** Each thread holds whole row groups, so more of them would need more memory. */
+  private static final int MAX_THREADS = 4;
+
+  private static final String MEMORY = "768MiB";
+  private static final long LOOK_MILLIS = 100;
+
+  private final StagingFolder folder;
+  private final DuckDBConnection connection;
+  private int names;
+
+  private DuckDb(StagingFolder folder, DuckDBConnection connection) {
+    this.folder = folder;
+    this.connection = connection;
+  }
+
+  /** Loads DuckDB's native library, the first time. Some platforms have none. */
+  public static DuckDb open() throws Declined {
+    StagingFolder folder = null;
+    try {
+      folder = new StagingFolder(Files.createTempDirectory("tarn-"));
+      return new DuckDb(folder, connect(folder.path()));
+    } catch (IOException | SQLException | LinkageError e) {
+      if (folder != null) {
+        folder.close();
+      }
+      throw new Declined(e);
+    }
+  }
+
+  private static DuckDBConnection connect(Path folder) throws SQLException {
+    Properties settings = new Properties();
+    settings.setProperty("autoinstall_known_extensions", "false");
+    settings.setProperty("autoload_known_extensions", "false");
+    settings.setProperty("memory_limit", MEMORY);
+    settings.setProperty(
+        "threads",
+        Integer.toString(Math.min(MAX_THREADS, Runtime.getRuntime().availableProcessors())));
+    settings.setProperty("temp_directory", folder.resolve("spill").toString());
+    // Each file is read once.
+    settings.setProperty("enable_external_file_cache", "false");
+    // With it, a nullable column that happens to have no nulls is written as a required one.
+    settings.setProperty("disabled_optimizers", "statistics_propagation");
+    DuckDBConnection connection =
+        (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(
+          """
+          SET TimeZone = 'UTC';
+          SET enable_geoparquet_conversion = false;
+          SET enable_progress_bar = true;
+          SET enable_progress_bar_print = false;
+          SET progress_bar_time = 0
+          """);
+    } catch (SQLException e) {
+      connection.close();
+      throw e;
+    }
+    return connection;
+  }
+
+  /** A name that nothing in this database or its folder has. */
+  public String newName() {
+    return "n" + names++;
+  }
+
+  /** Where a temporary file may be made. */
+  public Path newFile() {
+    return folder.path().resolve(newName());
+  }
+
+  /**
+   * A file under a name that DuckDB takes as it is: it reads patterns and partitions into paths.
+   */
+  public Path plainName(Path file) throws Declined {
+    try {
+      return Files.createSymbolicLink(newFile(), file.toAbsolutePath());
+    } catch (IOException e) {
+      throw new Declined(e);
+    }
+  }
+
+  /** Starts a count that queries can add to. */
+  public Counter newCounter() throws Declined {
+    Counter counter = new Counter(newName());
+    run("CREATE SEQUENCE %s MINVALUE 0 START 0".formatted(counter.name));
+    return counter;
+  }
+
+  /** Counts the values that a query takes note of, on its way. */
+  public final class Counter {
+    private final String name;
+
+    private Counter(String name) {
+      this.name = name;
+    }
+
+    /** A value that is counted each time it is worked out. */
+    public String counted(String value) {
+      return "CASE WHEN nextval('%s') >= 0 THEN %s END".formatted(name, value);
+    }
+
+    /** The count. Ask once. */
+    public long total() throws Declined {
+      return run("SELECT nextval('%s')".formatted(name), Progress.NONE, row -> row.getLong(1))
+          .get(0);
+    }
+  }
+
+  /** Takes what is wanted from a row of a result. */
+  public interface Reader<T> {
+    T read(ResultSet row) throws SQLException;
+  }
+
+  void run(String sql) throws Declined {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(sql);
+    } catch (SQLException e) {
+      throw new Declined(e);
+    }
+  }
+
+  /** Runs a query with a small result. It stops if {@code progress} throws. */
+  public <T> List<T> run(String sql, Progress progress, Reader<T> reader) throws Declined {
+    try (DuckDBPreparedStatement statement =
+        (DuckDBPreparedStatement) connection.prepareStatement(sql)) {
+      FutureTask<List<T>> query = new FutureTask<>(() -> rows(statement, reader));
+      new Thread(query, "tarn-duckdb").start();
+      try {
+        while (!ends(query)) {
+          progress.advance(0, Math.max(0, statement.getQueryProgress().getPercentage() / 100));
+        }
+        return query.get();
+      } finally {
+        // A query that has not begun yet would miss a single request to stop.
+        while (!query.isDone()) {
+          statement.cancel();
+          LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(LOOK_MILLIS));
+        }
+      }
+    } catch (SQLException e) {
+      throw new Declined(e);
+    } catch (ExecutionException e) {
+      throw new Declined(requireNonNull(e.getCause()));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new UnavailableException("The work was interrupted.", e);
+    }
+  }
+
+  private static boolean ends(Future<?> query) throws ExecutionException, InterruptedException {
+    try {
+      query.get(LOOK_MILLIS, TimeUnit.MILLISECONDS);
+      return true;
+    } catch (TimeoutException e) {
+      return false;
+    }
+  }
+
+  private static <T> List<T> rows(PreparedStatement statement, Reader<T> reader)
+      throws SQLException {
+    List<T> rows = new ArrayList<>();
+    try (ResultSet result = statement.executeQuery()) {
+      while (result.next()) {
+        rows.add(reader.read(result));
+      }
+    }
+    return rows;
+  }
+
+  @Override
+  public void close() {
+    try {
+      connection.close();
+    } catch (SQLException e) {
+      LOG.debug("Could not close DuckDB", e);
+    }
+    folder.close();
+  }
+}

@@ -1,0 +1,73 @@
+package dev.tarn.engine.duckdb;
+
+import dev.tarn.api.type.Column;
+import dev.tarn.api.type.Type;
+import dev.tarn.formats.parquet.FieldMatch;
+import dev.tarn.formats.parquet.LegacyCalendar;
+import dev.tarn.formats.parquet.StoredColumns;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.apache.parquet.hadoop.metadata.FileMetaData;
+import org.apache.parquet.hadoop.metadata.ParquetMetadata;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+import org.jspecify.annotations.Nullable;
+
+/** The fields of a Parquet file, if DuckDB gives them the same values as Tarn's own reader. */
+public final class ParquetFields {
+  /** DuckDB's own columns and {@link FileUnion}'s, which a file's would hide. */
+  private static final Pattern RESERVED = Pattern.compile("(?i)file_index|file_row_number|tarn_.*");
+
+  private final MessageType schema;
+  private final List<Column> fields;
+  private final boolean bySpark;
+
+  public ParquetFields(ParquetMetadata footer, FieldMatch match) throws Declined {
+    FileMetaData file = footer.getFileMetaData();
+    this.schema = match.identify().apply(file.getSchema());
+    this.fields = StoredColumns.withIds(schema);
+    this.bySpark = file.getKeyValueMetaData().containsKey("org.apache.spark.version");
+    Sql.requireDistinct(fields);
+    if (fields.stream().anyMatch(field -> RESERVED.matcher(field.name()).matches())) {
+      throw new Declined("a field has a reserved name");
+    }
+    if (LegacyCalendar.mayBeUsedBy(file) || !StoredColumns.isCurrent(schema)) {
+      throw new Declined("the file is stored in an outdated way");
+    }
+  }
+
+  /** The fields, in the types of their {@link #value}s. */
+  public List<Column> fields() {
+    return fields;
+  }
+
+  /** The SQL for a field's value. */
+  public String value(int field) throws Declined {
+    org.apache.parquet.schema.Type stored = schema.getType(field);
+    Type type = fields.get(field).type();
+    String name = Sql.name(stored.getName());
+    if (hasInt96(stored)) {
+      // DuckDB drops their nanoseconds, which Spark never writes.
+      if (!bySpark || !stored.isPrimitive()) {
+        throw new Declined("'%s' has INT96 values".formatted(stored.getName()));
+      }
+      return Sql.checked(
+          "make_timestamptz(epoch_us(%s))".formatted(name),
+          "coalesce(isfinite(%s), true)".formatted(name));
+    }
+    return type.equals(Type.NULL) ? "NULL" : "CAST(%s AS %s)".formatted(name, Sql.type(type));
+  }
+
+  /** How to read the file, given the SQL for each column. */
+  public FileUnion.Reading reading(List<@Nullable String> values) {
+    // A writer may or may not mark a column without nulls as required.
+    return new FileUnion.Reading(
+        "read_parquet", "", schema.toString().replace("required ", "optional "), List.of(), values);
+  }
+
+  private static boolean hasInt96(org.apache.parquet.schema.Type stored) {
+    return stored.isPrimitive()
+        ? stored.asPrimitiveType().getPrimitiveTypeName() == PrimitiveTypeName.INT96
+        : stored.asGroupType().getFields().stream().anyMatch(ParquetFields::hasInt96);
+  }
+}

@@ -1,0 +1,12 @@
+package dev.tarn.engine.duckdb;
+
+import dev.tarn.api.type.Column;
+import java.util.List;
+
+/**
+ * Rows that DuckDB can read.
+ *
+ * @param sql a query whose columns have the names that {@link Sql#column} gives
+ * @param bytes about the size of the rows as Parquet
+ */
+public record Relation(List<Column> columns, String sql, long bytes) {}

@@ -1,0 +1,81 @@
+package dev.tarn.engine.duckdb;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.api.type.Column;
+import dev.tarn.formats.parquet.Footers;
+import dev.tarn.formats.parquet.ParquetFile;
+import dev.tarn.formats.rows.Scan;
+import dev.tarn.formats.table.Split;
+import dev.tarn.formats.table.TableFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A scan of a table as a relation, if all its rows lie ready in Parquet files. */
+public final class ScanRelation {
+  private ScanRelation() {}
+
+  public static Relation of(Scan scan, DuckDb database) throws Declined {
+    FileUnion union = new FileUnion(database, scan.columns());
+    List<Split.Parquet> splits = new ArrayList<>();
+    for (Split split : scan.splits()) {
+      if (!(split instanceof Split.Parquet parquet)) {
+        throw new Declined("only the table's format can read some of its files");
+      }
+      splits.add(parquet);
+    }
+    try {
+      for (Split.Parquet split : splits) {
+        union.add(member(scan, split, localCopy(scan, split.file(), database)));
+      }
+    } catch (IOException | RuntimeException e) {
+      throw new Declined(e);
+    }
+    return union.relation(scan.bytes());
+  }
+
+  /**
+   * DuckDB reads local files only, so those of an object store are fetched, as long as there is
+   * room.
+   */
+  private static Path localCopy(Scan scan, TableFile file, DuckDb database)
+      throws Declined, IOException {
+    Optional<Path> local = scan.storage().localPath(file.location());
+    if (local.isPresent()) {
+      return local.get();
+    }
+    Path copy = database.newFile();
+    if (scan.bytes() > Files.getFileStore(requireNonNull(copy.getParent())).getUsableSpace()) {
+      throw new Declined("the temporary folder has no room for the table's files");
+    }
+    scan.storage().download(file.location(), copy);
+    return copy;
+  }
+
+  private static FileUnion.Member member(Scan scan, Split.Parquet split, Path file)
+      throws Declined, IOException {
+    ParquetFields stored = new ParquetFields(Footers.of(ParquetFile.local(file)), split.match());
+    List<@Nullable String> values = new ArrayList<>();
+    Map<Integer, @Nullable Object> constants = new HashMap<>();
+    for (int i = 0; i < scan.columns().size(); i++) {
+      int position = scan.positions().get(i);
+      if (split.constants().containsKey(position)) {
+        constants.put(i, split.constants().get(position));
+        values.add(null);
+      } else {
+        Column column = split.stored().get(position);
+        String value =
+            Conversion.by(split.match()).field(stored::value, stored.fields(), column, position);
+        values.add(Conversion.BY_POSITION.value(value, column, scan.columns().get(i)));
+      }
+    }
+    return new FileUnion.Member(file, stored.reading(values), constants, split.file().deletes());
+  }
+}

@@ -1,0 +1,74 @@
+package dev.tarn.engine.input;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * A file in UTF-8 that starts with its header or its first row, and that has a column for each
+ * field.
+ *
+ * @param quoted whether quotes have their meaning
+ * @param quotesEverything whether {@code ""} is how it writes a null
+ */
+public record PlainCsv(
+    Input input,
+    char delimiter,
+    boolean header,
+    boolean quoted,
+    boolean quotesEverything,
+    boolean keepsEmptyRows) {
+  private static final int CHUNK_BYTES = 256 * 1024;
+  private static final String BYTE_ORDER_MARK = new String("\uFEFF".getBytes(UTF_8), ISO_8859_1);
+
+  public static String quotedNullsRemark(String name) {
+    return "%s quotes every field, so \"\" was read as null.".formatted(name);
+  }
+
+  /**
+   * The text as a file that any CSV parser reads alike, which is {@code spare} if it had to be
+   * unpacked. Empty if a field has spaces before a quote, which only some parsers drop, or if the
+   * last line may hold totals, which the user should hear of.
+   */
+  public Optional<Path> regularFile(Path spare) throws IOException {
+    boolean gzipped = input.isGzipped();
+    byte[] chunk = new byte[CHUNK_BYTES];
+    QuoteScanner quotes = new QuoteScanner(delimiter);
+    String previous = "";
+    String last = "";
+    try (InputStream bytes = input.bytes();
+        OutputStream copy =
+            gzipped ? Files.newOutputStream(spare) : OutputStream.nullOutputStream()) {
+      for (int count; (count = bytes.readNBytes(chunk, 0, chunk.length)) > 0; ) {
+        copy.write(chunk, 0, count);
+        previous = last;
+        last = new String(chunk, 0, count, ISO_8859_1);
+        if (previous.isEmpty() && last.startsWith(BYTE_ORDER_MARK + "\"")) {
+          last = last.substring(BYTE_ORDER_MARK.length());
+        }
+        if (quoted && quotes.findsSpacedQuote(last)) {
+          return Optional.empty();
+        }
+      }
+    }
+    return endsInTotals((previous + last).stripTrailing())
+        ? Optional.empty()
+        : Optional.of(gzipped ? spare : input.file());
+  }
+
+  private boolean endsInTotals(String text) {
+    String line = text.substring(Math.max(text.lastIndexOf('\n'), text.lastIndexOf('\r')) + 1);
+    return Stream.of(line.replace("\"", "").split(Pattern.quote(String.valueOf(delimiter))))
+        .filter(field -> !field.isBlank())
+        .limit(1)
+        .anyMatch(field -> field.matches(CsvRecords.TOTALS));
+  }
+}

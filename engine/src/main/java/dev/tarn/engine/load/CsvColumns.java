@@ -1,0 +1,124 @@
+package dev.tarn.engine.load;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.tarn.api.type.Column;
+import dev.tarn.api.type.Type;
+import dev.tarn.engine.duckdb.Declined;
+import dev.tarn.engine.duckdb.DuckDb;
+import dev.tarn.engine.duckdb.FileUnion;
+import dev.tarn.engine.duckdb.Sql;
+import dev.tarn.engine.input.Dialect;
+import dev.tarn.engine.input.PlainCsv;
+import dev.tarn.engine.value.ValueParser;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** How DuckDB makes a table's columns of one CSV file's fields, checking each value on its way. */
+final class CsvColumns {
+  private final PlainCsv file;
+  private final int width;
+  private final DuckDb.Counter padded;
+  private final DuckDb.Counter quotedNulls;
+  private final boolean inferring;
+  private final List<String> texts = new ArrayList<>();
+  private final List<String> values = new ArrayList<>();
+
+  CsvColumns(
+      PlainCsv file,
+      int width,
+      DuckDb.Counter padded,
+      DuckDb.Counter quotedNulls,
+      boolean inferring) {
+    this.file = file;
+    this.width = width;
+    this.padded = padded;
+    this.quotedNulls = quotedNulls;
+    this.inferring = inferring;
+  }
+
+  /** A field's value for a column. One that is not plain fails the query. */
+  String value(int field, Column column) throws Declined {
+    String value = "v" + field;
+    String isFit = isFit(field, column);
+    if (ValueParser.hasEmptyValue(column.type())) {
+      value =
+          "CASE WHEN starts_with(t%1$s, ' ') OR ends_with(t%1$s, ' ') THEN %2$s ELSE %3$s END"
+              .formatted(field, padded.counted(value), value);
+    }
+    if (values.size() == 1 && !file.keepsEmptyRows()) {
+      // An empty row is to be skipped, with a remark.
+      isFit =
+          "(%s) AND coalesce(%s) IS NOT NULL"
+              .formatted(
+                  isFit,
+                  IntStream.range(0, width)
+                      .mapToObj(
+                          i -> file.quotesEverything() ? "nullif(f%s, '')".formatted(i) : "f" + i)
+                      .collect(joining(", ")));
+    }
+    return Sql.checked(value, isFit);
+  }
+
+  /** A field's text where it is not a plain value for a column, and otherwise null. */
+  String misfit(int field, Column column) throws Declined {
+    return "CASE WHEN %s THEN NULL ELSE t%s END".formatted(isFit(field, column), field);
+  }
+
+  private String isFit(int field, Column column) throws Declined {
+    PlainText plain = PlainText.of("t" + field, "v" + field, column.type(), file, inferring);
+    texts.add(text("f" + field, column.type()) + " AS t" + field);
+    values.add(plain.value() + " AS v" + field);
+    String isValue = "v%s IS NOT NULL AND %s".formatted(field, plain.isPlain());
+    return column.nullable() ? "t%s IS NULL OR (%s)".formatted(field, isValue) : isValue;
+  }
+
+  /**
+   * A field after what {@link Dialect#cell} does, and null if it is empty and the type has no such
+   * value.
+   */
+  private String text(String field, Type type) {
+    Dialect dialect = file.input().dialect();
+    String text =
+        file.quotesEverything()
+            ? "CASE WHEN %s = '' THEN %s ELSE %1$s END"
+                .formatted(field, quotedNulls.counted("NULL::VARCHAR"))
+            : field;
+    String stripped =
+        "regexp_replace(%s, '^[%2$s]+|[%2$s]+$', '', 'g')".formatted(text, Sql.WHITESPACE);
+    if (dialect.trims()) {
+      text = stripped;
+    }
+    if (!dialect.nulls().isEmpty()) {
+      text =
+          "CASE WHEN %s IN (%s) THEN NULL ELSE %s END"
+              .formatted(
+                  stripped,
+                  dialect.nulls().stream().map(Sql::literal).collect(joining(", ")),
+                  text);
+    }
+    return ValueParser.hasEmptyValue(type) ? text : "nullif(%s, '')".formatted(text);
+  }
+
+  /** How to read the file, given the SQL for each column. */
+  FileUnion.Reading reading(List<@Nullable String> columns) {
+    String quote = Sql.literal(file.quoted() ? "\"" : "");
+    String options =
+        ", auto_detect = false, strict_mode = true, allow_quoted_nulls = false, header = %s, delim = %s, quote = %s, escape = %3$s, columns = {%s}"
+            .formatted(
+                file.header(),
+                Sql.literal(file.delimiter()),
+                quote,
+                IntStream.range(0, width)
+                    .mapToObj("f%s: 'VARCHAR'"::formatted)
+                    .collect(joining(", ")));
+    return new FileUnion.Reading(
+        "read_csv",
+        options,
+        width,
+        List.of(String.join(", ", texts), String.join(", ", values)),
+        columns);
+  }
+}

@@ -1,0 +1,118 @@
+package dev.tarn.engine.load;
+
+import dev.tarn.api.type.Column;
+import dev.tarn.api.type.Type;
+import dev.tarn.engine.duckdb.Conversion;
+import dev.tarn.engine.duckdb.Declined;
+import dev.tarn.engine.duckdb.Sql;
+import dev.tarn.engine.input.PlainCsv;
+import dev.tarn.engine.value.DecimalMark;
+import java.util.UUID;
+
+/**
+ * Reads a CSV field in SQL, if it is written in the plainest way, where it has one meaning and
+ * DuckDB's cast loses nothing. {@link CellValues} would give each such field the same value.
+ *
+ * @param value the SQL that gives the value, or null where the text is none
+ * @param isPlain the SQL that tells whether that value may be used
+ */
+record PlainText(String value, String isPlain) {
+  private static final String DAY = "[1-9]\\d{3}-\\d\\d-\\d\\d";
+  private static final String CLOCK = "([01]\\d|2[0-3]):[0-5]\\d:[0-5]\\d";
+  private static final String ZONE = "(Z|[+-](0\\d|1[0-7]):[0-5]\\d)";
+
+  /** No leading zero, and no exponent without a sign, as in the code 12E3. */
+  private static final String NUMBER = "-?(0|[1-9]\\d*)(\\.\\d+)?([eE][+-]\\d\\d?)?";
+
+  /** Every number of so many digits survives as a double. */
+  private static final int DOUBLE_DIGITS = 15;
+
+  /**
+   * Works out both.
+   *
+   * @param named what {@code isPlain} is to call the value
+   * @param inferring whether only what infers this type counts, and not all that it can hold
+   */
+  static PlainText of(String text, String named, Type type, PlainCsv file, boolean inferring)
+      throws Declined {
+    if (type.equals(Type.NULL)) {
+      return new PlainText("NULL", "false");
+    }
+    String cast = "TRY_CAST(%s AS %s)".formatted(text, Sql.type(type));
+    String spelled = "CAST(%s AS VARCHAR)".formatted(named);
+    String sameText = spelled + " = " + text;
+    if (CellValues.NUMBERS.contains(type.kind())) {
+      requireDecimalPoint(type, file);
+    }
+    return switch (type.kind()) {
+      case STRING, CHAR, VARCHAR ->
+          new PlainText(
+              Conversion.BY_POSITION.value(
+                  text, Column.of(text, Type.STRING), Column.of(text, type)),
+              "true");
+      case BYTE, SHORT, INT, LONG, FLOAT, UUID -> new PlainText(cast, sameText);
+      case BOOLEAN ->
+          new PlainText(
+              cast,
+              "%s IN ('true', 'false', 'True', 'False', 'TRUE', 'FALSE'%s)"
+                  .formatted(text, inferring ? "" : ", 't', 'f', '1', '0'"));
+      // The value is spelled with every digit of its scale, of which the text may leave out zeros.
+      case DECIMAL ->
+          new PlainText(
+              cast, "starts_with(%s, %s) AND NOT ends_with(%2$s, '.')".formatted(spelled, text));
+      case DOUBLE ->
+          new PlainText(
+              cast,
+              "CASE WHEN strlen(%s) <= %s AND %s THEN true ELSE %s END"
+                  .formatted(text, DOUBLE_DIGITS, Sql.matches(text, NUMBER), sameText));
+      case DATE -> new PlainText(cast, "strlen(%s) = 10 AND %s".formatted(text, sameText));
+      case TIME -> new PlainText(cast, Sql.matches(text, clock(type)));
+      case TIMESTAMP_NTZ -> new PlainText(cast, Sql.matches(text, DAY + "[T ]" + clock(type)));
+      // An offset takes DuckDB's calendar, which is many times slower.
+      case TIMESTAMP ->
+          new PlainText(
+              "CASE WHEN ends_with(%1$s, 'Z') THEN make_timestamptz(epoch_us(TRY_CAST(%1$s AS TIMESTAMP))) ELSE %2$s END"
+                  .formatted(text, cast),
+              Sql.matches(text, DAY + "[T ]" + clock(type) + ZONE + (inferring ? "" : "?")));
+      case NULL,
+          BINARY,
+          FIXED,
+          ARRAY,
+          MAP,
+          STRUCT,
+          UNSIGNED_BYTE,
+          UNSIGNED_SHORT,
+          UNSIGNED_INT,
+          UNSIGNED_LONG,
+          INTERVAL_YEAR,
+          INTERVAL_DAY,
+          VARIANT,
+          UNION,
+          EXTERNAL,
+          UNPARSED ->
+          throw new Declined(type + " has no plain spelling");
+    };
+  }
+
+  /** Between semicolons, 1.234 may be over a thousand. */
+  private static void requireDecimalPoint(Type type, PlainCsv file) throws Declined {
+    int scale =
+        type instanceof Type.Decimal decimal
+            ? decimal.scale()
+            : type.equals(Type.FLOAT) || type.equals(Type.DOUBLE) ? Integer.MAX_VALUE : 0;
+    DecimalMark mark = file.input().dialect().decimalMark();
+    if (mark == DecimalMark.COMMA
+        ? scale > 0
+        : mark == null && file.delimiter() == ';' && scale >= 3) {
+      throw new Declined("a point may group thousands");
+    }
+  }
+
+  private static String clock(Type type) throws Declined {
+    int precision = ((Type.Temporal) type).precision();
+    if (precision > Sql.MICROSECONDS) {
+      throw new Declined(type + " has no plain spelling");
+    }
+    return precision == 0 ? CLOCK : CLOCK + "(\\.\\d{1," + precision + "})?";
+  }
+}

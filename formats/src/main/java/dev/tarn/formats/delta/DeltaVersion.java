@@ -1,0 +1,127 @@
+package dev.tarn.formats.delta;
+
+import dev.tarn.api.rows.Row;
+import dev.tarn.api.type.Column;
+import dev.tarn.formats.mirror.ForeignFiles;
+import dev.tarn.formats.parquet.FieldMatch;
+import dev.tarn.formats.table.Filter;
+import dev.tarn.formats.table.Split;
+import dev.tarn.formats.table.Statistics;
+import dev.tarn.formats.table.TableFile;
+import dev.tarn.formats.table.TableVersion;
+import io.delta.kernel.Snapshot;
+import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
+import io.delta.kernel.internal.deletionvectors.DeletionVectorUtils;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A snapshot's files. Kernel says which are live, but does not read or prune them: it takes the
+ * fields of a struct in a map by position, which is wrong once they have changed, and parses
+ * partition values in the zone and calendar of {@code java.sql}.
+ */
+final class DeltaVersion implements TableVersion {
+  private final DeltaLog log;
+  private final Snapshot snapshot;
+  private final boolean confined;
+  private final List<Column> columns;
+  private final List<Column> stored;
+  private final List<Integer> partitions;
+  private final FieldMatch match;
+
+  /** If it is {@code confined}, deletion vectors outside the table's folder are refused. */
+  DeltaVersion(DeltaLog log, Snapshot snapshot, boolean confined) {
+    String schema = snapshot.getMetadata().getSchemaString();
+    ColumnMapping mapping = ColumnMapping.of(snapshot.getTableProperties());
+    this.log = log;
+    this.snapshot = snapshot;
+    this.confined = confined;
+    this.columns = SchemaReader.logical(schema);
+    this.stored = SchemaReader.physical(schema, mapping);
+    this.partitions =
+        Partitioning.of(columns, snapshot.getPartitionColumnNames()).partitionPositions();
+    this.match = mapping == ColumnMapping.ID ? FieldMatch.BY_ID_OR_NAME : FieldMatch.BY_NAME;
+  }
+
+  @Override
+  public List<Column> columns() {
+    return columns;
+  }
+
+  /** The same columns, as data files name them. */
+  List<Column> stored() {
+    return stored;
+  }
+
+  FieldMatch match() {
+    return match;
+  }
+
+  List<String> partitionColumns() {
+    return partitions.stream().map(i -> columns.get(i).name()).toList();
+  }
+
+  @Override
+  public List<TableFile> files(Filter filter) throws IOException {
+    return files(filter, true);
+  }
+
+  @Override
+  public List<Split> splits(Filter filter) throws IOException {
+    return files(filter, !filter.equals(Filter.ALL)).stream()
+        .<Split>map(file -> new Split.Parquet(file, stored, match, constants(file.partition())))
+        .toList();
+  }
+
+  List<TableFile> files(Filter filter, boolean withStatistics) throws IOException {
+    return LiveFile.oldestFirst(snapshot, log.engine(), withStatistics).stream()
+        .map(this::file)
+        .filter(file -> filter.mayMatch(file.statistics()))
+        .toList();
+  }
+
+  TableFile file(LiveFile logged) {
+    Map<String, @Nullable String> texts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    texts.putAll(logged.partitionValues());
+    Row partition =
+        Row.of(
+            partitions.stream()
+                .map(i -> PartitionValues.parse(columns.get(i), texts.get(stored.get(i).name())))
+                .toArray());
+    String json = logged.statistics();
+    DeletionVectorDescriptor vector = logged.deletionVector();
+    return new TableFile(
+        log.folder().dataFile(logged.path()),
+        logged.size(),
+        partition,
+        (json == null ? Statistics.UNKNOWN : LoggedStatistics.parse(json, columns, stored))
+            .with(columns, constants(partition)),
+        vector == null || vector.getCardinality() == 0
+            ? null
+            : new TableFile.Deletes(vector.getUniqueId(), () -> positions(vector)));
+  }
+
+  private Map<Integer, @Nullable Object> constants(Row partition) {
+    Map<Integer, @Nullable Object> constants = new HashMap<>();
+    for (int i = 0; i < partitions.size(); i++) {
+      constants.put(partitions.get(i), partition.get(i));
+    }
+    return constants;
+  }
+
+  private long[] positions(DeletionVectorDescriptor vector) {
+    if (confined && vector.isOnDisk()) {
+      ForeignFiles.requireWithin(
+          log.folder().table(), log.locate(vector.getAbsolutePath(log.url())));
+    }
+    long[] positions =
+        DeletionVectorUtils.loadNewDvAndBitmap(log.engine(), log.url(), vector)._2.toArray();
+    Arrays.sort(positions);
+    return positions;
+  }
+}

@@ -1,0 +1,47 @@
+package dev.tarn.formats.iceberg.rows;
+
+import dev.tarn.formats.table.Filter;
+import java.util.List;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.expressions.Literal;
+import org.apache.iceberg.types.Type;
+
+/** Filters as Iceberg's expressions, by which it passes over whole manifests too. */
+record IcebergFilters(Schema schema) implements Filter.Translation<Expression> {
+  @Override
+  public Expression and(List<Expression> parts) {
+    return parts.stream().reduce(Expressions.alwaysTrue(), Expressions::and);
+  }
+
+  @Override
+  public Expression or(List<Expression> parts) {
+    return parts.stream().reduce(Expressions.alwaysFalse(), Expressions::or);
+  }
+
+  @Override
+  public Expression isNull(String column, boolean wanted) {
+    return wanted ? Expressions.isNull(column) : Expressions.notNull(column);
+  }
+
+  @Override
+  public Expression compare(String column, Filter.Operator operator, Object value) {
+    Type type = schema.asStruct().fieldType(column);
+    Object internal = IcebergValues.internal(type, value);
+    // A bare number would be taken for microseconds.
+    Literal<?> literal =
+        type.typeId() == Type.TypeID.TIMESTAMP_NANO
+            ? Expressions.nanos((Long) internal)
+            : Expressions.lit(internal);
+    Expression.Operation operation =
+        switch (operator) {
+          case LESS -> Expression.Operation.LT;
+          case AT_MOST -> Expression.Operation.LT_EQ;
+          case EQUAL -> Expression.Operation.EQ;
+          case AT_LEAST -> Expression.Operation.GT_EQ;
+          case GREATER -> Expression.Operation.GT;
+        };
+    return Expressions.predicate(operation, column, literal);
+  }
+}

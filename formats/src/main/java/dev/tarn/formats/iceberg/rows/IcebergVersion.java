@@ -1,0 +1,146 @@
+package dev.tarn.formats.iceberg.rows;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.rows.Row;
+import dev.tarn.api.type.Column;
+import dev.tarn.formats.iceberg.TypeReader;
+import dev.tarn.formats.table.Filter;
+import dev.tarn.formats.table.Split;
+import dev.tarn.formats.table.TableFile;
+import dev.tarn.formats.table.TableVersion;
+import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.FileContent;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.StructLike;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableScan;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.util.PartitionUtil;
+import org.apache.iceberg.util.SnapshotUtil;
+import org.jspecify.annotations.Nullable;
+
+/** A snapshot's files. */
+final class IcebergVersion implements TableVersion {
+  /** People expect rows in the order they were appended in. */
+  private static final Comparator<FileScanTask> OLDEST_FIRST =
+      Comparator.<FileScanTask>comparingLong(
+              task -> requireNonNullElse(task.file().dataSequenceNumber(), 0L))
+          .thenComparingLong(task -> requireNonNullElse(task.file().pos(), 0L))
+          .thenComparing(task -> task.file().location());
+
+  private final TableScan scan;
+  private final Schema schema;
+  private final List<Column> columns;
+  private final ContentFiles files;
+  private final Deletes deletes;
+
+  /** For null, the current snapshot with the current columns. */
+  IcebergVersion(Table table, Storage storage, @Nullable Long snapshot) {
+    if (snapshot != null && table.snapshot(snapshot) == null) {
+      throw new InvalidArgumentException(
+          "it has no snapshot %s; its history lists those that it has".formatted(snapshot));
+    }
+    this.scan = snapshot == null ? table.newScan() : table.newScan().useSnapshot(snapshot);
+    this.schema =
+        snapshot == null ? table.schema() : SnapshotUtil.schemaFor(table, snapshot.longValue());
+    this.columns = TypeReader.columns(schema.asStruct());
+    this.files = new ContentFiles(table, storage, schema);
+    this.deletes = new Deletes(files, schema, table.schemas().values());
+  }
+
+  @Override
+  public List<Column> columns() {
+    return columns;
+  }
+
+  @Override
+  public List<TableFile> files(Filter filter) throws IOException {
+    return plan(scan.includeColumnStats(), filter).stream().map(this::file).toList();
+  }
+
+  @Override
+  public List<Split> splits(Filter filter) throws IOException {
+    return tasks(filter).stream().map(this::split).toList();
+  }
+
+  List<FileScanTask> tasks(Filter filter) throws IOException {
+    return plan(scan, filter);
+  }
+
+  /**
+   * Iceberg would leave out the equality deletes that the filter excludes, but all rows of a file
+   * are read.
+   */
+  private List<FileScanTask> plan(TableScan whole, Filter filter) throws IOException {
+    List<FileScanTask> tasks = new ArrayList<>();
+    try (CloseableIterable<FileScanTask> planned =
+        whole.filter(filter.translate(new IcebergFilters(schema))).ignoreResiduals().planFiles()) {
+      planned.forEach(tasks::add);
+    }
+    tasks.sort(OLDEST_FIRST);
+    return tasks;
+  }
+
+  private Split split(FileScanTask task) {
+    ContentFiles.requireReadable(task.file());
+    task.deletes().forEach(ContentFiles::requireReadable);
+    if (task.file().format() != FileFormat.PARQUET
+        || task.deletes().stream()
+            .anyMatch(file -> file.content() == FileContent.EQUALITY_DELETES)) {
+      return new Split.Decoded(
+          List.of(file(task)),
+          positions ->
+              new TaskRows(
+                  files,
+                  deletes,
+                  task,
+                  Types.StructType.of(positions.stream().map(schema.columns()::get).toList())));
+    }
+    // Files that were imported from a partitioned folder lack the partition's columns.
+    Map<Integer, ?> partition = PartitionUtil.constantsMap(task);
+    Map<Integer, @Nullable Object> constants = new HashMap<>();
+    for (int i = 0; i < columns.size(); i++) {
+      Types.NestedField field = schema.columns().get(i);
+      if (partition.containsKey(field.fieldId())) {
+        constants.put(i, IcebergValues.external(field.type(), partition.get(field.fieldId())));
+      }
+    }
+    return new Split.Parquet(file(task), columns, files.match(), constants);
+  }
+
+  private TableFile file(FileScanTask task) {
+    ContentFile<?> file = task.file();
+    StructLike values = file.partition();
+    String deleted =
+        task.deletes().stream()
+            .map(delete -> delete.location() + "@" + delete.contentOffset())
+            .sorted()
+            .collect(joining(" "));
+    return new TableFile(
+        Location.parseLiteral(file.location()),
+        file.fileSizeInBytes(),
+        // The same values may mean other things under another spec.
+        Row.of(
+            IntStream.rangeClosed(0, values.size())
+                .mapToObj(
+                    i -> i < values.size() ? values.get(i, Object.class) : (Object) file.specId())
+                .toArray()),
+        FileMetrics.read(file, schema),
+        deleted.isEmpty() ? null : new TableFile.Deletes(deleted, () -> deletes.positions(task)));
+  }
+}

@@ -1,0 +1,203 @@
+package dev.tarn.formats.paimon;
+
+import dev.tarn.api.rows.Row;
+import dev.tarn.api.type.Column;
+import dev.tarn.formats.parquet.FieldMatch;
+import dev.tarn.formats.table.Filter;
+import dev.tarn.formats.table.Split;
+import dev.tarn.formats.table.Statistics;
+import dev.tarn.formats.table.TableFile;
+import dev.tarn.formats.table.TableVersion;
+import dev.tarn.storage.Location;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.apache.paimon.CoreOptions;
+import org.apache.paimon.data.BinaryRow;
+import org.apache.paimon.data.InternalRow;
+import org.apache.paimon.deletionvectors.DeletionVector;
+import org.apache.paimon.io.DataFileMeta;
+import org.apache.paimon.schema.TableSchema;
+import org.apache.paimon.table.FileStoreTable;
+import org.apache.paimon.table.source.DataSplit;
+import org.apache.paimon.table.source.DeletionFile;
+import org.apache.paimon.table.source.ReadBuilder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A snapshot's files. Paimon's own plan says which count, and which must be merged to give their
+ * rows.
+ */
+final class PaimonVersion implements TableVersion {
+  /** With any of these, a row is put together from several files or branches. */
+  private static final List<String> ASSEMBLING =
+      List.of(
+          "data-evolution.enabled",
+          "chain-table.enabled",
+          "scan.fallback-branch",
+          "scan.primary-branch");
+
+  private final TableFolder folder;
+  private final TableSchema schema;
+  private final FileStoreTable table;
+  private final boolean isEmpty;
+  private final List<Column> columns;
+  private final Function<InternalRow, Row> partitions;
+  private final Map<Long, Boolean> sameFields = new HashMap<>();
+
+  /** With no snapshot, it has only what another branch gives it. */
+  PaimonVersion(TableFolder folder, TableSchema schema, @Nullable Long snapshot) {
+    Map<String, String> options = new HashMap<>(schema.options());
+    options
+        .keySet()
+        .removeIf(
+            key ->
+                key.matches(
+                    "scan\\.(mode|snapshot-id|tag-name|timestamp.*|version|watermark)|incremental-.*"));
+    FileStoreTable latest = folder.table(schema, options);
+    this.folder = folder;
+    this.schema = schema;
+    this.table =
+        snapshot == null
+            ? latest
+            : latest.copyWithoutTimeTravel(
+                Map.of(CoreOptions.SCAN_SNAPSHOT_ID.key(), snapshot.toString()));
+    this.isEmpty = snapshot == null && assembling(schema).isEmpty();
+    this.columns = PaimonSchemas.describe(schema.toSchema(), folder.location()).columns();
+    this.partitions = PaimonValues.decoder(schema.logicalPartitionType());
+  }
+
+  static PaimonVersion latest(TableFolder folder) {
+    Long snapshot = folder.snapshots().latestSnapshotId();
+    TableSchema schema = folder.schema();
+    // A snapshot's number would hold another branch to that moment too.
+    return new PaimonVersion(folder, schema, assembling(schema).isPresent() ? null : snapshot);
+  }
+
+  /** An option by which a table's files are not its rows. */
+  static Optional<String> assembling(TableSchema schema) {
+    return ASSEMBLING.stream()
+        .filter(option -> !schema.options().getOrDefault(option, "false").equalsIgnoreCase("false"))
+        .findFirst();
+  }
+
+  FileStoreTable table() {
+    return table;
+  }
+
+  @Override
+  public List<Column> columns() {
+    return columns;
+  }
+
+  @Override
+  public List<TableFile> files(Filter filter) {
+    ManifestStatistics statistics = new ManifestStatistics(folder, schema);
+    return plan(filter).stream().flatMap(split -> files(split, statistics::read).stream()).toList();
+  }
+
+  @Override
+  public List<Split> splits(Filter filter) {
+    List<Split> splits = new ArrayList<>();
+    for (org.apache.paimon.table.source.Split planned : plan(filter)) {
+      List<TableFile> files = files(planned, file -> Statistics.UNKNOWN);
+      if (planned instanceof DataSplit split && isPlainParquet(split)) {
+        files.forEach(
+            file -> splits.add(new Split.Parquet(file, columns, FieldMatch.BY_NAME, Map.of())));
+      } else {
+        splits.add(new Split.Decoded(files, positions -> new SplitRows(table, planned, positions)));
+      }
+    }
+    return splits;
+  }
+
+  List<org.apache.paimon.table.source.Split> plan(Filter filter) {
+    ReadBuilder read = table.newReadBuilder();
+    if (!filter.equals(Filter.ALL)) {
+      read = read.withFilter(filter.translate(new PaimonFilters(schema.logicalRowType())));
+    }
+    return isEmpty ? List.of() : read.newScan().plan().splits();
+  }
+
+  /** Whether each file's rows are the table's, with no merging. */
+  boolean isMerged(DataSplit split) {
+    return schema.primaryKeys().isEmpty() || split.rawConvertible();
+  }
+
+  private boolean isPlainParquet(DataSplit split) {
+    return isMerged(split)
+        && assembling(schema).isEmpty()
+        && AddedFiles.areStoredPlainly(columns)
+        && split.dataFiles().stream()
+            .allMatch(
+                file -> file.fileFormat().equals("parquet") && hasSameFields(file.schemaId()));
+  }
+
+  private boolean hasSameFields(long schemaId) {
+    return sameFields.computeIfAbsent(
+        schemaId,
+        id -> id == schema.id() || folder.schemas().schema(id).fields().equals(schema.fields()));
+  }
+
+  private List<TableFile> files(
+      org.apache.paimon.table.source.Split planned, Function<DataFileMeta, Statistics> statistics) {
+    if (!(planned instanceof DataSplit split)) {
+      return List.of();
+    }
+    return IntStream.range(0, split.dataFiles().size())
+        .mapToObj(
+            i -> {
+              DataFileMeta file = split.dataFiles().get(i);
+              return file(
+                  split.partition(),
+                  split.bucketPath(),
+                  file,
+                  statistics.apply(file),
+                  vector(split, i));
+            })
+        .toList();
+  }
+
+  static @Nullable DeletionFile vector(DataSplit split, int file) {
+    return split
+        .deletionFiles()
+        .map(vectors -> vectors.get(file))
+        .filter(vector -> !Objects.equals(vector.cardinality(), 0L))
+        .orElse(null);
+  }
+
+  TableFile file(
+      BinaryRow partition,
+      String bucket,
+      DataFileMeta file,
+      Statistics statistics,
+      @Nullable DeletionFile vector) {
+    return new TableFile(
+        locate(bucket, file),
+        file.fileSize(),
+        partitions.apply(partition),
+        statistics,
+        vector == null
+            ? null
+            : new TableFile.Deletes(
+                vector.path() + "@" + vector.offset(), () -> positions(vector)));
+  }
+
+  static Location locate(String bucket, DataFileMeta file) {
+    return Location.parseLiteral(
+        file.externalPath().orElseGet(() -> bucket + "/" + file.fileName()));
+  }
+
+  private long[] positions(DeletionFile vector) throws IOException {
+    LongStream.Builder positions = LongStream.builder();
+    DeletionVector.read(folder.io(), vector).forEachDeletedPosition(positions);
+    return positions.build().sorted().toArray();
+  }
+}

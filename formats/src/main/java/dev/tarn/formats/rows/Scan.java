@@ -1,0 +1,65 @@
+package dev.tarn.formats.rows;
+
+import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.api.rows.RowReader;
+import dev.tarn.api.rows.Selection;
+import dev.tarn.api.type.Column;
+import dev.tarn.formats.table.Failures;
+import dev.tarn.formats.table.Filter;
+import dev.tarn.formats.table.Split;
+import dev.tarn.formats.table.TableFile;
+import dev.tarn.formats.table.TableVersion;
+import dev.tarn.formats.values.RowCheck;
+import dev.tarn.formats.values.RowSource;
+import dev.tarn.storage.Storage;
+import java.io.IOException;
+import java.util.List;
+
+/**
+ * A planned read: some columns of some files.
+ *
+ * @param attempt as for {@link Failures#of}
+ * @param positions where the columns are among those of their version
+ */
+public record Scan(
+    String attempt,
+    Storage storage,
+    List<Column> columns,
+    List<Integer> positions,
+    List<Split> splits) {
+  /**
+   * Plans the read of a version.
+   *
+   * @throws UnsupportedException if a column has values that a row cannot hold
+   */
+  public static Scan of(String attempt, Storage storage, TableVersion version, Selection selection)
+      throws IOException {
+    List<Column> columns = selection.columnsAmong(version.columns());
+    RowCheck.requireRepresentable(columns);
+    return new Scan(
+        attempt,
+        storage,
+        columns,
+        selection.positionsAmong(version.columns()),
+        version.splits(Filter.ALL));
+  }
+
+  /** Reads one split at a time. */
+  public RowReader rows() {
+    return new SplitReader(this);
+  }
+
+  /** The size of all its files. */
+  public long bytes() {
+    return splits.stream()
+        .flatMap(split -> split.files().stream())
+        .mapToLong(TableFile::size)
+        .sum();
+  }
+
+  RowSource open(Split split) throws IOException {
+    return split instanceof Split.Parquet file
+        ? new ParquetSplitRows(storage, file, positions)
+        : ((Split.Decoded) split).decoder().open(positions);
+  }
+}

@@ -1,0 +1,97 @@
+package dev.tarn.formats.rows;
+
+import dev.tarn.api.Name;
+import dev.tarn.api.rows.Row;
+import dev.tarn.api.rows.RowReader;
+import dev.tarn.api.rows.Selection;
+import dev.tarn.api.rows.TableRows;
+import dev.tarn.api.spi.VersionSize;
+import dev.tarn.api.storage.AccessMode;
+import dev.tarn.formats.table.Failures;
+import dev.tarn.formats.table.FileTable;
+import dev.tarn.formats.table.Removal;
+import dev.tarn.formats.table.TableVersion;
+import dev.tarn.storage.Storage;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a table in any format. Each call asks for no more access than it needs. */
+public final class StoredTable implements TableRows {
+  private final Name name;
+  private final Function<AccessMode, Opened> opener;
+  private final WriteLimits limits;
+
+  /** A table as its format gives it, and where its files are reached. */
+  record Opened(FileTable table, Storage storage) {}
+
+  StoredTable(Name name, Function<AccessMode, Opened> opener, WriteLimits limits) {
+    this.name = name;
+    this.opener = opener;
+    this.limits = limits;
+  }
+
+  /** One version, or for null the latest. */
+  public TableVersion version(@Nullable Long number) {
+    FileTable table = opener.apply(AccessMode.READ).table();
+    return Failures.explain(attempt("read"), () -> table.version(number));
+  }
+
+  /** Plans a read. No data file is opened yet. */
+  public Scan scan(Selection selection) {
+    Opened opened = opener.apply(AccessMode.READ);
+    String attempt = attempt("read");
+    return Failures.explain(
+        attempt,
+        () ->
+            Scan.of(
+                attempt, opened.storage(), opened.table().version(selection.version()), selection));
+  }
+
+  @Override
+  public RowReader read(Selection selection) {
+    return scan(selection).rows();
+  }
+
+  @Override
+  public List<Version> history() {
+    return Failures.explain(
+        attempt("read the history of"), opener.apply(AccessMode.READ).table()::history);
+  }
+
+  /** The history, with the table's size after each version. */
+  public List<VersionSize> sizes() {
+    return Failures.explain(
+        attempt("read the history of"), opener.apply(AccessMode.READ).table()::sizes);
+  }
+
+  @Override
+  public Appended append(Iterator<Row> rows) {
+    return write(Removal.NOTHING, writer -> writer.addRows(rows));
+  }
+
+  @Override
+  public Appended overwrite(Iterator<Row> rows) {
+    return write(Removal.EVERYTHING, writer -> writer.addRows(rows));
+  }
+
+  /** Takes files out and puts rows in, in one commit. */
+  public <E extends Exception> Appended write(Removal removal, Contents<E> contents) throws E {
+    Opened opened = opener.apply(AccessMode.READ_WRITE);
+    String attempt = attempt("write to");
+    try (TableWriter writer =
+        new TableWriter(
+            attempt,
+            opened.storage(),
+            Failures.explain(attempt, () -> opened.table().begin(removal)),
+            limits)) {
+      contents.writeTo(writer);
+      return writer.commit();
+    }
+  }
+
+  private String attempt(String verb) {
+    return verb + " table " + name.display();
+  }
+}

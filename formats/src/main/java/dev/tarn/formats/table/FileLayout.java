@@ -1,0 +1,45 @@
+package dev.tarn.formats.table;
+
+import dev.tarn.api.table.Layout;
+import dev.tarn.api.type.Column;
+import dev.tarn.api.type.Expression;
+import dev.tarn.storage.Location;
+import java.util.List;
+import java.util.Locale;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+
+/**
+ * How a table's new Parquet files have to look.
+ *
+ * @param folder what they go in or below
+ * @param stored the table's columns, under the names and ids that files know them by
+ * @param positions those of the columns that a file holds, in its order
+ * @param partitioning as in {@link Layout#partitioning}
+ * @param fileBytes the size at which a file is ended and another begun
+ */
+public record FileLayout(
+    Location folder,
+    List<Column> stored,
+    List<Integer> positions,
+    List<Expression> partitioning,
+    CompressionCodecName codec,
+    long fileBytes) {
+  /** For a table that names no size. */
+  public static final long USUAL_FILE_BYTES = 128L << 20;
+
+  /** The columns of a file. */
+  public List<Column> inFile() {
+    return positions.stream().map(stored::get).toList();
+  }
+
+  /** The codec that a table's property names. One that not all readers know gives way to Snappy. */
+  public static CompressionCodecName codec(String name) {
+    return switch (name.toLowerCase(Locale.ROOT)) {
+      case "none", "uncompressed" -> CompressionCodecName.UNCOMPRESSED;
+      case "gzip" -> CompressionCodecName.GZIP;
+      case "lz4", "lz4_raw" -> CompressionCodecName.LZ4_RAW;
+      case "zstd" -> CompressionCodecName.ZSTD;
+      default -> CompressionCodecName.SNAPPY;
+    };
+  }
+}

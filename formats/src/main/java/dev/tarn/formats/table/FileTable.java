@@ -1,0 +1,32 @@
+package dev.tarn.formats.table;
+
+import dev.tarn.api.error.ConflictException;
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.rows.TableRows;
+import dev.tarn.api.spi.VersionSize;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One table, as its format keeps it. Failures are clauses, such as "it has no version 7". */
+public interface FileTable {
+  /** The versions that the table still has a record of, newest first. */
+  List<TableRows.Version> history() throws IOException;
+
+  /** The {@link #history}, with the table's size after each version. */
+  List<VersionSize> sizes() throws IOException;
+
+  /**
+   * One version, or for null the latest.
+   *
+   * @throws InvalidArgumentException if the table has no such version
+   */
+  TableVersion version(@Nullable Long number) throws IOException;
+
+  /**
+   * Begins a commit that adds files, and takes these out.
+   *
+   * @throws ConflictException if the table's columns are no longer those that it was loaded with
+   */
+  TableWrite begin(Removal removal) throws IOException;
+}

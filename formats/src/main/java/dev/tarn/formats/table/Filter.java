@@ -1,0 +1,133 @@
+package dev.tarn.formats.table;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tarn.api.rows.Row;
+import java.util.Arrays;
+import java.util.List;
+import java.util.UUID;
+
+/**
+ * A condition on rows, by which files are passed over. It may keep a file that has no such row, and
+ * never drops one that has.
+ */
+public sealed interface Filter {
+  Filter ALL = new And(List.of());
+  Filter NONE = new Or(List.of());
+
+  static Filter and(Filter... parts) {
+    return new And(List.of(parts));
+  }
+
+  static Filter or(Filter... parts) {
+    return new Or(List.of(parts));
+  }
+
+  /** Whether a file with these statistics may have a row that passes. */
+  boolean mayMatch(Statistics file);
+
+  /** The same condition in a format's own terms. */
+  <T> T translate(Translation<T> terms);
+
+  /** A format's terms for each kind of condition. */
+  interface Translation<T> {
+    T and(List<T> parts);
+
+    T or(List<T> parts);
+
+    T isNull(String column, boolean wanted);
+
+    T compare(String column, Operator operator, Object value);
+  }
+
+  /** How a column's value stands to a constant. */
+  enum Operator {
+    LESS,
+    AT_MOST,
+    EQUAL,
+    AT_LEAST,
+    GREATER
+  }
+
+  /** All of some conditions. */
+  record And(List<Filter> parts) implements Filter {
+    @Override
+    public boolean mayMatch(Statistics file) {
+      return parts.stream().allMatch(part -> part.mayMatch(file));
+    }
+
+    @Override
+    public <T> T translate(Translation<T> terms) {
+      return terms.and(parts.stream().map(part -> part.translate(terms)).toList());
+    }
+  }
+
+  /** Any of some conditions. */
+  record Or(List<Filter> parts) implements Filter {
+    @Override
+    public boolean mayMatch(Statistics file) {
+      return parts.stream().anyMatch(part -> part.mayMatch(file));
+    }
+
+    @Override
+    public <T> T translate(Translation<T> terms) {
+      return terms.or(parts.stream().map(part -> part.translate(terms)).toList());
+    }
+  }
+
+  /** A top-level column is null, or if that is not {@code wanted} has a value. */
+  record IsNull(String column, boolean wanted) implements Filter {
+    @Override
+    public boolean mayMatch(Statistics file) {
+      Long nulls = file.of(column).nulls();
+      return nulls == null || (wanted ? nulls > 0 : !nulls.equals(file.rows()));
+    }
+
+    @Override
+    public <T> T translate(Translation<T> terms) {
+      return terms.isNull(column, wanted);
+    }
+  }
+
+  /**
+   * A top-level column against a value of its own type, in the class that a {@link Row} has for it.
+   */
+  record Compare(String column, Operator operator, Object value) implements Filter {
+    @Override
+    public boolean mayMatch(Statistics file) {
+      if (!new IsNull(column, false).mayMatch(file)) {
+        return false;
+      }
+      Statistics.Values known = hasAgreedOrder() ? file.of(column) : Statistics.Values.UNKNOWN;
+      int lower = known.lower() == null ? -1 : order(known.lower(), value);
+      int upper = known.upper() == null ? 1 : order(known.upper(), value);
+      return switch (operator) {
+        case LESS -> lower < 0;
+        case AT_MOST -> lower <= 0;
+        case EQUAL -> lower <= 0 && upper >= 0;
+        case AT_LEAST -> upper >= 0;
+        case GREATER -> upper > 0;
+      };
+    }
+
+    @Override
+    public <T> T translate(Translation<T> terms) {
+      return hasAgreedOrder()
+          ? terms.compare(column, operator, value)
+          : terms.isNull(column, false);
+    }
+
+    /** Writers differ on where NaN, negative zero and UUIDs sort, so their bounds prove nothing. */
+    private boolean hasAgreedOrder() {
+      return value instanceof Comparable
+          && !(value instanceof Float || value instanceof Double || value instanceof UUID);
+    }
+
+    @SuppressWarnings("unchecked")
+    private static int order(Object bound, Object value) {
+      return bound instanceof String text
+          ? Arrays.compareUnsigned(text.getBytes(UTF_8), ((String) value).getBytes(UTF_8))
+          : ((Comparable<Object>) bound).compareTo(value);
+    }
+  }
+}

@@ -1,0 +1,41 @@
+package dev.tarn.formats.table;
+
+import dev.tarn.api.type.Column;
+import dev.tarn.formats.parquet.FieldMatch;
+import dev.tarn.formats.values.RowSource;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Files whose rows are read together. */
+public sealed interface Split {
+  List<TableFile> files();
+
+  /**
+   * A file that any reader of Parquet can turn into rows.
+   *
+   * @param stored the version's columns, under the names and ids that files know them by
+   * @param constants the columns that have one value in all its rows, by their position
+   */
+  record Parquet(
+      TableFile file,
+      List<Column> stored,
+      FieldMatch match,
+      Map<Integer, @Nullable Object> constants)
+      implements Split {
+    @Override
+    public List<TableFile> files() {
+      return List.of(file);
+    }
+  }
+
+  /** Files that only their format can turn into rows, such as those whose keys must be merged. */
+  record Decoded(List<TableFile> files, Decoder decoder) implements Split {}
+
+  /** A format's own way to read some files. */
+  interface Decoder {
+    /** Gives the rows that count, with the version's columns at these positions. */
+    RowSource open(List<Integer> positions) throws IOException;
+  }
+}

@@ -1,0 +1,46 @@
+package dev.tarn.formats.table;
+
+import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.api.spi.Commits;
+import dev.tarn.api.table.TableInfo;
+import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
+import dev.tarn.storage.routing.Stores;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/**
+ * A table, and the ways to its files and its catalog.
+ *
+ * @param isFederated asks the catalog
+ * @param isPreview whether a server reads it for someone else, and so must bound its work
+ * @param remarks hears what the user should know about how the files were read
+ */
+public record TableAccess(
+    TableInfo table,
+    Storage storage,
+    Commits commits,
+    BooleanSupplier isFederated,
+    boolean isPreview,
+    Consumer<String> remarks) {
+  /**
+   * The table's location.
+   *
+   * @throws UnsupportedException if it has none, or that is out of reach
+   */
+  public Location location() {
+    String url = table.location();
+    if (url == null) {
+      throw new UnsupportedException(
+          "Table %s has no location, and so no files to read or write."
+              .formatted(table.name().display()));
+    }
+    Location location = Location.parse(url);
+    if (!storage.reaches(location)) {
+      throw new UnsupportedException(
+          "Table %s is at %s. %s"
+              .formatted(table.name().display(), url, Stores.outOfReach(location).getMessage()));
+    }
+    return location;
+  }
+}

@@ -1,0 +1,39 @@
+package dev.tarn.formats.table;
+
+import dev.tarn.api.type.Column;
+import java.io.IOException;
+import java.util.List;
+
+/** The columns and the files that a table had at one moment. Later commits do not change it. */
+public interface TableVersion {
+  List<Column> columns();
+
+  /** The data files that may hold a row which passes a filter, with their statistics. */
+  List<TableFile> files(Filter filter) throws IOException;
+
+  /**
+   * How to read those files, oldest first. The statistics may be left out, since they take memory.
+   * Rows that do not pass the filter are among those read.
+   */
+  List<Split> splits(Filter filter) throws IOException;
+
+  /** A table that has these columns, and these files whatever the filter. */
+  static TableVersion of(List<Column> columns, List<Split> splits) {
+    return new TableVersion() {
+      @Override
+      public List<Column> columns() {
+        return columns;
+      }
+
+      @Override
+      public List<TableFile> files(Filter filter) {
+        return splits.stream().flatMap(split -> split.files().stream()).toList();
+      }
+
+      @Override
+      public List<Split> splits(Filter filter) {
+        return splits;
+      }
+    };
+  }
+}

@@ -1,0 +1,39 @@
+package dev.tarn.formats.table;
+
+import dev.tarn.api.error.ConflictException;
+import dev.tarn.api.error.OutcomeUnknownException;
+import dev.tarn.api.rows.TableRows;
+import dev.tarn.api.type.Column;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+
+/** One commit in the making. It takes files, or rows, or either. */
+public interface TableWrite extends AutoCloseable {
+  /** What rows have to fit. */
+  List<Column> columns();
+
+  /** Empty if only the format can write this table's files. */
+  Optional<FileSink> files();
+
+  /** The format's own writer, where it has to arrange rows itself or is the better at it. */
+  default Optional<RowSink> rows() {
+    return Optional.empty();
+  }
+
+  /**
+   * Makes the change durable and visible. A race that it can pass, it passes.
+   *
+   * @return what {@link TableRows.Appended#version} is
+   * @throws ConflictException if another writer has changed the columns, or what the {@link
+   *     Removal} rests on
+   * @throws OutcomeUnknownException if it may have been committed
+   */
+  long commit() throws IOException;
+
+  /** Whether a version may name the files that were added, which must then be kept. */
+  boolean mayHaveLanded();
+
+  @Override
+  default void close() {}
+}
