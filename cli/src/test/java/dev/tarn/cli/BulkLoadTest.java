@@ -12,7 +12,7 @@ import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.engine.ddl.ColumnParser;
 import dev.tarn.engine.ddl.PartitionParser;
-import dev.tarn.formats.table.Statistics;
+import dev.tarn.formats.table.FileStatistics;
 import dev.tarn.formats.table.TableFile;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -69,7 +69,7 @@ class BulkLoadTest {
     assertThat(loaded.outcome().rows().get(1).get(6))
         .isEqualTo(Instant.parse("2030-01-02T01:34:05.123456Z"));
     assertThat(rig.files(loaded.table()).get(0).statistics().of("id"))
-        .isEqualTo(new Statistics.Values(-2L, 3L, 0L));
+        .isEqualTo(new FileStatistics.Values(-2L, 3L, 0L));
   }
 
   @ParameterizedTest

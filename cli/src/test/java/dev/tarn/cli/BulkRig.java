@@ -12,8 +12,8 @@ import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.engine.Bulk;
 import dev.tarn.engine.Loader;
-import dev.tarn.engine.input.Dialect;
-import dev.tarn.engine.input.Source;
+import dev.tarn.engine.input.InputFiles;
+import dev.tarn.engine.input.InputOptions;
 import dev.tarn.formats.parquet.Footers;
 import dev.tarn.formats.parquet.ParquetFile;
 import dev.tarn.formats.rows.Tables;
@@ -71,7 +71,8 @@ final class BulkRig implements AutoCloseable {
   private Loaded load(Bulk bulk, Path file, TableDefinition definition, String... flags) {
     List<String> said = new ArrayList<>();
     Name name = newName();
-    try (Source source = Source.open("input", file, Dialect.ofFlags(List.of(flags)), said::add)) {
+    try (InputFiles source =
+        InputFiles.open("input", file, InputOptions.ofFlags(List.of(flags)), said::add)) {
       TableInfo table = new Loader(tarn, bulk, said::add).create(name, definition, source).table();
       return new Loaded(
           new Outcome(table.columns().toString(), rows(table), said), table, isByDuckDb(table));

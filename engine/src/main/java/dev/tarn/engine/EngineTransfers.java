@@ -10,9 +10,9 @@ import dev.tarn.api.rows.Transfers;
 import dev.tarn.api.spi.TransferAccess;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
-import dev.tarn.engine.input.Dialect;
 import dev.tarn.engine.input.FileFormat;
-import dev.tarn.engine.input.Source;
+import dev.tarn.engine.input.InputFiles;
+import dev.tarn.engine.input.InputOptions;
 import dev.tarn.engine.progress.Observer;
 import java.nio.file.Path;
 import java.util.Map;
@@ -60,8 +60,10 @@ public final class EngineTransfers implements TransferAccess {
           .export(table, selection, null, new Exporter.Target(to.toAbsolutePath(), format, exact));
     }
 
-    private <T> T load(Path from, Map<String, String> options, BiFunction<Loader, Source, T> work) {
-      try (Source source = Source.open(from.toString(), from, Dialect.of(options), observer)) {
+    private <T> T load(
+        Path from, Map<String, String> options, BiFunction<Loader, InputFiles, T> work) {
+      try (InputFiles source =
+          InputFiles.open(from.toString(), from, InputOptions.of(options), observer)) {
         return work.apply(new Loader(tarn, Bulk.WHEN_IT_PAYS, observer), source);
       }
     }

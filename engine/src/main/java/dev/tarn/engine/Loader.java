@@ -11,11 +11,11 @@ import dev.tarn.api.type.Column;
 import dev.tarn.engine.duckdb.Declined;
 import dev.tarn.engine.duckdb.DuckDb;
 import dev.tarn.engine.duckdb.ParquetCopy;
-import dev.tarn.engine.input.Source;
+import dev.tarn.engine.input.InputFiles;
 import dev.tarn.engine.load.FittedColumns;
 import dev.tarn.engine.load.Inference;
-import dev.tarn.engine.load.SourceRelation;
-import dev.tarn.engine.load.SourceRows;
+import dev.tarn.engine.load.InputRelation;
+import dev.tarn.engine.load.InputRows;
 import dev.tarn.engine.progress.Observer;
 import dev.tarn.engine.progress.Progress;
 import dev.tarn.formats.rows.NewTable;
@@ -47,7 +47,7 @@ public final class Loader {
     OVERWRITE
   }
 
-  public Appended write(TableInfo table, Source source, Mode mode) {
+  public Appended write(TableInfo table, InputFiles source, Mode mode) {
     Removal removal =
         switch (mode) {
           case APPEND -> Removal.NOTHING;
@@ -64,7 +64,7 @@ public final class Loader {
    * Creates a table with its rows. If the definition has no columns, they are those of the table at
    * its location, or else are inferred.
    */
-  public Created create(Name name, TableDefinition definition, Source source) {
+  public Created create(Name name, TableDefinition definition, InputFiles source) {
     // A source hides no table, so nothing is made there on the chance that the input is good.
     boolean atOnce = bulk.takes(source.size()) && !tarn.catalogs().load(name.prefix(2)).federated();
     if (!definition.columns().isEmpty()) {
@@ -99,7 +99,7 @@ public final class Loader {
   }
 
   private Created createInferred(
-      Name name, TableDefinition definition, Source source, boolean atOnce) {
+      Name name, TableDefinition definition, InputFiles source, boolean atOnce) {
     Inference inference;
     try (Progress progress = observer.begin("Inferring")) {
       inference = new Inference(source, progress);
@@ -121,11 +121,11 @@ public final class Loader {
    * Infers from the first rows, and has the load itself prove that the others would infer the same.
    */
   private Created createFromSample(
-      DuckDb database, Name name, TableDefinition definition, Source source) throws Declined {
+      DuckDb database, Name name, TableDefinition definition, InputFiles source) throws Declined {
     try {
       Inference sample = Inference.ofSample(source);
       for (int guess = 1; ; guess++) {
-        SourceRelation rows = SourceRelation.proving(database, source, sample);
+        InputRelation rows = InputRelation.proving(database, source, sample);
         try {
           Created created =
               fill(
@@ -135,7 +135,7 @@ public final class Loader {
           return created;
         } catch (Declined e) {
           try (Progress progress = observer.begin("Inferring")) {
-            if (guess == MAX_GUESSES || !SourceRelation.widen(database, source, sample, progress)) {
+            if (guess == MAX_GUESSES || !InputRelation.widen(database, source, sample, progress)) {
               throw e;
             }
           }
@@ -161,7 +161,7 @@ public final class Loader {
     }
   }
 
-  private List<String> copy(Source source, TableWriter writer) {
+  private List<String> copy(InputFiles source, TableWriter writer) {
     return writer
         .layout()
         .flatMap(
@@ -171,12 +171,12 @@ public final class Loader {
                     database ->
                         copy(
                             database,
-                            SourceRelation.of(database, source, writer.columns()),
+                            InputRelation.of(database, source, writer.columns()),
                             writer)))
         .orElseGet(() -> copyRowByRow(source, writer));
   }
 
-  private List<String> copy(DuckDb database, SourceRelation rows, TableWriter writer)
+  private List<String> copy(DuckDb database, InputRelation rows, TableWriter writer)
       throws Declined {
     try (Progress progress = observer.begin("Loading");
         ParquetCopy files = ParquetCopy.forTable(database, rows.relation(), writer, progress)) {
@@ -186,17 +186,17 @@ public final class Loader {
     }
   }
 
-  private List<String> copyRowByRow(Source source, TableWriter writer) {
+  private List<String> copyRowByRow(InputFiles source, TableWriter writer) {
     try (Progress progress = observer.begin("Loading");
-        SourceRows rows = new SourceRows(source, writer.columns(), progress)) {
+        InputRows rows = new InputRows(source, writer.columns(), progress)) {
       progress.advance(writer.addRows(rows), 1);
       return rows.remarks();
     }
   }
 
-  private void check(Source source, List<Column> columns) {
+  private void check(InputFiles source, List<Column> columns) {
     try (Progress progress = observer.begin("Checking");
-        SourceRows rows = new SourceRows(source, columns, progress)) {
+        InputRows rows = new InputRows(source, columns, progress)) {
       rows.forEachRemaining(row -> {});
     }
   }

@@ -5,16 +5,16 @@ import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
-import dev.tarn.engine.input.Dialect;
-import dev.tarn.engine.input.Source;
-import dev.tarn.engine.load.SourceRows;
+import dev.tarn.engine.input.InputFiles;
+import dev.tarn.engine.input.InputOptions;
+import dev.tarn.engine.load.InputRows;
 import dev.tarn.engine.progress.Observer;
 import dev.tarn.engine.progress.Progress;
+import dev.tarn.formats.table.FileStatistics;
 import dev.tarn.formats.table.FileTable;
 import dev.tarn.formats.table.FileTableFormat;
 import dev.tarn.formats.table.FolderTable;
 import dev.tarn.formats.table.Split;
-import dev.tarn.formats.table.Statistics;
 import dev.tarn.formats.table.TableAccess;
 import dev.tarn.formats.table.TableFile;
 import dev.tarn.formats.table.TableVersion;
@@ -66,10 +66,10 @@ public final class TextTables implements FileTableFormat {
       throw new InvalidArgumentException("there is nothing at its location, " + path);
     }
     Observer observer = text -> access.remarks().accept(forProperties(text));
-    Source source =
+    InputFiles source =
         Files.isDirectory(path)
-            ? Source.folder(path.toString(), path, dialect(table), observer)
-            : Source.open(path.toString(), path, dialect(table), observer);
+            ? InputFiles.folder(path.toString(), path, options(table), observer)
+            : InputFiles.open(path.toString(), path, options(table), observer);
     List<TableFile> files =
         source.inputs().stream()
             .map(
@@ -78,7 +78,7 @@ public final class TextTables implements FileTableFormat {
                         Location.of(input.file()),
                         input.size(),
                         Row.of(),
-                        Statistics.UNKNOWN,
+                        FileStatistics.UNKNOWN,
                         null))
             .toList();
     return TableVersion.of(
@@ -89,8 +89,8 @@ public final class TextTables implements FileTableFormat {
   }
 
   private static RowSource rows(
-      Source source, List<Column> columns, List<Integer> positions, Observer observer) {
-    SourceRows rows = new SourceRows(source, columns, Progress.NONE);
+      InputFiles source, List<Column> columns, List<Integer> positions, Observer observer) {
+    InputRows rows = new InputRows(source, columns, Progress.NONE);
     return new RowSource() {
       @Override
       public @Nullable Row read() {
@@ -113,7 +113,7 @@ public final class TextTables implements FileTableFormat {
     };
   }
 
-  private static Dialect dialect(TableInfo table) {
+  private static InputOptions options(TableInfo table) {
     Map<String, String> options = new LinkedHashMap<>();
     options.put("from_format", table.format());
     options.put("keep_empty_rows", "true");
@@ -129,9 +129,9 @@ public final class TextTables implements FileTableFormat {
                 options.put(SPARK_OPTIONS.getOrDefault(option, option), value);
               }
             });
-    options.keySet().removeIf(option -> !Dialect.isOption(option));
+    options.keySet().removeIf(option -> !InputOptions.isOption(option));
     try {
-      return Dialect.of(options).withOptionalHeader();
+      return InputOptions.of(options).withOptionalHeader();
     } catch (InvalidArgumentException e) {
       throw new InvalidArgumentException("a property of it cannot be used. " + e.getMessage(), e);
     }

@@ -25,8 +25,8 @@ import dev.tarn.cli.output.RowPrinter;
 import dev.tarn.engine.Bulk;
 import dev.tarn.engine.Exporter;
 import dev.tarn.engine.Loader;
-import dev.tarn.engine.input.Dialect;
-import dev.tarn.engine.input.Source;
+import dev.tarn.engine.input.InputFiles;
+import dev.tarn.engine.input.InputOptions;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -62,12 +62,12 @@ public final class TableCommands {
   void create(
       @Mixin Names.OfTable name,
       @Mixin NewTable table,
-      @Mixin DialectFlags dialectFlags,
+      @Mixin InputFlags inputFlags,
       @Mixin SharedFlags flags) {
     Name fullName = name.in(flags.metalake());
     TableDefinition declared = table.definition(console);
     String from = table.from();
-    Dialect dialect = dialectFlags.of(from);
+    InputOptions options = inputFlags.of(from);
     // A loop that creates a table for each line of its input must not have that input taken.
     if (from == null && console.hasInputReady()) {
       console.remark("Standard input is not read. Give --from - to load it.");
@@ -84,7 +84,7 @@ public final class TableCommands {
                 load(
                     tarn,
                     from,
-                    dialect,
+                    options,
                     (loader, source) -> loader.create(fullName, definition, source));
             console.remark(ObjectPrinter.sentence(fullName, loaded.appended()));
             created = loaded.table();
@@ -93,15 +93,16 @@ public final class TableCommands {
         });
   }
 
-  private <T> T load(Tarn tarn, String from, Dialect dialect, BiFunction<Loader, Source, T> work) {
+  private <T> T load(
+      Tarn tarn, String from, InputOptions options, BiFunction<Loader, InputFiles, T> work) {
     if (from.isEmpty() || from.matches("[a-z][a-z0-9]*://.*")) {
       throw new InvalidArgumentException(
           "--from takes the path of a file or a folder, or - for standard input.");
     }
-    try (Source source =
+    try (InputFiles source =
             from.equals("-")
-                ? Source.of("standard input", console.in(), dialect)
-                : Source.open(from, console.resolve(from), dialect, console);
+                ? InputFiles.of("standard input", console.in(), options)
+                : InputFiles.open(from, console.resolve(from), options, console);
         Interruption interruption = new Interruption(console)) {
       return work.apply(new Loader(tarn, Bulk.WHEN_IT_PAYS, interruption), source);
     }
@@ -238,10 +239,10 @@ public final class TableCommands {
               defaultValue = "APPEND",
               description = "APPEND, the default, or OVERWRITE to replace every row.")
           Loader.Mode mode,
-      @Mixin DialectFlags dialectFlags,
+      @Mixin InputFlags inputFlags,
       @Mixin SharedFlags flags) {
     String from = samples.orInput(given, console);
-    Dialect dialect = dialectFlags.of(from);
+    InputOptions options = inputFlags.of(from);
     if (from == null && mode == Loader.Mode.OVERWRITE) {
       throw new UsageException("--mode OVERWRITE needs --from: sample rows replace no real ones.");
     }
@@ -255,7 +256,7 @@ public final class TableCommands {
             console.remark("These are made-up sample rows.");
           } else {
             appended =
-                load(tarn, from, dialect, (loader, source) -> loader.write(table, source, mode));
+                load(tarn, from, options, (loader, source) -> loader.write(table, source, mode));
           }
           flags.printer(console).printAppended(table.name(), appended);
         });

@@ -46,20 +46,20 @@ final class CsvLayout {
     this.text = text;
     this.expected = expected;
     keys = expected.stream().map(FieldNames::key).collect(Collectors.toSet());
-    base = CSVFormat.RFC4180.builder().setQuote(input.dialect().noQuotes ? null : '"').get();
+    base = CSVFormat.RFC4180.builder().setQuote(input.options().noQuotes ? null : '"').get();
     sample = choose(samples(usual));
     header = findHeader();
   }
 
   private List<CsvSample> samples(char usual) {
-    Dialect dialect = input.dialect();
+    InputOptions options = input.options();
     Matcher sep = SEP_LINE.matcher(text);
     boolean declared = sep.lookingAt();
     long firstLine =
-        Math.max(declared ? 2 : 1, dialect.headerLine == null ? 0 : dialect.headerLine);
+        Math.max(declared ? 2 : 1, options.headerLine == null ? 0 : options.headerLine);
     Stream<Character> delimiters =
-        dialect.delimiter != null
-            ? Stream.of(dialect.delimiter)
+        options.delimiter != null
+            ? Stream.of(options.delimiter)
             : declared
                 ? Stream.of(sep.group(1).charAt(0))
                 : Stream.concat(Stream.of(usual), DELIMITERS.stream()).distinct();
@@ -100,11 +100,11 @@ final class CsvLayout {
 
   private @Nullable Line findHeader() {
     Line first = sample.lines().get(0);
-    Integer given = input.dialect().headerLine;
+    Integer given = input.options().headerLine;
     if (given != null) {
       return given == 0 ? null : first;
     }
-    if (input.dialect().headerOptional) {
+    if (input.options().headerOptional) {
       return first.matches(keys) * 2 > Math.min(first.filled(), keys.size()) ? first : null;
     }
     Line named = mostNames(sample);

@@ -20,7 +20,7 @@ final class CsvRecords implements Records {
   static final String TOTALS = "(?i)\\s*(?:grand )?(?:totals?|totale|sum|summe|gesamt):?\\s*";
 
   private final Input input;
-  private final Dialect dialect;
+  private final InputOptions options;
   private final CsvLayout layout;
   private final boolean quotesEverything;
   private final TextReader text;
@@ -54,7 +54,7 @@ final class CsvRecords implements Records {
 
   CsvRecords(Input input, CsvLayout layout) throws IOException {
     this.input = input;
-    this.dialect = input.dialect();
+    this.options = input.options();
     this.layout = layout;
     quotesEverything = layout.quotesEverything();
     text = input.text();
@@ -99,7 +99,7 @@ final class CsvRecords implements Records {
   }
 
   @Override
-  public @Nullable Cell @Nullable [] next() {
+  public @Nullable RawValue @Nullable [] next() {
     for (@Nullable String[] fields = read(); fields != null; fields = read()) {
       if (!isSkipped(fields)) {
         rows++;
@@ -112,7 +112,7 @@ final class CsvRecords implements Records {
   }
 
   private boolean isSkipped(@Nullable String[] fields) {
-    if (!dialect.skippedLines.isEmpty() && dialect.skippedLines.contains(line)) {
+    if (!options.skippedLines.isEmpty() && options.skippedLines.contains(line)) {
       return true;
     }
     // With a single column, a blank line is the only way to write a null.
@@ -126,15 +126,15 @@ final class CsvRecords implements Records {
       }
     }
     emptyRows++;
-    return !single && !dialect.keepEmptyRows;
+    return !single && !options.keepEmptyRows;
   }
 
   private boolean isNull(@Nullable String field) {
-    return field == null || (field.isEmpty() && (quotesEverything || dialect.noQuotes));
+    return field == null || (field.isEmpty() && (quotesEverything || options.noQuotes));
   }
 
-  private @Nullable Cell[] cells(@Nullable String[] fields) {
-    @Nullable Cell[] cells = new Cell[names.size()];
+  private @Nullable RawValue[] cells(@Nullable String[] fields) {
+    @Nullable RawValue[] cells = new RawValue[names.size()];
     for (int i = 0; i < Math.max(fields.length, targets.size()); i++) {
       int target = i < targets.size() ? targets.get(i) : -1;
       if (i >= fields.length && target >= 0) {
@@ -150,7 +150,7 @@ final class CsvRecords implements Records {
       }
       if (target >= 0) {
         quotedNulls += quotesEverything && field.isEmpty() ? 1 : 0;
-        cells[target] = isNull(field) ? null : dialect.cell(field, false);
+        cells[target] = isNull(field) ? null : options.cell(field, false);
       } else if (!field.isBlank()) {
         throw error(
             ("The row has %s fields, and field %s belongs to no column. Quote values that hold"
@@ -223,7 +223,7 @@ final class CsvRecords implements Records {
             && CsvLayout.DELIMITERS.contains(delimiter())
             && layout.firstLine() == 1
             && !layout.isPadded()
-            && dialect.skippedLines.isEmpty()
+            && options.skippedLines.isEmpty()
             && names.size() > 1
             && names.size() == targets.size()
             && names.stream().allMatch(name -> name.lines().count() == 1);
@@ -233,9 +233,9 @@ final class CsvRecords implements Records {
                 input,
                 delimiter(),
                 layout.hasHeader(),
-                !dialect.noQuotes,
+                !options.noQuotes,
                 quotesEverything,
-                dialect.keepEmptyRows))
+                options.keepEmptyRows))
         : Optional.empty();
   }
 
@@ -254,7 +254,7 @@ final class CsvRecords implements Records {
           "Took line %s of %s for the header, and skipped what is above it. --header_line names another."
               .formatted(layout.firstLine(), input.name()));
     }
-    if (emptyRows > 0 && !dialect.keepEmptyRows) {
+    if (emptyRows > 0 && !options.keepEmptyRows) {
       remarks.add(
           (targets.size() == 1
                   ? "Empty lines in %s, which has one column, and so nulls: %s."

@@ -15,7 +15,7 @@ public final class FirstRecords implements Records {
   }
 
   @Override
-  public @Nullable Cell @Nullable [] next() {
+  public @Nullable RawValue @Nullable [] next() {
     return left-- > 0 ? all.next() : null;
   }
 

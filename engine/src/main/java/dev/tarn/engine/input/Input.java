@@ -47,14 +47,15 @@ public final class Input {
 
   private final String name;
   private final Path file;
-  private final Dialect dialect;
-  private final Map<String, @Nullable Cell> folderValues;
+  private final InputOptions options;
+  private final Map<String, @Nullable RawValue> folderValues;
   private volatile long bytesRead;
 
-  Input(String name, Path file, Dialect dialect, Map<String, @Nullable Cell> folderValues) {
+  Input(
+      String name, Path file, InputOptions options, Map<String, @Nullable RawValue> folderValues) {
     this.name = name;
     this.file = file;
-    this.dialect = dialect;
+    this.options = options;
     this.folderValues = folderValues;
   }
 
@@ -63,12 +64,12 @@ public final class Input {
     return name;
   }
 
-  public Dialect dialect() {
-    return dialect;
+  public InputOptions options() {
+    return options;
   }
 
   /** The fields that folders such as {@code year=2030} give to every record. */
-  public Map<String, @Nullable Cell> folderValues() {
+  public Map<String, @Nullable RawValue> folderValues() {
     return folderValues;
   }
 
@@ -116,7 +117,7 @@ public final class Input {
           "%s is in a Markdown code fence. Remove the lines with ```.".formatted(name));
     }
     FileFormat format =
-        Optional.ofNullable(dialect.format)
+        Optional.ofNullable(options.format)
             .or(() -> FileFormat.ofName(name))
             .orElse(JSON_START.matcher(sample).lookingAt() ? FileFormat.JSON : FileFormat.CSV);
     return switch (format) {
@@ -162,7 +163,7 @@ public final class Input {
     InputStream bytes = bytes();
     try {
       return new TextReader(
-          bytes, dialect.encoding, dialect.sharesMemory ? SHARED_ROW_MILLIONS : ROW_MILLIONS);
+          bytes, options.encoding, options.sharesMemory ? SHARED_ROW_MILLIONS : ROW_MILLIONS);
     } catch (IOException e) {
       bytes.close();
       throw e;

@@ -59,11 +59,11 @@ final class JsonRecords implements Records {
   }
 
   @Override
-  public @Nullable Cell @Nullable [] next() {
+  public @Nullable RawValue @Nullable [] next() {
     try {
       while (findObject()) {
-        @Nullable Cell[] cells = object();
-        if (!input.dialect().skippedLines.contains(line)) {
+        @Nullable RawValue[] cells = object();
+        if (!input.options().skippedLines.contains(line)) {
           return cells;
         }
       }
@@ -110,8 +110,8 @@ final class JsonRecords implements Records {
     }
   }
 
-  private @Nullable Cell[] object() throws IOException {
-    @Nullable Cell[] cells = new Cell[names.size()];
+  private @Nullable RawValue[] object() throws IOException {
+    @Nullable RawValue[] cells = new RawValue[names.size()];
     BitSet given = new BitSet();
     while (json.nextToken() != JsonToken.END_OBJECT) {
       int field = field(json.currentName());
@@ -141,7 +141,7 @@ final class JsonRecords implements Records {
     return names.size() - 1;
   }
 
-  private @Nullable Cell cell(int field, JsonToken token) throws IOException {
+  private @Nullable RawValue cell(int field, JsonToken token) throws IOException {
     if (token == JsonToken.VALUE_NULL) {
       return null;
     }
@@ -152,8 +152,8 @@ final class JsonRecords implements Records {
       throw error(field, "The text escapes half of a character.");
     }
     return token == JsonToken.VALUE_STRING
-        ? input.dialect().cell(value, true)
-        : new Cell.Json(value);
+        ? input.options().cell(value, true)
+        : new RawValue.Json(value);
   }
 
   /** The array or object that starts here, with its numbers as they were written. */

@@ -27,7 +27,7 @@ final class ParquetRecords implements Records {
     unpacked = input.isGzipped() ? unpack(input) : null;
     try {
       Path file = unpacked == null ? input.file() : unpacked.file();
-      if (input.dialect().sharesMemory) {
+      if (input.options().sharesMemory) {
         requireRoomFor(file, name);
       }
       reader = ParquetFiles.load().read(file);
@@ -68,16 +68,16 @@ final class ParquetRecords implements Records {
   }
 
   @Override
-  public @Nullable Cell @Nullable [] next() {
+  public @Nullable RawValue @Nullable [] next() {
     if (!reader.hasNext()) {
       return null;
     }
     row++;
     Row values = reader.next();
-    @Nullable Cell[] cells = new Cell[schema.size()];
+    @Nullable RawValue[] cells = new RawValue[schema.size()];
     for (int i = 0; i < cells.length; i++) {
       Object value = values.get(i);
-      cells[i] = value == null ? null : new Cell.Typed(value, schema.get(i).type());
+      cells[i] = value == null ? null : new RawValue.Typed(value, schema.get(i).type());
     }
     return cells;
   }

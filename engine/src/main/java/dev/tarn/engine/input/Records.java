@@ -20,7 +20,7 @@ public interface Records extends AutoCloseable {
   }
 
   /** The cells of the next record in the order of {@link #names}, or null at the end. */
-  @Nullable Cell @Nullable [] next();
+  @Nullable RawValue @Nullable [] next();
 
   /** The line on which the record last read starts, or its number if the file has no lines. */
   long line();

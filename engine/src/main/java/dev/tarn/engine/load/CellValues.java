@@ -4,7 +4,7 @@ import static dev.tarn.engine.value.BadValueException.quote;
 
 import dev.tarn.api.type.Type;
 import dev.tarn.api.type.Type.Kind;
-import dev.tarn.engine.input.Cell;
+import dev.tarn.engine.input.RawValue;
 import dev.tarn.engine.value.BadValueException;
 import dev.tarn.engine.value.DateOrder;
 import dev.tarn.engine.value.DateSpelling;
@@ -46,17 +46,17 @@ final class CellValues {
    * @throws BadValueException if the type has no such value
    * @throws AmbiguousException if it has two
    */
-  @Nullable Object value(int field, Cell cell, Type type) {
-    if (cell instanceof Cell.Typed typed) {
+  @Nullable Object value(int field, RawValue cell, Type type) {
+    if (cell instanceof RawValue.Typed typed) {
       return converted(field, typed, type);
     }
-    if (cell instanceof Cell.Json json) {
+    if (cell instanceof RawValue.Json json) {
       if (BYTES.contains(type.kind())) {
         throw new BadValueException(json.text(), type, "write bytes as a string, in base64");
       }
       return ValueParser.parse(json.text(), type);
     }
-    String text = ((Cell.Text) cell).text();
+    String text = ((RawValue.Text) cell).text();
     // Some programs quote every field, and so write a missing number as "".
     if (text.isBlank() && !ValueParser.hasEmptyValue(type)) {
       return null;
@@ -123,7 +123,7 @@ final class CellValues {
   }
 
   /** By way of text, which the parser refuses to round or cut. */
-  private Object converted(int field, Cell.Typed cell, Type type) {
+  private Object converted(int field, RawValue.Typed cell, Type type) {
     boolean same =
         sameTypes.computeIfAbsent(field, key -> type.toString().equals(cell.type().toString()));
     if (same) {

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
-import dev.tarn.engine.input.Cell;
+import dev.tarn.engine.input.RawValue;
 import dev.tarn.engine.input.Records;
 import dev.tarn.engine.value.BadValueException;
 import dev.tarn.engine.value.NestedParser;
@@ -53,14 +53,14 @@ final class ColumnGuess {
     declared = type;
   }
 
-  void observe(Cell cell, int field, Records records, Conventions conventions) {
+  void observe(RawValue cell, int field, Records records, Conventions conventions) {
     if (strays > FEW) {
       return;
     }
-    if (cell instanceof Cell.Json json) {
+    if (cell instanceof RawValue.Json json) {
       observeJson(json.text());
       typed++;
-    } else if (cell instanceof Cell.Text text && !text.text().isBlank()) {
+    } else if (cell instanceof RawValue.Text text && !text.text().isBlank()) {
       try {
         if (offer(text.text().strip(), text.declared(), field, conventions)) {
           typed++;

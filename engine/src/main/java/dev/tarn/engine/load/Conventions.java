@@ -2,10 +2,10 @@ package dev.tarn.engine.load;
 
 import static dev.tarn.engine.value.BadValueException.quote;
 
-import dev.tarn.engine.input.Cell;
-import dev.tarn.engine.input.Dialect;
+import dev.tarn.engine.input.InputOptions;
+import dev.tarn.engine.input.RawValue;
 import dev.tarn.engine.input.Records;
-import dev.tarn.engine.load.Evidence.Finding;
+import dev.tarn.engine.load.ConventionClues.Finding;
 import dev.tarn.engine.value.DateOrder;
 import dev.tarn.engine.value.DateSpelling;
 import dev.tarn.engine.value.DecimalMark;
@@ -26,32 +26,32 @@ import org.jspecify.annotations.Nullable;
  * costs a further pass over the file.
  */
 final class Conventions {
-  private final Dialect dialect;
+  private final InputOptions options;
   private final char delimiter;
   private final Supplier<Records> pass;
   private final Predicate<String> holdsNumbers;
   private final Predicate<String> holdsDates;
   private final DateSpelling spelling;
-  private final Evidence<DecimalMark> marks =
-      new Evidence<>(DecimalMark.class, (text, mark) -> mark.plain(text));
-  private final Evidence<DateOrder> orders;
+  private final ConventionClues<DecimalMark> marks =
+      new ConventionClues<>(DecimalMark.class, (text, mark) -> mark.plain(text));
+  private final ConventionClues<DateOrder> orders;
   private final Map<Integer, String> remarks = new HashMap<>();
   private boolean surveyed;
 
   /** The predicates tell by its name whether a field's values count as evidence. */
   Conventions(
-      Dialect dialect,
+      InputOptions options,
       char delimiter,
       Supplier<Records> pass,
       Predicate<String> holdsNumbers,
       Predicate<String> holdsDates) {
-    this.dialect = dialect;
+    this.options = options;
     this.delimiter = delimiter;
     this.pass = pass;
     this.holdsNumbers = holdsNumbers;
     this.holdsDates = holdsDates;
-    spelling = new DateSpelling(dialect.baseYear());
-    orders = new Evidence<>(DateOrder.class, spelling::iso);
+    spelling = new DateSpelling(options.baseYear());
+    orders = new ConventionClues<>(DateOrder.class, spelling::iso);
   }
 
   /**
@@ -61,7 +61,7 @@ final class Conventions {
    * @throws AmbiguousException if nothing settles it
    */
   @Nullable String number(int field, String text, boolean whole) {
-    DecimalMark given = dialect.decimalMark();
+    DecimalMark given = options.decimalMark();
     if (given != DecimalMark.COMMA && isPlain(text)) {
       return text;
     }
@@ -110,7 +110,7 @@ final class Conventions {
    * @throws AmbiguousException if nothing settles it
    */
   @Nullable String date(int field, String text) {
-    DateOrder given = dialect.dateOrder();
+    DateOrder given = options.dateOrder();
     if (given != null) {
       return spelling.iso(text, given);
     }
@@ -168,9 +168,9 @@ final class Conventions {
     }
     surveyed = true;
     try (Records records = pass.get()) {
-      for (@Nullable Cell[] cells = records.next(); cells != null; cells = records.next()) {
+      for (@Nullable RawValue[] cells = records.next(); cells != null; cells = records.next()) {
         for (int field = 0; field < cells.length; field++) {
-          if (cells[field] instanceof Cell.Text cell && !cell.text().isBlank()) {
+          if (cells[field] instanceof RawValue.Text cell && !cell.text().isBlank()) {
             String name = records.names().get(field);
             if (holdsNumbers.test(name)) {
               marks.observe(field, cell.text().strip(), records.line());

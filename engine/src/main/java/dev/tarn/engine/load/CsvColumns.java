@@ -8,7 +8,7 @@ import dev.tarn.engine.duckdb.Declined;
 import dev.tarn.engine.duckdb.DuckDb;
 import dev.tarn.engine.duckdb.FileUnion;
 import dev.tarn.engine.duckdb.Sql;
-import dev.tarn.engine.input.Dialect;
+import dev.tarn.engine.input.InputOptions;
 import dev.tarn.engine.input.PlainCsv;
 import dev.tarn.engine.value.ValueParser;
 import java.util.ArrayList;
@@ -76,11 +76,11 @@ final class CsvColumns {
   }
 
   /**
-   * A field after what {@link Dialect#cell} does, and null if it is empty and the type has no such
-   * value.
+   * A field after what {@link InputOptions#cell} does, and null if it is empty and the type has no
+   * such value.
    */
   private String text(String field, Type type) {
-    Dialect dialect = file.input().dialect();
+    InputOptions options = file.input().options();
     String text =
         file.quotesEverything()
             ? "CASE WHEN %s = '' THEN %s ELSE %1$s END"
@@ -88,15 +88,15 @@ final class CsvColumns {
             : field;
     String stripped =
         "regexp_replace(%s, '^[%2$s]+|[%2$s]+$', '', 'g')".formatted(text, Sql.WHITESPACE);
-    if (dialect.trims()) {
+    if (options.trims()) {
       text = stripped;
     }
-    if (!dialect.nulls().isEmpty()) {
+    if (!options.nulls().isEmpty()) {
       text =
           "CASE WHEN %s IN (%s) THEN NULL ELSE %s END"
               .formatted(
                   stripped,
-                  dialect.nulls().stream().map(Sql::literal).collect(joining(", ")),
+                  options.nulls().stream().map(Sql::literal).collect(joining(", ")),
                   text);
     }
     return ValueParser.hasEmptyValue(type) ? text : "nullif(%s, '')".formatted(text);

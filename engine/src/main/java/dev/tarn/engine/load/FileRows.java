@@ -4,9 +4,9 @@ import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
-import dev.tarn.engine.input.Cell;
 import dev.tarn.engine.input.FieldNames;
 import dev.tarn.engine.input.Input;
+import dev.tarn.engine.input.RawValue;
 import dev.tarn.engine.input.Records;
 import dev.tarn.engine.input.Suggestion;
 import dev.tarn.engine.value.BadValueException;
@@ -60,7 +60,7 @@ final class FileRows implements AutoCloseable {
     records = input.records(expected);
     conventions =
         new Conventions(
-            input.dialect(),
+            input.options(),
             records.delimiter(),
             () -> input.records(expected),
             holding(CellValues.NUMBERS),
@@ -86,7 +86,7 @@ final class FileRows implements AutoCloseable {
             });
   }
 
-  private void takeFromFolder(String name, @Nullable Cell cell) {
+  private void takeFromFolder(String name, @Nullable RawValue cell) {
     int target = target(name);
     if (target >= 0 && cell != null) {
       try {
@@ -117,7 +117,7 @@ final class FileRows implements AutoCloseable {
     int index = FieldNames.indexOf(name, columnNames);
     if (index >= 0) {
       given.set(index);
-    } else if (input.dialect().ignoresUnknown()) {
+    } else if (input.options().ignoresUnknown()) {
       ignored.add(name);
     } else {
       boolean noneMatch =
@@ -146,7 +146,7 @@ final class FileRows implements AutoCloseable {
 
   /** The next row, or null at the end. */
   @Nullable Row next() {
-    @Nullable Cell[] cells = records.next();
+    @Nullable RawValue[] cells = records.next();
     if (cells == null) {
       return null;
     }
@@ -159,7 +159,7 @@ final class FileRows implements AutoCloseable {
     }
     @Nullable Object[] row = template.clone();
     for (int field = 0; field < cells.length; field++) {
-      Cell cell = cells[field];
+      RawValue cell = cells[field];
       int target = targets.get(field);
       if (cell != null && target >= 0) {
         if (row[target] != null && template[target] == null) {
@@ -172,11 +172,11 @@ final class FileRows implements AutoCloseable {
     return Row.of(row);
   }
 
-  private @Nullable Object value(int field, Cell cell, Column column) {
+  private @Nullable Object value(int field, RawValue cell, Column column) {
     try {
       Object value = values.value(field, cell, column.type());
       if (value instanceof String text
-          && cell instanceof Cell.Text
+          && cell instanceof RawValue.Text
           && (text.startsWith(" ") || text.endsWith(" "))) {
         paddedTexts++;
       }

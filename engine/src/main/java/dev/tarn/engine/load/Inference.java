@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
-import dev.tarn.engine.input.Cell;
 import dev.tarn.engine.input.FirstRecords;
 import dev.tarn.engine.input.Input;
+import dev.tarn.engine.input.InputFiles;
+import dev.tarn.engine.input.RawValue;
 import dev.tarn.engine.input.Records;
-import dev.tarn.engine.input.Source;
 import dev.tarn.engine.progress.Progress;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -43,22 +43,22 @@ public final class Inference {
   private @Nullable Input withHeader;
 
   /** Takes a later value for the column at a position, by the conventions of the first file. */
-  private @Nullable ObjIntConsumer<Cell> later;
+  private @Nullable ObjIntConsumer<RawValue> later;
 
   /** Looks at every value. */
-  public Inference(Source source, Progress progress) {
+  public Inference(InputFiles source, Progress progress) {
     this(source, progress, Long.MAX_VALUE);
   }
 
   /**
    * Looks at the first rows of each file. The others must then be held to {@link #narrowColumns}.
    */
-  public static Inference ofSample(Source source) {
+  public static Inference ofSample(InputFiles source) {
     return new Inference(
         source, Progress.NONE, Math.max(MIN_SAMPLE_ROWS, SAMPLE_ROWS / source.inputs().size()));
   }
 
-  private Inference(Source source, Progress progress, long rowsPerFile) {
+  private Inference(InputFiles source, Progress progress, long rowsPerFile) {
     this.progress = progress;
     this.rowsPerFile = rowsPerFile;
     totalBytes = source.size();
@@ -81,7 +81,7 @@ public final class Inference {
 
   /** Takes in a value from beyond the sample. */
   void observe(int column, String text) {
-    requireNonNull(later).accept(new Cell.Text(text, false), column);
+    requireNonNull(later).accept(new RawValue.Text(text, false), column);
   }
 
   /**
@@ -100,7 +100,7 @@ public final class Inference {
   private void observe(Input input, Records records) {
     Conventions conventions =
         new Conventions(
-            input.dialect(), records.delimiter(), () -> records(input), name -> true, name -> true);
+            input.options(), records.delimiter(), () -> records(input), name -> true, name -> true);
     if (later == null) {
       later =
           (cell, column) ->
@@ -120,15 +120,15 @@ public final class Inference {
           .schema()
           .forEach(field -> guess(field.name(), records).declare(field.type(), input.name()));
     } else {
-      if (withHeader == null && !fields.isEmpty() && !input.dialect().namesHeader()) {
+      if (withHeader == null && !fields.isEmpty() && !input.options().namesHeader()) {
         withHeader = input;
       }
-      for (@Nullable Cell[] cells = records.next(); cells != null; cells = records.next()) {
+      for (@Nullable RawValue[] cells = records.next(); cells != null; cells = records.next()) {
         for (int field = 0; field < cells.length; field++) {
           if (field == fields.size()) {
             fields.add(guess(records.names().get(field), records));
           }
-          Cell cell = cells[field];
+          RawValue cell = cells[field];
           if (cell != null) {
             fields.get(field).observe(cell, field, records, conventions);
           }

@@ -100,7 +100,7 @@ record PlainText(String value, String isPlain) {
         type instanceof Type.Decimal decimal
             ? decimal.scale()
             : type.equals(Type.FLOAT) || type.equals(Type.DOUBLE) ? Integer.MAX_VALUE : 0;
-    DecimalMark mark = file.input().dialect().decimalMark();
+    DecimalMark mark = file.input().options().decimalMark();
     if (mark == DecimalMark.COMMA
         ? scale > 0
         : mark == null && file.delimiter() == ';' && scale >= 3) {

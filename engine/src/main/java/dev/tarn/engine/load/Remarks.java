@@ -1,6 +1,6 @@
 package dev.tarn.engine.load;
 
-import dev.tarn.engine.input.Source;
+import dev.tarn.engine.input.InputFiles;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -22,7 +22,7 @@ final class Remarks {
     padded += count;
   }
 
-  List<String> about(Source source) {
+  List<String> about(InputFiles source) {
     List<String> first = new ArrayList<>(texts.stream().limit(MOST).toList());
     if (texts.size() > MOST) {
       first.add("And %s more such remarks.".formatted(texts.size() - MOST));

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.type.Column;
 import dev.tarn.engine.ddl.ColumnParser;
-import dev.tarn.engine.input.Dialect;
-import dev.tarn.engine.input.Source;
+import dev.tarn.engine.input.InputFiles;
+import dev.tarn.engine.input.InputOptions;
 import dev.tarn.engine.progress.Progress;
 import java.io.ByteArrayInputStream;
 import java.util.ArrayList;
@@ -20,7 +20,7 @@ record Loads(List<Column> columns, List<Row> rows, String remarks) {
   }
 
   static Loads into(String columns, byte[] bytes, String... flags) {
-    try (Source source = source(bytes, flags)) {
+    try (InputFiles source = source(bytes, flags)) {
       return read(source, ColumnParser.parse(columns), List.of());
     }
   }
@@ -30,7 +30,7 @@ record Loads(List<Column> columns, List<Row> rows, String remarks) {
   }
 
   static Loads inferred(byte[] bytes, String... flags) {
-    try (Source source = source(bytes, flags)) {
+    try (InputFiles source = source(bytes, flags)) {
       Inference inference = new Inference(source, Progress.NONE);
       return read(source, inference.columns(), inference.remarks());
     }
@@ -40,8 +40,8 @@ record Loads(List<Column> columns, List<Row> rows, String remarks) {
     return columns.stream().map(Column::toString).collect(Collectors.joining(", "));
   }
 
-  private static Loads read(Source source, List<Column> columns, List<String> remarks) {
-    try (SourceRows reader = new SourceRows(source, columns, Progress.NONE)) {
+  private static Loads read(InputFiles source, List<Column> columns, List<String> remarks) {
+    try (InputRows reader = new InputRows(source, columns, Progress.NONE)) {
       List<Row> rows = new ArrayList<>();
       reader.forEachRemaining(rows::add);
       return new Loads(
@@ -49,8 +49,8 @@ record Loads(List<Column> columns, List<Row> rows, String remarks) {
     }
   }
 
-  private static Source source(byte[] bytes, String... flags) {
-    Dialect dialect = Dialect.ofFlags(List.of(flags));
-    return Source.of("standard input", new ByteArrayInputStream(bytes), dialect);
+  private static InputFiles source(byte[] bytes, String... flags) {
+    InputOptions options = InputOptions.ofFlags(List.of(flags));
+    return InputFiles.of("standard input", new ByteArrayInputStream(bytes), options);
   }
 }

@@ -6,7 +6,7 @@ import dev.tarn.api.rows.Row;
 import dev.tarn.api.type.Expression;
 import dev.tarn.formats.table.FileLayout;
 import dev.tarn.formats.table.FileSink;
-import dev.tarn.formats.table.Statistics;
+import dev.tarn.formats.table.FileStatistics;
 import dev.tarn.storage.FileEntry;
 import dev.tarn.storage.Location;
 import java.util.ArrayList;
@@ -66,7 +66,8 @@ final class AddedFiles implements FileSink {
 
   @Override
   public void add(FileEntry file, Row partition, ParquetMetadata footer) {
-    Statistics statistics = Statistics.of(footer, plan.partitioning().data(plan.physical()));
+    FileStatistics statistics =
+        FileStatistics.of(footer, plan.partitioning().data(plan.physical()));
     // The log holds a URI, and the percent sign is all in these names that needs care.
     String uri = (folder(partition) + file.name()).replace("%", "%25");
     files.add(

@@ -4,9 +4,9 @@ import dev.tarn.api.rows.Row;
 import dev.tarn.api.type.Column;
 import dev.tarn.formats.mirror.ForeignFiles;
 import dev.tarn.formats.parquet.FieldMatch;
+import dev.tarn.formats.table.FileStatistics;
 import dev.tarn.formats.table.Filter;
 import dev.tarn.formats.table.Split;
-import dev.tarn.formats.table.Statistics;
 import dev.tarn.formats.table.TableFile;
 import dev.tarn.formats.table.TableVersion;
 import io.delta.kernel.Snapshot;
@@ -99,7 +99,7 @@ final class DeltaVersion implements TableVersion {
         log.folder().dataFile(logged.path()),
         logged.size(),
         partition,
-        (json == null ? Statistics.UNKNOWN : LoggedStatistics.parse(json, columns, stored))
+        (json == null ? FileStatistics.UNKNOWN : LoggedStatistics.parse(json, columns, stored))
             .with(columns, constants(partition)),
         vector == null || vector.getCardinality() == 0
             ? null

@@ -9,7 +9,7 @@ import com.fasterxml.jackson.databind.util.RawValue;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
-import dev.tarn.formats.table.Statistics;
+import dev.tarn.formats.table.FileStatistics;
 import dev.tarn.formats.values.PartitionText;
 import dev.tarn.json.Json;
 import java.math.BigDecimal;
@@ -38,7 +38,7 @@ final class LoggedStatistics {
   /** Some writers pass a decimal through a double, which keeps so many digits. */
   private static final int DOUBLE_DIGITS = 15;
 
-  /** Statistics count milliseconds, and writers drop the rest. */
+  /** FileStatistics count milliseconds, and writers drop the rest. */
   private static final Duration UNDER_A_MILLISECOND = Duration.ofNanos(999_999);
 
   private static final JsonNodeFactory JSON = JsonNodeFactory.instance;
@@ -48,7 +48,7 @@ final class LoggedStatistics {
   private LoggedStatistics() {}
 
   /** Covers the first {@code limit} leaves. An array or a map is one; a struct has its fields. */
-  static String spell(Statistics statistics, int limit) {
+  static String spell(FileStatistics statistics, int limit) {
     ObjectNode json = JSON.objectNode().put("numRecords", statistics.rows());
     ObjectNode minimums = json.putObject("minValues");
     ObjectNode maximums = json.putObject("maxValues");
@@ -57,7 +57,7 @@ final class LoggedStatistics {
         .limit(limit)
         .forEach(
             leaf -> {
-              Statistics.Values values = leaf.getValue();
+              FileStatistics.Values values = leaf.getValue();
               bound(values.lower(), false).ifPresent(bound -> set(minimums, leaf.getKey(), bound));
               bound(values.upper(), true).ifPresent(bound -> set(maximums, leaf.getKey(), bound));
               if (values.nulls() != null) {
@@ -68,28 +68,28 @@ final class LoggedStatistics {
   }
 
   /** Reads any writer's, for the top-level columns. What cannot be understood is unknown. */
-  static Statistics parse(String text, List<Column> columns, List<Column> stored) {
+  static FileStatistics parse(String text, List<Column> columns, List<Column> stored) {
     JsonNode json;
     try {
       json = Json.parse(text.getBytes(UTF_8), "The statistics");
     } catch (InvalidArgumentException e) {
-      return Statistics.UNKNOWN;
+      return FileStatistics.UNKNOWN;
     }
-    Map<List<String>, Statistics.Values> values = new HashMap<>();
+    Map<List<String>, FileStatistics.Values> values = new HashMap<>();
     for (int i = 0; i < columns.size(); i++) {
       String name = stored.get(i).name();
       Type type = columns.get(i).type();
       Object upper = value(json.path("maxValues").path(name), type);
       values.put(
           List.of(columns.get(i).name()),
-          new Statistics.Values(
+          new FileStatistics.Values(
               value(json.path("minValues").path(name), type),
               type instanceof Type.Temporal && upper instanceof Temporal time
                   ? time.plus(UNDER_A_MILLISECOND)
                   : upper,
               count(json.path("nullCount").path(name))));
     }
-    return new Statistics(count(json.path("numRecords")), values);
+    return new FileStatistics(count(json.path("numRecords")), values);
   }
 
   private static @Nullable Long count(JsonNode json) {

@@ -8,7 +8,7 @@ import dev.tarn.api.type.Expression;
 import dev.tarn.api.type.Type;
 import dev.tarn.formats.table.FileLayout;
 import dev.tarn.formats.table.FileSink;
-import dev.tarn.formats.table.Statistics;
+import dev.tarn.formats.table.FileStatistics;
 import dev.tarn.storage.FileEntry;
 import dev.tarn.storage.Location;
 import java.util.ArrayList;
@@ -140,7 +140,7 @@ final class AddedFiles implements FileSink {
 
   @Override
   public void add(FileEntry file, Row partition, ParquetMetadata footer) {
-    Statistics found = Statistics.of(footer, columns);
+    FileStatistics found = FileStatistics.of(footer, columns);
     long count = requireNonNull(found.rows());
     Pair<List<String>, SimpleStats> kept = statistics.write(found, options);
     files

@@ -1,7 +1,7 @@
 package dev.tarn.formats.paimon;
 
 import dev.tarn.api.rows.Row;
-import dev.tarn.formats.table.Statistics;
+import dev.tarn.formats.table.FileStatistics;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,31 +41,31 @@ final class ManifestStatistics {
                         .toList()));
   }
 
-  Statistics read(DataFileMeta file) {
+  FileStatistics read(DataFileMeta file) {
     SimpleStatsEvolution.Result known =
         evolutions
             .getOrCreate(file.schemaId())
             .evolution(file.valueStats(), file.rowCount(), file.valueStatsCols());
     Row lower = decoder.apply(known.minValues());
     Row upper = decoder.apply(known.maxValues());
-    Map<List<String>, Statistics.Values> columns = new HashMap<>();
+    Map<List<String>, FileStatistics.Values> columns = new HashMap<>();
     for (int i = 0; i < lower.size(); i++) {
       Long nulls = known.nullCounts().isNullAt(i) ? null : known.nullCounts().getLong(i);
       columns.put(
           List.of(schema.fields().get(i).name()),
-          new Statistics.Values(lower.get(i), upper.get(i), nulls));
+          new FileStatistics.Values(lower.get(i), upper.get(i), nulls));
     }
-    return new Statistics(file.rowCount(), columns);
+    return new FileStatistics(file.rowCount(), columns);
   }
 
   /** As much as the table's options ask for: the names of the columns that have any, and theirs. */
-  Pair<List<String>, SimpleStats> write(Statistics statistics, CoreOptions options) {
+  Pair<List<String>, SimpleStats> write(FileStatistics statistics, CoreOptions options) {
     SimpleColStatsCollector.Factory[] modes =
         new StatsCollectorFactories(options).statsCollectors(schema.fieldNames());
     SimpleColStats[] columns = new SimpleColStats[modes.length];
     for (int i = 0; i < modes.length; i++) {
       DataField field = schema.fields().get(i);
-      Statistics.Values values = statistics.of(field.name());
+      FileStatistics.Values values = statistics.of(field.name());
       // Paimon keeps no bounds for bytes.
       boolean bounded = !(values.lower() instanceof byte[]);
       columns[i] =

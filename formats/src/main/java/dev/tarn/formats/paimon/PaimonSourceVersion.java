@@ -5,8 +5,8 @@ import dev.tarn.formats.mirror.FileChanges;
 import dev.tarn.formats.mirror.ForeignFiles;
 import dev.tarn.formats.mirror.Shape;
 import dev.tarn.formats.mirror.SourceVersion;
+import dev.tarn.formats.table.FileStatistics;
 import dev.tarn.formats.table.Filter;
-import dev.tarn.formats.table.Statistics;
 import dev.tarn.formats.table.TableFile;
 import dev.tarn.storage.Location;
 import java.util.ArrayList;
@@ -151,7 +151,7 @@ final class PaimonSourceVersion implements SourceVersion {
     if (vector != null) {
       ForeignFiles.requireWithin(folder.location(), Location.parseLiteral(vector.path()));
     }
-    return version.file(partition, folder(partition, bucket), file, Statistics.UNKNOWN, vector);
+    return version.file(partition, folder(partition, bucket), file, FileStatistics.UNKNOWN, vector);
   }
 
   private String folder(BinaryRow partition, int bucket) {

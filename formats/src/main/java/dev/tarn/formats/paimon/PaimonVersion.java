@@ -3,9 +3,9 @@ package dev.tarn.formats.paimon;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.type.Column;
 import dev.tarn.formats.parquet.FieldMatch;
+import dev.tarn.formats.table.FileStatistics;
 import dev.tarn.formats.table.Filter;
 import dev.tarn.formats.table.Split;
-import dev.tarn.formats.table.Statistics;
 import dev.tarn.formats.table.TableFile;
 import dev.tarn.formats.table.TableVersion;
 import dev.tarn.storage.Location;
@@ -107,7 +107,7 @@ final class PaimonVersion implements TableVersion {
   public List<Split> splits(Filter filter) {
     List<Split> splits = new ArrayList<>();
     for (org.apache.paimon.table.source.Split planned : plan(filter)) {
-      List<TableFile> files = files(planned, file -> Statistics.UNKNOWN);
+      List<TableFile> files = files(planned, file -> FileStatistics.UNKNOWN);
       if (planned instanceof DataSplit split && isPlainParquet(split)) {
         files.forEach(
             file -> splits.add(new Split.Parquet(file, columns, FieldMatch.BY_NAME, Map.of())));
@@ -147,7 +147,8 @@ final class PaimonVersion implements TableVersion {
   }
 
   private List<TableFile> files(
-      org.apache.paimon.table.source.Split planned, Function<DataFileMeta, Statistics> statistics) {
+      org.apache.paimon.table.source.Split planned,
+      Function<DataFileMeta, FileStatistics> statistics) {
     if (!(planned instanceof DataSplit split)) {
       return List.of();
     }
@@ -177,7 +178,7 @@ final class PaimonVersion implements TableVersion {
       BinaryRow partition,
       String bucket,
       DataFileMeta file,
-      Statistics statistics,
+      FileStatistics statistics,
       @Nullable DeletionFile vector) {
     return new TableFile(
         locate(bucket, file),

@@ -4,9 +4,9 @@ import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.type.Column;
 import dev.tarn.formats.parquet.FieldMatch;
+import dev.tarn.formats.table.FileStatistics;
 import dev.tarn.formats.table.Filter;
 import dev.tarn.formats.table.Split;
-import dev.tarn.formats.table.Statistics;
 import dev.tarn.formats.table.TableFile;
 import dev.tarn.formats.table.TableVersion;
 import dev.tarn.formats.values.PartitionText;
@@ -62,7 +62,7 @@ final class ParquetFolder implements TableVersion {
             file.path().location(),
             file.size(),
             Row.of(constants.values().toArray()),
-            Statistics.UNKNOWN.with(columns, constants),
+            FileStatistics.UNKNOWN.with(columns, constants),
             null);
     return new Split.Parquet(data, columns, FieldMatch.LOOSE, constants);
   }

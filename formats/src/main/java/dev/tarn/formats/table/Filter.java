@@ -24,7 +24,7 @@ public sealed interface Filter {
   }
 
   /** Whether a file with these statistics may have a row that passes. */
-  boolean mayMatch(Statistics file);
+  boolean mayMatch(FileStatistics file);
 
   /** The same condition in a format's own terms. */
   <T> T translate(Translation<T> terms);
@@ -52,7 +52,7 @@ public sealed interface Filter {
   /** All of some conditions. */
   record And(List<Filter> parts) implements Filter {
     @Override
-    public boolean mayMatch(Statistics file) {
+    public boolean mayMatch(FileStatistics file) {
       return parts.stream().allMatch(part -> part.mayMatch(file));
     }
 
@@ -65,7 +65,7 @@ public sealed interface Filter {
   /** Any of some conditions. */
   record Or(List<Filter> parts) implements Filter {
     @Override
-    public boolean mayMatch(Statistics file) {
+    public boolean mayMatch(FileStatistics file) {
       return parts.stream().anyMatch(part -> part.mayMatch(file));
     }
 
@@ -78,7 +78,7 @@ public sealed interface Filter {
   /** A top-level column is null, or if that is not {@code wanted} has a value. */
   record IsNull(String column, boolean wanted) implements Filter {
     @Override
-    public boolean mayMatch(Statistics file) {
+    public boolean mayMatch(FileStatistics file) {
       Long nulls = file.of(column).nulls();
       return nulls == null || (wanted ? nulls > 0 : !nulls.equals(file.rows()));
     }
@@ -94,11 +94,12 @@ public sealed interface Filter {
    */
   record Compare(String column, Operator operator, Object value) implements Filter {
     @Override
-    public boolean mayMatch(Statistics file) {
+    public boolean mayMatch(FileStatistics file) {
       if (!new IsNull(column, false).mayMatch(file)) {
         return false;
       }
-      Statistics.Values known = hasAgreedOrder() ? file.of(column) : Statistics.Values.UNKNOWN;
+      FileStatistics.Values known =
+          hasAgreedOrder() ? file.of(column) : FileStatistics.Values.UNKNOWN;
       int lower = known.lower() == null ? -1 : order(known.lower(), value);
       int upper = known.upper() == null ? 1 : order(known.upper(), value);
       return switch (operator) {

@@ -12,7 +12,11 @@ import org.jspecify.annotations.Nullable;
  * @param statistics of all its rows, the deleted ones too
  */
 public record TableFile(
-    Location location, long size, Row partition, Statistics statistics, @Nullable Deletes deletes) {
+    Location location,
+    long size,
+    Row partition,
+    FileStatistics statistics,
+    @Nullable Deletes deletes) {
   /**
    * The rows of a file that no longer count.
    *

@@ -9,7 +9,7 @@ import dev.tarn.api.type.Type;
 import dev.tarn.formats.parquet.Footers;
 import dev.tarn.formats.parquet.ParquetFile;
 import dev.tarn.formats.table.Failures;
-import dev.tarn.formats.table.Statistics;
+import dev.tarn.formats.table.FileStatistics;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -79,7 +79,8 @@ class LoggedStatisticsTest {
     Path file = folder.resolve("rows.parquet");
     ParquetFiles.load().write(file, columns, List.of(rows).iterator());
     return LoggedStatistics.spell(
-        Statistics.of(Failures.explain("read", () -> Footers.of(ParquetFile.local(file))), columns),
+        FileStatistics.of(
+            Failures.explain("read", () -> Footers.of(ParquetFile.local(file))), columns),
         limit);
   }
 }

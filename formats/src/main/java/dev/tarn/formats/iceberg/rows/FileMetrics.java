@@ -1,7 +1,7 @@
 package dev.tarn.formats.iceberg.rows;
 
 import dev.tarn.formats.iceberg.TypeReader;
-import dev.tarn.formats.table.Statistics;
+import dev.tarn.formats.table.FileStatistics;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
@@ -26,8 +26,8 @@ final class FileMetrics {
   private FileMetrics() {}
 
   /** Those of the top-level columns. */
-  static Statistics read(ContentFile<?> file, Schema schema) {
-    Map<List<String>, Statistics.Values> columns = new HashMap<>();
+  static FileStatistics read(ContentFile<?> file, Schema schema) {
+    Map<List<String>, FileStatistics.Values> columns = new HashMap<>();
     if (file.nullValueCounts() != null) {
       for (Types.NestedField field : schema.columns()) {
         if (field.type().isPrimitiveType()
@@ -35,14 +35,14 @@ final class FileMetrics {
                 || field.type() instanceof Types.GeographyType)) {
           columns.put(
               List.of(field.name()),
-              new Statistics.Values(
+              new FileStatistics.Values(
                   bound(file.lowerBounds(), field),
                   bound(file.upperBounds(), field),
                   file.nullValueCounts().get(field.fieldId())));
         }
       }
     }
-    return new Statistics(file.recordCount(), columns);
+    return new FileStatistics(file.recordCount(), columns);
   }
 
   private static @Nullable Object bound(
@@ -55,7 +55,7 @@ final class FileMetrics {
 
   /** As much as the table's properties ask for. */
   static Metrics of(ParquetMetadata footer, Schema schema, MetricsConfig wanted) {
-    Statistics statistics = Statistics.of(footer, TypeReader.columns(schema.asStruct()));
+    FileStatistics statistics = FileStatistics.of(footer, TypeReader.columns(schema.asStruct()));
     Metrics metrics =
         new Metrics(
             statistics.rows(),
@@ -83,7 +83,7 @@ final class FileMetrics {
   private static void addBounds(
       Metrics metrics,
       Types.NestedField field,
-      Statistics.Values values,
+      FileStatistics.Values values,
       MetricsModes.MetricsMode mode) {
     if (values.lower() == null || values.upper() == null) {
       return;

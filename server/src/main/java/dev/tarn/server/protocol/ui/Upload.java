@@ -14,11 +14,11 @@ import dev.tarn.core.Session;
 import dev.tarn.engine.Bulk;
 import dev.tarn.engine.Loader;
 import dev.tarn.engine.ddl.ColumnParser;
-import dev.tarn.engine.input.Dialect;
-import dev.tarn.engine.input.Source;
+import dev.tarn.engine.input.InputFiles;
+import dev.tarn.engine.input.InputOptions;
 import dev.tarn.engine.load.FittedColumns;
 import dev.tarn.engine.load.Inference;
-import dev.tarn.engine.load.SourceRows;
+import dev.tarn.engine.load.InputRows;
 import dev.tarn.engine.progress.Progress;
 import dev.tarn.server.http.Reply;
 import java.io.ByteArrayInputStream;
@@ -60,10 +60,10 @@ final class Upload {
     Form form = form(schema);
     form.fill(sent.fields());
     try {
-      Dialect dialect = form.parse("options", Dialect::parse).withSharedMemory();
+      InputOptions options = form.parse("options", InputOptions::parse).withSharedMemory();
       form.parse("file", unused -> check(sent));
-      try (Source source =
-          Source.of(sent.fileName(), new ByteArrayInputStream(sent.content()), dialect)) {
+      try (InputFiles source =
+          InputFiles.of(sent.fileName(), new ByteArrayInputStream(sent.content()), options)) {
         String format = form.parse("format", Upload::format);
         Inference inference =
             form.optional("columns") == null
@@ -144,7 +144,7 @@ final class Upload {
 
   /** Reads every row, so that a bad one is found before there is a table. */
   private static List<Block> sample(
-      Source source, List<Column> columns, @Nullable Inference inference) {
+      InputFiles source, List<Column> columns, @Nullable Inference inference) {
     List<Block> blocks = new ArrayList<>();
     blocks.add(new Block.Heading(inference == null ? "Columns" : "Inferred columns"));
     blocks.add(
@@ -156,7 +156,7 @@ final class Upload {
                         column -> column.type().toString(),
                         (first, second) -> first,
                         LinkedHashMap::new))));
-    try (SourceRows rows = new SourceRows(source, columns, Progress.NONE)) {
+    try (InputRows rows = new InputRows(source, columns, Progress.NONE)) {
       blocks.addAll(Preview.first(rows, SAMPLE_ROWS));
       rows.forEachRemaining(row -> {});
       // Inference's first remark only lists the columns.
@@ -170,7 +170,7 @@ final class Upload {
     return blocks;
   }
 
-  private static void create(Tarn tarn, Name name, TableDefinition definition, Source source) {
+  private static void create(Tarn tarn, Name name, TableDefinition definition, InputFiles source) {
     if (tarn.catalogs().load(name.prefix(2)).federated()) {
       throw new UnsupportedException(
           "A file can be uploaded only into one of Tarn's own catalogs.");

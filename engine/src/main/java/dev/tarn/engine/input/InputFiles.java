@@ -19,31 +19,31 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code --from} names: a file, the files in a folder, or standard input. */
-public final class Source implements AutoCloseable {
+public final class InputFiles implements AutoCloseable {
   private final String name;
   private final List<Input> inputs;
   private final @Nullable Spool spool;
 
-  private Source(String name, List<Input> inputs, @Nullable Spool spool) {
+  private InputFiles(String name, List<Input> inputs, @Nullable Spool spool) {
     this.name = name;
     this.inputs = inputs;
     this.spool = spool;
   }
 
   /** A file, a folder or a pipe, which messages call {@code from}. */
-  public static Source open(String from, Path path, Dialect dialect, Observer observer) {
+  public static InputFiles open(String from, Path path, InputOptions options, Observer observer) {
     if (Files.isRegularFile(path)) {
-      return new Source(from, List.of(new Input(from, path, dialect, Map.of())), null);
+      return new InputFiles(from, List.of(new Input(from, path, options, Map.of())), null);
     }
     if (Files.isDirectory(path)) {
-      Source source = folder(from, path, dialect, observer);
+      InputFiles source = folder(from, path, options, observer);
       if (source.inputs.isEmpty()) {
         throw new InvalidArgumentException("There are no files to load in %s.".formatted(from));
       }
       return source;
     }
     try (InputStream pipe = new FileInputStream(path.toFile())) {
-      return of(from, pipe, dialect);
+      return of(from, pipe, options);
     } catch (IOException e) {
       throw new InvalidArgumentException("Cannot read " + e.getMessage() + ".", e);
     }
@@ -53,13 +53,14 @@ public final class Source implements AutoCloseable {
    * A stream, whose name may tell its format. It is first copied to a temporary file, since a late
    * value may settle an early one.
    */
-  public static Source of(String name, InputStream bytes, Dialect dialect) {
+  public static InputFiles of(String name, InputStream bytes, InputOptions options) {
     Spool spool = Spool.of(name, bytes);
-    return new Source(name, List.of(new Input(name, spool.file(), dialect, Map.of())), spool);
+    return new InputFiles(name, List.of(new Input(name, spool.file(), options, Map.of())), spool);
   }
 
   /** The files at any depth, by name, without hidden and empty ones. There may be none. */
-  public static Source folder(String name, Path folder, Dialect dialect, Observer observer) {
+  public static InputFiles folder(
+      String name, Path folder, InputOptions options, Observer observer) {
     requireNoTable(name, folder);
     List<Path> files;
     try (Stream<Path> all = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
@@ -80,9 +81,9 @@ public final class Source implements AutoCloseable {
                   name,
                   others.get(0),
                   others.size() > 1 ? " and " + (others.size() - 1) + " more" : ""));
-      files = files.stream().filter(Source::isData).toList();
+      files = files.stream().filter(InputFiles::isData).toList();
     }
-    return new Source(
+    return new InputFiles(
         name,
         files.stream()
             .map(
@@ -90,7 +91,7 @@ public final class Source implements AutoCloseable {
                     new Input(
                         Path.of(name).resolve(file).toString(),
                         folder.resolve(file),
-                        dialect,
+                        options,
                         folderValues(file)))
             .toList(),
         null);
@@ -127,8 +128,8 @@ public final class Source implements AutoCloseable {
     return false;
   }
 
-  private static Map<String, @Nullable Cell> folderValues(Path file) {
-    Map<String, @Nullable Cell> values = new LinkedHashMap<>();
+  private static Map<String, @Nullable RawValue> folderValues(Path file) {
+    Map<String, @Nullable RawValue> values = new LinkedHashMap<>();
     for (int i = 0; i < file.getNameCount() - 1; i++) {
       String[] pair = file.getName(i).toString().split("=", 2);
       if (pair.length == 2 && !pair[0].isEmpty()) {
@@ -136,7 +137,7 @@ public final class Source implements AutoCloseable {
             Location.unescape(pair[0]),
             pair[1].equals(PartitionText.NULL)
                 ? null
-                : new Cell.Text(Location.unescape(pair[1]), false));
+                : new RawValue.Text(Location.unescape(pair[1]), false));
       }
     }
     return values;

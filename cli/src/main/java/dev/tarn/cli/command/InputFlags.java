@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.cli.console.UsageException;
-import dev.tarn.engine.input.Dialect;
 import dev.tarn.engine.input.FileFormat;
+import dev.tarn.engine.input.InputOptions;
 import dev.tarn.engine.value.DateOrder;
 import dev.tarn.engine.value.DecimalMark;
 import java.util.List;
@@ -16,10 +16,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 /**
- * The flags that say how a file is written. The fields only declare them: {@link Dialect} reads
- * their values.
+ * The flags that say how a file is written. The fields only declare them: {@link InputOptions}
+ * reads their values.
  */
-final class DialectFlags {
+final class InputFlags {
   @Option(
       names = "--from_format",
       paramLabel = "KIND",
@@ -88,9 +88,9 @@ final class DialectFlags {
 
   @Spec private @Nullable CommandSpec spec;
 
-  /** The dialect of the input {@code from}, which is null if the command has none. */
-  Dialect of(@Nullable String from) {
-    Dialect dialect = new Dialect();
+  /** The options for the input {@code from}, which is null if the command has none. */
+  InputOptions of(@Nullable String from) {
+    InputOptions options = new InputOptions();
     for (OptionSpec option : requireNonNull(spec, "The flags were not parsed").options()) {
       for (String value : option.stringValues()) {
         if (from == null) {
@@ -98,12 +98,12 @@ final class DialectFlags {
               option.longestName() + " says how to read a file, so it needs --from.");
         }
         try {
-          dialect.set(option.longestName().substring("--".length()), value);
+          options.set(option.longestName().substring("--".length()), value);
         } catch (InvalidArgumentException e) {
           throw new UsageException(String.valueOf(e.getMessage()));
         }
       }
     }
-    return dialect;
+    return options;
   }
 }

@@ -12,8 +12,8 @@ import dev.tarn.engine.duckdb.ParquetFields;
 import dev.tarn.engine.duckdb.Relation;
 import dev.tarn.engine.duckdb.Sql;
 import dev.tarn.engine.input.Input;
+import dev.tarn.engine.input.InputFiles;
 import dev.tarn.engine.input.PlainCsv;
-import dev.tarn.engine.input.Source;
 import dev.tarn.engine.progress.Progress;
 import dev.tarn.formats.parquet.FieldMatch;
 import dev.tarn.formats.parquet.Footers;
@@ -30,15 +30,15 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of a source's files for DuckDB, with the values that {@link SourceRows} would give. */
-public final class SourceRelation {
+/** The rows of a source's files for DuckDB, with the values that {@link InputRows} would give. */
+public final class InputRelation {
   /** How much smaller CSV usually is as Parquet. */
   private static final int COMPRESSION = 4;
 
   private static final int MAX_MISFITS = 10_000;
 
   private final DuckDb database;
-  private final Source source;
+  private final InputFiles source;
   private final List<Column> columns;
   private final Purpose purpose;
   private final DuckDb.Counter padded;
@@ -55,7 +55,7 @@ public final class SourceRelation {
     FIND_MISFITS
   }
 
-  private SourceRelation(DuckDb database, Source source, List<Column> columns, Purpose purpose)
+  private InputRelation(DuckDb database, InputFiles source, List<Column> columns, Purpose purpose)
       throws Declined {
     this.database = database;
     this.source = source;
@@ -76,28 +76,28 @@ public final class SourceRelation {
   }
 
   /** For a table that has these columns. */
-  public static SourceRelation of(DuckDb database, Source source, List<Column> columns)
+  public static InputRelation of(DuckDb database, InputFiles source, List<Column> columns)
       throws Declined {
-    return new SourceRelation(database, source, columns, Purpose.LOAD);
+    return new InputRelation(database, source, columns, Purpose.LOAD);
   }
 
   /** Reading it fails unless a look at every value would infer what this sample did. */
-  public static SourceRelation proving(DuckDb database, Source source, Inference sample)
+  public static InputRelation proving(DuckDb database, InputFiles source, Inference sample)
       throws Declined {
-    return new SourceRelation(database, source, narrowColumns(sample), Purpose.PROVE);
+    return new InputRelation(database, source, narrowColumns(sample), Purpose.PROVE);
   }
 
   /**
    * Shows a sample some of the values that do not fit it, and says whether that has changed its
    * types.
    */
-  public static boolean widen(DuckDb database, Source source, Inference sample, Progress progress)
-      throws Declined {
+  public static boolean widen(
+      DuckDb database, InputFiles source, Inference sample, Progress progress) throws Declined {
     List<Column> before = narrowColumns(sample);
     String misfits =
         "FROM (%s) WHERE coalesce(%s) IS NOT NULL LIMIT %s"
             .formatted(
-                new SourceRelation(database, source, before, Purpose.FIND_MISFITS).relation.sql(),
+                new InputRelation(database, source, before, Purpose.FIND_MISFITS).relation.sql(),
                 IntStream.range(0, before.size()).mapToObj(Sql::column).collect(joining(", ")),
                 MAX_MISFITS);
     for (List<@Nullable String> row :

@@ -25,18 +25,18 @@ import org.jspecify.annotations.Nullable;
  * file. The same options come from the command line, the upload form, the Java API and the
  * properties of a table.
  */
-public final class Dialect {
+public final class InputOptions {
   private static final Set<String> SWITCHES =
       Set.of("no_quotes", "keep_empty_rows", "trim", "ignore_unknown");
 
-  private static final Map<String, BiConsumer<Dialect, String>> OPTIONS =
+  private static final Map<String, BiConsumer<InputOptions, String>> OPTIONS =
       Map.ofEntries(
           Map.entry("from_format", (to, text) -> to.format = choice(FileFormat.class, text)),
           Map.entry("encoding", (to, text) -> to.encoding = encoding(text)),
           Map.entry("delimiter", (to, text) -> to.delimiter = delimiter(text)),
           Map.entry("no_quotes", (to, text) -> to.noQuotes = isOn(text)),
           Map.entry("header_line", (to, text) -> to.headerLine = line(text)),
-          Map.entry("skip_lines", Dialect::skip),
+          Map.entry("skip_lines", InputOptions::skip),
           Map.entry("keep_empty_rows", (to, text) -> to.keepEmptyRows = isOn(text)),
           Map.entry("trim", (to, text) -> to.trim = isOn(text)),
           Map.entry("null", (to, text) -> to.nulls.add(text)),
@@ -70,14 +70,14 @@ public final class Dialect {
   }
 
   /** Takes options as {@link #set} does. */
-  public static Dialect of(Map<String, String> options) {
-    Dialect dialect = new Dialect();
-    options.forEach(dialect::set);
-    return dialect;
+  public static InputOptions of(Map<String, String> given) {
+    InputOptions options = new InputOptions();
+    given.forEach(options::set);
+    return options;
   }
 
   /** Reads options as flags, split as a shell would split them: at spaces outside quotes. */
-  public static Dialect parse(String flags) {
+  public static InputOptions parse(String flags) {
     return ofFlags(
         new StringTokenizer(flags)
             .setQuoteMatcher(StringMatcherFactory.INSTANCE.quoteMatcher())
@@ -85,8 +85,8 @@ public final class Dialect {
   }
 
   /** Reads words such as {@code --trim}, {@code --null=NA} and {@code --delimiter}, {@code ;}. */
-  public static Dialect ofFlags(List<String> flags) {
-    Dialect dialect = new Dialect();
+  public static InputOptions ofFlags(List<String> flags) {
+    InputOptions options = new InputOptions();
     for (Iterator<String> words = flags.iterator(); words.hasNext(); ) {
       String[] flag = words.next().split("=", 2);
       String name = flag[0].replaceFirst("^--", "");
@@ -96,10 +96,10 @@ public final class Dialect {
       if (flag.length == 1 && !SWITCHES.contains(name) && !words.hasNext()) {
         throw new InvalidArgumentException("--%s needs a value.".formatted(name));
       }
-      dialect.set(
+      options.set(
           name, flag.length == 2 ? flag[1] : SWITCHES.contains(name) ? "true" : words.next());
     }
-    return dialect;
+    return options;
   }
 
   /**
@@ -107,7 +107,7 @@ public final class Dialect {
    * repeated gain a value.
    */
   public void set(String name, String value) {
-    BiConsumer<Dialect, String> option = OPTIONS.get(name);
+    BiConsumer<InputOptions, String> option = OPTIONS.get(name);
     if (option == null) {
       throw unknown(name);
     }
@@ -119,12 +119,12 @@ public final class Dialect {
     }
   }
 
-  public Dialect withOptionalHeader() {
+  public InputOptions withOptionalHeader() {
     headerOptional = true;
     return this;
   }
 
-  public Dialect withSharedMemory() {
+  public InputOptions withSharedMemory() {
     sharesMemory = true;
     return this;
   }
@@ -160,11 +160,11 @@ public final class Dialect {
   }
 
   /** The cell for a text, which is null if the user said that it means null. */
-  public @Nullable Cell cell(String text, boolean declared) {
+  public @Nullable RawValue cell(String text, boolean declared) {
     if (!nulls.isEmpty() && nulls.contains(text.strip())) {
       return null;
     }
-    return new Cell.Text(trim ? text.strip() : text, declared);
+    return new RawValue.Text(trim ? text.strip() : text, declared);
   }
 
   private static InvalidArgumentException unknown(String word) {

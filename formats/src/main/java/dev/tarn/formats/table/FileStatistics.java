@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param rows null if nobody counted them
  * @param columns by the names that lead to a column, or to a field of a struct in one
  */
-public record Statistics(@Nullable Long rows, Map<List<String>, Values> columns) {
-  public static final Statistics UNKNOWN = new Statistics(null, Map.of());
+public record FileStatistics(@Nullable Long rows, Map<List<String>, Values> columns) {
+  public static final FileStatistics UNKNOWN = new FileStatistics(null, Map.of());
 
   /** No value is below {@code lower} or above {@code upper}, but perhaps NaN. Null is unknown. */
   public record Values(@Nullable Object lower, @Nullable Object upper, @Nullable Long nulls) {
@@ -31,21 +31,21 @@ public record Statistics(@Nullable Long rows, Map<List<String>, Values> columns)
   }
 
   /** These, and what follows from some columns having one value throughout, by their position. */
-  public Statistics with(List<Column> all, Map<Integer, @Nullable Object> constants) {
+  public FileStatistics with(List<Column> all, Map<Integer, @Nullable Object> constants) {
     Map<List<String>, Values> values = new HashMap<>(columns);
     constants.forEach(
         (position, value) ->
             values.put(
                 List.of(all.get(position).name()),
                 new Values(value, value, value == null ? rows : Long.valueOf(0))));
-    return new Statistics(rows, values);
+    return new FileStatistics(rows, values);
   }
 
   /** What the footer of a file that has these columns says. A column with a NaN has no bounds. */
-  public static Statistics of(ParquetMetadata footer, List<Column> columns) {
+  public static FileStatistics of(ParquetMetadata footer, List<Column> columns) {
     Map<List<String>, Values> values = new LinkedHashMap<>();
     collect(new FooterValues(footer), List.of(), columns, values);
-    return new Statistics(
+    return new FileStatistics(
         footer.getBlocks().stream().mapToLong(BlockMetaData::getRowCount).sum(), values);
   }
 

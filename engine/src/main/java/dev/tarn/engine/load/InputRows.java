@@ -4,8 +4,8 @@ import dev.tarn.api.rows.Row;
 import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.type.Column;
 import dev.tarn.engine.input.Input;
+import dev.tarn.engine.input.InputFiles;
 import dev.tarn.engine.input.ReadAhead;
-import dev.tarn.engine.input.Source;
 import dev.tarn.engine.progress.Progress;
 import java.time.LocalDate;
 import java.util.Collection;
@@ -14,20 +14,20 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of all the files of a source, one file after the other. */
-public final class SourceRows implements RowReader {
-  private final Source source;
+public final class InputRows implements RowReader {
+  private final InputFiles source;
   private final List<Input> inputs;
   private final List<Column> columns;
   private final Progress progress;
   private final long totalBytes;
   private final Remarks remarks = new Remarks();
-  private final ReadAhead<Row> ahead = new ReadAhead<>(this::read, SourceRows::bytes);
+  private final ReadAhead<Row> ahead = new ReadAhead<>(this::read, InputRows::bytes);
   private int index;
   private long doneBytes;
   private long rows;
   private @Nullable FileRows current;
 
-  public SourceRows(Source source, List<Column> columns, Progress progress) {
+  public InputRows(InputFiles source, List<Column> columns, Progress progress) {
     this.source = source;
     this.inputs = source.inputs();
     this.columns = columns;
@@ -81,7 +81,7 @@ public final class SourceRows implements RowReader {
     } else if (value instanceof byte[] array) {
       bytes += array.length;
     } else if (value instanceof Collection<?> items) {
-      bytes += items.stream().mapToLong(SourceRows::bytes).sum();
+      bytes += items.stream().mapToLong(InputRows::bytes).sum();
     } else if (value instanceof Map<?, ?> map) {
       bytes += bytes(map.keySet()) + bytes(map.values());
     }

@@ -12,7 +12,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What the values of a file show about one of its conventions, such as the order of a date. */
-final class Evidence<C extends Enum<C>> {
+final class ConventionClues<C extends Enum<C>> {
   private final Class<C> kind;
   private final Reader<C> reader;
   private final Map<Integer, Finding<C>> fields = new HashMap<>();
@@ -28,7 +28,7 @@ final class Evidence<C extends Enum<C>> {
   /** The conventions that remain possible, and the value that last narrowed them. */
   record Finding<C>(Set<C> possible, String witness) {}
 
-  Evidence(Class<C> kind, Reader<C> reader) {
+  ConventionClues(Class<C> kind, Reader<C> reader) {
     this.kind = kind;
     this.reader = reader;
   }
