@@ -2,6 +2,7 @@ package dev.tarn.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.tarn.cli.console.Console;
 import java.io.BufferedReader;
@@ -21,6 +22,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
+import java.util.stream.IntStream;
 
 /**
  * Runs a server and the everyday commands in the current folder. The build notes the classes that
@@ -29,6 +32,9 @@ import java.util.Set;
 final class Rehearsal {
   private static final Path FOLDER = Path.of("").toAbsolutePath();
 
+  /** Enough for DuckDB to be used. */
+  private static final int MANY_ROWS = 70_000;
+
   private Rehearsal() {}
 
   public static void main(String[] arguments) throws IOException, InterruptedException {
@@ -36,6 +42,18 @@ final class Rehearsal {
     Files.writeString(
         FOLDER.resolve("rows.csv"), "id,day,name,price,sold\n1,2030-01-02,Tent,7.50,true\n");
     run("table create main.default.local --from rows.csv");
+    Files.writeString(
+        FOLDER.resolve("many.csv"),
+        "id,day,name,price,sold\n"
+            + IntStream.range(0, MANY_ROWS)
+                .mapToObj(id -> id + ",2030-01-02," + UUID.randomUUID() + ",7.50,true\n")
+                .collect(joining()));
+    for (String format : List.of("delta", "iceberg")) {
+      run("table create --from many.csv --format %1$s main.default.many_%1$s".formatted(format));
+    }
+    run("table read main.default.many_delta --to many.parquet");
+    run("table read main.default.many_delta --to many.csv");
+    run("table create --from many.parquet --format paimon main.default.many_paimon");
     PipedInputStream announcement = new PipedInputStream();
     PipedOutputStream out = new PipedOutputStream(announcement);
     Thread server = new Thread(() -> run("serve --port 0", out));

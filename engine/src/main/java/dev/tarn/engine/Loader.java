@@ -178,11 +178,9 @@ public final class Loader {
 
   private List<String> copy(DuckDb database, InputRelation rows, TableWriter writer)
       throws Declined {
-    try (Progress progress = observer.begin("Loading");
-        ParquetCopy files = ParquetCopy.forTable(database, rows.relation(), writer, progress)) {
-      List<String> remarks = rows.remarks();
-      files.addToTable();
-      return remarks;
+    try (Progress progress = observer.begin("Loading")) {
+      ParquetCopy.toTable(database, rows.relation(), writer, progress);
+      return rows.remarks();
     }
   }
 

@@ -21,7 +21,7 @@ public final class CsvCopy {
       DuckDb database, Relation rows, CsvRows csv, Path file, boolean gzipped, Progress progress)
       throws Declined {
     Sql.requireDistinct(rows.columns());
-    DuckDb.Counter formulas = database.newCounter();
+    Counter formulas = database.newCounter();
     List<String> header = csv.headerFields();
     StringJoiner values = new StringJoiner(", ");
     for (int i = 0; i < header.size(); i++) {
@@ -46,7 +46,7 @@ public final class CsvCopy {
   }
 
   /** Few texts need anything done, and one match tells which. */
-  private static String field(String text, CsvRows csv, DuckDb.Counter formulas) {
+  private static String field(String text, CsvRows csv, Counter formulas) {
     String needsQuotes =
         "[\"\\n\\r\\x{feff}%1$s]|^$|^[\\x00-#%2$s]|[\\x00- %2$s]$"
             .formatted(csv.separators(), Sql.WHITESPACE);

@@ -115,28 +115,12 @@ public final class DuckDb implements AutoCloseable {
   /** Starts a count that queries can add to. */
   public Counter newCounter() throws Declined {
     Counter counter = new Counter(newName());
-    run("CREATE SEQUENCE %s MINVALUE 0 START 0".formatted(counter.name));
+    try {
+      counter.register(connection);
+    } catch (SQLException e) {
+      throw new Declined(e);
+    }
     return counter;
-  }
-
-  /** Counts the values that a query takes note of, on its way. */
-  public final class Counter {
-    private final String name;
-
-    private Counter(String name) {
-      this.name = name;
-    }
-
-    /** A value that is counted each time it is worked out. */
-    public String counted(String value) {
-      return "CASE WHEN nextval('%s') >= 0 THEN %s END".formatted(name, value);
-    }
-
-    /** The count. Ask once. */
-    public long total() throws Declined {
-      return run("SELECT nextval('%s')".formatted(name), Progress.NONE, row -> row.getLong(1))
-          .get(0);
-    }
   }
 
   /** Takes what is wanted from a row of a result. */
@@ -154,6 +138,7 @@ public final class DuckDb implements AutoCloseable {
 
   /** Runs a query with a small result. It stops if {@code progress} throws. */
   public <T> List<T> run(String sql, Progress progress, Reader<T> reader) throws Declined {
+    LOG.debug("Running {}", sql);
     try (DuckDBPreparedStatement statement =
         (DuckDBPreparedStatement) connection.prepareStatement(sql)) {
       FutureTask<List<T>> query = new FutureTask<>(() -> rows(statement, reader));

@@ -34,6 +34,7 @@ public final class FileUnion {
    * @param options that function's, after the list of files
    * @param schema anything that files must agree in to share a scan
    * @param steps lists of named values, each over those of the file and of the steps before it
+   * @param condition what fails the query, unless it is true of every row
    * @param values for each column; null where the file has one value for all its rows
    */
   public record Reading(
@@ -41,6 +42,7 @@ public final class FileUnion {
       String options,
       Object schema,
       List<String> steps,
+      String condition,
       List<@Nullable String> values) {}
 
   /**
@@ -112,7 +114,8 @@ public final class FileUnion {
       String value = reading.values().get(i);
       values.add((value == null ? constant(files, i) : value) + " AS " + Sql.column(i));
     }
-    return "SELECT %s FROM (%s)".formatted(values, rows);
+    return "SELECT %s FROM (%s) WHERE %s"
+        .formatted(values, rows, Sql.checked("true", reading.condition()));
   }
 
   /** The values reach DuckDB in a file, so that no type needs a spelling as a literal. */

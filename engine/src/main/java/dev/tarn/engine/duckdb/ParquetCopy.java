@@ -12,7 +12,6 @@ import dev.tarn.storage.StagingFolder;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -20,19 +19,9 @@ import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 
-/**
- * Writes a relation to Parquet. An instance is the drafts of a table's data files, which go when it
- * closes.
- */
-public final class ParquetCopy implements AutoCloseable {
-  private final TableWriter table;
-  private final StagingFolder folder;
-  private final List<Written> files = new ArrayList<>();
-
-  private ParquetCopy(TableWriter table) {
-    this.table = table;
-    this.folder = table.draftFolder();
-  }
+/** Writes a relation to Parquet. */
+public final class ParquetCopy {
+  private ParquetCopy() {}
 
   /** Writes one file, with the rows in their order, and gives their number. */
   public static long toFile(DuckDb database, Relation rows, Path file, Progress progress)
@@ -48,22 +37,23 @@ public final class ParquetCopy implements AutoCloseable {
     return database.run(copy, progress, result -> result.getLong(1)).get(0);
   }
 
-  /** Writes data files for a table, which does not know of them yet. */
-  public static ParquetCopy forTable(
-      DuckDb database, Relation rows, TableWriter table, Progress progress) throws Declined {
+  /** Writes data files, and makes all or none of them part of a table's commit. */
+  public static void toTable(DuckDb database, Relation rows, TableWriter table, Progress progress)
+      throws Declined {
     FileLayout layout =
         table.layout().orElseThrow(() -> new Declined("the format arranges its rows itself"));
-    ParquetCopy drafts = new ParquetCopy(table);
-    try {
-      drafts.write(database, rows, layout, progress);
-      return drafts;
-    } catch (Declined | RuntimeException e) {
-      drafts.close();
-      throw e;
+    try (StagingFolder folder = table.draftFolder()) {
+      List<Written> files = drafts(database, rows, layout, folder.path(), progress);
+      if (!files.stream().allMatch(file -> table.canPartition(file.sample()))) {
+        throw new Declined("the format refuses the value of a partition");
+      }
+      progress.advance(files.stream().mapToLong(Written::rows).sum(), 1);
+      files.forEach(file -> table.addFile(file.path(), file.sample()));
     }
   }
 
-  private void write(DuckDb database, Relation rows, FileLayout layout, Progress progress)
+  private static List<Written> drafts(
+      DuckDb database, Relation rows, FileLayout layout, Path folder, Progress progress)
       throws Declined {
     PartitionKeys keys = new PartitionKeys(rows.columns(), layout);
     // DuckDB keeps the order of rows only in a single file.
@@ -74,31 +64,17 @@ public final class ParquetCopy implements AutoCloseable {
                 values(rows, layout.stored(), layout.positions()),
                 keys.values(),
                 rows.sql(),
-                Sql.literal(
-                    single ? folder.path().resolve(TableWriter.newFileName()) : folder.path()),
+                Sql.literal(single ? folder.resolve(TableWriter.newFileName()) : folder),
                 options(layout.inFile(), layout.codec()),
                 single
                     ? ""
                     : ", FILENAME_PATTERN 'part-{uuidv7}', FILE_SIZE_BYTES "
                         + layout.fileBytes()
                         + keys.option());
-    files.addAll(database.run(copy, progress, file -> written(file, keys)));
-    files.removeIf(file -> file.rows() == 0);
-    files.sort(Comparator.comparing(Written::path));
-    progress.advance(files.stream().mapToLong(Written::rows).sum(), 1);
-  }
-
-  /** Makes all or none of the drafts part of the table's commit. */
-  public void addToTable() throws Declined {
-    if (!files.stream().allMatch(file -> table.canPartition(file.sample()))) {
-      throw new Declined("the format refuses the value of a partition");
-    }
-    files.forEach(file -> table.addFile(file.path(), file.sample()));
-  }
-
-  @Override
-  public void close() {
-    folder.close();
+    return database.run(copy, progress, file -> written(file, keys)).stream()
+        .filter(file -> file.rows() > 0)
+        .sorted(Comparator.comparing(Written::path))
+        .toList();
   }
 
   private record Written(Path path, long rows, Row sample) {}

@@ -62,7 +62,12 @@ public final class ParquetFields {
   public FileUnion.Reading reading(List<@Nullable String> values) {
     // A writer may or may not mark a column without nulls as required.
     return new FileUnion.Reading(
-        "read_parquet", "", schema.toString().replace("required ", "optional "), List.of(), values);
+        "read_parquet",
+        "",
+        schema.toString().replace("required ", "optional "),
+        List.of(),
+        "true",
+        values);
   }
 
   private static boolean hasInt96(org.apache.parquet.schema.Type stored) {

@@ -3,9 +3,8 @@ package dev.tarn.engine.load;
 import static java.util.stream.Collectors.joining;
 
 import dev.tarn.api.type.Column;
-import dev.tarn.api.type.Type;
+import dev.tarn.engine.duckdb.Counter;
 import dev.tarn.engine.duckdb.Declined;
-import dev.tarn.engine.duckdb.DuckDb;
 import dev.tarn.engine.duckdb.FileUnion;
 import dev.tarn.engine.duckdb.Sql;
 import dev.tarn.engine.input.InputOptions;
@@ -20,18 +19,14 @@ import org.jspecify.annotations.Nullable;
 final class CsvColumns {
   private final PlainCsv file;
   private final int width;
-  private final DuckDb.Counter padded;
-  private final DuckDb.Counter quotedNulls;
+  private final Counter padded;
+  private final Counter quotedNulls;
   private final boolean inferring;
   private final List<String> texts = new ArrayList<>();
   private final List<String> values = new ArrayList<>();
+  private final List<String> checks = new ArrayList<>();
 
-  CsvColumns(
-      PlainCsv file,
-      int width,
-      DuckDb.Counter padded,
-      DuckDb.Counter quotedNulls,
-      boolean inferring) {
+  CsvColumns(PlainCsv file, int width, Counter padded, Counter quotedNulls, boolean inferring) {
     this.file = file;
     this.width = width;
     this.padded = padded;
@@ -41,25 +36,13 @@ final class CsvColumns {
 
   /** A field's value for a column. One that is not plain fails the query. */
   String value(int field, Column column) throws Declined {
-    String value = "v" + field;
-    String isFit = isFit(field, column);
+    checks.add(isFit(field, column));
     if (ValueParser.hasEmptyValue(column.type())) {
-      value =
-          "CASE WHEN starts_with(t%1$s, ' ') OR ends_with(t%1$s, ' ') THEN %2$s ELSE %3$s END"
-              .formatted(field, padded.counted(value), value);
+      checks.add(
+          "CASE WHEN starts_with(t%1$s, ' ') OR ends_with(t%1$s, ' ') THEN %2$s ELSE true END"
+              .formatted(field, padded.counted("true")));
     }
-    if (values.size() == 1 && !file.keepsEmptyRows()) {
-      // An empty row is to be skipped, with a remark.
-      isFit =
-          "(%s) AND coalesce(%s) IS NOT NULL"
-              .formatted(
-                  isFit,
-                  IntStream.range(0, width)
-                      .mapToObj(
-                          i -> file.quotesEverything() ? "nullif(f%s, '')".formatted(i) : "f" + i)
-                      .collect(joining(", ")));
-    }
-    return Sql.checked(value, isFit);
+    return "v" + field;
   }
 
   /** A field's text where it is not a plain value for a column, and otherwise null. */
@@ -69,17 +52,18 @@ final class CsvColumns {
 
   private String isFit(int field, Column column) throws Declined {
     PlainText plain = PlainText.of("t" + field, "v" + field, column.type(), file, inferring);
-    texts.add(text("f" + field, column.type()) + " AS t" + field);
+    texts.add(text("f" + field) + " AS t" + field);
     values.add(plain.value() + " AS v" + field);
-    String isValue = "v%s IS NOT NULL AND %s".formatted(field, plain.isPlain());
-    return column.nullable() ? "t%s IS NULL OR (%s)".formatted(field, isValue) : isValue;
+    String isValue = "%s AND v%s IS NOT NULL".formatted(plain.isPlain(), field);
+    String isNull =
+        ValueParser.hasEmptyValue(column.type()) ? "t%s IS NULL" : "coalesce(strlen(t%s), 0) = 0";
+    return column.nullable()
+        ? "((%s) OR %s)".formatted(isValue, isNull.formatted(field))
+        : "(" + isValue + ")";
   }
 
-  /**
-   * A field after what {@link InputOptions#cell} does, and null if it is empty and the type has no
-   * such value.
-   */
-  private String text(String field, Type type) {
+  /** A field after what {@link InputOptions#cell} does. */
+  private String text(String field) {
     InputOptions options = file.input().options();
     String text =
         file.quotesEverything()
@@ -99,7 +83,7 @@ final class CsvColumns {
                   options.nulls().stream().map(Sql::literal).collect(joining(", ")),
                   text);
     }
-    return ValueParser.hasEmptyValue(type) ? text : "nullif(%s, '')".formatted(text);
+    return text;
   }
 
   /** How to read the file, given the SQL for each column. */
@@ -119,6 +103,19 @@ final class CsvColumns {
         options,
         width,
         List.of(String.join(", ", texts), String.join(", ", values)),
+        condition(),
         columns);
+  }
+
+  private String condition() {
+    List<String> all = new ArrayList<>(checks);
+    if (!checks.isEmpty() && !file.keepsEmptyRows()) {
+      // An empty row is to be skipped, with a remark.
+      all.add(
+          IntStream.range(0, width)
+              .mapToObj(i -> "f" + i + (file.quotesEverything() ? " <> ''" : " IS NOT NULL"))
+              .collect(joining(" OR ", "(", ")")));
+    }
+    return all.isEmpty() ? "true" : String.join(" AND ", all);
   }
 }

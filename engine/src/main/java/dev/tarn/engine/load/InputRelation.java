@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.engine.duckdb.Conversion;
+import dev.tarn.engine.duckdb.Counter;
 import dev.tarn.engine.duckdb.Declined;
 import dev.tarn.engine.duckdb.DuckDb;
 import dev.tarn.engine.duckdb.FileUnion;
@@ -41,8 +42,8 @@ public final class InputRelation {
   private final InputFiles source;
   private final List<Column> columns;
   private final Purpose purpose;
-  private final DuckDb.Counter padded;
-  private final DuckDb.Counter quotedNulls;
+  private final Counter padded;
+  private final Counter quotedNulls;
   private final Remarks remarks = new Remarks();
   private final Relation relation;
   private long bytes;
@@ -117,7 +118,7 @@ public final class InputRelation {
   }
 
   /** What the user should know, once the relation has been read. */
-  public List<String> remarks() throws Declined {
+  public List<String> remarks() {
     if (quotedNulls.total() > 0) {
       remarks.addAll(List.of(PlainCsv.quotedNullsRemark(source.name())));
     }
