@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.type.Expression;
+import dev.tarn.formats.delta.kernel.LiveFile;
 import dev.tarn.formats.table.FileLayout;
 import dev.tarn.formats.table.FileSink;
 import dev.tarn.formats.table.FileStatistics;

@@ -10,6 +10,8 @@ import dev.tarn.api.rows.TableRows.Version;
 import dev.tarn.api.spi.Commits;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
+import dev.tarn.formats.delta.kernel.KernelCommits;
+import dev.tarn.formats.delta.kernel.LoggedMetadata;
 import dev.tarn.formats.table.Failures;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
@@ -22,8 +24,6 @@ import io.delta.kernel.Snapshot;
 import io.delta.kernel.SnapshotBuilder;
 import io.delta.kernel.TableManager;
 import io.delta.kernel.commit.Committer;
-import io.delta.kernel.internal.files.ParsedCatalogCommitData;
-import io.delta.kernel.internal.files.ParsedLogData;
 import io.delta.kernel.utils.FileStatus;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
@@ -85,7 +85,7 @@ final class CatalogLog extends DeltaLog {
   List<Column> expected(List<Column> loaded) {
     Fields document = document();
     Snapshot snapshot = ifSupported(() -> snapshots(tailIn(document)).build(engine()));
-    List<Column> logged = SchemaReader.logical(snapshot.getMetadata().getSchemaString());
+    List<Column> logged = SchemaReader.logical(LoggedMetadata.of(snapshot).schema());
     if (DeclaredColumns.agree(loaded, logged)) {
       return logged;
     }
@@ -190,17 +190,17 @@ final class CatalogLog extends DeltaLog {
   }
 
   static SnapshotBuilder snapshots(LogFolder folder, CommitTail tail) {
-    List<ParsedLogData> staged = new ArrayList<>();
-    for (RatifiedCommit commit : tail.unpublished()) {
-      staged.add(
-          ParsedCatalogCommitData.forFileStatus(
-              FileStatus.of(
-                  KernelFileIO.url(folder.staged(commit.fileName())),
-                  commit.fileSize(),
-                  commit.fileModified())));
-    }
-    return TableManager.loadSnapshot(KernelFileIO.url(folder.table()))
-        .withLogData(staged)
+    List<FileStatus> staged =
+        tail.unpublished().stream()
+            .map(
+                commit ->
+                    FileStatus.of(
+                        KernelFileIO.url(folder.staged(commit.fileName())),
+                        commit.fileSize(),
+                        commit.fileModified()))
+            .toList();
+    return KernelCommits.withRatified(
+            TableManager.loadSnapshot(KernelFileIO.url(folder.table())), staged)
         .withMaxCatalogVersion(tail.latest());
   }
 

@@ -1,6 +1,9 @@
 package dev.tarn.formats.delta;
 
 import dev.tarn.api.error.OutcomeUnknownException;
+import dev.tarn.formats.delta.kernel.KernelValues;
+import dev.tarn.formats.delta.kernel.LiveFile;
+import dev.tarn.formats.delta.kernel.LoggedMetadata;
 import dev.tarn.formats.table.Failures;
 import dev.tarn.formats.table.Removal;
 import dev.tarn.storage.Location;
@@ -12,7 +15,6 @@ import io.delta.kernel.data.Row;
 import io.delta.kernel.exceptions.ConcurrentWriteException;
 import io.delta.kernel.exceptions.MaxCommitRetryLimitReachedException;
 import io.delta.kernel.hook.PostCommitHook;
-import io.delta.kernel.internal.util.Utils;
 import io.delta.kernel.transaction.UpdateTableTransactionBuilder;
 import io.delta.kernel.utils.CloseableIterable;
 import java.io.IOException;
@@ -72,7 +74,7 @@ final class Commit {
         log,
         DeltaLog.ifSupported(() -> builder.build(log.engine())),
         committer,
-        snapshot.getMetadata().getId(),
+        LoggedMetadata.of(snapshot).id(),
         () -> replaces ? removals(log, snapshot, removal) : List.of());
   }
 
@@ -97,7 +99,7 @@ final class Commit {
   }
 
   WritePlan plan() {
-    return WritePlan.of(transaction.getTransactionState(log.engine()));
+    return WritePlan.of(transaction, log.engine());
   }
 
   /**
@@ -113,11 +115,9 @@ final class Commit {
     try {
       TransactionCommitResult result =
           transaction.commit(
-              log.engine(),
-              CloseableIterable.inMemoryIterable(Utils.toCloseableIterator(actions.iterator())));
+              log.engine(), CloseableIterable.inMemoryIterable(KernelValues.iterator(actions)));
       // Kernel's checksum of an amended commit would hold the metadata and protocol from before,
-      // and
-      // readers trust a checksum over the log.
+      // and readers trust a checksum over the log.
       hooks =
           result.getPostCommitHooks().stream()
               .filter(

@@ -6,24 +6,17 @@ import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.core.format.Draft;
 import dev.tarn.core.format.TableState;
+import dev.tarn.formats.delta.kernel.AlterAmendment;
+import dev.tarn.formats.delta.kernel.LoggedMetadata;
 import dev.tarn.formats.table.Failures;
 import io.delta.kernel.Operation;
 import io.delta.kernel.Snapshot;
-import io.delta.kernel.commit.CommitMetadata;
-import io.delta.kernel.data.Row;
 import io.delta.kernel.exceptions.KernelException;
-import io.delta.kernel.internal.actions.CommitInfo;
-import io.delta.kernel.internal.actions.Metadata;
-import io.delta.kernel.internal.actions.Protocol;
-import io.delta.kernel.internal.actions.SingleAction;
-import io.delta.kernel.internal.tablefeatures.TableFeatures;
 import io.delta.kernel.transaction.UpdateTableTransactionBuilder;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
@@ -108,14 +101,14 @@ final class DeltaAlter implements Draft {
   private Commit onLatest() {
     LogCommitter committer = new LogCommitter(log.folder());
     Snapshot snapshot = log.latest(committer);
-    LoggedTable logged = DeltaLog.describe(snapshot.getVersion(), snapshot.getMetadata());
+    LoggedTable logged = DeltaLog.describe(LoggedMetadata.of(snapshot));
     if (!Descriptions.follow(current, logged, "").definition().equals(current.definition())) {
       throw new ConflictException("another writer changed it first; load it again");
     }
     WriteRules.refuseUnenforceable(snapshot);
     NextMetadata next =
         new NextMetadata(snapshot, log.engine(), current.definition(), changes, result);
-    committer.amendWith((actions, made) -> amend(actions, made, snapshot.getProtocol(), next));
+    committer.amendWith(new AlterAmendment(next.edit(), label()));
     try {
       UpdateTableTransactionBuilder builder =
           snapshot
@@ -128,49 +121,15 @@ final class DeltaAlter implements Draft {
     }
   }
 
-  private List<Row> amend(
-      List<Row> actions, CommitMetadata made, Protocol base, NextMetadata next) {
-    Metadata metadata = next.complete(made.getEffectiveMetadata());
-    Protocol protocol =
-        TableFeatures.autoUpgradeProtocolBasedOnMetadata(
-                metadata, Set.of(), made.getEffectiveProtocol())
-            .map(upgrade -> upgrade._1)
-            .orElse(made.getEffectiveProtocol());
-    List<Row> amended = new ArrayList<>();
-    amended.add(SingleAction.createCommitInfoSingleAction(named(made.getCommitInfo()).toRow()));
-    if (!protocol
-        .getImplicitlyAndExplicitlySupportedFeatures()
-        .equals(base.getImplicitlyAndExplicitlySupportedFeatures())) {
-      // A table that lists its features may not go back to a version that implies them.
-      Protocol needed = base.supportsWriterFeatures() ? protocol : LogCommitter.lowest(protocol);
-      amended.add(SingleAction.createProtocolSingleAction(needed.toRow()));
-    }
-    amended.add(SingleAction.createMetadataSingleAction(metadata.toRow()));
-    for (Row action : actions) {
-      if (action.isNullAt(SingleAction.COMMIT_INFO_ORDINAL)
-          && action.isNullAt(SingleAction.PROTOCOL_ORDINAL)
-          && action.isNullAt(SingleAction.METADATA_ORDINAL)) {
-        amended.add(action);
-      }
-    }
-    return amended;
-  }
-
   /** By its id, recovery finds this commit among those of other writers. */
-  private CommitInfo named(CommitInfo info) {
+  private AlterAmendment.Label label() {
     String columns =
         changes.stream()
             .map(change -> String.join(".", change.path()))
             .distinct()
             .collect(Collectors.joining(", "));
-    return new CommitInfo(
-        info.getInCommitTimestamp(),
-        info.getTimestamp(),
-        info.getEngineInfo(),
-        Optional.of(changes.isEmpty() ? "SET TBLPROPERTIES" : "UPDATE SCHEMA"),
-        changes.isEmpty() ? Map.of() : Map.of("columns", columns),
-        Optional.of(false),
-        Optional.of(id),
-        Map.of());
+    return changes.isEmpty()
+        ? new AlterAmendment.Label(id, "SET TBLPROPERTIES", Map.of())
+        : new AlterAmendment.Label(id, "UPDATE SCHEMA", Map.of("columns", columns));
   }
 }

@@ -4,29 +4,22 @@ import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.rows.TableRows.Version;
 import dev.tarn.api.type.Column;
+import dev.tarn.formats.delta.kernel.LoggedMetadata;
 import dev.tarn.formats.table.Failures;
 import dev.tarn.storage.Location;
 import io.delta.kernel.Snapshot;
 import io.delta.kernel.SnapshotBuilder;
 import io.delta.kernel.TableManager;
 import io.delta.kernel.commit.Committer;
-import io.delta.kernel.data.ColumnVector;
 import io.delta.kernel.engine.Engine;
 import io.delta.kernel.exceptions.KernelException;
 import io.delta.kernel.exceptions.UnsupportedProtocolVersionException;
 import io.delta.kernel.exceptions.UnsupportedTableFeatureException;
-import io.delta.kernel.internal.actions.Metadata;
-import io.delta.kernel.internal.replay.ActionsIterator;
-import io.delta.kernel.internal.snapshot.LogSegment;
-import io.delta.kernel.internal.snapshot.SnapshotManager;
-import io.delta.kernel.internal.util.VectorUtils;
-import io.delta.kernel.types.StructType;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Reads one table's log through Kernel. */
@@ -35,9 +28,6 @@ sealed class DeltaLog permits CatalogLog {
    * An append loses one of these only to a change of the table itself, an overwrite to any commit.
    */
   private static final int MAX_ATTEMPTS = 20;
-
-  private static final StructType METADATA_ONLY =
-      new StructType().add("metaData", Metadata.FULL_SCHEMA);
 
   private final LogFolder folder;
   private final KernelFileIO files;
@@ -86,7 +76,8 @@ sealed class DeltaLog permits CatalogLog {
   }
 
   Snapshot at(long version) {
-    return at(version, segment().getVersion(), TableManager.loadSnapshot(url()));
+    return at(
+        version, LoggedMetadata.latestVersion(engine, url()), TableManager.loadSnapshot(url()));
   }
 
   Snapshot at(long version, long latest, SnapshotBuilder snapshots) {
@@ -133,47 +124,22 @@ sealed class DeltaLog permits CatalogLog {
   /** The latest description, even of a table whose rows Kernel could not read. */
   LoggedTable describe() throws IOException {
     try {
-      Snapshot snapshot = latest();
-      return describe(snapshot.getVersion(), snapshot.getMetadata());
+      return describe(LoggedMetadata.of(latest()));
     } catch (KernelException | UnsupportedException | IllegalArgumentException refusal) {
       // A snapshot is refused for features and types that do not change what the schema says.
-      LogSegment segment = segment();
-      return describe(segment.getVersion(), newestMetadata(segment).orElseThrow(() -> refusal));
+      return describe(LoggedMetadata.latest(engine, url()).orElseThrow(() -> refusal));
     }
   }
 
-  private LogSegment segment() {
-    return new SnapshotManager(new io.delta.kernel.internal.fs.Path(url()))
-        .getLogSegmentForVersion(engine, Optional.empty());
-  }
-
-  private Optional<Metadata> newestMetadata(LogSegment segment) throws IOException {
-    try (ActionsIterator batches =
-        new ActionsIterator(
-            engine, segment.allLogFilesReversed(), METADATA_ONLY, Optional.empty())) {
-      while (batches.hasNext()) {
-        ColumnVector actions = batches.next().getColumnarBatch().getColumnVector(0);
-        for (int i = 0; i < actions.getSize(); i++) {
-          if (!actions.isNullAt(i)) {
-            return Optional.of(Metadata.fromColumnVector(actions, i));
-          }
-        }
-      }
-      return Optional.empty();
-    }
-  }
-
-  static LoggedTable describe(long version, Metadata metadata) {
-    List<Column> columns = SchemaReader.logical(metadata.getSchemaString());
+  static LoggedTable describe(LoggedMetadata metadata) {
+    List<Column> columns = SchemaReader.logical(metadata.schema());
     List<String> partitions =
-        Partitioning.of(columns, VectorUtils.toJavaList(metadata.getPartitionColumns()))
-            .partitions(columns)
-            .stream()
+        Partitioning.of(columns, metadata.partitionColumns()).partitions(columns).stream()
             .map(Column::name)
             .toList();
-    Map<String, String> configuration = new HashMap<>(metadata.getConfiguration());
+    Map<String, String> configuration = new HashMap<>(metadata.configuration());
     configuration.values().removeIf(Objects::isNull);
     return new LoggedTable(
-        version, columns, partitions, metadata.getDescription().orElse(null), configuration);
+        metadata.version(), columns, partitions, metadata.description(), configuration);
   }
 }

@@ -4,6 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MappingIterator;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
+import dev.tarn.formats.delta.kernel.DeletionVector;
+import dev.tarn.formats.delta.kernel.LiveFile;
+import dev.tarn.formats.delta.kernel.LoggedMetadata;
 import dev.tarn.formats.mirror.FileChanges;
 import dev.tarn.formats.mirror.Shape;
 import dev.tarn.formats.mirror.SourceVersion;
@@ -13,7 +16,6 @@ import dev.tarn.formats.table.TableFile;
 import dev.tarn.json.delta.CommitTail;
 import dev.tarn.storage.Location;
 import io.delta.kernel.Snapshot;
-import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.NoSuchFileException;
@@ -93,7 +95,7 @@ final class DeltaSourceVersion implements SourceVersion {
 
   /** A table that is made anew in the same folder has another id. */
   private String lineage() {
-    return snapshot.getMetadata().getId() + " version ";
+    return LoggedMetadata.of(snapshot).id() + " version ";
   }
 
   /** Returns false if the commit's files may have been made for other columns. */
@@ -130,12 +132,12 @@ final class DeltaSourceVersion implements SourceVersion {
     return true;
   }
 
-  private static @Nullable DeletionVectorDescriptor vector(JsonNode json) {
+  private static @Nullable DeletionVector vector(JsonNode json) {
     return json.isObject()
-        ? new DeletionVectorDescriptor(
+        ? new DeletionVector(
             json.path("storageType").asText(),
             json.path("pathOrInlineDv").asText(),
-            json.hasNonNull("offset") ? Optional.of(json.path("offset").asInt()) : Optional.empty(),
+            json.hasNonNull("offset") ? json.path("offset").asInt() : null,
             json.path("sizeInBytes").asInt(),
             json.path("cardinality").asLong())
         : null;

@@ -2,6 +2,9 @@ package dev.tarn.formats.delta;
 
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.type.Column;
+import dev.tarn.formats.delta.kernel.DeletionVector;
+import dev.tarn.formats.delta.kernel.LiveFile;
+import dev.tarn.formats.delta.kernel.LoggedMetadata;
 import dev.tarn.formats.mirror.ForeignFiles;
 import dev.tarn.formats.parquet.FieldMatch;
 import dev.tarn.formats.table.FileStatistics;
@@ -10,10 +13,7 @@ import dev.tarn.formats.table.Split;
 import dev.tarn.formats.table.TableFile;
 import dev.tarn.formats.table.TableVersion;
 import io.delta.kernel.Snapshot;
-import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
-import io.delta.kernel.internal.deletionvectors.DeletionVectorUtils;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +36,7 @@ final class DeltaVersion implements TableVersion {
 
   /** If it is {@code confined}, deletion vectors outside the table's folder are refused. */
   DeltaVersion(DeltaLog log, Snapshot snapshot, boolean confined) {
-    String schema = snapshot.getMetadata().getSchemaString();
+    String schema = LoggedMetadata.of(snapshot).schema();
     ColumnMapping mapping = ColumnMapping.of(snapshot.getTableProperties());
     this.log = log;
     this.snapshot = snapshot;
@@ -94,16 +94,16 @@ final class DeltaVersion implements TableVersion {
                 .map(i -> PartitionValues.parse(columns.get(i), texts.get(stored.get(i).name())))
                 .toArray());
     String json = logged.statistics();
-    DeletionVectorDescriptor vector = logged.deletionVector();
+    DeletionVector vector = logged.deletionVector();
     return new TableFile(
         log.folder().dataFile(logged.path()),
         logged.size(),
         partition,
         (json == null ? FileStatistics.UNKNOWN : LoggedStatistics.parse(json, columns, stored))
             .with(columns, constants(partition)),
-        vector == null || vector.getCardinality() == 0
+        vector == null || vector.cardinality() == 0
             ? null
-            : new TableFile.Deletes(vector.getUniqueId(), () -> positions(vector)));
+            : new TableFile.Deletes(vector.id(), () -> positions(vector)));
   }
 
   private Map<Integer, @Nullable Object> constants(Row partition) {
@@ -114,14 +114,12 @@ final class DeltaVersion implements TableVersion {
     return constants;
   }
 
-  private long[] positions(DeletionVectorDescriptor vector) {
-    if (confined && vector.isOnDisk()) {
-      ForeignFiles.requireWithin(
-          log.folder().table(), log.locate(vector.getAbsolutePath(log.url())));
+  private long[] positions(DeletionVector vector) {
+    if (confined) {
+      vector
+          .url(log.url())
+          .ifPresent(url -> ForeignFiles.requireWithin(log.folder().table(), log.locate(url)));
     }
-    long[] positions =
-        DeletionVectorUtils.loadNewDvAndBitmap(log.engine(), log.url(), vector)._2.toArray();
-    Arrays.sort(positions);
-    return positions;
+    return vector.read(log.engine(), log.url());
   }
 }

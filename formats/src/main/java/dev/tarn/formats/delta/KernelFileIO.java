@@ -1,6 +1,7 @@
 package dev.tarn.formats.delta;
 
 import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.formats.delta.kernel.KernelValues;
 import dev.tarn.storage.FileEntry;
 import dev.tarn.storage.FileErrors;
 import dev.tarn.storage.Location;
@@ -9,7 +10,6 @@ import dev.tarn.storage.WriteMode;
 import io.delta.kernel.defaults.engine.fileio.FileIO;
 import io.delta.kernel.defaults.engine.fileio.InputFile;
 import io.delta.kernel.defaults.engine.fileio.OutputFile;
-import io.delta.kernel.internal.util.Utils;
 import io.delta.kernel.utils.CloseableIterator;
 import io.delta.kernel.utils.FileStatus;
 import java.io.IOException;
@@ -32,7 +32,7 @@ record KernelFileIO(Storage storage, Location table) implements FileIO {
 
   /** The file that Kernel means by a URL. A log must not lead to another table's credentials. */
   Location locate(String url) {
-    URI uri = new io.delta.kernel.internal.fs.Path(url).toUri();
+    URI uri = KernelValues.uri(url);
     boolean local = uri.getScheme() == null || uri.getScheme().equals("file");
     return Location.tryParseLiteral(
             (local ? "" : uri.getScheme() + "://" + uri.getAuthority()) + uri.getPath())
@@ -58,7 +58,7 @@ record KernelFileIO(Storage storage, Location table) implements FileIO {
       throw FileErrors.notFound(e);
     }
     addMissedCommits(start.parent(), first, files);
-    return Utils.toCloseableIterator(files.values().iterator());
+    return KernelValues.iterator(files.values());
   }
 
   @Override

@@ -1,6 +1,9 @@
 package dev.tarn.formats.delta;
 
 import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.formats.delta.kernel.Amendment;
+import dev.tarn.formats.delta.kernel.KernelCommits;
+import dev.tarn.formats.delta.kernel.KernelValues;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.UnsettledWriteException;
 import io.delta.kernel.commit.CommitFailedException;
@@ -9,15 +12,10 @@ import io.delta.kernel.commit.CommitResponse;
 import io.delta.kernel.commit.Committer;
 import io.delta.kernel.data.Row;
 import io.delta.kernel.engine.Engine;
-import io.delta.kernel.internal.actions.Protocol;
-import io.delta.kernel.internal.files.ParsedPublishedDeltaData;
-import io.delta.kernel.internal.tablefeatures.TableFeatures;
-import io.delta.kernel.internal.util.Utils;
 import io.delta.kernel.utils.CloseableIterator;
 import io.delta.kernel.utils.FileStatus;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -31,11 +29,6 @@ sealed class LogCommitter implements Committer permits StagingCommitter {
   private @Nullable Amendment amendment;
   private boolean mayHaveLanded;
   private @Nullable Long landed;
-
-  /** Gives the actions to commit in place of Kernel's. */
-  interface Amendment {
-    List<Row> apply(List<Row> actions, CommitMetadata commit);
-  }
 
   LogCommitter(LogFolder folder) {
     this.folder = folder;
@@ -55,9 +48,8 @@ sealed class LogCommitter implements Committer permits StagingCommitter {
     CloseableIterator<Row> amended =
         amendment == null
             ? actions
-            : Utils.toCloseableIterator(
-                amendment.apply(actions.toInMemoryList(), commit).iterator());
-    if (TableFeatures.isCatalogManagedSupported(commit.getEffectiveProtocol())) {
+            : KernelValues.iterator(amendment.apply(actions.toInMemoryList(), commit));
+    if (KernelCommits.isCatalogManaged(commit)) {
       throw new UnsupportedException("a table is catalog-managed only if it was staged as one");
     }
     Location file = folder.commit(commit.getVersion());
@@ -75,7 +67,7 @@ sealed class LogCommitter implements Committer permits StagingCommitter {
     landedAs(commit.getVersion());
     // Kernel's own committer asks the store for the size, and calls the commit failed if that
     // fails. Nothing here reads a file by its size.
-    return new CommitResponse(ParsedPublishedDeltaData.forFileStatus(FileStatus.of(url)));
+    return KernelCommits.published(FileStatus.of(url));
   }
 
   boolean mayHaveLanded() {
@@ -89,15 +81,5 @@ sealed class LogCommitter implements Committer permits StagingCommitter {
 
   final void landedAs(long version) {
     landed = version;
-  }
-
-  /** Kernel lists features, which takes writer version 7, even where an older version has them. */
-  static Protocol lowest(Protocol protocol) {
-    var versions =
-        TableFeatures.minimumRequiredVersions(
-            protocol.getImplicitlyAndExplicitlySupportedFeatures());
-    return TableFeatures.supportsWriterFeatures(versions._2)
-        ? protocol
-        : new Protocol(versions._1, versions._2);
   }
 }

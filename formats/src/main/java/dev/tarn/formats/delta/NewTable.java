@@ -5,19 +5,16 @@ import dev.tarn.api.table.Layout;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Expression;
+import dev.tarn.formats.delta.kernel.CreateAmendment;
+import dev.tarn.formats.delta.kernel.KernelChecks;
 import dev.tarn.formats.storage.StrayFiles;
 import dev.tarn.formats.table.Failures;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.Storage;
 import io.delta.kernel.TableManager;
 import io.delta.kernel.Transaction;
-import io.delta.kernel.commit.CommitMetadata;
-import io.delta.kernel.data.Row;
 import io.delta.kernel.exceptions.KernelException;
 import io.delta.kernel.exceptions.TableAlreadyExistsException;
-import io.delta.kernel.internal.TableConfig;
-import io.delta.kernel.internal.actions.Metadata;
-import io.delta.kernel.internal.actions.SingleAction;
 import io.delta.kernel.transaction.DataLayoutSpec;
 import io.delta.kernel.types.StructType;
 import java.io.IOException;
@@ -30,7 +27,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** Version 0 of a table: checks a definition, and makes the commit that starts a log. */
 final class NewTable {
@@ -77,9 +73,7 @@ final class NewTable {
         SchemaWriter.write(
             definition.columns(), ColumnMapping.of(properties) != ColumnMapping.NONE);
     LogCommitter committer = new LogCommitter(log.folder());
-    committer.amendWith(
-        (actions, commit) ->
-            actions.stream().map(action -> amend(action, commit, definition.comment())).toList());
+    committer.amendWith(new CreateAmendment(definition.comment()));
     try {
       Transaction transaction =
           TableManager.buildCreateTableTransaction(log.url(), schema, Commit.ENGINE_INFO)
@@ -151,32 +145,6 @@ final class NewTable {
     }
   }
 
-  /** Kernel's builder takes no description, and asks for a higher protocol than is needed. */
-  private static Row amend(Row action, CommitMetadata commit, @Nullable String description) {
-    if (!action.isNullAt(SingleAction.METADATA_ORDINAL)) {
-      return SingleAction.createMetadataSingleAction(
-          described(commit.getEffectiveMetadata(), description).toRow());
-    }
-    if (!action.isNullAt(SingleAction.PROTOCOL_ORDINAL)) {
-      return SingleAction.createProtocolSingleAction(
-          LogCommitter.lowest(commit.getEffectiveProtocol()).toRow());
-    }
-    return action;
-  }
-
-  private static Metadata described(Metadata metadata, @Nullable String description) {
-    return new Metadata(
-        metadata.getId(),
-        metadata.getName(),
-        Optional.ofNullable(description),
-        metadata.getFormat(),
-        metadata.getSchemaString(),
-        metadata.getSchema(),
-        metadata.getPartitionColumns(),
-        metadata.getCreatedTime(),
-        metadata.getConfigurationMapValue());
-  }
-
   private static void checkLayout(TableDefinition definition) {
     Layout layout = definition.layout();
     Optional<String> unsupported = unsupportedPart(layout);
@@ -242,7 +210,7 @@ final class NewTable {
     }
     if (folded.startsWith("delta.")) {
       try {
-        TableConfig.validateAndNormalizeDeltaProperties(Map.of(key, value));
+        KernelChecks.checkProperty(key, value);
       } catch (RuntimeException e) {
         // Alone, so that the message can name the property: some of Kernel's give only the value.
         throw new InvalidArgumentException(

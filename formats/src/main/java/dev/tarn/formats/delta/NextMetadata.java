@@ -6,33 +6,29 @@ import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
+import dev.tarn.formats.delta.kernel.AlterAmendment;
+import dev.tarn.formats.delta.kernel.KernelChecks;
+import dev.tarn.formats.delta.kernel.LiveFile;
+import dev.tarn.formats.delta.kernel.LoggedMetadata;
 import io.delta.kernel.Snapshot;
+import io.delta.kernel.clustering.ClusteringColumnInfo;
 import io.delta.kernel.engine.Engine;
-import io.delta.kernel.internal.SnapshotImpl;
-import io.delta.kernel.internal.TableConfig;
-import io.delta.kernel.internal.actions.Metadata;
-import io.delta.kernel.internal.types.DataTypeJsonSerDe;
-import io.delta.kernel.internal.util.VectorUtils;
-import io.delta.kernel.types.StringType;
-import io.delta.kernel.types.StructType;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What an alteration makes of one version's metadata. Making one checks that Delta allows it. */
 final class NextMetadata {
   private static final String LAST_ID = "delta.columnMapping.maxColumnId";
-  private static final String WIDENING = TableConfig.TYPE_WIDENING_ENABLED.getKey();
-  private static final String STATISTICS = TableConfig.DATA_SKIPPING_STATS_COLUMNS.getKey();
+  private static final String WIDENING = "delta.enableTypeWidening";
+  private static final String STATISTICS = "delta.dataSkippingStatsColumns";
 
   private final PropertyEdits properties;
   private final Map<String, String> switchedOn = new HashMap<>();
   private final String schema;
-  private final StructType parsed;
   private final List<String> partitions;
   private final @Nullable String description;
 
@@ -42,14 +38,14 @@ final class NextMetadata {
       TableDefinition before,
       List<ColumnChange> changes,
       TableDefinition after) {
-    Metadata base = snapshot.getMetadata();
-    Map<String, String> logged = base.getConfiguration();
+    LoggedMetadata base = LoggedMetadata.of(snapshot);
+    Map<String, String> logged = base.configuration();
     properties = PropertyEdits.between(before.properties(), after.properties(), logged);
     changes.forEach(change -> requireIndependent(change, after.properties()));
 
     SchemaEdits edits =
         new SchemaEdits(
-            base.getSchemaString(),
+            base.schema(),
             before.layout().partitionColumns(),
             () -> LiveFile.anyIn(snapshot, engine));
     boolean wasMapped = ColumnMapping.of(logged) != ColumnMapping.NONE;
@@ -73,13 +69,11 @@ final class NextMetadata {
 
     schema = edits.schema();
     // What Kernel cannot parse must not reach the log.
-    parsed = DataTypeJsonSerDe.deserializeStructType(schema);
+    KernelChecks.checkSchema(schema);
     partitions = after.layout().partitionColumns();
     description =
-        Objects.equals(before.comment(), after.comment())
-            ? base.getDescription().orElse(null)
-            : after.comment();
-    requireClusteringColumns((SnapshotImpl) snapshot);
+        Objects.equals(before.comment(), after.comment()) ? base.description() : after.comment();
+    requireClusteringColumns(snapshot);
   }
 
   /** The properties for Kernel to set, since it knows what else each of them takes. */
@@ -87,21 +81,10 @@ final class NextMetadata {
     return properties.set();
   }
 
-  /** Makes all the other changes to metadata that has those properties. */
-  Metadata complete(Metadata metadata) {
-    Map<String, String> configuration = new HashMap<>(metadata.getConfiguration());
-    configuration.keySet().removeAll(properties.removed());
-    configuration.putAll(switchedOn);
-    return new Metadata(
-        metadata.getId(),
-        metadata.getName(),
-        Optional.ofNullable(description),
-        metadata.getFormat(),
-        schema,
-        parsed,
-        VectorUtils.buildArrayValue(partitions, StringType.STRING),
-        metadata.getCreatedTime(),
-        VectorUtils.stringStringMapValue(configuration));
+  /** All the other changes. */
+  AlterAmendment.Edit edit() {
+    return new AlterAmendment.Edit(
+        schema, partitions, description, properties.removed(), switchedOn);
   }
 
   /** Refuses a change that something else about the table would have to follow. */
@@ -125,10 +108,10 @@ final class NextMetadata {
     }
   }
 
-  private void requireClusteringColumns(SnapshotImpl snapshot) {
+  private void requireClusteringColumns(Snapshot snapshot) {
     Type now = new Type.Struct(SchemaReader.physical(schema, ColumnMapping.NAME));
-    for (var column : snapshot.getPhysicalClusteringColumns().orElse(List.of())) {
-      if (!holds(now, List.of(column.getNames()))) {
+    for (ClusteringColumnInfo column : snapshot.getClusteringColumnInfos().orElse(List.of())) {
+      if (!holds(now, List.of(column.getPhysicalColumn().getNames()))) {
         throw new InvalidArgumentException(
             "it is clustered by a column that would be dropped; change that first, with an engine such as Spark");
       }

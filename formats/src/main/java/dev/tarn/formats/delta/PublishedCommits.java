@@ -5,6 +5,7 @@ import dev.tarn.core.format.Restored;
 import dev.tarn.core.format.TableState;
 import dev.tarn.formats.delta.catalog.CatalogManaged;
 import dev.tarn.formats.delta.catalog.DeltaDocuments;
+import dev.tarn.formats.delta.kernel.LoggedMetadata;
 import dev.tarn.json.delta.RatifiedCommit;
 import dev.tarn.storage.FileEntry;
 import io.delta.kernel.Snapshot;
@@ -31,8 +32,7 @@ final class PublishedCommits {
         CatalogLog.snapshots(folder, CatalogManaged.tail(ahead).orElseThrow())
             .build(new DeltaLog(folder).engine());
     TableDefinition described =
-        Descriptions.follow(state, DeltaLog.describe(newest, snapshot.getMetadata()), "")
-            .definition();
+        Descriptions.follow(state, DeltaLog.describe(LoggedMetadata.of(snapshot)), "").definition();
     return new Restored(new TableState(described, ahead.marks()), true);
   }
 }

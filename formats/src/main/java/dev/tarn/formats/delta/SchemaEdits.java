@@ -1,5 +1,6 @@
 package dev.tarn.formats.delta;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.tarn.api.ColumnChange;
@@ -8,9 +9,9 @@ import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Position;
 import dev.tarn.api.type.Type;
-import io.delta.kernel.internal.types.DataTypeJsonSerDe;
-import io.delta.kernel.internal.types.TypeWideningChecker;
-import io.delta.kernel.types.DataType;
+import dev.tarn.formats.delta.kernel.KernelChecks;
+import io.delta.kernel.types.StructField;
+import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -131,8 +132,7 @@ final class SchemaEdits {
 
   private void add(SchemaField holder, ColumnChange.AddColumn add) {
     Column column = add.column();
-    String json = DataTypeJsonSerDe.serializeStructField(SchemaWriter.field(add.parent(), column));
-    SchemaField field = SchemaField.of(column, SchemaReader.parse(json));
+    SchemaField field = SchemaField.of(column, json(SchemaWriter.field(add.parent(), column)));
     requireUnused(holder, field, column.name(), add.path());
     if (!column.nullable() && hasFiles.getAsBoolean()) {
       throw refusal(add.path(), "would be null in the rows that are there; add it as nullable");
@@ -166,9 +166,9 @@ final class SchemaEdits {
       field.retype(to, field.spelling());
       return;
     }
-    DataType wider = kernelType(to, path);
+    StructField wider = kernelField(to, path);
     if (StringLengths.isText(from)
-        || !TypeWideningChecker.isWideningSupported(kernelType(from, path), wider)) {
+        || !KernelChecks.canWiden(kernelField(from, path).getDataType(), wider.getDataType())) {
       throw refusal(
           path,
           "is %s, which Delta cannot widen to %s; add a column, and copy the values"
@@ -177,14 +177,18 @@ final class SchemaEdits {
     if (from.equals(Type.FLOAT) && partitions.contains(field)) {
       throw refusal(path, "is a partition, whose values are text and would differ as " + to);
     }
-    String spelled = SchemaReader.parse(DataTypeJsonSerDe.serializeDataType(wider)).asText();
+    String spelled = json(wider).path("type").asText();
     recordWidening(path, field.spelling().asText(), spelled);
     field.retype(to, TextNode.valueOf(spelled));
   }
 
-  private static DataType kernelType(Type type, List<String> path) {
+  private static StructField kernelField(Type type, List<String> path) {
     int last = path.size() - 1;
-    return SchemaWriter.field(path.subList(0, last), Column.of(path.get(last), type)).getDataType();
+    return SchemaWriter.field(path.subList(0, last), Column.of(path.get(last), type));
+  }
+
+  private static JsonNode json(StructField field) {
+    return SchemaReader.parse(new StructType().add(field).toJson()).at("/fields/0");
   }
 
   /** A CHAR is padded to its length, so no other length holds the same values. */

@@ -8,6 +8,7 @@ import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.error.InternalException;
 import dev.tarn.api.error.OutcomeUnknownException;
 import dev.tarn.api.error.TarnException;
+import dev.tarn.formats.delta.kernel.KernelCommits;
 import dev.tarn.json.Json;
 import dev.tarn.json.delta.CommitTail;
 import dev.tarn.json.delta.RatifiedCommit;
@@ -16,14 +17,13 @@ import io.delta.kernel.commit.CommitResponse;
 import io.delta.kernel.data.Row;
 import io.delta.kernel.engine.Engine;
 import io.delta.kernel.exceptions.ConcurrentWriteException;
-import io.delta.kernel.internal.actions.DomainMetadata;
-import io.delta.kernel.internal.files.ParsedCatalogCommitData;
 import io.delta.kernel.utils.CloseableIterator;
 import io.delta.kernel.utils.FileStatus;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -62,7 +62,7 @@ final class StagingCommitter extends LogCommitter {
       FileStatus file = engine.getFileSystemClient().getFileStatus(url);
       send(updates(commit, file));
       landedAs(commit.getVersion());
-      return new CommitResponse(ParsedCatalogCommitData.forFileStatus(file));
+      return KernelCommits.ratified(file);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     } finally {
@@ -102,24 +102,21 @@ final class StagingCommitter extends LogCommitter {
     RatifiedCommit staged =
         new RatifiedCommit(
             commit.getVersion(),
-            commit.getCommitInfo().getInCommitTimestamp().orElseThrow(),
+            KernelCommits.inCommitTimestamp(commit).orElseThrow(),
             file.getPath().substring(file.getPath().lastIndexOf('/') + 1),
             file.getSize(),
             file.getModificationTime());
     List<ObjectNode> updates = new ArrayList<>();
     updates.add(Json.object().put("action", "add-commit").set("commit", staged.json()));
+    Optional<String> rowTracking = KernelCommits.domainMetadata(commit, ROW_TRACKING);
     // A client of the classic API need not have told the catalog of the table's features.
-    if (log.table().properties().containsKey("delta.feature.rowTracking")) {
-      for (DomainMetadata domain : commit.getCommitDomainMetadatas()) {
-        if (domain.getDomain().equals(ROW_TRACKING)) {
-          JsonNode mark =
-              Json.parse(domain.getConfiguration().getBytes(UTF_8), "The state of row tracking");
-          updates.add(
-              Json.object()
-                  .put("action", "set-domain-metadata")
-                  .set("updates", Json.object().set(ROW_TRACKING, mark)));
-        }
-      }
+    if (rowTracking.isPresent()
+        && log.table().properties().containsKey("delta.feature.rowTracking")) {
+      JsonNode mark = Json.parse(rowTracking.get().getBytes(UTF_8), "The state of row tracking");
+      updates.add(
+          Json.object()
+              .put("action", "set-domain-metadata")
+              .set("updates", Json.object().set(ROW_TRACKING, mark)));
     }
     return updates;
   }

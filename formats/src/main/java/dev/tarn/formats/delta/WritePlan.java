@@ -1,8 +1,10 @@
 package dev.tarn.formats.delta;
 
 import dev.tarn.api.type.Column;
+import dev.tarn.formats.delta.kernel.TransactionState;
 import dev.tarn.formats.table.FileLayout;
-import io.delta.kernel.internal.data.TransactionStateRow;
+import io.delta.kernel.Transaction;
+import io.delta.kernel.engine.Engine;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -27,15 +29,16 @@ record WritePlan(
   private static final Set<String> STORING_PARTITIONS =
       Set.of("icebergCompatV2", "icebergCompatV3", "materializePartitionColumns");
 
-  static WritePlan of(io.delta.kernel.data.Row transactionState) {
-    String schema = TransactionStateRow.getLogicalSchema(transactionState).toJson();
-    Map<String, String> configuration = TransactionStateRow.getConfiguration(transactionState);
-    Set<String> features = TransactionStateRow.getProtocol(transactionState).getWriterFeatures();
+  static WritePlan of(Transaction transaction, Engine engine) {
+    String schema = transaction.getSchema(engine).toJson();
+    TransactionState state = TransactionState.of(transaction, engine);
+    Map<String, String> configuration = state.configuration();
+    Set<String> features = state.writerFeatures();
     List<Column> columns = SchemaReader.logical(schema);
     return new WritePlan(
         columns,
         SchemaReader.physical(schema, ColumnMapping.of(configuration)),
-        Partitioning.of(columns, TransactionStateRow.getPartitionColumnsList(transactionState)),
+        Partitioning.of(columns, transaction.getPartitionColumns(engine)),
         !Collections.disjoint(features, STORING_PARTITIONS),
         indexedColumns(configuration, features),
         FileLayout.codec(configuration.getOrDefault("delta.parquet.compression.codec", "snappy")));

@@ -3,7 +3,6 @@ package dev.tarn.formats.delta;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.UnsupportedException;
 import io.delta.kernel.Snapshot;
-import io.delta.kernel.internal.TableConfig;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import java.util.Map;
@@ -34,11 +33,12 @@ final class WriteRules {
   }
 
   static void requireReplaceable(Snapshot snapshot) {
-    if (TableConfig.APPEND_ONLY_ENABLED.fromMetadata(snapshot.getMetadata())) {
+    Map<String, String> properties = snapshot.getTableProperties();
+    if (Boolean.parseBoolean(properties.get("delta.appendOnly"))) {
       throw new InvalidArgumentException(
           "it is append-only; remove the property delta.appendOnly to replace its rows");
     }
-    if (TableConfig.CHANGE_DATA_FEED_ENABLED.fromMetadata(snapshot.getMetadata())) {
+    if (Boolean.parseBoolean(properties.get("delta.enableChangeDataFeed"))) {
       throw new UnsupportedException(
           "it has a change data feed, so Tarn can only append; replace its rows with an engine such as Spark");
     }

@@ -1,17 +1,14 @@
-package dev.tarn.formats.delta;
+package dev.tarn.formats.delta.kernel;
 
 import static java.util.Objects.requireNonNull;
 
 import io.delta.kernel.Snapshot;
+import io.delta.kernel.data.FilteredColumnarBatch;
 import io.delta.kernel.data.Row;
 import io.delta.kernel.engine.Engine;
-import io.delta.kernel.internal.InternalScanFileUtils;
-import io.delta.kernel.internal.ScanImpl;
 import io.delta.kernel.internal.actions.AddFile;
-import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
 import io.delta.kernel.internal.actions.SingleAction;
 import io.delta.kernel.internal.data.GenericRow;
-import io.delta.kernel.internal.util.Utils;
 import io.delta.kernel.internal.util.VectorUtils;
 import io.delta.kernel.types.StructType;
 import io.delta.kernel.utils.CloseableIterator;
@@ -31,15 +28,15 @@ import org.jspecify.annotations.Nullable;
  * @param path a URI, which may be relative to the table's folder
  * @param statistics JSON, if the file has any and they were asked for
  */
-record LiveFile(
+public record LiveFile(
     String path,
     long size,
     long modified,
     Map<String, @Nullable String> partitionValues,
-    @Nullable DeletionVectorDescriptor deletionVector,
+    @Nullable DeletionVector deletionVector,
     @Nullable String statistics) {
   /** Kernel replays a log backwards, but people expect rows in the order they were appended in. */
-  static List<LiveFile> oldestFirst(Snapshot snapshot, Engine engine, boolean withStatistics)
+  public static List<LiveFile> oldestFirst(Snapshot snapshot, Engine engine, boolean withStatistics)
       throws IOException {
     List<LiveFile> files = new ArrayList<>();
     try (CloseableIterator<AddFile> scan = scan(snapshot, engine, withStatistics)) {
@@ -49,7 +46,7 @@ record LiveFile(
     return files;
   }
 
-  static boolean anyIn(Snapshot snapshot, Engine engine) {
+  public static boolean anyIn(Snapshot snapshot, Engine engine) {
     try (CloseableIterator<AddFile> scan = scan(snapshot, engine, false)) {
       return scan.hasNext();
     } catch (IOException e) {
@@ -58,7 +55,7 @@ record LiveFile(
   }
 
   /** The actions that take files out of the table, which are chosen by their {@link #path}. */
-  static List<Row> removals(Snapshot snapshot, Engine engine, Predicate<String> chosen)
+  public static List<Row> removals(Snapshot snapshot, Engine engine, Predicate<String> chosen)
       throws IOException {
     List<Row> actions = new ArrayList<>();
     Optional<Long> now = Optional.of(System.currentTimeMillis());
@@ -73,7 +70,7 @@ record LiveFile(
   }
 
   /** The action that adds this file, which has no deletion vector. */
-  Row addition() {
+  public Row addition() {
     StructType add = AddFile.FULL_SCHEMA;
     return SingleAction.createAddFileSingleAction(
         new GenericRow(
@@ -95,9 +92,12 @@ record LiveFile(
 
   private static CloseableIterator<AddFile> scan(
       Snapshot snapshot, Engine engine, boolean withStatistics) {
-    return Utils.intoRows(
-            ((ScanImpl) snapshot.getScanBuilder().build()).getScanFiles(engine, withStatistics))
-        .map(row -> new AddFile(row.getStruct(InternalScanFileUtils.ADD_FILE_ORDINAL)));
+    return snapshot
+        .getScanBuilder()
+        .build()
+        .getScanFiles(engine, withStatistics)
+        .flatMap(FilteredColumnarBatch::getRows)
+        .map(row -> new AddFile(row.getStruct(row.getSchema().indexOf("add"))));
   }
 
   private static LiveFile of(AddFile file, boolean withStatistics) {
@@ -106,7 +106,7 @@ record LiveFile(
         file.getSize(),
         file.getModificationTime(),
         VectorUtils.toJavaMap(file.getPartitionValues()),
-        file.getDeletionVector().orElse(null),
+        file.getDeletionVector().map(DeletionVector::of).orElse(null),
         withStatistics ? file.getStatsJson().orElse(null) : null);
   }
 }
