@@ -3,6 +3,7 @@ package dev.tarn.embedded;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.api.Tarn;
+import dev.tarn.api.activity.Restore;
 import dev.tarn.api.activity.Takeover;
 import dev.tarn.api.error.FolderInUseException;
 import dev.tarn.api.error.InvalidArgumentException;

@@ -14,6 +14,7 @@ import dev.tarn.api.SchemaDefinition;
 import dev.tarn.api.TableChange;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.activity.FileFate;
+import dev.tarn.api.activity.Restore;
 import dev.tarn.api.activity.Trash;
 import dev.tarn.api.error.ForbiddenException;
 import dev.tarn.api.fileset.FilesetDefinition;

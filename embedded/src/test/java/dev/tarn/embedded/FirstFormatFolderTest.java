@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.api.Name;
 import dev.tarn.api.Tarn;
+import dev.tarn.api.activity.Restore;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.rows.TableRows;

@@ -1,9 +1,9 @@
 package dev.tarn.server;
 
+import dev.tarn.api.activity.Restore;
 import dev.tarn.api.error.FolderInUseException;
 import dev.tarn.core.Lakehouse;
 import dev.tarn.embedded.DataFolder;
-import dev.tarn.embedded.Restore;
 import dev.tarn.server.auth.Authenticator;
 import dev.tarn.server.http.HttpListener;
 import dev.tarn.server.http.Protocol;
@@ -103,7 +103,6 @@ public final class TarnServer implements AutoCloseable {
 
   /**
    * Fills the store that a server with these settings would use, which must be new, from a backup.
-   * Returns the number of its objects.
    */
   public static Restore restore(Settings settings, InputStream backup, boolean takeOver) {
     return DataFolder.restore(settings.data(), settings.folder(), backup, takeOver);

@@ -61,7 +61,7 @@ public final class TableCommands {
       })
   void create(
       @Mixin Names.OfTable name,
-      @Mixin NewTable table,
+      @Mixin TableFlags table,
       @Mixin InputFlags inputFlags,
       @Mixin SharedFlags flags) {
     Name fullName = name.in(flags.metalake());

@@ -1,11 +1,11 @@
 package dev.tarn.cli.serve;
 
+import dev.tarn.api.activity.Restore;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.StorageException;
 import dev.tarn.cli.console.Console;
 import dev.tarn.cli.console.TerminalText;
 import dev.tarn.cli.console.UsageException;
-import dev.tarn.embedded.Restore;
 import dev.tarn.server.Settings;
 import dev.tarn.server.TarnServer;
 import java.io.IOException;

@@ -10,7 +10,7 @@ import dev.tarn.core.source.Connector;
 import dev.tarn.core.source.Source;
 import dev.tarn.core.store.Body;
 import dev.tarn.storage.Location;
-import dev.tarn.storage.routing.Stores;
+import dev.tarn.storage.routing.StorageServices;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -53,7 +53,7 @@ public final class Sources {
     return Optional.ofNullable(catalog.properties().get("warehouse"))
         .filter(text -> federates(catalog))
         .flatMap(text -> Location.tryParseLiteral(text.strip()))
-        .filter(Stores::supports);
+        .filter(StorageServices::supports);
   }
 
   NameLocks locks() {

@@ -18,7 +18,7 @@ import dev.tarn.core.provider.TableDocuments;
 import dev.tarn.core.storage.CatalogStorage;
 import dev.tarn.storage.Delegate;
 import dev.tarn.storage.Location;
-import dev.tarn.storage.routing.Stores;
+import dev.tarn.storage.routing.StorageServices;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -140,6 +140,6 @@ public final class LeaseRules implements Leases {
                                 .orElse(
                                     "the credential of the external location '%s' was dropped. Give it another"
                                         .formatted(location.entry().name())))))
-        .orElseGet(() -> Stores.outOfReach(folder));
+        .orElseGet(() -> StorageServices.outOfReach(folder));
   }
 }

@@ -20,7 +20,7 @@ import dev.tarn.core.storage.CatalogStorage;
 import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.storage.Location;
-import dev.tarn.storage.routing.Stores;
+import dev.tarn.storage.routing.StorageServices;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -182,7 +182,7 @@ public final class ExternalLocationRules
 
   private String canonical(String url) {
     Location location = Location.parse(url);
-    Stores.checkRoot(location);
+    StorageServices.checkRoot(location);
     if (location.isLocal()) {
       guard.requireAdministrator("open up a folder of the server's machine");
     }

@@ -44,7 +44,7 @@ final class Contradictions {
           "it is declared partitioned by %s but the log has %s"
               .formatted(declared.partitioning(), logged.isEmpty() ? "no partitions" : logged));
     }
-    NewTable.unsupportedPart(declared).ifPresent(part -> found.add("the log has no " + part));
+    NewLog.unsupportedPart(declared).ifPresent(part -> found.add("the log has no " + part));
   }
 
   private void compareFields(String prefix, List<Column> declared, List<Column> logged) {

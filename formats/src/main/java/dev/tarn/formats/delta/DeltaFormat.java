@@ -117,7 +117,7 @@ public final class DeltaFormat implements StagingFormat {
             throw new UnsupportedException(
                 "no external location covers it, so its log cannot be written; add one, or change its columns with an engine such as Spark");
           }
-          NewTable.requireStillPossible(current.definition(), alteration.result());
+          NewLog.requireStillPossible(current.definition(), alteration.result());
           return Draft.of(TableState.declared(alteration.result()));
         });
   }
@@ -169,7 +169,7 @@ public final class DeltaFormat implements StagingFormat {
       }
       LogFolder folder = new LogFolder(storage, location);
       if (!folder.holdsTable()) {
-        NewTable.create(new DeltaLog(folder), declared);
+        NewLog.create(new DeltaLog(folder), declared);
       }
       // If another writer made the log first, the declaration has to agree with theirs.
       return adopt(declared, folder);

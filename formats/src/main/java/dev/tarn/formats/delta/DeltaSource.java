@@ -9,7 +9,7 @@ import dev.tarn.core.format.TableState;
 import dev.tarn.formats.delta.catalog.CatalogManaged;
 import dev.tarn.formats.mirror.FileChanges;
 import dev.tarn.formats.mirror.MirrorSource;
-import dev.tarn.formats.mirror.Shape;
+import dev.tarn.formats.mirror.SourceSchema;
 import dev.tarn.formats.mirror.SourceVersion;
 import dev.tarn.formats.table.TableFile;
 import dev.tarn.storage.Location;
@@ -47,8 +47,9 @@ public record DeltaSource(Storage storage) implements MirrorSource {
   /** An external table that is waiting for its log. */
   private record Declared(List<Column> columns) implements SourceVersion {
     @Override
-    public Shape shape() {
-      return new Shape(columns, columns, false, List.of(), false, DeltaSourceVersion.REWRITE);
+    public SourceSchema schema() {
+      return new SourceSchema(
+          columns, columns, false, List.of(), false, DeltaSourceVersion.REWRITE);
     }
 
     @Override

@@ -8,7 +8,7 @@ import dev.tarn.formats.delta.kernel.DeletionVector;
 import dev.tarn.formats.delta.kernel.LiveFile;
 import dev.tarn.formats.delta.kernel.LoggedMetadata;
 import dev.tarn.formats.mirror.FileChanges;
-import dev.tarn.formats.mirror.Shape;
+import dev.tarn.formats.mirror.SourceSchema;
 import dev.tarn.formats.mirror.SourceVersion;
 import dev.tarn.formats.parquet.FieldMatch;
 import dev.tarn.formats.table.Filter;
@@ -54,8 +54,8 @@ final class DeltaSourceVersion implements SourceVersion {
   }
 
   @Override
-  public Shape shape() {
-    return new Shape(
+  public SourceSchema schema() {
+    return new SourceSchema(
         version.columns(),
         version.stored(),
         version.match().by() != FieldMatch.By.NAME,

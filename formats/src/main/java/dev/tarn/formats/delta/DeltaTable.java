@@ -44,7 +44,7 @@ record DeltaTable(TableInfo table, DeltaLog log) implements FileTable {
 
   /** An external table may be waiting for its log. A managed one was made with it. */
   private boolean hasLog() throws IOException {
-    NewTable.requireNoFileInTheWay(log.folder());
+    NewLog.requireNoFileInTheWay(log.folder());
     boolean hasLog = log.folder().holdsTable();
     if (!hasLog && table.managed()) {
       throw new StorageException(

@@ -35,10 +35,10 @@ final class DeltaWrite implements TableWrite {
   /** Starts a write. If there is no log, its commit is the one that makes it. */
   static TableWrite begin(DeltaLog log, Removal removal, boolean hasLog, TableDefinition loaded)
       throws IOException {
-    Optional<Commit> creation = hasLog ? Optional.empty() : NewTable.prepare(log, loaded);
+    Optional<Commit> creation = hasLog ? Optional.empty() : NewLog.prepare(log, loaded);
     if (creation.isPresent()) {
       // Another first writer may be at work, or may have been killed.
-      NewTable.refuseStrayFiles(log.folder(), TableWriter::isOwnName);
+      NewLog.refuseStrayFiles(log.folder(), TableWriter::isOwnName);
     }
     return new DeltaWrite(
         log,

@@ -49,7 +49,7 @@ record PropertyEdits(Map<String, String> set, Set<String> removed, boolean start
         requireMappingStart(key, value, ColumnMapping.of(logged));
         startsMapping = value.equalsIgnoreCase("name");
       } else {
-        NewTable.checkProperty(key, value);
+        NewLog.checkProperty(key, value);
         set.put(key, value);
       }
     }

@@ -3,7 +3,7 @@ package dev.tarn.formats.iceberg;
 import dev.tarn.core.format.Draft;
 import dev.tarn.core.format.TableState;
 import dev.tarn.storage.Location;
-import dev.tarn.storage.routing.Stores;
+import dev.tarn.storage.routing.StorageServices;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -48,7 +48,7 @@ final class MetadataDraft implements Draft {
             TableMetadataParser.getFileExtension(codec));
     Location file = Location.parseLiteral(name);
     if (!files.storage().reaches(file)) {
-      throw Stores.outOfReach(file);
+      throw StorageServices.outOfReach(file);
     }
     // The builder lets through some metadata that the parser refuses, which would lock everyone out
     // of the table. So the text is read back, unless the change is an everyday one.

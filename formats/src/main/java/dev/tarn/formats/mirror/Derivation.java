@@ -40,17 +40,17 @@ final class Derivation {
   private static final int FORMAT_VERSION = 2;
   private static final String FORMAT = "tarn.mirror.format";
   private static final String POSITION = "tarn.mirror.position";
-  private static final String SHAPE = "tarn.mirror.shape";
+  private static final String FINGERPRINT = "tarn.mirror.shape";
 
   private final Storage storage;
   private final FileIO io;
   private final TableInfo source;
   private final SourceVersion version;
-  private final Shape shape;
+  private final SourceSchema sourceSchema;
   private final Location folder;
 
   /** Metadata, and its files if they are at hand. */
-  record Result(TableMetadata metadata, @Nullable Holdings holdings) {}
+  record Result(TableMetadata metadata, @Nullable SnapshotFiles mirrored) {}
 
   Derivation(Storage storage, Location folder, TableInfo source, SourceVersion version) {
     this.folder = folder;
@@ -58,7 +58,7 @@ final class Derivation {
     this.io = new IcebergFileIO(storage);
     this.source = source;
     this.version = version;
-    this.shape = version.shape();
+    this.sourceSchema = version.schema();
   }
 
   boolean isShownBy(TableMetadata metadata) {
@@ -68,23 +68,25 @@ final class Derivation {
             source.definition().comment(), metadata.properties().get(Comments.PROPERTY));
   }
 
-  /** Uses up {@code base}: its holdings are changed, even if this fails. */
+  /** Uses up {@code base}: its files are changed, even if this fails. */
   Result from(@Nullable Result base) throws IOException {
     // Each file was checked against the old columns, so new ones mean a new start.
     if (base == null || !canBuildOn(base.metadata())) {
       MirrorSchema schema =
-          new MirrorSchema(shape, base == null ? FieldIds.empty() : namesIn(base.metadata()));
-      Holdings none = new Holdings();
+          new MirrorSchema(
+              sourceSchema, base == null ? FieldIds.empty() : namesIn(base.metadata()));
+      SnapshotFiles none = new SnapshotFiles();
       return apply(empty(schema), schema.names(), none, everything(none));
     }
     TableMetadata metadata = base.metadata();
-    Holdings holdings = base.holdings() == null ? Holdings.of(metadata, io) : base.holdings();
+    SnapshotFiles mirrored =
+        base.mirrored() == null ? SnapshotFiles.of(metadata, io) : base.mirrored();
     Optional<FileChanges> changes = version.since(metadata.property(POSITION, ""));
     return apply(
         metadata,
         namesIn(metadata),
-        holdings,
-        changes.isPresent() ? changes.get() : everything(holdings));
+        mirrored,
+        changes.isPresent() ? changes.get() : everything(mirrored));
   }
 
   private TableMetadata empty(MirrorSchema schema) {
@@ -98,58 +100,65 @@ final class Derivation {
         // itself.
         .setProperties(
             Map.of(
-                TableProperties.GC_ENABLED, "false", FORMAT, source.format(), SHAPE, fingerprint()))
+                TableProperties.GC_ENABLED,
+                "false",
+                FORMAT,
+                source.format(),
+                FINGERPRINT,
+                fingerprint()))
         .build();
   }
 
-  private FileChanges everything(Holdings holdings) throws IOException {
+  private FileChanges everything(SnapshotFiles mirrored) throws IOException {
     FileChanges changes = new FileChanges();
-    holdings.data().keySet().forEach(changes::remove);
+    mirrored.data().keySet().forEach(changes::remove);
     version.files().forEach(changes::put);
     return changes;
   }
 
-  private Result apply(TableMetadata base, FieldIds names, Holdings holdings, FileChanges changes) {
+  private Result apply(
+      TableMetadata base, FieldIds names, SnapshotFiles mirrored, FileChanges changes) {
     Scratch scratch = new Scratch(io, base);
     Table table = new BaseTable(scratch, source.name().display(), report -> {});
     RowDelta delta = table.newRowDelta();
     for (Location gone : changes.gone()) {
-      Optional.ofNullable(holdings.data().remove(gone)).ifPresent(delta::removeRows);
-      Optional.ofNullable(holdings.deletes().remove(gone)).ifPresent(delta::removeDeletes);
+      Optional.ofNullable(mirrored.data().remove(gone)).ifPresent(delta::removeRows);
+      Optional.ofNullable(mirrored.deletes().remove(gone)).ifPresent(delta::removeDeletes);
     }
     for (Added added :
-        describe(new Entries(storage, table, shape, names), holdings, changes.present())) {
-      if (holdings.data().putIfAbsent(added.location(), added.data().copyWithoutStats()) == null) {
+        describe(new Entries(storage, table, sourceSchema, names), mirrored, changes.present())) {
+      if (mirrored.data().putIfAbsent(added.location(), added.data().copyWithoutStats()) == null) {
         delta.addRows(added.data());
       }
-      Optional.ofNullable(holdings.deletes().remove(added.location()))
+      Optional.ofNullable(mirrored.deletes().remove(added.location()))
           .ifPresent(delta::removeDeletes);
       if (added.deletes() != null) {
-        holdings.deletes().put(added.location(), added.deletes());
+        mirrored.deletes().put(added.location(), added.deletes());
         delta.addDeletes(added.deletes());
       }
     }
     delta.commit();
-    return new Result(finish(scratch.current(), base.currentSnapshot(), names, holdings), holdings);
+    return new Result(finish(scratch.current(), base.currentSnapshot(), names, mirrored), mirrored);
   }
 
   private record Added(Location location, DataFile data, @Nullable DeleteFile deletes) {}
 
   /** The entries of the files that are new or have other deletions, in the order given. */
-  private List<Added> describe(Entries entries, Holdings holdings, Collection<TableFile> files) {
+  private List<Added> describe(
+      Entries entries, SnapshotFiles mirrored, Collection<TableFile> files) {
     Location table = Location.parse(requireNonNull(source.location()));
     List<TableFile> changed =
         files.stream()
             .filter(
                 file ->
-                    !holdings.data().containsKey(file.location())
-                        || !Entries.holds(holdings.deletes().get(file.location()), file.deletes()))
+                    !mirrored.data().containsKey(file.location())
+                        || !Entries.holds(mirrored.deletes().get(file.location()), file.deletes()))
             .toList();
     changed.forEach(file -> ForeignFiles.requireWithin(table, file.location()));
     return Readers.map(
         changed,
         file -> {
-          DataFile held = holdings.data().get(file.location());
+          DataFile held = mirrored.data().get(file.location());
           DataFile data = held == null ? entries.data(file) : held;
           return new Added(
               file.location(),
@@ -159,14 +168,17 @@ final class Derivation {
   }
 
   private TableMetadata finish(
-      TableMetadata committed, @Nullable Snapshot previous, FieldIds names, Holdings holdings) {
+      TableMetadata committed,
+      @Nullable Snapshot previous,
+      FieldIds names,
+      SnapshotFiles mirrored) {
     Map<String, String> properties = new HashMap<>();
     properties.put(POSITION, version.position());
     properties.put(TableProperties.DEFAULT_NAME_MAPPING, NameMappingParser.toJson(names.mapping()));
     Optional.ofNullable(source.definition().comment())
         .ifPresent(comment -> properties.put(Comments.PROPERTY, comment));
-    if (!shape.partitionsInFiles()) {
-      ZeroPartitions.note(committed.spec(), holdings.data().values())
+    if (!sourceSchema.partitionsInFiles()) {
+      ZeroPartitions.note(committed.spec(), mirrored.data().values())
           .ifPresent(note -> properties.put(ZeroPartitions.PROPERTY, note));
     }
     return TableMetadata.buildFrom(committed)
@@ -180,16 +192,16 @@ final class Derivation {
   /** A mirror that came along with a moved warehouse names files that are no longer there. */
   private boolean canBuildOn(TableMetadata metadata) {
     return metadata.location().equals(folder.toLiteral())
-        && fingerprint().equals(metadata.properties().get(SHAPE));
+        && fingerprint().equals(metadata.properties().get(FINGERPRINT));
   }
 
   private String fingerprint() {
-    MirrorSchema numbered = new MirrorSchema(shape, FieldIds.empty());
+    MirrorSchema numbered = new MirrorSchema(sourceSchema, FieldIds.empty());
     String all =
         org.apache.iceberg.SchemaParser.toJson(numbered.schema())
             + NameMappingParser.toJson(numbered.names().mapping())
-            + shape.byId()
-            + shape.partitions();
+            + sourceSchema.byId()
+            + sourceSchema.partitions();
     return UUID.nameUUIDFromBytes(all.getBytes(UTF_8)).toString();
   }
 

@@ -47,16 +47,16 @@ import org.jspecify.annotations.Nullable;
 final class Entries {
   private final Storage storage;
   private final Table table;
-  private final Shape shape;
+  private final SourceSchema sourceSchema;
   private final FieldIds names;
   private final Map<MessageType, NameMapping> checked = new HashMap<>();
   private int lastId;
 
   /** {@code names} grows by what the files have. */
-  Entries(Storage storage, Table table, Shape shape, FieldIds names) {
+  Entries(Storage storage, Table table, SourceSchema sourceSchema, FieldIds names) {
     this.storage = storage;
     this.table = table;
-    this.shape = shape;
+    this.sourceSchema = sourceSchema;
     this.names = names;
     this.lastId = names.highestId();
   }
@@ -141,7 +141,7 @@ final class Entries {
     return checked.computeIfAbsent(
         stored,
         unseen -> {
-          FileCheck.require(shape, table.schema(), names, file, stored);
+          FileCheck.require(sourceSchema, table.schema(), names, file, stored);
           if (!ParquetSchemaUtil.hasIds(stored)) {
             names.cover(StoredField.in(stored), () -> ++lastId);
           }
@@ -178,7 +178,7 @@ final class Entries {
   private UnsupportedException tooOld(TableFile file, String column) {
     return new UnsupportedException(
         "its file %s has values before 1900 in '%s' that follow Spark's legacy calendar; %s"
-            .formatted(file.location(), column, shape.rewrite()));
+            .formatted(file.location(), column, sourceSchema.rewrite()));
   }
 
   /** Leaves out the fields that only the file has. */

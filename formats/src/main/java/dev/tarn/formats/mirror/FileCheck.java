@@ -23,27 +23,29 @@ import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
  * a file has any field id they go by ids alone, and silently read null for a field that has none.
  */
 final class FileCheck {
-  private final Shape shape;
+  private final SourceSchema sourceSchema;
   private final Location file;
   private final boolean hasIds;
 
-  private FileCheck(Shape shape, Location file, boolean hasIds) {
-    this.shape = shape;
+  private FileCheck(SourceSchema sourceSchema, Location file, boolean hasIds) {
+    this.sourceSchema = sourceSchema;
     this.file = file;
     this.hasIds = hasIds;
   }
 
   /** Throws an {@link UnsupportedException} unless they do. */
   static void require(
-      Shape shape, Schema schema, FieldIds names, Location file, MessageType stored) {
-    FileCheck check = new FileCheck(shape, file, ParquetSchemaUtil.hasIds(stored));
-    if (shape.byId() && !check.hasIds) {
+      SourceSchema sourceSchema, Schema schema, FieldIds names, Location file, MessageType stored) {
+    FileCheck check = new FileCheck(sourceSchema, file, ParquetSchemaUtil.hasIds(stored));
+    if (sourceSchema.byId() && !check.hasIds) {
       throw check.refusal("has no field ids");
     }
     List<Types.NestedField> data =
         schema.columns().stream()
             .filter(
-                column -> shape.partitionsInFiles() || !shape.partitions().contains(column.name()))
+                column ->
+                    sourceSchema.partitionsInFiles()
+                        || !sourceSchema.partitions().contains(column.name()))
             .toList();
     check.fields(data, names, StoredField.in(stored), "");
   }
@@ -57,7 +59,7 @@ final class FileCheck {
       Optional<StoredField> byName = first(stored, each -> each.name().equals(name));
       Optional<StoredField> forIceberg = hasIds ? byId : byName;
       Optional<StoredField> forSource =
-          shape.byId()
+          sourceSchema.byId()
               ? byId
               : byName.or(() -> first(stored, each -> each.name().equalsIgnoreCase(name)));
       if (!forIceberg.equals(forSource)) {
@@ -150,6 +152,7 @@ final class FileCheck {
   }
 
   private UnsupportedException refusal(String problem) {
-    return new UnsupportedException("its file %s %s; %s".formatted(file, problem, shape.rewrite()));
+    return new UnsupportedException(
+        "its file %s %s; %s".formatted(file, problem, sourceSchema.rewrite()));
   }
 }

@@ -11,7 +11,7 @@ import dev.tarn.core.format.TableState;
 import dev.tarn.formats.table.Failures;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.Storage;
-import dev.tarn.storage.routing.Stores;
+import dev.tarn.storage.routing.StorageServices;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
@@ -54,7 +54,7 @@ public final class IcebergMirror implements Mirror {
         "show the %s table %s as Iceberg".formatted(table.format(), table.name().display()),
         () -> {
           if (!storage.reaches(folder)) {
-            throw Stores.outOfReach(folder);
+            throw StorageServices.outOfReach(folder);
           }
           MirroredTable mirrored =
               tables.get(

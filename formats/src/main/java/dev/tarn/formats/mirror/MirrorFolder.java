@@ -98,7 +98,7 @@ record MirrorFolder(Storage storage, Location location) {
     Snapshot snapshot = metadata.currentSnapshot();
     List<String> files = new ArrayList<>(List.of(snapshot.manifestListLocation()));
     snapshot.allManifests(io).forEach(manifest -> files.add(manifest.path()));
-    Holdings.of(metadata, io).deletes().values().forEach(file -> files.add(file.location()));
+    SnapshotFiles.of(metadata, io).deletes().values().forEach(file -> files.add(file.location()));
     return files.stream().map(Location::parseLiteral).collect(Collectors.toSet());
   }
 

@@ -31,21 +31,22 @@ final class MirrorSchema {
    */
   private record Place(String path, FieldIds now, FieldIds before) {}
 
-  MirrorSchema(Shape shape, FieldIds before) {
-    shape.columns().forEach(column -> collect(column.id(), column.type()));
+  MirrorSchema(SourceSchema sourceSchema, FieldIds before) {
+    sourceSchema.columns().forEach(column -> collect(column.id(), column.type()));
     lastId = given.stream().reduce(Math.max(before.highestId(), 0), Math::max);
     // Some readers fail on a required column that files lack, before they look at the partition.
     List<Column> columns =
-        shape.columns().stream()
+        sourceSchema.columns().stream()
             .map(
                 column ->
-                    !shape.partitionsInFiles() && shape.partitions().contains(column.name())
+                    !sourceSchema.partitionsInFiles()
+                            && sourceSchema.partitions().contains(column.name())
                         ? column.withNullable(true)
                         : column)
             .toList();
-    schema = new Schema(fields(columns, shape.stored(), new Place("", names, before)));
+    schema = new Schema(fields(columns, sourceSchema.stored(), new Place("", names, before)));
     PartitionSpec.Builder partitions = PartitionSpec.builderFor(schema);
-    shape.partitions().forEach(partitions::identity);
+    sourceSchema.partitions().forEach(partitions::identity);
     spec = partitions.build();
   }
 

@@ -43,7 +43,7 @@ final class MirroredTable {
   private volatile @Nullable Shown shown;
   private volatile @Nullable Refused refused;
 
-  /** The holdings in {@code derived} belong to whoever has the turn. */
+  /** The files in {@code derived} belong to whoever has the turn. */
   private record Shown(
       String stamp, long version, Document document, Derivation.Result derived, int files) {}
 
@@ -138,7 +138,7 @@ final class MirroredTable {
             version,
             document,
             derived,
-            derived.holdings() == null ? 0 : derived.holdings().data().size());
+            derived.mirrored() == null ? 0 : derived.mirrored().data().size());
     return document;
   }
 

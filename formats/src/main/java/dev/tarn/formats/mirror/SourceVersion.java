@@ -7,7 +7,7 @@ import java.util.Optional;
 
 /** One version of a source table, whose rows are those of its files less the deleted ones. */
 public interface SourceVersion {
-  Shape shape();
+  SourceSchema schema();
 
   /** Text that names this version, and no other that the table has had or will have. */
   String position();

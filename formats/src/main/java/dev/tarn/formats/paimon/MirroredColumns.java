@@ -3,7 +3,7 @@ package dev.tarn.formats.paimon;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
-import dev.tarn.formats.mirror.Shape;
+import dev.tarn.formats.mirror.SourceSchema;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -32,8 +32,8 @@ final class MirroredColumns {
     fitting.add(schema.id());
   }
 
-  Shape shape() {
-    return new Shape(columns, columns, true, partitions, true, REWRITE);
+  SourceSchema schema() {
+    return new SourceSchema(columns, columns, true, partitions, true, REWRITE);
   }
 
   /** Refuses the files of an earlier schema if Paimon changes their values as it reads them. */

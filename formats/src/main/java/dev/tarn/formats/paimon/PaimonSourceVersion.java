@@ -3,7 +3,7 @@ package dev.tarn.formats.paimon;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.formats.mirror.FileChanges;
 import dev.tarn.formats.mirror.ForeignFiles;
-import dev.tarn.formats.mirror.Shape;
+import dev.tarn.formats.mirror.SourceSchema;
 import dev.tarn.formats.mirror.SourceVersion;
 import dev.tarn.formats.table.FileStatistics;
 import dev.tarn.formats.table.Filter;
@@ -63,8 +63,8 @@ final class PaimonSourceVersion implements SourceVersion {
   }
 
   @Override
-  public Shape shape() {
-    return columns.shape();
+  public SourceSchema schema() {
+    return columns.schema();
   }
 
   @Override

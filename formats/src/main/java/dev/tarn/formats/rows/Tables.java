@@ -20,7 +20,7 @@ import dev.tarn.storage.Storage;
 import dev.tarn.storage.local.LocalStorage;
 import dev.tarn.storage.routing.BoundedStorage;
 import dev.tarn.storage.routing.LeasedStorage;
-import dev.tarn.storage.routing.Stores;
+import dev.tarn.storage.routing.StorageServices;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -108,7 +108,7 @@ public final class Tables {
             new TableAccess(
                 table, storage, commits, () -> isFederated(tarn, table), false, remarks);
     Location folder = table.location() == null ? null : Location.parse(table.location());
-    if (folder == null || (!folder.isLocal() && Stores.of(folder).isEmpty())) {
+    if (folder == null || (!folder.isLocal() && StorageServices.of(folder).isEmpty())) {
       // No code reaches such files, so each format says at once what it cannot do.
       return open(access.apply(LocalStorage.INSTANCE), WriteLimits.forThisHeap());
     }

@@ -15,7 +15,7 @@ import dev.tarn.storage.Storage;
 import dev.tarn.storage.UnsettledWriteException;
 import dev.tarn.storage.WriteMode;
 import dev.tarn.storage.routing.LeasedStorage;
-import dev.tarn.storage.routing.Stores;
+import dev.tarn.storage.routing.StorageServices;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.FileAlreadyExistsException;
@@ -30,7 +30,7 @@ public final class FilesetAccess implements FileAccess {
   @Override
   public FileContents open(Tarn tarn, FilesetInfo fileset, @Nullable String location) {
     Location root = Location.parse(fileset.location(location));
-    if (!Stores.supports(root)) {
+    if (!StorageServices.supports(root)) {
       throw new UnsupportedException(
           "The files of %s are at %s, which Tarn cannot reach."
               .formatted(fileset.name().display(), root));

@@ -5,7 +5,7 @@ import dev.tarn.api.spi.Commits;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.Storage;
-import dev.tarn.storage.routing.Stores;
+import dev.tarn.storage.routing.StorageServices;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
@@ -39,7 +39,8 @@ public record TableAccess(
     if (!storage.reaches(location)) {
       throw new UnsupportedException(
           "Table %s is at %s. %s"
-              .formatted(table.name().display(), url, Stores.outOfReach(location).getMessage()));
+              .formatted(
+                  table.name().display(), url, StorageServices.outOfReach(location).getMessage()));
     }
     return location;
   }

@@ -5,7 +5,7 @@ import dev.tarn.storage.Bulkhead;
 import dev.tarn.storage.Delegate;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.Storage;
-import dev.tarn.storage.Store;
+import dev.tarn.storage.StorageService;
 import dev.tarn.storage.local.LocalStorage;
 import java.time.Clock;
 import java.util.Map;
@@ -17,7 +17,7 @@ import java.util.function.Function;
 public final class AccountStorage extends RoutingStorage {
   private final Function<Location, Optional<Account>> accounts;
   private final Bulkhead.Group bulkheads;
-  private final Map<Store, Store.Accounts> opened = new ConcurrentHashMap<>();
+  private final Map<StorageService, StorageService.Accounts> opened = new ConcurrentHashMap<>();
 
   /** {@code accounts} finds the external location that covers a location. */
   public AccountStorage(Function<Location, Optional<Account>> accounts, Bulkhead.Group bulkheads) {
@@ -44,11 +44,12 @@ public final class AccountStorage extends RoutingStorage {
   }
 
   private Optional<Account> account(Location location) {
-    return Stores.of(location).flatMap(store -> accounts.apply(location));
+    return StorageServices.of(location).flatMap(store -> accounts.apply(location));
   }
 
-  private Store.Accounts store(Location location) {
+  private StorageService.Accounts store(Location location) {
     return opened.computeIfAbsent(
-        Stores.of(location).orElseThrow(), store -> store.accounts(bulkheads, Clock.systemUTC()));
+        StorageServices.of(location).orElseThrow(),
+        store -> store.accounts(bulkheads, Clock.systemUTC()));
   }
 }

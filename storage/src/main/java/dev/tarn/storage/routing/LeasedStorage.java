@@ -8,7 +8,7 @@ import dev.tarn.api.storage.Lease;
 import dev.tarn.api.storage.Leases;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.Storage;
-import dev.tarn.storage.Store;
+import dev.tarn.storage.StorageService;
 import dev.tarn.storage.local.LocalStorage;
 import java.time.Clock;
 import java.util.Optional;
@@ -48,7 +48,7 @@ public final class LeasedStorage extends RoutingStorage {
   /** Does not ask the catalog. */
   @Override
   public boolean reaches(Location location) {
-    return folder.contains(location) && Stores.supports(folder);
+    return folder.contains(location) && StorageServices.supports(folder);
   }
 
   @Override
@@ -58,12 +58,12 @@ public final class LeasedStorage extends RoutingStorage {
           "%s is outside %s, which is as far as Tarn gives access.".formatted(location, folder));
     }
     if (leased == null) {
-      leased = Stores.of(folder).map(this::open).orElse(null);
+      leased = StorageServices.of(folder).map(this::open).orElse(null);
     }
     return Optional.ofNullable(leased);
   }
 
-  private Storage open(Store store) {
+  private Storage open(StorageService store) {
     Lease lease = leases.lease(data, mode);
     if (!Location.parse(lease.url()).equals(folder)) {
       throw new ConflictException(

@@ -111,6 +111,6 @@ abstract class RoutingStorage implements Storage {
   }
 
   private Storage at(Location location) {
-    return find(location).orElseThrow(() -> Stores.outOfReach(location));
+    return find(location).orElseThrow(() -> StorageServices.outOfReach(location));
   }
 }

@@ -14,7 +14,7 @@ import dev.tarn.storage.Bulkhead;
 import dev.tarn.storage.Delegate;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.Storage;
-import dev.tarn.storage.Store;
+import dev.tarn.storage.StorageService;
 import java.net.URI;
 import java.time.Clock;
 import java.time.Duration;
@@ -31,7 +31,7 @@ import software.amazon.awssdk.services.sts.StsClient;
 import software.amazon.awssdk.services.sts.model.Credentials;
 
 /** The catalog's own way into S3, and the leases and signatures that it gives others. */
-final class S3Accounts implements Store.Accounts {
+final class S3Accounts implements StorageService.Accounts {
   private static final Duration SIGNING_VALIDITY = Duration.ofHours(1);
   private static final String OWN_USER = "catalog";
 

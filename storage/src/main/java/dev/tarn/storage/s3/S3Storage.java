@@ -35,7 +35,7 @@ record S3Storage(Bucket bucket) implements Storage {
 
   @Override
   public boolean reaches(Location location) {
-    return S3Store.SCHEMES.contains(location.scheme())
+    return S3Service.SCHEMES.contains(location.scheme())
         && location.authority().equals(bucket.name());
   }
 

@@ -9,6 +9,8 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.Location;
@@ -38,14 +40,15 @@ class LayeringIT {
           Map.entry("formats", List.of("storage", "json", "core")),
           Map.entry("providers", List.of("storage", "json", "core", "formats")),
           Map.entry("embedded", List.of("storage", "core", "formats", "providers")),
-          Map.entry("engine", List.of("core", "formats")),
+          Map.entry("engine", List.of("storage", "formats")),
           Map.entry("server", List.of("storage", "json", "core", "embedded", "engine")),
           Map.entry("client", List.of("json")),
-          Map.entry("cli", List.of("json", "engine", "server", "embedded")));
+          Map.entry("cli", List.of("json", "engine", "server")));
 
-  /** The modules whose packages may not depend on each other in a circle. */
-  private static final List<String> WITHOUT_CYCLES =
-      List.of("json", "core", "providers", "embedded", "server", "client", "cli");
+  private static final String KERNEL = "dev.tarn.formats.delta.kernel";
+
+  private static final DescribedPredicate<JavaClass> KERNEL_INTERNALS =
+      resideInAPackage("io.delta.kernel..internal..");
 
   private static final Pattern AMBIENT =
       Pattern.compile(
@@ -88,8 +91,11 @@ class LayeringIT {
   }
 
   @Test
-  void theModulesHaveNoPackageCycles() {
-    for (String module : WITHOUT_CYCLES) {
+  void noModuleButTheApiHasPackageCycles() {
+    for (String module : MAY_USE.keySet()) {
+      if (module.equals("api")) {
+        continue;
+      }
       slices()
           .matching("dev.tarn.(**)")
           .should()
@@ -126,6 +132,33 @@ class LayeringIT {
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("io.vertx..", "io.delta..", "org.apache..")
+        .check(tarn);
+  }
+
+  @Test
+  void deltaKernelsInternalClassesAreUsedInOnePackage() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage(KERNEL)
+        .should()
+        .dependOnClassesThat(KERNEL_INTERNALS)
+        .check(tarn);
+  }
+
+  /** Some of Kernel's public methods take or give internal classes, and so could that package's. */
+  @Test
+  void deltaKernelsInternalClassesArePassedOnlyInThatPackage() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage(KERNEL)
+        .should()
+        .callCodeUnitWhere(
+            describe(
+                "takes or gives one of Kernel's internal classes",
+                call ->
+                    call.getTarget().resolveMember().stream()
+                        .flatMap(target -> target.getAllInvolvedRawTypes().stream())
+                        .anyMatch(KERNEL_INTERNALS)))
         .check(tarn);
   }
 
@@ -194,7 +227,7 @@ class LayeringIT {
   }
 
   @Test
-  void exceptToServeTheCommandLineUsesOnlyTheApiJsonAndTheToolkit() {
+  void exceptToServeTheCommandLineUsesOnlyTheApiJsonAndTheEngine() {
     noClasses()
         .that(resideInAPackage("dev.tarn.cli..").and(not(resideInAPackage("dev.tarn.cli.serve.."))))
         .should()

@@ -30,7 +30,7 @@ import dev.tarn.api.storage.StoreRequest;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.WriteMode;
-import dev.tarn.storage.s3.S3Store;
+import dev.tarn.storage.s3.S3Service;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -207,7 +207,7 @@ class MinioIT extends StoreContract {
     useless.put("s3.secret-access-key", "useless");
     Lease aging = new Lease(real.url(), real.mode(), useless, Instant.now().plusSeconds(60));
 
-    new S3Store()
+    new S3Service()
         .open(aging, tarn.leases(), data, Clock.systemUTC())
         .write(Location.parse("s3://lake/aging/a"), WriteMode.REPLACE, "a");
 

@@ -47,7 +47,7 @@ final class IcebergVersion implements TableVersion {
   private final Schema schema;
   private final List<Column> columns;
   private final ContentFiles files;
-  private final Deletes deletes;
+  private final DeletedRows deletes;
 
   /** For null, the current snapshot with the current columns. */
   IcebergVersion(Table table, Storage storage, @Nullable Long snapshot) {
@@ -60,7 +60,7 @@ final class IcebergVersion implements TableVersion {
         snapshot == null ? table.schema() : SnapshotUtil.schemaFor(table, snapshot.longValue());
     this.columns = TypeReader.columns(schema.asStruct());
     this.files = new ContentFiles(table, storage, schema);
-    this.deletes = new Deletes(files, schema, table.schemas().values());
+    this.deletes = new DeletedRows(files, schema, table.schemas().values());
   }
 
   @Override

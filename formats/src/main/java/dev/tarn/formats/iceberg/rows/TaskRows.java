@@ -26,7 +26,7 @@ final class TaskRows implements RowSource {
   private final RowSource rows;
   private long position;
 
-  TaskRows(ContentFiles files, Deletes deletes, FileScanTask task, Types.StructType wanted) {
+  TaskRows(ContentFiles files, DeletedRows deletes, FileScanTask task, Types.StructType wanted) {
     this.files = files;
     this.task = task;
     // Files that were imported from a partitioned folder lack the partition's columns.

@@ -8,7 +8,7 @@ import dev.tarn.api.storage.Lease;
 import dev.tarn.json.Json;
 import dev.tarn.server.http.Call;
 import dev.tarn.server.http.Routes;
-import dev.tarn.storage.routing.Stores;
+import dev.tarn.storage.routing.StorageServices;
 import java.util.Optional;
 
 /** Gravitino's credentials: short-lived keys for the files of a fileset or a table. */
@@ -67,7 +67,7 @@ final class StorageKeyRoutes {
   }
 
   private static void add(ArrayNode credentials, Lease lease) {
-    Stores.formsOf(lease)
+    StorageServices.formsOf(lease)
         .gravitino(lease)
         .ifPresent(
             keys ->

@@ -19,7 +19,7 @@ import dev.tarn.server.http.Call;
 import dev.tarn.server.http.Routes;
 import dev.tarn.storage.LeaseForms;
 import dev.tarn.storage.Location;
-import dev.tarn.storage.routing.Stores;
+import dev.tarn.storage.routing.StorageServices;
 import java.net.URLEncoder;
 import java.util.Base64;
 import java.util.HashMap;
@@ -62,7 +62,7 @@ final class Delegation {
                 .path("location")
                 .asText()
             : table.file();
-    if (Location.tryParseLiteral(place).flatMap(Stores::of).isEmpty()) {
+    if (Location.tryParseLiteral(place).flatMap(StorageServices::of).isEmpty()) {
       return Optional.empty();
     }
     DataRef data =
@@ -70,7 +70,7 @@ final class Delegation {
     return widest(call, data)
         .flatMap(
             lease -> {
-              LeaseForms forms = Stores.formsOf(lease);
+              LeaseForms forms = StorageServices.formsOf(lease);
               Map<String, String> vended =
                   forms.icebergVending(lease, path(call, data) + "/credentials");
               if (asked.contains("vended-credentials") && !vended.isEmpty()) {
@@ -132,7 +132,7 @@ final class Delegation {
 
   private static ArrayNode list(Lease lease) {
     ArrayNode list = Json.object().arrayNode();
-    Map<String, String> keys = Stores.formsOf(lease).icebergKeys(lease);
+    Map<String, String> keys = StorageServices.formsOf(lease).icebergKeys(lease);
     if (!keys.isEmpty()) {
       configured(list.addObject().put("prefix", lease.url()), keys);
     }

@@ -19,7 +19,7 @@ import dev.tarn.json.paimon.TableCall;
 import dev.tarn.server.http.Call;
 import dev.tarn.server.http.Routes;
 import dev.tarn.server.http.Warehouses;
-import dev.tarn.storage.routing.Stores;
+import dev.tarn.storage.routing.StorageServices;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -135,7 +135,7 @@ final class TableRoutes {
     Optional<Lease> lease =
         call.tarn().leases().widest(new DataRef.OfTable(Target.of(call).load().name()));
     Map<String, String> token =
-        lease.map(given -> Stores.formsOf(given).paimon(given)).orElse(Map.of());
+        lease.map(given -> StorageServices.formsOf(given).paimon(given)).orElse(Map.of());
     Instant expires =
         token.isEmpty() ? call.now().plus(Duration.ofDays(1)) : lease.orElseThrow().expires();
     ObjectNode json = Json.object().put("expiresAtMillis", expires.toEpochMilli());

@@ -12,7 +12,7 @@ import dev.tarn.json.Ids;
 import dev.tarn.json.Json;
 import dev.tarn.server.http.Call;
 import dev.tarn.server.http.Routes;
-import dev.tarn.storage.routing.Stores;
+import dev.tarn.storage.routing.StorageServices;
 import java.util.List;
 import java.util.UUID;
 
@@ -84,7 +84,7 @@ final class CredentialRoutes {
             .putNull("gcp_oauth_token")
             .put("expiration_time", lease.expires().toEpochMilli())
             .put("url", lease.url());
-    Stores.formsOf(lease)
+    StorageServices.formsOf(lease)
         .unity(lease)
         .ifPresent(keys -> keys.values().forEach(json.putObject(keys.type())::put));
     return json;

@@ -21,7 +21,7 @@ import dev.tarn.json.delta.DeltaRequest;
 import dev.tarn.server.http.Call;
 import dev.tarn.server.http.Reply;
 import dev.tarn.server.http.Routes;
-import dev.tarn.storage.routing.Stores;
+import dev.tarn.storage.routing.StorageServices;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -188,7 +188,7 @@ final class DeltaRoutes {
             .put("operation", grant.operation())
             .put("expiration-time-ms", grant.lease().expires().toEpochMilli())
             .putObject("config");
-    Stores.formsOf(grant.lease()).unityDelta(grant.lease()).forEach(config::put);
+    StorageServices.formsOf(grant.lease()).unityDelta(grant.lease()).forEach(config::put);
     return json;
   }
 

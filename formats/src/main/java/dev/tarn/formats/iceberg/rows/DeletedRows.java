@@ -30,7 +30,7 @@ import org.apache.iceberg.types.Types;
  * Tells which rows of a data file are deleted. Iceberg's own filter cannot test a nested field that
  * is not selected, and reads every equality delete anew for each data file.
  */
-final class Deletes {
+final class DeletedRows {
   private final ContentFiles files;
   private final List<Schema> schemas = new ArrayList<>();
 
@@ -42,7 +42,7 @@ final class Deletes {
   /**
    * A delete still counts after a field that it tests has been dropped, so it takes every schema.
    */
-  Deletes(ContentFiles files, Schema scanned, Collection<Schema> all) {
+  DeletedRows(ContentFiles files, Schema scanned, Collection<Schema> all) {
     this.files = files;
     schemas.add(scanned);
     all.stream().sorted(Comparator.comparingInt(Schema::schemaId).reversed()).forEach(schemas::add);

@@ -29,7 +29,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** Version 0 of a table: checks a definition, and makes the commit that starts a log. */
-final class NewTable {
+final class NewLog {
   private static final Pattern SWITCH =
       Pattern.compile("delta\\.(enable\\w+|appendonly|checkpoint\\.writestats\\w+)");
   private static final Map<String, String> REFUSED_PROPERTIES =
@@ -38,7 +38,7 @@ final class NewTable {
               "Tarn would not write the other format's metadata",
           "delta.feature.catalogmanaged", "Tarn commits to a Delta table through its files");
 
-  private NewTable() {}
+  private NewLog() {}
 
   /** Writes an empty table, unless another writer makes one there first. */
   static void create(DeltaLog log, TableDefinition definition) throws IOException {

@@ -15,7 +15,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The flags of {@code table create}. */
-final class NewTable {
+final class TableFlags {
   enum Format {
     DELTA,
     ICEBERG,

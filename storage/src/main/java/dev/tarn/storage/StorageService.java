@@ -10,7 +10,7 @@ import java.util.Set;
  * A kind of store that is reached with credentials. Making one must not load the store's own
  * libraries, since every process makes them all.
  */
-public interface Store {
+public interface StorageService {
   /** What users call it. */
   String name();
 

@@ -8,19 +8,19 @@ import dev.tarn.storage.Bulkhead;
 import dev.tarn.storage.LeaseForms;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.Storage;
-import dev.tarn.storage.Store;
+import dev.tarn.storage.StorageService;
 import java.time.Clock;
 import java.util.Set;
 import java.util.regex.Pattern;
 
 /** S3 and stores like it. This class must not mention the AWS SDK, which loads on first use. */
-public final class S3Store implements Store {
+public final class S3Service implements StorageService {
   static final Set<String> SCHEMES = Set.of("s3", "s3a");
 
   private static final Pattern BUCKET =
       Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{1,253}[A-Za-z0-9]");
 
-  public S3Store() {}
+  public S3Service() {}
 
   @Override
   public String name() {

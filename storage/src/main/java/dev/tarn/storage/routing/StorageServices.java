@@ -5,21 +5,21 @@ import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.storage.Lease;
 import dev.tarn.storage.LeaseForms;
 import dev.tarn.storage.Location;
-import dev.tarn.storage.Store;
-import dev.tarn.storage.s3.S3Store;
+import dev.tarn.storage.StorageService;
+import dev.tarn.storage.s3.S3Service;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** The kinds of store that Tarn has, besides the local disk. */
-public final class Stores {
-  private static final List<Store> ALL = List.of(new S3Store());
+public final class StorageServices {
+  private static final List<StorageService> ALL = List.of(new S3Service());
 
-  private Stores() {}
+  private StorageServices() {}
 
   /** Empty for a local location, and for one whose files Tarn has no code to reach. */
-  public static Optional<Store> of(Location location) {
+  public static Optional<StorageService> of(Location location) {
     return ALL.stream().filter(store -> store.schemes().contains(location.scheme())).findFirst();
   }
 
@@ -30,7 +30,7 @@ public final class Stores {
 
   /** How each protocol's clients take a lease. */
   public static LeaseForms formsOf(Lease lease) {
-    return of(Location.parse(lease.url())).map(Store::forms).orElse(LeaseForms.NONE);
+    return of(Location.parse(lease.url())).map(StorageService::forms).orElse(LeaseForms.NONE);
   }
 
   /** The error for work on files that Tarn has no way to reach. */
@@ -40,7 +40,7 @@ public final class Stores {
             ? "Tarn has no credentials for %s. Add an external location that covers it."
                 .formatted(location)
             : "Tarn cannot reach %s: it reads and writes local files and %s."
-                .formatted(location, each(Store::name, ", ")));
+                .formatted(location, each(StorageService::name, ", ")));
   }
 
   /** Refuses a location that cannot be that of an external location, without calling a store. */
@@ -48,12 +48,12 @@ public final class Stores {
     if (!supports(root)) {
       throw new InvalidArgumentException(
           "Tarn cannot reach %s. An external location is a local folder, or %s with perhaps a path."
-              .formatted(root, each(Store::rootForm, " or ")));
+              .formatted(root, each(StorageService::rootForm, " or ")));
     }
     of(root).ifPresent(store -> store.checkRoot(root));
   }
 
-  private static String each(Function<Store, String> text, String separator) {
+  private static String each(Function<StorageService, String> text, String separator) {
     return ALL.stream().map(text).collect(Collectors.joining(separator));
   }
 }

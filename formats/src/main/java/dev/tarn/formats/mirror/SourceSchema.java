@@ -11,7 +11,7 @@ import java.util.List;
  * @param partitionsInFiles whether the files hold the partition columns too
  * @param rewrite how a user has the table's files written anew, as an order
  */
-public record Shape(
+public record SourceSchema(
     List<Column> columns,
     List<Column> stored,
     boolean byId,

@@ -15,22 +15,22 @@ import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.util.ContentFileUtil;
 
 /** The files of a mirror's snapshot, so that a change need not read its manifests to learn them. */
-final class Holdings {
+final class SnapshotFiles {
   private final Map<Location, DataFile> data = new HashMap<>();
   private final Map<Location, DeleteFile> deletes = new HashMap<>();
 
-  static Holdings of(TableMetadata metadata, FileIO io) throws IOException {
-    Holdings holdings = new Holdings();
+  static SnapshotFiles of(TableMetadata metadata, FileIO io) throws IOException {
+    SnapshotFiles mirrored = new SnapshotFiles();
     Snapshot snapshot = metadata.currentSnapshot();
     if (snapshot == null) {
-      return holdings;
+      return mirrored;
     }
     for (ManifestFile manifest : snapshot.dataManifests(io)) {
       try (ManifestReader<DataFile> files =
           ManifestFiles.read(manifest, io, metadata.specsById())) {
         files.forEach(
             file ->
-                holdings.data.put(Location.parseLiteral(file.location()), file.copyWithoutStats()));
+                mirrored.data.put(Location.parseLiteral(file.location()), file.copyWithoutStats()));
       }
     }
     for (ManifestFile manifest : snapshot.deleteManifests(io)) {
@@ -38,11 +38,11 @@ final class Holdings {
           ManifestFiles.readDeleteManifest(manifest, io, metadata.specsById())) {
         files.forEach(
             file ->
-                holdings.deletes.put(
+                mirrored.deletes.put(
                     Location.parseLiteral(ContentFileUtil.referencedDataFileLocation(file)), file));
       }
     }
-    return holdings;
+    return mirrored;
   }
 
   Map<Location, DataFile> data() {

@@ -1,4 +1,4 @@
-package dev.tarn.embedded;
+package dev.tarn.api.activity;
 
 import java.util.List;
 
