@@ -15,6 +15,7 @@ import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.formats.delta.DeltaFormat;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.local.LocalStorage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,7 +32,9 @@ class RecoveryTest {
   @Test
   void aCreateThatHadWrittenItsLogIsCompleted() {
     TableDefinition definition = reserve();
-    new DeltaFormat().create(definition, Location.parse(definition.location())).write();
+    new DeltaFormat(LocalStorage.INSTANCE)
+        .create(definition, Location.parse(definition.location()))
+        .write();
 
     try (TestLakehouse lake = new TestLakehouse(folder, 0)) {
       assertThat(lake.tarn.tables().load(SCHEMA.child("t")).columns())

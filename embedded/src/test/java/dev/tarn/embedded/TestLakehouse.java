@@ -46,7 +46,7 @@ final class TestLakehouse implements AutoCloseable {
 
   TestLakehouse(Path folder, int daysLater, UnaryOperator<Store> wrap) {
     List<TableFormat> formats = new ArrayList<>(PlainFiles.all());
-    formats.add(new DeltaFormat());
+    formats.add(new DeltaFormat(LocalStorage.INSTANCE));
     formats.add(new PaimonFormat(LocalStorage.INSTANCE));
 
     Clock clock = Clock.offset(Clock.systemUTC(), Duration.ofDays(daysLater));
@@ -62,7 +62,7 @@ final class TestLakehouse implements AutoCloseable {
                 store,
                 CatalogStorage.local(),
                 formats,
-                List.of(new IcebergViews()),
+                List.of(new IcebergViews(LocalStorage.INSTANCE)),
                 List.of(),
                 new Bulkhead.Group(),
                 new Home(Location.of(folder)),

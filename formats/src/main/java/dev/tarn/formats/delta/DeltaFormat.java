@@ -39,11 +39,6 @@ public final class DeltaFormat implements StagingFormat {
 
   private final Storage storage;
 
-  /** For local tables only. */
-  public DeltaFormat() {
-    this(LocalStorage.INSTANCE);
-  }
-
   public DeltaFormat(Storage storage) {
     this.storage = storage;
   }

@@ -14,14 +14,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.iceberg.BaseTable;
-import org.apache.iceberg.LocationProviders;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.UpdateSchema;
 import org.apache.iceberg.exceptions.ValidationException;
-import org.apache.iceberg.io.FileIO;
-import org.apache.iceberg.io.LocationProvider;
 import org.apache.iceberg.types.Type.PrimitiveType;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
@@ -31,11 +28,13 @@ import org.apache.iceberg.util.PropertyUtil;
  * Applies neutral changes through Iceberg's own schema evolution. Each is made on a scratch table,
  * since it may build on the one before, and only the last schema reaches the real one.
  */
-final class Alter implements TableOperations {
-  private TableMetadata scratch;
+final class Alter {
+  private final TableOperations scratch;
 
   private Alter(TableMetadata base) {
-    this.scratch = base;
+    this.scratch =
+        new ScratchOperations(
+            new IcebergFileIO(), base, MetadataText.folder(base.location(), base.properties()));
   }
 
   static TableMetadata apply(TableMetadata base, Alteration alteration) {
@@ -57,7 +56,7 @@ final class Alter implements TableOperations {
       }
       alter.apply(column);
     }
-    TableMetadata changed = alter.scratch;
+    TableMetadata changed = alter.scratch.current();
     Map<String, String> set = new HashMap<>(changed.properties());
     set.entrySet().removeAll(base.properties().entrySet());
     Set<String> removed = new HashSet<>(base.properties().keySet());
@@ -74,7 +73,7 @@ final class Alter implements TableOperations {
     // Iceberg refuses a schema in which a dotted name could mean two fields.
     String name = String.join(".", change.path());
     try {
-      UpdateSchema update = new BaseTable(this, "scratch").updateSchema();
+      UpdateSchema update = new BaseTable(scratch, "scratch").updateSchema();
       describe(update, change, name);
       update.commit();
     } catch (IllegalArgumentException | IllegalStateException | ValidationException e) {
@@ -84,7 +83,7 @@ final class Alter implements TableOperations {
   }
 
   private void describe(UpdateSchema update, ColumnChange change, String name) {
-    TypeWriter types = TypeWriter.forTable(scratch.formatVersion());
+    TypeWriter types = TypeWriter.forTable(scratch.current().formatVersion());
     if (change instanceof ColumnChange.AddColumn add) {
       Types.NestedField field = types.field(add.column(), name);
       String parent = add.parent().isEmpty() ? null : String.join(".", add.parent());
@@ -119,7 +118,7 @@ final class Alter implements TableOperations {
       }
     } else if (change instanceof ColumnChange.UpdateColumnDefault value) {
       update.updateColumnDefault(
-          name, types.defaultValue(value.value(), scratch.schema().findType(name), name));
+          name, types.defaultValue(value.value(), scratch.current().schema().findType(name), name));
     } else if (change instanceof ColumnChange.MoveColumn move) {
       move(update, change.path(), move.position());
     } else {
@@ -132,8 +131,8 @@ final class Alter implements TableOperations {
     String parent = String.join(".", path.subList(0, path.size() - 1));
     Types.StructType struct =
         path.size() == 1
-            ? scratch.schema().asStruct()
-            : scratch.schema().findType(parent).asStructType();
+            ? scratch.current().schema().asStruct()
+            : scratch.current().schema().findType(parent).asStructType();
     List<String> others =
         struct.fields().stream()
             .map(Types.NestedField::name)
@@ -150,43 +149,14 @@ final class Alter implements TableOperations {
   /** Many readers fail on a manifest whose partition has lost its source. */
   private void requireUnusedByOldFiles(String name) {
     Set<Integer> dropped =
-        TypeUtil.indexById(Types.StructType.of(scratch.schema().findField(name))).keySet();
-    if (!scratch.snapshots().isEmpty()
-        && scratch.specs().stream()
+        TypeUtil.indexById(Types.StructType.of(scratch.current().schema().findField(name)))
+            .keySet();
+    if (!scratch.current().snapshots().isEmpty()
+        && scratch.current().specs().stream()
             .flatMap(spec -> spec.fields().stream())
             .anyMatch(field -> dropped.contains(field.sourceId()))) {
       throw new IllegalArgumentException(
           "the table used to be partitioned by it. Rewrite the old files and remove that partition spec first.");
     }
-  }
-
-  @Override
-  public TableMetadata current() {
-    return scratch;
-  }
-
-  @Override
-  public TableMetadata refresh() {
-    return scratch;
-  }
-
-  @Override
-  public void commit(TableMetadata base, TableMetadata next) {
-    scratch = next;
-  }
-
-  @Override
-  public FileIO io() {
-    return new IcebergFileIO();
-  }
-
-  @Override
-  public String metadataFileLocation(String name) {
-    return MetadataText.folder(scratch.location(), scratch.properties()) + "/" + name;
-  }
-
-  @Override
-  public LocationProvider locationProvider() {
-    return LocationProviders.locationsFor(scratch.location(), scratch.properties());
   }
 }

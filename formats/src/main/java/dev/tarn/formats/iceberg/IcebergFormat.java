@@ -14,7 +14,6 @@ import dev.tarn.core.format.TableState;
 import dev.tarn.formats.rows.TableWriter;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.Storage;
-import dev.tarn.storage.local.LocalStorage;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -37,11 +36,6 @@ public final class IcebergFormat implements DocumentFormat {
   private final Storage storage;
   private final MetadataFiles files;
   private final @Nullable Mirror mirror;
-
-  /** For local tables only. */
-  public IcebergFormat() {
-    this(LocalStorage.INSTANCE);
-  }
 
   public IcebergFormat(Storage storage) {
     this(storage, null);

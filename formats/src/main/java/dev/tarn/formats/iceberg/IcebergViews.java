@@ -17,7 +17,6 @@ import dev.tarn.storage.FileErrors;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.Storage;
 import dev.tarn.storage.WriteMode;
-import dev.tarn.storage.local.LocalStorage;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -45,11 +44,6 @@ import org.apache.iceberg.view.ViewVersion;
  */
 public final class IcebergViews implements ViewFormat {
   private final Storage storage;
-
-  /** For a local warehouse only. */
-  public IcebergViews() {
-    this(LocalStorage.INSTANCE);
-  }
 
   public IcebergViews(Storage storage) {
     this.storage = storage;

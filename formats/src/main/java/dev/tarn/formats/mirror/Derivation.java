@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.formats.iceberg.IcebergFileIO;
+import dev.tarn.formats.iceberg.ScratchOperations;
 import dev.tarn.formats.table.TableFile;
 import dev.tarn.json.Comments;
 import dev.tarn.storage.Location;
@@ -26,6 +27,7 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.mapping.NameMappingParser;
@@ -118,7 +120,7 @@ final class Derivation {
 
   private Result apply(
       TableMetadata base, FieldIds names, SnapshotFiles mirrored, FileChanges changes) {
-    Scratch scratch = new Scratch(io, base);
+    TableOperations scratch = new ScratchOperations(io, base, base.location() + "/manifests");
     Table table = new BaseTable(scratch, source.name().display(), report -> {});
     RowDelta delta = table.newRowDelta();
     for (Location gone : changes.gone()) {

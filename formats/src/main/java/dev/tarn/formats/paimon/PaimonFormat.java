@@ -19,7 +19,6 @@ import dev.tarn.json.paimon.ResourceFault;
 import dev.tarn.json.paimon.TableCall;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.Storage;
-import dev.tarn.storage.local.LocalStorage;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -41,11 +40,6 @@ public final class PaimonFormat implements DocumentFormat {
 
   private final SnapshotActions snapshots = new SnapshotActions();
   private final Storage storage;
-
-  /** For local tables only. */
-  public PaimonFormat() {
-    this(LocalStorage.INSTANCE);
-  }
 
   public PaimonFormat(Storage storage) {
     this.storage = storage;

@@ -64,7 +64,7 @@ class CatalogLogTest {
 
   @BeforeEach
   void stageAndCreate() throws IOException {
-    catalog = new TestCatalog(folder, new DeltaFormat());
+    catalog = new TestCatalog(folder, new DeltaFormat(LocalStorage.INSTANCE));
     TableDocuments documents = ((Session) catalog.tarn).tableDocuments("delta");
     JsonNode staged = json(documents.stage(TABLE, "").text());
     JsonNode features = staged.get("required-protocol");
@@ -161,7 +161,7 @@ class CatalogLogTest {
       store.restore(
           new ByteArrayInputStream(backup.toByteArray()), (file, content) -> {}, end -> {});
     }
-    catalog = new TestCatalog(other, new DeltaFormat());
+    catalog = new TestCatalog(other, new DeltaFormat(LocalStorage.INSTANCE));
     assertThat(ids(rows().read())).containsExactly(1L);
 
     assertThat(catalog.tarn.takeOver().remarks())

@@ -19,6 +19,7 @@ import dev.tarn.api.type.Type;
 import dev.tarn.core.format.TableFormat;
 import dev.tarn.core.format.TableState;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.local.LocalStorage;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -178,7 +179,7 @@ class RefreshTest {
     private HotPath() {}
 
     public static boolean findsNothingNew(Path folder, Map<String, String> marks) {
-      DeltaFormat format = new DeltaFormat();
+      DeltaFormat format = new DeltaFormat(LocalStorage.INSTANCE);
       TableDefinition definition = TableDefinition.of("delta", List.of());
       Location noLog = Location.of(folder.resolveSibling("none"));
       return format.refresh(format.register(definition, noLog), noLog).isEmpty()

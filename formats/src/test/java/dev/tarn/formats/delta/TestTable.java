@@ -31,7 +31,7 @@ import java.util.stream.Stream;
 
 /** A Delta table in a folder, as the catalog sees it and as another writer changes it. */
 final class TestTable {
-  static final DeltaFormat FORMAT = new DeltaFormat();
+  static final DeltaFormat FORMAT = new DeltaFormat(LocalStorage.INSTANCE);
   static final ObjectMapper JSON = new ObjectMapper();
   static final Column ID = Column.of("id", Type.INT);
   static final Column NAME = Column.of("name", Type.STRING);

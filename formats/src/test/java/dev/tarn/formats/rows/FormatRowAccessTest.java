@@ -22,6 +22,7 @@ import dev.tarn.formats.delta.DeltaFormat;
 import dev.tarn.formats.plain.PlainFiles;
 import dev.tarn.storage.Bulkhead;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.local.LocalStorage;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -40,7 +41,7 @@ class FormatRowAccessTest {
   void openCatalog() {
     store = SqlStore.sqlite(folder.resolve("tarn.db"));
     List<TableFormat> formats = new ArrayList<>(PlainFiles.all());
-    formats.add(new DeltaFormat());
+    formats.add(new DeltaFormat(LocalStorage.INSTANCE));
     tarn =
         Lakehouse.open(
                 new Lakehouse.Parts(

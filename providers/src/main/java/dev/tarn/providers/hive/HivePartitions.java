@@ -10,6 +10,7 @@ import dev.tarn.api.table.PartitionDefinition;
 import dev.tarn.api.table.PartitionInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.core.source.SourcePartitions;
+import dev.tarn.formats.values.PartitionText;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -28,7 +29,6 @@ import org.apache.hadoop.hive.metastore.api.Table;
 
 /** The partitions of a metastore's tables. */
 record HivePartitions(Metastore metastore) implements SourcePartitions {
-  private static final String NULL = "__HIVE_DEFAULT_PARTITION__";
   private static final String LOCATION = "location";
 
   @Override
@@ -116,7 +116,7 @@ record HivePartitions(Metastore metastore) implements SourcePartitions {
     for (PartitionDefinition.Value value : definition.values()) {
       values.put(
           value.column().toLowerCase(Locale.ROOT),
-          value.text() == null || value.text().isEmpty() ? NULL : value.text());
+          value.text() == null || value.text().isEmpty() ? PartitionText.NULL : value.text());
     }
     List<String> keys = keys(table);
     if (keys.isEmpty()
@@ -148,7 +148,9 @@ record HivePartitions(Metastore metastore) implements SourcePartitions {
       String text = partition.getValues().get(i);
       values.add(
           new PartitionDefinition.Value(
-              columns.get(i).name(), columns.get(i).type(), text.equals(NULL) ? null : text));
+              columns.get(i).name(),
+              columns.get(i).type(),
+              text.equals(PartitionText.NULL) ? null : text));
     }
     Map<String, String> properties = Parameters.copy(partition.getParameters());
     properties.compute(

@@ -156,9 +156,9 @@ class LayeringIT {
             describe(
                 "takes or gives one of Kernel's internal classes",
                 call ->
-                    call.getTarget().resolveMember().stream()
-                        .flatMap(target -> target.getAllInvolvedRawTypes().stream())
-                        .anyMatch(KERNEL_INTERNALS)))
+                    KERNEL_INTERNALS.test(call.getTarget().getRawReturnType())
+                        || call.getTarget().getRawParameterTypes().stream()
+                            .anyMatch(KERNEL_INTERNALS)))
         .check(tarn);
   }
 

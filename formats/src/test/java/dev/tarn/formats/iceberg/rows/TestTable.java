@@ -27,6 +27,7 @@ import dev.tarn.formats.rows.LocalTables;
 import dev.tarn.formats.rows.WriteLimits;
 import dev.tarn.storage.Bulkhead;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.local.LocalStorage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -61,7 +62,7 @@ final class TestTable implements AutoCloseable {
                 new Lakehouse.Parts(
                     store,
                     CatalogStorage.local(),
-                    List.of(new IcebergFormat()),
+                    List.of(new IcebergFormat(LocalStorage.INSTANCE)),
                     List.of(),
                     List.of(),
                     new Bulkhead.Group(),

@@ -1,4 +1,4 @@
-package dev.tarn.formats.mirror;
+package dev.tarn.formats.iceberg;
 
 import java.util.Map;
 import org.apache.iceberg.LocationProviders;
@@ -7,13 +7,16 @@ import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.LocationProvider;
 
-/** Lets Iceberg's library write manifests, while the metadata that it commits stays in memory. */
-final class Scratch implements TableOperations {
+/** Lets Iceberg's library change a table, while the metadata that it commits stays in memory. */
+public final class ScratchOperations implements TableOperations {
   private final FileIO io;
+  private final String folder;
   private TableMetadata current;
 
-  Scratch(FileIO io, TableMetadata start) {
+  /** Manifests are written to {@code folder}. */
+  public ScratchOperations(FileIO io, TableMetadata start, String folder) {
     this.io = io;
+    this.folder = folder;
     this.current = start;
   }
 
@@ -39,7 +42,7 @@ final class Scratch implements TableOperations {
 
   @Override
   public String metadataFileLocation(String name) {
-    return current.location() + "/manifests/" + name;
+    return folder + "/" + name;
   }
 
   @Override
