@@ -144,6 +144,8 @@ class BulkLoadTest {
     "1, 1e-05, DOUBLE, true",
     ", 2030-01-02, DATE, true",
     "1, 007, STRING, true",
+    "true, yes, STRING, true",
+    "true, ' yes', STRING, true",
     "1, n/a, STRING, true",
     "2030-01-02, 2030-01-02 03:04:05, TIMESTAMP_NTZ, false",
   })

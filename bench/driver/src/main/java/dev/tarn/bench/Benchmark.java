@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -23,7 +24,8 @@ public final class Benchmark implements Callable<Integer> {
     START,
     SCALE,
     COMMANDS,
-    CSV
+    ROWS,
+    MEMORY
   }
 
   @Parameters(paramLabel = "PART", description = "Any of: ${COMPLETION-CANDIDATES}.")
@@ -37,6 +39,15 @@ public final class Benchmark implements Callable<Integer> {
 
   @Option(names = "--tables", description = "The size of the large schema in SCALE.")
   private int tables = 1_000_000;
+
+  @Option(names = "--rows", description = "The rows of the files in MEMORY.")
+  private int rows = 100_000_000;
+
+  @Option(
+      names = "--earlier",
+      paramLabel = "FILE",
+      description = "The bin/tarn of an earlier build, for COMMANDS to compare with.")
+  private Optional<Path> earlier = Optional.empty();
 
   @Option(names = "--tarn", required = true, hidden = true)
   private Path tarn = Path.of("");
@@ -58,6 +69,9 @@ public final class Benchmark implements Callable<Integer> {
     Path scratch = Files.createTempDirectory("tarn-bench");
     try {
       Rig rig = new Rig(scratch, tarn, referenceClassPath);
+      if (earlier.isPresent()) {
+        Rig.run(List.of(earlier.get().toString(), "--prepare"));
+      }
       Wrk wrk = new Wrk(rig.unpack("requests.lua"), warmup, seconds);
       Report.header();
       for (Part part : parts) {
@@ -66,13 +80,14 @@ public final class Benchmark implements Callable<Integer> {
           case SNAPSHOTS -> new SnapshotsPart(rig, wrk).run();
           case START -> StartPart.run(rig);
           case SCALE -> new ScalePart(rig, wrk).run(tables);
-          case COMMANDS -> new CommandsPart(rig).shortCommands();
-          case CSV -> new CommandsPart(rig).load();
+          case COMMANDS -> CommandsPart.run(rig, earlier.map(rig::with));
+          case ROWS -> new RowsPart(rig).time();
+          case MEMORY -> new RowsPart(rig).measureMemory(rows);
         }
       }
       return 0;
     } finally {
-      Rig.run(List.of("rm", "-rf", scratch.toString()));
+      Rig.delete(scratch);
     }
   }
 }

@@ -29,6 +29,15 @@ final class Rig {
     this.referenceClassPath = referenceClassPath;
   }
 
+  /** The same rig, for another build of Tarn. */
+  Rig with(Path other) {
+    return new Rig(scratch, other, referenceClassPath);
+  }
+
+  static void delete(Path folder) throws IOException {
+    run(List.of("rm", "-rf", folder.toString()));
+  }
+
   Path newFolder() throws IOException {
     return Files.createTempDirectory(scratch, "");
   }

@@ -28,12 +28,8 @@ public final class ParquetCopy {
       throws Declined {
     List<Integer> all = IntStream.range(0, rows.columns().size()).boxed().toList();
     String copy =
-        "COPY (SELECT %s FROM (%s)) TO %s (%s, RETURN_FILES)"
-            .formatted(
-                values(rows, rows.columns(), all),
-                rows.sql(),
-                Sql.literal(file),
-                options(List.of(), CompressionCodecName.SNAPPY));
+        "COPY (SELECT %s FROM (%s)) TO %s (FORMAT parquet, RETURN_FILES)"
+            .formatted(values(rows, rows.columns(), all), rows.sql(), Sql.literal(file));
     return database.run(copy, progress, result -> result.getLong(1)).get(0);
   }
 
@@ -65,7 +61,7 @@ public final class ParquetCopy {
                 keys.values(),
                 rows.sql(),
                 Sql.literal(single ? folder.resolve(TableWriter.newFileName()) : folder),
-                options(layout.inFile(), layout.codec()),
+                options(layout),
                 single
                     ? ""
                     : ", FILENAME_PATTERN 'part-{uuidv7}', FILE_SIZE_BYTES "
@@ -100,10 +96,13 @@ public final class ParquetCopy {
     return values.toString();
   }
 
-  private static String options(List<Column> columns, CompressionCodecName codec) {
-    String ids = ids(columns);
-    return "FORMAT parquet,  COMPRESSION "
-        + codec.name()
+  private static String options(FileLayout layout) {
+    String ids = ids(layout.inFile());
+    return "FORMAT parquet, COMPRESSION "
+        + layout.codec().name()
+        + (layout.codec() == CompressionCodecName.ZSTD
+            ? ", COMPRESSION_LEVEL " + layout.zstdLevel()
+            : "")
         + (ids.isEmpty() ? "" : ", FIELD_IDS {" + ids + "}");
   }
 

@@ -77,7 +77,7 @@ final class CsvColumns {
     }
     if (!options.nulls().isEmpty()) {
       text =
-          "CASE WHEN %s IN (%s) THEN NULL ELSE %s END"
+          "CASE WHEN list_contains([%2$s], %1$s) THEN NULL ELSE %3$s END"
               .formatted(
                   stripped,
                   options.nulls().stream().map(Sql::literal).collect(joining(", ")),

@@ -51,11 +51,8 @@ record PlainText(String value, String isPlain) {
                   text, Column.of(text, Type.STRING), Column.of(text, type)),
               "true");
       case BYTE, SHORT, INT, LONG, FLOAT, UUID -> new PlainText(cast, sameText);
-      case BOOLEAN ->
-          new PlainText(
-              cast,
-              "%s IN ('true', 'false', 'True', 'False', 'TRUE', 'FALSE'%s)"
-                  .formatted(text, inferring ? "" : ", 't', 'f', '1', '0'"));
+      // DuckDB's other words for them, such as yes and 0, are all shorter.
+      case BOOLEAN -> new PlainText(cast, inferring ? "strlen(%s) >= 4".formatted(text) : "true");
       // The value is spelled with every digit of its scale, of which the text may leave out zeros.
       case DECIMAL ->
           new PlainText(

@@ -45,6 +45,7 @@ final class AddedFiles implements FileSink {
         plan.storedPositions(),
         terms,
         plan.codec(),
+        FileLayout.USUAL_ZSTD_LEVEL,
         FileLayout.USUAL_FILE_BYTES);
   }
 

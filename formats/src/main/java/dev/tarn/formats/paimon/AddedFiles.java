@@ -70,6 +70,7 @@ final class AddedFiles implements FileSink {
             IntStream.range(0, columns.size()).boxed().toList(),
             schema.partitionKeys().stream().map(Expression::field).toList(),
             FileLayout.codec(options.fileCompression()),
+            options.toConfiguration().get(CoreOptions.FILE_COMPRESSION_ZSTD_LEVEL),
             options.targetFileSize(false));
   }
 

@@ -34,9 +34,16 @@ public final class ParquetRowWriter implements Closeable {
    * @param rowGroupBytes about how much is held in memory before it is written out
    */
   public ParquetRowWriter(
-      OutputFile file, List<Column> columns, CompressionCodecName codec, long rowGroupBytes)
+      OutputFile file,
+      List<Column> columns,
+      CompressionCodecName codec,
+      int zstdLevel,
+      long rowGroupBytes)
       throws IOException {
-    this(builder(file, columns, rowGroupBytes).withCompressionCodec(codec));
+    this(
+        builder(file, columns, rowGroupBytes)
+            .withCompressionCodec(codec)
+            .withConf(ParquetSettings.withZstdLevel(zstdLevel)));
   }
 
   private ParquetRowWriter(Builder builder) throws IOException {

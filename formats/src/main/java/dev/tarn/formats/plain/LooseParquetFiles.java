@@ -12,6 +12,7 @@ import dev.tarn.formats.rows.CheckedRows;
 import dev.tarn.formats.rows.Scan;
 import dev.tarn.formats.rows.WriteLimits;
 import dev.tarn.formats.table.Failures;
+import dev.tarn.formats.table.FileLayout;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.StagedFile;
 import dev.tarn.storage.Storage;
@@ -74,6 +75,7 @@ public final class LooseParquetFiles implements ParquetFiles {
         ParquetFile.local(file),
         columns,
         CompressionCodecName.SNAPPY,
+        FileLayout.USUAL_ZSTD_LEVEL,
         WriteLimits.forThisHeap().rowGroupBytes(false));
   }
 

@@ -93,7 +93,11 @@ final class NewFiles {
       this.location = place(partition);
       this.writer =
           new ParquetRowWriter(
-              new ParquetFile(storage, location), layout.inFile(), layout.codec(), rowGroupBytes);
+              new ParquetFile(storage, location),
+              layout.inFile(),
+              layout.codec(),
+              layout.zstdLevel(),
+              rowGroupBytes);
     }
 
     void write(Row row) throws IOException {

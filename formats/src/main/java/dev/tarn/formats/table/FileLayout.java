@@ -15,6 +15,7 @@ import org.apache.parquet.hadoop.metadata.CompressionCodecName;
  * @param stored the table's columns, under the names and ids that files know them by
  * @param positions those of the columns that a file holds, in its order
  * @param partitioning as in {@link Layout#partitioning}
+ * @param zstdLevel how hard that codec tries, if it is Zstandard
  * @param fileBytes the size at which a file is ended and another begun
  */
 public record FileLayout(
@@ -23,9 +24,15 @@ public record FileLayout(
     List<Integer> positions,
     List<Expression> partitioning,
     CompressionCodecName codec,
+    int zstdLevel,
     long fileBytes) {
   /** For a table that names no size. */
   public static final long USUAL_FILE_BYTES = 128L << 20;
+
+  /**
+   * For a table that names no level. Higher ones take much longer, and make Parquet little smaller.
+   */
+  public static final int USUAL_ZSTD_LEVEL = 1;
 
   /** The columns of a file. */
   public List<Column> inFile() {

@@ -62,6 +62,8 @@ final class AddedFiles implements FileSink {
                 metadata.property(
                     TableProperties.PARQUET_COMPRESSION,
                     TableProperties.PARQUET_COMPRESSION_DEFAULT)),
+            metadata.propertyAsInt(
+                TableProperties.PARQUET_COMPRESSION_LEVEL, FileLayout.USUAL_ZSTD_LEVEL),
             metadata.propertyAsLong(
                 TableProperties.WRITE_TARGET_FILE_SIZE_BYTES, FileLayout.USUAL_FILE_BYTES));
   }

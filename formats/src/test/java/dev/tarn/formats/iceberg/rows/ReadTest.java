@@ -295,7 +295,7 @@ class ReadTest {
     List<Column> stored = List.of(Column.of("stray", Type.struct(ID)), PLACE, ID);
     try (ParquetRowWriter writer =
         new ParquetRowWriter(
-            ParquetFile.local(file), stored, CompressionCodecName.SNAPPY, 1 << 20)) {
+            ParquetFile.local(file), stored, CompressionCodecName.SNAPPY, 1, 1 << 20)) {
       writer.write(Row.of(Row.of(9), Row.of("Oslo", 150), 1));
     }
     addFile(file, "name=a");
