@@ -35,8 +35,8 @@ final class Inventory {
     Page.all(tarn.metalakes()::list).forEach(inventory::metalake);
     inventory.add("tokens", tarn.tokens().list());
     inventory.add("dropped", tarn.trash().list());
-// What a purge would do with the files rightly differs between a store and its copy.
-inventory.found.get("dropped").forEach(item -> ((ObjectNode) item).remove("files"));
+    // What a purge would do with the files rightly differs between a store and its copy.
+    inventory.found.get("dropped").forEach(item -> ((ObjectNode) item).remove("files"));
     inventory.add("changes", tarn.activity().changes(0, Activity.MAX_EVENTS));
     inventory.add("search", tarn.search("default", "email", 10));
     return inventory.found;

@@ -105,10 +105,14 @@ final class DropForm {
       if (table.managed() && table.format().equals("iceberg")) {
         return "It is kept, with its files, until 'tarn purge' deletes both.";
       }
-      return table.managed() ? "The purge deletes its files." : "Its files stay where they are.";
+      return table.managed()
+          ? "The purge deletes its files, unless another store holds them or its properties forbid that."
+          : "Its files stay where they are.";
     }
     if (info instanceof FilesetInfo fileset) {
-      return fileset.managed() ? "The purge deletes its files." : "Its files stay where they are.";
+      return fileset.managed()
+          ? "The purge deletes its files, unless another store holds them."
+          : "Its files stay where they are.";
     }
     return info instanceof ViewInfo || info instanceof FunctionInfo
         ? ""
