@@ -49,7 +49,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-class PostgresStoreTest extends StoreContract {
+class PostgresStoreIT extends StoreContract {
   private static EmbeddedPostgres postgres;
 
   private final String database = newDatabase();
