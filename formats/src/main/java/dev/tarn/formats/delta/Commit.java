@@ -65,8 +65,10 @@ final class Commit {
     boolean replaces = !removal.equals(Removal.NOTHING);
     UpdateTableTransactionBuilder builder =
         snapshot.buildUpdateTableTransaction(ENGINE_INFO, Operation.WRITE);
-    if (replaces) {
+    if (!removal.isEmpty()) {
       WriteRules.requireReplaceable(snapshot);
+    }
+    if (replaces) {
       // Kernel would pass an append that came first, and leave its rows in the table.
       builder.withMaxRetries(0);
     }
@@ -80,9 +82,10 @@ final class Commit {
 
   private static List<Row> removals(DeltaLog log, Snapshot latest, Removal removal)
       throws IOException {
-    if (!(removal instanceof Removal.Files files)) {
+    if (removal.equals(Removal.EVERYTHING)) {
       return LiveFile.removals(latest, log.engine(), path -> true);
     }
+    Removal.Files files = (Removal.Files) removal;
     files.requireUnchangedIn(new DeltaVersion(log, latest, false));
     Set<Location> removed = files.locations();
     return LiveFile.removals(

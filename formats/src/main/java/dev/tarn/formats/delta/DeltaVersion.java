@@ -79,9 +79,10 @@ final class DeltaVersion implements TableVersion {
   }
 
   List<TableFile> files(Filter filter, boolean withStatistics) throws IOException {
+    Filter fitted = filter.fittedTo(columns);
     return LiveFile.oldestFirst(snapshot, log.engine(), withStatistics).stream()
         .map(this::file)
-        .filter(file -> filter.mayMatch(file.statistics()))
+        .filter(file -> fitted.mayMatch(file.statistics()))
         .toList();
   }
 

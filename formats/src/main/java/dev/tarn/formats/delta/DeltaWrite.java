@@ -65,7 +65,7 @@ final class DeltaWrite implements TableWrite {
       // been cleaned out of the log, and a commit in its place would never be seen.
       if (log.folder().holdsTable()) {
         commit = rebased();
-        if (files.files().isEmpty() && removal.equals(Removal.NOTHING)) {
+        if (files.files().isEmpty() && removal.isEmpty()) {
           return commit.baseVersion();
         }
       } else if (first.tableId() != null || attempt > 0) {

@@ -79,14 +79,11 @@ final class LoggedStatistics {
     for (int i = 0; i < columns.size(); i++) {
       String name = stored.get(i).name();
       Type type = columns.get(i).type();
-      Object upper = value(json.path("maxValues").path(name), type);
       values.put(
           List.of(columns.get(i).name()),
           new FileStatistics.Values(
               value(json.path("minValues").path(name), type),
-              type instanceof Type.Temporal && upper instanceof Temporal time
-                  ? time.plus(UNDER_A_MILLISECOND)
-                  : upper,
+              uncut(value(json.path("maxValues").path(name), type), type),
               count(json.path("nullCount").path(name))));
     }
     return new FileStatistics(count(json.path("numRecords")), values);
@@ -96,15 +93,25 @@ final class LoggedStatistics {
     return json.isIntegralNumber() ? json.longValue() : null;
   }
 
+  /** The protocol lets writers cut an upper bound short: a time, and text after a prefix. */
+  private static @Nullable Object uncut(@Nullable Object upper, Type type) {
+    if (upper instanceof String text && text.length() >= MAX_TEXT) {
+      return text + Character.toString(Character.MAX_CODE_POINT);
+    }
+    return type instanceof Type.Temporal && upper instanceof Temporal time
+        ? time.plus(UNDER_A_MILLISECOND)
+        : upper;
+  }
+
   private static @Nullable Object value(JsonNode json, Type type) {
-    if (!json.isValueNode()
-        || json.isNull()
-        || type.equals(Type.BINARY)
-        || (type instanceof Type.Decimal decimal && decimal.precision() > DOUBLE_DIGITS)) {
+    if (!json.isValueNode() || json.isNull() || type.equals(Type.BINARY)) {
       return null;
     }
     try {
-      return PartitionText.parse(type, json.asText());
+      Object value = PartitionText.parse(type, json.asText());
+      return value instanceof BigDecimal decimal && decimal.precision() > DOUBLE_DIGITS
+          ? null
+          : value;
     } catch (IllegalArgumentException | DateTimeException | ArithmeticException e) {
       return null;
     }

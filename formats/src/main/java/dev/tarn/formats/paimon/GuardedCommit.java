@@ -2,11 +2,14 @@ package dev.tarn.formats.paimon;
 
 import dev.tarn.api.error.TarnException;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.paimon.Snapshot;
 import org.apache.paimon.catalog.SnapshotCommit;
 import org.apache.paimon.partition.PartitionStatistics;
 import org.apache.paimon.table.CatalogEnvironment;
+import org.apache.paimon.table.Instant;
+import org.apache.paimon.utils.SnapshotLoader;
 import org.apache.paimon.utils.SnapshotManager;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +23,9 @@ final class GuardedCommit extends CatalogEnvironment {
   private final transient Consumer<Snapshot> guard;
   private final transient @Nullable SnapshotCommit catalog;
 
-  /** A guard's no. It is an error because the library answers any exception by trying again. */
+  private transient volatile @Nullable Refusal refused;
+
+  /** A guard's no. It is an error, so that the library does not take it for a fault of its own. */
   static final class Refusal extends Error {
     private static final long serialVersionUID = 1;
 
@@ -47,6 +52,54 @@ final class GuardedCommit extends CatalogEnvironment {
     this.catalog = catalog;
   }
 
+  /**
+   * Runs a commit of this environment's table.
+   *
+   * @throws Refusal if that is why it failed
+   */
+  void run(Runnable commit) {
+    try {
+      commit.run();
+    } catch (RuntimeException e) {
+      throwIfRefused();
+      throw e;
+    } finally {
+      refused = null;
+    }
+  }
+
+  /**
+   * The library answers whatever a snapshot's commit throws by trying again, for seconds. Each try
+   * begins by asking for the latest snapshot, and that is where a refusal gets out.
+   */
+  @Override
+  public SnapshotLoader snapshotLoader() {
+    return new SnapshotLoader() {
+      @Override
+      public Optional<Snapshot> load() {
+        throwIfRefused();
+        throw new UnsupportedOperationException("Look in the table's folder");
+      }
+
+      @Override
+      public void rollback(Instant instant) {
+        throw new UnsupportedOperationException("Roll back in the table's folder");
+      }
+
+      @Override
+      public SnapshotLoader copyWithBranch(String branch) {
+        return this;
+      }
+    };
+  }
+
+  private void throwIfRefused() {
+    Refusal refusal = refused;
+    if (refusal != null) {
+      throw refusal;
+    }
+  }
+
   @Override
   public SnapshotCommit snapshotCommit(SnapshotManager snapshots) {
     SnapshotCommit target = catalog == null ? super.snapshotCommit(snapshots) : catalog;
@@ -58,8 +111,13 @@ final class GuardedCommit extends CatalogEnvironment {
           String branch,
           List<PartitionStatistics> statistics)
           throws Exception {
-        guard.accept(snapshot);
-        return target.commit(base, snapshot, branch, statistics);
+        try {
+          guard.accept(snapshot);
+          return target.commit(base, snapshot, branch, statistics);
+        } catch (Refusal e) {
+          refused = e;
+          throw e;
+        }
       }
 
       @Override

@@ -23,13 +23,15 @@ import org.apache.paimon.utils.StatsCollectorFactories;
 /** A data file's statistics, to and from those of its manifest entry. */
 final class ManifestStatistics {
   private final TableSchema schema;
+  private final Map<Long, List<DataField>> written = new HashMap<>();
+  private final TableFolder folder;
   private final SimpleStatsEvolutions evolutions;
   private final Function<InternalRow, Row> decoder;
 
   ManifestStatistics(TableFolder folder, TableSchema schema) {
     this.schema = schema;
-    this.evolutions =
-        new SimpleStatsEvolutions(id -> folder.schemas().schema(id).fields(), schema.id());
+    this.folder = folder;
+    this.evolutions = new SimpleStatsEvolutions(this::fields, schema.id());
     this.decoder =
         PaimonValues.decoder(
             schema
@@ -50,12 +52,25 @@ final class ManifestStatistics {
     Row upper = decoder.apply(known.maxValues());
     Map<List<String>, FileStatistics.Values> columns = new HashMap<>();
     for (int i = 0; i < lower.size(); i++) {
+      if (isRetyped(schema.fields().get(i), file.schemaId())) {
+        continue;
+      }
       Long nulls = known.nullCounts().isNullAt(i) ? null : known.nullCounts().getLong(i);
       columns.put(
           List.of(schema.fields().get(i).name()),
           new FileStatistics.Values(lower.get(i), upper.get(i), nulls));
     }
     return new FileStatistics(file.rowCount(), columns);
+  }
+
+  /** Paimon casts bounds as it does values, though a cast may change their order or give null. */
+  private boolean isRetyped(DataField field, long schemaId) {
+    return fields(schemaId).stream()
+        .anyMatch(old -> old.id() == field.id() && !old.type().equalsIgnoreNullable(field.type()));
+  }
+
+  private List<DataField> fields(long schemaId) {
+    return written.computeIfAbsent(schemaId, id -> folder.schemas().schema(id).fields());
   }
 
   /** As much as the table's options ask for: the names of the columns that have any, and theirs. */

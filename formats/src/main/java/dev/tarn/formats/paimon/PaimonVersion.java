@@ -1,5 +1,7 @@
 package dev.tarn.formats.paimon;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.type.Column;
 import dev.tarn.formats.parquet.FieldMatch;
@@ -16,9 +18,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.apache.paimon.CoreOptions;
 import org.apache.paimon.data.BinaryRow;
 import org.apache.paimon.data.InternalRow;
@@ -28,7 +32,6 @@ import org.apache.paimon.schema.TableSchema;
 import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.table.source.DataSplit;
 import org.apache.paimon.table.source.DeletionFile;
-import org.apache.paimon.table.source.ReadBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -119,11 +122,43 @@ final class PaimonVersion implements TableVersion {
   }
 
   List<org.apache.paimon.table.source.Split> plan(Filter filter) {
-    ReadBuilder read = table.newReadBuilder();
-    if (!filter.equals(Filter.ALL)) {
-      read = read.withFilter(filter.translate(new PaimonFilters(schema.logicalRowType())));
+    Filter fitted = filter.fittedTo(columns);
+    if (isEmpty) {
+      return List.of();
     }
-    return isEmpty ? List.of() : read.newScan().plan().splits();
+    if (fitted.equals(Filter.ALL)) {
+      return table.newReadBuilder().newScan().plan().splits();
+    }
+    List<org.apache.paimon.table.source.Split> pruned =
+        table
+            .newReadBuilder()
+            .withFilter(fitted.translate(new PaimonFilters(schema.logicalRowType())))
+            .newScan()
+            .plan()
+            .splits();
+    return pruned.isEmpty() || schema.primaryKeys().isEmpty() || assembling(schema).isPresent()
+        ? pruned
+        : whole(pruned.stream().map(DataSplit.class::cast).toList());
+  }
+
+  /**
+   * Paimon leaves out the files whose keys fail a filter. Without them a split gives old rows for
+   * those keys, which a rewrite would make the current ones.
+   */
+  private List<org.apache.paimon.table.source.Split> whole(List<DataSplit> pruned) {
+    Set<String> wanted = pruned.stream().flatMap(PaimonVersion::names).collect(toSet());
+    return table
+        .newScan()
+        .withPartitionFilter(pruned.stream().map(DataSplit::partition).distinct().toList())
+        .plan()
+        .splits()
+        .stream()
+        .filter(split -> names((DataSplit) split).anyMatch(wanted::contains))
+        .toList();
+  }
+
+  private static Stream<String> names(DataSplit split) {
+    return split.dataFiles().stream().map(DataFileMeta::fileName);
   }
 
   /** Whether each file's rows are the table's, with no merging. */

@@ -1,6 +1,8 @@
 package dev.tarn.formats.paimon;
 
+import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.TarnException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.formats.table.Filter;
 import dev.tarn.formats.table.Removal;
@@ -9,6 +11,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.apache.paimon.CoreOptions;
 import org.apache.paimon.Snapshot;
 import org.apache.paimon.io.CompactIncrement;
@@ -37,21 +40,31 @@ final class RemovedFiles {
     }
     this.folder = folder;
     this.schema = schema;
-    // Any newer file may hold a key of the removed ones, whatever its other values.
-    this.removal = keyed ? new Removal.Files(removal.base(), removal.files(), Filter.ALL) : removal;
+    this.removal = removal;
+    if (keyed) {
+      var unused =
+          messages(
+              (PaimonVersion) removal.base(),
+              () ->
+                  new InvalidArgumentException(
+                      "files whose keys are merged can only be taken out together, or older rows would come back"));
+    }
   }
 
-  /** Refuses to follow a snapshot in which what the change rests on is no longer as it was. */
-  PaimonVersion requireUnchangedIn(long snapshot) throws IOException {
+  /**
+   * What takes the files out of a snapshot.
+   *
+   * @throws ConflictException if what the change rests on is no longer as it was there. That
+   *     includes a newer file whose keys are merged with theirs
+   */
+  List<CommitMessage> messages(long snapshot) throws IOException {
     PaimonVersion version =
         new PaimonVersion(folder, schema, snapshot < Snapshot.FIRST_SNAPSHOT_ID ? null : snapshot);
     removal.requireUnchangedIn(version);
-    return version;
+    return messages(version, Removal.Files::conflict);
   }
 
-  /** What takes the files out of a snapshot. */
-  List<CommitMessage> messages(long snapshot) throws IOException {
-    PaimonVersion version = requireUnchangedIn(snapshot);
+  private List<CommitMessage> messages(PaimonVersion version, Supplier<TarnException> ifParted) {
     Set<Location> removed = removal.locations();
     List<CommitMessage> messages = new ArrayList<>();
     for (Split planned : version.plan(Filter.ALL)) {
@@ -64,8 +77,7 @@ final class RemovedFiles {
         continue;
       }
       if (!version.isMerged(split) && files.size() < split.dataFiles().size()) {
-        throw new InvalidArgumentException(
-            "files whose keys are merged can only be taken out together, or older rows would come back");
+        throw ifParted.get();
       }
       messages.add(
           new CommitMessageImpl(

@@ -127,7 +127,7 @@ record Replacement(TableFolder folder, TableSchema schema, String user, long bas
     PaimonFailures.run(
         () -> {
           try (TableCommitImpl commit = folder.table(unlessDone).newCommit(user)) {
-            commit.truncateTable();
+            unlessDone.run(commit::truncateTable);
           } catch (GuardedCommit.Refusal done) {
             // Another process finished first, and the rows that are there belong to the new schema.
           }

@@ -24,6 +24,8 @@ import org.apache.paimon.disk.IOManager;
 import org.apache.paimon.index.BucketAssigner;
 import org.apache.paimon.index.HashBucketAssigner;
 import org.apache.paimon.index.SimpleHashBucketAssigner;
+import org.apache.paimon.manifest.ManifestFile;
+import org.apache.paimon.manifest.ManifestList;
 import org.apache.paimon.schema.TableSchema;
 import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.table.sink.CommitMessage;
@@ -48,10 +50,12 @@ final class WriteAttempt implements AutoCloseable {
   private final @Nullable RemovedFiles removed;
   private final IOManager spills;
   private final @Nullable CatalogCommit catalog;
+  private final GuardedCommit guarded;
   private final FileStoreTable table;
   private final long base;
   private final @Nullable ToIntFunction<InternalRow> buckets;
   private final TableWriteImpl<?> writer;
+  private final List<Snapshot> tried = new ArrayList<>();
   private boolean overtaken;
 
   /** A null {@code catalog} commits straight to the folder. */
@@ -68,7 +72,8 @@ final class WriteAttempt implements AutoCloseable {
         removal instanceof Removal.Files files ? new RemovedFiles(folder, schema, files) : null;
     this.spills = spills;
     this.catalog = catalog;
-    this.table = folder.table(schema, options(schema), new GuardedCommit(this::guard, catalog));
+    this.guarded = new GuardedCommit(this::guard, catalog);
+    this.table = folder.table(schema, options(schema), guarded);
     Long latest = folder.snapshots().latestSnapshotId();
     this.base = latest == null ? 0 : latest;
     this.buckets = buckets();
@@ -101,7 +106,7 @@ final class WriteAttempt implements AutoCloseable {
     TableCommitImpl commit =
         table.newCommit(user).ignoreEmptyCommit(true).withOverwrite(overwrites ? Map.of() : null);
     try {
-      commit.commit(files);
+      guarded.run(() -> commit.commit(files));
     } catch (RuntimeException | GuardedCommit.Refusal e) {
       // What follows a snapshot, such as the expiry of old ones, may fail with the rows committed.
       if (landed().isEmpty()) {
@@ -110,6 +115,7 @@ final class WriteAttempt implements AutoCloseable {
         if (!(failure instanceof OutcomeUnknownException)
             && (again || e instanceof GuardedCommit.Refusal)) {
           commit.abort(files);
+          tried.forEach(this::deleteManifests);
           if (again) {
             return OptionalLong.empty();
           }
@@ -130,7 +136,17 @@ final class WriteAttempt implements AutoCloseable {
     IOUtils.closeQuietly(writer);
   }
 
+  /** Only those that no other snapshot can name. */
+  private void deleteManifests(Snapshot uncommitted) {
+    ManifestList lists = table.store().manifestListFactory().create();
+    ManifestFile manifests = table.store().manifestFileFactory().create();
+    lists.readDeltaManifests(uncommitted).forEach(added -> manifests.delete(added.fileName()));
+    lists.delete(uncommitted.deltaManifestList());
+    lists.delete(uncommitted.baseManifestList());
+  }
+
   private void guard(Snapshot snapshot) {
+    tried.add(snapshot);
     if (snapshot.commitKind() == Snapshot.CommitKind.COMPACT) {
       return;
     }
@@ -142,7 +158,7 @@ final class WriteAttempt implements AutoCloseable {
     }
     if (removed != null) {
       try {
-        var unused = PaimonFailures.explained(() -> removed.requireUnchangedIn(snapshot.id() - 1));
+        var unused = PaimonFailures.explained(() -> removed.messages(snapshot.id() - 1));
       } catch (ConflictException e) {
         throw new GuardedCommit.Refusal(e);
       }
@@ -180,7 +196,8 @@ final class WriteAttempt implements AutoCloseable {
                   for (CommitMessage files : written) {
                     compactor.compact(files.partition(), files.bucket(), false);
                   }
-                  commit.commit(compactor.prepareCommit());
+                  List<CommitMessage> compacted = compactor.prepareCommit();
+                  guarded.run(() -> commit.commit(compacted));
                   return true;
                 } catch (RuntimeException | GuardedCommit.Refusal e) {
                   // The rows are committed, and any later write compacts them too.

@@ -13,6 +13,7 @@ import dev.tarn.formats.rows.Scan;
 import dev.tarn.formats.rows.WriteLimits;
 import dev.tarn.formats.table.Failures;
 import dev.tarn.formats.table.FileLayout;
+import dev.tarn.formats.table.Filter;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.StagedFile;
 import dev.tarn.storage.Storage;
@@ -45,7 +46,8 @@ public final class LooseParquetFiles implements ParquetFiles {
                     attempt,
                     storage,
                     new ParquetFolder(PlainFile.list(storage, Location.of(source)), columns),
-                    Selection.ALL)
+                    Selection.ALL,
+                    Filter.ALL)
                 .rows());
   }
 

@@ -28,11 +28,12 @@ public record Scan(
     List<Integer> positions,
     List<Split> splits) {
   /**
-   * Plans the read of a version.
+   * Plans the read of those splits of a version that may hold a row which passes a filter.
    *
    * @throws UnsupportedException if a column has values that a row cannot hold
    */
-  public static Scan of(String attempt, Storage storage, TableVersion version, Selection selection)
+  public static Scan of(
+      String attempt, Storage storage, TableVersion version, Selection selection, Filter filter)
       throws IOException {
     List<Column> columns = selection.columnsAmong(version.columns());
     RowCheck.requireRepresentable(columns);
@@ -41,7 +42,12 @@ public record Scan(
         storage,
         columns,
         selection.positionsAmong(version.columns()),
-        version.splits(Filter.ALL));
+        version.splits(filter));
+  }
+
+  /** The same read of only one of its splits. */
+  public Scan only(Split split) {
+    return new Scan(attempt, storage, columns, positions, List.of(split));
   }
 
   /** Reads one split at a time. */

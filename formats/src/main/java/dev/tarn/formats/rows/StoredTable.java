@@ -9,6 +9,7 @@ import dev.tarn.api.spi.VersionSize;
 import dev.tarn.api.storage.AccessMode;
 import dev.tarn.formats.table.Failures;
 import dev.tarn.formats.table.FileTable;
+import dev.tarn.formats.table.Filter;
 import dev.tarn.formats.table.Removal;
 import dev.tarn.formats.table.TableVersion;
 import dev.tarn.storage.Storage;
@@ -46,7 +47,22 @@ public final class StoredTable implements TableRows {
         attempt,
         () ->
             Scan.of(
-                attempt, opened.storage(), opened.table().version(selection.version()), selection));
+                attempt,
+                opened.storage(),
+                opened.table().version(selection.version()),
+                selection,
+                Filter.ALL));
+  }
+
+  /**
+   * Plans a read of all columns of a version that the caller holds, as one must whose commit rests
+   * on it. Rows that do not pass the filter are among those read.
+   */
+  public Scan scan(TableVersion version, Filter filter) {
+    Storage storage = opener.apply(AccessMode.READ).storage();
+    String attempt = attempt("read");
+    return Failures.explain(
+        attempt, () -> Scan.of(attempt, storage, version, Selection.ALL, filter));
   }
 
   @Override

@@ -2,7 +2,9 @@ package dev.tarn.formats.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.rows.Row;
+import dev.tarn.api.type.Column;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
@@ -21,6 +23,16 @@ public sealed interface Filter {
 
   static Filter or(Filter... parts) {
     return new Or(List.of(parts));
+  }
+
+  /**
+   * The condition with only such constants as their columns can hold exactly. A format would round
+   * any other, and lose the rows between the two.
+   *
+   * @throws InvalidArgumentException if it names a column that is not among these
+   */
+  default Filter fittedTo(List<Column> columns) {
+    return translate(new FilterFitting(columns));
   }
 
   /** Whether a file with these statistics may have a row that passes. */
@@ -90,7 +102,8 @@ public sealed interface Filter {
   }
 
   /**
-   * A top-level column against a value of its own type, in the class that a {@link Row} has for it.
+   * A top-level column against a value. Only one in the class that a {@link Row} has for the
+   * column, and that the column could hold, passes over files.
    */
   record Compare(String column, Operator operator, Object value) implements Filter {
     @Override

@@ -1,5 +1,6 @@
 package dev.tarn.formats.table;
 
+import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.type.Column;
 import java.io.IOException;
 import java.util.List;
@@ -8,7 +9,12 @@ import java.util.List;
 public interface TableVersion {
   List<Column> columns();
 
-  /** The data files that may hold a row which passes a filter, with their statistics. */
+  /**
+   * The data files that may hold a row which passes a filter, and those that their rows are merged
+   * with, each with its statistics.
+   *
+   * @throws InvalidArgumentException if the filter names a column that this version lacks
+   */
   List<TableFile> files(Filter filter) throws IOException;
 
   /**

@@ -1,5 +1,6 @@
 package dev.tarn.formats.delta;
 
+import static dev.tarn.formats.table.Filter.Operator.EQUAL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.api.rows.ParquetFiles;
@@ -10,6 +11,7 @@ import dev.tarn.formats.parquet.Footers;
 import dev.tarn.formats.parquet.ParquetFile;
 import dev.tarn.formats.table.Failures;
 import dev.tarn.formats.table.FileStatistics;
+import dev.tarn.formats.table.Filter;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -63,6 +65,23 @@ class LoggedStatisticsTest {
     assertThat(bounds(Type.FLOAT, 1.5f, Float.POSITIVE_INFINITY)).containsExactly("1.5", "");
     assertThat(bounds(Type.DATE, LocalDate.of(-5, 1, 1), LocalDate.EPOCH))
         .containsExactly("", "\"1970-01-01\"");
+  }
+
+  @Test
+  void boundsThatAnotherWriterHasCutOrRoundedLoseNoRow() {
+    List<Column> columns =
+        List.of(Column.of("text", Type.STRING), Column.of("price", Type.decimal(38, 20)));
+    String prefix = "x".repeat(32);
+    FileStatistics file =
+        LoggedStatistics.parse(
+            "{\"maxValues\":{\"text\":\"%s\",\"price\":0.1}}".formatted(prefix), columns, columns);
+
+    assertThat(new Filter.Compare("text", EQUAL, prefix + "😀").mayMatch(file)).isTrue();
+    assertThat(new Filter.Compare("text", EQUAL, "y").mayMatch(file)).isFalse();
+    assertThat(
+            new Filter.Compare("price", EQUAL, new BigDecimal("0.10000000000000000001"))
+                .mayMatch(file))
+        .isTrue();
   }
 
   private List<String> bounds(Type type, Object... values) {

@@ -91,7 +91,8 @@ final class FileMetrics {
     if (values.lower() instanceof Float || values.lower() instanceof Double) {
       metrics.nanValueCounts().put(field.fieldId(), 0L);
     }
-    if (mode.equals(MetricsModes.Counts.get())) {
+    // Parquet orders UUIDs by their bytes, and Iceberg's Java library as signed numbers.
+    if (mode.equals(MetricsModes.Counts.get()) || field.type().typeId() == Type.TypeID.UUID) {
       return;
     }
     Object lower = IcebergValues.internal(field.type(), values.lower());

@@ -89,7 +89,10 @@ final class IcebergVersion implements TableVersion {
   private List<FileScanTask> plan(TableScan whole, Filter filter) throws IOException {
     List<FileScanTask> tasks = new ArrayList<>();
     try (CloseableIterable<FileScanTask> planned =
-        whole.filter(filter.translate(new IcebergFilters(schema))).ignoreResiduals().planFiles()) {
+        whole
+            .filter(filter.fittedTo(columns).translate(new IcebergFilters(schema)))
+            .ignoreResiduals()
+            .planFiles()) {
       planned.forEach(tasks::add);
     }
     tasks.sort(OLDEST_FIRST);

@@ -69,7 +69,7 @@ final class IcebergWrite implements TableWrite {
 
     for (int attempt = 1; ; attempt++) {
       reload();
-      if (files.files().isEmpty() && removal.equals(Removal.NOTHING)) {
+      if (files.files().isEmpty() && removal.isEmpty()) {
         return currentSnapshot();
       }
       SnapshotUpdate<?> update = update(loaded.table());
@@ -98,9 +98,10 @@ final class IcebergWrite implements TableWrite {
     }
     OverwriteFiles overwrite = table.newOverwrite();
     files.files().forEach(overwrite::addFile);
-    if (!(removal instanceof Removal.Files some)) {
+    if (removal.equals(Removal.EVERYTHING)) {
       return overwrite.overwriteByRowFilter(Expressions.alwaysTrue());
     }
+    Removal.Files some = (Removal.Files) removal;
     IcebergVersion latest = new IcebergVersion(table, storage, null);
     some.requireUnchangedIn(latest);
     Set<Location> removed = some.locations();
