@@ -9,12 +9,10 @@
   </parent>
 
   <artifactId>tarn-acceptance-s3</artifactId>
-  <description>The packaged program on real object stores: S3Proxy, or with -Dstore=Minio that.</description>
+  <description>Files and tables on the local disk, or with -Dstore=S3Proxy or -Dstore=Minio on that object store.</description>
 
   <properties>
-    <!-- Takes a minute, so it runs only with -DskipITs=false. -->
-    <skipITs>true</skipITs>
-    <store>S3Proxy</store>
+    <store>LocalDisk</store>
     <iceberg.version>1.12.0</iceberg.version>
   </properties>
 
@@ -30,7 +28,7 @@
     </dependency>
     <dependency>
       <groupId>dev.tarn</groupId>
-      <artifactId>tarn-formats</artifactId>
+      <artifactId>tarn-engine</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -60,36 +58,11 @@
 
   <build>
     <plugins>
-      <!-- It runs in a process of its own, since its libraries clash with Tarn's. -->
-      <plugin>
-        <artifactId>maven-dependency-plugin</artifactId>
-        <executions>
-          <execution>
-            <phase>pre-integration-test</phase>
-            <goals>
-              <goal>copy</goal>
-            </goals>
-            <configuration>
-              <artifactItems>
-                <artifactItem>
-                  <groupId>org.gaul</groupId>
-                  <artifactId>s3proxy</artifactId>
-                  <version>4.1.0</version>
-                  <classifier>jar-with-dependencies</classifier>
-                  <outputDirectory>${project.build.directory}</outputDirectory>
-                  <destFileName>s3proxy.jar</destFileName>
-                </artifactItem>
-              </artifactItems>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <includes>
             <include>**/${store}*IT.java</include>
-            <include>**/LocalDiskIT.java</include>
           </includes>
           <systemPropertyVariables>
             <s3proxy.jar>${project.build.directory}/s3proxy.jar</s3proxy.jar>
@@ -98,4 +71,44 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>s3proxy</id>
+      <activation>
+        <property>
+          <name>store</name>
+          <value>S3Proxy</value>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <!-- It runs in a process of its own, since its libraries clash with Tarn's. -->
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.gaul</groupId>
+                      <artifactId>s3proxy</artifactId>
+                      <version>4.1.0</version>
+                      <classifier>jar-with-dependencies</classifier>
+                      <outputDirectory>${project.build.directory}</outputDirectory>
+                      <destFileName>s3proxy.jar</destFileName>
+                    </artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

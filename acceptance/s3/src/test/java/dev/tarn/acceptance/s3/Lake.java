@@ -148,7 +148,7 @@ final class Lake implements AutoCloseable {
     return json(server.post(path, body));
   }
 
-  private static JsonNode json(Server.Answer answer) {
+  static JsonNode json(Server.Answer answer) {
     assertThat(answer.status()).as(answer.body()).isEqualTo(200);
     return Json.parse(answer.body().getBytes(UTF_8), "The answer");
   }

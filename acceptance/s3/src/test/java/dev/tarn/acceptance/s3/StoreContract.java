@@ -7,6 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tarn.acceptance.Server;
 import dev.tarn.api.CatalogDefinition;
 import dev.tarn.api.CatalogType;
 import dev.tarn.api.Change;
@@ -37,6 +38,10 @@ import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
+import dev.tarn.formats.parquet.Footers;
+import dev.tarn.formats.parquet.ParquetFile;
+import dev.tarn.formats.table.FileStatistics;
+import dev.tarn.formats.table.Filter;
 import dev.tarn.storage.Account;
 import dev.tarn.storage.Bulkhead;
 import dev.tarn.storage.Location;
@@ -46,6 +51,7 @@ import dev.tarn.storage.routing.LeasedStorage;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.Writer;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -62,6 +68,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -69,11 +76,12 @@ import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What must hold on every store, whether it gives out keys or Tarn has to sign. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-abstract class StoreContract implements FileContract {
+abstract class StoreContract implements FileContract, TableContract {
   Lake lake;
   Tarn tarn;
   private Storage leased;
@@ -101,6 +109,16 @@ abstract class StoreContract implements FileContract {
   @Override
   public Location root() {
     return Location.parse("s3://lake/files");
+  }
+
+  @Override
+  public Server server() {
+    return lake.server;
+  }
+
+  @Override
+  public Tarn tarn() {
+    return tarn;
   }
 
   @AfterAll
@@ -321,6 +339,41 @@ abstract class StoreContract implements FileContract {
         .containsExactly("id,name", "1,ada");
     assertThat(lake.store.objects(tarn.tables().load(SCHEMA.child("loaded")).location()))
         .anyMatch(key -> key.endsWith(".parquet"));
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"DELTA", "ICEBERG", "PAIMON"})
+  void aLargeFileGoesInAndOutThroughDuckDb(TableKind kind, @TempDir Path scratch)
+      throws IOException {
+    Path csv = scratch.resolve("in.csv");
+    Path parquet = scratch.resolve("out.parquet");
+    Random random = new Random(1);
+    try (Writer out = Files.newBufferedWriter(csv)) {
+      out.write("id,name\n");
+      for (int id = 0; id < 1_000_000; id++) {
+        out.write(id + ",é" + new UUID(random.nextLong(), random.nextLong()) + "\n");
+      }
+    }
+    String name = "large_" + kind.format;
+
+    lake.shell
+        .run(
+            """
+            tarn table create main.default.NAME --format FORMAT --from FOLDER/in.csv &&
+            tarn table read main.default.NAME --to FOLDER/out.csv &&
+            tarn table read main.default.NAME --to FOLDER/out.parquet
+            """
+                .replace("NAME", name)
+                .replace("FORMAT", kind.format)
+                .replace("FOLDER", scratch.toString()))
+        .succeeded();
+
+    TestTable table = new TestTable(kind, lake.server, tarn, SCHEMA.child(name));
+    assertThat(table.writerOf(table.latest().files(Filter.ALL).get(0))).startsWith("DuckDB");
+    assertThat(Files.mismatch(csv, scratch.resolve("out.csv"))).isEqualTo(-1);
+    ParquetMetadata exported = Footers.of(ParquetFile.local(parquet));
+    assertThat(exported.getFileMetaData().getCreatedBy()).startsWith("DuckDB");
+    assertThat(FileStatistics.of(exported, table.info().columns()).rows()).isEqualTo(1_000_000);
   }
 
   @Test
