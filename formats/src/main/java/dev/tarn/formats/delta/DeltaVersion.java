@@ -79,7 +79,7 @@ final class DeltaVersion implements TableVersion {
   }
 
   List<TableFile> files(Filter filter, boolean withStatistics) throws IOException {
-    Filter fitted = filter.fittedTo(columns);
+    Filter fitted = Filter.fitted(filter, columns);
     return LiveFile.oldestFirst(snapshot, log.engine(), withStatistics).stream()
         .map(this::file)
         .filter(file -> fitted.mayMatch(file.statistics()))

@@ -122,7 +122,7 @@ final class PaimonVersion implements TableVersion {
   }
 
   List<org.apache.paimon.table.source.Split> plan(Filter filter) {
-    Filter fitted = filter.fittedTo(columns);
+    Filter fitted = Filter.fitted(filter, columns);
     if (isEmpty) {
       return List.of();
     }

@@ -31,8 +31,8 @@ public sealed interface Filter {
    *
    * @throws InvalidArgumentException if it names a column that is not among these
    */
-  default Filter fittedTo(List<Column> columns) {
-    return translate(new FilterFitting(columns));
+  static Filter fitted(Filter filter, List<Column> columns) {
+    return filter.translate(new FilterFitting(columns));
   }
 
   /** Whether a file with these statistics may have a row that passes. */

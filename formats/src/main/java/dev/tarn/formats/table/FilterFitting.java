@@ -11,7 +11,7 @@ import dev.tarn.api.type.Type;
 import dev.tarn.formats.values.RowCheck;
 import java.util.List;
 
-/** See {@link Filter#fittedTo}. */
+/** See {@link Filter#fitted}. */
 record FilterFitting(List<Column> columns) implements Filter.Translation<Filter> {
   @Override
   public Filter and(List<Filter> parts) {

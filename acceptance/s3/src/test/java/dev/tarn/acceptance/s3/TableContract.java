@@ -172,7 +172,7 @@ interface TableContract {
   @ParameterizedTest
   @EnumSource(names = {"DELTA", "ICEBERG", "PAIMON", "KEYED_PAIMON"})
   default void statisticsNeverLoseARow(TableKind kind, @TempDir Path scratch) throws IOException {
-    AwkwardValues values = new AwkwardValues(SEED + kind.ordinal());
+    AwkwardValues values = new AwkwardValues(SEED + kind.name().hashCode());
     List<Column> columns = new ArrayList<>(List.of(ID, N));
     columns.addAll(AwkwardValues.everyType(kind.format));
     TestTable table = create(kind, kind.define(columns, "n"));
@@ -194,7 +194,7 @@ interface TableContract {
   @ParameterizedTest
   @EnumSource(names = {"DELTA", "ICEBERG", "PAIMON"})
   default void partitionsNeverLoseARow(TableKind kind) throws IOException {
-    AwkwardValues values = new AwkwardValues(SEED + kind.ordinal());
+    AwkwardValues values = new AwkwardValues(SEED + kind.name().hashCode());
     List<Column> columns =
         List.of(
             ID,
@@ -400,6 +400,23 @@ interface TableContract {
     assertThat(table.read()).containsExactlyInAnyOrder(replaced, B3, B4);
   }
 
+  @Test
+  default void anUpsertThatIsOvertakenStillComesLast() {
+    TestTable table = twoPartitions(TableKind.KEYED_PAIMON);
+    Row ours = Row.of(1, "a", 11);
+
+    table
+        .stored()
+        .write(
+            Removal.NOTHING,
+            writer -> {
+              writer.addRows(List.of(ours).iterator());
+              table.append(A2, A1);
+            });
+
+    assertThat(table.read()).containsExactlyInAnyOrder(ours, A2, B3, B4);
+  }
+
   @ParameterizedTest
   @EnumSource(names = {"PAIMON", "KEYED_PAIMON"})
   default void paimonFilesWithDeletionVectorsAreNotRemoved(TableKind kind) throws IOException {
@@ -429,7 +446,7 @@ interface TableContract {
   @EnumSource(names = {"DELTA", "ICEBERG", "PAIMON"})
   default void theFormatsOwnLibraryReadsAndPrunesDrafts(TableKind kind, @TempDir Path scratch)
       throws Exception {
-    AwkwardValues values = new AwkwardValues(SEED + kind.ordinal());
+    AwkwardValues values = new AwkwardValues(SEED + kind.name().hashCode());
     List<Column> columns = new ArrayList<>(List.of(ID, N));
     columns.addAll(AwkwardValues.everyType(kind.format));
     TestTable table = create(kind, kind.define(columns, "n"));

@@ -9,24 +9,29 @@ import dev.tarn.api.type.Column;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The kinds of table that keep the contract, each with its format's own library. */
 enum TableKind {
-  DELTA("delta", DeltaLibrary::new),
-  CATALOG_MANAGED_DELTA("delta", DeltaLibrary::new),
-  ICEBERG("iceberg", IcebergLibrary::new),
-  ICEBERG_V3("iceberg", IcebergLibrary::new),
-  PAIMON("paimon", PaimonLibrary::new),
-  KEYED_PAIMON("paimon", PaimonLibrary::new);
+  DELTA("delta"),
+  CATALOG_MANAGED_DELTA("delta"),
+  ICEBERG("iceberg"),
+  ICEBERG_V3("iceberg"),
+  PAIMON("paimon"),
+  KEYED_PAIMON("paimon");
 
   final String format;
-  final Function<TestTable, Library> library;
 
-  TableKind(String format, Function<TestTable, Library> library) {
+  TableKind(String format) {
     this.format = format;
-    this.library = library;
+  }
+
+  Library library(TestTable table) {
+    return switch (this) {
+      case DELTA, CATALOG_MANAGED_DELTA -> new DeltaLibrary(table);
+      case ICEBERG, ICEBERG_V3 -> new IcebergLibrary(table);
+      case PAIMON, KEYED_PAIMON -> new PaimonLibrary(table);
+    };
   }
 
   /** A definition whose key, if it has one, is the first column and the partition columns. */

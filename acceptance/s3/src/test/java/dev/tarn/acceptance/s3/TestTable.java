@@ -70,7 +70,7 @@ final class TestTable {
   }
 
   Library library() {
-    return kind.library.apply(this);
+    return kind.library(this);
   }
 
   TableVersion latest() {

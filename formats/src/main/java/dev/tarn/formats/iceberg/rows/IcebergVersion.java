@@ -90,7 +90,7 @@ final class IcebergVersion implements TableVersion {
     List<FileScanTask> tasks = new ArrayList<>();
     try (CloseableIterable<FileScanTask> planned =
         whole
-            .filter(filter.fittedTo(columns).translate(new IcebergFilters(schema)))
+            .filter(Filter.fitted(filter, columns).translate(new IcebergFilters(schema)))
             .ignoreResiduals()
             .planFiles()) {
       planned.forEach(tasks::add);
