@@ -1,5 +1,6 @@
 package dev.tarn.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -80,6 +81,7 @@ class BulkLoadTest {
           """
       `a;b\\r\\n1; x \\r\\n2;y\\r\\n`         | --keep_empty_rows
       `a\\tb\\n1\\t"x\\n`                   | --no_quotes
+      `a,a\\n1,x\\nTotal,y\\n`             | --keep_doubtful_rows
       `1,x\\n2,y\\n`                       | --header_line=0
       `a,b\\n NA ,x\\n2,NA\\n`              | --null=NA
       `a,b\\n 1 , x\\n2,y\\u2003\\n`         | --trim
@@ -131,6 +133,8 @@ class BulkLoadTest {
         "1,\"x",
         "1,x\r\n2,y",
         "1,x\nTotal,",
+        "1,x\nИтого,",
+        "a,b\n1,x",
         "1,x,"
       })
   void anIrregularLineIsReadAsEver(String line) throws IOException {
@@ -157,6 +161,28 @@ class BulkLoadTest {
 
     assertThat(loaded.outcome().columns()).isEqualTo("[k STRING, v " + type + "]");
     assertThat(loaded.inBulk()).isEqualTo(inBulk);
+  }
+
+  @Test
+  void whatIsNoDataIsLeftOutEitherWay() throws IOException {
+    for (String text :
+        List.of("k,v\n,kg\na,1\nb,2\n", "k,v\na,1\nb,2\nTotal,3\n", "k,v\na,1\nk,v\nb,2\n")) {
+      assertThat(rig.loadsAlike(csv(text), INFERRED).outcome().rows())
+          .containsExactly(Row.of("a", 1L), Row.of("b", 2L));
+    }
+  }
+
+  @Test
+  void escapesShortRowsAndBadBytesLoadAlike() throws IOException {
+    rig.loadsAlike(csv("k,v\n1,a\\\\b\n"), INFERRED, "--escape=\\");
+    rig.loadsAlike(csv("k,v\n1,a\n2\n"), INFERRED, "--pad_short_rows");
+    byte[] latin = ("k,v\n" + "1,plain\n".repeat(50_000) + "2,é\n").getBytes(ISO_8859_1);
+    BulkRig.Loaded loaded =
+        rig.loadsAlike(
+            Files.write(rig.newFile(".csv"), latin),
+            TableDefinition.of("delta", ColumnParser.parse("k INT")),
+            "--ignore_unknown");
+    assertThat(loaded.outcome().said().get(0)).contains("Line 50002", "--encoding");
   }
 
   @Test

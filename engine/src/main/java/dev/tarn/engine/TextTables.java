@@ -1,5 +1,8 @@
 package dev.tarn.engine;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.rows.Row;
@@ -19,13 +22,19 @@ import dev.tarn.formats.table.TableAccess;
 import dev.tarn.formats.table.TableFile;
 import dev.tarn.formats.table.TableVersion;
 import dev.tarn.formats.values.RowSource;
+import dev.tarn.storage.FileEntry;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,39 +62,79 @@ public final class TextTables implements FileTableFormat {
     return new FolderTable(() -> files(access));
   }
 
-  private static TableVersion files(TableAccess access) {
+  private static TableVersion files(TableAccess access) throws IOException {
+    Observer observer = text -> access.remarks().accept(forProperties(text));
+    return TableVersion.of(
+        access.table().columns(),
+        access.location().isLocal() ? onDisk(access, observer) : inStore(access, observer));
+  }
+
+  private static List<Split> onDisk(TableAccess access, Observer observer) {
     TableInfo table = access.table();
     Location location = access.location();
-    if (!location.isLocal()) {
-      throw new UnsupportedException(
-          "it is at %s, but CSV and JSON tables are read only from local disks"
-              .formatted(location));
-    }
     Path path = location.toPath();
     if (!Files.isDirectory(path) && !Files.isRegularFile(path)) {
       throw new InvalidArgumentException("there is nothing at its location, " + path);
     }
-    Observer observer = text -> access.remarks().accept(forProperties(text));
     InputFiles source =
         Files.isDirectory(path)
             ? InputFiles.folder(path.toString(), path, options(table), observer)
             : InputFiles.open(path.toString(), path, options(table), observer);
     List<TableFile> files =
         source.inputs().stream()
-            .map(
-                input ->
-                    new TableFile(
-                        Location.of(input.file()),
-                        input.size(),
-                        Row.of(),
-                        FileStatistics.UNKNOWN,
-                        null))
+            .map(input -> file(Location.of(input.file()), input.size()))
             .toList();
-    return TableVersion.of(
-        table.columns(),
-        List.of(
-            new Split.Decoded(
-                files, positions -> rows(source, table.columns(), positions, observer))));
+    return List.of(
+        new Split.Decoded(files, positions -> rows(source, table.columns(), positions, observer)));
+  }
+
+  /** Each file is copied to the temporary folder when its turn comes, and deleted after it. */
+  private static List<Split> inStore(TableAccess access, Observer observer) throws IOException {
+    InputOptions options = options(access.table());
+    Map<Path, FileEntry> entries = entries(access.storage(), access.location());
+    List<Split> splits = new ArrayList<>();
+    for (Path path :
+        InputFiles.dataAmong(access.location().display(), entries.keySet(), observer)) {
+      FileEntry entry = requireNonNull(entries.get(path));
+      Location location = entry.location();
+      splits.add(
+          new Split.Decoded(
+              List.of(file(location, entry.size())),
+              positions -> {
+                try (InputStream bytes = access.storage().open(location)) {
+                  InputFiles copy = InputFiles.of(location.display(), bytes, path, options);
+                  return rows(copy, access.table().columns(), positions, observer);
+                }
+              }));
+    }
+    return splits;
+  }
+
+  /** The files that are not empty, by their paths from the location. */
+  private static Map<Path, FileEntry> entries(Storage storage, Location location)
+      throws IOException {
+    FileEntry root =
+        storage
+            .stat(location)
+            .orElseThrow(
+                () ->
+                    new InvalidArgumentException(
+                        "there is nothing at its location, " + location.display()));
+    if (root.isFile()) {
+      return Map.of(Path.of(root.name()), root);
+    }
+    Path folder = Path.of(location.relativePath());
+    try (Stream<FileEntry> all = storage.walk(location)) {
+      return all.filter(entry -> entry.isFile() && entry.size() > 0)
+          .collect(
+              toMap(
+                  entry -> folder.relativize(Path.of(entry.location().relativePath())),
+                  entry -> entry));
+    }
+  }
+
+  private static TableFile file(Location location, long size) {
+    return new TableFile(location, size, Row.of(), FileStatistics.UNKNOWN, null);
   }
 
   private static RowSource rows(
@@ -108,6 +157,7 @@ public final class TextTables implements FileTableFormat {
       @Override
       public void close() {
         rows.close();
+        source.close();
         rows.remarks().forEach(observer::remark);
       }
     };
@@ -117,6 +167,7 @@ public final class TextTables implements FileTableFormat {
     Map<String, String> options = new LinkedHashMap<>();
     options.put("from_format", table.format());
     options.put("keep_empty_rows", "true");
+    options.put("keep_doubtful_rows", "true");
     options.put("ignore_unknown", String.valueOf(table.format().equals("json")));
     table
         .properties()

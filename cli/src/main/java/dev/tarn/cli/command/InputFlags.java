@@ -29,7 +29,7 @@ final class InputFlags {
   @Option(
       names = "--encoding",
       paramLabel = "NAME",
-      description = "Such as windows-1251. UTF-8, UTF-16 and Windows-1252 need no flag.")
+      description = "Such as windows-1252. Default: UTF-8, or what a byte-order mark says.")
   @Nullable String encoding;
 
   @Option(
@@ -40,6 +40,12 @@ final class InputFlags {
 
   @Option(names = "--no_quotes", description = "A \" is an ordinary character, and quotes nothing.")
   boolean noQuotes;
+
+  @Option(
+      names = "--escape",
+      paramLabel = "CHAR",
+      description = "'\\' if a backslash escapes quotes, as Spark and MySQL write them.")
+  @Nullable String escape;
 
   @Option(
       names = "--header_line",
@@ -55,6 +61,16 @@ final class InputFlags {
 
   @Option(names = "--keep_empty_rows", description = "Load a row of empty fields as nulls.")
   boolean keepEmptyRows;
+
+  @Option(
+      names = "--keep_doubtful_rows",
+      description = "Load a row that looks like totals, units or the header as data.")
+  boolean keepDoubtfulRows;
+
+  @Option(
+      names = "--pad_short_rows",
+      description = "Fill a row that has too few fields with nulls.")
+  boolean padShortRows;
 
   @Option(names = "--trim", description = "Drop the spaces around text.")
   boolean trim;

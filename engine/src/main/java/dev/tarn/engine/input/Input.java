@@ -112,6 +112,11 @@ public final class Input {
 
   private Records textRecords(List<String> expected) throws IOException {
     String sample = sample();
+    if (sample.lines().limit(1).anyMatch(line -> line.indexOf('\0') >= 0)) {
+      throw new InvalidArgumentException(
+          "Line 1 of %s: This is not text, or not UTF-8. Name its encoding, as in --encoding UTF-16LE."
+              .formatted(name));
+    }
     if (CODE_FENCE.matcher(sample).lookingAt()) {
       throw new InvalidArgumentException(
           "%s is in a Markdown code fence. Remove the lines with ```.".formatted(name));
@@ -138,7 +143,7 @@ public final class Input {
     }
   }
 
-  /** The first lines. If a bad byte ends them, the pass itself will say where it is. */
+  /** The first lines. */
   private String sample() throws IOException {
     StringBuilder sample = new StringBuilder();
     char[] chunk = new char[BUFFER_SIZE];
@@ -151,9 +156,9 @@ public final class Input {
         sample.append(chunk, 0, count);
       }
     } catch (TextReader.BadTextException e) {
-      if (sample.indexOf("\n") < 0 && sample.indexOf("\r") < 0) {
-        throw new InvalidArgumentException("Line 1 of %s: %s".formatted(name, e.getMessage()), e);
-      }
+      // Whatever else seems wrong with these lines may come of that.
+      throw new InvalidArgumentException(
+          "Line %s of %s: %s".formatted((sample + ".").lines().count(), name, e.getMessage()), e);
     }
     int end = Math.max(sample.lastIndexOf("\n"), sample.lastIndexOf("\r"));
     return end < 0 ? sample.toString() : sample.substring(0, end + 1);

@@ -12,6 +12,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,38 +55,33 @@ public final class InputFiles implements AutoCloseable {
    * value may settle an early one.
    */
   public static InputFiles of(String name, InputStream bytes, InputOptions options) {
+    return of(name, bytes, Path.of(""), options);
+  }
+
+  /**
+   * The content of a file that lies at {@code path} in some folder, and so has that path's values.
+   */
+  public static InputFiles of(String name, InputStream bytes, Path path, InputOptions options) {
     Spool spool = Spool.of(name, bytes);
-    return new InputFiles(name, List.of(new Input(name, spool.file(), options, Map.of())), spool);
+    return new InputFiles(
+        name, List.of(new Input(name, spool.file(), options, folderValues(path))), spool);
   }
 
   /** The files at any depth, by name, without hidden and empty ones. There may be none. */
   public static InputFiles folder(
       String name, Path folder, InputOptions options, Observer observer) {
-    requireNoTable(name, folder);
     List<Path> files;
     try (Stream<Path> all = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
       files =
           all.filter(file -> Files.isRegularFile(file) && file.toFile().length() > 0)
               .map(folder::relativize)
-              .filter(file -> !isHidden(file))
-              .sorted()
               .toList();
     } catch (IOException | UncheckedIOException e) {
       throw new StorageException("Cannot list %s: %s.".formatted(name, e.getMessage()), e);
     }
-    List<Path> others = files.stream().filter(file -> !isData(file)).toList();
-    if (!others.isEmpty() && others.size() < files.size()) {
-      observer.remark(
-          "Left out of %s, as not named like data: %s%s."
-              .formatted(
-                  name,
-                  others.get(0),
-                  others.size() > 1 ? " and " + (others.size() - 1) + " more" : ""));
-      files = files.stream().filter(InputFiles::isData).toList();
-    }
     return new InputFiles(
         name,
-        files.stream()
+        dataAmong(name, files, observer).stream()
             .map(
                 file ->
                     new Input(
@@ -97,21 +93,33 @@ public final class InputFiles implements AutoCloseable {
         null);
   }
 
-  /** A table's folder holds the files of deleted rows too. */
-  private static void requireNoTable(String name, Path folder) {
-    if (Files.isDirectory(folder.resolve("_delta_log"))
-        || Files.exists(folder.resolve("schema/schema-0"))
-        || hasIcebergMetadata(folder)) {
+  /** Which of a folder's files are read, in order. Their paths are relative to the folder. */
+  public static List<Path> dataAmong(String name, Collection<Path> all, Observer observer) {
+    if (all.stream().anyMatch(InputFiles::isTableMetadata)) {
+      // A table's folder holds the files of deleted rows too.
       throw new InvalidArgumentException(
           ("%s is a Delta, Iceberg or Paimon table, whose files are not its rows. Give it to"
                   + " 'table create' as the --storage_location, with its --format.")
               .formatted(name));
     }
+    List<Path> files = all.stream().filter(file -> !isHidden(file)).sorted().toList();
+    List<Path> others = files.stream().filter(file -> !isData(file)).toList();
+    if (others.isEmpty() || others.size() == files.size()) {
+      return files;
+    }
+    observer.remark(
+        "Left out of %s, as not named like data: %s%s."
+            .formatted(
+                name,
+                others.get(0),
+                others.size() > 1 ? " and " + (others.size() - 1) + " more" : ""));
+    return files.stream().filter(InputFiles::isData).toList();
   }
 
-  private static boolean hasIcebergMetadata(Path folder) {
-    String[] names = folder.resolve("metadata").toFile().list();
-    return names != null && Stream.of(names).anyMatch(name -> name.endsWith(".metadata.json"));
+  private static boolean isTableMetadata(Path file) {
+    return file.startsWith("_delta_log")
+        || file.equals(Path.of("schema", "schema-0"))
+        || (file.startsWith("metadata") && file.toString().endsWith(".metadata.json"));
   }
 
   private static boolean isData(Path file) {

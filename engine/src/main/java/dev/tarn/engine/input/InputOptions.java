@@ -27,7 +27,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class InputOptions {
   private static final Set<String> SWITCHES =
-      Set.of("no_quotes", "keep_empty_rows", "trim", "ignore_unknown");
+      Set.of(
+          "no_quotes",
+          "keep_empty_rows",
+          "keep_doubtful_rows",
+          "pad_short_rows",
+          "trim",
+          "ignore_unknown");
 
   private static final Map<String, BiConsumer<InputOptions, String>> OPTIONS =
       Map.ofEntries(
@@ -35,9 +41,12 @@ public final class InputOptions {
           Map.entry("encoding", (to, text) -> to.encoding = encoding(text)),
           Map.entry("delimiter", (to, text) -> to.delimiter = delimiter(text)),
           Map.entry("no_quotes", (to, text) -> to.noQuotes = isOn(text)),
+          Map.entry("escape", (to, text) -> to.backslashEscapes = isBackslash(text)),
           Map.entry("header_line", (to, text) -> to.headerLine = line(text)),
           Map.entry("skip_lines", InputOptions::skip),
           Map.entry("keep_empty_rows", (to, text) -> to.keepEmptyRows = isOn(text)),
+          Map.entry("keep_doubtful_rows", (to, text) -> to.keepDoubtfulRows = isOn(text)),
+          Map.entry("pad_short_rows", (to, text) -> to.padShortRows = isOn(text)),
           Map.entry("trim", (to, text) -> to.trim = isOn(text)),
           Map.entry("null", (to, text) -> to.nulls.add(text)),
           Map.entry("decimal", (to, text) -> to.decimalMark = choice(DecimalMark.class, text)),
@@ -49,9 +58,12 @@ public final class InputOptions {
   @Nullable Charset encoding;
   @Nullable Character delimiter;
   boolean noQuotes;
+  boolean backslashEscapes;
   @Nullable Integer headerLine;
   final Set<Long> skippedLines = new HashSet<>();
   boolean keepEmptyRows;
+  boolean keepDoubtfulRows;
+  boolean padShortRows;
   private boolean trim;
   private final List<String> nulls = new ArrayList<>();
   private @Nullable DecimalMark decimalMark;
@@ -141,9 +153,8 @@ public final class InputOptions {
     return baseYear;
   }
 
-  /** Whether the user said where the header is, or that there is none. */
-  public boolean namesHeader() {
-    return headerLine != null;
+  public boolean keepsDoubtfulRows() {
+    return keepDoubtfulRows;
   }
 
   public boolean ignoresUnknown() {
@@ -208,6 +219,13 @@ public final class InputOptions {
       throw new BadValueException("Give 'tab', or one character that is no quote or line break.");
     }
     return text.charAt(0);
+  }
+
+  private static boolean isBackslash(String text) {
+    if (!text.equals("\\") && !text.equals("\"")) {
+      throw new BadValueException("Give one backslash, or a quote if quotes are doubled.");
+    }
+    return text.equals("\\");
   }
 
   private static int line(String text) {

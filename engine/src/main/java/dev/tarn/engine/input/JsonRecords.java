@@ -189,7 +189,7 @@ final class JsonRecords implements Records {
 
   @Override
   public List<String> remarks() {
-    return text.remarks(input.name());
+    return List.of();
   }
 
   @Override

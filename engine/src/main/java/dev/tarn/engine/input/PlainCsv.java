@@ -11,11 +11,13 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A file in UTF-8 that starts with its header or its first row, and that has a column for each
  * field.
  *
+ * @param repeatableName the second field of a row that may repeat the header, and so be no data
  * @param quoted whether quotes have their meaning
  * @param quotesEverything whether {@code ""} is how it writes a null
  */
@@ -23,6 +25,7 @@ public record PlainCsv(
     Input input,
     char delimiter,
     boolean header,
+    @Nullable String repeatableName,
     boolean quoted,
     boolean quotesEverything,
     boolean keepsEmptyRows) {
@@ -36,7 +39,7 @@ public record PlainCsv(
   /**
    * The text as a file that any CSV parser reads alike, which is {@code spare} if it had to be
    * unpacked. Empty if a field has spaces before a quote, which only some parsers drop, or if the
-   * last line may hold totals, which the user should hear of.
+   * last line may hold totals, which are no data.
    */
   public Optional<Path> regularFile(Path spare) throws IOException {
     boolean gzipped = input.isGzipped();
@@ -59,16 +62,19 @@ public record PlainCsv(
         }
       }
     }
-    return endsInTotals((previous + last).stripTrailing())
+    return !input.options().keepDoubtfulRows && endsInTotals((previous + last).stripTrailing())
         ? Optional.empty()
         : Optional.of(gzipped ? spare : input.file());
   }
 
   private boolean endsInTotals(String text) {
     String line = text.substring(Math.max(text.lastIndexOf('\n'), text.lastIndexOf('\r')) + 1);
-    return Stream.of(line.replace("\"", "").split(Pattern.quote(String.valueOf(delimiter))))
+    return Stream.of(
+            new String(line.getBytes(ISO_8859_1), UTF_8)
+                .replace("\"", "")
+                .split(Pattern.quote(String.valueOf(delimiter))))
         .filter(field -> !field.isBlank())
         .limit(1)
-        .anyMatch(field -> field.matches(CsvRecords.TOTALS));
+        .anyMatch(Totals::isLabel);
   }
 }

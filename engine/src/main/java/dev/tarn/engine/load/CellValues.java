@@ -4,6 +4,7 @@ import static dev.tarn.engine.value.BadValueException.quote;
 
 import dev.tarn.api.type.Type;
 import dev.tarn.api.type.Type.Kind;
+import dev.tarn.engine.input.Placeholders;
 import dev.tarn.engine.input.RawValue;
 import dev.tarn.engine.value.BadValueException;
 import dev.tarn.engine.value.DateOrder;
@@ -13,6 +14,7 @@ import dev.tarn.engine.value.ValueText;
 import java.nio.ByteBuffer;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
@@ -28,16 +30,20 @@ final class CellValues {
   private static final Set<Kind> WHOLE = EnumSet.range(Kind.BYTE, Kind.LONG);
   private static final Set<Kind> BYTES = EnumSet.of(Kind.BINARY, Kind.FIXED);
   private static final Pattern SERIAL = Pattern.compile("\\d{5}(?:[.,]\\d+)?");
-  private static final Pattern NO_VALUE =
-      Pattern.compile("(?i)n/?a|n\\.a\\.|null|none|nil|nan|nat|\\\\N|[-–—?.]+|#.*");
 
   private final Conventions conventions;
+  private final Amounts amounts;
 
   /** For each field, whether it has its column's type. Compared as text, types have no ids. */
   private final Map<Integer, Boolean> sameTypes = new HashMap<>();
 
   CellValues(Conventions conventions) {
     this.conventions = conventions;
+    amounts = new Amounts(conventions);
+  }
+
+  List<String> remarks() {
+    return amounts.remarks();
   }
 
   /**
@@ -64,13 +70,13 @@ final class CellValues {
     try {
       return spelled(field, text, type);
     } catch (BadValueException e) {
-      throw new BadValueException(e.getMessage() + advice(text.strip(), type));
+      throw e.reworded(e.getMessage() + advice(text.strip(), type));
     }
   }
 
   private Object spelled(int field, String text, Type type) {
     if (NUMBERS.contains(type.kind())) {
-      String plain = conventions.number(field, text.strip(), WHOLE.contains(type.kind()));
+      String plain = amounts.number(field, text.strip(), WHOLE.contains(type.kind()));
       if (plain == null && conventions.isNumberOtherwise(text.strip())) {
         throw new BadValueException(text, type, "it is not written as --decimal says");
       }
@@ -99,12 +105,12 @@ final class CellValues {
     } catch (BadValueException e) {
       throw plain.equals(written.strip()) || plain.equals(written)
           ? e
-          : new BadValueException(quote(written) + " as " + e.getMessage());
+          : e.reworded(quote(written) + " as " + e.getMessage());
     }
   }
 
   private static String advice(String text, Type type) {
-    if (NO_VALUE.matcher(text).matches() && !ValueParser.hasEmptyValue(type)) {
+    if (Placeholders.isNoValue(text) && !ValueParser.hasEmptyValue(type)) {
       return " If it means null, give --null %s.".formatted(quote(text));
     }
     if (!DATES.contains(type.kind())) {

@@ -6,6 +6,7 @@ import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.engine.input.RawValue;
 import dev.tarn.engine.input.Records;
+import dev.tarn.engine.input.Totals;
 import dev.tarn.engine.value.BadValueException;
 import dev.tarn.engine.value.NestedParser;
 import dev.tarn.engine.value.PlainNumber;
@@ -31,6 +32,7 @@ final class ColumnGuess {
   private final TypeGuess guess = new TypeGuess();
   private @Nullable Type declared;
   private @Nullable InvalidArgumentException ambiguity;
+  private @Nullable InvalidArgumentException totals;
   private long typed;
   private long strays;
   private String firstStray = "";
@@ -64,9 +66,8 @@ final class ColumnGuess {
       try {
         if (offer(text.text().strip(), text.declared(), field, conventions)) {
           typed++;
-        } else if (++strays == 1) {
-          firstStray =
-              "%s on line %s".formatted(BadValueException.quote(text.text()), records.line());
+        } else {
+          observeStray(text.text(), records);
         }
       } catch (AmbiguousException e) {
         if (ambiguity == null) {
@@ -75,6 +76,26 @@ final class ColumnGuess {
                   "%s, column '%s': %s".formatted(records.place(), name, e.getMessage()));
         }
       }
+    }
+  }
+
+  private void observeStray(String text, Records records) {
+    if (++strays == 1) {
+      firstStray = "%s on line %s".formatted(BadValueException.quote(text), records.line());
+    }
+    if (totals == null && Totals.isLabel(text)) {
+      totals =
+          records.error(
+              ("It has '%s' among the values of column '%s', so it may hold totals. Give"
+                      + " --skip_lines %s to leave it out, or --keep_doubtful_rows if it is data.")
+                  .formatted(text, name, records.line()));
+    }
+  }
+
+  /** Throws if the label of a row of totals is among the few strays of a column of values. */
+  void requireNoTotals() {
+    if (totals != null && doubt().isPresent()) {
+      throw totals;
     }
   }
 

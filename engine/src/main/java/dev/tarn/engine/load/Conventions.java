@@ -6,6 +6,7 @@ import dev.tarn.engine.input.InputOptions;
 import dev.tarn.engine.input.RawValue;
 import dev.tarn.engine.input.Records;
 import dev.tarn.engine.load.ConventionClues.Finding;
+import dev.tarn.engine.value.Amount;
 import dev.tarn.engine.value.DateOrder;
 import dev.tarn.engine.value.DateSpelling;
 import dev.tarn.engine.value.DecimalMark;
@@ -37,6 +38,7 @@ final class Conventions {
   private final ConventionClues<DateOrder> orders;
   private final Map<Integer, String> remarks = new HashMap<>();
   private boolean surveyed;
+  private boolean withAmounts;
 
   /** The predicates tell by its name whether a field's values count as evidence. */
   Conventions(
@@ -52,6 +54,12 @@ final class Conventions {
     this.holdsDates = holdsDates;
     spelling = new DateSpelling(options.baseYear());
     orders = new ConventionClues<>(DateOrder.class, spelling::iso);
+  }
+
+  /** Lets amounts such as {@code $1,234.50} count as evidence too. */
+  Conventions withAmounts() {
+    withAmounts = true;
+    return this;
   }
 
   /**
@@ -173,7 +181,8 @@ final class Conventions {
           if (cells[field] instanceof RawValue.Text cell && !cell.text().isBlank()) {
             String name = records.names().get(field);
             if (holdsNumbers.test(name)) {
-              marks.observe(field, cell.text().strip(), records.line());
+              String text = cell.text().strip();
+              marks.observe(field, withAmounts ? Amount.of(text).number() : text, records.line());
             }
             if (holdsDates.test(name)) {
               orders.observe(field, cell.text().strip(), records.line());

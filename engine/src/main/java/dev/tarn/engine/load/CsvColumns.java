@@ -116,6 +116,10 @@ final class CsvColumns {
               .mapToObj(i -> "f" + i + (file.quotesEverything() ? " <> ''" : " IS NOT NULL"))
               .collect(joining(" OR ", "(", ")")));
     }
+    String name = file.repeatableName();
+    if (!checks.isEmpty() && name != null) {
+      all.add("f1 IS DISTINCT FROM " + Sql.literal(name));
+    }
     return all.isEmpty() ? "true" : String.join(" AND ", all);
   }
 }

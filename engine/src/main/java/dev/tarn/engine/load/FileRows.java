@@ -60,11 +60,12 @@ final class FileRows implements AutoCloseable {
     records = input.records(expected);
     conventions =
         new Conventions(
-            input.options(),
-            records.delimiter(),
-            () -> input.records(expected),
-            holding(CellValues.NUMBERS),
-            holding(CellValues.DATES));
+                input.options(),
+                records.delimiter(),
+                () -> input.records(expected),
+                holding(CellValues.NUMBERS),
+                holding(CellValues.DATES))
+            .withAmounts();
     values = new CellValues(conventions);
     try {
       input.folderValues().forEach(this::takeFromFolder);
@@ -182,10 +183,29 @@ final class FileRows implements AutoCloseable {
       }
       return value;
     } catch (BadValueException e) {
-      throw records.error(field, e.getMessage() + records.doubt());
+      throw records.error(field, e.getMessage() + wayOut(e, column));
     } catch (AmbiguousException e) {
       throw records.error(field, String.valueOf(e.getMessage()));
     }
+  }
+
+  private String wayOut(BadValueException fault, Column column) {
+    if (!(column.type() instanceof Type.Decimal narrow)) {
+      return records.doubt();
+    }
+    return fault
+        .wider()
+        .map(
+            wider ->
+                (" Widen the column with: tarn table alter TABLE --retype_column '%s %s'. A new"
+                        + " table takes that type in --columns.%s")
+                    .formatted(
+                        column.quotedName(),
+                        wider,
+                        ((Type.Decimal) wider).scale() == narrow.scale()
+                            ? ""
+                            : " Iceberg cannot change a scale, so there export the rows and load them into a new table."))
+        .orElseGet(records::doubt);
   }
 
   private void requireNotNull(@Nullable Object[] row) {
@@ -225,6 +245,7 @@ final class FileRows implements AutoCloseable {
   List<String> remarks(boolean withRows) {
     List<String> remarks = new ArrayList<>(records.remarks());
     remarks.addAll(conventions.remarks());
+    remarks.addAll(values.remarks());
     if (withRows && !absent().isEmpty()) {
       remarks.add("Not in the file, and so null in its rows: " + names(absent()) + ".");
     }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.type.Column;
-import dev.tarn.api.type.Type;
+import dev.tarn.engine.input.FieldNames;
 import dev.tarn.engine.input.FirstRecords;
 import dev.tarn.engine.input.Input;
 import dev.tarn.engine.input.InputFiles;
@@ -18,15 +18,11 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.ObjIntConsumer;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out a table's columns from the values of a source. */
 public final class Inference {
-  private static final Pattern VALUE = Pattern.compile("(?i)[-+(]?\\d[-+\\d.,:/ TZ)]*|true|false");
-
   private static final int SAMPLE_ROWS = 2000;
   private static final int MIN_SAMPLE_ROWS = 20;
 
@@ -36,11 +32,9 @@ public final class Inference {
   private final Progress progress;
   private final long rowsPerFile;
   private final long totalBytes;
+  private final boolean keepsDoubtfulRows;
   private long doneBytes;
   private long rows;
-
-  /** The input whose header, as far as is known, may be a row. */
-  private @Nullable Input withHeader;
 
   /** Takes a later value for the column at a position, by the conventions of the first file. */
   private @Nullable ObjIntConsumer<RawValue> later;
@@ -62,6 +56,7 @@ public final class Inference {
     this.progress = progress;
     this.rowsPerFile = rowsPerFile;
     totalBytes = source.size();
+    keepsDoubtfulRows = source.inputs().get(0).options().keepsDoubtfulRows();
     for (Input input : source.inputs()) {
       try (Records records = records(input)) {
         observe(input, records);
@@ -120,9 +115,6 @@ public final class Inference {
           .schema()
           .forEach(field -> guess(field.name(), records).declare(field.type(), input.name()));
     } else {
-      if (withHeader == null && !fields.isEmpty() && !input.options().namesHeader()) {
-        withHeader = input;
-      }
       for (@Nullable RawValue[] cells = records.next(); cells != null; cells = records.next()) {
         for (int field = 0; field < cells.length; field++) {
           if (field == fields.size()) {
@@ -148,8 +140,7 @@ public final class Inference {
   }
 
   private ColumnGuess guess(String field, Records records) {
-    // A spreadsheet wraps a long name with a line break.
-    String name = field.strip().replaceAll("\\s*\\R\\s*", " ");
+    String name = FieldNames.tidy(field);
     if (name.isEmpty()) {
       throw records.error("A field has no name. Give --columns and --ignore_unknown.");
     }
@@ -157,30 +148,10 @@ public final class Inference {
   }
 
   public List<Column> columns() {
-    List<Column> columns = guesses.values().stream().map(ColumnGuess::column).toList();
-    List<Column> typed =
-        columns.stream().filter(column -> !column.type().equals(Type.STRING)).toList();
-    // A first line that would pass for a row, in every typed column, most likely is one.
-    if (withHeader != null
-        && !typed.isEmpty()
-        && !areYears(typed)
-        && typed.stream().allMatch(column -> VALUE.matcher(column.name()).matches())) {
-      throw new InvalidArgumentException(
-          ("The first line of %s looks like a row, with '%s' for a name. Give --header_line 0 if"
-                  + " it is one, or --header_line 1 if these are the names.")
-              .formatted(withHeader.name(), typed.get(0).name()));
+    if (!keepsDoubtfulRows) {
+      guesses.values().forEach(ColumnGuess::requireNoTotals);
     }
-    return columns;
-  }
-
-  /** Statistics often come with a column for each year. */
-  private static boolean areYears(List<Column> columns) {
-    List<String> names = columns.stream().map(Column::name).toList();
-    return names.size() > 1
-        && names.stream().allMatch(name -> name.matches("(?:19|20)\\d\\d"))
-        && IntStream.range(1, names.size())
-            .allMatch(
-                i -> Integer.parseInt(names.get(i)) == Integer.parseInt(names.get(i - 1)) + 1);
+    return guesses.values().stream().map(ColumnGuess::column).toList();
   }
 
   /** What was chosen, and which choices hung on a few values. */

@@ -61,16 +61,24 @@ final class Numbers {
     try {
       value = exact(text, type).setScale(type.scale(), RoundingMode.UNNECESSARY);
     } catch (ArithmeticException e) {
-      throw new BadValueException(
-          text, type, "it has more than %s digits after the point".formatted(type.scale()));
+      throw tooLong(text, type, type.scale() + " digits after");
     }
     if (value.precision() > type.precision()) {
-      throw new BadValueException(
-          text,
-          type,
-          "it has more than %s digits before the point".formatted(type.precision() - type.scale()));
+      throw tooLong(text, type, (type.precision() - type.scale()) + " digits before");
     }
     return value;
+  }
+
+  private static BadValueException tooLong(String text, Type.Decimal type, String limit) {
+    BadValueException fault =
+        new BadValueException(text, type, "it has more than %s the point".formatted(limit));
+    BigDecimal value = exact(text, type).stripTrailingZeros();
+    int scale = Math.max(type.scale(), value.scale());
+    int precision =
+        scale + Math.max(type.precision() - type.scale(), value.precision() - value.scale());
+    return precision > Type.Decimal.MAX_PRECISION
+        ? fault
+        : fault.fitting(Type.decimal(precision, scale));
   }
 
   static float toFloat(String text) {

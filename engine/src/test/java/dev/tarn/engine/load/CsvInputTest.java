@@ -57,7 +57,9 @@ class CsvInputTest {
           id,text/1,a/2,"b/3,c/   | Line 3 of standard input: A quoted field
           id,text/1,"a"b          | Line 2 of standard input: A quoted field
           id,txt/1,a              | The file has 'txt', but the table's columns are id, text
-          id,ID/1,2               | names the column 'ID' twice
+          id,ID/1,2               | The file has 'ID_2'
+          id,text/1,"a \\"b\\""    | give --escape '\\'
+          id,text/1,"a \\", b"    | give --escape '\\'
           text/a                  | lacks id
           id,/1,a                 | The file has 'column_2'
           id;text/1;a;b           | Quote values that hold ';'
@@ -69,9 +71,14 @@ class CsvInputTest {
   }
 
   @Test
-  void theFirstAccentDecidesTheEncodingHoweverLateItIs() {
-    String csv = "id,text\n" + "1,plain\n".repeat(50_000) + "2,café";
-    assertThat(Loads.into(COLUMNS, csv.getBytes(ISO_8859_1)).rows()).endsWith(Row.of(2, "café"));
+  void aByteThatIsNotUtf8StopsTheLoadHoweverLateItIs() {
+    byte[] polish =
+        ("id,text\n" + "1,plain\n".repeat(50_000) + "2,Łódź")
+            .getBytes(Charset.forName("windows-1250"));
+    assertThatThrownBy(() -> Loads.into(COLUMNS, polish))
+        .hasMessageContainingAll("Line 50002 ", "--encoding");
+    assertThat(Loads.into(COLUMNS, polish, "--encoding=windows-1250").rows())
+        .endsWith(Row.of(2, "Łódź"));
   }
 
   @Test
@@ -81,10 +88,74 @@ class CsvInputTest {
         .hasMessageContainingAll("Line 3 ", "--encoding");
     assertThat(Loads.into(COLUMNS, russian, "--encoding=windows-1251").rows())
         .endsWith(Row.of(2, "Привет"));
-    for (String mixed : List.of("id,text\n1,Ã©\n2,é\n", "id,text\n1,é\n2,Ã©\n")) {
-      assertThatThrownBy(() -> Loads.into(COLUMNS, mixed.getBytes(ISO_8859_1)))
-          .hasMessageContainingAll("Line 3 ", "--encoding");
-    }
+    assertThatThrownBy(() -> Loads.into(COLUMNS, "id,text\n1,Ã©\n2,é\n".getBytes(ISO_8859_1)))
+        .hasMessageContainingAll("Line 3 ", "--encoding");
+  }
+
+  @Test
+  void aBackslashEscapesOnlyWhatHasAMeaning() {
+    String csv = "id,text\n1,\"a \\\"b\\\", c\\\\\"\n2,C:\\new\\,x\n3,\\N\n4,a\\\nb\n5,end\\";
+    assertThat(Loads.into(COLUMNS, csv, "--escape=\\", "--null=\\N").rows())
+        .containsExactly(
+            Row.of(1, "a \"b\", c\\"),
+            Row.of(2, "C:\\new,x"),
+            Row.of(3, null),
+            Row.of(4, "a\nb"),
+            Row.of(5, "end\\"));
+  }
+
+  @Test
+  void aRepeatedNameGetsANumber() {
+    Loads loaded = Loads.inferred("a,A,a_2,a\n1,2,3,4\n");
+    assertThat(loaded.schema()).isEqualTo("a LONG, A_3 LONG, a_2 LONG, a_4 LONG");
+    assertThat(loaded.rows()).containsExactly(Row.of(1L, 2L, 3L, 4L));
+    assertThat(loaded.remarks()).contains("repeats 'A', so field 2 is called 'A_3'");
+  }
+
+  @Test
+  void aDecimalThatIsTooLongNamesTheTypeToWidenTo() {
+    assertThatThrownBy(() -> rows("a;b\n1;1.234,5678\n", "a INT, b DECIMAL(18,2)"))
+        .hasMessageContainingAll("--retype_column 'b DECIMAL(20,4)'", "Iceberg");
+    assertThatThrownBy(() -> rows("{\"b\": 1234.5}", "b DECIMAL(4,2)"))
+        .hasMessageContaining("--retype_column 'b DECIMAL(6,2)'");
+  }
+
+  @Test
+  void shortRowsAreFilledOnRequest() {
+    Loads loaded = Loads.inferred("a,b,c\n1\n2,x\n3,y,z\n", "--pad_short_rows");
+    assertThat(loaded.rows())
+        .containsExactly(Row.of(1L, null, null), Row.of(2L, "x", null), Row.of(3L, "y", "z"));
+    assertThat(loaded.remarks()).contains("filled with nulls: 2");
+  }
+
+  @Test
+  void aPercentageIsAFractionAndAColumnHasOneSign() {
+    Loads loaded = Loads.into("a DOUBLE", "a\n12.5%\n0\n-3 %\n");
+    assertThat(loaded.rows()).containsExactly(Row.of(0.125), Row.of(0.0), Row.of(-0.03));
+    assertThat(loaded.remarks()).contains("Read '12.5%' as 0.125");
+    assertThatThrownBy(() -> rows("a\n5\n6%\n", "a DOUBLE"))
+        .hasMessageContaining("both percentages");
+    assertThatThrownBy(() -> rows("a\n$5\n€6\n", "a INT"))
+        .hasMessageContainingAll("Line 3 ", "is in €, but earlier values are in $");
+    assertThat(Loads.inferred("a\n$5\n").schema()).isEqualTo("a STRING");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          firm,n/Shell,1/BP,2/Total,7    | 4 | 3
+          firm,n/Shell,1/Total,1         | 3 | 2
+          id,n/1,1/2,2/Subtotal,3/3,4    | 4 | 4
+          name,size/tent,big/map,1/pin,2 | 2 | 3
+          """)
+  void aRowThatMayBeNoDataStopsTheLoadUntilAFlagSettlesIt(String lines, int line, int count) {
+    String csv = lines.replace('/', '\n');
+    assertThatThrownBy(() -> Loads.inferred(csv))
+        .hasMessageContainingAll("Line " + line, "--skip_lines " + line, "--keep_doubtful_rows");
+    assertThat(Loads.inferred(csv, "--keep_doubtful_rows").rows()).hasSize(count);
+    assertThat(Loads.inferred(csv, "--skip_lines=" + line).rows()).hasSize(count - 1);
   }
 
   @Test
@@ -149,18 +220,20 @@ class CsvInputTest {
 
   @Test
   void aFewValuesThatMakeAColumnTextArePointedOut() {
-    String csv = "id,price,name\n1,n/a,tent\n2,1.50,map\n3,2.25,7\n4,3,rope\nTotal,?,\n";
+    String csv = "id,price,name\n1,n/a,tent\n2,1.50,map\n3,2.25,7\n4,3,rope\nOther,?,\n";
     assertThat(Loads.inferred(csv).remarks())
         .contains(
-            "id would be LONG, but is STRING because of 'Total' on line 6.",
+            "id would be LONG, but is STRING because of 'Other' on line 6.",
             "price would be DECIMAL(18,2), but is STRING because of 'n/a' on line 2 and 1 more.")
         .doesNotContain("name would");
   }
 
   @Test
   void inferenceRefusesADoubtfulHeader() {
-    assertThatThrownBy(() -> infer("1,tent\n2,map\n")).hasMessageContaining("looks like a row");
-    assertThatThrownBy(() -> infer("a,A\n1,2\n")).hasMessageContaining("twice");
+    for (String first : List.of("1,2,tent", "1,1,tent", "1,,tent", "01,n/a,tent", "$1,2%,tent")) {
+      assertThatThrownBy(() -> infer(first + "\n2,3,map\n"))
+          .hasMessageContaining("looks like a row");
+    }
   }
 
   private static List<Column> infer(String csv) {

@@ -63,6 +63,12 @@ class SavedCsvTest {
         argumentSet("a line of spaces", below("   ")),
         argumentSet("an empty row", below(",,,,,")),
         argumentSet("empty rows at the end", CLEAN + ",,,,,\n,,,,,\n"),
+        argumentSet("a row of units", below("-,,EUR,,,")),
+        argumentSet("totals", CLEAN + "\nTotal,,1183.55,,,\n,,,,,\n"),
+        argumentSet("totals in German", GERMAN + "Summe:;;1.183,55 €;;;\n"),
+        argumentSet(
+            "the header again",
+            CLEAN.replace("\n3,", "\n\uFEFF" + CLEAN.lines().findFirst().orElseThrow() + "\n3,")),
         argumentSet("semicolons", CLEAN.replace(',', ';')),
         argumentSet("tabs", CLEAN.replace(',', '\t')),
         argumentSet("bars", CLEAN.replace(',', '|')),
@@ -108,6 +114,14 @@ class SavedCsvTest {
     return Stream.of(
         argumentSet("exponents", CLEAN.replace("1189.00", "1.189E+03")),
         argumentSet("whole numbers with a point", CLEAN.replace("\n2,", "\n2.0,")),
+        argumentSet(
+            "dollars",
+            CLEAN
+                .replace("7.50", "$7.50")
+                .replace("1189.00", "\"$1,189\"")
+                .replace("-12.95", "($12.95)")),
+        argumentSet("euros", GERMAN.replace("7,50", "7,50 €").replace("1189,00", "1.189€")),
+        argumentSet("currency codes", CLEAN.replace("-12.95", "CHF -12.95")),
         argumentSet("yes and no", CLEAN.replace("true", "Yes").replace("false", "no")),
         argumentSet("dates at midnight", dates("$0 00:00:00")),
         argumentSet("dates without gaps", dates("$10$2$3")),
@@ -122,14 +136,16 @@ class SavedCsvTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "windows-1252"})
-  void theEncodingIsFoundOut(String name) throws IOException {
+  void aMarkOrAFlagNamesTheEncoding(String name) throws IOException {
     Charset encoding = Charset.forName(name);
     if (name.startsWith("UTF")) {
       assertThat(Loads.inferred(("\uFEFF" + CLEAN).getBytes(encoding)).rows()).isEqualTo(ROWS);
     }
-    if (!name.startsWith("UTF-32")) {
-      assertThat(Loads.into(COLUMNS, CLEAN.getBytes(encoding)).rows()).isEqualTo(ROWS);
-      assertThat(Loads.into(COLUMNS, gzip(CLEAN.getBytes(encoding))).rows()).isEqualTo(ROWS);
+    byte[] bytes = CLEAN.getBytes(encoding);
+    assertThat(Loads.into(COLUMNS, gzip(bytes), "--encoding", name).rows()).isEqualTo(ROWS);
+    if (!name.equals("UTF-8")) {
+      assertThatThrownBy(() -> Loads.inferred(bytes))
+          .hasMessageContainingAll("Line ", "--encoding");
     }
   }
 
@@ -143,8 +159,10 @@ class SavedCsvTest {
 
   static Stream<Arguments> doubtful() {
     return Stream.of(
-        argumentSet("a row of units", below(",,EUR,,,"), "--skip_lines 2", "--skip_lines=2"),
-        argumentSet("totals", CLEAN + "Total,,1183.55,,,\n", "--skip_lines 5", "--skip_lines=5"),
+        argumentSet(
+            "a second header", below("No.,when,net,,,"), "--skip_lines 2", "--skip_lines=2"),
+        argumentSet(
+            "odd totals", CLEAN + "Total,,1183.56,,,\n", "--skip_lines 5", "--skip_lines=5"),
         argumentSet("a footnote", CLEAN + "Source: shop\n", "--skip_lines 5", "--skip_lines=5"),
         argumentSet(
             "no header", CLEAN.replaceFirst(".*\n", ""), "--header_line 0", "--header_line=0"),
@@ -170,7 +188,7 @@ class SavedCsvTest {
         argumentSet("a formula's error", CLEAN.replace("7.50", "#DIV/0!"), "--null '#DIV/0!'"),
         argumentSet("NaN", CLEAN.replace("7.50", "NaN"), "'NaN' does not fit DECIMAL"),
         argumentSet("infinity", CLEAN.replace("7.50", "inf"), "'inf' does not fit DECIMAL"),
-        argumentSet("a unit", CLEAN.replace("7.50", "7.50 €"), "without units"),
+        argumentSet("a unit", CLEAN.replace("7.50", "7.50 kg"), "without units"),
         argumentSet(
             "a word",
             CLEAN.replace("7.50", "about 7.50"),
@@ -223,19 +241,16 @@ class SavedCsvTest {
   @Test
   void whateverIsSkippedOrChosenIsSaid() {
     String csv = "Orders\n\n" + dates("$3/$2/$1").replace("Ulm", "Ulm ") + ",,,,,\n";
-    assertThat(
-            Loads.into(COLUMNS + ", note STRING", csv.getBytes(Charset.forName("cp1252")))
-                .remarks())
+    assertThat(Loads.into(COLUMNS + ", note STRING", csv).remarks())
         .contains(
-            "read as Windows-1252",
             "Took line 3",
             "Empty rows skipped in standard input: 1",
             "Read '02/3/2030' as 2030-03-02, since line 5 has '14/3/2030'",
             "null in its rows: note",
             "--trim");
     assertThat(Loads.into(COLUMNS, CLEAN.getBytes(UTF_8)).remarks()).isBlank();
-    assertThat(Loads.into("a STRING, n INT", "a,n\nx,1\nTotal,1\n").remarks())
-        .contains("--skip_lines 3");
+    assertThat(Loads.inferred(below(",,[EUR],,,") + "Total,,1183.55,,,\n").remarks())
+        .contains("Left out line 2 of standard input, which holds units", "Left out line 6");
   }
 
   @Test

@@ -75,9 +75,11 @@ class SavedJsonTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"UTF-16", "UTF-16LE", "windows-1252"})
-  void theEncodingIsFoundOut(String encoding) {
-    assertThat(Loads.inferred(CLEAN.getBytes(Charset.forName(encoding))).rows()).isEqualTo(ROWS);
+  @ValueSource(strings = {"UTF-16LE", "windows-1252"})
+  void anotherEncodingMustBeNamed(String encoding) {
+    byte[] bytes = CLEAN.getBytes(Charset.forName(encoding));
+    assertThatThrownBy(() -> Loads.inferred(bytes)).hasMessageContainingAll("Line ", "--encoding");
+    assertThat(Loads.inferred(bytes, "--encoding", encoding).rows()).isEqualTo(ROWS);
   }
 
   @ParameterizedTest

@@ -57,7 +57,7 @@ class SpellingTest {
           LONG          | -5-
           LONG          | 5²
           DECIMAL(9,2)  | 1.234,567
-          DOUBLE        | 5%
+          DOUBLE        | 5 m
           """)
   void whatWouldBeAGuessOrALossIsRefused(String type, String text) {
     assertThatThrownBy(() -> load(type, text))

@@ -277,6 +277,22 @@ abstract class StoreContract implements FileContract, TableContract {
   }
 
   @Test
+  void csvAndJsonAreReadWithTheirFolders() {
+    lake.store.put("s3://lake/text/csv/part=a b/1.csv", "id\n1\n2\n".getBytes(UTF_8));
+    lake.store.put("s3://lake/text/csv/part=c/1.csv", "3\n".getBytes(UTF_8));
+    lake.store.put("s3://lake/text/csv/_temporary/1.csv", "4\n".getBytes(UTF_8));
+    lake.store.put("s3://lake/text/json/part=d/1.json", "{\"id\": 5}".getBytes(UTF_8));
+
+    lake.create("text_csv", columns("csv").location("s3://lake/text/csv"));
+    lake.create("text_json", columns("json").location("s3://lake/text/json"));
+
+    assertThat(lake.shell.run("tarn table read main.default.text_csv --output csv").lines())
+        .containsExactly("id,part", "1,a b", "2,a b", "3,c");
+    assertThat(lake.shell.run("tarn table read main.default.text_json --output csv").lines())
+        .containsExactly("id,part", "5,d");
+  }
+
+  @Test
   void aFilesetCatalogKeepsItsFilesUnderItsRoot() throws IOException {
     Name schema = Name.of("default", "landing", "raw");
     tarn.catalogs()

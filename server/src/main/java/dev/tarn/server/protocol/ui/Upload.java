@@ -61,6 +61,7 @@ final class Upload {
     form.fill(sent.fields());
     try {
       InputOptions options = form.parse("options", InputOptions::parse).withSharedMemory();
+      setIfGiven(form, "encoding", options);
       form.parse("file", unused -> check(sent));
       try (InputFiles source =
           InputFiles.of(sent.fileName(), new ByteArrayInputStream(sent.content()), options)) {
@@ -93,6 +94,18 @@ final class Upload {
     }
   }
 
+  /** Sets the option that a field is named after. */
+  private static void setIfGiven(Form form, String field, InputOptions options) {
+    if (form.optional(field) != null) {
+      form.parse(
+          field,
+          text -> {
+            options.set(field, text);
+            return options;
+          });
+    }
+  }
+
   private static Form form(ObjectRef schema) {
     return new Form(Link.address(schema) + "/upload")
         .cancelTo(schema)
@@ -106,6 +119,9 @@ final class Upload {
         .add(
             Field.text("columns", "Columns")
                 .hint("Empty to infer them, or such as: id INT, price DECIMAL(10,2)"))
+        .add(
+            Field.text("encoding", "Encoding")
+                .hint("Empty for UTF-8, or such as windows-1252, windows-1250 or Shift_JIS"))
         .add(
             Field.text("options", "Reading options")
                 .hint("The command line's flags, such as: --delimiter ';' --null NA"))

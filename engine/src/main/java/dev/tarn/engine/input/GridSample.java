@@ -1,10 +1,6 @@
 package dev.tarn.engine.input;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -12,18 +8,18 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.apache.commons.csv.CSVFormat;
-import org.apache.commons.csv.CSVParser;
-import org.apache.commons.csv.CSVRecord;
 
-/** The first rows of a file, as they would be with one delimiter. Empty rows are not among them. */
-record CsvSample(char delimiter, List<Line> lines) {
-  private static final int MAX_ROWS = 100;
+/** The first rows of a CSV file or a sheet. Empty rows are not among them. */
+record GridSample(List<Line> lines) {
+  static final int MAX_ROWS = 100;
+
   private static final int MAX_TITLE_ROWS = 10;
 
   /** A number, a date or a boolean, in any spelling: what a name seldom is. */
   private static final Pattern VALUE =
-      Pattern.compile("[-+(]?\\d[-+\\d.,:/ TZ)]*|true|false", Pattern.CASE_INSENSITIVE);
+      Pattern.compile(
+          "[-+−(]?\\p{Sc}?\\.?\\d[-+\\d.,:/ TZ)]*(?:e[-+]\\d+|[%\\p{Sc}])?|true|false",
+          Pattern.CASE_INSENSITIVE);
 
   /** A row, and whether an empty one is right above it. */
   record Line(long number, List<String> fields, boolean afterGap) {
@@ -45,7 +41,7 @@ record CsvSample(char delimiter, List<Line> lines) {
     }
 
     boolean hasValue(int index) {
-      return has(index) && VALUE.matcher(fields.get(index)).matches();
+      return has(index) && isValue(fields.get(index));
     }
 
     boolean isAllWords() {
@@ -53,33 +49,19 @@ record CsvSample(char delimiter, List<Line> lines) {
     }
   }
 
-  /** Takes any text, for most delimiters that are tried are wrong. */
-  static CsvSample of(String text, CSVFormat format, char delimiter, long firstLine) {
-    CSVFormat lenient =
-        format
-            .builder()
-            .setDelimiter(delimiter)
-            .setIgnoreSurroundingSpaces(true)
-            .setTrailingData(true)
-            .setLenientEof(true)
-            .get();
-    List<Line> lines = new ArrayList<>();
-    try (CSVParser parser = CSVParser.parse(text, lenient)) {
-      Iterator<CSVRecord> records = parser.iterator();
-      boolean afterGap = false;
-      for (long number = 1;
-          lines.size() < MAX_ROWS && records.hasNext();
-          number = parser.getCurrentLineNumber() + 1) {
-        Line line = new Line(number, records.next().toList(), afterGap);
-        afterGap = line.filled() == 0;
-        if (!afterGap && number >= firstLine) {
-          lines.add(line);
-        }
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return new CsvSample(delimiter, lines);
+  static boolean isValue(String text) {
+    return VALUE.matcher(text).matches();
+  }
+
+  /** The first of the rows that have the most of these {@link FieldNames#keys}. */
+  Line mostNames(Set<String> keys) {
+    return lines.stream().max(Comparator.comparingLong(line -> line.matches(keys))).orElseThrow();
+  }
+
+  /** Whether most of what a column has below a row are values. */
+  boolean hasValuesBelow(Line line, int index) {
+    List<Line> filled = below(line).stream().filter(row -> row.has(index)).toList();
+    return filled.stream().filter(row -> row.hasValue(index)).count() * 2 > filled.size();
   }
 
   /** The most common number of fields among rows that have several, or else 1. */
