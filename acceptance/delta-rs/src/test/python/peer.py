@@ -7,6 +7,8 @@
     peer.py query TABLE               describe a table as delta-rs's own query engine reads it
     peer.py append TABLE ID           commit one row, adding a column `note` if there is none
     peer.py delete TABLE PREDICATE    delete rows, and write a checkpoint
+    peer.py large FILE                write many rows as Parquet
+    peer.py compare TABLE             say whether a table has those rows, whole and filtered
 
 A description is a line for each column, and then one for each row in the order of `id`.
 """
@@ -15,6 +17,7 @@ import math
 import sys
 from datetime import UTC, date, datetime
 from decimal import Decimal
+from hashlib import sha512
 from pathlib import Path
 
 import pyarrow as pa
@@ -22,6 +25,8 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from deltalake import DeltaTable, QueryBuilder, write_deltalake
 from pyarrow.fs import LocalFileSystem, SubTreeFileSystem
+
+LARGE_ROWS = 20_000
 
 # Stated apart from the CSV file, so that a fault in Tarn's parsing cannot cancel itself out.
 COLUMNS: dict[str, tuple[pa.DataType, object, object]] = {
@@ -69,6 +74,39 @@ def every_type() -> pa.Table:
     return pa.table({"id": pa.array([1, 2, 3], pa.int32())} | columns)
 
 
+def large() -> pa.Table:
+    """Rows for LargeLoad."""
+    ids = range(LARGE_ROWS)
+    sizes = pa.map_(pa.string(), pa.int32())
+    return pa.table(
+        {
+            "id": ids,
+            "part": [["a", "b/c", None][n % 3] for n in ids],
+            "price": pa.array([Decimal(n - 99).scaleb(-2) for n in ids], pa.decimal128(9, 2)),
+            "at": pa.array([n * 1_000_001 for n in ids], pa.timestamp("us", "UTC")),
+            "note": [sha512(str(n).encode()).hexdigest() for n in ids],
+            "tags": [[n, None] if n % 5 else None for n in ids],
+            "sizes": pa.array([[("k", n)] if n % 7 else [] for n in ids], sizes),
+            "item": [{"n": n, "day": date(2030, 1, 2)} if n % 4 else None for n in ids],
+        }
+    )
+
+
+def compare_large(path: str) -> None:
+    last = datetime.fromtimestamp(LARGE_ROWS - 9, UTC)
+    for wanted in (
+        pc.field("id") >= 0,
+        (pc.field("part") == "b/c") & (pc.field("price") < Decimal("-0.50")),
+        pc.field("part").is_null() & (pc.field("at") > last),
+        pc.field("note") > "fff",
+    ):
+        found = read(path, wanted).sort_by("id").to_pylist()
+        print("same" if found and found == large().filter(wanted).to_pylist() else wanted)
+    engine = QueryBuilder().register("t", DeltaTable(path))
+    found = pa.table(engine.execute("select * from t order by id").read_all()).to_pylist()
+    print("same" if found == large().to_pylist() else "the query differs")
+
+
 def read(path: str, filters: pc.Expression | None = None) -> pa.Table:
     # The default file system calls into Python from Arrow's threads, which can abort the exit.
     files = SubTreeFileSystem(str(Path(path).resolve()), LocalFileSystem())
@@ -105,6 +143,10 @@ def main(arguments: list[str]) -> None:
             table = DeltaTable(path)
             table.delete(predicate)
             table.create_checkpoint()
+        case ["large", path]:
+            pq.write_table(large(), path)
+        case ["compare", path]:
+            compare_large(path)
         case _:
             sys.exit(__doc__)
 

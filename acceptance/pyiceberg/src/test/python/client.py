@@ -1,6 +1,6 @@
 """Uses the catalog in ~/.pyiceberg.yaml, and prints what it finds.
 
-client.py CATALOG life | follow PYTHON | read TABLE... | trespass TABLE
+client.py CATALOG life | follow PYTHON | read TABLE... | trespass TABLE | large FILE | compare TABLE
 """
 
 import json
@@ -8,14 +8,21 @@ import os
 import subprocess
 import sys
 from collections.abc import Callable
+from datetime import date
+from decimal import Decimal
+from hashlib import sha512
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
 from pyiceberg.catalog import Catalog, load_catalog
 from pyiceberg.exceptions import RESTError
 from pyiceberg.table import Table
 from pyiceberg.types import StringType
+
+LARGE_ROWS = 20_000
 
 
 def rows(table: Table, **scan: object) -> list[dict[str, Any]]:
@@ -69,6 +76,39 @@ def follow(catalog: Catalog, python: str) -> None:
                 os.write(writer.stdin.fileno(), b"\n")
 
 
+def large() -> pa.Table:
+    """Rows for LargeLoad."""
+    ids = range(LARGE_ROWS)
+    sizes = pa.map_(pa.string(), pa.int32())
+    return pa.table(
+        {
+            "id": ids,
+            "part": [["a", "b/c", None][n % 3] for n in ids],
+            "price": pa.array([Decimal(n - 99).scaleb(-2) for n in ids], pa.decimal128(9, 2)),
+            "at": pa.array([n * 1_000_001 for n in ids], pa.timestamp("us", "UTC")),
+            "note": [sha512(str(n).encode()).hexdigest() for n in ids],
+            "tags": [[n, None] if n % 5 else None for n in ids],
+            "sizes": pa.array([[("k", n)] if n % 7 else [] for n in ids], sizes),
+            "item": [{"n": n, "day": date(2030, 1, 2)} if n % 4 else None for n in ids],
+        }
+    )
+
+
+def compare_large(table: Table) -> None:
+    """Prints whether a table has those rows, whole and filtered."""
+    filters = {
+        "id >= 0": pc.field("id") >= 0,
+        "part = 'b/c' and price < -0.50": (pc.field("part") == "b/c") & (pc.field("id") < 49),
+        "part is null and at < '1970-01-01T00:00:09+00:00'": (
+            pc.field("part").is_null() & (pc.field("id") < 9)
+        ),
+        "note > 'fff'": pc.field("note") > "fff",
+    }
+    for text, wanted in filters.items():
+        found = rows(table, row_filter=text)
+        print("same" if found and found == large().filter(wanted).to_pylist() else text)
+
+
 def trespass(table: Table) -> None:
     """Tries, with the keys that came with a table, all that they must not allow."""
     data = next(iter(table.scan().plan_files())).file.file_path
@@ -103,6 +143,10 @@ def main(name: str, arguments: list[str]) -> None:
                     print(refusal)
         case ["trespass", table]:
             trespass(catalog.load_table(table))
+        case ["large", path]:
+            pq.write_table(large(), path)
+        case ["compare", table]:
+            compare_large(catalog.load_table(table))
         case _:
             sys.exit(__doc__)
 

@@ -1,30 +1,53 @@
 package dev.tarn.cli;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.api.rows.ParquetFiles;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.table.Layout;
 import dev.tarn.api.table.TableDefinition;
+import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
+import dev.tarn.engine.Bulk;
+import dev.tarn.engine.Loader;
 import dev.tarn.engine.ddl.ColumnParser;
 import dev.tarn.engine.ddl.PartitionParser;
+import dev.tarn.engine.input.InputFiles;
+import dev.tarn.engine.input.InputOptions;
+import dev.tarn.engine.progress.Observer;
+import dev.tarn.engine.progress.Progress;
+import dev.tarn.formats.parquet.Footers;
+import dev.tarn.formats.parquet.ParquetFile;
 import dev.tarn.formats.table.FileStatistics;
 import dev.tarn.formats.table.TableFile;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.commons.text.StringEscapeUtils;
+import org.apache.parquet.format.ConvertedType;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.Util;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -120,6 +143,28 @@ class BulkLoadTest {
     }
   }
 
+  /** How pandas, Spark, Polars, Arrow, PostgreSQL and C write values. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      DOUBLE       | 1.0E-5 1.2345678E7 -2.2250738585072014E-308 0.10000000000000001 NaN -Infinity
+      FLOAT        | 1.0E-5 1.50 7
+      DECIMAL(9,2) | -0.0 -0.00
+      INT          | 7.0 -7.0
+      TIMESTAMP    | 2030-01-02T03:04:05+00:00 2030-01-02T03:04:05.000000+0530 2030-01-02T03:04:05-08 2030-01-02T03:04:05.123456000Z
+      """)
+  void whatOtherProgramsWriteIsPlain(String type, String values) throws IOException {
+    Path file = csv("k,v\n1," + values.replace(" ", "\n1,") + "\n");
+
+    assertThat(
+            rig.loadsAlike(
+                    file, TableDefinition.of("delta", ColumnParser.parse("k INT, v " + type)))
+                .inBulk())
+        .isTrue();
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -151,7 +196,10 @@ class BulkLoadTest {
     "true, yes, STRING, true",
     "true, ' yes', STRING, true",
     "1, n/a, STRING, true",
-    "2030-01-02, 2030-01-02 03:04:05, TIMESTAMP_NTZ, false",
+    "2030-01-02, 2030-01-02 03:04:05, TIMESTAMP_NTZ, true",
+    "1.5e-05, -nan, STRING, true",
+    "1.5, -0.0, 'DECIMAL(18,1)', true",
+    "1.5, 1.2345678901234567E8, DOUBLE, true",
   })
   void theLastValueHasASayInItsColumnsType(String usual, String last, String type, boolean inBulk)
       throws IOException {
@@ -278,6 +326,132 @@ class BulkLoadTest {
       assertThat(loaded.inBulk()).isEqualTo(nanos == 1000);
       assertThat(loaded.outcome().rows()).hasSize(nanos == 1000 ? 1 : 0);
     }
+  }
+
+  @Test
+  void aPageThatDoesNotMatchItsChecksumIsRefused() throws IOException {
+    Path file = parquet(Type.STRING, "a", "marmot", "z");
+    String bytes = Files.readString(file, ISO_8859_1);
+    Files.writeString(file, bytes.replace("marmot", "parrot"), ISO_8859_1);
+
+    assertThatThrownBy(() -> load(BulkRig.ALWAYS, file, remark -> {}))
+        .hasMessageContaining("checksum");
+  }
+
+  @Test
+  void statisticsThatCallEveryValueNullAreNotBelieved() throws IOException {
+    Path file = parquet(Type.LONG, 1L, 2L);
+    editFooter(
+        file,
+        footer -> footer.row_groups.get(0).columns.get(0).meta_data.statistics.setNull_count(2));
+
+    assertThat(rig.loadsAlike(file, INFERRED).outcome().rows())
+        .containsExactly(Row.of(1L), Row.of(2L));
+  }
+
+  @Test
+  void aValueBeyondTheTypeThatItsFileDeclaresIsRefused() throws IOException {
+    Path bytes = parquet(Type.INT, 300);
+    editFooter(
+        bytes,
+        footer -> footer.schema.get(1).setLogicalType(null).setConverted_type(ConvertedType.INT_8));
+    Path decimals = parquet(Type.decimal(9, 2), new BigDecimal("1234.56"));
+    editFooter(decimals, footer -> footer.schema.get(1).setLogicalType(null).setPrecision(5));
+
+    assertThatThrownBy(() -> load(BulkRig.ALWAYS, bytes, remark -> {}))
+        .hasMessageContaining("300 does not fit");
+    assertThatThrownBy(() -> load(BulkRig.ALWAYS, decimals, remark -> {}))
+        .hasMessageContaining("too many digits");
+  }
+
+  /** Otherwise delta-rs could not read the table. */
+  @Test
+  void aRequiredFieldOfANullableStructIsWrittenAsRequired() throws IOException {
+    Path file = parquet(Type.struct(Column.of("n", Type.LONG).notNull()), Row.of(1L), null);
+
+    Path written = rig.files(load(BulkRig.ALWAYS, file, remark -> {})).get(0).location().toPath();
+
+    assertThat(Footers.of(ParquetFile.local(written)).getFileMetaData().getSchema().toString())
+        .contains("required int64 n");
+  }
+
+  /** DuckDB would take minutes to plan the load, and could not be stopped meanwhile. */
+  @Test
+  void thousandsOfColumnsGoRowByRow() throws IOException {
+    String header = IntStream.range(0, 1500).mapToObj(i -> "c" + i).collect(joining(",", "", "\n"));
+
+    TableInfo table = load(BulkRig.ALWAYS, csv(header + "1,".repeat(1499) + "1\n"), remark -> {});
+
+    assertThat(BulkRig.isByDuckDb(rig.files(table).get(0).location().toPath())).isFalse();
+  }
+
+  @Test
+  void longRowsMakeShortRowGroups() throws IOException {
+    Path file =
+        csv("k,v\n" + ("1," + "x".repeat(30_000) + "\n").repeat(50) + "1,x\n".repeat(10_000));
+
+    TableInfo table = load(BulkRig.ALWAYS, file, remark -> {});
+
+    Path written = rig.files(table).get(0).location().toPath();
+    assertThat(BulkRig.isByDuckDb(written)).isTrue();
+    assertThat(Footers.of(ParquetFile.local(written)).getBlocks()).hasSizeGreaterThan(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {0, Long.MAX_VALUE})
+  void aFileThatChangesDuringItsLoadIsRefused(long bulkFrom) throws IOException {
+    Path file = csv("k,v\n1,12");
+    Observer writer =
+        new Observer() {
+          @Override
+          public void remark(String text) {}
+
+          @Override
+          public Progress begin(String activity) {
+            assertThatCode(() -> Files.writeString(file, "3", StandardOpenOption.APPEND))
+                .doesNotThrowAnyException();
+            return Progress.NONE;
+          }
+        };
+
+    assertThatThrownBy(() -> load(new Bulk(bulkFrom), file, writer))
+        .hasMessageStartingWith("input changed while it was being loaded.");
+  }
+
+  private static TableInfo load(Bulk bulk, Path file, Observer observer) {
+    try (InputFiles source =
+        InputFiles.open("input", file, InputOptions.ofFlags(List.of()), observer)) {
+      return new Loader(rig.tarn, bulk, observer).create(rig.newName(), INFERRED, source).table();
+    }
+  }
+
+  private static Path parquet(Type type, Object... values) {
+    Path file = rig.newFile(".parquet");
+    ParquetFiles.load()
+        .write(
+            file,
+            List.of(Column.of("v", type)),
+            Stream.of(values).map(value -> Row.of(value)).iterator());
+    return file;
+  }
+
+  /** The footer is followed by its length and four letters. */
+  private static void editFooter(Path file, Consumer<FileMetaData> edit) throws IOException {
+    byte[] bytes = Files.readAllBytes(file);
+    int length = ByteBuffer.wrap(bytes).order(LITTLE_ENDIAN).getInt(bytes.length - 8);
+    int start = bytes.length - 8 - length;
+    FileMetaData footer = Util.readFileMetaData(new ByteArrayInputStream(bytes, start, length));
+    edit.accept(footer);
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    out.write(bytes, 0, start);
+    Util.writeFileMetaData(footer, out);
+    out.write(
+        ByteBuffer.allocate(8)
+            .order(LITTLE_ENDIAN)
+            .putInt(out.size() - start)
+            .put(bytes, bytes.length - 4, 4)
+            .array());
+    Files.write(file, out.toByteArray());
   }
 
   private static Path csv(String text) throws IOException {

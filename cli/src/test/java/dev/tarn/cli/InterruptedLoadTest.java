@@ -1,6 +1,7 @@
 package dev.tarn.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayOutputStream;
@@ -12,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
@@ -100,6 +102,34 @@ class InterruptedLoadTest {
     assertThat(dataFilesIn(table)).hasSize(1);
   }
 
+  @Test
+  void anExportThatIsStoppedLeavesNoFile() throws Exception {
+    Shell shell = new Shell(folder);
+    String rows =
+        new Random(1)
+            .doubles(300_000)
+            .mapToObj(value -> "k," + value * 1e-9 + "\n")
+            .collect(joining());
+    shell.pipe("k,v\n" + rows, "table create main.default.t --from -").succeeded();
+    Path out = Files.createDirectory(folder.resolve("out"));
+
+    Process export =
+        start("table read main.default.t --to out/rows.csv.gz", "-Djava.io.tmpdir=" + out);
+    try {
+      while (export.isAlive()
+          && Stream.of(out.toFile().list()).noneMatch(name -> name.startsWith("tarn-"))) {
+        export.waitFor(5, TimeUnit.MILLISECONDS);
+      }
+      export.toHandle().destroy();
+      export.waitFor();
+    } finally {
+      export.destroyForcibly();
+    }
+
+    // A quick machine may have finished first.
+    assertThat(out).isDirectoryNotContaining("glob:**/{tarn-*,.tarn-*}");
+  }
+
   private static List<Path> dataFilesIn(Path table) throws IOException {
     try (Stream<Path> files = Files.list(table)) {
       return files.filter(file -> file.toString().endsWith(".parquet")).toList();
@@ -118,11 +148,12 @@ class InterruptedLoadTest {
     }
   }
 
-  private Process start(String command) throws IOException {
+  private Process start(String command, String... javaOptions) throws IOException {
     List<String> words = new ArrayList<>();
     words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     // These keep a newer Java from warning on standard error.
     words.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
+    words.addAll(List.of(javaOptions));
     words.addAll(List.of("-Dtarn.terminals=2", "-cp", System.getProperty("java.class.path")));
     words.addAll(List.of(Main.class.getName(), "--data=data"));
     words.addAll(List.of(Shell.words(command)));

@@ -112,7 +112,8 @@ public final class Exporter {
     private void writeParquet(Path file) {
       if (!inBulk(
           database ->
-              ParquetCopy.toFile(database, ScanRelation.of(scan, database), file, progress))) {
+              ParquetCopy.toFile(
+                  database, ScanRelation.of(scan, database, progress), file, progress))) {
         try (RowReader reader = scan.rows()) {
           ParquetFiles.load().write(file, scan.columns(), counted(reader));
         }
@@ -125,7 +126,7 @@ public final class Exporter {
           database ->
               CsvCopy.toFile(
                   database,
-                  ScanRelation.of(scan, database),
+                  ScanRelation.of(scan, database, progress),
                   csv,
                   file,
                   target.isGzipped(),

@@ -75,13 +75,7 @@ public final class Loader {
     }
     return adopt(name, definition)
         .map(table -> fill(table, writer -> copy(source, writer)))
-        .or(
-            () ->
-                atOnce
-                    ? bulk.attempt(
-                        source.size(),
-                        database -> createFromSample(database, name, definition, source))
-                    : Optional.empty())
+        .or(() -> atOnce ? createFromSample(name, definition, source) : Optional.empty())
         .orElseGet(() -> createInferred(name, definition, source, atOnce));
   }
 
@@ -120,30 +114,47 @@ public final class Loader {
   /**
    * Infers from the first rows, and has the load itself prove that the others would infer the same.
    */
-  private Created createFromSample(
-      DuckDb database, Name name, TableDefinition definition, InputFiles source) throws Declined {
+  private Optional<Created> createFromSample(
+      Name name, TableDefinition definition, InputFiles source) {
     try {
       Inference sample = Inference.ofSample(source);
-      for (int guess = 1; ; guess++) {
-        InputRelation rows = InputRelation.proving(database, source, sample);
-        try {
-          Created created =
-              fill(
-                  Tables.begin(tarn, name, definition.withColumns(sample.columns())),
-                  writer -> copy(database, rows, writer));
-          sample.remarks().forEach(observer::remark);
-          return created;
-        } catch (Declined e) {
-          try (Progress progress = observer.begin("Inferring")) {
-            if (guess == MAX_GUESSES || !InputRelation.widen(database, source, sample, progress)) {
-              throw e;
-            }
+      return sample.narrowColumns().isEmpty()
+          ? Optional.empty()
+          : bulk.attempt(
+              source.size(), database -> prove(database, name, definition, source, sample));
+    } catch (InvalidArgumentException e) {
+      // Later rows may settle what the first leave open.
+      source.requireUnchanged();
+      return Optional.empty();
+    }
+  }
+
+  private Created prove(
+      DuckDb database, Name name, TableDefinition definition, InputFiles source, Inference sample)
+      throws Declined {
+    for (int guess = 1; ; guess++) {
+      InputRelation rows;
+      try (Progress progress = observer.begin("Loading")) {
+        rows = InputRelation.proving(database, source, sample, progress);
+      }
+      try {
+        Created created =
+            fill(
+                Tables.begin(tarn, name, definition.withColumns(sample.columns())),
+                writer -> {
+                  try (Progress progress = observer.begin("Loading")) {
+                    return copy(database, source, rows, writer, progress);
+                  }
+                });
+        sample.remarks().forEach(observer::remark);
+        return created;
+      } catch (Declined e) {
+        try (Progress progress = observer.begin("Inferring")) {
+          if (guess == MAX_GUESSES || !InputRelation.widen(database, source, sample, progress)) {
+            throw e;
           }
         }
       }
-    } catch (InvalidArgumentException e) {
-      // Later rows may settle what the first leave open.
-      throw new Declined(e);
     }
   }
 
@@ -162,32 +173,32 @@ public final class Loader {
   }
 
   private List<String> copy(InputFiles source, TableWriter writer) {
-    return writer
-        .layout()
-        .flatMap(
-            layout ->
-                bulk.attempt(
-                    source.size(),
-                    database ->
-                        copy(
-                            database,
-                            InputRelation.of(database, source, writer.columns()),
-                            writer)))
-        .orElseGet(() -> copyRowByRow(source, writer));
-  }
-
-  private List<String> copy(DuckDb database, InputRelation rows, TableWriter writer)
-      throws Declined {
     try (Progress progress = observer.begin("Loading")) {
-      ParquetCopy.toTable(database, rows.relation(), writer, progress);
-      return rows.remarks();
+      Bulk.Work<List<String>> inBulk =
+          database -> {
+            InputRelation rows = InputRelation.of(database, source, writer.columns(), progress);
+            return copy(database, source, rows, writer, progress);
+          };
+      return writer
+          .layout()
+          .flatMap(layout -> bulk.attempt(source.size(), inBulk))
+          .orElseGet(() -> copyRowByRow(source, writer, progress));
     }
   }
 
-  private List<String> copyRowByRow(InputFiles source, TableWriter writer) {
-    try (Progress progress = observer.begin("Loading");
-        InputRows rows = new InputRows(source, writer.columns(), progress)) {
+  private static List<String> copy(
+      DuckDb database, InputFiles source, InputRelation rows, TableWriter writer, Progress progress)
+      throws Declined {
+    ParquetCopy.toTable(database, rows.relation(), writer, progress);
+    source.requireUnchanged();
+    return rows.remarks();
+  }
+
+  private static List<String> copyRowByRow(
+      InputFiles source, TableWriter writer, Progress progress) {
+    try (InputRows rows = new InputRows(source, writer.columns(), progress)) {
       progress.advance(writer.addRows(rows), 1);
+      source.requireUnchanged();
       return rows.remarks();
     }
   }

@@ -103,7 +103,7 @@ public final class TableCommands {
             from.equals("-")
                 ? InputFiles.of("standard input", console.in(), options)
                 : InputFiles.open(from, console.resolve(from), options, console);
-        Interruption interruption = new Interruption(console)) {
+        Interruption interruption = Interruption.ofLoad(console)) {
       return work.apply(new Loader(tarn, Bulk.WHEN_IT_PAYS, interruption), source);
     }
   }
@@ -215,10 +215,12 @@ public final class TableCommands {
               new RowPrinter(console, flags.output(), exact).print(reader, rows.maxRows());
             }
           } else {
-            long count =
-                new Exporter(tarn, Bulk.WHEN_IT_PAYS, console)
-                    .export(table, selection, rows.maxRows(), target);
-            flags.printer(console).printExported(String.valueOf(to), count);
+            try (Interruption interruption = Interruption.ofExport(console)) {
+              long count =
+                  new Exporter(tarn, Bulk.WHEN_IT_PAYS, interruption)
+                      .export(table, selection, rows.maxRows(), target);
+              flags.printer(console).printExported(String.valueOf(to), count);
+            }
           }
         });
   }

@@ -8,21 +8,39 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Turns Ctrl-C or SIGTERM into a failure of the load that it observes, and holds off the exit until
- * the load has tidied up, as it does after any failure. A load that dies outright commits nothing
- * either, but leaves files that no version names.
+ * Turns Ctrl-C or SIGTERM into a failure of the load or the export that it observes, and holds off
+ * the exit until that has tidied up, as it does after any failure. Work that dies outright changes
+ * nothing either, but leaves its drafts behind.
  */
 public final class Interruption implements Observer, AutoCloseable {
   private static final int PATIENCE_SECONDS = 20;
 
   private final CountDownLatch tidied = new CountDownLatch(1);
-  private final Thread hook = new Thread(this::interrupt, "interrupt-load");
+  private final Thread hook = new Thread(this::interrupt, "interruption");
   private final Console console;
+  private final String inTime;
+  private final String tooLate;
   private volatile boolean interrupted;
   private volatile boolean stopped;
 
-  public Interruption(Console console) {
+  public static Interruption ofLoad(Console console) {
+    return new Interruption(
+        console,
+        "Interrupted. Nothing was committed.",
+        "Interrupted as the load was ending. 'table history' shows if it was committed.");
+  }
+
+  public static Interruption ofExport(Console console) {
+    return new Interruption(
+        console,
+        "Interrupted. Nothing was exported.",
+        "Interrupted as the export was ending. If the file is new, it is whole.");
+  }
+
+  private Interruption(Console console, String inTime, String tooLate) {
     this.console = console;
+    this.inTime = inTime;
+    this.tooLate = tooLate;
     Runtime.getRuntime().addShutdownHook(hook);
   }
 
@@ -65,10 +83,7 @@ public final class Interruption implements Observer, AutoCloseable {
     try {
       Runtime.getRuntime().removeShutdownHook(hook);
     } catch (IllegalStateException exiting) {
-      console.remark(
-          stopped
-              ? "Interrupted. Nothing was committed."
-              : "Interrupted as the load was ending. 'table history' shows if it was committed.");
+      console.remark(stopped ? inTime : tooLate);
       tidied.countDown();
       // The exit is under way, so this only keeps the thread from saying more.
       Runtime.getRuntime().exit(1);

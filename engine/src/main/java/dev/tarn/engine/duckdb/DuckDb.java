@@ -21,9 +21,13 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
+import org.duckdb.DuckDBFunctions;
 import org.duckdb.DuckDBPreparedStatement;
+import org.duckdb.DuckDBScalarFunctionBuilder;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -92,19 +96,19 @@ public final class DuckDb implements AutoCloseable {
   }
 
   /** A name that nothing in this database or its folder has. */
-  public String newName() {
+  String newName() {
     return "n" + names++;
   }
 
   /** Where a temporary file may be made. */
-  public Path newFile() {
+  Path newFile() {
     return folder.path().resolve(newName());
   }
 
   /**
    * A file under a name that DuckDB takes as it is: it reads patterns and partitions into paths.
    */
-  public Path plainName(Path file) throws Declined {
+  Path plainName(Path file) throws Declined {
     try {
       return Files.createSymbolicLink(newFile(), file.toAbsolutePath());
     } catch (IOException e) {
@@ -121,6 +125,22 @@ public final class DuckDb implements AutoCloseable {
       throw new Declined(e);
     }
     return counter;
+  }
+
+  /** Lets queries put a text to a test in Java, and gives the name of the function that does. */
+  public String newTest(Predicate<String> test) throws Declined {
+    String name = newName();
+    try (DuckDBScalarFunctionBuilder builder = DuckDBFunctions.scalarFunction()) {
+      builder
+          .withName(name)
+          .withParameter(String.class)
+          .withReturnType(Boolean.class)
+          .withFunction((@Nullable String text) -> text != null && test.test(text))
+          .register(connection);
+    } catch (SQLException e) {
+      throw new Declined(e);
+    }
+    return name;
   }
 
   /** Takes what is wanted from a row of a result. */

@@ -20,6 +20,15 @@ public final class FileUnion {
   /** DuckDB plans each scan, and holds them all in one expression. */
   private static final int MAX_SCANS = 200;
 
+  /** The time to plan a query grows faster than its columns, and planning cannot be stopped. */
+  private static final int MAX_COLUMNS = 900;
+
+  /** DuckDB works on 2,048 rows at once, however long they are. */
+  private static final long MAX_ROW_BYTES = 64 * 1024;
+
+  /** What a value takes in memory besides its text. */
+  private static final long VALUE_BYTES = 16;
+
   private static final List<Column> DELETED =
       List.of(Column.of("file", Type.INT), Column.of("position", Type.LONG));
 
@@ -48,15 +57,20 @@ public final class FileUnion {
   /**
    * A file of the union.
    *
+   * @param rowBytes about the size of a row as the file has it, unpacked
    * @param constants by position, for the columns of which its reading has no value
    */
   public record Member(
       Path file,
+      long rowBytes,
       Reading reading,
       Map<Integer, @Nullable Object> constants,
       TableFile.@Nullable Deletes deletes) {}
 
-  public FileUnion(DuckDb database, List<Column> columns) {
+  public FileUnion(DuckDb database, List<Column> columns) throws Declined {
+    if (columns.size() > MAX_COLUMNS) {
+      throw new Declined("there are too many columns");
+    }
     this.database = database;
     this.columns = columns;
   }
@@ -76,6 +90,12 @@ public final class FileUnion {
     if (scans.isEmpty()) {
       throw new Declined("there are no files");
     }
+    long rowBytes =
+        VALUE_BYTES * columns.size()
+            + scans.stream().flatMap(List::stream).mapToLong(Member::rowBytes).max().orElse(0);
+    if (rowBytes > MAX_ROW_BYTES) {
+      throw new Declined("the rows are too long");
+    }
     StringJoiner union = new StringJoiner(" UNION ALL ");
     try {
       for (List<Member> scan : scans) {
@@ -84,7 +104,7 @@ public final class FileUnion {
     } catch (IOException e) {
       throw new Declined(e);
     }
-    return new Relation(columns, union.toString(), bytes);
+    return new Relation(columns, union.toString(), bytes, rowBytes);
   }
 
   private String select(List<Member> files) throws Declined, IOException {

@@ -21,6 +21,11 @@ import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 
 /** Writes a relation to Parquet. */
 public final class ParquetCopy {
+  /** DuckDB's own limit, which alone would make groups of long rows too large for memory. */
+  private static final long GROUP_ROWS = 122_880;
+
+  private static final long GROUP_BYTES = 64 << 20;
+
   private ParquetCopy() {}
 
   /** Writes one file, with the rows in their order, and gives their number. */
@@ -28,8 +33,9 @@ public final class ParquetCopy {
       throws Declined {
     List<Integer> all = IntStream.range(0, rows.columns().size()).boxed().toList();
     String copy =
-        "COPY (SELECT %s FROM (%s)) TO %s (FORMAT parquet, RETURN_FILES)"
-            .formatted(values(rows, rows.columns(), all), rows.sql(), Sql.literal(file));
+        "COPY (SELECT %s FROM (%s)) TO %s (%s, RETURN_FILES)"
+            .formatted(
+                values(rows, rows.columns(), all), rows.sql(), Sql.literal(file), format(rows));
     return database.run(copy, progress, result -> result.getLong(1)).get(0);
   }
 
@@ -38,6 +44,9 @@ public final class ParquetCopy {
       throws Declined {
     FileLayout layout =
         table.layout().orElseThrow(() -> new Declined("the format arranges its rows itself"));
+    if (layout.inFile().stream().anyMatch(ParquetCopy::hasRequiredFieldInNullableStruct)) {
+      throw new Declined("it cannot mark a struct's field as required");
+    }
     try (StagingFolder folder = table.draftFolder()) {
       List<Written> files = drafts(database, rows, layout, folder.path(), progress);
       if (!files.stream().allMatch(file -> table.canPartition(file.sample()))) {
@@ -46,6 +55,18 @@ public final class ParquetCopy {
       progress.advance(files.stream().mapToLong(Written::rows).sum(), 1);
       files.forEach(file -> table.addFile(file.path(), file.sample()));
     }
+  }
+
+  /**
+   * DuckDB marks every field as optional. Arrow's readers then take such a field for null wherever
+   * its struct is, and refuse the table.
+   */
+  private static boolean hasRequiredFieldInNullableStruct(Column column) {
+    List<Column> parts = parts(column.type());
+    return (column.nullable()
+            && column.type() instanceof Type.Struct
+            && !parts.stream().allMatch(Column::nullable))
+        || parts.stream().anyMatch(ParquetCopy::hasRequiredFieldInNullableStruct);
   }
 
   private static List<Written> drafts(
@@ -61,7 +82,7 @@ public final class ParquetCopy {
                 keys.values(),
                 rows.sql(),
                 Sql.literal(single ? folder.resolve(TableWriter.newFileName()) : folder),
-                options(layout),
+                format(rows) + options(layout),
                 single
                     ? ""
                     : ", FILENAME_PATTERN 'part-{uuidv7}', FILE_SIZE_BYTES "
@@ -84,8 +105,7 @@ public final class ParquetCopy {
 
   private static String values(Relation rows, List<Column> stored, List<Integer> positions)
       throws Declined {
-    // DuckDB would not work out, and so not check, a column that is neither stored nor a partition.
-    var unused = Sql.type(new Type.Struct(stored));
+    Sql.requireDistinct(stored);
     StringJoiner values = new StringJoiner(", ");
     for (int i : positions) {
       values.add(
@@ -96,9 +116,13 @@ public final class ParquetCopy {
     return values.toString();
   }
 
+  private static String format(Relation rows) {
+    return "FORMAT parquet, ROW_GROUP_SIZE " + Math.min(GROUP_ROWS, GROUP_BYTES / rows.rowBytes());
+  }
+
   private static String options(FileLayout layout) {
     String ids = ids(layout.inFile());
-    return "FORMAT parquet, COMPRESSION "
+    return ", COMPRESSION "
         + layout.codec().name()
         + (layout.codec() == CompressionCodecName.ZSTD
             ? ", COMPRESSION_LEVEL " + layout.zstdLevel()

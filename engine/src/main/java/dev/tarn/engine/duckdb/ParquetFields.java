@@ -3,12 +3,22 @@ package dev.tarn.engine.duckdb;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.formats.parquet.FieldMatch;
+import dev.tarn.formats.parquet.Footers;
 import dev.tarn.formats.parquet.LegacyCalendar;
+import dev.tarn.formats.parquet.ParquetFile;
 import dev.tarn.formats.parquet.StoredColumns;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.metadata.FileMetaData;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
+import org.apache.parquet.schema.LogicalTypeAnnotation.DateLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.jspecify.annotations.Nullable;
@@ -18,11 +28,18 @@ public final class ParquetFields {
   /** DuckDB's own columns and {@link FileUnion}'s, which a file's would hide. */
   private static final Pattern RESERVED = Pattern.compile("(?i)file_index|file_row_number|tarn_.*");
 
+  private final ParquetFile path;
+  private final ParquetMetadata footer;
   private final MessageType schema;
   private final List<Column> fields;
   private final boolean bySpark;
 
-  public ParquetFields(ParquetMetadata footer, FieldMatch match) throws Declined {
+  /** The names of the fields whose {@link #value}s are wanted. */
+  private final Set<String> used = new HashSet<>();
+
+  public ParquetFields(Path local, FieldMatch match) throws Declined, IOException {
+    this.path = ParquetFile.local(local);
+    this.footer = Footers.of(path);
     FileMetaData file = footer.getFileMetaData();
     this.schema = match.identify().apply(file.getSchema());
     this.fields = StoredColumns.withIds(schema);
@@ -31,7 +48,7 @@ public final class ParquetFields {
     if (fields.stream().anyMatch(field -> RESERVED.matcher(field.name()).matches())) {
       throw new Declined("a field has a reserved name");
     }
-    if (LegacyCalendar.mayBeUsedBy(file) || !StoredColumns.isCurrent(schema)) {
+    if ((LegacyCalendar.mayBeUsedBy(file) && hasDays(schema)) || !StoredColumns.isCurrent(schema)) {
       throw new Declined("the file is stored in an outdated way");
     }
   }
@@ -46,6 +63,7 @@ public final class ParquetFields {
     org.apache.parquet.schema.Type stored = schema.getType(field);
     Type type = fields.get(field).type();
     String name = Sql.name(stored.getName());
+    used.add(stored.getName());
     if (hasInt96(stored)) {
       // DuckDB drops their nanoseconds, which Spark never writes.
       if (!bySpark || !stored.isPrimitive()) {
@@ -59,7 +77,8 @@ public final class ParquetFields {
   }
 
   /** How to read the file, given the SQL for each column. */
-  public FileUnion.Reading reading(List<@Nullable String> values) {
+  public FileUnion.Reading reading(List<@Nullable String> values) throws Declined, IOException {
+    ChunkChecks.require(path, usedChunks());
     // A writer may or may not mark a column without nulls as required.
     return new FileUnion.Reading(
         "read_parquet",
@@ -68,6 +87,30 @@ public final class ParquetFields {
         List.of(),
         "true",
         values);
+  }
+
+  /** About the size of a row's {@link #value}s, unpacked. */
+  public long rowBytes() {
+    long rows = footer.getBlocks().stream().mapToLong(BlockMetaData::getRowCount).sum();
+    return usedChunks().stream().mapToLong(ColumnChunkMetaData::getTotalUncompressedSize).sum()
+        / Math.max(1, rows);
+  }
+
+  private List<ColumnChunkMetaData> usedChunks() {
+    return footer.getBlocks().stream()
+        .flatMap(group -> group.getColumns().stream())
+        .filter(chunk -> used.contains(chunk.getPath().toArray()[0]))
+        .toList();
+  }
+
+  private static boolean hasDays(MessageType schema) {
+    return hasInt96(schema)
+        || schema.getColumns().stream()
+            .map(column -> column.getPrimitiveType().getLogicalTypeAnnotation())
+            .anyMatch(
+                type ->
+                    type instanceof DateLogicalTypeAnnotation
+                        || type instanceof TimestampLogicalTypeAnnotation);
   }
 
   private static boolean hasInt96(org.apache.parquet.schema.Type stored) {

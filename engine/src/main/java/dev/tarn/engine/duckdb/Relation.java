@@ -8,5 +8,6 @@ import java.util.List;
  *
  * @param sql a query whose columns have the names that {@link Sql#column} gives
  * @param bytes about the size of the rows as Parquet
+ * @param rowBytes about the size of a row in memory
  */
-public record Relation(List<Column> columns, String sql, long bytes) {}
+public record Relation(List<Column> columns, String sql, long bytes, long rowBytes) {}

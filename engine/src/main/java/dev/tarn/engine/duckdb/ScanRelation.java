@@ -3,8 +3,7 @@ package dev.tarn.engine.duckdb;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.api.type.Column;
-import dev.tarn.formats.parquet.Footers;
-import dev.tarn.formats.parquet.ParquetFile;
+import dev.tarn.engine.progress.Progress;
 import dev.tarn.formats.rows.Scan;
 import dev.tarn.formats.table.Split;
 import dev.tarn.formats.table.TableFile;
@@ -22,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class ScanRelation {
   private ScanRelation() {}
 
-  public static Relation of(Scan scan, DuckDb database) throws Declined {
+  public static Relation of(Scan scan, DuckDb database, Progress progress) throws Declined {
     FileUnion union = new FileUnion(database, scan.columns());
     List<Split.Parquet> splits = new ArrayList<>();
     for (Split split : scan.splits()) {
@@ -31,12 +30,13 @@ public final class ScanRelation {
       }
       splits.add(parquet);
     }
-    try {
-      for (Split.Parquet split : splits) {
+    for (Split.Parquet split : splits) {
+      progress.advance(0, 0);
+      try {
         union.add(member(scan, split, localCopy(scan, split.file(), database)));
+      } catch (IOException | RuntimeException e) {
+        throw new Declined(e);
       }
-    } catch (IOException | RuntimeException e) {
-      throw new Declined(e);
     }
     return union.relation(scan.bytes());
   }
@@ -61,7 +61,7 @@ public final class ScanRelation {
 
   private static FileUnion.Member member(Scan scan, Split.Parquet split, Path file)
       throws Declined, IOException {
-    ParquetFields stored = new ParquetFields(Footers.of(ParquetFile.local(file)), split.match());
+    ParquetFields stored = new ParquetFields(file, split.match());
     List<@Nullable String> values = new ArrayList<>();
     Map<Integer, @Nullable Object> constants = new HashMap<>();
     for (int i = 0; i < scan.columns().size(); i++) {
@@ -76,6 +76,7 @@ public final class ScanRelation {
         values.add(Conversion.BY_POSITION.value(value, column, scan.columns().get(i)));
       }
     }
-    return new FileUnion.Member(file, stored.reading(values), constants, split.file().deletes());
+    return new FileUnion.Member(
+        file, stored.rowBytes(), stored.reading(values), constants, split.file().deletes());
   }
 }

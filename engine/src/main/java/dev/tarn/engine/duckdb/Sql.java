@@ -20,7 +20,7 @@ public final class Sql {
           .collect(joining());
 
   public static final int MICROSECONDS = 6;
-  static final int NANOSECONDS = 9;
+  public static final int NANOSECONDS = 9;
 
   private Sql() {}
 

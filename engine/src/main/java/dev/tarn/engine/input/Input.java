@@ -49,6 +49,8 @@ public final class Input {
   private final Path file;
   private final InputOptions options;
   private final Map<String, @Nullable RawValue> folderValues;
+  private final long size;
+  private final long modified;
   private volatile long bytesRead;
 
   Input(
@@ -57,6 +59,8 @@ public final class Input {
     this.file = file;
     this.options = options;
     this.folderValues = folderValues;
+    this.size = file.toFile().length();
+    this.modified = file.toFile().lastModified();
   }
 
   /** What to call the input in a message. */
@@ -74,7 +78,16 @@ public final class Input {
   }
 
   public long size() {
-    return file.toFile().length();
+    return size;
+  }
+
+  /** A file that is being written may end within a value, and each pass may see other rows. */
+  void requireUnchanged() {
+    if (file.toFile().length() != size || file.toFile().lastModified() != modified) {
+      throw new InvalidArgumentException(
+          "%s changed while it was being loaded. Load it again once nothing writes to it."
+              .formatted(name));
+    }
   }
 
   /** How far the current pass has come, out of {@link #size}. */

@@ -160,6 +160,11 @@ public final class InputFiles implements AutoCloseable {
     return inputs.stream().mapToLong(Input::size).sum();
   }
 
+  /** Throws if a file is no longer as it was when the source was opened. */
+  public void requireUnchanged() {
+    inputs.forEach(Input::requireUnchanged);
+  }
+
   public List<Input> inputs() {
     return inputs;
   }

@@ -3,12 +3,9 @@ package dev.tarn.engine.input;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tarn.engine.progress.Progress;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,34 +34,28 @@ public record PlainCsv(
   }
 
   /**
-   * The text as a file that any CSV parser reads alike, which is {@code spare} if it had to be
-   * unpacked. Empty if a field has spaces before a quote, which only some parsers drop, or if the
-   * last line may hold totals, which are no data.
+   * Whether any CSV parser reads the text alike. It does not if a field has spaces before a quote,
+   * which only some parsers drop, or if the last line may hold totals, which are no data.
    */
-  public Optional<Path> regularFile(Path spare) throws IOException {
-    boolean gzipped = input.isGzipped();
+  public boolean isRegular(Progress progress) throws IOException {
     byte[] chunk = new byte[CHUNK_BYTES];
     QuoteScanner quotes = new QuoteScanner(delimiter);
     String previous = "";
     String last = "";
-    try (InputStream bytes = input.bytes();
-        OutputStream copy =
-            gzipped ? Files.newOutputStream(spare) : OutputStream.nullOutputStream()) {
+    try (InputStream bytes = input.bytes()) {
       for (int count; (count = bytes.readNBytes(chunk, 0, chunk.length)) > 0; ) {
-        copy.write(chunk, 0, count);
+        progress.advance(0, 0);
         previous = last;
         last = new String(chunk, 0, count, ISO_8859_1);
         if (previous.isEmpty() && last.startsWith(BYTE_ORDER_MARK + "\"")) {
           last = last.substring(BYTE_ORDER_MARK.length());
         }
         if (quoted && quotes.findsSpacedQuote(last)) {
-          return Optional.empty();
+          return false;
         }
       }
     }
-    return !input.options().keepDoubtfulRows && endsInTotals((previous + last).stripTrailing())
-        ? Optional.empty()
-        : Optional.of(gzipped ? spare : input.file());
+    return input.options().keepDoubtfulRows || !endsInTotals((previous + last).stripTrailing());
   }
 
   private boolean endsInTotals(String text) {

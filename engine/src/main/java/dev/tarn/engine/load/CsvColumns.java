@@ -3,13 +3,13 @@ package dev.tarn.engine.load;
 import static java.util.stream.Collectors.joining;
 
 import dev.tarn.api.type.Column;
-import dev.tarn.engine.duckdb.Counter;
 import dev.tarn.engine.duckdb.Declined;
 import dev.tarn.engine.duckdb.FileUnion;
 import dev.tarn.engine.duckdb.Sql;
 import dev.tarn.engine.input.InputOptions;
 import dev.tarn.engine.input.PlainCsv;
 import dev.tarn.engine.value.ValueParser;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -19,18 +19,16 @@ import org.jspecify.annotations.Nullable;
 final class CsvColumns {
   private final PlainCsv file;
   private final int width;
-  private final Counter padded;
-  private final Counter quotedNulls;
+  private final CsvFunctions functions;
   private final boolean inferring;
   private final List<String> texts = new ArrayList<>();
   private final List<String> values = new ArrayList<>();
   private final List<String> checks = new ArrayList<>();
 
-  CsvColumns(PlainCsv file, int width, Counter padded, Counter quotedNulls, boolean inferring) {
+  CsvColumns(PlainCsv file, int width, CsvFunctions functions, boolean inferring) {
     this.file = file;
     this.width = width;
-    this.padded = padded;
-    this.quotedNulls = quotedNulls;
+    this.functions = functions;
     this.inferring = inferring;
   }
 
@@ -40,7 +38,7 @@ final class CsvColumns {
     if (ValueParser.hasEmptyValue(column.type())) {
       checks.add(
           "CASE WHEN starts_with(t%1$s, ' ') OR ends_with(t%1$s, ' ') THEN %2$s ELSE true END"
-              .formatted(field, padded.counted("true")));
+              .formatted(field, functions.padded().counted("true")));
     }
     return "v" + field;
   }
@@ -51,7 +49,8 @@ final class CsvColumns {
   }
 
   private String isFit(int field, Column column) throws Declined {
-    PlainText plain = PlainText.of("t" + field, "v" + field, column.type(), file, inferring);
+    PlainText plain =
+        PlainText.of("t" + field, "v" + field, column.type(), file, functions, inferring);
     texts.add(text("f" + field) + " AS t" + field);
     values.add(plain.value() + " AS v" + field);
     String isValue = "%s AND v%s IS NOT NULL".formatted(plain.isPlain(), field);
@@ -68,7 +67,7 @@ final class CsvColumns {
     String text =
         file.quotesEverything()
             ? "CASE WHEN %s = '' THEN %s ELSE %1$s END"
-                .formatted(field, quotedNulls.counted("NULL::VARCHAR"))
+                .formatted(field, functions.quotedNulls().counted("NULL::VARCHAR"))
             : field;
     String stripped =
         "regexp_replace(%s, '^[%2$s]+|[%2$s]+$', '', 'g')".formatted(text, Sql.WHITESPACE);
@@ -87,14 +86,15 @@ final class CsvColumns {
   }
 
   /** How to read the file, given the SQL for each column. */
-  FileUnion.Reading reading(List<@Nullable String> columns) {
+  FileUnion.Reading reading(List<@Nullable String> columns) throws IOException {
     String quote = Sql.literal(file.quoted() ? "\"" : "");
     String options =
-        ", auto_detect = false, strict_mode = true, allow_quoted_nulls = false, header = %s, delim = %s, quote = %s, escape = %3$s, columns = {%s}"
+        ", auto_detect = false, strict_mode = true, allow_quoted_nulls = false, header = %s, delim = %s, quote = %s, escape = %3$s, compression = %s, columns = {%s}"
             .formatted(
                 file.header(),
                 Sql.literal(file.delimiter()),
                 quote,
+                file.input().isGzipped() ? "gzip" : "none",
                 IntStream.range(0, width)
                     .mapToObj("f%s: 'VARCHAR'"::formatted)
                     .collect(joining(", ")));

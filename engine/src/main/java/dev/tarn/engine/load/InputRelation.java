@@ -2,10 +2,10 @@ package dev.tarn.engine.load;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.engine.duckdb.Conversion;
-import dev.tarn.engine.duckdb.Counter;
 import dev.tarn.engine.duckdb.Declined;
 import dev.tarn.engine.duckdb.DuckDb;
 import dev.tarn.engine.duckdb.FileUnion;
@@ -15,13 +15,11 @@ import dev.tarn.engine.duckdb.Sql;
 import dev.tarn.engine.input.Input;
 import dev.tarn.engine.input.InputFiles;
 import dev.tarn.engine.input.PlainCsv;
+import dev.tarn.engine.input.RawValue;
+import dev.tarn.engine.input.Records;
 import dev.tarn.engine.progress.Progress;
 import dev.tarn.formats.parquet.FieldMatch;
-import dev.tarn.formats.parquet.Footers;
-import dev.tarn.formats.parquet.ParquetFile;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -37,13 +35,13 @@ public final class InputRelation {
   private static final int COMPRESSION = 4;
 
   private static final int MAX_MISFITS = 10_000;
+  private static final int MEASURED_ROWS = 50;
 
-  private final DuckDb database;
   private final InputFiles source;
   private final List<Column> columns;
   private final Purpose purpose;
-  private final Counter padded;
-  private final Counter quotedNulls;
+  private final Progress progress;
+  private final CsvFunctions functions;
   private final Remarks remarks = new Remarks();
   private final Relation relation;
   private long bytes;
@@ -56,20 +54,23 @@ public final class InputRelation {
     FIND_MISFITS
   }
 
-  private InputRelation(DuckDb database, InputFiles source, List<Column> columns, Purpose purpose)
+  private InputRelation(
+      DuckDb database, InputFiles source, List<Column> columns, Purpose purpose, Progress progress)
       throws Declined {
-    this.database = database;
+
     this.source = source;
     this.columns = columns;
     this.purpose = purpose;
-    this.padded = database.newCounter();
-    this.quotedNulls = database.newCounter();
+    this.progress = progress;
+    this.functions = CsvFunctions.in(database);
     FileUnion union = new FileUnion(database, columns);
     for (Input input : source.inputs()) {
+      progress.advance(0, 0);
       try (FileRows file = new FileRows(input, columns)) {
-        union.add(file.records().schema().isEmpty() ? csv(file) : parquet(input, file));
         remarks.addAll(file.remarks(true));
-      } catch (IOException e) {
+        union.add(file.records().schema().isEmpty() ? csv(file) : parquet(input, file));
+      } catch (IOException | InvalidArgumentException e) {
+        // Row by row, a fault in an earlier row would be the one to be named.
         throw new Declined(e);
       }
     }
@@ -77,15 +78,15 @@ public final class InputRelation {
   }
 
   /** For a table that has these columns. */
-  public static InputRelation of(DuckDb database, InputFiles source, List<Column> columns)
-      throws Declined {
-    return new InputRelation(database, source, columns, Purpose.LOAD);
+  public static InputRelation of(
+      DuckDb database, InputFiles source, List<Column> columns, Progress progress) throws Declined {
+    return new InputRelation(database, source, columns, Purpose.LOAD, progress);
   }
 
   /** Reading it fails unless a look at every value would infer what this sample did. */
-  public static InputRelation proving(DuckDb database, InputFiles source, Inference sample)
-      throws Declined {
-    return new InputRelation(database, source, narrowColumns(sample), Purpose.PROVE);
+  public static InputRelation proving(
+      DuckDb database, InputFiles source, Inference sample, Progress progress) throws Declined {
+    return new InputRelation(database, source, narrowColumns(sample), Purpose.PROVE, progress);
   }
 
   /**
@@ -98,7 +99,8 @@ public final class InputRelation {
     String misfits =
         "FROM (%s) WHERE coalesce(%s) IS NOT NULL LIMIT %s"
             .formatted(
-                new InputRelation(database, source, before, Purpose.FIND_MISFITS).relation.sql(),
+                new InputRelation(database, source, before, Purpose.FIND_MISFITS, progress)
+                    .relation.sql(),
                 IntStream.range(0, before.size()).mapToObj(Sql::column).collect(joining(", ")),
                 MAX_MISFITS);
     for (List<@Nullable String> row :
@@ -119,10 +121,10 @@ public final class InputRelation {
 
   /** What the user should know, once the relation has been read. */
   public List<String> remarks() {
-    if (quotedNulls.total() > 0) {
+    if (functions.quotedNulls().total() > 0) {
       remarks.addAll(List.of(PlainCsv.quotedNullsRemark(source.name())));
     }
-    remarks.countPadded(padded.total());
+    remarks.countPadded(functions.padded().total());
     return remarks.about(source);
   }
 
@@ -140,16 +142,31 @@ public final class InputRelation {
 
   private FileUnion.Member csv(FileRows file) throws Declined, IOException {
     PlainCsv csv = file.records().plainCsv().orElseThrow(() -> new Declined("it is not plain CSV"));
-    Path text =
-        csv.regularFile(database.newFile())
-            .orElseThrow(() -> new Declined("it is not regular CSV"));
-    bytes += Files.size(text) / COMPRESSION;
+    if (!csv.isRegular(progress)) {
+      throw new Declined("it is not regular CSV");
+    }
+    Input input = csv.input();
+    bytes += input.size() / (input.isGzipped() ? 1 : COMPRESSION);
     CsvColumns fields =
-        new CsvColumns(
-            csv, file.records().names().size(), padded, quotedNulls, purpose != Purpose.LOAD);
+        new CsvColumns(csv, file.records().names().size(), functions, purpose != Purpose.LOAD);
     List<@Nullable String> values =
         values(file, purpose == Purpose.FIND_MISFITS ? fields::misfit : fields::value);
-    return new FileUnion.Member(text, fields.reading(values), constants(file), null);
+    return new FileUnion.Member(
+        input.file(), rowBytes(file.records()), fields.reading(values), constants(file), null);
+  }
+
+  /** Goes by the first rows. */
+  private static long rowBytes(Records records) {
+    long length = 0;
+    int rows = 0;
+    for (@Nullable RawValue[] cells;
+        rows < MEASURED_ROWS && (cells = records.next()) != null;
+        rows++) {
+      for (RawValue cell : cells) {
+        length += cell instanceof RawValue.Text text ? text.text().length() : 0;
+      }
+    }
+    return length / Math.max(1, rows);
   }
 
   private FileUnion.Member parquet(Input input, FileRows file) throws Declined, IOException {
@@ -157,8 +174,7 @@ public final class InputRelation {
       throw new Declined("it is gzipped Parquet");
     }
     bytes += input.size();
-    ParquetFields stored =
-        new ParquetFields(Footers.of(ParquetFile.local(input.file())), FieldMatch.BY_NAME);
+    ParquetFields stored = new ParquetFields(input.file(), FieldMatch.BY_NAME);
     List<@Nullable String> values =
         values(
             file,
@@ -169,7 +185,8 @@ public final class InputRelation {
               }
               return Conversion.BY_POSITION.value(stored.value(field), from, column);
             });
-    return new FileUnion.Member(input.file(), stored.reading(values), constants(file), null);
+    return new FileUnion.Member(
+        input.file(), stored.rowBytes(), stored.reading(values), constants(file), null);
   }
 
   private interface Field {

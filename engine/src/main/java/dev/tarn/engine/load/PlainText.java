@@ -19,10 +19,16 @@ import java.util.UUID;
 record PlainText(String value, String isPlain) {
   private static final String DAY = "[1-9]\\d{3}-\\d\\d-\\d\\d";
   private static final String CLOCK = "([01]\\d|2[0-3]):[0-5]\\d:[0-5]\\d";
-  private static final String ZONE = "(Z|[+-](0\\d|1[0-7]):[0-5]\\d)";
+  private static final String ZONE = "(Z|[+-](0\\d|1[0-7])(:?[0-5]\\d)?)";
 
-  /** No leading zero, and no exponent without a sign, as in the code 12E3. */
-  private static final String NUMBER = "-?(0|[1-9]\\d*)(\\.\\d+)?([eE][+-]\\d\\d?)?";
+  /** No leading zero, and no bare exponent after a whole number, as in the code 12E3. */
+  private static final String NUMBER =
+      "-?(0|[1-9]\\d*)(\\.\\d+([eE]%1$s)?|(\\.\\d+)?[eE][+-]%1$s)?";
+
+  /** With an exponent that can neither overflow nor underflow. */
+  private static final String MODEST_NUMBER = NUMBER.formatted("\\d\\d?");
+
+  private static final String ANY_NUMBER = NUMBER.formatted("\\d{1,3}") + "|NaN|-?Infinity";
 
   /** Every number of so many digits survives as a double. */
   private static final int DOUBLE_DIGITS = 15;
@@ -33,7 +39,13 @@ record PlainText(String value, String isPlain) {
    * @param named what {@code isPlain} is to call the value
    * @param inferring whether only what infers this type counts, and not all that it can hold
    */
-  static PlainText of(String text, String named, Type type, PlainCsv file, boolean inferring)
+  static PlainText of(
+      String text,
+      String named,
+      Type type,
+      PlainCsv file,
+      CsvFunctions functions,
+      boolean inferring)
       throws Declined {
     if (type.equals(Type.NULL)) {
       return new PlainText("NULL", "false");
@@ -50,25 +62,40 @@ record PlainText(String value, String isPlain) {
               Conversion.BY_POSITION.value(
                   text, Column.of(text, Type.STRING), Column.of(text, type)),
               "true");
-      case BYTE, SHORT, INT, LONG, FLOAT, UUID -> new PlainText(cast, sameText);
+      case UUID -> new PlainText(cast, sameText);
+      // Data frames write 7 as 7.0 once a column has a null.
+      case BYTE, SHORT, INT, LONG ->
+          new PlainText(
+              cast,
+              inferring || file.input().options().decimalMark() == DecimalMark.COMMA
+                  ? sameText
+                  : either(sameText, spelled + " || '.0' = " + text));
       // DuckDB's other words for them, such as yes and 0, are all shorter.
       case BOOLEAN -> new PlainText(cast, inferring ? "strlen(%s) >= 4".formatted(text) : "true");
       // The value is spelled with every digit of its scale, of which the text may leave out zeros.
       case DECIMAL ->
           new PlainText(
-              cast, "starts_with(%s, %s) AND NOT ends_with(%2$s, '.')".formatted(spelled, text));
+              cast,
+              either(
+                  "starts_with(%s, %s) AND NOT ends_with(%2$s, '.')".formatted(spelled, text),
+                  "starts_with('-' || %s, %s) AND starts_with(%2$s, '-0.0')"
+                      .formatted(spelled, text)));
+      case FLOAT -> new PlainText(cast, floating(text, sameText, functions.fitsFloat()));
       case DOUBLE ->
           new PlainText(
               cast,
-              "CASE WHEN strlen(%s) <= %s AND %s THEN true ELSE %s END"
-                  .formatted(text, DOUBLE_DIGITS, Sql.matches(text, NUMBER), sameText));
+              either(
+                  "strlen(%s) <= %s AND %s"
+                      .formatted(text, DOUBLE_DIGITS, Sql.matches(text, MODEST_NUMBER)),
+                  floating(text, sameText, functions.fitsDouble())));
       case DATE -> new PlainText(cast, "strlen(%s) = 10 AND %s".formatted(text, sameText));
       case TIME -> new PlainText(cast, Sql.matches(text, clock(type)));
-      case TIMESTAMP_NTZ -> new PlainText(cast, Sql.matches(text, DAY + "[T ]" + clock(type)));
+      case TIMESTAMP_NTZ ->
+          new PlainText(cast, Sql.matches(text, DAY + "([T ]" + clock(type) + ")?"));
       // An offset takes DuckDB's calendar, which is many times slower.
       case TIMESTAMP ->
           new PlainText(
-              "CASE WHEN ends_with(%1$s, 'Z') THEN make_timestamptz(epoch_us(TRY_CAST(%1$s AS TIMESTAMP))) ELSE %2$s END"
+              "CASE WHEN ends_with(%1$s, 'Z') OR ends_with(%1$s, '+00:00') THEN make_timestamptz(epoch_us(TRY_CAST(%1$s AS TIMESTAMP))) ELSE %2$s END"
                   .formatted(text, cast),
               Sql.matches(text, DAY + "[T ]" + clock(type) + ZONE + (inferring ? "" : "?")));
       case NULL,
@@ -91,6 +118,21 @@ record PlainText(String value, String isPlain) {
     };
   }
 
+  /** Unlike OR, this tries the second only where the first is not true. */
+  private static String either(String usual, String rare) {
+    return "CASE WHEN %s THEN true ELSE %s END".formatted(usual, rare);
+  }
+
+  /**
+   * Programs differ in how they spell a binary number, so Java judges what DuckDB would not write.
+   */
+  private static String floating(String text, String sameText, String fits) {
+    return either(
+        "%s AND %s <> '-nan'".formatted(sameText, text),
+        "CASE WHEN %s THEN %s(%s) ELSE false END"
+            .formatted(Sql.matches(text, ANY_NUMBER), fits, text));
+  }
+
   /** Between semicolons, 1.234 may be over a thousand. */
   private static void requireDecimalPoint(Type type, PlainCsv file) throws Declined {
     int scale =
@@ -110,6 +152,8 @@ record PlainText(String value, String isPlain) {
     if (precision > Sql.MICROSECONDS) {
       throw new Declined(type + " has no plain spelling");
     }
-    return precision == 0 ? CLOCK : CLOCK + "(\\.\\d{1," + precision + "})?";
+    return precision == 0
+        ? CLOCK
+        : CLOCK + "(\\.\\d{1,%s}0{0,%s})?".formatted(precision, Sql.NANOSECONDS - precision);
   }
 }

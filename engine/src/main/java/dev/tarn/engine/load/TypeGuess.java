@@ -161,7 +161,7 @@ final class TypeGuess {
     return true;
   }
 
-  private static boolean fits(String text, Type type) {
+  static boolean fits(String text, Type type) {
     try {
       ValueParser.parse(text, type);
       return true;

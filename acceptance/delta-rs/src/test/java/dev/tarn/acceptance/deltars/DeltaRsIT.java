@@ -2,6 +2,7 @@ package dev.tarn.acceptance.deltars;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tarn.acceptance.LargeLoad;
 import dev.tarn.acceptance.Outcome;
 import dev.tarn.acceptance.Shell;
 import java.io.IOException;
@@ -146,6 +147,14 @@ class DeltaRsIT {
     create("--format PARQUET --columns \"$COLUMNS_SQL\"");
 
     assertThat(read()).containsExactlyInAnyOrderElementsOf(Files.readAllLines(EVERY_TYPE));
+  }
+
+  @Test
+  void deltaRsReadsALargeLoadWholeAndFiltered() {
+    peer("large rows.parquet");
+    LargeLoad.create(shell, "t", "DELTA", "rows.parquet");
+
+    assertThat(peer("compare t").lines()).hasSize(5).containsOnly("same");
   }
 
   private void alter(String flags) {

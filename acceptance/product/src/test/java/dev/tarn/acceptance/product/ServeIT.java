@@ -1,5 +1,6 @@
 package dev.tarn.acceptance.product;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.acceptance.Server;
@@ -7,8 +8,14 @@ import dev.tarn.acceptance.Shell;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
+import java.util.Random;
 import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -78,5 +85,55 @@ class ServeIT {
 
       assertThat(Catalogs.create(first, "shop", "").status()).isEqualTo(200);
     }
+  }
+
+  /** A fault in native code would take the catalog down with it. */
+  @Test
+  void neitherALargeUploadNorItsPreviewLoadsDuckDb() throws Exception {
+    Path classes = shell.data().resolveSibling("classes.log");
+    String form =
+        """
+        --edge\r
+        Content-Disposition: form-data; name="format"\r
+        \r
+        delta\r
+        --edge\r
+        Content-Disposition: form-data; name="name"\r
+        \r
+        t\r
+        --edge\r
+        Content-Disposition: form-data; name="step"\r
+        \r
+        create\r
+        --edge\r
+        Content-Disposition: form-data; name="file"; filename="rows.csv"\r
+        \r
+        id,note
+        %s\r
+        --edge--\r
+        """
+            .formatted(
+                new Random(1).longs(120_000).mapToObj(id -> id + ",marmot\n").collect(joining()));
+
+    try (Server server =
+        shell.serve(
+            "TARN_JAVA_OPTS=\"$TARN_JAVA_OPTS -Xlog:class+load:file=classes.log\" exec tarn serve")) {
+      HttpRequest upload =
+          HttpRequest.newBuilder(
+                  URI.create(server.url() + "/ui/schema/default.main.default/upload"))
+              .header("Origin", server.url())
+              .header("Content-Type", "multipart/form-data; boundary=edge")
+              .POST(HttpRequest.BodyPublishers.ofString(form))
+              .build();
+      assertThat(
+              HttpClient.newHttpClient().send(upload, HttpResponse.BodyHandlers.ofString()).body())
+          .isEmpty();
+      assertThat(server.get("/ui/table/default.main.default.t/rows").body()).contains("marmot");
+      server.stop();
+    }
+
+    assertThat(Files.readAllLines(classes))
+        .anyMatch(line -> line.contains("dev.tarn.engine.Loader"))
+        .noneMatch(line -> line.contains("org.duckdb.DuckDBNative"));
   }
 }

@@ -3,6 +3,7 @@ package dev.tarn.acceptance.pyiceberg;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.acceptance.GuardedLake;
+import dev.tarn.acceptance.LargeLoad;
 import dev.tarn.acceptance.Server;
 import dev.tarn.acceptance.Shell;
 import java.io.IOException;
@@ -57,6 +58,18 @@ class PyIcebergIT {
               flags -> assertThat(flags).isEqualTo(rows),
               paimon -> assertThat(paimon).isEqualTo(rows),
               mixed -> assertThat(mixed).contains("cannot tell zero or false from null", "'n'"));
+    }
+  }
+
+  @Test
+  void readsALargeLoadWholeAndFiltered() {
+    Shell shell = new Shell(folder);
+    try (Server server = shell.serve()) {
+      connect(shell, "main", server.url());
+      client(shell, "main large rows.parquet");
+      LargeLoad.create(shell, "t", "ICEBERG", "rows.parquet");
+
+      assertThat(client(shell, "main compare default.t")).hasSize(4).containsOnly("same");
     }
   }
 

@@ -4,12 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.acceptance.FaultyProxy;
+import dev.tarn.acceptance.LargeLoad;
 import dev.tarn.acceptance.Minio;
 import java.io.IOException;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The life of a table, through each connector. */
 class ConnectorsIT {
@@ -83,6 +88,44 @@ class ConnectorsIT {
 
     assertThat(spark.rowsByTarn("main.default.shared"))
         .containsExactly("1,2030-01-02,9.00", "2,,2.25", "3,2030-01-03,3.00");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"delta", "iceberg", "paimon"})
+  void aLargeLoadOfSparksParquetReadsTheSameWholeAndFiltered(String format) {
+    String name = "large_" + format;
+    String rows = spark.path(name + "_rows");
+    spark.run(
+        """
+        INSERT OVERWRITE DIRECTORY '%s' USING parquet
+        SELECT id, array('a', 'b/c', NULL)[int(id %% 3)] AS part, CAST((id - 99) / 100 AS DECIMAL(9,2)) AS price,
+          timestamp_micros(id * 1000001) AS at, sha2(string(id), 512) AS note,
+          if(id %% 5 = 0, NULL, array(int(id), NULL)) AS tags, map('k', int(id)) AS sizes,
+          if(id %% 4 = 0, NULL, named_struct('n', id, 'day', DATE '2030-01-02')) AS item
+        FROM range(20000)
+        """
+            .formatted(rows));
+    LargeLoad.create(spark.shell(), name, format, rows);
+    String table =
+        Map.of(
+                "delta", "spark_catalog.delta.`" + spark.path(name) + "`",
+                "iceberg", "main.default." + name,
+                "paimon", "main_paimon.default." + name)
+            .get(format);
+    spark.run(
+        "CREATE OR REPLACE TEMPORARY VIEW loaded USING parquet OPTIONS (path '" + rows + "')");
+
+    for (String filter :
+        List.of(
+            "true",
+            "part = 'b/c' AND price < -0.5",
+            "part IS NULL AND at > timestamp_seconds(19991)",
+            "note > 'fff'")) {
+      String query = "SELECT to_json(struct(*)) FROM %s WHERE " + filter;
+      assertThat(spark.rows(query.formatted(table)))
+          .isNotEmpty()
+          .isEqualTo(spark.rows(query.formatted("loaded")));
+    }
   }
 
   /** Tarn takes version 1 as Spark is about to write it, and the answer for version 2 is lost. */
