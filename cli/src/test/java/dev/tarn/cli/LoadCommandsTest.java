@@ -54,6 +54,7 @@ class LoadCommandsTest {
     save("in (copy 2)/year=2031/empty.csv", "");
     save("in (copy 2)/_temporary/c.csv", "id\n4\n");
     save("in (copy 2)/README.md", "About");
+    save("in (copy 2)/summary.xlsx", "A report");
 
     Outcome created = shell.run("table create main.default.t --from 'in (copy 2)'").succeeded();
 
@@ -62,6 +63,19 @@ class LoadCommandsTest {
         .containsExactlyInAnyOrder(
             "id,name,year,note", "1,tent,2030,", "2,\"map, large\",2031,", "3,,,late");
     assertThat(shell.json("table history main.default.t")).hasSize(2);
+  }
+
+  @Test
+  void aTableGoesToAWorkbookAndBack() throws IOException {
+    save("in.csv", "zip,day,n\n01067,2030-03-02,3\n");
+    shell.ok("table create main.default.t --from in.csv");
+
+    shell.ok("table read main.default.t --to out.xlsx");
+    Outcome created =
+        shell.run("table create main.default.u --from out.xlsx --sheet 1").succeeded();
+
+    assertThat(created.err()).contains("zip STRING, day DATE, n LONG");
+    assertThat(csv("u")).containsExactly("zip,day,n", "01067,2030-03-02,3");
   }
 
   @Test
@@ -211,7 +225,7 @@ class LoadCommandsTest {
 
     shell.run("table read main.default.t --to out/t.jsonl").failed("Line 3");
     shell.run("table read main.default.t --to out/t.parquet").failed("Line 3");
-    shell.run("table read main.default.t --to t.xlsx").misused(".parquet");
+    shell.run("table read main.default.t --to t.xls").misused(".parquet");
     shell.run("table read main.default.t --to no/t.csv").failed("no folder");
     assertThat(folder.resolve("out/t.jsonl")).hasContent("old");
     assertThat(folder.resolve("out").toFile().list()).containsExactly("t.jsonl");

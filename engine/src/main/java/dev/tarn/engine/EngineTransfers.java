@@ -54,7 +54,7 @@ public final class EngineTransfers implements TransferAccess {
               .orElseThrow(
                   () ->
                       new InvalidArgumentException(
-                          "The name of %s must end in .csv, .tsv, .json, .jsonl or .parquet."
+                          "The name of %s must end in .csv, .tsv, .json, .jsonl, .parquet or .xlsx."
                               .formatted(to)));
       return new Exporter(tarn, Bulk.WHEN_IT_PAYS, observer)
           .export(table, selection, null, new Exporter.Target(to.toAbsolutePath(), format, exact));

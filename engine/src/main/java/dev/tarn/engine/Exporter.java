@@ -21,6 +21,7 @@ import dev.tarn.engine.output.CsvRows;
 import dev.tarn.engine.output.FirstRows;
 import dev.tarn.engine.output.JsonItems;
 import dev.tarn.engine.output.OutputFile;
+import dev.tarn.engine.output.WorkbookFile;
 import dev.tarn.engine.progress.Observer;
 import dev.tarn.engine.progress.Progress;
 import dev.tarn.engine.value.ValueText;
@@ -34,6 +35,7 @@ import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.nio.file.Path;
 import java.util.Iterator;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
@@ -56,6 +58,10 @@ public final class Exporter {
     public Target {
       if (format == FileFormat.PARQUET && FileFormat.isGzipped(file.toString())) {
         throw new InvalidArgumentException("Parquet is compressed already. Leave out the .gz.");
+      }
+      if (format == FileFormat.XLSX
+          && !file.toString().toLowerCase(Locale.ROOT).endsWith(".xlsx")) {
+        throw new InvalidArgumentException("The name of a workbook must end in .xlsx.");
       }
     }
 
@@ -102,6 +108,7 @@ public final class Exporter {
     void write(Path file) throws IOException {
       switch (target.format()) {
         case PARQUET -> writeParquet(file);
+        case XLSX -> writeWorkbook(file);
         case CSV -> writeCsv(file, ',');
         case TSV -> writeCsv(file, '\t');
         case JSON -> writeJson(file, false);
@@ -117,6 +124,12 @@ public final class Exporter {
         try (RowReader reader = scan.rows()) {
           ParquetFiles.load().write(file, scan.columns(), counted(reader));
         }
+      }
+    }
+
+    private void writeWorkbook(Path file) throws IOException {
+      try (RowReader reader = scan.rows()) {
+        WorkbookFile.write(file, scan.columns(), counted(reader));
       }
     }
 

@@ -27,6 +27,12 @@ final class InputFlags {
   @Nullable FileFormat fromFormat;
 
   @Option(
+      names = "--sheet",
+      paramLabel = "NAME",
+      description = "The name or number of a workbook's sheet, if it has several.")
+  @Nullable String sheet;
+
+  @Option(
       names = "--encoding",
       paramLabel = "NAME",
       description = "Such as windows-1252. Default: UTF-8, or what a byte-order mark says.")

@@ -191,7 +191,7 @@ public final class TableCommands {
               names = "--to",
               paramLabel = "FILE",
               description =
-                  "Write to a .csv, .tsv, .json, .jsonl or .parquet file, replacing it. Text may"
+                  "Write to a .csv, .tsv, .json, .jsonl, .parquet or .xlsx file, replacing it. Text may"
                       + " end in .gz.")
           @Nullable Path to,
       @Option(
@@ -232,7 +232,7 @@ public final class TableCommands {
               names = "--from",
               paramLabel = "PATH",
               description =
-                  "A CSV, TSV, JSON or Parquet file, or a folder of them. Default, or -: standard input.")
+                  "A CSV, TSV, JSON, Parquet or Excel file, or a folder of them. Default, or -: standard input.")
           @Nullable String given,
       @Mixin Samples samples,
       @Option(

@@ -31,7 +31,7 @@ public final class ExportTargets {
       case JSON_LINES -> FileFormat.JSONL;
       case TABLE ->
           throw new UsageException(
-              "The name after --to must end in .csv, .tsv, .json, .jsonl or .parquet, or else"
+              "The name after --to must end in .csv, .tsv, .json, .jsonl, .parquet or .xlsx, or else"
                   + " --output must give the format.");
     };
   }

@@ -9,7 +9,8 @@ public enum FileFormat {
   TSV,
   JSON,
   JSONL,
-  PARQUET;
+  PARQUET,
+  XLSX;
 
   private static final String GZIP = ".gz";
 
@@ -23,6 +24,7 @@ public enum FileFormat {
           case ".json" -> JSON;
           case ".jsonl", ".ndjson" -> JSONL;
           case ".parquet", ".parq" -> PARQUET;
+          case ".xlsx", ".xlsm" -> XLSX;
           default -> null;
         });
   }

@@ -3,6 +3,7 @@ package dev.tarn.engine.input;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.engine.value.BadValueException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -263,7 +264,11 @@ abstract class GridRecords implements Records {
         if (field.isEmpty()) {
           sawEmptyText();
         }
-        cells[target] = isNull(field) ? null : row.cell(i, field, options);
+        try {
+          cells[target] = isNull(field) ? null : row.cell(i, field, options);
+        } catch (BadValueException e) {
+          throw error(target, String.valueOf(e.getMessage()));
+        }
       } else if (!field.isBlank()) {
         throw error(
             "The row has %s fields, and field %s belongs to no column. %s"

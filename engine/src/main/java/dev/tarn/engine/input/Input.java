@@ -37,11 +37,13 @@ public final class Input {
   /** How files start that people take for data files, and what to do about each. */
   private static final Map<String, String> FOREIGN =
       Map.of(
-          "PK\3\4", "a ZIP archive or a workbook. Unpack it, or save the sheet as CSV",
-          "\320\317\21\340", "an Excel workbook. Save the sheet as CSV",
+          "\320\317\21\340",
+              "an old or encrypted Excel workbook. Save it as .xlsx, without a password",
           "(\265/\375", "compressed with Zstandard. Unpack it, or use gzip",
           "\3757zXZ", "compressed with xz. Unpack it, or use gzip",
           "BZh91AY", "compressed with bzip2. Unpack it, or use gzip",
+          "ARROW1\0", "an Arrow IPC file. Convert it to Parquet",
+          "\377\377\377\377", "an Arrow IPC stream. Convert it to Parquet",
           "Obj\1", "an Avro file. Convert it to Parquet, JSON or CSV",
           "ORC\n", "an ORC file. Convert it to Parquet, JSON or CSV");
 
@@ -52,6 +54,7 @@ public final class Input {
   private final long size;
   private final long modified;
   private volatile long bytesRead;
+  private volatile @Nullable WorkbookArchive archive;
 
   Input(
       String name, Path file, InputOptions options, Map<String, @Nullable RawValue> folderValues) {
@@ -109,6 +112,15 @@ public final class Input {
         bytesRead = 0;
         return records;
       }
+      if (start.startsWith("PK\3\4")) {
+        if (isGzipped()) {
+          throw new InvalidArgumentException(
+              "%s is a gzipped ZIP archive or workbook. Unpack it.".formatted(name));
+        }
+        Records records = SheetRecords.open(this, expected);
+        bytesRead = 0;
+        return records;
+      }
       FOREIGN.forEach(
           (magic, advice) -> {
             if (start.startsWith(magic)) {
@@ -144,6 +156,9 @@ public final class Input {
         char usual = format == FileFormat.TSV ? '\t' : ',';
         yield new CsvRecords(this, CsvLayout.of(this, sample, usual, expected));
       }
+      case XLSX ->
+          throw new InvalidArgumentException(
+              "%s is not an Excel workbook. If it is text, give --from_format.".formatted(name));
       case PARQUET ->
           throw new InvalidArgumentException(
               "%s is not a Parquet file. If it is text, give --from_format.".formatted(name));
@@ -186,6 +201,16 @@ public final class Input {
       bytes.close();
       throw e;
     }
+  }
+
+  /** Looked at once, however many passes there are. */
+  WorkbookArchive archive() {
+    WorkbookArchive known = archive;
+    if (known == null) {
+      known = WorkbookArchive.of(this);
+      archive = known;
+    }
+    return known;
   }
 
   public Path file() {

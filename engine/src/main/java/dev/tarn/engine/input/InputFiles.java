@@ -16,6 +16,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -103,17 +104,22 @@ public final class InputFiles implements AutoCloseable {
               .formatted(name));
     }
     List<Path> files = all.stream().filter(file -> !isHidden(file)).sorted().toList();
-    List<Path> others = files.stream().filter(file -> !isData(file)).toList();
+    // A workbook beside other data is more often a report on it than a part of it.
+    Predicate<Path> isData =
+        files.stream().anyMatch(file -> isNamedLike(file, format -> format != FileFormat.XLSX))
+            ? file -> isNamedLike(file, format -> format != FileFormat.XLSX)
+            : file -> isNamedLike(file, format -> true);
+    List<Path> others = files.stream().filter(isData.negate()).toList();
     if (others.isEmpty() || others.size() == files.size()) {
       return files;
     }
     observer.remark(
-        "Left out of %s, as not named like data: %s%s."
+        "Left out of %s, as not named like its data: %s%s."
             .formatted(
                 name,
                 others.get(0),
                 others.size() > 1 ? " and " + (others.size() - 1) + " more" : ""));
-    return files.stream().filter(InputFiles::isData).toList();
+    return files.stream().filter(isData).toList();
   }
 
   private static boolean isTableMetadata(Path file) {
@@ -122,14 +128,16 @@ public final class InputFiles implements AutoCloseable {
         || (file.startsWith("metadata") && file.toString().endsWith(".metadata.json"));
   }
 
-  private static boolean isData(Path file) {
-    return FileFormat.ofName(file.toString()).isPresent();
+  private static boolean isNamedLike(Path file, Predicate<FileFormat> formats) {
+    return FileFormat.ofName(file.toString()).filter(formats).isPresent();
   }
 
   private static boolean isHidden(Path file) {
     for (Path part : file) {
       String name = part.toString();
-      if (name.startsWith(".") || (name.startsWith("_") && !name.contains("="))) {
+      if (name.startsWith(".")
+          || name.startsWith("~$")
+          || (name.startsWith("_") && !name.contains("="))) {
         return true;
       }
     }

@@ -38,6 +38,7 @@ public final class InputOptions {
   private static final Map<String, BiConsumer<InputOptions, String>> OPTIONS =
       Map.ofEntries(
           Map.entry("from_format", (to, text) -> to.format = choice(FileFormat.class, text)),
+          Map.entry("sheet", (to, text) -> to.sheet = text),
           Map.entry("encoding", (to, text) -> to.encoding = encoding(text)),
           Map.entry("delimiter", (to, text) -> to.delimiter = delimiter(text)),
           Map.entry("no_quotes", (to, text) -> to.noQuotes = isOn(text)),
@@ -55,6 +56,7 @@ public final class InputOptions {
           Map.entry("ignore_unknown", (to, text) -> to.ignoreUnknown = isOn(text)));
 
   @Nullable FileFormat format;
+  @Nullable String sheet;
   @Nullable Charset encoding;
   @Nullable Character delimiter;
   boolean noQuotes;

@@ -196,7 +196,8 @@ class SavedCsvTest {
         argumentSet("serial dates", CLEAN.replace("2030-03-02", "47544"), "serial number"),
         argumentSet("a code fence", "```csv\n" + CLEAN + "```\n", "code fence"),
         argumentSet("an empty file", "", "There is nothing in"),
-        argumentSet("a workbook", "PK\3\4\24\0", "save the sheet as CSV"));
+        argumentSet("half a workbook", "PK\3\4\24\0", "cut short"),
+        argumentSet("Arrow", "ARROW1\0\0", "Arrow IPC"));
   }
 
   @ParameterizedTest

@@ -62,6 +62,7 @@ final class Upload {
     try {
       InputOptions options = form.parse("options", InputOptions::parse).withSharedMemory();
       setIfGiven(form, "encoding", options);
+      setIfGiven(form, "sheet", options);
       form.parse("file", unused -> check(sent));
       try (InputFiles source =
           InputFiles.of(sent.fileName(), new ByteArrayInputStream(sent.content()), options)) {
@@ -112,7 +113,8 @@ final class Upload {
         .add(
             Field.of(Field.Control.FILE, "file", "File")
                 .required()
-                .hint("CSV, TSV, JSON or Parquet, up to 16 MiB. Text may be gzipped."))
+                .hint(
+                    "CSV, TSV, JSON, Parquet or Excel (.xlsx), up to 16 MiB. Text may be gzipped."))
         .add(Field.text("name", "Name"))
         .add(Field.select("format", "Table format", FORMATS))
         .add(Field.text("comment", "Comment"))
@@ -122,6 +124,7 @@ final class Upload {
         .add(
             Field.text("encoding", "Encoding")
                 .hint("Empty for UTF-8, or such as windows-1252, windows-1250 or Shift_JIS"))
+        .add(Field.text("sheet", "Sheet").hint("Its name or number, if a workbook has several"))
         .add(
             Field.text("options", "Reading options")
                 .hint("The command line's flags, such as: --delimiter ';' --null NA"))

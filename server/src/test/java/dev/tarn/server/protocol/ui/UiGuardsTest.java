@@ -7,6 +7,7 @@ import dev.tarn.api.rows.ParquetFiles;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
+import dev.tarn.engine.output.WorkbookFile;
 import dev.tarn.server.TestServer;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -16,11 +17,14 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.zip.GZIPOutputStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.apache.parquet.format.Util;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -150,7 +154,46 @@ class UiGuardsTest {
     return uploadGzipped(server, content.getBytes(UTF_8));
   }
 
+  @Test
+  void aWorkbookIsJudgedByWhatItUnpacksTo() throws IOException {
+    Path file = data.resolve("rows.xlsx");
+    WorkbookFile.write(file, List.of(Column.of("a", Type.INT)), List.of(Row.of(1)).iterator());
+    ByteArrayOutputStream swollen = new ByteArrayOutputStream();
+    try (ZipOutputStream zip = new ZipOutputStream(swollen)) {
+      zip.setLevel(1);
+      zip.putNextEntry(new ZipEntry("xl/workbook.xml"));
+      for (int i = 0; i <= 256; i++) {
+        zip.write(new byte[1 << 20]);
+      }
+    }
+
+    try (TestServer server = new TestServer(data.resolve("data"))) {
+      byte[] honest = Files.readAllBytes(file);
+      assertThat(upload(server, honest, "sheet", "Sheet1")).contains("Inferred columns", "LONG");
+      assertThat(upload(server, honest, "sheet", "Other")).contains("has no sheet");
+      assertThat(upload(server, swollen.toByteArray(), "sheet", ""))
+          .contains("too much of this server");
+    }
+  }
+
+  @Test
+  void anUploadThatIsNotUtf8NeedsItsEncoding() throws IOException {
+    byte[] polish = "city\nŁask\n".getBytes(Charset.forName("windows-1250"));
+    try (TestServer server = new TestServer(data)) {
+      assertThat(upload(server, polish, "encoding", "")).contains("Line 2 ", "not UTF-8");
+      assertThat(upload(server, polish, "encoding", "windows-1250")).contains("Łask");
+    }
+  }
+
   private static String uploadGzipped(TestServer server, byte[] content) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (GZIPOutputStream packed = new GZIPOutputStream(bytes)) {
+      packed.write(content);
+    }
+    return upload(server, bytes.toByteArray(), "options", "");
+  }
+
+  private static String upload(TestServer server, byte[] content, String field, String value) {
     ByteArrayOutputStream body = new ByteArrayOutputStream();
     body.writeBytes(
         """
@@ -159,14 +202,17 @@ class UiGuardsTest {
         \r
         delta\r
         --edge\r
-        Content-Disposition: form-data; name="file"; filename="rows.csv.gz"\r
-        Content-Type: application/gzip\r
+        Content-Disposition: form-data; name="%s"\r
+        \r
+        %s\r
+        --edge\r
+        Content-Disposition: form-data; name="file"; filename="rows"\r
+        Content-Type: application/octet-stream\r
         \r
         """
+            .formatted(field, value)
             .getBytes(UTF_8));
-    try (GZIPOutputStream packed = new GZIPOutputStream(body)) {
-      packed.write(content);
-    }
+    body.writeBytes(content);
     body.writeBytes("\r\n--edge--\r\n".getBytes(UTF_8));
     return HttpClient.newHttpClient()
         .sendAsync(
