@@ -1,5 +1,6 @@
 package dev.tarn.formats.delta;
 
+import dev.tarn.api.type.Column;
 import static java.util.stream.Collectors.joining;
 
 import dev.tarn.api.rows.Row;
@@ -68,8 +69,7 @@ final class AddedFiles implements FileSink {
 
   @Override
   public void add(FileEntry file, Row partition, ParquetMetadata footer) {
-    FileStatistics statistics =
-        FileStatistics.of(footer, plan.partitioning().data(plan.physical()));
+    List<Column> columns = plan.partitioning().data(plan.physical());
     // The log holds a URI, and the percent sign is all in these names that needs care.
     String uri = (folder(partition) + file.name()).replace("%", "%25");
     files.add(
@@ -79,7 +79,7 @@ final class AddedFiles implements FileSink {
             file.modified().toEpochMilli(),
             values(partition),
             null,
-            LoggedStatistics.spell(statistics, plan.indexedColumns())));
+            LoggedStatistics.spell(FileStatistics.of(footer, columns), columns, plan.indexedColumns())));
   }
 
   private String folder(Row partition) {

@@ -1,5 +1,9 @@
 package dev.tarn.formats.delta;
 
+import java.util.Set;
+import java.util.EnumSet;
+import java.util.Objects;
+import static java.util.Objects.requireNonNull;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -30,16 +34,26 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A data file's statistics, as the log spells them. A bound that is too tight loses rows from
- * queries, so one that cannot be spelled exactly is widened or left out.
+ * queries, so one that cannot be spelled exactly is widened.
  */
 final class LoggedStatistics {
   private static final int MAX_TEXT = 32;
+  private static final int LAST_YEAR = 9999;
 
   /** Some writers pass a decimal through a double, which keeps so many digits. */
   private static final int DOUBLE_DIGITS = 15;
 
-  /** FileStatistics count milliseconds, and writers drop the rest. */
+  /** Statistics count milliseconds, and writers drop the rest. */
   private static final Duration UNDER_A_MILLISECOND = Duration.ofNanos(999_999);
+
+  /** Readers expect no bounds of these. */
+  private static final Set<Type.Kind> UNBOUNDED =
+      EnumSet.of(Type.Kind.BOOLEAN, Type.Kind.BINARY, Type.Kind.ARRAY, Type.Kind.MAP, Type.Kind.VARIANT, Type.Kind.NULL);
+
+  /** The days that the Gregorian calendar skipped, which Kernel parses as ten days later. */
+  private static final LocalDate BEFORE_THE_GAP = LocalDate.of(1582, 10, 4);
+
+  private static final LocalDate AFTER_THE_GAP = LocalDate.of(1582, 10, 15);
 
   private static final JsonNodeFactory JSON = JsonNodeFactory.instance;
   private static final DateTimeFormatter MILLISECONDS =
@@ -47,24 +61,47 @@ final class LoggedStatistics {
 
   private LoggedStatistics() {}
 
-  /** Covers the first {@code limit} leaves. An array or a map is one; a struct has its fields. */
-  static String spell(FileStatistics statistics, int limit) {
+  /**
+   * Covers the first {@code limit} leaves. An array or a map is one; a struct has its fields.
+   *
+   * <p>A file has the bounds of all these or of none. Where others have bounds, the Python reader of
+   * delta-rs 1.5 takes a leaf without them for one that no value can match. Nor does any bound of
+   * NaN suit all readers, since Spark ranks it above all numbers and Arrow does not.
+   */
+  static String spell(FileStatistics statistics, List<Column> columns, int limit) {
+    ObjectNode minimums = JSON.objectNode();
+    ObjectNode maximums = JSON.objectNode();
+    ObjectNode nulls = JSON.objectNode();
+    boolean bounded = true;
+    for (List<String> leaf : statistics.columns().keySet().stream().limit(limit).toList()) {
+      FileStatistics.Values values = requireNonNull(statistics.columns().get(leaf));
+      if (values.nulls() != null) {
+        set(nulls, leaf, JSON.numberNode(values.nulls()));
+      }
+      Optional<JsonNode> lower = bound(values.lower(), false);
+      Optional<JsonNode> upper = bound(values.upper(), true);
+      if (lower.isPresent() && upper.isPresent()) {
+        set(minimums, leaf, lower.get());
+        set(maximums, leaf, upper.get());
+      } else if (!UNBOUNDED.contains(typeAt(leaf, columns).kind())
+          && !Objects.equals(values.nulls(), statistics.rows())) {
+        bounded = false;
+      }
+    }
     ObjectNode json = JSON.objectNode().put("numRecords", statistics.rows());
-    ObjectNode minimums = json.putObject("minValues");
-    ObjectNode maximums = json.putObject("maxValues");
-    ObjectNode nulls = json.putObject("nullCount");
-    statistics.columns().entrySet().stream()
-        .limit(limit)
-        .forEach(
-            leaf -> {
-              FileStatistics.Values values = leaf.getValue();
-              bound(values.lower(), false).ifPresent(bound -> set(minimums, leaf.getKey(), bound));
-              bound(values.upper(), true).ifPresent(bound -> set(maximums, leaf.getKey(), bound));
-              if (values.nulls() != null) {
-                set(nulls, leaf.getKey(), JSON.numberNode(values.nulls()));
-              }
-            });
-    return json.toString();
+    if (bounded) {
+      json.set("minValues", minimums);
+      json.set("maxValues", maximums);
+    }
+    return json.set("nullCount", nulls).toString();
+  }
+
+  private static Type typeAt(List<String> path, List<Column> fields) {
+    Type type =
+        fields.stream().filter(field -> field.name().equals(path.get(0))).findFirst().orElseThrow().type();
+    return type instanceof Type.Struct struct
+        ? typeAt(path.subList(1, path.size()), struct.fields())
+        : type;
   }
 
   /** Reads any writer's, for the top-level columns. What cannot be understood is unknown. */
@@ -125,7 +162,7 @@ final class LoggedStatistics {
     parent.set(path.get(path.size() - 1), value);
   }
 
-  /** Booleans and bytes have no bounds. */
+  /** Empty if there is none that all readers can parse. */
   private static Optional<JsonNode> bound(@Nullable Object value, boolean upper) {
     if (value instanceof String text) {
       return shorten(text, upper).map(JSON::textNode);
@@ -136,13 +173,16 @@ final class LoggedStatistics {
     if (value instanceof Float || value instanceof Double) {
       // A float goes as the double that it equals, which stays a bound if the column is widened.
       double number = ((Number) value).doubleValue();
-      return Double.isFinite(number) ? Optional.of(JSON.numberNode(number)) : Optional.empty();
+      // An infinity comes out as text, as it does from Spark.
+      return Optional.of(JSON.numberNode(number));
     }
     if (value instanceof Number number) {
       return Optional.of(JSON.numberNode(number.longValue()));
     }
-    return value instanceof Temporal time
-        ? spellTime(time, upper).map(JSON::textNode)
+    if (value instanceof LocalDate day && !upper && day.isAfter(BEFORE_THE_GAP) && day.isBefore(AFTER_THE_GAP)) {
+      return bound(BEFORE_THE_GAP, false);
+    }
+    return value instanceof Temporal time ? spellTime(time, upper).map(JSON::textNode)
         : Optional.empty();
   }
 
@@ -166,13 +206,15 @@ final class LoggedStatistics {
             : value instanceof Instant instant
                 ? LocalDateTime.ofInstant(instant, ZoneOffset.UTC)
                 : (LocalDateTime) value;
-    time = upper ? time.plus(UNDER_A_MILLISECOND) : time;
-    if (time.getYear() < 1 || time.getYear() > 9999) {
+    if (time.getYear() < 1 || time.getYear() > LAST_YEAR) {
       return Optional.empty();
     }
+    LocalDateTime rounded = upper ? time.plus(UNDER_A_MILLISECOND) : time;
+    // The last moment of the last year often stands for "never", and cannot be rounded up.
+    String text = rounded.getYear() > LAST_YEAR ? time.toString() : MILLISECONDS.format(rounded);
     return Optional.of(
         value instanceof LocalDate
             ? value.toString()
-            : MILLISECONDS.format(time) + (value instanceof Instant ? "Z" : ""));
+            : text + (value instanceof Instant ? "Z" : ""));
   }
 }

@@ -1,6 +1,15 @@
 package dev.tarn.formats.delta;
 
 import static dev.tarn.formats.table.Filter.Operator.EQUAL;
+import java.util.Map;
+import java.io.IOException;
+import java.nio.file.Files;
+import io.delta.kernel.Scan;
+import io.delta.kernel.TableManager;
+import io.delta.kernel.data.FilteredColumnarBatch;
+import io.delta.kernel.expressions.Literal;
+import io.delta.kernel.expressions.Predicate;
+import dev.tarn.formats.values.EpochMicros;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.api.rows.ParquetFiles;
@@ -60,11 +69,73 @@ class LoggedStatisticsTest {
   }
 
   @Test
-  void aBoundThatCannotBeSpelledIsLeftOut() {
-    assertThat(bounds(Type.DOUBLE, 1.0, Double.NaN)).containsExactly("", "");
-    assertThat(bounds(Type.FLOAT, 1.5f, Float.POSITIVE_INFINITY)).containsExactly("1.5", "");
-    assertThat(bounds(Type.DATE, LocalDate.of(-5, 1, 1), LocalDate.EPOCH))
-        .containsExactly("", "\"1970-01-01\"");
+  void extremesHaveBoundsThatReadersCanParse() {
+    assertThat(bounds(Type.FLOAT, 1.5f, Float.POSITIVE_INFINITY))
+        .containsExactly("1.5", "\"Infinity\"");
+    assertThat(bounds(Type.TIMESTAMP, Instant.parse("9999-12-31T23:59:59.999999Z")))
+        .containsExactly("\"9999-12-31T23:59:59.999Z\"", "\"9999-12-31T23:59:59.999999Z\"");
+    assertThat(bounds(Type.DATE, LocalDate.of(1582, 10, 10)))
+        .containsExactly("\"1582-10-04\"", "\"1582-10-10\"");
+  }
+
+  @Test
+  void aFileWithAValueThatHasNoBoundHasNoBoundsAtAll() {
+    Map.of(
+            Type.DOUBLE, Double.NaN,
+            Type.FLOAT, Float.NaN,
+            Type.DATE, LocalDate.of(-5, 1, 1),
+            Type.TIMESTAMP, Instant.parse("+10000-01-01T00:00:00Z"),
+            Type.STRING, Character.toString(Character.MAX_CODE_POINT).repeat(40))
+        .forEach(
+            (type, value) ->
+                assertThat(spell(List.of(TestTable.ID, Column.of("v", type)), 2, Row.of(1, value)))
+                    .isEqualTo("{\"numRecords\":1,\"nullCount\":{\"id\":0,\"v\":0}}"));
+  }
+
+  @Test
+  void columnsThatNeedNoBoundsCostTheOthersNone() {
+    List<Column> columns =
+        List.of(
+            TestTable.ID,
+            Column.of("flag", Type.BOOLEAN),
+            Column.of("bytes", Type.BINARY),
+            Column.of("empty", Type.DOUBLE),
+            Column.of("beyond", Type.DOUBLE));
+
+    assertThat(spell(columns, 4, Row.of(1, true, new byte[] {1}, null, Double.NaN)))
+        .contains("\"minValues\":{\"id\":1},\"maxValues\":{\"id\":1}");
+  }
+
+  @Test
+  void kernelKeepsTheFileOfEachExtreme() throws IOException {
+    Instant first = Instant.parse("0001-01-01T00:00:00Z");
+    Instant last = Instant.parse("9999-12-31T23:59:59.999999Z");
+    LocalDate skipped = LocalDate.of(1582, 10, 10);
+    String text = "é".repeat(5000);
+
+    assertKept(Type.DOUBLE, Double.NaN, Literal.ofDouble(Double.NaN));
+    assertKept(Type.DOUBLE, Double.NEGATIVE_INFINITY, Literal.ofDouble(Double.NEGATIVE_INFINITY));
+    assertKept(Type.FLOAT, Float.POSITIVE_INFINITY, Literal.ofFloat(Float.POSITIVE_INFINITY));
+    assertKept(Type.FLOAT, Float.MAX_VALUE, Literal.ofFloat(Float.MAX_VALUE));
+    assertKept(Type.DATE, skipped, Literal.ofDate((int) skipped.toEpochDay()));
+    assertKept(Type.TIMESTAMP, first, Literal.ofTimestamp(EpochMicros.of(first)));
+    assertKept(Type.TIMESTAMP, last, Literal.ofTimestamp(EpochMicros.of(last)));
+    assertKept(Type.STRING, text, Literal.ofString(text));
+  }
+
+  private void assertKept(Type type, Object value, Literal literal) throws IOException {
+    TestTable table = new TestTable(Files.createTempDirectory(folder, "table"));
+    table.create(TestTable.delta(Column.of("v", type)));
+    table.append(Row.of(value));
+    DeltaLog log = new DeltaLog(table.log);
+    Predicate equal = new Predicate("=", new io.delta.kernel.expressions.Column("v"), literal);
+
+    Scan scan =
+        TableManager.loadSnapshot(log.url()).build(log.engine()).getScanBuilder().withFilter(equal).build();
+
+    assertThat(scan.getScanFiles(log.engine()).flatMap(FilteredColumnarBatch::getRows).toInMemoryList())
+        .as("%s", type)
+        .hasSize(1);
   }
 
   @Test
@@ -99,7 +170,6 @@ class LoggedStatisticsTest {
     ParquetFiles.load().write(file, columns, List.of(rows).iterator());
     return LoggedStatistics.spell(
         FileStatistics.of(
-            Failures.explain("read", () -> Footers.of(ParquetFile.local(file))), columns),
-        limit);
+            Failures.explain("read", () -> Footers.of(ParquetFile.local(file))), columns), columns, limit);
   }
 }
