@@ -51,6 +51,11 @@ public final class ParquetFields {
     if ((LegacyCalendar.mayBeUsedBy(file) && hasDays(schema)) || !StoredColumns.isCurrent(schema)) {
       throw new Declined("the file is stored in an outdated way");
     }
+    if (schema.getColumns().stream()
+        .anyMatch(
+            leaf -> StoredColumns.isSpatial(leaf.getPrimitiveType().getLogicalTypeAnnotation()))) {
+      throw new Declined("DuckDB would encode the file's shapes anew");
+    }
   }
 
   /** The fields, in the types of their {@link #value}s. */
@@ -69,9 +74,10 @@ public final class ParquetFields {
       if (!bySpark || !stored.isPrimitive()) {
         throw new Declined("'%s' has INT96 values".formatted(stored.getName()));
       }
+      // It also misreads those of far years.
       return Sql.checked(
           "make_timestamptz(epoch_us(%s))".formatted(name),
-          "coalesce(isfinite(%s), true)".formatted(name));
+          "%1$s IS NULL OR (isfinite(%1$s) AND year(%1$s) BETWEEN 1 AND 9999)".formatted(name));
     }
     return type.equals(Type.NULL) ? "NULL" : "CAST(%s AS %s)".formatted(name, Sql.type(type));
   }

@@ -19,9 +19,11 @@ import org.jspecify.annotations.Nullable;
 /** Builds the converters that assemble structs, arrays and maps from a file's fields. */
 final class NestedDecoders {
   private final FieldMatch match;
+  private final LegacyCalendar calendar;
 
-  NestedDecoders(FieldMatch match) {
+  NestedDecoders(FieldMatch match, LegacyCalendar calendar) {
     this.match = match;
+    this.calendar = calendar;
   }
 
   /** The fields of a file that these columns are read from. */
@@ -113,7 +115,7 @@ final class NestedDecoders {
 
   private Converter any(Type type, org.apache.parquet.schema.Type stored, Consumer<Object> sink) {
     if (stored.isPrimitive()) {
-      return PrimitiveDecoder.of(type, stored.asPrimitiveType(), sink);
+      return PrimitiveDecoder.of(type, stored.asPrimitiveType(), calendar, sink);
     }
     GroupType group = stored.asGroupType();
     boolean collection =

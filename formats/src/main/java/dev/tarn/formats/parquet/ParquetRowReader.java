@@ -1,6 +1,5 @@
 package dev.tarn.formats.parquet;
 
-import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
@@ -10,11 +9,10 @@ import java.util.List;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.hadoop.ParquetFileReader;
-import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
-import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.ColumnIOFactory;
 import org.apache.parquet.io.MessageColumnIO;
 import org.apache.parquet.io.RecordReader;
+import org.apache.parquet.io.SeekableInputStream;
 import org.apache.parquet.io.api.GroupConverter;
 import org.apache.parquet.io.api.RecordMaterializer;
 import org.apache.parquet.schema.MessageType;
@@ -32,14 +30,24 @@ public final class ParquetRowReader implements RowSource {
   private long leftInGroup;
 
   private ParquetRowReader(ParquetFileReader file, List<Column> columns, FieldMatch match) {
-    requireKnownCodecs(file);
+    // Only Iceberg goes by ids alone. Its readers and its bounds take imported values as stored.
+    NestedDecoders decoders =
+        new NestedDecoders(
+            match,
+            match.by() == FieldMatch.By.ID
+                ? LegacyCalendar.UNUSED
+                : LegacyCalendar.of(file.getFileMetaData()));
     MessageType schema =
-        new NestedDecoders(match)
-            .needed(columns, match.identify().apply(file.getFileMetaData().getSchema()));
+        decoders.needed(columns, match.identify().apply(file.getFileMetaData().getSchema()));
+    if (file.getRowGroups().stream()
+        .flatMap(group -> group.getColumns().stream())
+        .anyMatch(chunk -> chunk.isEncrypted() && schema.containsPath(chunk.getPath().toArray()))) {
+      throw Footers.encrypted();
+    }
     file.setRequestedSchema(schema);
     this.file = file;
     this.layout = new ColumnIOFactory(file.getFileMetaData().getCreatedBy()).getColumnIO(schema);
-    this.materializer = new Materializer(columns, schema, match);
+    this.materializer = new Materializer(columns, schema, decoders);
   }
 
   public static ParquetRowReader open(ParquetFile path, List<Column> columns, FieldMatch match)
@@ -71,27 +79,19 @@ public final class ParquetRowReader implements RowSource {
     return type instanceof Type.Temporal ? new Type.Temporal(type.kind(), 9) : type;
   }
 
-  /** Parquet itself would only name a class that it misses. */
-  private static void requireKnownCodecs(ParquetFileReader file) {
-    file.getRowGroups().stream()
-        .flatMap(group -> group.getColumns().stream())
-        .map(ColumnChunkMetaData::getCodec)
-        .filter(codec -> codec == CompressionCodecName.BROTLI || codec == CompressionCodecName.LZO)
-        .findFirst()
-        .ifPresent(
-            codec -> {
-              throw new UnsupportedException(
-                  "Tarn cannot unpack %s; write the file with Snappy, Zstandard or gzip"
-                      .formatted(codec));
-            });
-  }
-
   static ParquetFileReader openFile(ParquetFile path) throws IOException {
-    return ParquetFileReader.open(
-        path,
+    ParquetReadOptions options =
         ParquetReadOptions.builder(ParquetSettings.CONFIGURATION)
+            .withCodecFactory(new ReadingCodecs())
             .usePageChecksumVerification(true)
-            .build());
+            .build();
+    SeekableInputStream in = path.newStream();
+    try {
+      return ParquetFileReader.open(path, Footers.read(in, path.getLength()), options, in);
+    } catch (IOException | RuntimeException e) {
+      in.close();
+      throw e;
+    }
   }
 
   @Override
@@ -118,8 +118,8 @@ public final class ParquetRowReader implements RowSource {
     private final GroupConverter root;
     private Row current = Row.of();
 
-    Materializer(List<Column> columns, MessageType schema, FieldMatch match) {
-      this.root = new NestedDecoders(match).struct(columns, schema, row -> current = (Row) row);
+    Materializer(List<Column> columns, MessageType schema, NestedDecoders decoders) {
+      this.root = decoders.struct(columns, schema, row -> current = (Row) row);
     }
 
     @Override

@@ -44,6 +44,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns the values that Parquet stores into those that a {@link Row} holds. */
 final class PrimitiveDecoder extends PrimitiveConverter {
   private static final long JULIAN_DAY_OF_EPOCH = 2_440_588;
+  private static final long MICROS_PER_DAY = 86_400_000_000L;
 
   private final Consumer<Object> sink;
 
@@ -51,14 +52,18 @@ final class PrimitiveDecoder extends PrimitiveConverter {
     this.sink = sink;
   }
 
-  static PrimitiveDecoder of(Type type, PrimitiveType stored, Consumer<Object> sink) {
-    UnaryOperator<Object> decode = decoding(type, stored).orElseThrow(() -> mismatch(type, stored));
+  static PrimitiveDecoder of(
+      Type type, PrimitiveType stored, LegacyCalendar calendar, Consumer<Object> sink) {
+    UnaryOperator<Object> decode =
+        decoding(type, stored, calendar).orElseThrow(() -> mismatch(type, stored));
     return new PrimitiveDecoder(value -> sink.accept(decode.apply(value)));
   }
 
   /** One value, such as a bound. */
   static Object decode(Type type, PrimitiveType stored, Object value) {
-    return decoding(type, stored).orElseThrow(() -> mismatch(type, stored)).apply(value);
+    return decoding(type, stored, LegacyCalendar.UNUSED)
+        .orElseThrow(() -> mismatch(type, stored))
+        .apply(value);
   }
 
   static PrimitiveDecoder ignoring() {
@@ -99,7 +104,8 @@ final class PrimitiveDecoder extends PrimitiveConverter {
     sink.accept(value);
   }
 
-  private static Optional<UnaryOperator<Object>> decoding(Type type, PrimitiveType stored) {
+  private static Optional<UnaryOperator<Object>> decoding(
+      Type type, PrimitiveType stored, LegacyCalendar calendar) {
     if (LogicalTypeAnnotation.unknownType().equals(stored.getLogicalTypeAnnotation())) {
       // Such a field has no values, and so fits any column.
       return Optional.of(value -> value);
@@ -124,10 +130,11 @@ final class PrimitiveDecoder extends PrimitiveConverter {
               : from(stored, value -> value, FLOAT);
       case DOUBLE -> from(stored, value -> ((Number) value).doubleValue(), INT32, FLOAT, DOUBLE);
       case DECIMAL -> decimals((Type.Decimal) type, stored);
-      case DATE -> from(stored, value -> LocalDate.ofEpochDay((Integer) value), INT32);
+      case DATE ->
+          from(stored, value -> calendar.date(LocalDate.ofEpochDay((Integer) value)), INT32);
       case TIME -> times(type, stored);
-      case TIMESTAMP -> instants(type, stored);
-      case TIMESTAMP_NTZ -> localTimes(type, stored);
+      case TIMESTAMP -> instants(type, stored, calendar);
+      case TIMESTAMP_NTZ -> localTimes(type, stored, calendar);
       case STRING, CHAR, VARCHAR ->
           from(stored, value -> ((Binary) value).toStringUsingUTF8(), BINARY);
       case BINARY ->
@@ -277,11 +284,13 @@ final class PrimitiveDecoder extends PrimitiveConverter {
         value -> LocalTime.ofNanoOfDay(((Number) value).longValue() * unit).truncatedTo(kept));
   }
 
-  private static Optional<UnaryOperator<Object>> localTimes(Type type, PrimitiveType stored) {
+  private static Optional<UnaryOperator<Object>> localTimes(
+      Type type, PrimitiveType stored, LegacyCalendar calendar) {
     if (LogicalTypeAnnotation.dateType().equals(stored.getLogicalTypeAnnotation())) {
-      return Optional.of(value -> LocalDate.ofEpochDay((Integer) value).atStartOfDay());
+      return Optional.of(
+          value -> calendar.date(LocalDate.ofEpochDay((Integer) value)).atStartOfDay());
     }
-    return instants(type, stored)
+    return instants(type, stored, calendar)
         .map(
             decode ->
                 value -> LocalDateTime.ofInstant((Instant) decode.apply(value), ZoneOffset.UTC));
@@ -292,15 +301,18 @@ final class PrimitiveDecoder extends PrimitiveConverter {
     return EpochNanos.neededBy(type) ? ChronoUnit.NANOS : ChronoUnit.MICROS;
   }
 
-  private static Optional<UnaryOperator<Object>> instants(Type type, PrimitiveType stored) {
+  private static Optional<UnaryOperator<Object>> instants(
+      Type type, PrimitiveType stored, LegacyCalendar calendar) {
     ChronoUnit kept = finest(type);
     if (!(stored.getLogicalTypeAnnotation() instanceof TimestampLogicalTypeAnnotation timestamp)) {
-      return from(stored, value -> int96((Binary) value).truncatedTo(kept), INT96);
+      return from(stored, value -> calendar.int96(int96((Binary) value)).truncatedTo(kept), INT96);
     }
+    // Spark has never stored a timestamp without a zone in its legacy calendar.
+    LegacyCalendar used = timestamp.isAdjustedToUTC() ? calendar : LegacyCalendar.UNUSED;
     UnaryOperator<Object> decode =
         switch (timestamp.getUnit()) {
-          case MILLIS -> value -> Instant.ofEpochMilli((Long) value);
-          case MICROS -> value -> EpochMicros.toInstant((Long) value);
+          case MILLIS -> value -> used.timestamp(Instant.ofEpochMilli((Long) value));
+          case MICROS -> value -> used.timestamp(EpochMicros.toInstant((Long) value));
           case NANOS -> value -> EpochNanos.toInstant((Long) value).truncatedTo(kept);
         };
     return Optional.of(decode);
@@ -310,6 +322,8 @@ final class PrimitiveDecoder extends PrimitiveConverter {
     ByteBuffer bytes = value.toByteBuffer().slice().order(ByteOrder.LITTLE_ENDIAN);
     long nanosOfDay = bytes.getLong();
     long epochDay = bytes.getInt() - JULIAN_DAY_OF_EPOCH;
-    return Instant.EPOCH.plus(epochDay, ChronoUnit.DAYS).plusNanos(nanosOfDay);
+    // Spark's count of microseconds overflows for the farthest years, and this overflows back.
+    long micros = epochDay * MICROS_PER_DAY + Math.floorDiv(nanosOfDay, 1000);
+    return EpochMicros.toInstant(micros).plusNanos(Math.floorMod(nanosOfDay, 1000));
   }
 }

@@ -6,9 +6,12 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.metadata.FileMetaData;
 import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.GeographyLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.GeometryLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.IntLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.ListLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.MapKeyValueTypeAnnotation;
@@ -19,6 +22,7 @@ import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnot
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.Type.Repetition;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The columns that a Parquet file declares, each in the usual type that holds all its values: an
@@ -35,7 +39,8 @@ public final class StoredColumns {
 
   public static List<Column> of(ParquetFile path) throws IOException {
     try (ParquetFileReader file = ParquetRowReader.openFile(path)) {
-      return new StoredColumns(false).fields(file.getFileMetaData().getSchema());
+      FileMetaData footer = file.getFileMetaData();
+      return DurationUnits.noted(new StoredColumns(false).fields(footer.getSchema()), footer);
     }
   }
 
@@ -49,7 +54,8 @@ public final class StoredColumns {
     LogicalTypeAnnotation meaning = group.getLogicalTypeAnnotation();
     boolean collection =
         group.getFieldCount() == 1
-            && (meaning instanceof MapLogicalTypeAnnotation
+            && ((meaning instanceof MapLogicalTypeAnnotation
+                    && NestedDecoders.repeatsItsElement(group))
                 || (meaning instanceof ListLogicalTypeAnnotation
                     && !NestedDecoders.repeatsItsElement(group)));
     return group.getFields().stream()
@@ -57,6 +63,12 @@ public final class StoredColumns {
             field ->
                 field.isRepetition(Repetition.REPEATED) == collection
                     && (field.isPrimitive() || isCurrent(field.asGroupType())));
+  }
+
+  /** Whether a field holds shapes, which are read as their well-known binary. */
+  public static boolean isSpatial(@Nullable LogicalTypeAnnotation meaning) {
+    return meaning instanceof GeometryLogicalTypeAnnotation
+        || meaning instanceof GeographyLogicalTypeAnnotation;
   }
 
   static int id(org.apache.parquet.schema.Type stored) {
@@ -94,15 +106,17 @@ public final class StoredColumns {
       return Optional.empty();
     }
     org.apache.parquet.schema.Type item = group.getType(0);
-    if (meaning instanceof ListLogicalTypeAnnotation) {
+    boolean map =
+        meaning instanceof MapLogicalTypeAnnotation || meaning instanceof MapKeyValueTypeAnnotation;
+    // A map without values is the list of its keys.
+    if (meaning instanceof ListLogicalTypeAnnotation
+        || (map && !NestedDecoders.repeatsItsElement(group))) {
       Column element =
           NestedDecoders.repeatsItsElement(group)
               ? Column.of("element", type(item)).notNull()
               : field(item.asGroupType().getType(0));
       return Optional.of(new Type.ArrayOf(Column.NO_ID, element.type(), element.nullable()));
     }
-    boolean map =
-        meaning instanceof MapLogicalTypeAnnotation || meaning instanceof MapKeyValueTypeAnnotation;
     if (!map || item.isPrimitive() || item.asGroupType().getFieldCount() != 2) {
       return Optional.empty();
     }
@@ -140,6 +154,9 @@ public final class StoredColumns {
     if (meaning instanceof TimestampLogicalTypeAnnotation timestamp) {
       Type.Kind kind = timestamp.isAdjustedToUTC() ? Type.Kind.TIMESTAMP : Type.Kind.TIMESTAMP_NTZ;
       return Optional.of(temporal(kind, timestamp.getUnit()));
+    }
+    if (isSpatial(meaning)) {
+      return Optional.of(Type.BINARY);
     }
     return Optional.ofNullable(
         switch (meaning.toString()) {

@@ -3,6 +3,7 @@ package dev.tarn.formats.plain;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
+import dev.tarn.formats.parquet.DurationUnits;
 import dev.tarn.formats.parquet.ParquetFile;
 import dev.tarn.formats.parquet.StoredColumns;
 import dev.tarn.formats.table.Failures;
@@ -36,8 +37,11 @@ final class InferredColumns {
       throw new InvalidArgumentException("it has no files to take the columns from");
     }
     List<Column> columns = stored(files.get(0).path());
+    DurationUnits units = new DurationUnits(columns);
     for (PlainFile file : files.subList(1, files.size())) {
-      columns = new InferredColumns(file.path()).merge("", columns, stored(file.path()));
+      List<Column> more = stored(file.path());
+      units.require(more, file.path().location().display());
+      columns = new InferredColumns(file.path()).merge("", columns, more);
     }
     Map<String, Set<String>> partitions = new LinkedHashMap<>();
     for (PlainFile file : files) {

@@ -17,11 +17,18 @@ import dev.tarn.storage.FileErrors;
 import dev.tarn.storage.UnsettledWriteException;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Turns whatever went wrong into one line that names the table. */
 public final class Failures {
   private static final int MAX_LENGTH = 300;
+  private static final Pattern JAVA_NAME =
+      Pattern.compile(
+          "(?:^|[\\s\"])(?:(?:[a-z]+\\.){2,}[A-Z]|[A-Z]\\w*Exception\\b)|out of bounds");
+
+  /** What an exception puts before the message of the one that it wraps. */
+  private static final Pattern WRAPPED = Pattern.compile("^(?:(?:\\w+\\.)+\\w+Exception: )+");
 
   private Failures() {}
 
@@ -83,8 +90,16 @@ public final class Failures {
     return new StorageException(
         gone
             ? "its %s is gone, perhaps vacuumed".formatted(file)
-            : "its %s is unreadable: %s".formatted(file, reason(cause)),
+            : "its %s is unreadable: %s".formatted(file, damage(cause)),
         cause);
+  }
+
+  /** A decoder that trips over bad bytes speaks of its own code, which tells a user nothing. */
+  private static String damage(Exception cause) {
+    String reason = reason(cause);
+    return !(cause instanceof TarnException) && JAVA_NAME.matcher(reason).find()
+        ? "it is damaged, or uses a feature that Tarn does not know"
+        : reason;
   }
 
   /** A library's account of a failure, cut short: some quote a whole schema or log entry. */
@@ -98,6 +113,7 @@ public final class Failures {
         io == null || io instanceof JsonProcessingException
             ? requireNonNullElse(failure.getMessage(), failure.getClass().getSimpleName())
             : FileErrors.describe(io);
+    text = WRAPPED.matcher(text).replaceFirst("");
     return text.length() > MAX_LENGTH ? text.substring(0, MAX_LENGTH) + "..." : text;
   }
 
