@@ -43,6 +43,7 @@ final class JsonRecords implements Records {
   private final CharsetEncoder encoder = UTF_8.newEncoder();
   private final List<String> names = new ArrayList<>();
   private final Map<String, Integer> fields = new HashMap<>();
+  private final BitSet given = new BitSet();
   private boolean inArray;
   private boolean started;
   private long line = 1;
@@ -112,7 +113,7 @@ final class JsonRecords implements Records {
 
   private @Nullable RawValue[] object() throws IOException {
     @Nullable RawValue[] cells = new RawValue[names.size()];
-    BitSet given = new BitSet();
+    given.clear();
     while (json.nextToken() != JsonToken.END_OBJECT) {
       int field = field(json.currentName());
       if (given.get(field)) {
@@ -175,6 +176,11 @@ final class JsonRecords implements Records {
       } while (depth > 0 && json.nextToken() != null);
     }
     return copy.toString();
+  }
+
+  @Override
+  public boolean omits(int field) {
+    return !given.get(field);
   }
 
   @Override

@@ -22,6 +22,11 @@ public interface Records extends AutoCloseable {
   /** The cells of the next record in the order of {@link #names}, or null at the end. */
   @Nullable RawValue @Nullable [] next();
 
+  /** Whether the record last read lacks a field altogether, as opposed to having a null for it. */
+  default boolean omits(int field) {
+    return false;
+  }
+
   /** The line on which the record last read starts, or its number if the file has no lines. */
   long line();
 

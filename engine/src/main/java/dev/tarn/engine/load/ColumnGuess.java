@@ -31,6 +31,7 @@ final class ColumnGuess {
   private final String name;
   private final TypeGuess guess = new TypeGuess();
   private @Nullable Type declared;
+  private @Nullable String comment;
   private @Nullable InvalidArgumentException ambiguity;
   private @Nullable InvalidArgumentException totals;
   private long typed;
@@ -45,14 +46,16 @@ final class ColumnGuess {
     return name;
   }
 
-  /** Takes the type that a file's schema gives. */
-  void declare(Type type, String file) {
+  /** Takes the type and the comment that a file's schema gives. */
+  void declare(Column field, String file) {
+    Type type = field.type();
     if (declared != null && !declared.toString().equals(type.toString())) {
       throw new InvalidArgumentException(
           "The column '%s' is %s in %s, but %s in an earlier file. Choose a type with --columns."
               .formatted(name, type, file, declared));
     }
     declared = type;
+    comment = comment == null ? field.comment() : comment;
   }
 
   void observe(RawValue cell, int field, Records records, Conventions conventions) {
@@ -135,7 +138,7 @@ final class ColumnGuess {
   /** Throws if the column would have a type, were it not for a value with two meanings. */
   Column column() {
     if (declared != null) {
-      return Column.of(name, declared);
+      return Column.of(name, declared, comment);
     }
     if (strays > 0 || (typed > 0 && guess.type().equals(Type.STRING))) {
       return Column.of(name, Type.STRING);

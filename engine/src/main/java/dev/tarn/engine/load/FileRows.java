@@ -10,6 +10,7 @@ import dev.tarn.engine.input.RawValue;
 import dev.tarn.engine.input.Records;
 import dev.tarn.engine.input.Suggestion;
 import dev.tarn.engine.value.BadValueException;
+import dev.tarn.engine.value.ColumnDefaults;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -42,6 +43,11 @@ final class FileRows implements AutoCloseable {
   /** What each row starts as: nulls, and the values in the names of the file's folders. */
   private final @Nullable Object[] template;
 
+  /** The columns that have a default and no folder, and those defaults that have been needed. */
+  private final List<Integer> defaulted;
+
+  private final Map<Integer, @Nullable Object> defaults = new HashMap<>();
+
   private boolean hasRows;
   private long paddedTexts;
 
@@ -69,6 +75,11 @@ final class FileRows implements AutoCloseable {
     values = new CellValues(conventions);
     try {
       input.folderValues().forEach(this::takeFromFolder);
+      defaulted =
+          IntStream.range(0, columns.size())
+              .filter(i -> !given.get(i) && columns.get(i).defaultValue() != null)
+              .boxed()
+              .toList();
       matchHeader();
     } catch (RuntimeException e) {
       records.close();
@@ -107,7 +118,10 @@ final class FileRows implements AutoCloseable {
       }
       targets.add(target);
     }
-    List<Column> required = absent().stream().filter(column -> !column.nullable()).toList();
+    List<Column> required =
+        absent().stream()
+            .filter(column -> !column.nullable() && column.defaultValue() == null)
+            .toList();
     if (!targets.isEmpty() && !required.isEmpty()) {
       throw records.error(
           "The header lacks %s, which must not be null.".formatted(names(required)));
@@ -169,8 +183,22 @@ final class FileRows implements AutoCloseable {
         row[target] = value(field, cell, columns.get(target));
       }
     }
+    for (int column : defaulted) {
+      if (row[column] == null && isLeftOut(column)) {
+        row[column] = defaultOf(column);
+      }
+    }
     requireNotNull(row);
     return Row.of(row);
+  }
+
+  private boolean isLeftOut(int column) {
+    return IntStream.range(0, targets.size())
+        .allMatch(field -> targets.get(field) != column || records.omits(field));
+  }
+
+  private @Nullable Object defaultOf(int column) {
+    return defaults.computeIfAbsent(column, key -> ColumnDefaults.of(columns.get(key)));
   }
 
   private @Nullable Object value(int field, RawValue cell, Column column) {
@@ -232,6 +260,11 @@ final class FileRows implements AutoCloseable {
     return template[column];
   }
 
+  /** The value of a column that no field is for: its folder's, or else its default. */
+  @Nullable Object constant(int column) {
+    return given.get(column) ? template[column] : defaultOf(column);
+  }
+
   /** How many of the texts read so far have a space at either end. */
   long paddedTexts() {
     return paddedTexts;
@@ -246,8 +279,14 @@ final class FileRows implements AutoCloseable {
     List<String> remarks = new ArrayList<>(records.remarks());
     remarks.addAll(conventions.remarks());
     remarks.addAll(values.remarks());
-    if (withRows && !absent().isEmpty()) {
-      remarks.add("Not in the file, and so null in its rows: " + names(absent()) + ".");
+    List<Column> nulls = absent().stream().filter(column -> column.defaultValue() == null).toList();
+    List<Column> filled =
+        absent().stream().filter(column -> column.defaultValue() != null).toList();
+    if (withRows && !nulls.isEmpty()) {
+      remarks.add("Not in the file, and so null in its rows: " + names(nulls) + ".");
+    }
+    if (withRows && !filled.isEmpty()) {
+      remarks.add("Not in the file, and so given their defaults: " + names(filled) + ".");
     }
     if (!ignored.isEmpty()) {
       remarks.add("Not in the table, and so left out: " + String.join(", ", ignored) + ".");

@@ -111,9 +111,7 @@ public final class Inference {
       fields.add(guess);
     }
     if (!records.schema().isEmpty()) {
-      records
-          .schema()
-          .forEach(field -> guess(field.name(), records).declare(field.type(), input.name()));
+      records.schema().forEach(field -> guess(field.name(), records).declare(field, input.name()));
     } else {
       for (@Nullable RawValue[] cells = records.next(); cells != null; cells = records.next()) {
         for (int field = 0; field < cells.length; field++) {

@@ -18,6 +18,7 @@ import dev.tarn.engine.input.PlainCsv;
 import dev.tarn.engine.input.RawValue;
 import dev.tarn.engine.input.Records;
 import dev.tarn.engine.progress.Progress;
+import dev.tarn.formats.parquet.DurationUnits;
 import dev.tarn.formats.parquet.FieldMatch;
 import java.io.IOException;
 import java.sql.ResultSet;
@@ -64,9 +65,11 @@ public final class InputRelation {
     this.progress = progress;
     this.functions = CsvFunctions.in(database);
     FileUnion union = new FileUnion(database, columns);
+    DurationUnits units = new DurationUnits(columns);
     for (Input input : source.inputs()) {
       progress.advance(0, 0);
       try (FileRows file = new FileRows(input, columns)) {
+        units.require(file.records().schema(), input.name());
         remarks.addAll(file.remarks(true));
         union.add(file.records().schema().isEmpty() ? csv(file) : parquet(input, file));
       } catch (IOException | InvalidArgumentException e) {
@@ -215,7 +218,7 @@ public final class InputRelation {
 
   private Map<Integer, @Nullable Object> constants(FileRows file) {
     Map<Integer, @Nullable Object> constants = new HashMap<>();
-    IntStream.range(0, columns.size()).forEach(i -> constants.put(i, file.fromFolder(i)));
+    IntStream.range(0, columns.size()).forEach(i -> constants.put(i, file.constant(i)));
     return constants;
   }
 

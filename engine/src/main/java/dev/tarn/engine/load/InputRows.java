@@ -7,6 +7,7 @@ import dev.tarn.engine.input.Input;
 import dev.tarn.engine.input.InputFiles;
 import dev.tarn.engine.input.ReadAhead;
 import dev.tarn.engine.progress.Progress;
+import dev.tarn.formats.parquet.DurationUnits;
 import java.time.LocalDate;
 import java.util.Collection;
 import java.util.List;
@@ -20,6 +21,7 @@ public final class InputRows implements RowReader {
   private final List<Column> columns;
   private final Progress progress;
   private final long totalBytes;
+  private final DurationUnits units;
   private final Remarks remarks = new Remarks();
   private final ReadAhead<Row> ahead = new ReadAhead<>(this::read, InputRows::bytes);
   private int index;
@@ -33,6 +35,7 @@ public final class InputRows implements RowReader {
     this.columns = columns;
     this.progress = progress;
     totalBytes = source.size();
+    units = new DurationUnits(columns);
   }
 
   @Override
@@ -51,6 +54,7 @@ public final class InputRows implements RowReader {
       Input input = inputs.get(index);
       if (current == null) {
         current = new FileRows(input, columns);
+        units.require(current.records().schema(), input.name());
       }
       Row row = current.next();
       if (row != null) {

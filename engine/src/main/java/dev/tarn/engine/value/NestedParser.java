@@ -140,7 +140,10 @@ public final class NestedParser {
       values[index] = member(fields.get(index).type(), fields.get(index).nullable());
     }
     for (int i = 0; i < fields.size(); i++) {
-      if (!given[i] && !fields.get(i).nullable()) {
+      if (!given[i]) {
+        values[i] = ColumnDefaults.of(fields.get(i));
+      }
+      if (values[i] == null && !fields.get(i).nullable()) {
         throw refuse("it lacks the field '%s'".formatted(names.get(i)));
       }
     }

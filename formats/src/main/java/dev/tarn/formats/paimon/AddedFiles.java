@@ -80,6 +80,8 @@ final class AddedFiles implements FileSink {
         table.bucketMode() == BucketMode.BUCKET_UNAWARE
             && table.coreOptions().fileFormatString().equals("parquet")
             && table.options().keySet().stream().noneMatch(SPECIAL.asMatchPredicate())
+            // Paimon's writer puts a column's default in the place of a null.
+            && columns.stream().allMatch(column -> column.defaultValue() == null)
             && areStoredPlainly(columns);
     return plain ? Optional.of(new AddedFiles(folder, table, columns)) : Optional.empty();
   }
