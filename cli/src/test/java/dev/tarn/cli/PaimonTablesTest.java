@@ -61,6 +61,20 @@ class PaimonTablesTest {
   }
 
   @Test
+  void partitionsOfBytesAreReadBack() {
+    String create =
+        "table create main.default.t --format PAIMON --columns 'id INT, p BINARY' --partition_by p";
+    shell.pipe("id,p\n1,YWI=\n2,AC8K\n3,\n4,/w==\n5,/g==\n", create + " --from -").succeeded();
+
+    assertThat(csv(""))
+        .containsExactlyInAnyOrder("id,p", "1,YWI=", "2,AC8K", "3,", "4,/w==", "5,/g==");
+    shell
+        .pipe(
+            "", create.replace(".t ", ".u ") + " --properties '{\"partition.legacy-name\": true}'")
+        .failed("'p'", "partition.legacy-name");
+  }
+
+  @Test
   void anOverwriteReplacesEveryPartition() {
     shell
         .pipe(

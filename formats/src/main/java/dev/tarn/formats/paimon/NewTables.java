@@ -45,7 +45,11 @@ final class NewTables {
       return Draft.of(adopt(planned.definition(), folder));
     }
     StrayFiles.refuse(storage, location, name -> false);
-    return FileDraft.of(folder, planned, () -> folder.schemas().createTable(schema));
+    Schema named = BinaryPartitions.named(schema);
+    return FileDraft.of(
+        folder,
+        States.of(TableSchema.create(0, named), location),
+        () -> folder.schemas().createTable(named));
   }
 
   /** The table in a folder, unless what was declared of it says otherwise. */

@@ -56,6 +56,7 @@ final class PaimonWrite implements TableWrite {
       throw WriteAttempt.columnsChanged();
     }
     folder.requireExclusiveWrites();
+    BinaryPartitions.requireReadable(schema.toSchema());
     this.columns = loaded;
     this.encoder = PaimonValues.encoder(schema.logicalRowType());
     this.spills = SplitRows.spills();
