@@ -1,9 +1,9 @@
 package dev.tarn.formats.delta;
 
-import dev.tarn.api.type.Column;
 import static java.util.stream.Collectors.joining;
 
 import dev.tarn.api.rows.Row;
+import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Expression;
 import dev.tarn.formats.delta.kernel.LiveFile;
 import dev.tarn.formats.table.FileLayout;
@@ -79,7 +79,8 @@ final class AddedFiles implements FileSink {
             file.modified().toEpochMilli(),
             values(partition),
             null,
-            LoggedStatistics.spell(FileStatistics.of(footer, columns), columns, plan.indexedColumns())));
+            LoggedStatistics.spell(
+                FileStatistics.of(footer, columns), columns, plan.indexedColumns())));
   }
 
   private String folder(Row partition) {

@@ -1,10 +1,7 @@
 package dev.tarn.formats.delta;
 
-import java.util.Set;
-import java.util.EnumSet;
-import java.util.Objects;
-import static java.util.Objects.requireNonNull;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -25,11 +22,14 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.Temporal;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,7 +48,13 @@ final class LoggedStatistics {
 
   /** Readers expect no bounds of these. */
   private static final Set<Type.Kind> UNBOUNDED =
-      EnumSet.of(Type.Kind.BOOLEAN, Type.Kind.BINARY, Type.Kind.ARRAY, Type.Kind.MAP, Type.Kind.VARIANT, Type.Kind.NULL);
+      EnumSet.of(
+          Type.Kind.BOOLEAN,
+          Type.Kind.BINARY,
+          Type.Kind.ARRAY,
+          Type.Kind.MAP,
+          Type.Kind.VARIANT,
+          Type.Kind.NULL);
 
   /** The days that the Gregorian calendar skipped, which Kernel parses as ten days later. */
   private static final LocalDate BEFORE_THE_GAP = LocalDate.of(1582, 10, 4);
@@ -64,9 +70,9 @@ final class LoggedStatistics {
   /**
    * Covers the first {@code limit} leaves. An array or a map is one; a struct has its fields.
    *
-   * <p>A file has the bounds of all these or of none. Where others have bounds, the Python reader of
-   * delta-rs 1.5 takes a leaf without them for one that no value can match. Nor does any bound of
-   * NaN suit all readers, since Spark ranks it above all numbers and Arrow does not.
+   * <p>A file has the bounds of all these or of none. Where others have bounds, the Python reader
+   * of delta-rs 1.5 takes a leaf without them for one that no value can match. Nor does any bound
+   * of NaN suit all readers, since Spark ranks it above all numbers and Arrow does not.
    */
   static String spell(FileStatistics statistics, List<Column> columns, int limit) {
     ObjectNode minimums = JSON.objectNode();
@@ -98,7 +104,11 @@ final class LoggedStatistics {
 
   private static Type typeAt(List<String> path, List<Column> fields) {
     Type type =
-        fields.stream().filter(field -> field.name().equals(path.get(0))).findFirst().orElseThrow().type();
+        fields.stream()
+            .filter(field -> field.name().equals(path.get(0)))
+            .findFirst()
+            .orElseThrow()
+            .type();
     return type instanceof Type.Struct struct
         ? typeAt(path.subList(1, path.size()), struct.fields())
         : type;
@@ -179,10 +189,14 @@ final class LoggedStatistics {
     if (value instanceof Number number) {
       return Optional.of(JSON.numberNode(number.longValue()));
     }
-    if (value instanceof LocalDate day && !upper && day.isAfter(BEFORE_THE_GAP) && day.isBefore(AFTER_THE_GAP)) {
+    if (value instanceof LocalDate day
+        && !upper
+        && day.isAfter(BEFORE_THE_GAP)
+        && day.isBefore(AFTER_THE_GAP)) {
       return bound(BEFORE_THE_GAP, false);
     }
-    return value instanceof Temporal time ? spellTime(time, upper).map(JSON::textNode)
+    return value instanceof Temporal time
+        ? spellTime(time, upper).map(JSON::textNode)
         : Optional.empty();
   }
 

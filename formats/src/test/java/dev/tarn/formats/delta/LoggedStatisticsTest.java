@@ -1,15 +1,6 @@
 package dev.tarn.formats.delta;
 
 import static dev.tarn.formats.table.Filter.Operator.EQUAL;
-import java.util.Map;
-import java.io.IOException;
-import java.nio.file.Files;
-import io.delta.kernel.Scan;
-import io.delta.kernel.TableManager;
-import io.delta.kernel.data.FilteredColumnarBatch;
-import io.delta.kernel.expressions.Literal;
-import io.delta.kernel.expressions.Predicate;
-import dev.tarn.formats.values.EpochMicros;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.api.rows.ParquetFiles;
@@ -21,11 +12,20 @@ import dev.tarn.formats.parquet.ParquetFile;
 import dev.tarn.formats.table.Failures;
 import dev.tarn.formats.table.FileStatistics;
 import dev.tarn.formats.table.Filter;
+import dev.tarn.formats.values.EpochMicros;
+import io.delta.kernel.Scan;
+import io.delta.kernel.TableManager;
+import io.delta.kernel.data.FilteredColumnarBatch;
+import io.delta.kernel.expressions.Literal;
+import io.delta.kernel.expressions.Predicate;
+import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -131,9 +131,16 @@ class LoggedStatisticsTest {
     Predicate equal = new Predicate("=", new io.delta.kernel.expressions.Column("v"), literal);
 
     Scan scan =
-        TableManager.loadSnapshot(log.url()).build(log.engine()).getScanBuilder().withFilter(equal).build();
+        TableManager.loadSnapshot(log.url())
+            .build(log.engine())
+            .getScanBuilder()
+            .withFilter(equal)
+            .build();
 
-    assertThat(scan.getScanFiles(log.engine()).flatMap(FilteredColumnarBatch::getRows).toInMemoryList())
+    assertThat(
+            scan.getScanFiles(log.engine())
+                .flatMap(FilteredColumnarBatch::getRows)
+                .toInMemoryList())
         .as("%s", type)
         .hasSize(1);
   }
@@ -170,6 +177,8 @@ class LoggedStatisticsTest {
     ParquetFiles.load().write(file, columns, List.of(rows).iterator());
     return LoggedStatistics.spell(
         FileStatistics.of(
-            Failures.explain("read", () -> Footers.of(ParquetFile.local(file))), columns), columns, limit);
+            Failures.explain("read", () -> Footers.of(ParquetFile.local(file))), columns),
+        columns,
+        limit);
   }
 }

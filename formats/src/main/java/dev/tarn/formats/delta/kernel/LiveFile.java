@@ -7,7 +7,9 @@ import io.delta.kernel.data.FilteredColumnarBatch;
 import io.delta.kernel.data.Row;
 import io.delta.kernel.engine.Engine;
 import io.delta.kernel.internal.actions.AddFile;
+import io.delta.kernel.internal.actions.RemoveFile;
 import io.delta.kernel.internal.actions.SingleAction;
+import io.delta.kernel.internal.data.DelegateRow;
 import io.delta.kernel.internal.data.GenericRow;
 import io.delta.kernel.internal.util.VectorUtils;
 import io.delta.kernel.types.StructType;
@@ -60,11 +62,14 @@ public record LiveFile(
     List<Row> actions = new ArrayList<>();
     Optional<Long> now = Optional.of(System.currentTimeMillis());
     try (CloseableIterator<AddFile> scan =
-        scan(snapshot, engine, false).filter(file -> chosen.test(file.getPath()))) {
+        scan(snapshot, engine, false).filter(file -> chosen.test(path(file)))) {
       scan.forEachRemaining(
           file ->
               actions.add(
-                  SingleAction.createRemoveFileSingleAction(file.toRemoveFileRow(true, now))));
+                  SingleAction.createRemoveFileSingleAction(
+                      new DelegateRow(
+                          file.toRemoveFileRow(true, now),
+                          Map.of(RemoveFile.FULL_SCHEMA.indexOf("path"), path(file))))));
     }
     return actions;
   }
@@ -100,9 +105,13 @@ public record LiveFile(
         .map(row -> new AddFile(row.getStruct(row.getSchema().indexOf("add"))));
   }
 
+  private static String path(AddFile file) {
+    return LoggedPaths.unmask(file.getPath());
+  }
+
   private static LiveFile of(AddFile file, boolean withStatistics) {
     return new LiveFile(
-        file.getPath(),
+        path(file),
         file.getSize(),
         file.getModificationTime(),
         VectorUtils.toJavaMap(file.getPartitionValues()),
