@@ -93,7 +93,20 @@ class BulkLoadTest {
     assertThat(loaded.outcome().rows().get(1).get(6))
         .isEqualTo(Instant.parse("2030-01-02T01:34:05.123456Z"));
     assertThat(rig.files(loaded.table()).get(0).statistics().of("id"))
-        .isEqualTo(new FileStatistics.Values(-2L, 3L, 0L));
+        // The NaN costs a Delta file all its bounds.
+        .isEqualTo(
+            format.equals("delta")
+                ? new FileStatistics.Values(null, null, 0L)
+                : new FileStatistics.Values(-2L, 3L, 0L));
+  }
+
+  @Test
+  void aDeltaFileByDuckDbHasBounds() throws IOException {
+    BulkRig.Loaded loaded = rig.loadsAlike(csv("id,x\n1,1.5e-05\n2,-inf\n"), INFERRED);
+
+    assertThat(loaded.inBulk()).isTrue();
+    assertThat(rig.files(loaded.table()).get(0).statistics().of("x"))
+        .isEqualTo(new FileStatistics.Values(Double.NEGATIVE_INFINITY, 1.5e-05, 0L));
   }
 
   @ParameterizedTest
