@@ -17,6 +17,12 @@ class S3ProxyIT extends StoreContract {
     return new Lake(ObjectStore.s3Proxy(folder.resolve("store")), folder, null);
   }
 
+  /** Unity's answer to staging a table has to hold keys. */
+  @Override
+  public boolean supports(TableKind kind) {
+    return kind != TableKind.CATALOG_MANAGED_DELTA;
+  }
+
   @Test
   void theCredentialsOwnKeysAreNeverHandedOut() {
     TableInfo table = lake.create("kept", Lake.columns("paimon"));

@@ -9,6 +9,7 @@ import static dev.tarn.formats.table.Filter.Operator.GREATER;
 import static dev.tarn.formats.table.Filter.Operator.LESS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.params.provider.EnumSource.Mode.EXCLUDE;
 
 import dev.tarn.acceptance.Server;
@@ -77,6 +78,11 @@ interface TableContract {
   Server server();
 
   Tarn tarn();
+
+  /** Whether an engine can make a table of this kind on the store. */
+  default boolean supports(TableKind kind) {
+    return true;
+  }
 
   @ParameterizedTest
   @EnumSource
@@ -480,6 +486,7 @@ interface TableContract {
   }
 
   private TestTable create(TableKind kind, TableBuilder definition) {
+    assumeTrue(supports(kind));
     return kind.create(server(), tarn(), definition);
   }
 
