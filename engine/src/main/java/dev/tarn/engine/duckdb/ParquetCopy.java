@@ -24,7 +24,7 @@ public final class ParquetCopy {
   /** DuckDB's own limit, which alone would make groups of long rows too large for memory. */
   private static final long GROUP_ROWS = 122_880;
 
-  private static final long GROUP_BYTES = 64 << 20;
+  private static final long GROUP_BYTES = 32 << 20;
 
   private ParquetCopy() {}
 
