@@ -136,6 +136,12 @@ final class SheetRecords extends GridRecords {
     return "Clear that cell, or give its column a name.";
   }
 
+  /** As between semicolons, nothing speaks against a decimal comma. */
+  @Override
+  public char delimiter() {
+    return ';';
+  }
+
   @Override
   public List<String> remarks() {
     return Stream.concat(workbook.remarks().stream(), super.remarks().stream()).toList();

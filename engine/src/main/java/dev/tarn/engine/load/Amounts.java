@@ -10,6 +10,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +36,7 @@ final class Amounts {
       return bare;
     }
     if (bare != null) {
-      if (!withBareNumbers.get(field) && !bare.matches("[-+0.]+")) {
+      if (!withBareNumbers.get(field) && !StringUtils.containsOnly(bare, "-+0.")) {
         withBareNumbers.set(field);
       }
       requireOneScale(field, text);

@@ -116,6 +116,18 @@ class WorkbookTest {
   }
 
   @Test
+  void otherColumnsSettleATypedInNumberWithTwoMeanings() throws IOException {
+    byte[] book =
+        sheet(
+            sheet -> {
+              put(sheet, 0, "n", "price");
+              put(sheet, 1, 7, 2);
+              put(sheet, 2, "1.500", "1.189,25");
+            });
+    assertThat(Loads.inferred(book).rows()).endsWith(Row.of(1500L, new BigDecimal("1189.25")));
+  }
+
+  @Test
   void aFormulaWithoutItsResultIsRefused() throws IOException {
     byte[] book =
         sheet(
