@@ -2,6 +2,13 @@ package dev.tarn.engine;
 
 import dev.tarn.engine.duckdb.Declined;
 import dev.tarn.engine.duckdb.DuckDb;
+import dev.tarn.engine.input.Input;
+import dev.tarn.engine.input.InputFiles;
+import dev.tarn.engine.input.PlainCsv;
+import dev.tarn.engine.input.Records;
+import dev.tarn.engine.progress.Progress;
+import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,6 +34,33 @@ public record Bulk(long fromBytes) {
 
   boolean takes(long bytes) {
     return bytes >= fromBytes;
+  }
+
+  /**
+   * Has another core begin what a load of these files will need, while the caller opens the
+   * catalog. Whatever goes wrong, the load meets again and reports.
+   */
+  public void prepare(InputFiles files) {
+    if (takes(files.size())) {
+      Thread thread = new Thread(() -> prepareNow(files), "tarn-prepare");
+      thread.setDaemon(true);
+      thread.start();
+    }
+  }
+
+  private static void prepareNow(InputFiles files) {
+    try {
+      DuckDb.loadLibrary();
+      Input first = files.inputs().get(0);
+      try (Records records = first.records(List.of())) {
+        Optional<PlainCsv> csv = records.plainCsv();
+        if (csv.isPresent()) {
+          var unused = csv.get().isRegular(Progress.NONE);
+        }
+      }
+    } catch (Declined | IOException | RuntimeException e) {
+      LOG.debug("Could not prepare the load", e);
+    }
   }
 
   /** The result, or empty if the work is still to do. */

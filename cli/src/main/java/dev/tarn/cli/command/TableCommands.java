@@ -31,6 +31,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -75,17 +76,18 @@ public final class TableCommands {
     flags.run(
         console,
         tarn -> {
-          TableDefinition definition = table.in(tarn.catalogs().load(fullName.prefix(2)), declared);
+          Supplier<TableDefinition> definition =
+              () -> table.in(tarn.catalogs().load(fullName.prefix(2)), declared);
           TableInfo created;
           if (from == null) {
-            created = tarn.tables().create(fullName, definition);
+            created = tarn.tables().create(fullName, definition.get());
           } else {
             PendingTable.Created loaded =
                 load(
                     tarn,
                     from,
                     options,
-                    (loader, source) -> loader.create(fullName, definition, source));
+                    (loader, source) -> loader.create(fullName, definition.get(), source));
             console.remark(ObjectPrinter.sentence(fullName, loaded.appended()));
             created = loaded.table();
           }
@@ -104,6 +106,7 @@ public final class TableCommands {
                 ? InputFiles.of("standard input", console.in(), options)
                 : InputFiles.open(from, console.resolve(from), options, console);
         Interruption interruption = Interruption.ofLoad(console)) {
+      Bulk.WHEN_IT_PAYS.prepare(source);
       return work.apply(new Loader(tarn, Bulk.WHEN_IT_PAYS, interruption), source);
     }
   }

@@ -50,7 +50,17 @@ public final class DuckDb implements AutoCloseable {
     this.connection = connection;
   }
 
-  /** Loads DuckDB's native library, the first time. Some platforms have none. */
+  /**
+   * Loads DuckDB's native library, which takes a moment the first time. Some platforms have none.
+   */
+  public static void loadLibrary() throws Declined {
+    try {
+      Class.forName("org.duckdb.DuckDBNative");
+    } catch (ClassNotFoundException | LinkageError e) {
+      throw new Declined(e);
+    }
+  }
+
   public static DuckDb open() throws Declined {
     StagingFolder folder = null;
     try {

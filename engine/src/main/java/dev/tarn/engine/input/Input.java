@@ -12,6 +12,7 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -53,6 +54,10 @@ public final class Input {
   private final Map<String, @Nullable RawValue> folderValues;
   private final long size;
   private final long modified;
+
+  /** What {@link PlainCsv#isRegular} has found, which takes a pass over the file. */
+  final Map<PlainCsv, Boolean> regularity = new HashMap<>();
+
   private volatile long bytesRead;
   private volatile @Nullable WorkbookArchive archive;
 

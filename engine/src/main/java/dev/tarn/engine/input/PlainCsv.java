@@ -38,6 +38,15 @@ public record PlainCsv(
    * which only some parsers drop, or if the last line may hold totals, which are no data.
    */
   public boolean isRegular(Progress progress) throws IOException {
+    synchronized (input.regularity) {
+      Boolean known = input.regularity.get(this);
+      boolean regular = known == null ? scan(progress) : known;
+      input.regularity.put(this, regular);
+      return regular;
+    }
+  }
+
+  private boolean scan(Progress progress) throws IOException {
     byte[] chunk = new byte[CHUNK_BYTES];
     QuoteScanner quotes = new QuoteScanner(delimiter);
     String previous = "";

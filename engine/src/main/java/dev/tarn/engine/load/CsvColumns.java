@@ -36,8 +36,9 @@ final class CsvColumns {
   String value(int field, Column column) throws Declined {
     checks.add(isFit(field, column));
     if (ValueParser.hasEmptyValue(column.type())) {
+      // The comparison finds a first space several times as fast as starts_with.
       checks.add(
-          "CASE WHEN starts_with(t%1$s, ' ') OR ends_with(t%1$s, ' ') THEN %2$s ELSE true END"
+          "CASE WHEN (t%1$s < '!' AND t%1$s >= ' ') OR ends_with(t%1$s, ' ') THEN %2$s ELSE true END"
               .formatted(field, functions.padded().counted("true")));
     }
     return "v" + field;
@@ -113,8 +114,8 @@ final class CsvColumns {
       // An empty row is to be skipped, with a remark.
       all.add(
           IntStream.range(0, width)
-              .mapToObj(i -> "f" + i + (file.quotesEverything() ? " <> ''" : " IS NOT NULL"))
-              .collect(joining(" OR ", "(", ")")));
+              .mapToObj(i -> file.quotesEverything() ? "nullif(f%s, '')".formatted(i) : "f" + i)
+              .collect(joining(", ", "coalesce(", ") IS NOT NULL")));
     }
     String name = file.repeatableName();
     if (!checks.isEmpty() && name != null) {

@@ -77,9 +77,11 @@ record PlainText(String value, String isPlain) {
           new PlainText(
               cast,
               either(
-                  "starts_with(%s, %s) AND NOT ends_with(%2$s, '.')".formatted(spelled, text),
-                  "starts_with('-' || %s, %s) AND starts_with(%2$s, '-0.0')"
-                      .formatted(spelled, text)));
+                  sameText,
+                  either(
+                      "starts_with(%s, %s) AND NOT ends_with(%2$s, '.')".formatted(spelled, text),
+                      "starts_with('-' || %s, %s) AND starts_with(%2$s, '-0.0')"
+                          .formatted(spelled, text))));
       case FLOAT -> new PlainText(cast, floating(text, sameText, functions.fitsFloat()));
       case DOUBLE ->
           new PlainText(
