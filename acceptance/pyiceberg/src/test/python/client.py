@@ -21,8 +21,13 @@ from pyiceberg.catalog import Catalog, load_catalog
 from pyiceberg.exceptions import RESTError
 from pyiceberg.table import Table
 from pyiceberg.types import StringType
+from s3fs import S3FileSystem
 
 LARGE_ROWS = 20_000
+
+# PyIceberg's threads each take the signer off their file system and put it back. On a shared one,
+# another thread's request can go out unsigned in between.
+S3FileSystem.cachable = False
 
 
 def rows(table: Table, **scan: object) -> list[dict[str, Any]]:
