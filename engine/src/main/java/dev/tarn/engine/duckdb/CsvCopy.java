@@ -51,21 +51,20 @@ public final class CsvCopy {
         "[\"\\n\\r\\x{feff}%1$s]|^$|^[\\x00-#%2$s]|[\\x00- %2$s]$"
             .formatted(csv.separators(), Sql.WHITESPACE);
     String formula = "^[%s]*[=+\\-@]".formatted(Sql.WHITESPACE);
+    String guarded = csv.isGuarded() ? "(%s || %s)".formatted(Sql.literal("'"), text) : text;
     return "CASE WHEN NOT %s THEN %s WHEN %s THEN %s ELSE %s END"
         .formatted(
             contains(text, needsQuotes + "|" + formula),
             text,
             contains(text, formula),
             formulas.counted(
-                quoted(
-                    csv.isGuarded() ? "(%s || %s)".formatted(Sql.literal("'"), text) : text,
-                    needsQuotes)),
-            quoted(text, needsQuotes));
+                "CASE WHEN %s THEN %s ELSE %s END"
+                    .formatted(contains(guarded, needsQuotes), quoted(guarded), guarded)),
+            quoted(text));
   }
 
-  private static String quoted(String text, String needsQuotes) {
-    return "CASE WHEN %1$s THEN '\"' || replace(%2$s, '\"', '\"\"') || '\"' ELSE %2$s END"
-        .formatted(contains(text, needsQuotes), text);
+  private static String quoted(String text) {
+    return "'\"' || replace(%s, '\"', '\"\"') || '\"'".formatted(text);
   }
 
   private static String contains(String text, String pattern) {
