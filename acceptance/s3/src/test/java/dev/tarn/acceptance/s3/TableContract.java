@@ -450,6 +450,17 @@ interface TableContract {
 
   @ParameterizedTest
   @EnumSource(names = {"DELTA", "ICEBERG", "PAIMON"})
+  default void theFormatsOwnLibrarySkipsDraftsByTheirBounds(TableKind kind, @TempDir Path scratch)
+      throws Exception {
+    TestTable table = create(kind, kind.define(List.of(ID, PART, N), "part"));
+    table.load(parquet(scratch, table, List.of(A1, B3)));
+    table.load(parquet(scratch, table, List.of(A2, B4)));
+
+    assertThat(table.library().open(scratch.resolve("loaded")).find("id", 4).files()).isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"DELTA", "ICEBERG", "PAIMON"})
   default void theFormatsOwnLibraryReadsAndPrunesDrafts(TableKind kind, @TempDir Path scratch)
       throws Exception {
     AwkwardValues values = new AwkwardValues(SEED + kind.name().hashCode());
@@ -469,7 +480,6 @@ interface TableContract {
     Library.Reader library = table.library().open(scratch.resolve("loaded"));
     assertThat(library.rows()).containsExactlyInAnyOrderElementsOf(rows);
     assertThat(library.find("n", 1).files()).isEqualTo(2);
-    assertThat(library.find("id", 4).files()).isEqualTo(1);
     for (int position = 0; position < columns.size(); position++) {
       for (Row sample : rows.subList(0, FILTERS / 12)) {
         finds(library, columns.get(position), position, sample.get(position), rows);
