@@ -2,14 +2,16 @@ package dev.tarn.engine;
 
 import dev.tarn.engine.duckdb.Declined;
 import dev.tarn.engine.duckdb.DuckDb;
-import dev.tarn.engine.input.Input;
+import dev.tarn.engine.input.FileFormat;
 import dev.tarn.engine.input.InputFiles;
 import dev.tarn.engine.input.PlainCsv;
 import dev.tarn.engine.input.Records;
 import dev.tarn.engine.progress.Progress;
 import java.io.IOException;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,6 +28,8 @@ public record Bulk(long fromBytes) {
   public static final Bulk NEVER = new Bulk(Long.MAX_VALUE);
 
   private static final Logger LOG = LoggerFactory.getLogger(Bulk.class);
+  private static final Set<FileFormat> EXPORTED =
+      EnumSet.of(FileFormat.PARQUET, FileFormat.CSV, FileFormat.TSV);
 
   /** Work that may be declined. */
   interface Work<T> {
@@ -42,25 +46,43 @@ public record Bulk(long fromBytes) {
    */
   public void prepare(InputFiles files) {
     if (takes(files.size())) {
-      Thread thread = new Thread(() -> prepareNow(files), "tarn-prepare");
-      thread.setDaemon(true);
-      thread.start();
+      beginBeside(
+          () -> {
+            DuckDb.loadLibrary();
+            try (Records records = files.inputs().get(0).records(List.of())) {
+              Optional<PlainCsv> csv = records.plainCsv();
+              if (csv.isPresent()) {
+                var unused = csv.get().isRegular(Progress.NONE);
+              }
+            }
+          });
     }
   }
 
-  private static void prepareNow(InputFiles files) {
-    try {
-      DuckDb.loadLibrary();
-      Input first = files.inputs().get(0);
-      try (Records records = first.records(List.of())) {
-        Optional<PlainCsv> csv = records.plainCsv();
-        if (csv.isPresent()) {
-          var unused = csv.get().isRegular(Progress.NONE);
-        }
-      }
-    } catch (Declined | IOException | RuntimeException e) {
-      LOG.debug("Could not prepare the load", e);
+  /** The same for an export, whose size is not known until its table is open. */
+  public void prepare(Exporter.Target target) {
+    if (!equals(NEVER) && EXPORTED.contains(target.format())) {
+      beginBeside(DuckDb::loadLibrary);
     }
+  }
+
+  private interface Preparation {
+    void run() throws Declined, IOException;
+  }
+
+  private static void beginBeside(Preparation preparation) {
+    Thread thread =
+        new Thread(
+            () -> {
+              try {
+                preparation.run();
+              } catch (Declined | IOException | RuntimeException e) {
+                LOG.debug("Could not prepare", e);
+              }
+            },
+            "tarn-prepare");
+    thread.setDaemon(true);
+    thread.start();
   }
 
   /** The result, or empty if the work is still to do. */

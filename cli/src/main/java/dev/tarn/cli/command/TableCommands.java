@@ -207,6 +207,9 @@ public final class TableCommands {
     Selection selection = rows.selection();
     Exporter.Target target =
         to == null ? null : ExportTargets.of(console, to.toString(), flags.output(), exact);
+    if (target != null) {
+      Bulk.WHEN_IT_PAYS.prepare(target);
+    }
     flags.run(
         console,
         tarn -> {
