@@ -45,6 +45,7 @@
       <scope>runtime</scope>
       <excludes>
         <exclude>dev.tarn:tarn-logstore</exclude>
+        <exclude>org.duckdb:duckdb_jdbc</exclude>
         <!-- These hold only annotations for compilers, or nothing. -->
         <exclude>com.google.code.findbugs:jsr305</exclude>
         <exclude>com.google.errorprone:error_prone_annotations</exclude>
@@ -53,6 +54,13 @@
         <exclude>org.checkerframework:checker-qual</exclude>
       </excludes>
       <!-- Artifact ids such as "annotations" are not unique by themselves. -->
+      <outputFileNameMapping>${artifact.groupId}.${artifact.artifactId}-${artifact.baseVersion}${dashClassifier?}.${artifact.extension}</outputFileNameMapping>
+    </dependencySet>
+    <dependencySet>
+      <outputDirectory>lib</outputDirectory>
+      <includes>
+        <include>org.duckdb:duckdb_jdbc:jar:nolib</include>
+      </includes>
       <outputFileNameMapping>${artifact.groupId}.${artifact.artifactId}-${artifact.baseVersion}${dashClassifier?}.${artifact.extension}</outputFileNameMapping>
     </dependencySet>
     <dependencySet>
