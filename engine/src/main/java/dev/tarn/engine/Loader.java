@@ -21,6 +21,7 @@ import dev.tarn.engine.progress.Progress;
 import dev.tarn.formats.rows.NewTable;
 import dev.tarn.formats.rows.TableWriter;
 import dev.tarn.formats.rows.Tables;
+import dev.tarn.formats.table.Operation;
 import dev.tarn.formats.table.Removal;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,9 +54,11 @@ public final class Loader {
           case APPEND -> Removal.NOTHING;
           case OVERWRITE -> Removal.EVERYTHING;
         };
+    Operation operation = mode == Mode.APPEND ? Operation.APPEND : Operation.OVERWRITE;
     List<String> remarks = new ArrayList<>();
     Appended appended =
-        Tables.open(tarn, table).write(removal, writer -> remarks.addAll(copy(source, writer)));
+        Tables.open(tarn, table)
+            .write(operation, removal, writer -> remarks.addAll(copy(source, writer)));
     remarks.forEach(observer::remark);
     return appended;
   }

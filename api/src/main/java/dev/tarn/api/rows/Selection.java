@@ -11,11 +11,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * What to read of a table.
  *
- * @param version as in {@link TableRows.Version}; null for the latest
+ * @param asOf the version to read; null for the latest
  * @param columns the names of top-level columns, in the order that rows are to have; empty for all.
  *     The others are not read from the files, so their types need not be ones that a row can hold.
  */
-public record Selection(@Nullable Long version, List<String> columns) {
+public record Selection(@Nullable AsOf asOf, List<String> columns) {
   /** Every column of the latest version. */
   public static final Selection ALL = new Selection(null, List.of());
 
@@ -30,11 +30,15 @@ public record Selection(@Nullable Long version, List<String> columns) {
   }
 
   public Selection withVersion(long version) {
-    return new Selection(version, columns);
+    return withAsOf(AsOf.version(version));
+  }
+
+  public Selection withAsOf(@Nullable AsOf asOf) {
+    return new Selection(asOf, columns);
   }
 
   public Selection withColumns(List<String> columns) {
-    return new Selection(version, columns);
+    return new Selection(asOf, columns);
   }
 
   /**

@@ -20,6 +20,11 @@ public interface TableRows {
     return read(Selection.ALL.withVersion(version));
   }
 
+  /** Reads the version that a number, a tag or a time names, with the columns that it had. */
+  default RowReader read(AsOf asOf) {
+    return read(Selection.ALL.withAsOf(asOf));
+  }
+
   /**
    * Reads some columns of some version.
    *

@@ -1,6 +1,7 @@
 package dev.tarn.cli.command;
 
 import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.rows.AsOf;
 import dev.tarn.api.rows.Selection;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
@@ -38,7 +39,7 @@ final class RowSelection {
 
   Selection selection() {
     return new Selection(
-        version,
+        version == null ? null : AsOf.version(version),
         columns == null ? List.of() : Values.parse("--columns", columns, ColumnParser::parseNames));
   }
 
@@ -46,7 +47,7 @@ final class RowSelection {
   static void check(Selection selection, TableInfo table) {
     List<String> names = table.columns().stream().map(Column::name).toList();
     for (String name : selection.columns()) {
-      if (selection.version() == null && !names.contains(name)) {
+      if (selection.asOf() == null && !names.contains(name)) {
         throw new InvalidArgumentException(
             "%s has no column '%s'.%s"
                 .formatted(

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.StorageException;
-import dev.tarn.api.rows.TableRows.Version;
 import dev.tarn.api.spi.Commits;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
@@ -68,17 +67,15 @@ final class CatalogLog extends DeltaLog {
   }
 
   @Override
-  List<Version> history() throws IOException {
+  List<CommitFile> commits() throws IOException {
     CommitTail tail = tail();
-    List<Version> versions = new ArrayList<>();
+    List<CommitFile> files = new ArrayList<>();
     for (RatifiedCommit commit : tail.unpublished()) {
-      versions.add(0, History.version(folder(), commit.version(), staged(commit)));
+      files.add(0, new CommitFile(commit.version(), staged(commit)));
     }
-    long published = tail.latest() - versions.size();
-    super.history().stream()
-        .filter(version -> version.version() <= published)
-        .forEach(versions::add);
-    return versions;
+    long published = tail.latest() - files.size();
+    super.commits().stream().filter(file -> file.version() <= published).forEach(files::add);
+    return files;
   }
 
   @Override

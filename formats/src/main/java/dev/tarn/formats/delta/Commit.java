@@ -1,6 +1,7 @@
 package dev.tarn.formats.delta;
 
 import dev.tarn.api.error.OutcomeUnknownException;
+import dev.tarn.formats.delta.kernel.CommitDescription;
 import dev.tarn.formats.delta.kernel.KernelValues;
 import dev.tarn.formats.delta.kernel.LiveFile;
 import dev.tarn.formats.delta.kernel.LoggedMetadata;
@@ -99,6 +100,10 @@ final class Commit {
 
   long baseVersion() {
     return transaction.getReadTableVersion();
+  }
+
+  void describeAs(CommitDescription description) {
+    committer.describeAs(description);
   }
 
   WritePlan plan() {

@@ -2,7 +2,6 @@ package dev.tarn.formats.delta;
 
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.UnsupportedException;
-import dev.tarn.api.rows.TableRows.Version;
 import dev.tarn.api.type.Column;
 import dev.tarn.formats.delta.kernel.LoggedMetadata;
 import dev.tarn.formats.table.Failures;
@@ -98,8 +97,11 @@ sealed class DeltaLog permits CatalogLog {
     }
   }
 
-  List<Version> history() throws IOException {
-    return History.of(folder);
+  /** The commits that have not been cleaned out, newest first. */
+  List<CommitFile> commits() throws IOException {
+    return folder.commitVersions().stream()
+        .map(version -> new CommitFile(version, folder.commit(version)))
+        .toList();
   }
 
   /** The columns that the log must have to take rows that were made for {@code loaded}. */

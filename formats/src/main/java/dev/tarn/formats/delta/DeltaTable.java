@@ -2,6 +2,7 @@ package dev.tarn.formats.delta;
 
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.StorageException;
+import dev.tarn.api.rows.AsOf;
 import dev.tarn.api.rows.TableRows;
 import dev.tarn.api.spi.VersionSize;
 import dev.tarn.api.table.TableInfo;
@@ -9,6 +10,7 @@ import dev.tarn.formats.table.FileTable;
 import dev.tarn.formats.table.Removal;
 import dev.tarn.formats.table.TableVersion;
 import dev.tarn.formats.table.TableWrite;
+import dev.tarn.formats.table.Timeline;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 record DeltaTable(TableInfo table, DeltaLog log) implements FileTable {
   @Override
   public List<TableRows.Version> history() throws IOException {
-    return hasLog() ? log.history() : List.of();
+    return hasLog() ? History.of(log.folder(), log.commits()) : List.of();
   }
 
   @Override
@@ -26,20 +28,36 @@ record DeltaTable(TableInfo table, DeltaLog log) implements FileTable {
   }
 
   @Override
-  public TableVersion version(@Nullable Long number) throws IOException {
-    if (hasLog()) {
-      return new DeltaVersion(log, number == null ? log.latest() : log.at(number), false);
+  public TableVersion version(@Nullable AsOf asOf) throws IOException {
+    if (asOf != null) {
+      return new DeltaVersion(log, log.at(number(asOf)), false);
     }
-    if (number != null) {
-      throw new InvalidArgumentException(
-          "it has no version " + number + ", as nothing has been written to it");
-    }
-    return TableVersion.of(table.columns(), List.of());
+    return hasLog()
+        ? new DeltaVersion(log, log.latest(), false)
+        : TableVersion.of(table.columns(), List.of());
   }
 
   @Override
   public TableWrite begin(Removal removal) throws IOException {
     return DeltaWrite.begin(log, removal, hasLog(), table.definition());
+  }
+
+  private long number(AsOf asOf) throws IOException {
+    if (asOf instanceof AsOf.Tag tag) {
+      throw new InvalidArgumentException(
+          "it has no tag '%s', as Delta tables have no tags or branches; give a version or a time"
+              .formatted(tag.name()));
+    }
+    if (asOf instanceof AsOf.Time time) {
+      return Timeline.versionAt(
+          time.at(), History.timeline(log.folder(), hasLog() ? log.commits() : List.of()));
+    }
+    long number = ((AsOf.Version) asOf).number();
+    if (!hasLog()) {
+      throw new InvalidArgumentException(
+          "it has no version " + number + ", as nothing has been written to it");
+    }
+    return number;
   }
 
   /** An external table may be waiting for its log. A managed one was made with it. */

@@ -49,6 +49,11 @@ final class DeltaVersion implements TableVersion {
   }
 
   @Override
+  public long number() {
+    return snapshot.getVersion();
+  }
+
+  @Override
   public List<Column> columns() {
     return columns;
   }

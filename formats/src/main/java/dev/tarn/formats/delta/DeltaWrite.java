@@ -4,6 +4,7 @@ import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.type.Column;
 import dev.tarn.formats.rows.TableWriter;
+import dev.tarn.formats.table.CommitLabel;
 import dev.tarn.formats.table.FileSink;
 import dev.tarn.formats.table.Removal;
 import dev.tarn.formats.table.TableWrite;
@@ -58,8 +59,7 @@ final class DeltaWrite implements TableWrite {
   }
 
   @Override
-  public long commit() throws IOException {
-
+  public long commit(CommitLabel label) throws IOException {
     for (int attempt = 0; attempt < log.maxAttempts(); attempt++) {
       // Writing the files may have taken long. By now the version after the one first read may have
       // been cleaned out of the log, and a commit in its place would never be seen.
@@ -71,6 +71,7 @@ final class DeltaWrite implements TableWrite {
       } else if (first.tableId() != null || attempt > 0) {
         throw new ConflictException("it was deleted during the write; load it again");
       }
+      commit.describeAs(CommitLabels.describe(label));
       Optional<Long> version = commit.attempt(files.files());
       if (version.isPresent()) {
         log.finish(commit, version.get());

@@ -6,13 +6,16 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.tarn.api.rows.TableRows.Version;
+import dev.tarn.formats.table.Timeline;
 import dev.tarn.storage.Location;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.NoSuchFileException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 
@@ -25,11 +28,11 @@ final class History {
 
   private History() {}
 
-  static List<Version> of(LogFolder folder) throws IOException {
+  static List<Version> of(LogFolder folder, List<CommitFile> commits) throws IOException {
     List<Version> versions = new ArrayList<>();
-    for (long version : folder.commitVersions()) {
+    for (CommitFile commit : commits) {
       try {
-        versions.add(version(folder, version, folder.commit(version)));
+        versions.add(version(folder, commit.version(), commit.location()));
       } catch (NoSuchFileException e) {
         // Cleaned up since it was listed.
       }
@@ -37,7 +40,23 @@ final class History {
     return versions;
   }
 
-  static Version version(LogFolder folder, long version, Location commit) throws IOException {
+  /** Reads each commit only when its entry is asked for. */
+  static Iterator<Timeline.Entry> timeline(LogFolder folder, List<CommitFile> commits) {
+    return commits.stream().map(commit -> entry(folder, commit)).iterator();
+  }
+
+  private static Timeline.Entry entry(LogFolder folder, CommitFile commit) {
+    try {
+      return new Timeline.Entry(
+          commit.version(),
+          timeOf(folder, commitInfo(folder, commit.location()), commit.location()));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Version version(LogFolder folder, long version, Location commit)
+      throws IOException {
     JsonNode info = commitInfo(folder, commit);
     return new Version(
         version, timeOf(folder, info, commit), info.path("operation").asText(""), summary(info));

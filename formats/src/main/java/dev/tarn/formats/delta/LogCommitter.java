@@ -2,6 +2,7 @@ package dev.tarn.formats.delta;
 
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.formats.delta.kernel.Amendment;
+import dev.tarn.formats.delta.kernel.CommitDescription;
 import dev.tarn.formats.delta.kernel.KernelCommits;
 import dev.tarn.formats.delta.kernel.KernelValues;
 import dev.tarn.storage.Location;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 sealed class LogCommitter implements Committer permits StagingCommitter {
   private final LogFolder folder;
   private @Nullable Amendment amendment;
+  private @Nullable CommitDescription description;
   private boolean mayHaveLanded;
   private @Nullable Long landed;
 
@@ -36,6 +38,14 @@ sealed class LogCommitter implements Committer permits StagingCommitter {
 
   void amendWith(Amendment amendment) {
     this.amendment = amendment;
+  }
+
+  void describeAs(CommitDescription description) {
+    this.description = description;
+  }
+
+  final CloseableIterator<Row> described(CloseableIterator<Row> actions, CommitMetadata commit) {
+    return description == null ? actions : description.applyTo(actions, commit);
   }
 
   boolean amends() {
@@ -56,7 +66,7 @@ sealed class LogCommitter implements Committer permits StagingCommitter {
     String url = KernelFileIO.url(file);
     folder.storage().requireExclusiveWrites(file);
     try {
-      engine.getJsonHandler().writeJsonFileAtomically(url, amended, false);
+      engine.getJsonHandler().writeJsonFileAtomically(url, described(amended, commit), false);
     } catch (FileAlreadyExistsException e) {
       throw new CommitFailedException(true, true, "Another writer took the version.", e);
     } catch (IOException | RuntimeException e) {

@@ -1,6 +1,6 @@
 package dev.tarn.formats.paimon;
 
-import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.rows.AsOf;
 import dev.tarn.api.rows.TableRows.Version;
 import dev.tarn.api.spi.VersionSize;
 import dev.tarn.api.table.TableInfo;
@@ -37,15 +37,8 @@ record PaimonTable(TableAccess access, TableFolder folder) implements FileTable 
   }
 
   @Override
-  public TableVersion version(@Nullable Long number) {
-    if (number == null) {
-      return PaimonVersion.latest(folder);
-    }
-    if (!folder.snapshots().snapshotExists(number)) {
-      throw new InvalidArgumentException("it has no version " + number);
-    }
-    return new PaimonVersion(
-        folder, folder.schemas().schema(folder.snapshots().snapshot(number).schemaId()), number);
+  public TableVersion version(@Nullable AsOf asOf) throws IOException {
+    return asOf == null ? PaimonVersion.latest(folder) : Snapshots.version(folder, asOf);
   }
 
   @Override

@@ -24,6 +24,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.paimon.CoreOptions;
+import org.apache.paimon.Snapshot;
 import org.apache.paimon.data.BinaryRow;
 import org.apache.paimon.data.InternalRow;
 import org.apache.paimon.deletionvectors.DeletionVector;
@@ -50,6 +51,7 @@ final class PaimonVersion implements TableVersion {
   private final TableFolder folder;
   private final TableSchema schema;
   private final FileStoreTable table;
+  private final long number;
   private final boolean isEmpty;
   private final List<Column> columns;
   private final Function<InternalRow, Row> partitions;
@@ -57,6 +59,17 @@ final class PaimonVersion implements TableVersion {
 
   /** With no snapshot, it has only what another branch gives it. */
   PaimonVersion(TableFolder folder, TableSchema schema, @Nullable Long snapshot) {
+    this(
+        folder,
+        schema,
+        snapshot == null ? NONE : snapshot,
+        snapshot == null
+            ? Map.of()
+            : Map.of(CoreOptions.SCAN_SNAPSHOT_ID.key(), snapshot.toString()));
+  }
+
+  private PaimonVersion(
+      TableFolder folder, TableSchema schema, long number, Map<String, String> travel) {
     Map<String, String> options = new HashMap<>(schema.options());
     options
         .keySet()
@@ -67,12 +80,9 @@ final class PaimonVersion implements TableVersion {
     FileStoreTable latest = folder.table(schema, options);
     this.folder = folder;
     this.schema = schema;
-    this.table =
-        snapshot == null
-            ? latest
-            : latest.copyWithoutTimeTravel(
-                Map.of(CoreOptions.SCAN_SNAPSHOT_ID.key(), snapshot.toString()));
-    this.isEmpty = snapshot == null && assembling(schema).isEmpty();
+    this.number = number;
+    this.table = travel.isEmpty() ? latest : latest.copyWithoutTimeTravel(travel);
+    this.isEmpty = number == NONE && assembling(schema).isEmpty();
     this.columns = PaimonSchemas.describe(schema.toSchema(), folder.location()).columns();
     this.partitions = PaimonValues.decoder(schema.logicalPartitionType());
   }
@@ -81,7 +91,19 @@ final class PaimonVersion implements TableVersion {
     Long snapshot = folder.snapshots().latestSnapshotId();
     TableSchema schema = folder.schema();
     // A snapshot's number would hold another branch to that moment too.
-    return new PaimonVersion(folder, schema, assembling(schema).isPresent() ? null : snapshot);
+    return snapshot != null && assembling(schema).isPresent()
+        ? new PaimonVersion(folder, schema, snapshot, Map.of())
+        : new PaimonVersion(folder, schema, snapshot);
+  }
+
+  /** A tag keeps its snapshot even when that has expired. */
+  static PaimonVersion tagged(TableFolder folder, String tag) {
+    Snapshot snapshot = folder.tags().getOrThrow(tag);
+    return new PaimonVersion(
+        folder,
+        folder.schemas().schema(snapshot.schemaId()),
+        snapshot.id(),
+        Map.of(CoreOptions.SCAN_TAG_NAME.key(), tag));
   }
 
   /** An option by which a table's files are not its rows. */
@@ -93,6 +115,11 @@ final class PaimonVersion implements TableVersion {
 
   FileStoreTable table() {
     return table;
+  }
+
+  @Override
+  public long number() {
+    return number;
   }
 
   @Override

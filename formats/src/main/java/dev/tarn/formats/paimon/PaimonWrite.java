@@ -4,6 +4,7 @@ import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.type.Column;
+import dev.tarn.formats.table.CommitLabel;
 import dev.tarn.formats.table.FileSink;
 import dev.tarn.formats.table.Removal;
 import dev.tarn.formats.table.RowSink;
@@ -104,18 +105,18 @@ final class PaimonWrite implements TableWrite {
   }
 
   @Override
-  public long commit() throws IOException {
+  public long commit(CommitLabel label) throws IOException {
     mayHaveLanded = true;
     try {
-      return commitAttempts();
+      return commitAttempts(label);
     } catch (ConflictException | InvalidArgumentException refused) {
       mayHaveLanded = false;
       throw refused;
     }
   }
 
-  private long commitAttempts() throws IOException {
-    OptionalLong version = attempt.commit(files == null ? List.of() : files.messages());
+  private long commitAttempts(CommitLabel label) throws IOException {
+    OptionalLong version = attempt.commit(label, files == null ? List.of() : files.messages());
     for (int made = 1; version.isEmpty() && copy != null && made < MAX_ATTEMPTS; made++) {
       attempt.close();
       attempt = attempts.get();
@@ -124,7 +125,7 @@ final class PaimonWrite implements TableWrite {
           attempt.add(rows.getRow());
         }
       }
-      version = attempt.commit(List.of());
+      version = attempt.commit(label, List.of());
     }
     return version.orElseThrow(
         () ->

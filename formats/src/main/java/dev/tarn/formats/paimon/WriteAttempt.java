@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.error.OutcomeUnknownException;
 import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.formats.table.CommitLabel;
 import dev.tarn.formats.table.Failures;
 import dev.tarn.formats.table.Removal;
 import java.io.IOException;
@@ -97,7 +98,7 @@ final class WriteAttempt implements AutoCloseable {
    * writer has overtaken this one, so that the rows must be written again to take effect, it
    * deletes the files and gives nothing.
    */
-  OptionalLong commit(List<CommitMessage> added) throws IOException {
+  OptionalLong commit(CommitLabel label, List<CommitMessage> added) throws IOException {
     List<CommitMessage> files = new ArrayList<>(added);
     if (removed != null) {
       files.addAll(removed.messages(requireNonNullElse(folder.snapshots().latestSnapshotId(), 0L)));
@@ -106,7 +107,7 @@ final class WriteAttempt implements AutoCloseable {
     TableCommitImpl commit =
         table.newCommit(user).ignoreEmptyCommit(true).withOverwrite(overwrites ? Map.of() : null);
     try {
-      guarded.run(() -> commit.commit(files));
+      guarded.run(() -> CommitLabels.commit(commit, label, files));
     } catch (RuntimeException | GuardedCommit.Refusal e) {
       // What follows a snapshot, such as the expiry of old ones, may fail with the rows committed.
       if (landed().isEmpty()) {
@@ -123,7 +124,7 @@ final class WriteAttempt implements AutoCloseable {
         throw failure;
       }
       if (isConflict(e) && table.coreOptions().needLookup()) {
-        compact(files);
+        compact(label, files);
       }
     } finally {
       IOUtils.closeQuietly(commit);
@@ -186,7 +187,7 @@ final class WriteAttempt implements AutoCloseable {
   }
 
   /** With deletion vectors, rows show only after the compaction that another writer has spoiled. */
-  private void compact(List<CommitMessage> written) throws IOException {
+  private void compact(CommitLabel label, List<CommitMessage> written) throws IOException {
     for (int round = 0; round < MAX_COMPACTIONS; round++) {
       boolean done =
           call(
@@ -197,7 +198,7 @@ final class WriteAttempt implements AutoCloseable {
                     compactor.compact(files.partition(), files.bucket(), false);
                   }
                   List<CommitMessage> compacted = compactor.prepareCommit();
-                  guarded.run(() -> commit.commit(compacted));
+                  guarded.run(() -> CommitLabels.commit(commit, label, compacted));
                   return true;
                 } catch (RuntimeException | GuardedCommit.Refusal e) {
                   // The rows are committed, and any later write compacts them too.

@@ -12,6 +12,7 @@ import dev.tarn.api.rows.TableRows;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
+import dev.tarn.formats.table.Operation;
 import dev.tarn.formats.table.Removal;
 import java.util.HashMap;
 import java.util.List;
@@ -48,7 +49,7 @@ final class FederatedPendingTable implements NewTable {
   public <E extends Exception> Created fill(Contents<E> contents) throws E {
     TableRows.Appended appended;
     try {
-      appended = Tables.open(tarn, table).write(Removal.NOTHING, contents);
+      appended = Tables.open(tarn, table).write(Operation.CREATE, Removal.NOTHING, contents);
     } catch (OutcomeUnknownException e) {
       // The rows may be in the table.
       filled = true;

@@ -9,6 +9,7 @@ import dev.tarn.api.spi.Document;
 import dev.tarn.api.spi.Staging;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
+import dev.tarn.formats.table.Operation;
 import dev.tarn.formats.table.Removal;
 import java.util.List;
 import java.util.function.Function;
@@ -39,6 +40,7 @@ final class StagedTable implements NewTable {
     TableRows.Appended appended =
         rows.apply(new Publishing())
             .write(
+                Operation.CREATE,
                 staged.leftOver() ? Removal.EVERYTHING : Removal.NOTHING,
                 writer -> {
                   contents.writeTo(writer);

@@ -1,6 +1,7 @@
 package dev.tarn.formats.rows;
 
 import dev.tarn.api.Name;
+import dev.tarn.api.rows.AsOf;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.rows.Selection;
@@ -10,7 +11,9 @@ import dev.tarn.api.storage.AccessMode;
 import dev.tarn.formats.table.Failures;
 import dev.tarn.formats.table.FileTable;
 import dev.tarn.formats.table.Filter;
+import dev.tarn.formats.table.Operation;
 import dev.tarn.formats.table.Removal;
+import dev.tarn.formats.table.TableAccess;
 import dev.tarn.formats.table.TableVersion;
 import dev.tarn.storage.Storage;
 import java.util.Iterator;
@@ -25,7 +28,11 @@ public final class StoredTable implements TableRows {
   private final WriteLimits limits;
 
   /** A table as its format gives it, and where its files are reached. */
-  record Opened(FileTable table, Storage storage) {}
+  record Opened(FileTable table, TableAccess access) {
+    Storage storage() {
+      return access.storage();
+    }
+  }
 
   StoredTable(Name name, Function<AccessMode, Opened> opener, WriteLimits limits) {
     this.name = name;
@@ -34,9 +41,9 @@ public final class StoredTable implements TableRows {
   }
 
   /** One version, or for null the latest. */
-  public TableVersion version(@Nullable Long number) {
+  public TableVersion version(@Nullable AsOf asOf) {
     FileTable table = opener.apply(AccessMode.READ).table();
-    return Failures.explain(attempt("read"), () -> table.version(number));
+    return Failures.explain(attempt("read"), () -> table.version(asOf));
   }
 
   /** Plans a read. No data file is opened yet. */
@@ -49,7 +56,7 @@ public final class StoredTable implements TableRows {
             Scan.of(
                 attempt,
                 opened.storage(),
-                opened.table().version(selection.version()),
+                opened.table().version(selection.asOf()),
                 selection,
                 Filter.ALL));
   }
@@ -84,18 +91,20 @@ public final class StoredTable implements TableRows {
 
   @Override
   public Appended append(Iterator<Row> rows) {
-    return write(Removal.NOTHING, writer -> writer.addRows(rows));
+    return write(Operation.APPEND, Removal.NOTHING, writer -> writer.addRows(rows));
   }
 
   @Override
   public Appended overwrite(Iterator<Row> rows) {
-    return write(Removal.EVERYTHING, writer -> writer.addRows(rows));
+    return write(Operation.OVERWRITE, Removal.EVERYTHING, writer -> writer.addRows(rows));
   }
 
   /** Takes files out and puts rows in, in one commit. */
-  public <E extends Exception> Appended write(Removal removal, Contents<E> contents) throws E {
+  public <E extends Exception> Appended write(
+      Operation operation, Removal removal, Contents<E> contents) throws E {
     Opened opened = opener.apply(AccessMode.READ_WRITE);
     String attempt = attempt("write to");
+    String user = opened.access().user().get();
     try (TableWriter writer =
         new TableWriter(
             attempt,
@@ -103,7 +112,7 @@ public final class StoredTable implements TableRows {
             Failures.explain(attempt, () -> opened.table().begin(removal)),
             limits)) {
       contents.writeTo(writer);
-      return writer.commit();
+      return writer.commit(operation, user);
     }
   }
 

@@ -6,9 +6,11 @@ import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.rows.TableRows;
 import dev.tarn.api.type.Column;
+import dev.tarn.formats.table.CommitLabel;
 import dev.tarn.formats.table.Failures;
 import dev.tarn.formats.table.FileLayout;
 import dev.tarn.formats.table.FileSink;
+import dev.tarn.formats.table.Operation;
 import dev.tarn.formats.table.RowSink;
 import dev.tarn.formats.table.TableWrite;
 import dev.tarn.storage.StagingFolder;
@@ -30,6 +32,7 @@ public final class TableWriter implements AutoCloseable {
   private final WriteLimits limits;
   private final @Nullable NewFiles files;
   private long rows;
+  private long copied;
 
   TableWriter(String attempt, Storage storage, TableWrite write, WriteLimits limits) {
     this.attempt = attempt;
@@ -99,8 +102,17 @@ public final class TableWriter implements AutoCloseable {
     rows += Failures.explain(attempt, () -> requireNonNull(files).publish(draft, sample));
   }
 
-  TableRows.Appended commit() {
-    return new TableRows.Appended(rows, Failures.explain(attempt, write::commit));
+  /**
+   * Says that so many of the rows are only carried over, unchanged, from files that the commit
+   * removes. The table's history then counts them as neither added nor removed.
+   */
+  public void countCopied(long count) {
+    copied += count;
+  }
+
+  TableRows.Appended commit(Operation operation, String user) {
+    CommitLabel label = new CommitLabel(operation, user, rows, copied);
+    return new TableRows.Appended(rows, Failures.explain(attempt, () -> write.commit(label)));
   }
 
   @Override

@@ -82,14 +82,20 @@ public final class Tables {
             bytes);
     return open(
         new TableAccess(
-            table, storage, tarn.commits(), () -> isFederated(tarn, table), true, remark -> {}),
+            table,
+            storage,
+            tarn.commits(),
+            tarn.access()::caller,
+            () -> isFederated(tarn, table),
+            true,
+            remark -> {}),
         WriteLimits.forThisHeap());
   }
 
   /** Opens a table whose files and catalog the caller reaches in its own way. */
   public static StoredTable open(TableAccess access, WriteLimits limits) {
     StoredTable.Opened opened =
-        new StoredTable.Opened(formatOf(access.table()).open(access), access.storage());
+        new StoredTable.Opened(formatOf(access.table()).open(access), access);
     return new StoredTable(access.table().name(), mode -> opened, limits);
   }
 
@@ -106,7 +112,13 @@ public final class Tables {
     Function<Storage, TableAccess> access =
         storage ->
             new TableAccess(
-                table, storage, commits, () -> isFederated(tarn, table), false, remarks);
+                table,
+                storage,
+                commits,
+                tarn.access()::caller,
+                () -> isFederated(tarn, table),
+                false,
+                remarks);
     Location folder = table.location() == null ? null : Location.parse(table.location());
     if (folder == null || (!folder.isLocal() && StorageServices.of(folder).isEmpty())) {
       // No code reaches such files, so each format says at once what it cannot do.
@@ -115,8 +127,8 @@ public final class Tables {
     return new StoredTable(
         table.name(),
         mode -> {
-          Storage storage = LeasedStorage.of(tarn.leases(), data, folder, mode);
-          return new StoredTable.Opened(format.open(access.apply(storage)), storage);
+          TableAccess leased = access.apply(LeasedStorage.of(tarn.leases(), data, folder, mode));
+          return new StoredTable.Opened(format.open(leased), leased);
         },
         WriteLimits.forThisHeap());
   }

@@ -2,6 +2,7 @@ package dev.tarn.formats.table;
 
 import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.rows.AsOf;
 import dev.tarn.api.rows.TableRows;
 import dev.tarn.api.spi.VersionSize;
 import java.io.IOException;
@@ -21,7 +22,7 @@ public interface FileTable {
    *
    * @throws InvalidArgumentException if the table has no such version
    */
-  TableVersion version(@Nullable Long number) throws IOException;
+  TableVersion version(@Nullable AsOf asOf) throws IOException;
 
   /**
    * Begins a commit that adds files, and takes these out.

@@ -2,6 +2,7 @@ package dev.tarn.formats.table;
 
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.api.rows.AsOf;
 import dev.tarn.api.rows.TableRows;
 import dev.tarn.api.spi.VersionSize;
 import java.io.IOException;
@@ -21,8 +22,8 @@ public record FolderTable(Failures.Work<TableVersion> files) implements FileTabl
   }
 
   @Override
-  public TableVersion version(@Nullable Long number) throws IOException {
-    if (number != null) {
+  public TableVersion version(@Nullable AsOf asOf) throws IOException {
+    if (asOf != null) {
       throw new InvalidArgumentException("it is a folder of files, and has no versions");
     }
     return files.run();

@@ -8,10 +8,12 @@ import dev.tarn.storage.Storage;
 import dev.tarn.storage.routing.StorageServices;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * A table, and the ways to its files and its catalog.
  *
+ * @param user asks the catalog who is calling
  * @param isFederated asks the catalog
  * @param isPreview whether a server reads it for someone else, and so must bound its work
  * @param remarks hears what the user should know about how the files were read
@@ -20,6 +22,7 @@ public record TableAccess(
     TableInfo table,
     Storage storage,
     Commits commits,
+    Supplier<String> user,
     BooleanSupplier isFederated,
     boolean isPreview,
     Consumer<String> remarks) {

@@ -7,6 +7,14 @@ import java.util.List;
 
 /** The columns and the files that a table had at one moment. Later commits do not change it. */
 public interface TableVersion {
+  /** The {@link #number} of plain files, and of a table that nothing has been committed to. */
+  long NONE = -1;
+
+  /** What the table's history calls this version, or {@link #NONE}. */
+  default long number() {
+    return NONE;
+  }
+
   List<Column> columns();
 
   /**

@@ -29,7 +29,7 @@ public interface TableWrite extends AutoCloseable {
    *     Removal} rests on
    * @throws OutcomeUnknownException if it may have been committed
    */
-  long commit() throws IOException;
+  long commit(CommitLabel label) throws IOException;
 
   /** Whether a version may name the files that were added, which must then be kept. */
   boolean mayHaveLanded();

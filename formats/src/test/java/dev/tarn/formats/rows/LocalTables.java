@@ -11,7 +11,8 @@ public final class LocalTables {
 
   public static StoredTable open(TableInfo table, Commits commits, WriteLimits limits) {
     return Tables.open(
-        new TableAccess(table, LocalStorage.INSTANCE, commits, () -> false, false, remark -> {}),
+        new TableAccess(
+            table, LocalStorage.INSTANCE, commits, () -> "ana", () -> false, false, remark -> {}),
         limits);
   }
 }

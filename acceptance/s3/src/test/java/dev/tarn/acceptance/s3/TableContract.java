@@ -19,6 +19,7 @@ import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.api.rows.AsOf;
 import dev.tarn.api.rows.ParquetFiles;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.rows.TableRows;
@@ -33,6 +34,7 @@ import dev.tarn.formats.rows.TableWriter;
 import dev.tarn.formats.table.FileLayout;
 import dev.tarn.formats.table.FileStatistics;
 import dev.tarn.formats.table.Filter;
+import dev.tarn.formats.table.Operation;
 import dev.tarn.formats.table.Removal;
 import dev.tarn.formats.table.Split;
 import dev.tarn.formats.table.TableFile;
@@ -101,7 +103,7 @@ interface TableContract {
     assertThat(table.read(held, Filter.ALL)).containsExactly(A1);
     assertThat(drain(table.stored().read(second))).containsExactlyInAnyOrder(A1, B3);
     assertThat(table.read()).containsExactly(B4);
-    assertThatThrownBy(() -> table.stored().version(99L))
+    assertThatThrownBy(() -> table.stored().version(AsOf.version(99L)))
         .isInstanceOf(InvalidArgumentException.class)
         .hasMessageContainingAll(table.name.last(), "99");
   }
@@ -194,7 +196,7 @@ interface TableContract {
     table.load(parquet(scratch, table, rows(values, table.info().columns(), 12, 30, 6)));
 
     losesNoRow(table, table.latest(), values);
-    losesNoRow(table, table.stored().version(before), values);
+    losesNoRow(table, table.stored().version(AsOf.version(before)), values);
   }
 
   @ParameterizedTest
@@ -292,6 +294,7 @@ interface TableContract {
     table
         .stored()
         .write(
+            Operation.UPDATE,
             removal,
             writer -> {
               writer.addRows(List.of(A2).iterator());
@@ -414,6 +417,7 @@ interface TableContract {
     table
         .stored()
         .write(
+            Operation.UPDATE,
             Removal.NOTHING,
             writer -> {
               writer.addRows(List.of(ours).iterator());
@@ -440,11 +444,14 @@ interface TableContract {
     table.append(Row.of(5, "a", 50));
     Set<Location> before = table.everyFile();
 
-    assertThatThrownBy(() -> table.stored().write(removal, writer -> addDraft(writer, A2)))
+    assertThatThrownBy(
+            () -> table.stored().write(Operation.UPDATE, removal, writer -> addDraft(writer, A2)))
         .isInstanceOf(ConflictException.class);
     assertThat(table.everyFile()).isEqualTo(before);
 
-    table.stored().write(removal(table.latest(), IN_A), writer -> addDraft(writer, A2));
+    table
+        .stored()
+        .write(Operation.UPDATE, removal(table.latest(), IN_A), writer -> addDraft(writer, A2));
     assertThat(table.library().open(scratch).rows()).containsExactlyInAnyOrder(A2, B3, B4);
   }
 
@@ -539,6 +546,7 @@ interface TableContract {
                 table
                     .stored()
                     .write(
+                        Operation.UPDATE,
                         removal,
                         writer -> {
                           writer.addRows(List.of(A1).iterator());

@@ -18,6 +18,7 @@ import dev.tarn.formats.parquet.ParquetFile;
 import dev.tarn.formats.rows.StoredTable;
 import dev.tarn.formats.rows.Tables;
 import dev.tarn.formats.table.Filter;
+import dev.tarn.formats.table.Operation;
 import dev.tarn.formats.table.Removal;
 import dev.tarn.formats.table.TableFile;
 import dev.tarn.formats.table.TableVersion;
@@ -91,7 +92,9 @@ final class TestTable {
   }
 
   long write(Removal removal, Row... rows) {
-    return stored().write(removal, writer -> writer.addRows(List.of(rows).iterator())).version();
+    return stored()
+        .write(Operation.UPDATE, removal, writer -> writer.addRows(List.of(rows).iterator()))
+        .version();
   }
 
   /** Appends a file's rows with DuckDB, however few they are. */

@@ -1,5 +1,6 @@
 package dev.tarn.formats.iceberg.rows;
 
+import dev.tarn.api.rows.AsOf;
 import dev.tarn.api.rows.TableRows.Version;
 import dev.tarn.api.spi.Commits;
 import dev.tarn.api.spi.VersionSize;
@@ -41,8 +42,8 @@ record IcebergTable(Commits commits, TableInfo table, Storage storage) implement
   }
 
   @Override
-  public TableVersion version(@Nullable Long number) {
-    return new IcebergVersion(load().table(), storage, number);
+  public TableVersion version(@Nullable AsOf asOf) {
+    return new IcebergVersion(load().table(), storage, asOf);
   }
 
   @Override

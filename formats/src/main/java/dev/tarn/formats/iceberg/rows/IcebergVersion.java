@@ -3,7 +3,7 @@ package dev.tarn.formats.iceberg.rows;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.rows.AsOf;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.type.Column;
 import dev.tarn.formats.iceberg.TypeReader;
@@ -25,6 +25,7 @@ import org.apache.iceberg.FileContent;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableScan;
@@ -43,6 +44,7 @@ final class IcebergVersion implements TableVersion {
           .thenComparingLong(task -> requireNonNullElse(task.file().pos(), 0L))
           .thenComparing(task -> task.file().location());
 
+  private final long number;
   private final TableScan scan;
   private final Schema schema;
   private final List<Column> columns;
@@ -50,17 +52,25 @@ final class IcebergVersion implements TableVersion {
   private final DeletedRows deletes;
 
   /** For null, the current snapshot with the current columns. */
-  IcebergVersion(Table table, Storage storage, @Nullable Long snapshot) {
-    if (snapshot != null && table.snapshot(snapshot) == null) {
-      throw new InvalidArgumentException(
-          "it has no snapshot %s; its history lists those that it has".formatted(snapshot));
+  IcebergVersion(Table table, Storage storage, @Nullable AsOf asOf) {
+    Snapshot snapshot = asOf == null ? table.currentSnapshot() : Snapshots.find(table, asOf);
+    this.number = snapshot == null ? NONE : snapshot.snapshotId();
+    if (asOf instanceof AsOf.Tag ref) {
+      // A branch has the table's columns, and a tag those of its snapshot.
+      this.scan = table.newScan().useRef(ref.name());
+      this.schema = SnapshotUtil.schemaFor(table, ref.name());
+    } else {
+      this.scan = asOf == null ? table.newScan() : table.newScan().useSnapshot(number);
+      this.schema = asOf == null ? table.schema() : SnapshotUtil.schemaFor(table, number);
     }
-    this.scan = snapshot == null ? table.newScan() : table.newScan().useSnapshot(snapshot);
-    this.schema =
-        snapshot == null ? table.schema() : SnapshotUtil.schemaFor(table, snapshot.longValue());
     this.columns = TypeReader.columns(schema.asStruct());
     this.files = new ContentFiles(table, storage, schema);
     this.deletes = new DeletedRows(files, schema, table.schemas().values());
+  }
+
+  @Override
+  public long number() {
+    return number;
   }
 
   @Override

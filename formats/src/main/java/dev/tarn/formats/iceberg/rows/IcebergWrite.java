@@ -4,6 +4,7 @@ import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.formats.iceberg.TypeReader;
+import dev.tarn.formats.table.CommitLabel;
 import dev.tarn.formats.table.FileSink;
 import dev.tarn.formats.table.Filter;
 import dev.tarn.formats.table.Removal;
@@ -65,14 +66,14 @@ final class IcebergWrite implements TableWrite {
   }
 
   @Override
-  public long commit() throws IOException {
-
+  public long commit(CommitLabel label) throws IOException {
     for (int attempt = 1; ; attempt++) {
       reload();
       if (files.files().isEmpty() && removal.isEmpty()) {
         return currentSnapshot();
       }
       SnapshotUpdate<?> update = update(loaded.table());
+      label.properties().forEach(update::set);
       try {
         update.commit();
         return currentSnapshot();

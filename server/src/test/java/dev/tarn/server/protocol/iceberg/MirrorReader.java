@@ -34,6 +34,7 @@ final class MirrorReader implements Commits {
                     asIceberg,
                     LocalStorage.INSTANCE,
                     new MirrorReader(server),
+                    () -> "reader",
                     () -> false,
                     false,
                     remark -> {}),

@@ -1,0 +1,30 @@
+package dev.tarn.formats.delta;
+
+import dev.tarn.formats.delta.kernel.CommitDescription;
+import dev.tarn.formats.table.CommitLabel;
+import java.util.Map;
+
+/** Words a commit's label as Spark would, for those who read the history there. */
+final class CommitLabels {
+  private CommitLabels() {}
+
+  static CommitDescription describe(CommitLabel label) {
+    return switch (label.operation()) {
+      case CREATE -> describe(label, "CREATE TABLE AS SELECT", Map.of());
+      case APPEND, INSERT -> describe(label, "WRITE", Map.of("mode", "Append"));
+      case OVERWRITE -> describe(label, "WRITE", Map.of("mode", "Overwrite"));
+      case UPDATE, DELETE, MERGE, RESTORE -> describe(label, label.operation().name(), Map.of());
+    };
+  }
+
+  private static CommitDescription describe(
+      CommitLabel label, String operation, Map<String, String> parameters) {
+    return new CommitDescription(
+        operation,
+        label.user(),
+        parameters,
+        Map.of(
+            "numOutputRows", Long.toString(label.writtenRows()),
+            "numCopiedRows", Long.toString(label.copiedRows())));
+  }
+}
