@@ -1,17 +1,21 @@
 package dev.tarn.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Collections.max;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tarn.api.ServerOptions;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.OutcomeUnknownException;
 import dev.tarn.api.error.StorageException;
+import dev.tarn.api.error.TarnException;
 import dev.tarn.api.error.UnavailableException;
+import dev.tarn.api.rows.RowReader;
 import dev.tarn.json.Failure;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
 import dev.tarn.json.ModelJson;
+import dev.tarn.json.RowLines;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -23,7 +27,9 @@ import java.net.URISyntaxException;
 import java.net.URLEncoder;
 import java.net.UnknownHostException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +41,9 @@ import org.jspecify.annotations.Nullable;
 final class Transport {
   private static final Duration FIRST_PAUSE = Duration.ofMillis(100);
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
+
+  /** While a server works on rows, it sends something several times in this time. */
+  private static final Duration LONGEST_SILENCE = Duration.ofSeconds(30);
 
   private final ServerOptions options;
   private final String server;
@@ -77,6 +86,46 @@ final class Transport {
     }
   }
 
+  /**
+   * Posts a request whose answer is {@link RowLines}. Closing the rows early stops the server's
+   * work.
+   *
+   * @param mayChange whether the request may change anything, so that its outcome is unknown if the
+   *     answer breaks off
+   */
+  RowReader rows(String path, JsonNode body, boolean mayChange) {
+    return patiently(() -> rowsOnce(path, Json.bytes(body), mayChange));
+  }
+
+  private RowReader rowsOnce(String path, byte[] body, boolean mayChange) {
+    HttpURLConnection connection;
+    try {
+      connection = connect(path, body, max(List.of(options.timeout(), LONGEST_SILENCE)));
+    } catch (IOException e) {
+      throw unreachable(e);
+    }
+    Function<IOException, TarnException> broken =
+        cause ->
+            mayChange
+                ? unknownOutcome(cause.getMessage(), cause)
+                : new UnavailableException(
+                    "The answer from %s is not complete (%s). Try again, and take the rows without long pauses."
+                        .formatted(server, cause.getMessage()),
+                    cause);
+    try {
+      try (OutputStream out = connection.getOutputStream()) {
+        out.write(body);
+      }
+      if (connection.getResponseCode() != HttpURLConnection.HTTP_OK) {
+        answer(connection, mayChange);
+      }
+      return RowLines.read(connection.getInputStream(), connection::disconnect, broken);
+    } catch (IOException e) {
+      connection.disconnect();
+      throw broken.apply(e);
+    }
+  }
+
   JsonNode post(String path, JsonNode body) {
     return patiently(() -> postOnce(path, body));
   }
@@ -85,7 +134,7 @@ final class Transport {
    * Repeats a request that is known to have changed nothing, which is what unavailable means. One
    * that timed out has had its time.
    */
-  private JsonNode patiently(Supplier<JsonNode> request) {
+  private <T> T patiently(Supplier<T> request) {
     long pause = FIRST_PAUSE.toMillis();
     for (int retries = options.retries(); ; retries--) {
       try {

@@ -2,6 +2,7 @@ package dev.tarn.json;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
@@ -74,6 +75,14 @@ public final class Json {
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Reads the value at a parser's current token, and nothing after it. */
+  static JsonNode current(JsonParser parser) throws IOException {
+    return Trees.MAPPER
+        .reader()
+        .without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+        .readTree(parser);
   }
 
   static JsonFactory limitedFactory() {

@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,7 @@ final class DeltaVersion implements TableVersion {
   private final List<Column> stored;
   private final List<Integer> partitions;
   private final FieldMatch match;
+  private volatile @Nullable Integer fileCount;
 
   /** If it is {@code confined}, deletion vectors outside the table's folder are refused. */
   DeltaVersion(DeltaLog log, Snapshot snapshot, boolean confined) {
@@ -85,20 +87,38 @@ final class DeltaVersion implements TableVersion {
 
   List<TableFile> files(Filter filter, boolean withStatistics) throws IOException {
     Filter fitted = Filter.fitted(filter, columns);
-    return LiveFile.oldestFirst(snapshot, log.engine(), withStatistics).stream()
+    List<LiveFile> live = LiveFile.oldestFirst(snapshot, log.engine(), withStatistics);
+    fileCount = live.size();
+    // By partition first, since statistics take long to parse.
+    return live.stream()
+        .filter(
+            logged ->
+                fitted.equals(Filter.ALL)
+                    || fitted.mayMatch(
+                        FileStatistics.UNKNOWN.with(columns, constants(partition(logged)))))
         .map(this::file)
         .filter(file -> fitted.mayMatch(file.statistics()))
         .toList();
   }
 
-  TableFile file(LiveFile logged) {
+  @Override
+  public OptionalLong fileCount() throws IOException {
+    Integer known = fileCount;
+    return OptionalLong.of(
+        known == null ? LiveFile.oldestFirst(snapshot, log.engine(), false).size() : known);
+  }
+
+  private Row partition(LiveFile logged) {
     Map<String, @Nullable String> texts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     texts.putAll(logged.partitionValues());
-    Row partition =
-        Row.of(
-            partitions.stream()
-                .map(i -> PartitionValues.parse(columns.get(i), texts.get(stored.get(i).name())))
-                .toArray());
+    return Row.of(
+        partitions.stream()
+            .map(i -> PartitionValues.parse(columns.get(i), texts.get(stored.get(i).name())))
+            .toArray());
+  }
+
+  TableFile file(LiveFile logged) {
+    Row partition = partition(logged);
     String json = logged.statistics();
     DeletionVector vector = logged.deletionVector();
     return new TableFile(

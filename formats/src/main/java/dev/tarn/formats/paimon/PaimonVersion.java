@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -33,6 +34,7 @@ import org.apache.paimon.schema.TableSchema;
 import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.table.source.DataSplit;
 import org.apache.paimon.table.source.DeletionFile;
+import org.apache.paimon.table.source.snapshot.TimeTravelUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -146,6 +148,23 @@ final class PaimonVersion implements TableVersion {
       }
     }
     return splits;
+  }
+
+  @Override
+  public OptionalLong fileCount() throws IOException {
+    Long snapshot = table.coreOptions().scanSnapshotId();
+    if (snapshot == null || assembling(schema).isPresent()) {
+      return TableVersion.super.fileCount();
+    }
+    return OptionalLong.of(
+        table
+            .store()
+            .manifestListFactory()
+            .create()
+            .readDataManifests(TimeTravelUtil.tryTravelOrLatest(table))
+            .stream()
+            .mapToLong(manifest -> manifest.numAddedFiles() - manifest.numDeletedFiles())
+            .sum());
   }
 
   List<org.apache.paimon.table.source.Split> plan(Filter filter) {

@@ -37,5 +37,10 @@ public sealed interface Split {
   interface Decoder {
     /** Gives the rows that count, with the version's columns at these positions. */
     RowSource open(List<Integer> positions) throws IOException;
+
+    /** What {@link #open} would ask of a database, in its SQL. Null if it reads files. */
+    default @Nullable String describe(List<Integer> positions) {
+      return null;
+    }
   }
 }

@@ -4,6 +4,7 @@ import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.type.Column;
 import java.io.IOException;
 import java.util.List;
+import java.util.OptionalLong;
 
 /** The columns and the files that a table had at one moment. Later commits do not change it. */
 public interface TableVersion {
@@ -30,6 +31,15 @@ public interface TableVersion {
    * Rows that do not pass the filter are among those read.
    */
   List<Split> splits(Filter filter) throws IOException;
+
+  /**
+   * How many data files it has in all. After {@link #splits} this costs little. It is empty for a
+   * database's table, and where only listing the partitions that were passed over could tell.
+   */
+  default OptionalLong fileCount() throws IOException {
+    return OptionalLong.of(
+        splits(Filter.ALL).stream().mapToLong(split -> split.files().size()).sum());
+  }
 
   /** A table that has these columns, and these files whatever the filter. */
   static TableVersion of(List<Column> columns, List<Split> splits) {

@@ -136,14 +136,27 @@ final class Endpoint {
         });
     return answered.onSuccess(
         outcome ->
-            exchange
-                .send(outcome.reply(), operation, outcome.user())
-                .onSuccess(
-                    written ->
-                        EventStream.follow(
-                            exchange,
-                            outcome.reply(),
-                            next -> run.apply(next).otherwise(refused).map(Outcome::reply))));
+            send(
+                exchange, outcome, next -> run.apply(next).otherwise(refused).map(Outcome::reply)));
+  }
+
+  private void send(
+      Exchange exchange, Outcome outcome, Function<Function<Call, Reply>, Future<Reply>> run) {
+    Reply reply = outcome.reply();
+    Function<Reply, Future<Void>> send = first -> exchange.send(first, operation, outcome.user());
+    Lines lines = reply.lines();
+    if (lines == null) {
+      send.apply(reply).onSuccess(written -> EventStream.follow(exchange, reply, run));
+    } else {
+      new LineStream(
+              exchange,
+              reply,
+              services.streams(),
+              protocol,
+              send,
+              failure -> explain(exchange, failure))
+          .start(lines);
+    }
   }
 
   /** Keeps an address whose sign-ins fail from filling the workers' queue with more of them. */
@@ -231,9 +244,13 @@ final class Endpoint {
         thrown instanceof CompletionException
             ? requireNonNullElse(thrown.getCause(), thrown)
             : thrown;
-    if (failure instanceof HttpRefusal refusal) {
-      return refusal.renderedBy(protocol);
-    }
+    return failure instanceof HttpRefusal refusal
+        ? refusal.renderedBy(protocol)
+        : protocol.render(explain(exchange, failure));
+  }
+
+  /** Logs a failure that is the server's own, and gives what the client is told. */
+  private TarnException explain(Exchange exchange, Throwable failure) {
     if (failure instanceof StorageException
         || failure instanceof OutcomeUnknownException
         || failure instanceof InternalException) {
@@ -241,14 +258,13 @@ final class Endpoint {
       LOG.debug("The cause", failure);
     }
     if (failure instanceof TarnException known) {
-      return protocol.render(known);
+      return known;
     }
     LOG.error("Request {}, {} failed", exchange.id(), operation.route(), failure);
-    return protocol.render(
-        new InternalException(
-            "The server failed unexpectedly. Its log says why, under the request "
-                + exchange.id()
-                + "."));
+    return new InternalException(
+        "The server failed unexpectedly. Its log says why, under the request "
+            + exchange.id()
+            + ".");
   }
 
   private @Nullable String token(HttpServerRequest request) {

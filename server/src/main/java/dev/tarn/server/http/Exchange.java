@@ -141,7 +141,7 @@ final class Exchange {
       written = response.sendFile(reply.file());
     } else {
       written =
-          reply.next() == null
+          reply.next() == null && reply.lines() == null
               ? response.end(reply.body())
               : response.setChunked(true).write(reply.body());
     }

@@ -79,7 +79,14 @@ public final class HttpListener implements AutoCloseable {
     Dispatcher dispatcher =
         new Dispatcher(
             new Services(
-                lakehouse, authenticator, new FailedSignIns(), workers, bodies, answers, metrics),
+                lakehouse,
+                authenticator,
+                new FailedSignIns(),
+                workers,
+                new Streams(limits),
+                bodies,
+                answers,
+                metrics),
             protocols,
             connections,
             binding.proxies(),

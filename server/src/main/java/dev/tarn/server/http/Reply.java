@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tarn.json.Json;
+import dev.tarn.json.RowLines;
 import io.vertx.core.MultiMap;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
@@ -20,22 +21,25 @@ public final class Reply {
   private final MultiMap headers;
   private final @Nullable FileChannel file;
   private final @Nullable Function<Call, Reply> next;
+  private final @Nullable Lines lines;
 
   private Reply(
       int status,
       Buffer body,
       MultiMap headers,
       @Nullable FileChannel file,
-      @Nullable Function<Call, Reply> next) {
+      @Nullable Function<Call, Reply> next,
+      @Nullable Lines lines) {
     this.status = status;
     this.body = body;
     this.headers = headers;
     this.file = file;
     this.next = next;
+    this.lines = lines;
   }
 
   public static Reply of(int status, String contentType, byte[] body) {
-    return new Reply(status, Buffer.buffer(body), typed(contentType), null, null);
+    return new Reply(status, Buffer.buffer(body), typed(contentType), null, null, null);
   }
 
   public static Reply json(int status, JsonNode body) {
@@ -48,12 +52,12 @@ public final class Reply {
   }
 
   public static Reply empty(int status) {
-    return new Reply(status, Buffer.buffer(0), HttpHeaders.headers(), null, null);
+    return new Reply(status, Buffer.buffer(0), HttpHeaders.headers(), null, null, null);
   }
 
   /** The content of a file, which is closed once it is sent. */
   public static Reply file(String contentType, FileChannel file) {
-    return new Reply(200, Buffer.buffer(0), typed(contentType), file, null);
+    return new Reply(200, Buffer.buffer(0), typed(contentType), file, null, null);
   }
 
   /**
@@ -68,12 +72,32 @@ public final class Reply {
         Buffer.buffer(text),
         typed("text/event-stream").set("Cache-Control", "no-store"),
         null,
-        next);
+        next,
+        null);
+  }
+
+  /** A stream of rows. The handler returns at once, and the caller is not checked again. */
+  public static Reply lines(Lines lines) {
+    return new Reply(
+        200,
+        Buffer.buffer(0),
+        typed(RowLines.MEDIA_TYPE).set("Cache-Control", "no-store"),
+        null,
+        null,
+        lines);
   }
 
   public Reply withHeader(String name, String value) {
     return new Reply(
-        status, body, HttpHeaders.headers().addAll(headers).add(name, value), file, next);
+        status, body, HttpHeaders.headers().addAll(headers).add(name, value), file, next, lines);
+  }
+
+  Reply withBody(Buffer body) {
+    return new Reply(status, body, headers, file, next, lines);
+  }
+
+  @Nullable Lines lines() {
+    return lines;
   }
 
   int status() {

@@ -9,6 +9,7 @@ record Services(
     Authenticator authenticator,
     FailedSignIns failedSignIns,
     Workers workers,
+    Streams streams,
     Bodies bodies,
     AnswerCache answers,
     Metrics metrics) {}

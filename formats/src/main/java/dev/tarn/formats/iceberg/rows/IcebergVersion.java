@@ -19,11 +19,13 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.StructLike;
@@ -86,6 +88,22 @@ final class IcebergVersion implements TableVersion {
   @Override
   public List<Split> splits(Filter filter) throws IOException {
     return tasks(filter).stream().map(this::split).toList();
+  }
+
+  @Override
+  public OptionalLong fileCount() throws IOException {
+    Snapshot snapshot = scan.snapshot();
+    if (snapshot == null) {
+      return OptionalLong.of(0);
+    }
+    long count = 0;
+    for (ManifestFile manifest : snapshot.dataManifests(scan.table().io())) {
+      if (manifest.addedFilesCount() == null || manifest.existingFilesCount() == null) {
+        return TableVersion.super.fileCount();
+      }
+      count += manifest.addedFilesCount() + manifest.existingFilesCount();
+    }
+    return OptionalLong.of(count);
   }
 
   List<FileScanTask> tasks(Filter filter) throws IOException {

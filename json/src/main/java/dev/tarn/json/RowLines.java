@@ -1,0 +1,102 @@
+package dev.tarn.json;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tarn.api.error.TarnException;
+import dev.tarn.api.rows.RowReader;
+import dev.tarn.api.type.Type;
+import java.io.ByteArrayOutputStream;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.function.Function;
+
+/**
+ * A stream of typed rows, as JSON Lines. The columns come first, each row is an array, and the last
+ * line counts the rows or gives an error. Empty lines mean nothing.
+ *
+ * <pre>
+ * {"columns":[{"id":-1,"name":"id","type":"long"}, ...]}
+ * [1,"2030-03-02","12.50"]
+ * {"done":1}
+ * </pre>
+ *
+ * <p>The line {@code {"error":...}} holds a {@link Failure}, and may stand in the place of any
+ * other. A stream that has neither last line was cut short.
+ *
+ * <p>Decimals, NaN and the infinities are strings, times are as in ISO 8601, and bytes are in
+ * Base64. A struct is an array of its fields, and a map an array of pairs.
+ */
+public final class RowLines {
+  public static final String MEDIA_TYPE = "application/x-ndjson";
+
+  /** A value may be as long as its table allows. */
+  static final JsonFactory JSON =
+      JsonFactory.builder()
+          .streamReadConstraints(
+              StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
+          .build();
+
+  private static final int BATCH_BYTES = 64 << 10;
+  private static final Duration BATCH_AGE = Duration.ofMillis(200);
+
+  private RowLines() {}
+
+  /**
+   * Writes the columns, all rows and the last line, and closes neither side. Only whole lines reach
+   * {@code out}, so if the rows fail the caller can follow them with {@link #failure}.
+   */
+  public static void write(RowReader rows, OutputStream out) throws IOException {
+    out.write(line("columns", ModelJson.write(rows.columns())));
+    out.flush();
+    Type type = new Type.Struct(rows.columns());
+    ByteArrayOutputStream batch = new ByteArrayOutputStream();
+    long count = 0;
+    try (JsonGenerator json = JSON.createGenerator(batch).setRootValueSeparator(null)) {
+      long sent = System.nanoTime();
+      for (; rows.hasNext(); count++) {
+        RowValues.write(json, type, rows.next());
+        json.writeRaw('\n');
+        if (batch.size() >= BATCH_BYTES || System.nanoTime() - sent > BATCH_AGE.toNanos()) {
+          json.flush();
+          batch.writeTo(out);
+          out.flush();
+          batch.reset();
+          sent = System.nanoTime();
+        }
+      }
+    }
+    batch.write(line("done", ModelJson.write(count)));
+    batch.writeTo(out);
+    out.flush();
+  }
+
+  /** The last line of a stream that failed. */
+  public static byte[] failure(TarnException failure) {
+    return line("error", ModelJson.write(Failure.of(failure)));
+  }
+
+  /**
+   * Reads the columns now, and the rows as they are asked for. An error in the stream is thrown as
+   * it was at the other end.
+   *
+   * @param source is closed after the last line, after a failure, and when the reader is
+   * @param broken words the failure of a stream that is cut short or is not of this form
+   */
+  public static RowReader read(
+      InputStream in, Closeable source, Function<IOException, TarnException> broken) {
+    return RowLinesReader.open(in, source, broken);
+  }
+
+  private static byte[] line(String field, JsonNode value) {
+    byte[] json = Json.bytes(Json.object().set(field, value));
+    byte[] line = Arrays.copyOf(json, json.length + 1);
+    line[json.length] = '\n';
+    return line;
+  }
+}
