@@ -56,6 +56,10 @@ public final class Exporter {
    */
   public record Target(Path file, FileFormat format, boolean exact) {
     public Target {
+      if (format == FileFormat.ARROW) {
+        throw new InvalidArgumentException(
+            "Tarn loads Arrow IPC files, but does not write them. Export to .parquet.");
+      }
       if (format == FileFormat.PARQUET && FileFormat.isGzipped(file.toString())) {
         throw new InvalidArgumentException("Parquet is compressed already. Leave out the .gz.");
       }
@@ -108,6 +112,7 @@ public final class Exporter {
     void write(Path file) throws IOException {
       switch (target.format()) {
         case PARQUET -> writeParquet(file);
+        case ARROW -> throw new IllegalStateException("No target has this format");
         case XLSX -> writeWorkbook(file);
         case CSV -> writeCsv(file, ',');
         case TSV -> writeCsv(file, '\t');

@@ -8,7 +8,8 @@ import java.util.Map;
 
 /**
  * Loads files into tables and exports tables to files, in this process, as the command line does. A
- * load takes CSV, TSV, JSON, Parquet and Excel workbooks, as a file or a folder, and is one commit.
+ * load takes CSV, TSV, JSON, Parquet, Arrow IPC and Excel workbooks, as a file or a folder, and is
+ * one commit.
  *
  * <p>The {@code options} of a load are the command line's flags without their dashes, such as
  * {@code delimiter} and {@code date_order}.

@@ -238,7 +238,7 @@ public final class TableCommands {
               names = "--from",
               paramLabel = "PATH",
               description =
-                  "A CSV, TSV, JSON, Parquet or Excel file, or a folder of them. Default, or -: standard input.")
+                  "A CSV, TSV, JSON, Parquet, Arrow or Excel file, or a folder of them. Default, or -: standard input.")
           @Nullable String given,
       @Mixin Samples samples,
       @Option(

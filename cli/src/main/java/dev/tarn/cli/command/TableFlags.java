@@ -42,7 +42,7 @@ final class TableFlags {
       names = "--from",
       paramLabel = "PATH",
       description =
-          "A CSV, TSV, JSON, Parquet or Excel file to load, or a folder of them; - is standard input."
+          "A CSV, TSV, JSON, Parquet, Arrow or Excel file to load, or a folder of them; - is standard input."
               + " Without --columns, they are inferred.")
   private @Nullable String from;
 

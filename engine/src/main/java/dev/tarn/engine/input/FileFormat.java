@@ -10,6 +10,7 @@ public enum FileFormat {
   JSON,
   JSONL,
   PARQUET,
+  ARROW,
   XLSX;
 
   private static final String GZIP = ".gz";
@@ -24,6 +25,7 @@ public enum FileFormat {
           case ".json" -> JSON;
           case ".jsonl", ".ndjson" -> JSONL;
           case ".parquet", ".parq" -> PARQUET;
+          case ".arrow", ".arrows", ".feather", ".ipc" -> ARROW;
           case ".xlsx", ".xlsm" -> XLSX;
           default -> null;
         });

@@ -35,6 +35,12 @@ public final class Input {
       Pattern.compile("\\s*(?://.*\\s+)?(?:\\{\\s*[\"}]|\\[\\s*[{\\]])");
   private static final Pattern CODE_FENCE = Pattern.compile("```[a-z]*\\R");
 
+  /** The letters alone could start a header. An E stands for an encrypted footer. */
+  private static final Pattern PARQUET_START = Pattern.compile("(?s)PAR[1E].*[\\p{Cntrl}&&\\S]");
+
+  /** A file, or a stream. */
+  private static final Pattern ARROW_START = Pattern.compile("ARROW1\0|\377{4}");
+
   /** How files start that people take for data files, and what to do about each. */
   private static final Map<String, String> FOREIGN =
       Map.of(
@@ -43,8 +49,7 @@ public final class Input {
           "(\265/\375", "compressed with Zstandard. Unpack it, or use gzip",
           "\3757zXZ", "compressed with xz. Unpack it, or use gzip",
           "BZh91AY", "compressed with bzip2. Unpack it, or use gzip",
-          "ARROW1\0", "an Arrow IPC file. Convert it to Parquet",
-          "\377\377\377\377", "an Arrow IPC stream. Convert it to Parquet",
+          "FEA1\0\0\0\0", "in version 1 of Feather. Write it in version 2, or as Parquet",
           "Obj\1", "an Avro file. Convert it to Parquet, JSON or CSV",
           "ORC\n", "an ORC file. Convert it to Parquet, JSON or CSV");
 
@@ -111,8 +116,9 @@ public final class Input {
   public Records records(List<String> expected) {
     try {
       String start = start();
-      if (start.startsWith("PAR1") && !start.matches("(?s)\\p{Print}{5}.*")) {
-        Records records = new ParquetRecords(this);
+      boolean parquet = PARQUET_START.matcher(start).lookingAt();
+      if (parquet || ARROW_START.matcher(start).lookingAt()) {
+        Records records = parquet ? TypedRecords.parquet(this) : TypedRecords.arrow(this);
         // Its reader does not say how far it has come.
         bytesRead = 0;
         return records;
@@ -164,6 +170,9 @@ public final class Input {
       case XLSX ->
           throw new InvalidArgumentException(
               "%s is not an Excel workbook. If it is text, give --from_format.".formatted(name));
+      case ARROW ->
+          throw new InvalidArgumentException(
+              "%s is not an Arrow IPC file. If it is text, give --from_format.".formatted(name));
       case PARQUET ->
           throw new InvalidArgumentException(
               "%s is not a Parquet file. If it is text, give --from_format.".formatted(name));

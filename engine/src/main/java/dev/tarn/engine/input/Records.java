@@ -43,6 +43,10 @@ public interface Records extends AutoCloseable {
     return Optional.empty();
   }
 
+  default boolean isParquet() {
+    return false;
+  }
+
   /** A sentence to add to a complaint about a value, if its record may be no data at all. */
   default String doubt() {
     return "";

@@ -71,7 +71,7 @@ public final class InputRelation {
       try (FileRows file = new FileRows(input, columns)) {
         units.require(file.records().schema(), input.name());
         remarks.addAll(file.remarks(true));
-        union.add(file.records().schema().isEmpty() ? csv(file) : parquet(input, file));
+        union.add(file.records().isParquet() ? parquet(input, file) : csv(file));
       } catch (IOException | InvalidArgumentException e) {
         // Row by row, a fault in an earlier row would be the one to be named.
         throw new Declined(e);

@@ -197,7 +197,7 @@ class SavedCsvTest {
         argumentSet("a code fence", "```csv\n" + CLEAN + "```\n", "code fence"),
         argumentSet("an empty file", "", "There is nothing in"),
         argumentSet("half a workbook", "PK\3\4\24\0", "cut short"),
-        argumentSet("Arrow", "ARROW1\0\0", "Arrow IPC"));
+        argumentSet("old Feather", "FEA1\0\0\0\0", "version 1 of Feather"));
   }
 
   @ParameterizedTest

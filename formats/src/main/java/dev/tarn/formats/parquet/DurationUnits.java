@@ -61,18 +61,24 @@ public final class DurationUnits {
   /** A file's columns, with a comment on each that has durations at any depth. */
   static List<Column> noted(List<Column> columns, FileMetaData file) {
     String encoded = file.getKeyValueMetaData().get("ARROW:schema");
-    Map<String, String> units = encoded == null ? Map.of() : units(encoded);
+    Map<String, Field> fields = encoded == null ? Map.of() : fields(encoded);
     return columns.stream()
         .map(
-            column ->
-                units.containsKey(column.name())
-                    ? column.withComment(NOTE + units.get(column.name()))
-                    : column)
+            column -> {
+              Field field = fields.get(column.name());
+              return field == null ? column : noted(column, field);
+            })
         .toList();
   }
 
-  private static Map<String, String> units(String encoded) {
-    Map<String, String> units = new HashMap<>();
+  /** The column of one of Arrow's fields, with a comment if it has durations at any depth. */
+  public static Column noted(Column column, Field field) {
+    String units = units(field).collect(Collectors.joining(", "));
+    return units.isEmpty() ? column : column.withComment(NOTE + units);
+  }
+
+  private static Map<String, Field> fields(String encoded) {
+    Map<String, Field> fields = new HashMap<>();
     ByteBuffer bytes = ByteBuffer.wrap(Base64.getMimeDecoder().decode(encoded));
     // The message follows its length, which in all but the oldest files follows a mark.
     if (bytes.order(ByteOrder.LITTLE_ENDIAN).getInt() == CONTINUATION) {
@@ -80,12 +86,9 @@ public final class DurationUnits {
     }
     Schema schema = (Schema) Message.getRootAsMessage(bytes).header(new Schema());
     for (int i = 0; i < schema.fieldsLength(); i++) {
-      String found = units(schema.fields(i)).collect(Collectors.joining(", "));
-      if (!found.isEmpty()) {
-        units.put(schema.fields(i).name(), found);
-      }
+      fields.put(schema.fields(i).name(), schema.fields(i));
     }
-    return units;
+    return fields;
   }
 
   private static Stream<String> units(Field field) {

@@ -14,6 +14,7 @@ import dev.tarn.api.rows.Row;
 import dev.tarn.api.type.Type;
 import dev.tarn.formats.values.EpochMicros;
 import dev.tarn.formats.values.EpochNanos;
+import dev.tarn.formats.values.HalfFloat;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -126,7 +127,7 @@ final class PrimitiveDecoder extends PrimitiveConverter {
       case LONG -> from(stored, value -> ((Number) value).longValue(), INT32, INT64);
       case FLOAT ->
           LogicalTypeAnnotation.float16Type().equals(stored.getLogicalTypeAnnotation())
-              ? Optional.of(value -> half((Binary) value))
+              ? Optional.of(value -> HalfFloat.toFloat(((Binary) value).get2BytesLittleEndian()))
               : from(stored, value -> value, FLOAT);
       case DOUBLE -> from(stored, value -> ((Number) value).doubleValue(), INT32, FLOAT, DOUBLE);
       case DECIMAL -> decimals((Type.Decimal) type, stored);
@@ -229,22 +230,6 @@ final class PrimitiveDecoder extends PrimitiveConverter {
       throw new StorageException("an unsigned value is too large for " + type);
     }
     return unsigned;
-  }
-
-  /** A float of 16 bits: a sign, 5 bits of exponent and 10 of fraction. */
-  private static float half(Binary value) {
-    int bits = value.get2BytesLittleEndian();
-    int exponent = (bits >> 10) & 0x1f;
-    int fraction = bits & 0x3ff;
-    float size;
-    if (exponent == 0x1f) {
-      size = fraction == 0 ? Float.POSITIVE_INFINITY : Float.NaN;
-    } else {
-      size =
-          Math.scalb(
-              (float) (exponent == 0 ? fraction : fraction | 0x400), Math.max(exponent, 1) - 25);
-    }
-    return bits < 0 ? -size : size;
   }
 
   private static UUID uuid(Binary value) {

@@ -114,7 +114,7 @@ final class Upload {
             Field.of(Field.Control.FILE, "file", "File")
                 .required()
                 .hint(
-                    "CSV, TSV, JSON, Parquet or Excel (.xlsx), up to 16 MiB. Text may be gzipped."))
+                    "CSV, TSV, JSON, Parquet, Arrow or Excel (.xlsx), up to 16 MiB. Text may be gzipped."))
         .add(Field.text("name", "Name"))
         .add(Field.select("format", "Table format", FORMATS))
         .add(Field.text("comment", "Comment"))
