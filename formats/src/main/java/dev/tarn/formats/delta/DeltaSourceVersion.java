@@ -12,6 +12,7 @@ import dev.tarn.formats.mirror.SourceSchema;
 import dev.tarn.formats.mirror.SourceVersion;
 import dev.tarn.formats.parquet.FieldMatch;
 import dev.tarn.formats.table.Filter;
+import dev.tarn.formats.table.PartIds;
 import dev.tarn.formats.table.TableFile;
 import dev.tarn.json.delta.CommitTail;
 import dev.tarn.storage.Location;
@@ -56,7 +57,10 @@ final class DeltaSourceVersion implements SourceVersion {
   @Override
   public SourceSchema schema() {
     return new SourceSchema(
-        version.columns(),
+        PartIds.number(
+            FileIds.logical(
+                LoggedMetadata.of(snapshot).schema(),
+                ColumnMapping.of(snapshot.getTableProperties()))),
         version.stored(),
         version.match().by() != FieldMatch.By.NAME,
         version.partitionColumns(),

@@ -54,6 +54,8 @@ final class NextMetadata {
     } else if (properties.startsMapping() || changes.stream().anyMatch(SchemaEdits::needsMapping)) {
       edits.startMapping();
       switchedOn.put(ColumnMapping.MODE, "name");
+    } else {
+      edits.continueUnmapped();
     }
     changes.forEach(edits::apply);
     if (edits.lastId() > 0) {

@@ -31,6 +31,7 @@ final class SchemaEdits {
   private final Set<SchemaField> partitions;
   private final BooleanSupplier hasFiles;
   private boolean mapped;
+  private boolean noting;
   private long lastId;
   private boolean widened;
 
@@ -48,10 +49,35 @@ final class SchemaEdits {
             && SchemaWriter.nameThatNeedsMapping(List.of(add.column())).isPresent());
   }
 
-  /** Starts column mapping. A field's physical name is the one that its files already use. */
+  /** Starts column mapping. A field's physical name and id are those that its files already use. */
   void startMapping() {
     mapped = true;
-    root.structFields().forEach(field -> map(field, field.name));
+    noteIds();
+    root.structFields()
+        .forEach(
+            field -> {
+              field.metadata.set(ColumnMapping.FIELD_ID, field.metadata.remove(FileIds.NOTE));
+              field.metadata.put(ColumnMapping.PHYSICAL_NAME, field.name);
+            });
+  }
+
+  /** Goes on without column mapping. If the table notes ids, every field is to have one. */
+  void continueUnmapped() {
+    noting = root.structFields().anyMatch(field -> field.metadata.has(FileIds.NOTE));
+    if (noting) {
+      noteIds();
+    }
+  }
+
+  private void noteIds() {
+    FileIds.dropRepeated(root);
+    lastId =
+        root.structFields()
+            .mapToLong(field -> field.metadata.path(FileIds.NOTE).asLong())
+            .reduce(lastId, Math::max);
+    root.structFields()
+        .filter(field -> !field.metadata.has(FileIds.NOTE))
+        .forEach(field -> field.metadata.put(FileIds.NOTE, ++lastId));
   }
 
   /** Goes on with column mapping, whose ids are never used twice. */
@@ -63,8 +89,9 @@ final class SchemaEdits {
             .reduce(highestIdEver, Math::max);
   }
 
+  /** The highest id of column mapping, or 0 without it. */
   long lastId() {
-    return lastId;
+    return mapped ? lastId : 0;
   }
 
   /** Whether readers now have to widen what some files store. */
@@ -143,6 +170,9 @@ final class SchemaEdits {
       field.structFields().forEach(nested -> map(nested, "col-" + UUID.randomUUID()));
     }
     insert(holder, field, add.position());
+    if (noting) {
+      noteIds();
+    }
   }
 
   private void map(SchemaField field, String physicalName) {

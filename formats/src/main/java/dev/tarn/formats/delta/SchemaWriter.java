@@ -36,28 +36,35 @@ import java.util.stream.Stream;
 final class SchemaWriter {
   private static final Pattern NEEDS_MAPPING = Pattern.compile("[ ,;{}()=\\n\\t]");
 
-  private final boolean mapped;
+  private final Ids ids;
   private long lastId;
 
-  private SchemaWriter(boolean mapped) {
-    this.mapped = mapped;
+  /** Where a field's id goes. */
+  private enum Ids {
+    NOWHERE,
+    NOTED,
+    MAPPED
+  }
+
+  private SchemaWriter(Ids ids) {
+    this.ids = ids;
   }
 
   /**
    * Makes the schema.
    *
-   * @param mapped whether to give each field an id and a physical name. Kernel's names are random,
-   *     so that of two writers who race to start one log, the loser's data files would not fit the
-   *     winner's schema.
+   * @param mapped whether to give each field a physical name. Kernel's names are random, so that of
+   *     two writers who race to start one log, the loser's data files would not fit the winner's
+   *     schema.
    */
   static StructType write(List<Column> columns, boolean mapped) {
-    return new SchemaWriter(mapped).struct("", columns);
+    return new SchemaWriter(mapped ? Ids.MAPPED : Ids.NOTED).struct("", columns);
   }
 
   /** A field for the struct that {@code parent} leads to, with no id or physical name yet. */
   static StructField field(List<String> parent, Column column) {
     String prefix = parent.isEmpty() ? "" : String.join(".", parent) + ".";
-    return new SchemaWriter(false).struct(prefix, List.of(column)).at(0);
+    return new SchemaWriter(Ids.NOWHERE).struct(prefix, List.of(column)).at(0);
   }
 
   /** A name, at any depth, that Delta allows only in a table with column mapping. */
@@ -112,8 +119,10 @@ final class SchemaWriter {
       StringLengths.record(column.type())
           .ifPresent(lengths -> metadata.putString(StringLengths.KEY, lengths));
     }
-    if (mapped) {
-      lastId++;
+    lastId++;
+    if (ids == Ids.NOTED) {
+      metadata.putLong(FileIds.NOTE, lastId);
+    } else if (ids == Ids.MAPPED) {
       metadata.putLong(ColumnMapping.FIELD_ID, lastId);
       metadata.putString(ColumnMapping.PHYSICAL_NAME, "col-" + lastId);
     }

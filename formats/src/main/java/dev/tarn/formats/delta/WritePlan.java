@@ -6,7 +6,6 @@ import dev.tarn.formats.table.FileLayout;
 import io.delta.kernel.Transaction;
 import io.delta.kernel.engine.Engine;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -16,19 +15,14 @@ import org.apache.parquet.hadoop.metadata.CompressionCodecName;
  * What decides the content of an append's data files.
  *
  * @param physical the same columns, as data files name them
- * @param storesPartitions whether data files repeat the partition columns, after the others
  * @param indexedColumns how many leaf columns get statistics
  */
 record WritePlan(
     List<Column> columns,
     List<Column> physical,
     Partitioning partitioning,
-    boolean storesPartitions,
     int indexedColumns,
     CompressionCodecName codec) {
-  private static final Set<String> STORING_PARTITIONS =
-      Set.of("icebergCompatV2", "icebergCompatV3", "materializePartitionColumns");
-
   static WritePlan of(Transaction transaction, Engine engine) {
     String schema = transaction.getSchema(engine).toJson();
     TransactionState state = TransactionState.of(transaction, engine);
@@ -37,26 +31,25 @@ record WritePlan(
     List<Column> columns = SchemaReader.logical(schema);
     return new WritePlan(
         columns,
-        SchemaReader.physical(schema, ColumnMapping.of(configuration)),
+        FileIds.forWriting(schema, ColumnMapping.of(configuration)),
         Partitioning.of(columns, transaction.getPartitionColumns(engine)),
-        !Collections.disjoint(features, STORING_PARTITIONS),
         indexedColumns(configuration, features),
         FileLayout.codec(configuration.getOrDefault("delta.parquet.compression.codec", "snappy")));
   }
 
   /** Whether files written by this plan are right for a table that now has {@code current}. */
   boolean fits(WritePlan current) {
-    return physical.equals(current.physical)
-        && partitioning.equals(current.partitioning)
-        && storesPartitions == current.storesPartitions;
+    return physical.equals(current.physical) && partitioning.equals(current.partitioning);
   }
 
-  /** The positions in a row of the values that a data file holds, in the file's order. */
+  /**
+   * The positions in a row of the values that a data file holds, in the file's order. It repeats
+   * the partition columns after the others, as some features demand, and as some of a mirror's
+   * readers need to get their values right.
+   */
   List<Integer> storedPositions() {
     List<Integer> positions = new ArrayList<>(partitioning.dataPositions());
-    if (storesPartitions) {
-      positions.addAll(partitioning.partitionPositions());
-    }
+    positions.addAll(partitioning.partitionPositions());
     return positions;
   }
 

@@ -266,7 +266,7 @@ class AlterTest {
   @Test
   void whatOtherWritersNotedOnAColumnStays() {
     catalog.create(delta(ID, NAME));
-    table.alterSchemaText("\"metadata\":{}", "\"metadata\":{\"pii\":{\"level\":2}}");
+    table.alterSchemaText("\"metadata\":{", "\"metadata\":{\"pii\":{\"level\":2},");
 
     catalog.alter(rename("id", "key"), drop("name"));
 

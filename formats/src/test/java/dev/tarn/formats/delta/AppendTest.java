@@ -260,7 +260,7 @@ class AppendTest {
   })
   void aRuleOnAColumnIsRefused(String key, String rule) {
     table.create(delta(ID));
-    table.alterSchemaText("\"metadata\":{}", "\"metadata\":{\"" + key + "\":\"1\"}");
+    table.alterSchemaText("\"metadata\":{", "\"metadata\":{\"" + key + "\":\"1\",");
 
     assertThatThrownBy(() -> table.append(Row.of(1)))
         .isInstanceOf(UnsupportedException.class)
