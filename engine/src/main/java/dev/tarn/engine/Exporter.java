@@ -12,9 +12,11 @@ import dev.tarn.api.rows.Row;
 import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.rows.Selection;
 import dev.tarn.api.table.TableInfo;
+import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.engine.duckdb.CsvCopy;
 import dev.tarn.engine.duckdb.ParquetCopy;
+import dev.tarn.engine.duckdb.RowSet;
 import dev.tarn.engine.duckdb.ScanRelation;
 import dev.tarn.engine.input.FileFormat;
 import dev.tarn.engine.output.CsvRows;
@@ -35,6 +37,7 @@ import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.nio.file.Path;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.zip.GZIPOutputStream;
@@ -89,27 +92,55 @@ public final class Exporter {
   public long export(TableInfo table, Selection selection, @Nullable Long maxRows, Target target) {
     Scan scan = Tables.open(tarn, table, observer::remark).scan(selection);
     try (Progress progress = observer.begin("Exporting")) {
-      Job job = new Job(scan, maxRows, target, progress);
-      OutputFile.replace(target.file(), job::write);
-      return job.count;
+      return new Job(new Scanned(scan, bulk, progress), maxRows, target, progress).run();
+    }
+  }
+
+  /** The same for the result of a query. */
+  public long export(RowSet rows, @Nullable Long maxRows, Target target) {
+    try (Progress progress = observer.begin("Exporting")) {
+      return new Job(rows, maxRows, target, progress).run();
+    }
+  }
+
+  private record Scanned(Scan scan, Bulk bulk, Progress progress) implements RowSet {
+    @Override
+    public List<Column> columns() {
+      return scan.columns();
+    }
+
+    @Override
+    public RowReader rows() {
+      return scan.rows();
+    }
+
+    @Override
+    public Optional<Long> inBulk(Copy copy) {
+      return bulk.attempt(
+          scan.bytes(), database -> copy.run(database, ScanRelation.of(scan, database, progress)));
     }
   }
 
   private final class Job {
-    private final Scan scan;
+    private final RowSet source;
     private final @Nullable Long maxRows;
     private final Target target;
     private final Progress progress;
     private long count;
 
-    Job(Scan scan, @Nullable Long maxRows, Target target, Progress progress) {
-      this.scan = scan;
+    Job(RowSet source, @Nullable Long maxRows, Target target, Progress progress) {
+      this.source = source;
       this.maxRows = maxRows;
       this.target = target;
       this.progress = progress;
     }
 
-    void write(Path file) throws IOException {
+    long run() {
+      OutputFile.replace(target.file(), this::write);
+      return count;
+    }
+
+    private void write(Path file) throws IOException {
       switch (target.format()) {
         case PARQUET -> writeParquet(file);
         case ARROW -> throw new IllegalStateException("No target has this format");
@@ -122,34 +153,25 @@ public final class Exporter {
     }
 
     private void writeParquet(Path file) {
-      if (!inBulk(
-          database ->
-              ParquetCopy.toFile(
-                  database, ScanRelation.of(scan, database, progress), file, progress))) {
-        try (RowReader reader = scan.rows()) {
-          ParquetFiles.load().write(file, scan.columns(), counted(reader));
+      if (!inBulk((database, rows) -> ParquetCopy.toFile(database, rows, file, progress))) {
+        try (RowReader reader = source.rows()) {
+          ParquetFiles.load().write(file, source.columns(), counted(reader));
         }
       }
     }
 
     private void writeWorkbook(Path file) throws IOException {
-      try (RowReader reader = scan.rows()) {
-        WorkbookFile.write(file, scan.columns(), counted(reader));
+      try (RowReader reader = source.rows()) {
+        WorkbookFile.write(file, source.columns(), counted(reader));
       }
     }
 
     private void writeCsv(Path file, char delimiter) throws IOException {
-      CsvRows csv = new CsvRows(scan.columns(), delimiter, !target.exact());
+      CsvRows csv = new CsvRows(source.columns(), delimiter, !target.exact());
       if (!inBulk(
-          database ->
-              CsvCopy.toFile(
-                  database,
-                  ScanRelation.of(scan, database, progress),
-                  csv,
-                  file,
-                  target.isGzipped(),
-                  progress))) {
-        try (RowReader reader = scan.rows();
+          (database, rows) ->
+              CsvCopy.toFile(database, rows, csv, file, target.isGzipped(), progress))) {
+        try (RowReader reader = source.rows();
             Writer out = text(file)) {
           out.append(csv.header()).append('\n');
           for (Iterator<Row> rows = counted(reader); rows.hasNext(); ) {
@@ -165,17 +187,16 @@ public final class Exporter {
     }
 
     private void writeJson(Path file, boolean lines) throws IOException {
-      try (RowReader reader = scan.rows();
+      try (RowReader reader = source.rows();
           JsonGenerator json = JSON.createGenerator(text(file))) {
-        Type shape = new Type.Struct(scan.columns());
+        Type shape = new Type.Struct(source.columns());
         JsonItems.write(
             json, lines, counted(reader), (out, row) -> ValueText.write(out, row, shape));
       }
     }
 
-    private boolean inBulk(Bulk.Work<Long> work) {
-      Optional<Long> written =
-          maxRows == null ? bulk.attempt(scan.bytes(), work) : Optional.empty();
+    private boolean inBulk(RowSet.Copy copy) {
+      Optional<Long> written = maxRows == null ? source.inBulk(copy) : Optional.empty();
       count = written.orElse(0L);
       return written.isPresent();
     }

@@ -15,6 +15,9 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
@@ -35,14 +38,14 @@ import org.slf4j.LoggerFactory;
 public final class DuckDb implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(DuckDb.class);
 
-  /** Each thread holds whole row groups, so more of them would need more memory. */
-  private static final int MAX_THREADS = 4;
+  /** More rows than a stream computes ahead. */
+  private static final String FIRST_BUFFER = " LIMIT 4000000";
 
-  private static final String MEMORY = "768MiB";
   private static final long LOOK_MILLIS = 100;
 
   private final StagingFolder folder;
   private final DuckDBConnection connection;
+  private final Set<Statement> streams = ConcurrentHashMap.newKeySet();
   private int names;
 
   private DuckDb(StagingFolder folder, DuckDBConnection connection) {
@@ -61,11 +64,16 @@ public final class DuckDb implements AutoCloseable {
     }
   }
 
+  /** For a load or an export. */
   public static DuckDb open() throws Declined {
+    return open(Limits.forTransfers());
+  }
+
+  public static DuckDb open(Limits limits) throws Declined {
     StagingFolder folder = null;
     try {
       folder = new StagingFolder(Files.createTempDirectory("tarn-"));
-      return new DuckDb(folder, connect(folder.path()));
+      return new DuckDb(folder, connect(folder.path(), limits));
     } catch (IOException | SQLException | LinkageError e) {
       if (folder != null) {
         folder.close();
@@ -74,19 +82,20 @@ public final class DuckDb implements AutoCloseable {
     }
   }
 
-  private static DuckDBConnection connect(Path folder) throws SQLException {
+  private static DuckDBConnection connect(Path folder, Limits limits) throws SQLException {
     Properties settings = new Properties();
     settings.setProperty("autoinstall_known_extensions", "false");
     settings.setProperty("autoload_known_extensions", "false");
-    settings.setProperty("memory_limit", MEMORY);
-    settings.setProperty(
-        "threads",
-        Integer.toString(Math.min(MAX_THREADS, Runtime.getRuntime().availableProcessors())));
+    settings.setProperty("threads", Integer.toString(limits.threads()));
+    if (limits.memoryBytes() != null) {
+      settings.setProperty("memory_limit", limits.memoryBytes() + "B");
+    }
+    if (limits.spillBytes() != null) {
+      settings.setProperty("max_temp_directory_size", limits.spillBytes() + "B");
+    }
     settings.setProperty("temp_directory", folder.resolve("spill").toString());
     // Each file is read once.
     settings.setProperty("enable_external_file_cache", "false");
-    // With it, a nullable column that happens to have no nulls is written as a required one.
-    settings.setProperty("disabled_optimizers", "statistics_propagation");
     DuckDBConnection connection =
         (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
     try (Statement statement = connection.createStatement()) {
@@ -106,12 +115,12 @@ public final class DuckDb implements AutoCloseable {
   }
 
   /** A name that nothing in this database or its folder has. */
-  String newName() {
+  public String newName() {
     return "n" + names++;
   }
 
   /** Where a temporary file may be made. */
-  Path newFile() {
+  public Path newFile() {
     return folder.path().resolve(newName());
   }
 
@@ -158,7 +167,13 @@ public final class DuckDb implements AutoCloseable {
     T read(ResultSet row) throws SQLException;
   }
 
-  void run(String sql) throws Declined {
+  /** Turns these off, and all others on. */
+  public void disableOptimizers(List<String> optimizers) throws Declined {
+    run("SET disabled_optimizers = " + Sql.literal(String.join(",", optimizers)));
+  }
+
+  /** Runs statements that are quick and have no result. */
+  public void run(String sql) throws Declined {
     try (Statement statement = connection.createStatement()) {
       statement.execute(sql);
     } catch (SQLException e) {
@@ -166,36 +181,72 @@ public final class DuckDb implements AutoCloseable {
     }
   }
 
-  /** Runs a query with a small result. It stops if {@code progress} throws. */
+  /** Runs a statement with a small result. It stops if {@code progress} throws. */
   public <T> List<T> run(String sql, Progress progress, Reader<T> reader) throws Declined {
     LOG.debug("Running {}", sql);
-    try (DuckDBPreparedStatement statement =
-        (DuckDBPreparedStatement) connection.prepareStatement(sql)) {
-      FutureTask<List<T>> query = new FutureTask<>(() -> rows(statement, reader));
-      new Thread(query, "tarn-duckdb").start();
-      try {
-        while (!ends(query)) {
-          progress.advance(0, Math.max(0, statement.getQueryProgress().getPercentage() / 100));
-        }
-        return query.get();
-      } finally {
-        // A query that has not begun yet would miss a single request to stop.
-        while (!query.isDone()) {
-          statement.cancel();
-          LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(LOOK_MILLIS));
-        }
-      }
+    try (DuckDBPreparedStatement statement = connection.prepare(sql)) {
+      return await(statement, () -> rows(statement, reader), progress);
     } catch (SQLException e) {
       throw new Declined(e);
+    }
+  }
+
+  /** Starts a query whose rows are computed as they are read, until anything else is run. */
+  public ResultSet stream(String sql, Progress progress) throws Declined {
+    LOG.debug("Running {}", sql);
+    run("SET jdbc_stream_results = true");
+    try {
+      DuckDBPreparedStatement statement = connection.prepare(sql);
+      streams.add(statement);
+      return await(statement, statement::executeQuery, progress);
+    } catch (SQLException e) {
+      throw new Declined(e);
+    } catch (Declined e) {
+      // That is all that driver 2.0.0.1 tells of a stream which fails before its first row.
+      if (String.valueOf(e.getMessage()).endsWith("Invalid result set")) {
+        progress.advance(0, 0);
+        run("SET jdbc_stream_results = false");
+        var unused = run(sql + FIRST_BUFFER, progress, row -> true);
+      }
+      throw e;
+    }
+  }
+
+  /** Makes a {@link #stream} fail soon. Any thread may call it. */
+  public void interrupt() {
+    for (Statement stream : streams) {
+      try {
+        stream.cancel();
+      } catch (SQLException e) {
+        LOG.debug("Could not stop a query, which has probably ended", e);
+      }
+    }
+  }
+
+  private static <T> T await(DuckDBPreparedStatement statement, Callable<T> work, Progress progress)
+      throws SQLException, Declined {
+    FutureTask<T> query = new FutureTask<>(work);
+    new Thread(query, "tarn-duckdb").start();
+    try {
+      while (!ends(query)) {
+        progress.advance(0, Math.max(0, statement.getQueryProgress().getPercentage() / 100));
+      }
+      return query.get();
     } catch (ExecutionException e) {
       throw new Declined(requireNonNull(e.getCause()));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new UnavailableException("The work was interrupted.", e);
+    } finally {
+      // A query that has not begun yet would miss a single request to stop.
+      while (!query.isDone()) {
+        statement.cancel();
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(LOOK_MILLIS));
+      }
     }
   }
 
-  private static boolean ends(Future<?> query) throws ExecutionException, InterruptedException {
+  static boolean ends(Future<?> query) throws ExecutionException, InterruptedException {
     try {
       query.get(LOOK_MILLIS, TimeUnit.MILLISECONDS);
       return true;
@@ -207,7 +258,10 @@ public final class DuckDb implements AutoCloseable {
   private static <T> List<T> rows(PreparedStatement statement, Reader<T> reader)
       throws SQLException {
     List<T> rows = new ArrayList<>();
-    try (ResultSet result = statement.executeQuery()) {
+    if (!statement.execute()) {
+      return rows;
+    }
+    try (ResultSet result = statement.getResultSet()) {
       while (result.next()) {
         rows.add(reader.read(result));
       }

@@ -18,16 +18,13 @@ import org.jspecify.annotations.Nullable;
 /** The rows of many files as one relation. Neighbours that are read alike share a scan. */
 public final class FileUnion {
   /** DuckDB plans each scan, and holds them all in one expression. */
-  private static final int MAX_SCANS = 200;
+  static final int MAX_SCANS = 200;
 
   /** The time to plan a query grows faster than its columns, and planning cannot be stopped. */
   private static final int MAX_COLUMNS = 900;
 
   /** DuckDB works on 2,048 rows at once, however long they are. */
   private static final long MAX_ROW_BYTES = 64 * 1024;
-
-  /** What a value takes in memory besides its text. */
-  private static final long VALUE_BYTES = 16;
 
   private static final List<Column> DELETED =
       List.of(Column.of("file", Type.INT), Column.of("position", Type.LONG));
@@ -67,10 +64,7 @@ public final class FileUnion {
       Map<Integer, @Nullable Object> constants,
       TableFile.@Nullable Deletes deletes) {}
 
-  public FileUnion(DuckDb database, List<Column> columns) throws Declined {
-    if (columns.size() > MAX_COLUMNS) {
-      throw new Declined("there are too many columns");
-    }
+  public FileUnion(DuckDb database, List<Column> columns) {
     this.database = database;
     this.columns = columns;
   }
@@ -90,12 +84,17 @@ public final class FileUnion {
     if (scans.isEmpty()) {
       throw new Declined("there are no files");
     }
-    long rowBytes =
-        VALUE_BYTES * columns.size()
-            + scans.stream().flatMap(List::stream).mapToLong(Member::rowBytes).max().orElse(0);
-    if (rowBytes > MAX_ROW_BYTES) {
+    if (columns.size() > MAX_COLUMNS) {
+      throw new Declined("there are too many columns");
+    }
+    if (rowBytes() > MAX_ROW_BYTES) {
       throw new Declined("the rows are too long");
     }
+    return ofAnySize(bytes);
+  }
+
+  /** For work that has no other way. */
+  Relation ofAnySize(long bytes) throws Declined {
     StringJoiner union = new StringJoiner(" UNION ALL ");
     try {
       for (List<Member> scan : scans) {
@@ -104,7 +103,12 @@ public final class FileUnion {
     } catch (IOException e) {
       throw new Declined(e);
     }
-    return new Relation(columns, union.toString(), bytes, rowBytes);
+    return new Relation(columns, union.toString(), bytes, rowBytes());
+  }
+
+  private long rowBytes() {
+    return Relation.VALUE_BYTES * columns.size()
+        + scans.stream().flatMap(List::stream).mapToLong(Member::rowBytes).max().orElse(0);
   }
 
   private String select(List<Member> files) throws Declined, IOException {

@@ -31,6 +31,7 @@ public final class ParquetCopy {
   /** Writes one file, with the rows in their order, and gives their number. */
   public static long toFile(DuckDb database, Relation rows, Path file, Progress progress)
       throws Declined {
+    keepNullable(database);
     List<Integer> all = IntStream.range(0, rows.columns().size()).boxed().toList();
     String copy =
         "COPY (SELECT %s FROM (%s)) TO %s (%s, RETURN_FILES)"
@@ -72,6 +73,7 @@ public final class ParquetCopy {
   private static List<Written> drafts(
       DuckDb database, Relation rows, FileLayout layout, Path folder, Progress progress)
       throws Declined {
+    keepNullable(database);
     PartitionKeys keys = new PartitionKeys(rows.columns(), layout);
     // DuckDB keeps the order of rows only in a single file.
     boolean single = keys.isEmpty() && rows.bytes() <= 2 * layout.fileBytes();
@@ -92,6 +94,11 @@ public final class ParquetCopy {
         .filter(file -> file.rows() > 0)
         .sorted(Comparator.comparing(Written::path))
         .toList();
+  }
+
+  /** Otherwise a nullable column that happens to have no nulls is written as a required one. */
+  private static void keepNullable(DuckDb database) throws Declined {
+    database.disableOptimizers(List.of("statistics_propagation"));
   }
 
   private record Written(Path path, long rows, Row sample) {}

@@ -28,6 +28,9 @@ public final class ParquetFields {
   /** DuckDB's own columns and {@link FileUnion}'s, which a file's would hide. */
   private static final Pattern RESERVED = Pattern.compile("(?i)file_index|file_row_number|tarn_.*");
 
+  /** A writer may leave NaN out of the bounds, by which DuckDB passes over row groups. */
+  static final String OPTIONS = ", can_have_nan = true";
+
   private final ParquetFile path;
   private final ParquetMetadata footer;
   private final MessageType schema;
@@ -88,7 +91,7 @@ public final class ParquetFields {
     // A writer may or may not mark a column without nulls as required.
     return new FileUnion.Reading(
         "read_parquet",
-        "",
+        OPTIONS,
         schema.toString().replace("required ", "optional "),
         List.of(),
         "true",

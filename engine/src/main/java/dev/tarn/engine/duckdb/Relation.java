@@ -10,4 +10,7 @@ import java.util.List;
  * @param bytes about the size of the rows as Parquet
  * @param rowBytes about the size of a row in memory
  */
-public record Relation(List<Column> columns, String sql, long bytes, long rowBytes) {}
+public record Relation(List<Column> columns, String sql, long bytes, long rowBytes) {
+  /** What a value takes in memory besides its text. */
+  public static final long VALUE_BYTES = 16;
+}

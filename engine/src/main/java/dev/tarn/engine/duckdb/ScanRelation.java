@@ -6,15 +6,13 @@ import dev.tarn.api.type.Column;
 import dev.tarn.engine.progress.Progress;
 import dev.tarn.formats.rows.Scan;
 import dev.tarn.formats.table.Split;
-import dev.tarn.formats.table.TableFile;
+import dev.tarn.storage.Location;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A scan of a table as a relation, if all its rows lie ready in Parquet files. */
@@ -23,17 +21,15 @@ public final class ScanRelation {
 
   public static Relation of(Scan scan, DuckDb database, Progress progress) throws Declined {
     FileUnion union = new FileUnion(database, scan.columns());
-    List<Split.Parquet> splits = new ArrayList<>();
-    for (Split split : scan.splits()) {
-      if (!(split instanceof Split.Parquet parquet)) {
-        throw new Declined("only the table's format can read some of its files");
-      }
-      splits.add(parquet);
+    if (!scan.splits().stream().allMatch(Split.Parquet.class::isInstance)) {
+      throw new Declined("only the table's format can read some of its files");
     }
-    for (Split.Parquet split : splits) {
+    Map<Location, Path> files = LocalCopies.of(scan, database, progress);
+    for (Split split : scan.splits()) {
       progress.advance(0, 0);
       try {
-        union.add(member(scan, split, localCopy(scan, split.file(), database)));
+        Split.Parquet parquet = (Split.Parquet) split;
+        union.add(member(scan, parquet, requireNonNull(files.get(parquet.file().location()))));
       } catch (IOException | RuntimeException e) {
         throw new Declined(e);
       }
@@ -41,25 +37,7 @@ public final class ScanRelation {
     return union.relation(scan.bytes());
   }
 
-  /**
-   * DuckDB reads local files only, so those of an object store are fetched, as long as there is
-   * room.
-   */
-  private static Path localCopy(Scan scan, TableFile file, DuckDb database)
-      throws Declined, IOException {
-    Optional<Path> local = scan.storage().localPath(file.location());
-    if (local.isPresent()) {
-      return local.get();
-    }
-    Path copy = database.newFile();
-    if (scan.bytes() > Files.getFileStore(requireNonNull(copy.getParent())).getUsableSpace()) {
-      throw new Declined("the temporary folder has no room for the table's files");
-    }
-    scan.storage().download(file.location(), copy);
-    return copy;
-  }
-
-  private static FileUnion.Member member(Scan scan, Split.Parquet split, Path file)
+  static FileUnion.Member member(Scan scan, Split.Parquet split, Path file)
       throws Declined, IOException {
     ParquetFields stored = new ParquetFields(file, split.match());
     List<@Nullable String> values = new ArrayList<>();

@@ -33,12 +33,12 @@ public final class Sql {
     return "'" + text.toString().replace("'", "''") + "'";
   }
 
-  static String name(String name) {
+  public static String name(String name) {
     return '"' + name.replace("\"", "\"\"") + '"';
   }
 
   /** DuckDB would rename one of two names that differ only in case. */
-  static void requireDistinct(List<Column> columns) throws Declined {
+  public static void requireDistinct(List<Column> columns) throws Declined {
     if (columns.stream().map(column -> column.name().toLowerCase(Locale.ROOT)).distinct().count()
         < columns.size()) {
       throw new Declined("names differ only in case");

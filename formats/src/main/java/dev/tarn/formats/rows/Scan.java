@@ -4,6 +4,8 @@ import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.rows.Selection;
 import dev.tarn.api.type.Column;
+import dev.tarn.formats.parquet.Footers;
+import dev.tarn.formats.parquet.ParquetFile;
 import dev.tarn.formats.table.Failures;
 import dev.tarn.formats.table.Filter;
 import dev.tarn.formats.table.Split;
@@ -14,6 +16,7 @@ import dev.tarn.formats.values.RowSource;
 import dev.tarn.storage.Storage;
 import java.io.IOException;
 import java.util.List;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
 
 /**
  * A planned read: some columns of some files.
@@ -47,7 +50,28 @@ public record Scan(
 
   /** The same read of only one of its splits. */
   public Scan only(Split split) {
-    return new Scan(attempt, storage, columns, positions, List.of(split));
+    return only(List.of(split));
+  }
+
+  /** The same read of only some of its splits. */
+  public Scan only(List<Split> some) {
+    return new Scan(attempt, storage, columns, positions, some);
+  }
+
+  /** The read of as few of its first splits as are sure to have this many rows. */
+  public Scan first(long rows) {
+    long known = 0;
+    int count = 0;
+    for (; count < splits.size() && known < rows; count++) {
+      if (splits.get(count) instanceof Split.Parquet split && split.file().deletes() == null) {
+        ParquetFile file = new ParquetFile(storage, split.file().location());
+        known +=
+            Failures.explain(attempt, () -> Footers.of(file)).getBlocks().stream()
+                .mapToLong(BlockMetaData::getRowCount)
+                .sum();
+      }
+    }
+    return only(splits.subList(0, count));
   }
 
   /** Reads one split at a time. */

@@ -66,10 +66,14 @@ public final class StoredTable implements TableRows {
    * on it. Rows that do not pass the filter are among those read.
    */
   public Scan scan(TableVersion version, Filter filter) {
+    return scan(version, Selection.ALL, filter);
+  }
+
+  /** The same for the columns of a selection. */
+  public Scan scan(TableVersion version, Selection selection, Filter filter) {
     Storage storage = opener.apply(AccessMode.READ).storage();
     String attempt = attempt("read");
-    return Failures.explain(
-        attempt, () -> Scan.of(attempt, storage, version, Selection.ALL, filter));
+    return Failures.explain(attempt, () -> Scan.of(attempt, storage, version, selection, filter));
   }
 
   @Override

@@ -1,0 +1,165 @@
+package dev.tarn.engine.sql;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.io.Files;
+import dev.tarn.api.ObjectInfo;
+import dev.tarn.api.error.ForbiddenException;
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.NotFoundException;
+import dev.tarn.api.rows.AsOf;
+import dev.tarn.api.table.TableInfo;
+import dev.tarn.api.view.ViewInfo;
+import dev.tarn.engine.duckdb.Sql;
+import dev.tarn.engine.sql.text.QueryText;
+import dev.tarn.engine.sql.text.Token;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Puts a {@link StandIn} in the place of each name of a table in one query. */
+public final class Binder {
+  private final Execution execution;
+  private final Scope scope;
+  private final Map<List<String>, Source> given = new HashMap<>();
+  private final Map<List<Object>, StandIn> standIns = new LinkedHashMap<>();
+
+  public Binder(Execution execution, Scope scope) {
+    this.execution = execution;
+    this.scope = scope;
+  }
+
+  /** Lets a name of one part stand for a source of the caller's own. */
+  public Binder with(String name, Source source) {
+    given.put(List.of(name), source);
+    return this;
+  }
+
+  /** Checks a query and finds its columns. No data file of a table is opened. */
+  public BoundQuery bind(QueryText text) {
+    return bind(SyntaxTree.parse(execution.database(), text));
+  }
+
+  BoundQuery bind(SyntaxTree query) {
+    Confinement.requireQuery(query);
+    Path folder = scope.folder();
+    if (folder == null) {
+      Confinement.requireOnlyTables(query, who());
+    } else {
+      execution.run("SET file_search_path = " + Sql.literal(folder.toAbsolutePath()));
+    }
+    List<QueryText.Edit> edits = new ArrayList<>();
+    Map<List<String>, String> qualifiers = new HashMap<>();
+    for (JsonNode table : query.tables()) {
+      TableReference reference = new TableReference(query, table);
+      String name = standIn(reference).name();
+      edits.addAll(reference.renamed(name));
+      if (reference.path().size() > 1) {
+        qualifiers.putIfAbsent(reference.path(), name);
+      }
+    }
+    query.nodes().forEach(node -> requalified(query, node, qualifiers).ifPresent(edits::add));
+    // DuckDB repeats some expressions in its tree, such as the subject of a CASE.
+    QueryText bound = query.text().edited(edits.stream().distinct().toList());
+    requireOnlyStandIns(bound);
+    return BoundQuery.of(execution, bound, List.copyOf(standIns.values()));
+  }
+
+  private StandIn standIn(TableReference reference) {
+    List<String> path = reference.path();
+    String last = path.get(path.size() - 1);
+    Source own = given.get(path);
+    if (own != null) {
+      return standIn(List.of(path), last, () -> own);
+    }
+    AsOf asOf = reference.asOf(execution);
+    if (reference.isFile()) {
+      Path folder = scope.folder();
+      if (folder == null) {
+        throw new ForbiddenException(
+            reference.pointAt(who() + " can read only the catalog's tables, and no file."));
+      }
+      requireNoVersion(reference, asOf, "A file");
+      return standIn(
+          List.of(last),
+          Files.getNameWithoutExtension(last) + (last.isEmpty() ? "file" : ""),
+          () -> new FileSource(execution, last, folder));
+    }
+    ObjectInfo found = find(reference);
+    if (found instanceof ViewInfo view) {
+      requireNoVersion(reference, asOf, "A view");
+      return standIn(List.of(view.name()), last, () -> new ViewSource(execution, scope, view));
+    }
+    return standIn(
+        List.of(found.name(), Optional.ofNullable(asOf)),
+        last,
+        () -> new TableSource(execution, scope, (TableInfo) found, asOf));
+  }
+
+  private StandIn standIn(List<Object> identity, String name, Supplier<Source> source) {
+    return standIns.computeIfAbsent(identity, key -> new StandIn(execution, source.get(), name));
+  }
+
+  private ObjectInfo find(TableReference reference) {
+    try {
+      return new CatalogNames(scope.tarn()).relation(scope.table(reference.path()));
+    } catch (NotFoundException e) {
+      throw new NotFoundException(
+          requireNonNull(e.kind()), null, reference.pointAt(e.getMessage()));
+    }
+  }
+
+  private static void requireNoVersion(TableReference reference, @Nullable AsOf asOf, String what) {
+    if (asOf != null) {
+      throw new InvalidArgumentException(
+          reference.pointAt(what + " has no earlier rows. Only a table takes AT."));
+    }
+  }
+
+  /** A column may be written behind its table's whole name, as in {@code main.default.t.id}. */
+  private static Optional<QueryText.Edit> requalified(
+      SyntaxTree query, JsonNode node, Map<List<String>, String> qualifiers) {
+    List<String> parts = SyntaxTree.texts(node.path("column_names"));
+    List<Token> tokens = query.text().tokens();
+    for (int size = parts.size() - 1; size > 1 && query.start(node).isPresent(); size--) {
+      String name = qualifiers.get(parts.subList(0, size));
+      if (name != null) {
+        int length = 2 * (size - 1);
+        return TableReference.find(query.text(), parts, query.start(node).getAsInt()).stream()
+            .mapToObj(
+                first ->
+                    new QueryText.Edit(
+                        tokens.get(first).start(), tokens.get(first + length).end(), name))
+            .findFirst();
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Tarn has found the names by its own tokens, so DuckDB must confirm that it sees the same. */
+  private void requireOnlyStandIns(QueryText bound) {
+    SyntaxTree query = SyntaxTree.parse(execution.database(), bound);
+    Confinement.requireQuery(query);
+    if (scope.folder() == null) {
+      Confinement.requireOnlyTables(query, who());
+    }
+    for (JsonNode table : query.tables()) {
+      if (standIns.values().stream()
+          .noneMatch(each -> each.path().equals(SyntaxTree.path(table)))) {
+        throw new InvalidArgumentException(
+            query.pointAt(table, "Write this name plainly, or in double quotes."));
+      }
+    }
+  }
+
+  private String who() {
+    return scope.views().isEmpty() ? "A query on the server" : "A view";
+  }
+}

@@ -1,0 +1,127 @@
+package dev.tarn.engine.sql;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.api.type.Column;
+import dev.tarn.engine.duckdb.Relation;
+import dev.tarn.engine.duckdb.Sql;
+import dev.tarn.engine.sql.text.QueryText;
+import dev.tarn.formats.table.Filter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A query whose names are resolved and whose columns are known. Its tables have no rows yet. */
+public final class BoundQuery {
+  private static final Logger LOG = LoggerFactory.getLogger(BoundQuery.class);
+
+  private final Execution execution;
+  private final QueryText text;
+  private final List<Column> columns;
+  private final List<StandIn> standIns;
+
+  private BoundQuery(
+      Execution execution, QueryText text, List<Column> columns, List<StandIn> standIns) {
+    this.execution = execution;
+    this.text = text;
+    this.columns = columns;
+    this.standIns = standIns;
+  }
+
+  private record Described(String name, String type) {}
+
+  static BoundQuery of(Execution execution, QueryText query, List<StandIn> standIns) {
+    QueryText from = QueryText.join(" FROM (\n", query, "\n)");
+    List<Described> described =
+        execution.run(
+            QueryText.join("DESCRIBE SELECT *", from),
+            row -> new Described(row.getString(1), row.getString(2)));
+    // A plan has a type as a tree, which saves parsing its name.
+    QueryText nulls =
+        QueryText.join(
+            described.stream()
+                .map(each -> "NULL::" + each.type())
+                .collect(joining(", ", "SELECT ", "")));
+    JsonNode plan = DuckJson.boundPlan(execution.database(), nulls.toString());
+    if (plan.path("error").asBoolean()) {
+      throw new UnsupportedException(
+          "The result has a type that Tarn cannot take (%s). Cast it to VARCHAR."
+              .formatted(plan.path("error_message").asText()));
+    }
+    List<Column> columns = new ArrayList<>();
+    List<String> values = new ArrayList<>();
+    for (JsonNode value : plan.path("plans").path(0).path("expressions")) {
+      int i = columns.size();
+      Column column = Column.of(described.get(i).name(), ResultTypes.of(value.path("return_type")));
+      columns.add(column);
+      values.add(
+          "CAST(#%s AS %s) AS %s".formatted(i + 1, SourceTypes.sql(column.type()), Sql.column(i)));
+    }
+    return new BoundQuery(
+        execution,
+        QueryText.join("SELECT ", String.join(", ", values), from),
+        List.copyOf(columns),
+        standIns);
+  }
+
+  public List<Column> columns() {
+    return columns;
+  }
+
+  /**
+   * A query over this one. Both name their columns as {@link Sql#column} does.
+   *
+   * @param clauses what follows FROM
+   */
+  public BoundQuery select(List<Column> newColumns, List<String> values, String clauses) {
+    String list =
+        IntStream.range(0, values.size())
+            .mapToObj(i -> values.get(i) + " AS " + Sql.column(i))
+            .collect(joining(", "));
+    return new BoundQuery(
+        execution,
+        QueryText.join("SELECT " + list + " FROM (", text, ") " + clauses),
+        newColumns,
+        standIns);
+  }
+
+  /** Finds the files that it needs, and makes them ready to be read. */
+  public PlannedQuery plan() {
+    Map<String, Demand> demands = standIns.isEmpty() ? Map.of() : demands();
+    long bytes = 0;
+    long rowBytes = Relation.VALUE_BYTES * columns.size();
+    for (StandIn standIn : standIns) {
+      Demand demand = demands.get(standIn.schema());
+      if (demand != null) {
+        Relation rows = standIn.fill(demand);
+        bytes += rows.bytes();
+        rowBytes = Math.max(rowBytes, rows.rowBytes());
+      }
+    }
+    return new PlannedQuery(
+        execution, text, new Relation(columns, text.toString(), bytes, rowBytes));
+  }
+
+  private Map<String, Demand> demands() {
+    JsonNode plan = DuckJson.plan(execution.database(), text.toString(), Demands.OPTIMIZERS);
+    if (!plan.path("error").asBoolean()) {
+      return Demands.in(plan, standIns.stream().collect(toMap(StandIn::schema, StandIn::columns)));
+    }
+    LOG.debug("Reading everything, since the plan cannot be had: {}", plan);
+    return standIns.stream()
+        .collect(
+            toMap(
+                StandIn::schema,
+                each ->
+                    new Demand(
+                        IntStream.range(0, each.columns().size()).boxed().toList(),
+                        Filter.ALL,
+                        Demand.ALL_ROWS)));
+  }
+}

@@ -1,0 +1,162 @@
+package dev.tarn.engine.sql;
+
+import com.google.common.base.Ascii;
+import dev.tarn.api.Name;
+import dev.tarn.api.Tarn;
+import dev.tarn.api.rows.AsOf;
+import dev.tarn.api.table.TableInfo;
+import dev.tarn.engine.duckdb.Declined;
+import dev.tarn.engine.duckdb.DuckDb;
+import dev.tarn.engine.duckdb.Limits;
+import dev.tarn.engine.duckdb.Sql;
+import dev.tarn.engine.progress.Observer;
+import dev.tarn.engine.progress.Progress;
+import dev.tarn.engine.sql.text.QueryText;
+import dev.tarn.formats.rows.StoredTable;
+import dev.tarn.formats.rows.Tables;
+import dev.tarn.formats.table.Filter;
+import dev.tarn.formats.table.TableVersion;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One statement's DuckDB, its clock, and the version of each table that it sees throughout. */
+public final class Execution implements AutoCloseable {
+  /** A query is planned first and run afterwards, and both must see the same time. */
+  private static final String CLOCK =
+      """
+      CREATE MACRO now() AS %s::TIMESTAMPTZ;
+      CREATE MACRO get_current_timestamp() AS now();
+      CREATE MACRO transaction_timestamp() AS now();
+      CREATE MACRO current_localtimestamp() AS now()::TIMESTAMP;
+      CREATE MACRO current_localtime() AS now()::TIMESTAMP::TIME;
+      CREATE MACRO get_current_time() AS now()::TIMETZ;
+      CREATE MACRO "current_date"() AS now()::DATE;
+      CREATE MACRO today() AS now()::DATE
+      """;
+
+  private final DuckDb database;
+  private final Observer observer;
+  private final Map<Wanted, TableVersion> versions = new HashMap<>();
+  private final List<Read> reads = new ArrayList<>();
+  private final Set<String> schemas = new HashSet<>();
+  private final Deque<Runnable> closers = new ArrayDeque<>();
+  private volatile boolean cancelled;
+
+  private record Wanted(Name table, @Nullable AsOf asOf) {}
+
+  /**
+   * What was read of a table.
+   *
+   * @param guarded whether a view has read it with its owner's rights
+   * @param description for EXPLAIN
+   */
+  public record Read(
+      TableInfo table,
+      TableVersion version,
+      Filter filter,
+      boolean guarded,
+      Supplier<String> description) {}
+
+  public Execution(Limits limits, Observer observer) {
+    this.observer = observer;
+    try {
+      this.database = DuckDb.open(limits);
+    } catch (Declined e) {
+      throw QueryErrors.of(e);
+    }
+    closers.push(database::close);
+    run("SET errors_as_json = true");
+    run(CLOCK.formatted(Sql.literal(Instant.now().truncatedTo(ChronoUnit.MICROS))));
+  }
+
+  public DuckDb database() {
+    return database;
+  }
+
+  public Observer observer() {
+    return observer;
+  }
+
+  /** Throws once the statement is cancelled. */
+  public Progress progress() {
+    return (rows, share) -> requireRunning();
+  }
+
+  /** Stops the statement soon. Any thread may call it. */
+  public void cancel() {
+    cancelled = true;
+    database.interrupt();
+  }
+
+  void requireRunning() {
+    if (cancelled) {
+      throw QueryErrors.cancelled();
+    }
+  }
+
+  /** Runs quick statements that nobody typed. */
+  public void run(String sql) {
+    try {
+      database.run(sql);
+    } catch (Declined e) {
+      throw QueryErrors.of(e);
+    }
+  }
+
+  /** Runs a statement that may take long, and has a small result. */
+  public <T> List<T> run(QueryText sql, DuckDb.Reader<T> reader) {
+    try {
+      return database.run(sql.toString(), progress(), reader);
+    } catch (Declined e) {
+      throw QueryErrors.of(e, sql);
+    }
+  }
+
+  public StoredTable open(Tarn tarn, TableInfo table) {
+    return Tables.open(tarn, table, observer::remark);
+  }
+
+  /** A table's version, which is the same however often the statement asks. */
+  public TableVersion version(TableInfo table, StoredTable rows, @Nullable AsOf asOf) {
+    return versions.computeIfAbsent(new Wanted(table.name(), asOf), wanted -> rows.version(asOf));
+  }
+
+  /** What the statement has read so far. */
+  public List<Read> reads() {
+    return List.copyOf(reads);
+  }
+
+  void record(Read read) {
+    reads.add(read);
+  }
+
+  /** The name for a new schema in DuckDB, which its messages may show. */
+  String newSchema(String label) {
+    String name = label + " ";
+    for (int number = 2; !schemas.add(Ascii.toLowerCase(name)); number++) {
+      name = label + " " + number;
+    }
+    return name;
+  }
+
+  void onClose(Runnable closer) {
+    closers.addLast(closer);
+  }
+
+  @Override
+  public void close() {
+    while (!closers.isEmpty()) {
+      closers.pop().run();
+    }
+  }
+}

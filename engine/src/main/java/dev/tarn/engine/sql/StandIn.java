@@ -1,0 +1,96 @@
+package dev.tarn.engine.sql;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.api.type.Column;
+import dev.tarn.engine.duckdb.Declined;
+import dev.tarn.engine.duckdb.Relation;
+import dev.tarn.engine.duckdb.Sql;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * What DuckDB knows a source by. While the query is planned it is an empty table, and then a view
+ * of the rows that the plan needs. It has a schema of its own, so that it can keep its own name.
+ */
+final class StandIn {
+  private final Execution execution;
+  private final Source source;
+  private final String schema;
+  private final String table;
+
+  StandIn(Execution execution, Source source, String table) {
+    this.execution = execution;
+    this.source = source;
+    this.schema = execution.newSchema(source.label());
+    this.table = table;
+    try {
+      Sql.requireDistinct(columns());
+    } catch (Declined e) {
+      throw new UnsupportedException(
+          "%s has columns whose names differ only in case, which SQL cannot tell apart. Rename one."
+              .formatted(source.label()));
+    }
+    if (columns().isEmpty()) {
+      throw new UnsupportedException(source.label() + " has no columns.");
+    }
+    execution.run(
+        "CREATE SCHEMA %s; CREATE TABLE %s (%s)"
+            .formatted(
+                Sql.name(schema),
+                name(),
+                columns().stream()
+                    .map(column -> Sql.name(column.name()) + " " + SourceTypes.sql(column.type()))
+                    .collect(joining(", "))));
+  }
+
+  String schema() {
+    return schema;
+  }
+
+  List<String> path() {
+    return List.of(schema, table);
+  }
+
+  String name() {
+    return Sql.name(schema) + "." + Sql.name(table);
+  }
+
+  List<Column> columns() {
+    return source.columns();
+  }
+
+  /** Gives it the rows that are demanded. The other columns are null. */
+  Relation fill(Demand demand) {
+    List<Integer> positions =
+        demand.positions().isEmpty() ? List.of(cheapest()) : demand.positions();
+    Relation rows = source.read(new Demand(positions, demand.filter(), demand.rows()));
+    String values =
+        IntStream.range(0, columns().size())
+            .mapToObj(
+                i ->
+                    "CAST(%s AS %s) AS %s"
+                        .formatted(
+                            positions.contains(i) ? Sql.column(positions.indexOf(i)) : "NULL",
+                            SourceTypes.sql(columns().get(i).type()),
+                            Sql.name(columns().get(i).name())))
+            .collect(joining(", "));
+    execution.run(
+        "DROP TABLE %1$s; CREATE VIEW %1$s AS SELECT %2$s FROM (%3$s)"
+            .formatted(name(), values, rows.sql()));
+    return rows;
+  }
+
+  /** Rows that are only counted still need a column. The kinds begin with the narrow ones. */
+  private int cheapest() {
+    return IntStream.range(0, columns().size())
+        .boxed()
+        .min(
+            Comparator.comparing(
+                    (Integer i) -> SourceTypes.readable(columns().get(i).type()).isEmpty())
+                .thenComparing(i -> columns().get(i).type().kind()))
+        .orElseThrow();
+  }
+}

@@ -1,0 +1,85 @@
+package dev.tarn.engine.sql;
+
+import dev.tarn.api.rows.AsOf;
+import dev.tarn.api.rows.Selection;
+import dev.tarn.api.table.TableInfo;
+import dev.tarn.api.type.Column;
+import dev.tarn.engine.duckdb.Declined;
+import dev.tarn.engine.duckdb.QueryRelation;
+import dev.tarn.engine.duckdb.Relation;
+import dev.tarn.formats.rows.Scan;
+import dev.tarn.formats.rows.StoredTable;
+import dev.tarn.formats.table.Failures;
+import dev.tarn.formats.table.Split;
+import dev.tarn.formats.table.TableVersion;
+import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** One version of a table of the catalog. */
+final class TableSource implements Source {
+  private final Execution execution;
+  private final Scope scope;
+  private final TableInfo table;
+  private final StoredTable rows;
+  private final TableVersion version;
+
+  TableSource(Execution execution, Scope scope, TableInfo table, @Nullable AsOf asOf) {
+    this.execution = execution;
+    this.scope = scope;
+    this.table = table;
+    this.rows = execution.open(scope.tarn(), table);
+    this.version = execution.version(table, rows, asOf);
+  }
+
+  @Override
+  public String label() {
+    return table.name().display();
+  }
+
+  @Override
+  public List<Column> columns() {
+    return version.columns();
+  }
+
+  @Override
+  public Relation read(Demand demand) {
+    List<Column> wanted =
+        demand.positions().stream()
+            .map(position -> SourceTypes.required(columns().get(position), label()))
+            .toList();
+    Selection selection = Selection.ALL.withColumns(wanted.stream().map(Column::name).toList());
+    Scan all = rows.scan(version, selection, demand.filter());
+    Scan scan = demand.rows() == Demand.ALL_ROWS ? all : all.first(demand.rows());
+    execution.record(
+        new Execution.Read(table, version, demand.filter(), scope.guarded(), () -> describe(scan)));
+    try {
+      return QueryRelation.of(
+          scan, wanted, demand.rows(), execution.database(), execution.progress());
+    } catch (Declined e) {
+      throw QueryErrors.of(e);
+    }
+  }
+
+  private String describe(Scan scan) {
+    for (Split split : scan.splits()) {
+      String query =
+          split instanceof Split.Decoded decoded
+              ? decoded.decoder().describe(scan.positions())
+              : null;
+      if (query != null) {
+        return "%s: asked of its database: %s".formatted(label(), query);
+      }
+    }
+    long read = scan.splits().stream().mapToLong(split -> split.files().size()).sum();
+    OptionalLong all = Failures.explain(scan.attempt(), version::fileCount);
+    return "%s%s: read %s%s files, and %s of %s columns"
+        .formatted(
+            label(),
+            version.number() == TableVersion.NONE ? "" : " at version " + version.number(),
+            read,
+            all.isPresent() ? " of " + all.getAsLong() : "",
+            scan.columns().size(),
+            columns().size());
+  }
+}

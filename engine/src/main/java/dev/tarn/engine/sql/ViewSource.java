@@ -1,0 +1,137 @@
+package dev.tarn.engine.sql;
+
+import dev.tarn.api.Name;
+import dev.tarn.api.Tarn;
+import dev.tarn.api.error.ForbiddenException;
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.NotFoundException;
+import dev.tarn.api.type.Column;
+import dev.tarn.api.view.ViewInfo;
+import dev.tarn.engine.duckdb.Relation;
+import dev.tarn.engine.duckdb.Sql;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/**
+ * A view. Only comparisons with constants reach its query from its reader's, and they cannot fail.
+ * So where it runs with its owner's rights, no expression of the reader's sees a row that it hides.
+ */
+final class ViewSource implements Source {
+  private static final int MAX_DEPTH = 32;
+
+  private final Execution execution;
+  private final ViewInfo view;
+  private final Scope scope;
+  private final boolean guards;
+
+  ViewSource(Execution execution, Scope reader, ViewInfo view) {
+    this.execution = execution;
+    this.view = view;
+    if (reader.views().contains(view.name()) || reader.views().size() == MAX_DEPTH) {
+      throw new InvalidArgumentException(
+          "The view %s selects from itself, or lies more than %s views deep."
+              .formatted(label(), MAX_DEPTH));
+    }
+    Optional<Tarn> owner = reader.owners().ownerOf(view, reader.tarn());
+    this.guards = owner.isPresent();
+    Name schema = ViewQueries.schemaOf(view.name(), view.query());
+    this.scope = reader.inside(view.name(), owner, schema);
+  }
+
+  @Override
+  public String label() {
+    return view.name().display();
+  }
+
+  @Override
+  public List<Column> columns() {
+    return view.query().columns();
+  }
+
+  @Override
+  public Relation read(Demand demand) {
+    PlannedQuery query =
+        declared(bind())
+            .select(
+                demand.positions().stream()
+                    .map(position -> SourceTypes.required(columns().get(position), label()))
+                    .toList(),
+                demand.positions().stream().map(Sql::column).toList(),
+                "WHERE "
+                    + demand.filter().translate(new FilterText(columns()))
+                    + (demand.rows() == Demand.ALL_ROWS ? "" : " LIMIT " + demand.rows()))
+            .plan();
+    if (!guards) {
+      return query.relation();
+    }
+    try {
+      return query.materialize();
+    } catch (InvalidArgumentException e) {
+      // DuckDB's message would quote the value.
+      throw new InvalidArgumentException(
+          "The view %s fails on one of its rows. Its owner can run its query to see why."
+              .formatted(label()));
+    }
+  }
+
+  private BoundQuery bind() {
+    try {
+      return ViewQueries.bind(execution, scope, view);
+    } catch (InvalidArgumentException | NotFoundException e) {
+      throw new InvalidArgumentException(inView(e), e);
+    } catch (ForbiddenException e) {
+      throw new ForbiddenException(inView(e), e);
+    }
+  }
+
+  private String inView(Exception failure) {
+    return "The view %s cannot run. %s".formatted(label(), failure.getMessage());
+  }
+
+  /**
+   * The query's values under the view's columns: by position, or by name if their number differs.
+   */
+  private BoundQuery declared(BoundQuery query) {
+    List<Column> given = query.columns();
+    List<Integer> byName =
+        columns().stream()
+            .flatMap(
+                column ->
+                    IntStream.range(0, given.size())
+                        .filter(i -> given.get(i).name().equalsIgnoreCase(column.name()))
+                        .limit(1)
+                        .boxed())
+            .toList();
+    boolean sameCount = given.size() == columns().size();
+    if (!sameCount && byName.size() < columns().size()) {
+      throw new InvalidArgumentException(
+          "The view %s has %s columns, but its query now gives %s. Update the view."
+              .formatted(label(), columns().size(), given.size()));
+    }
+    List<String> values = new ArrayList<>();
+    for (int i = 0; i < columns().size(); i++) {
+      int position = sameCount ? i : byName.get(i);
+      values.add(exactly(Sql.column(position), given.get(position), columns().get(i)));
+    }
+    return query.select(columns(), values, "");
+  }
+
+  /** DuckDB's cast would round. */
+  private String exactly(String value, Column from, Column to) {
+    String source = SourceTypes.sql(from.type());
+    String target = SourceTypes.sql(to.type());
+    if (source.equals(target)) {
+      return value;
+    }
+    return "CASE WHEN TRY_CAST(TRY_CAST(%1$s AS %3$s) AS %2$s) IS NOT DISTINCT FROM %1$s THEN CAST(%1$s AS %3$s) ELSE error(%4$s) END"
+        .formatted(
+            value,
+            source,
+            target,
+            Sql.literal(
+                "The column '%s' of the view %s is %s, but its query gives a value of the type %s that does not fit. Update the view."
+                    .formatted(to.name(), label(), to.type(), from.type())));
+  }
+}
