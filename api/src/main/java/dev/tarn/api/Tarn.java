@@ -22,6 +22,7 @@ import dev.tarn.api.handle.Metalake;
 import dev.tarn.api.model.Models;
 import dev.tarn.api.plugin.Plugins;
 import dev.tarn.api.rows.PendingTable;
+import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.rows.TableRows;
 import dev.tarn.api.rows.Transfers;
 import dev.tarn.api.spi.Commits;
@@ -29,6 +30,7 @@ import dev.tarn.api.spi.FileAccess;
 import dev.tarn.api.spi.FolderOpener;
 import dev.tarn.api.spi.RemoteConnector;
 import dev.tarn.api.spi.RowAccess;
+import dev.tarn.api.spi.SqlAccess;
 import dev.tarn.api.spi.Staging;
 import dev.tarn.api.spi.TransferAccess;
 import dev.tarn.api.storage.ExternalLocations;
@@ -195,6 +197,22 @@ public interface Tarn extends AutoCloseable {
    */
   default Transfers transfers(Consumer<String> remarks) {
     return Plugins.load(TransferAccess.class, "tarn-engine").open(this, remarks);
+  }
+
+  /** Like {@link #sql(String, Name)}, in the schema {@code default.main.default}. */
+  default RowReader sql(String statement) {
+    return sql(statement, Name.of(DEFAULT_METALAKE, "main", "default"));
+  }
+
+  /**
+   * Runs one statement of SQL, which can reach the catalog's tables and views and nothing else. A
+   * server runs it itself, and is never sent it twice. For an open data folder it runs in this
+   * process, and needs {@code tarn-engine} on the class path. Closing the rows stops a query.
+   *
+   * @param schema completes the names that lack a catalog or a schema, and gives the metalake
+   */
+  default RowReader sql(String statement, Name schema) {
+    return Plugins.load(SqlAccess.class, "tarn-engine").run(this, statement, schema);
   }
 
   /**

@@ -4,6 +4,7 @@ import dev.tarn.api.CatalogInfo;
 import dev.tarn.api.Catalogs;
 import dev.tarn.api.MetalakeInfo;
 import dev.tarn.api.Metalakes;
+import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.SchemaInfo;
 import dev.tarn.api.Schemas;
@@ -20,6 +21,7 @@ import dev.tarn.api.activity.Trash;
 import dev.tarn.api.fileset.Filesets;
 import dev.tarn.api.function.Functions;
 import dev.tarn.api.model.Models;
+import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.spi.Commits;
 import dev.tarn.api.spi.Document;
 import dev.tarn.api.spi.RemoteConnector;
@@ -170,6 +172,11 @@ public final class HttpConnector implements RemoteConnector {
                       + limit)
               .path("items"),
           Hit.class);
+    }
+
+    @Override
+    public RowReader sql(String statement, Name schema) {
+      return RemoteSql.run(transport, statement, schema);
     }
 
     @Override

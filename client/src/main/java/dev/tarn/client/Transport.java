@@ -87,23 +87,23 @@ final class Transport {
   }
 
   /**
-   * Posts a request whose answer is {@link RowLines}. Closing the rows early stops the server's
-   * work.
+   * Posts, once, a request whose answer is {@link RowLines}. Closing the rows early stops the
+   * server's work.
    *
    * @param mayChange whether the request may change anything, so that its outcome is unknown if the
    *     answer breaks off
    */
   RowReader rows(String path, JsonNode body, boolean mayChange) {
-    return patiently(() -> rowsOnce(path, Json.bytes(body), mayChange));
-  }
-
-  private RowReader rowsOnce(String path, byte[] body, boolean mayChange) {
-    HttpURLConnection connection;
-    try {
-      connection = connect(path, body, max(List.of(options.timeout(), LONGEST_SILENCE)));
-    } catch (IOException e) {
-      throw unreachable(e);
-    }
+    byte[] bytes = Json.bytes(body);
+    HttpURLConnection connection =
+        patiently(
+            () -> {
+              try {
+                return connect(path, bytes, max(List.of(options.timeout(), LONGEST_SILENCE)));
+              } catch (IOException e) {
+                throw unreachable(e);
+              }
+            });
     Function<IOException, TarnException> broken =
         cause ->
             mayChange
@@ -114,7 +114,7 @@ final class Transport {
                     cause);
     try {
       try (OutputStream out = connection.getOutputStream()) {
-        out.write(body);
+        out.write(bytes);
       }
       if (connection.getResponseCode() != HttpURLConnection.HTTP_OK) {
         answer(connection, mayChange);

@@ -9,6 +9,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,12 @@ final class SharedFolder {
     return proxy(
         Tarn.class,
         (tarn, method, arguments) -> {
+          if (method.getName().equals("sql")) {
+            Optional<Tarn> server = server();
+            if (server.isPresent()) {
+              return call(server.get(), method, arguments);
+            }
+          }
           if (method.isDefault()) {
             // Rows are read and written here, without the folder.
             return InvocationHandler.invokeDefault(tarn, method, arguments);
@@ -58,6 +65,16 @@ final class SharedFolder {
             return call(accessor.invoke(held), method, arguments);
           }
         });
+  }
+
+  /** The server that holds the folder, if one does. */
+  private Optional<Tarn> server() {
+    try {
+      Tarn.open(folder).close();
+      return Optional.empty();
+    } catch (FolderInUseException inUse) {
+      return Optional.ofNullable(inUse.serverUrl()).map(url -> Tarn.connect(url, token));
+    }
   }
 
   private Tarn takeTurn() {

@@ -1,0 +1,10 @@
+package dev.tarn.api.spi;
+
+import dev.tarn.api.Name;
+import dev.tarn.api.Tarn;
+import dev.tarn.api.rows.RowReader;
+
+/** Implements {@link Tarn#sql} for a catalog that is open in this process. */
+public interface SqlAccess {
+  RowReader run(Tarn tarn, String statement, Name schema);
+}
