@@ -49,7 +49,7 @@ class IcebergTablesTest {
     shell.pipe("id\n4\n", "table write main.default.t --from - --mode overwrite").succeeded();
 
     JsonNode history = shell.json("table history main.default.t");
-    assertThat(history.findValuesAsText("operation")).containsExactly("overwrite", "append");
+    assertThat(history.findValuesAsText("operation")).containsExactly("OVERWRITE", "CREATE");
     assertThat(csv("--version " + history.get(0).get("version"))).containsExactly("id,name", "4,");
     assertThat(csv("--columns name --version " + history.get(1).get("version")))
         .containsExactly("name", "tent", "map", "rope");

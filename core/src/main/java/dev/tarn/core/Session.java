@@ -61,6 +61,7 @@ import dev.tarn.core.provider.TableDocuments;
 import dev.tarn.core.provider.ViewDocuments;
 import dev.tarn.core.search.Search;
 import dev.tarn.core.source.ProviderInfo;
+import dev.tarn.core.tables.CommitReports;
 import dev.tarn.core.tables.PartitionRules;
 import dev.tarn.core.tables.StagedTables;
 import dev.tarn.core.tables.StagingRules;
@@ -75,6 +76,7 @@ import dev.tarn.core.views.ViewRules;
 import dev.tarn.storage.Location;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -204,6 +206,11 @@ public final class Session implements Tarn {
         return documentsOf(table)
             .commit(List.of(new TableDocuments.Request(table, false, request)))
             .get(0);
+      }
+
+      @Override
+      public void report(Name table, UUID id) {
+        new CommitReports(workspace, guard, changeLog, tables()).record(table, id);
       }
 
       private TableDocuments documentsOf(Name table) {

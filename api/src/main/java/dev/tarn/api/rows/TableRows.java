@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The rows of one table. */
 public interface TableRows {
@@ -52,6 +53,24 @@ public interface TableRows {
   Appended overwrite(Iterator<Row> rows);
 
   /**
+   * Gives the table the rows that it had at an earlier version, as a new version. It keeps today's
+   * columns and properties, and the versions in between stay readable.
+   *
+   * @throws InvalidArgumentException if the table has no such version, or files of that version are
+   *     gone or do not fit today's columns
+   * @throws ConflictException if another writer commits meanwhile
+   */
+  Restored restore(AsOf asOf);
+
+  /**
+   * What a restore did.
+   *
+   * @param from the version whose rows the table now has
+   * @param version the version that it made, or {@code from} if that was current already
+   */
+  record Restored(long from, long version) {}
+
+  /**
    * What an append or an overwrite did.
    *
    * @param version the version that it made, or the latest one if there was nothing to commit; -1
@@ -63,10 +82,21 @@ public interface TableRows {
    * One commit, in the words of its writer.
    *
    * @param version what {@link #read(long)} takes: a Delta version, or an Iceberg snapshot's id
-   * @param operation such as {@code WRITE} or {@code append}; empty if the writer did not say
-   * @param summary whatever else the writer recorded, such as counts of rows and files
+   * @param user null if the writer did not say
+   * @param operation such as {@code APPEND} or {@code MERGE}; empty if the writer did not say
+   * @param rowsAdded null if that cannot be told. A changed row is both added and removed
+   * @param current whether the table is at this version. After a rollback that is not the newest
+   * @param summary whatever else the writer recorded, such as counts of files
    */
-  record Version(long version, Instant at, String operation, Map<String, String> summary) {
+  record Version(
+      long version,
+      Instant at,
+      @Nullable String user,
+      String operation,
+      @Nullable Long rowsAdded,
+      @Nullable Long rowsRemoved,
+      boolean current,
+      Map<String, String> summary) {
     public Version {
       summary = PropertyMaps.copyOf(summary);
     }

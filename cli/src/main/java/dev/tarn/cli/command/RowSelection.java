@@ -1,7 +1,6 @@
 package dev.tarn.cli.command;
 
 import dev.tarn.api.error.InvalidArgumentException;
-import dev.tarn.api.rows.AsOf;
 import dev.tarn.api.rows.Selection;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
@@ -9,6 +8,7 @@ import dev.tarn.engine.ddl.ColumnParser;
 import dev.tarn.engine.input.Suggestion;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The flags of {@code table read} that say what to read. */
@@ -26,12 +26,7 @@ final class RowSelection {
       description = "The most rows to read. Default: 100 as a table, otherwise all.")
   private @Nullable Long maxRows;
 
-  @Option(
-      names = "--version",
-      paramLabel = "N",
-      converter = Values.Count.class,
-      description = "Read this version of 'table history' instead of the latest.")
-  private @Nullable Long version;
+  @Mixin private VersionFlags version = new VersionFlags();
 
   @Nullable Long maxRows() {
     return maxRows;
@@ -39,7 +34,7 @@ final class RowSelection {
 
   Selection selection() {
     return new Selection(
-        version == null ? null : AsOf.version(version),
+        version.asOf(),
         columns == null ? List.of() : Values.parse("--columns", columns, ColumnParser::parseNames));
   }
 

@@ -6,6 +6,7 @@ import dev.tarn.api.ObjectKind;
 import dev.tarn.api.TableChange;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.rows.AsOf;
 import dev.tarn.api.rows.PendingTable;
 import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.rows.Selection;
@@ -25,6 +26,7 @@ import dev.tarn.cli.output.RowPrinter;
 import dev.tarn.engine.Bulk;
 import dev.tarn.engine.Exporter;
 import dev.tarn.engine.Loader;
+import dev.tarn.engine.Restorer;
 import dev.tarn.engine.input.InputFiles;
 import dev.tarn.engine.input.InputOptions;
 import java.nio.file.Path;
@@ -42,7 +44,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "table",
     addMethodSubcommands = false,
-    description = "Create, list, get, alter, read, write and delete tables.")
+    description = "Create, list, get, alter, read, write, restore and delete tables.")
 public final class TableCommands {
   private final Console console;
 
@@ -167,7 +169,7 @@ public final class TableCommands {
     flags.run(console, tarn -> print(tarn.tables().alter(table, List.of(move)), flags));
   }
 
-  @Command(description = "List a table's versions, newest first.")
+  @Command(description = "List a table's versions, newest first: when, who, and what changed.")
   void history(
       @Mixin Names.OfTable name,
       @Option(
@@ -182,7 +184,23 @@ public final class TableCommands {
         tarn -> {
           TableRows rows = tarn.rows(tarn.tables().load(name.in(flags.metalake())));
           new RowPrinter(console, flags.output(), /* exact= */ true)
-              .print(Listing.ofVersions(rows.history()), maxVersions);
+              .print(Listing.ofVersions(rows.history(), flags.output()), maxVersions);
+        });
+  }
+
+  @Command(description = "Give a table the rows of an earlier version, as a new version.")
+  void restore(@Mixin Names.OfTable name, @Mixin VersionFlags version, @Mixin SharedFlags flags) {
+    AsOf asOf = version.asOf();
+    if (asOf == null) {
+      throw new UsageException("Give --version or --as_of. 'table history' lists the versions.");
+    }
+    flags.run(
+        console,
+        tarn -> {
+          TableInfo table = tarn.tables().load(name.in(flags.metalake()));
+          flags
+              .printer(console)
+              .printRestored(table.name(), new Restorer(tarn).restore(table, asOf, console));
         });
   }
 

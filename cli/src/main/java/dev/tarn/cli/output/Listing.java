@@ -9,9 +9,11 @@ import dev.tarn.api.tag.Tags;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What is no object of the catalog, as rows, so that it prints in every format that rows do. */
 public final class Listing implements RowReader {
@@ -23,14 +25,35 @@ public final class Listing implements RowReader {
     this.rows = rows.iterator();
   }
 
-  public static Listing ofVersions(List<TableRows.Version> versions) {
+  /** A writer's summary is too long for a line on the screen, so only the other formats have it. */
+  public static Listing ofVersions(List<TableRows.Version> versions, OutputFormat format) {
+    Column[] columns = {
+      Column.of("version", Type.LONG),
+      Column.of("timestamp", Type.TIMESTAMP),
+      Column.of("user", Type.STRING),
+      Column.of("operation", Type.STRING),
+      Column.of("rows_added", Type.LONG),
+      Column.of("rows_removed", Type.LONG),
+      Column.of("current", Type.BOOLEAN),
+      Column.of("summary", Type.map(Type.STRING, Type.STRING))
+    };
+    int shown = format == OutputFormat.TABLE ? columns.length - 1 : columns.length;
     return new Listing(
-        versions.stream()
-            .map(each -> Row.of(each.version(), each.at(), each.operation(), each.summary())),
-        Column.of("version", Type.LONG),
-        Column.of("timestamp", Type.TIMESTAMP),
-        Column.of("operation", Type.STRING),
-        Column.of("summary", Type.map(Type.STRING, Type.STRING)));
+        versions.stream().map(each -> Row.of(Arrays.copyOf(values(each), shown))),
+        Arrays.copyOf(columns, shown));
+  }
+
+  private static @Nullable Object[] values(TableRows.Version version) {
+    return new @Nullable Object[] {
+      version.version(),
+      version.at(),
+      version.user(),
+      version.operation(),
+      version.rowsAdded(),
+      version.rowsRemoved(),
+      version.current(),
+      version.summary()
+    };
   }
 
   public static Listing ofFiles(List<FileInfo> files) {

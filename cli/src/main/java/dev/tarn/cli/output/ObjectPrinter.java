@@ -9,6 +9,7 @@ import dev.tarn.api.function.FunctionInfo;
 import dev.tarn.api.function.Implementation;
 import dev.tarn.api.function.Overload;
 import dev.tarn.api.rows.TableRows.Appended;
+import dev.tarn.api.rows.TableRows.Restored;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.view.ViewInfo;
 import dev.tarn.cli.console.Console;
@@ -102,6 +103,18 @@ public final class ObjectPrinter {
             .objectNode()
             .put("rows", appended.rows())
             .put("version", appended.version()));
+  }
+
+  public void printRestored(Name table, Restored restored) {
+    printOutcome(
+        restored.from() == restored.version()
+            ? "%s is at version %s already.".formatted(table.display(), restored.version())
+            : "Restored %s to the rows of version %s. It is now at version %s."
+                .formatted(table.display(), restored.from(), restored.version()),
+        JsonNodeFactory.instance
+            .objectNode()
+            .put("from", restored.from())
+            .put("version", restored.version()));
   }
 
   public void printExported(String file, long rows) {

@@ -52,6 +52,14 @@ public interface DocumentFormat extends TableFormat {
    */
   Draft commit(TableState current, String request);
 
+  /**
+   * Whether a request that was taken only finishes an earlier commit. The change log then leaves it
+   * out, so that one write is one entry.
+   */
+  default boolean isFollowUp(String request) {
+    return false;
+  }
+
   /** Answers a question about what the table's files hold, such as a list of its tags. */
   default String answer(TableState state, String question) {
     throw new UnsupportedException(

@@ -43,6 +43,11 @@ public interface Draft {
    */
   TableState write();
 
+  /** The same, for a format whose files can say who made a change. */
+  default TableState writeAs(String user) {
+    return write();
+  }
+
   /**
    * Whether this is a new table that takes the place of one that a {@link StagingFormat} staged.
    */

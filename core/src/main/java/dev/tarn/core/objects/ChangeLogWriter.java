@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes one transaction's entries of the change log. */
 public record ChangeLogWriter(Transaction transaction, Caller caller, Instant now) {
 
-  /** Logs a drop, a restore or a purge. */
+  /** Logs a change that has no differences to tell, such as a drop. */
   void record(Event.Action action, Node node) {
     write(action, node, List.of());
   }

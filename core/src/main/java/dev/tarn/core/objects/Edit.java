@@ -131,6 +131,11 @@ public final class Edit {
         update(node, entry.with(entry.parent(), entry.name(), updated(entry), body)));
   }
 
+  /** Logs a commit to a table's files, and leaves its row as it is. */
+  public Node committed(Node table) {
+    return log(Event.Action.COMMIT, table);
+  }
+
   /** Stores bookkeeping that changes nothing that a user can see, and so is not logged. */
   public Node note(Node node, Body body) {
     Entry entry = node.entry();

@@ -170,11 +170,13 @@ public final class NativeTableDocuments implements TableDocuments {
           name,
           table.title() + " was dropped, and its name is now another table's.");
     }
-    return TablePlan.changing(
-        folders,
-        table,
-        name,
-        documents().commit(table.body(Body.Table.class).state(), request.text()));
+    TablePlan plan =
+        TablePlan.changing(
+            folders,
+            table,
+            name,
+            documents().commit(table.body(Body.Table.class).state(), request.text()));
+    return documents().isFollowUp(request.text()) ? plan.followingUp() : plan;
   }
 
   /**

@@ -26,7 +26,7 @@ final class Reservations {
     Entry reserved = workspace.edit(edit -> reserve(edit, plan)).entry();
     TableState written;
     try {
-      written = plan.draft().write();
+      written = plan.draft().writeAs(workspace.caller().user());
     } catch (OutcomeUnknownException e) {
       throw e;
     } catch (RuntimeException refusal) {

@@ -120,12 +120,15 @@ public record TableDocumentRules(
     requests.stream()
         .filter(Request::creates)
         .forEach(request -> attachments.created(new ObjectRef(ObjectKind.TABLE, request.table())));
-    requests.forEach(
-        request ->
-            changeLog.record(
-                request.creates() ? Event.Action.CREATE : Event.Action.COMMIT,
-                ObjectKind.TABLE,
-                request.table()));
+    requests.stream()
+        .filter(
+            request -> request.creates() || !formats.documents(format).isFollowUp(request.text()))
+        .forEach(
+            request ->
+                changeLog.record(
+                    request.creates() ? Event.Action.CREATE : Event.Action.COMMIT,
+                    ObjectKind.TABLE,
+                    request.table()));
     return documents;
   }
 

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param before null for a new table
  * @param name the name that it is to have
  * @param redeemsStaging whether this creates a table whose staging must be on record
+ * @param isFollowUp whether this only finishes a commit that is logged already
  */
 public record TablePlan(
     UUID id,
@@ -27,7 +28,8 @@ public record TablePlan(
     Name name,
     Draft draft,
     Body.Table body,
-    boolean redeemsStaging) {
+    boolean redeemsStaging,
+    boolean isFollowUp) {
   public TablePlan {
     Columns.check(body.state().definition());
   }
@@ -40,14 +42,16 @@ public record TablePlan(
         name,
         draft,
         new Body.Table(draft.state(), managed, folders.claims(locationOf(draft)), null),
-        draft.wasStaged());
+        draft.wasStaged(),
+        false);
   }
 
   /** A change. A table that leaves its folder is no longer managed, and still has files there. */
   static TablePlan changing(Folders folders, Node before, Name name, Draft draft) {
     Body.Table body = before.body(Body.Table.class);
     if (locationOf(draft).equals(body.location())) {
-      return new TablePlan(before.id(), before, name, draft, body.withState(draft.state()), false);
+      return new TablePlan(
+          before.id(), before, name, draft, body.withState(draft.state()), false, false);
     }
     List<String> claims =
         Stream.concat(body.claims().stream(), folders.claims(locationOf(draft)).stream())
@@ -59,12 +63,17 @@ public record TablePlan(
         name,
         draft,
         new Body.Table(draft.state(), false, claims, null),
+        false,
         false);
   }
 
   /** The same new table, in place of the one that is staged under its id. */
   TablePlan redeeming() {
-    return new TablePlan(id, before, name, draft, body, true);
+    return new TablePlan(id, before, name, draft, body, true, isFollowUp);
+  }
+
+  TablePlan followingUp() {
+    return new TablePlan(id, before, name, draft, body, redeemsStaging, true);
   }
 
   static Location locationOf(Draft draft) {

@@ -156,6 +156,9 @@ public record TableWriter(
       return edit.create(
           plan.id(), edit.tree().schema(plan.name().parent()), plan.name().last(), body);
     }
+    if (plan.isFollowUp()) {
+      return edit.note(edit.tree().unchanged(before), body);
+    }
     return edit.alter(
         edit.tree().unchanged(before),
         edit.tree().schema(plan.name().parent()),

@@ -58,6 +58,12 @@ final class Commit {
     return new Commit(log, transaction, committer, null, List::of);
   }
 
+  /** A commit of actions that its maker has worked out. */
+  static Commit of(
+      DeltaLog log, Transaction transaction, LogCommitter committer, List<Row> actions) {
+    return new Commit(log, transaction, committer, null, () -> actions);
+  }
+
   /** A write on top of the latest version of a table. */
   static Commit onLatest(DeltaLog log, Removal removal) {
     LogCommitter committer = log.committer();
@@ -104,6 +110,10 @@ final class Commit {
 
   void describeAs(CommitDescription description) {
     committer.describeAs(description);
+  }
+
+  void signAs(@Nullable String user) {
+    committer.signAs(user);
   }
 
   WritePlan plan() {

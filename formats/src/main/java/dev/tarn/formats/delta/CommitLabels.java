@@ -2,6 +2,7 @@ package dev.tarn.formats.delta;
 
 import dev.tarn.formats.delta.kernel.CommitDescription;
 import dev.tarn.formats.table.CommitLabel;
+import java.util.HashMap;
 import java.util.Map;
 
 /** Words a commit's label as Spark would, for those who read the history there. */
@@ -19,10 +20,12 @@ final class CommitLabels {
 
   private static CommitDescription describe(
       CommitLabel label, String operation, Map<String, String> parameters) {
+    Map<String, String> all = new HashMap<>(parameters);
+    all.put(CommitLabel.OPERATION, label.operation().name());
     return new CommitDescription(
         operation,
         label.user(),
-        parameters,
+        all,
         Map.of(
             "numOutputRows", Long.toString(label.writtenRows()),
             "numCopiedRows", Long.toString(label.copiedRows())));

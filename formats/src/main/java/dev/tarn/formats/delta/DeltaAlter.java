@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,6 +36,7 @@ final class DeltaAlter implements Draft {
   private final String id = UUID.randomUUID().toString();
   private final TableState planned;
   private Commit commit;
+  private @Nullable String user;
 
   /**
    * Checks the changes against the log, and writes nothing.
@@ -69,6 +71,12 @@ final class DeltaAlter implements Draft {
   }
 
   @Override
+  public TableState writeAs(String user) {
+    this.user = user;
+    return write();
+  }
+
+  @Override
   public TableState write() {
     Failures.explain(attempt, this::commitPastOtherWriters);
     try {
@@ -89,6 +97,7 @@ final class DeltaAlter implements Draft {
   /** Each try checks anew, since an append may have given an empty table rows. */
   private long commitPastOtherWriters() throws IOException {
     for (int tries = 0; tries < MAX_ATTEMPTS; tries++) {
+      commit.signAs(user);
       Optional<Long> version = commit.attempt(List.of());
       if (version.isPresent()) {
         return version.get();

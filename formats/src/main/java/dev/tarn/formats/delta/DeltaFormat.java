@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Delta Lake tables, whose log is the truth about them.
@@ -63,7 +64,12 @@ public final class DeltaFormat implements StagingFormat {
 
       @Override
       public TableState write() {
-        return writeLog(declared, location);
+        return writeLog(declared, location, null);
+      }
+
+      @Override
+      public TableState writeAs(String user) {
+        return writeLog(declared, location, user);
       }
     };
   }
@@ -153,7 +159,7 @@ public final class DeltaFormat implements StagingFormat {
     return alteration.changes().stream().map(ColumnChange.class::cast).toList();
   }
 
-  private TableState writeLog(TableDefinition declared, Location location) {
+  private TableState writeLog(TableDefinition declared, Location location, @Nullable String user) {
     try {
       if (!storage.reaches(location)) {
         if (declared.columns().isEmpty()) {
@@ -164,7 +170,7 @@ public final class DeltaFormat implements StagingFormat {
       }
       LogFolder folder = new LogFolder(storage, location);
       if (!folder.holdsTable()) {
-        NewLog.create(new DeltaLog(folder), declared);
+        NewLog.create(new DeltaLog(folder), declared, user);
       }
       // If another writer made the log first, the declaration has to agree with theirs.
       return adopt(declared, folder);
@@ -231,6 +237,11 @@ public final class DeltaFormat implements StagingFormat {
     return request.isEmpty()
         ? List.of()
         : DeltaDocuments.externalLocation(request).stream().toList();
+  }
+
+  @Override
+  public boolean isFollowUp(String request) {
+    return DeltaDocuments.onlyPublishes(request);
   }
 
   @Override

@@ -3,11 +3,11 @@ package dev.tarn.formats.delta;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.StorageException;
 import dev.tarn.api.rows.AsOf;
-import dev.tarn.api.rows.TableRows;
 import dev.tarn.api.spi.VersionSize;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.formats.table.FileTable;
 import dev.tarn.formats.table.Removal;
+import dev.tarn.formats.table.Restore;
 import dev.tarn.formats.table.TableVersion;
 import dev.tarn.formats.table.TableWrite;
 import dev.tarn.formats.table.Timeline;
@@ -18,13 +18,8 @@ import org.jspecify.annotations.Nullable;
 /** A Delta table. */
 record DeltaTable(TableInfo table, DeltaLog log) implements FileTable {
   @Override
-  public List<TableRows.Version> history() throws IOException {
-    return hasLog() ? History.of(log.folder(), log.commits()) : List.of();
-  }
-
-  @Override
-  public List<VersionSize> sizes() throws IOException {
-    return RunningTotals.of(log.folder(), history());
+  public List<VersionSize> history() throws IOException {
+    return hasLog() ? RunningTotals.of(log) : List.of();
   }
 
   @Override
@@ -40,6 +35,11 @@ record DeltaTable(TableInfo table, DeltaLog log) implements FileTable {
   @Override
   public TableWrite begin(Removal removal) throws IOException {
     return DeltaWrite.begin(log, removal, hasLog(), table.definition());
+  }
+
+  @Override
+  public Restore restore(AsOf asOf) throws IOException {
+    return new DeltaRestore(log, log.at(number(asOf)));
   }
 
   private long number(AsOf asOf) throws IOException {

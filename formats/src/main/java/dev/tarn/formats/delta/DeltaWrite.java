@@ -86,6 +86,11 @@ final class DeltaWrite implements TableWrite {
     return commit.mayHaveLanded();
   }
 
+  @Override
+  public boolean bypassedCatalog() {
+    return !(log instanceof CatalogLog) && commit.mayHaveLanded();
+  }
+
   private Commit rebased() {
     Commit latest = Commit.onLatest(log, removal);
     if (first.tableId() != null && !first.tableId().equals(latest.tableId())) {

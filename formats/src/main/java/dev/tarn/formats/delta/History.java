@@ -6,17 +6,18 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.tarn.api.rows.TableRows.Version;
+import dev.tarn.formats.table.CommitLabel;
+import dev.tarn.formats.table.RowCounts;
 import dev.tarn.formats.table.Timeline;
 import dev.tarn.storage.Location;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.nio.file.NoSuchFileException;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 
 /**
@@ -26,19 +27,11 @@ import java.util.Map;
 final class History {
   private static final ObjectReader ACTIONS = new ObjectMapper().readerFor(JsonNode.class);
 
-  private History() {}
+  /** Spark's names for one metric, and those of delta-rs. */
+  private static final List<String> COPIED_ROWS =
+      List.of("numCopiedRows", "numTargetRowsCopied", "num_copied_rows", "num_target_rows_copied");
 
-  static List<Version> of(LogFolder folder, List<CommitFile> commits) throws IOException {
-    List<Version> versions = new ArrayList<>();
-    for (CommitFile commit : commits) {
-      try {
-        versions.add(version(folder, commit.version(), commit.location()));
-      } catch (NoSuchFileException e) {
-        // Cleaned up since it was listed.
-      }
-    }
-    return versions;
-  }
+  private History() {}
 
   /** Reads each commit only when its entry is asked for. */
   static Iterator<Timeline.Entry> timeline(LogFolder folder, List<CommitFile> commits) {
@@ -55,11 +48,39 @@ final class History {
     }
   }
 
-  private static Version version(LogFolder folder, long version, Location commit)
+  /** Describes a commit by its {@code commitInfo}, and the rows of its files. */
+  static Version version(
+      LogFolder folder, CommitFile commit, JsonNode info, RowCounts inFiles, boolean current)
       throws IOException {
-    JsonNode info = commitInfo(folder, commit);
+    Map<String, String> summary = summary(info);
+    String operation = operation(info, summary);
+    RowCounts rows =
+        inFiles.lessCopied(
+            operation,
+            RowCounts.parse(
+                COPIED_ROWS.stream()
+                    .filter(summary::containsKey)
+                    .findFirst()
+                    .map(summary::get)
+                    .orElse(null)));
     return new Version(
-        version, timeOf(folder, info, commit), info.path("operation").asText(""), summary(info));
+        commit.version(),
+        timeOf(folder, info, commit.location()),
+        info.path("userName").textValue(),
+        operation,
+        rows.added(),
+        rows.removed(),
+        current,
+        summary);
+  }
+
+  /** Writers call both an append and an overwrite a WRITE. */
+  private static String operation(JsonNode info, Map<String, String> summary) {
+    String operation = info.path("operation").asText("");
+    String mode = summary.getOrDefault("mode", "").toUpperCase(Locale.ROOT);
+    return summary.getOrDefault(
+        CommitLabel.OPERATION,
+        operation.equals("WRITE") && mode.matches("APPEND|OVERWRITE") ? mode : operation);
   }
 
   /** A commit's {@code commitInfo}, or the missing node if it has none. */
@@ -92,7 +113,7 @@ final class History {
     for (String group : List.of("operationParameters", "operationMetrics")) {
       info.path(group).forEachEntry((key, value) -> put(summary, key, value));
     }
-    for (String key : List.of("engineInfo", "userName", "userMetadata")) {
+    for (String key : List.of("engineInfo", "userMetadata")) {
       put(summary, key, info.path(key));
     }
     return summary;

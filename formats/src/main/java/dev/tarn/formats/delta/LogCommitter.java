@@ -29,6 +29,7 @@ sealed class LogCommitter implements Committer permits StagingCommitter {
   private final LogFolder folder;
   private @Nullable Amendment amendment;
   private @Nullable CommitDescription description;
+  private @Nullable String user;
   private boolean mayHaveLanded;
   private @Nullable Long landed;
 
@@ -44,8 +45,21 @@ sealed class LogCommitter implements Committer permits StagingCommitter {
     this.description = description;
   }
 
-  final CloseableIterator<Row> described(CloseableIterator<Row> actions, CommitMetadata commit) {
-    return description == null ? actions : description.applyTo(actions, commit);
+  /** Names the user of a commit that keeps its own description. */
+  void signAs(@Nullable String user) {
+    this.user = user;
+  }
+
+  /** The actions to write in place of Kernel's. */
+  final CloseableIterator<Row> completed(CloseableIterator<Row> actions, CommitMetadata commit) {
+    CloseableIterator<Row> amended =
+        amendment == null
+            ? actions
+            : KernelValues.iterator(amendment.apply(actions.toInMemoryList(), commit));
+    if (description != null) {
+      return description.applyTo(amended, commit);
+    }
+    return user == null ? amended : CommitDescription.sign(amended, user);
   }
 
   boolean amends() {
@@ -55,10 +69,7 @@ sealed class LogCommitter implements Committer permits StagingCommitter {
   @Override
   public CommitResponse commit(Engine engine, CloseableIterator<Row> actions, CommitMetadata commit)
       throws CommitFailedException {
-    CloseableIterator<Row> amended =
-        amendment == null
-            ? actions
-            : KernelValues.iterator(amendment.apply(actions.toInMemoryList(), commit));
+    CloseableIterator<Row> completed = completed(actions, commit);
     if (KernelCommits.isCatalogManaged(commit)) {
       throw new UnsupportedException("a table is catalog-managed only if it was staged as one");
     }
@@ -66,7 +77,7 @@ sealed class LogCommitter implements Committer permits StagingCommitter {
     String url = KernelFileIO.url(file);
     folder.storage().requireExclusiveWrites(file);
     try {
-      engine.getJsonHandler().writeJsonFileAtomically(url, described(amended, commit), false);
+      engine.getJsonHandler().writeJsonFileAtomically(url, completed, false);
     } catch (FileAlreadyExistsException e) {
       throw new CommitFailedException(true, true, "Another writer took the version.", e);
     } catch (IOException | RuntimeException e) {

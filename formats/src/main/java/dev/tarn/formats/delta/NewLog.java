@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Version 0 of a table: checks a definition, and makes the commit that starts a log. */
 final class NewLog {
@@ -41,13 +42,15 @@ final class NewLog {
   private NewLog() {}
 
   /** Writes an empty table, unless another writer makes one there first. */
-  static void create(DeltaLog log, TableDefinition definition) throws IOException {
+  static void create(DeltaLog log, TableDefinition definition, @Nullable String user)
+      throws IOException {
     Optional<Commit> commit = prepare(log, definition);
     if (commit.isPresent()) {
       refuseStrayFiles(log.folder(), name -> false);
       Storage storage = log.folder().storage();
       List<Location> folders = storage.createFolders(log.folder().location());
       try {
+        commit.get().signAs(user);
         commit.get().attempt(List.of());
       } finally {
         // With a commit in it, ours or the winner's, the log is not empty and stays.

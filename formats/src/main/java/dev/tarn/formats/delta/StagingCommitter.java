@@ -58,7 +58,7 @@ final class StagingCommitter extends LogCommitter {
         log.publish(tail);
       }
       engine.getFileSystemClient().mkdirs(url.substring(0, url.lastIndexOf('/')));
-      engine.getJsonHandler().writeJsonFileAtomically(url, described(actions, commit), false);
+      engine.getJsonHandler().writeJsonFileAtomically(url, completed(actions, commit), false);
       FileStatus file = engine.getFileSystemClient().getFileStatus(url);
       send(updates(commit, file));
       landedAs(commit.getVersion());

@@ -13,6 +13,7 @@ import dev.tarn.core.format.Draft;
 import dev.tarn.core.format.Placement;
 import dev.tarn.core.format.TableState;
 import dev.tarn.formats.rows.TableWriter;
+import dev.tarn.formats.table.CommitLabel;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
 import dev.tarn.json.paimon.ResourceFault;
@@ -231,6 +232,16 @@ public final class PaimonFormat implements DocumentFormat {
   @Override
   public List<String> locationsIn(String request) {
     return NamedLocations.in(request);
+  }
+
+  /** A write of Tarn's commits the compaction of its files as a second snapshot. */
+  @Override
+  public boolean isFollowUp(String request) {
+    TableCall call = TableCall.parse(request);
+    JsonNode snapshot = call.body().node().path("snapshot");
+    return call.action() == TableCall.Action.COMMIT
+        && snapshot.path("commitKind").asText().equals("COMPACT")
+        && snapshot.path("properties").has(CommitLabel.OPERATION);
   }
 
   /** The changes in the body of an alter request. */

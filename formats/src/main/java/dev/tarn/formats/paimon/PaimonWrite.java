@@ -96,6 +96,11 @@ final class PaimonWrite implements TableWrite {
     return mayHaveLanded;
   }
 
+  @Override
+  public boolean bypassedCatalog() {
+    return attempt.bypassedCatalog();
+  }
+
   private void add(Row row) throws IOException {
     InternalRow encoded = encoder.apply(row);
     if (copy != null) {

@@ -27,6 +27,19 @@ final class Snapshots {
     return new PaimonVersion(folder, folder.schemas().schema(snapshot.schemaId()), snapshot.id());
   }
 
+  /** A snapshot that the main branch has, or had. */
+  static Snapshot onMain(TableFolder folder, AsOf asOf) throws IOException {
+    if (!(asOf instanceof AsOf.Tag tag)) {
+      return numbered(folder, asOf);
+    }
+    if (isTag(folder, tag.name())) {
+      return folder.tags().getOrThrow(tag.name()).trimToSnapshot();
+    }
+    throw new InvalidArgumentException(
+        "'%s' is a branch, and a Paimon branch has snapshots and columns of its own; give a version, a tag or a time"
+            .formatted(branch(folder, tag.name()).branch()));
+  }
+
   private static boolean isTag(TableFolder folder, String name) {
     return folder.tags().tagExists(TableFolder.checkName(name));
   }

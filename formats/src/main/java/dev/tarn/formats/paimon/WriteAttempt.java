@@ -132,6 +132,10 @@ final class WriteAttempt implements AutoCloseable {
     return OptionalLong.of(landed().orElse(base == 0 ? -1 : base));
   }
 
+  boolean bypassedCatalog() {
+    return catalog == null && !tried.isEmpty();
+  }
+
   @Override
   public void close() {
     IOUtils.closeQuietly(writer);

@@ -12,6 +12,7 @@ import dev.tarn.api.type.Column;
 import dev.tarn.formats.table.Operation;
 import dev.tarn.formats.table.Removal;
 import java.util.List;
+import java.util.UUID;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -72,5 +73,9 @@ final class StagedTable implements NewTable {
       published = staging.publish(name, table.id(), request);
       return load(name);
     }
+
+    /** The table's creation is what is logged. */
+    @Override
+    public void report(Name name, UUID id) {}
   }
 }

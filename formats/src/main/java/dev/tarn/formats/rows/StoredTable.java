@@ -13,16 +13,22 @@ import dev.tarn.formats.table.FileTable;
 import dev.tarn.formats.table.Filter;
 import dev.tarn.formats.table.Operation;
 import dev.tarn.formats.table.Removal;
+import dev.tarn.formats.table.Restore;
 import dev.tarn.formats.table.TableAccess;
 import dev.tarn.formats.table.TableVersion;
+import dev.tarn.formats.table.TableWrite;
 import dev.tarn.storage.Storage;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The rows of a table in any format. Each call asks for no more access than it needs. */
 public final class StoredTable implements TableRows {
+  private static final Logger LOG = LoggerFactory.getLogger(StoredTable.class);
+
   private final Name name;
   private final Function<AccessMode, Opened> opener;
   private final WriteLimits limits;
@@ -83,14 +89,13 @@ public final class StoredTable implements TableRows {
 
   @Override
   public List<Version> history() {
-    return Failures.explain(
-        attempt("read the history of"), opener.apply(AccessMode.READ).table()::history);
+    return sizes().stream().map(VersionSize::version).toList();
   }
 
   /** The history, with the table's size after each version. */
   public List<VersionSize> sizes() {
     return Failures.explain(
-        attempt("read the history of"), opener.apply(AccessMode.READ).table()::sizes);
+        attempt("read the history of"), opener.apply(AccessMode.READ).table()::history);
   }
 
   @Override
@@ -109,14 +114,51 @@ public final class StoredTable implements TableRows {
     Opened opened = opener.apply(AccessMode.READ_WRITE);
     String attempt = attempt("write to");
     String user = opened.access().user().get();
-    try (TableWriter writer =
-        new TableWriter(
-            attempt,
-            opened.storage(),
-            Failures.explain(attempt, () -> opened.table().begin(removal)),
-            limits)) {
+    TableWrite write = Failures.explain(attempt, () -> opened.table().begin(removal));
+    try (TableWriter writer = new TableWriter(attempt, opened.storage(), write, limits)) {
       contents.writeTo(writer);
-      return writer.commit(operation, user);
+      Appended appended = writer.commit(operation, user);
+      if (write.bypassedCatalog()) {
+        report(opened.access(), appended.version());
+      }
+      return appended;
+    }
+  }
+
+  @Override
+  public Restored restore(AsOf asOf) {
+    Opened opened = opener.apply(AccessMode.READ_WRITE);
+    String attempt = attempt("restore");
+    Restore restore = Failures.explain(attempt, () -> opened.table().restore(asOf));
+    if (restore.target() == restore.base()) {
+      return new Restored(restore.target(), restore.base());
+    }
+    String user = opened.access().user().get();
+    long version = Failures.explain(attempt, () -> restore.commit(user));
+    if (restore.bypassedCatalog()) {
+      report(opened.access(), version);
+    }
+    if (!restore.droppedColumns().isEmpty()) {
+      opened
+          .access()
+          .remarks()
+          .accept(
+              "These columns have been dropped since version %s, and stay dropped: %s."
+                  .formatted(restore.target(), String.join(", ", restore.droppedColumns())));
+    }
+    return new Restored(restore.target(), version);
+  }
+
+  /** The commit stands whether or not this works, so its writer must not be told to try again. */
+  private void report(TableAccess access, long version) {
+    try {
+      access.commits().report(name, access.table().id());
+    } catch (RuntimeException e) {
+      LOG.warn(
+          "Version {} of {} is committed, but may be missing from the catalog's history: {}",
+          version,
+          name.display(),
+          Failures.reason(e));
     }
   }
 

@@ -72,14 +72,21 @@ public final class Tables {
    * @param bytes the most that the files which it opens may hold together
    */
   public static StoredTable preview(Tarn tarn, TableInfo table, boolean confined, long bytes) {
+    return onServer(tarn, table, AccessMode.READ, confined, bytes);
+  }
+
+  /** Like {@link #preview}, for a server that changes the table's metadata for someone else. */
+  public static StoredTable onServer(Tarn tarn, TableInfo table, boolean confined) {
+    return onServer(tarn, table, AccessMode.READ_WRITE, confined, Long.MAX_VALUE);
+  }
+
+  private static StoredTable onServer(
+      Tarn tarn, TableInfo table, AccessMode mode, boolean confined, long bytes) {
     DataRef data = new DataRef.OfTable(table.name());
-    Location folder = Location.parse(tarn.leases().lease(data, AccessMode.READ).url());
+    Location folder = Location.parse(tarn.leases().lease(data, mode).url());
     Storage storage =
         new BoundedStorage(
-            LeasedStorage.of(tarn.leases(), data, folder, AccessMode.READ),
-            folder,
-            confined,
-            bytes);
+            LeasedStorage.of(tarn.leases(), data, folder, mode), folder, confined, bytes);
     return open(
         new TableAccess(
             table,

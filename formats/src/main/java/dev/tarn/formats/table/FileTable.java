@@ -3,7 +3,6 @@ package dev.tarn.formats.table;
 import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.rows.AsOf;
-import dev.tarn.api.rows.TableRows;
 import dev.tarn.api.spi.VersionSize;
 import java.io.IOException;
 import java.util.List;
@@ -11,11 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One table, as its format keeps it. Failures are clauses, such as "it has no version 7". */
 public interface FileTable {
-  /** The versions that the table still has a record of, newest first. */
-  List<TableRows.Version> history() throws IOException;
-
-  /** The {@link #history}, with the table's size after each version. */
-  List<VersionSize> sizes() throws IOException;
+  /** The versions that the table still has a record of, newest first, and its size after each. */
+  List<VersionSize> history() throws IOException;
 
   /**
    * One version, or for null the latest.
@@ -30,4 +26,11 @@ public interface FileTable {
    * @throws ConflictException if the table's columns are no longer those that it was loaded with
    */
   TableWrite begin(Removal removal) throws IOException;
+
+  /**
+   * Plans a commit that brings back the rows of a version. Nothing is written yet.
+   *
+   * @throws InvalidArgumentException if there is no such version, or its rows cannot be had
+   */
+  Restore restore(AsOf asOf) throws IOException;
 }

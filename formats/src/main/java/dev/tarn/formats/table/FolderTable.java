@@ -3,7 +3,6 @@ package dev.tarn.formats.table;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.rows.AsOf;
-import dev.tarn.api.rows.TableRows;
 import dev.tarn.api.spi.VersionSize;
 import java.io.IOException;
 import java.util.List;
@@ -12,19 +11,14 @@ import org.jspecify.annotations.Nullable;
 /** A table with no log: its rows are whatever files its location holds when it is read. */
 public record FolderTable(Failures.Work<TableVersion> files) implements FileTable {
   @Override
-  public List<TableRows.Version> history() {
-    return List.of();
-  }
-
-  @Override
-  public List<VersionSize> sizes() {
+  public List<VersionSize> history() {
     return List.of();
   }
 
   @Override
   public TableVersion version(@Nullable AsOf asOf) throws IOException {
     if (asOf != null) {
-      throw new InvalidArgumentException("it is a folder of files, and has no versions");
+      throw noVersions();
     }
     return files.run();
   }
@@ -33,5 +27,14 @@ public record FolderTable(Failures.Work<TableVersion> files) implements FileTabl
   public TableWrite begin(Removal removal) {
     throw new UnsupportedException(
         "plain files have no commits, so a write could not be whole. Use a Delta, Iceberg or Paimon table");
+  }
+
+  @Override
+  public Restore restore(AsOf asOf) {
+    throw noVersions();
+  }
+
+  private static InvalidArgumentException noVersions() {
+    return new InvalidArgumentException("it is a folder of files, and has no versions");
   }
 }

@@ -34,6 +34,11 @@ public interface TableWrite extends AutoCloseable {
   /** Whether a version may name the files that were added, which must then be kept. */
   boolean mayHaveLanded();
 
+  /** Whether {@link #commit} has made a version that the catalog did not see. */
+  default boolean bypassedCatalog() {
+    return false;
+  }
+
   @Override
   default void close() {}
 }

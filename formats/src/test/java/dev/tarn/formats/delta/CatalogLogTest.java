@@ -348,6 +348,11 @@ class CatalogLogTest {
           }
 
           @Override
+          public void report(Name name, UUID id) {
+            throw new AssertionError("The catalog has seen this commit");
+          }
+
+          @Override
           public Document commit(Name name, String request) {
             return commit.apply(request);
           }

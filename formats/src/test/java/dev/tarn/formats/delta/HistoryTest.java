@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -33,7 +34,7 @@ class HistoryTest {
 
     assertThat(table.rows().history())
         .extracting(Version::version, Version::operation)
-        .containsExactly(tuple(1L, "WRITE"), tuple(0L, "CREATE TABLE"));
+        .containsExactly(tuple(1L, "APPEND"), tuple(0L, "CREATE TABLE"));
   }
 
   @Test
@@ -57,7 +58,14 @@ class HistoryTest {
     assertThat(table.rows().history().get(0))
         .isEqualTo(
             new Version(
-                1, Instant.ofEpochMilli(7), "DELETE", Map.of("predicate", "id = 1", "rows", "3")));
+                1,
+                Instant.ofEpochMilli(7),
+                null,
+                "DELETE",
+                0L,
+                0L,
+                true,
+                Map.of("predicate", "id = 1", "rows", "3")));
   }
 
   @Test
@@ -67,7 +75,7 @@ class HistoryTest {
     Files.setLastModifiedTime(table.log.commit(1).toPath(), FileTime.fromMillis(9000));
 
     assertThat(table.rows().history().get(0))
-        .isEqualTo(new Version(1, Instant.ofEpochSecond(9), "", Map.of()));
+        .isEqualTo(new Version(1, Instant.ofEpochSecond(9), null, "", 0L, 0L, true, Map.of()));
   }
 
   @Test
@@ -80,5 +88,7 @@ class HistoryTest {
     Files.delete(table.log.commit(1).toPath());
 
     assertThat(table.rows().history()).extracting(Version::version).containsExactly(3L, 2L);
+    table.rows().overwrite(List.of(Row.of(4)).iterator());
+    assertThat(table.rows().history().get(0).rowsRemoved()).isEqualTo(3);
   }
 }

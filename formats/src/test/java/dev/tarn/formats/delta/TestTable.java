@@ -76,7 +76,7 @@ final class TestTable {
     return LocalTables.open(
         new TableInfo(
             UUID.randomUUID(), name, loaded.withLocation(location.toString()), managed, null),
-        null,
+        LocalTables.NO_CATALOG,
         limits);
   }
 

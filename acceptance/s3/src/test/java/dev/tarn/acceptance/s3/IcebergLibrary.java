@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
@@ -101,6 +102,13 @@ record IcebergLibrary(TestTable table) implements Library {
     }
   }
 
+  /** Does what else an engine may, such as a rollback. */
+  void change(Consumer<Table> change) throws IOException {
+    try (RESTSessionCatalog catalog = connect()) {
+      change.accept(load(catalog));
+    }
+  }
+
   private RESTSessionCatalog connect() {
     String uri = table.server.url() + "/iceberg";
     RESTSessionCatalog catalog =
@@ -140,7 +148,11 @@ record IcebergLibrary(TestTable table) implements Library {
   private record GenericReader(Table table) implements Reader {
     @Override
     public List<Row> rows() throws IOException {
-      return read(IcebergGenerics.read(table));
+      // In a file with deletes, the library gives each row its position as one more field.
+      int width = table.schema().columns().size();
+      return read(IcebergGenerics.read(table)).stream()
+          .map(row -> Row.of(IntStream.range(0, width).mapToObj(row::get).toArray()))
+          .toList();
     }
 
     @Override

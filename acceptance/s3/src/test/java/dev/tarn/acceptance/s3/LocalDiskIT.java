@@ -12,7 +12,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Files and tables on this machine's disk. */
-class LocalDiskIT implements FileContract, TableContract {
+class LocalDiskIT implements FileContract, TableContract, VersionContract {
   private static Server server;
   private static Tarn tarn;
 

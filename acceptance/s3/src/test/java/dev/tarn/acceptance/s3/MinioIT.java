@@ -53,7 +53,7 @@ import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /** A store with a token service, which holds short-lived keys to their scope. */
-class MinioIT extends StoreContract {
+class MinioIT extends StoreContract implements VersionContract {
   private static final String UNITY = "/api/2.1/unity-catalog";
 
   @Override

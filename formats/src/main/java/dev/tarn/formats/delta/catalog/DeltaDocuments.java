@@ -122,6 +122,15 @@ public final class DeltaDocuments {
     return new TableState(update.describe().apply(current.definition()), current.marks());
   }
 
+  /** Whether a request only reports that commits have been copied into the log's folder. */
+  public static boolean onlyPublishes(String text) {
+    DeltaRequest request = DeltaRequest.parse(text);
+    return request instanceof DeltaRequest.Ratify ratify
+        ? ratify.commit() == null
+        : bodyOf(request, "change").objects("updates").stream()
+            .allMatch(update -> update.text("action").equals("set-latest-backfilled-version"));
+  }
+
   private static TableState ratify(TableState current, Ledger before, Update update) {
     if (!update.tableId().equals(before.tableId())) {
       throw DeltaConflict.REQUIREMENT.failure(

@@ -3,7 +3,6 @@ package dev.tarn.formats.delta.kernel;
 import io.delta.kernel.commit.CommitMetadata;
 import io.delta.kernel.data.Row;
 import io.delta.kernel.internal.actions.CommitInfo;
-import io.delta.kernel.internal.actions.SingleAction;
 import io.delta.kernel.internal.data.DelegateRow;
 import io.delta.kernel.internal.data.GenericRow;
 import io.delta.kernel.types.StringType;
@@ -11,6 +10,7 @@ import io.delta.kernel.types.StructType;
 import io.delta.kernel.utils.CloseableIterator;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** What a commit's {@code commitInfo} says. Kernel's own has no user, and few operations. */
 public record CommitDescription(
@@ -20,26 +20,40 @@ public record CommitDescription(
 
   /** The same actions, with this in place of Kernel's description. */
   public CloseableIterator<Row> applyTo(CloseableIterator<Row> actions, CommitMetadata commit) {
+    return replaceInfo(actions, info -> signed(row(commit.getCommitInfo()), user));
+  }
+
+  /** The same actions, with a user added to the description that they have. */
+  public static CloseableIterator<Row> sign(CloseableIterator<Row> actions, String user) {
+    return replaceInfo(actions, info -> signed(info, user));
+  }
+
+  private static CloseableIterator<Row> replaceInfo(
+      CloseableIterator<Row> actions, UnaryOperator<Row> replacement) {
     return actions.map(
-        action ->
-            action.isNullAt(SingleAction.COMMIT_INFO_ORDINAL)
-                ? action
-                : new GenericRow(ACTION, Map.of(0, row(commit.getCommitInfo()))));
+        action -> {
+          int info = action.getSchema().indexOf("commitInfo");
+          return info < 0 || action.isNullAt(info)
+              ? action
+              : new GenericRow(ACTION, Map.of(0, replacement.apply(action.getStruct(info))));
+        });
   }
 
   private Row row(CommitInfo kernels) {
-    Row described =
-        new CommitInfo(
-                kernels.getInCommitTimestamp(),
-                kernels.getTimestamp(),
-                kernels.getEngineInfo(),
-                Optional.of(operation),
-                parameters,
-                kernels.getIsBlindAppend(),
-                kernels.getTxnId(),
-                metrics)
-            .toRow();
-    return new DelegateRow(described, Map.of()) {
+    return new CommitInfo(
+            kernels.getInCommitTimestamp(),
+            kernels.getTimestamp(),
+            kernels.getEngineInfo(),
+            Optional.of(operation),
+            parameters,
+            kernels.getIsBlindAppend(),
+            kernels.getTxnId(),
+            metrics)
+        .toRow();
+  }
+
+  private static Row signed(Row info, String user) {
+    return new DelegateRow(info, Map.of()) {
       @Override
       public StructType getSchema() {
         return INFO;

@@ -95,8 +95,7 @@ public record LiveFile(
                 requireNonNull(statistics))));
   }
 
-  private static CloseableIterator<AddFile> scan(
-      Snapshot snapshot, Engine engine, boolean withStatistics) {
+  static CloseableIterator<AddFile> scan(Snapshot snapshot, Engine engine, boolean withStatistics) {
     return snapshot
         .getScanBuilder()
         .build()
@@ -109,7 +108,7 @@ public record LiveFile(
     return LoggedPaths.unmask(file.getPath());
   }
 
-  private static LiveFile of(AddFile file, boolean withStatistics) {
+  static LiveFile of(AddFile file, boolean withStatistics) {
     return new LiveFile(
         path(file),
         file.getSize(),

@@ -37,6 +37,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -390,6 +391,11 @@ class WriteTest {
           @Override
           public Document load(Name name) {
             return real.load(name);
+          }
+
+          @Override
+          public void report(Name name, UUID id) {
+            throw new AssertionError("The catalog has seen this commit");
           }
 
           @Override

@@ -106,6 +106,10 @@ final class MemberRoutes {
         "/table-documents/:name/commit",
         call ->
             ModelJson.write(call.tarn().commits().commit(name(call), call.body().text("request"))));
+    act(
+        routes,
+        "/table-documents/:name/report",
+        call -> call.tarn().commits().report(name(call), Ids.parse(call.body().text("id"))));
   }
 
   private static void addStaging(Routes routes) {

@@ -28,6 +28,7 @@ public final class TarnProtocol implements Protocol {
   public void addRoutes(Routes routes) {
     ContainerRoutes.add(routes);
     MemberRoutes.add(routes);
+    VersionRoutes.add(routes);
     AccessRoutes.add(routes);
     StorageRoutes.add(routes);
     ActivityRoutes.add(routes);

@@ -68,18 +68,25 @@ final class TableTabs {
             .map(
                 snapshot ->
                     List.of(
-                        Cell.styled(Long.toString(snapshot.version().version()), "code"),
+                        Cell.styled(
+                            snapshot.version().version()
+                                + (snapshot.version().current() ? " (current)" : ""),
+                            "code"),
                         Cell.of(snapshot.version().at()),
+                        Cell.of(snapshot.version().user()),
                         Cell.of(snapshot.version().operation()),
+                        Cell.count(snapshot.version().rowsAdded()),
+                        Cell.count(snapshot.version().rowsRemoved()),
                         Cell.count(snapshot.rows()),
                         Cell.size(snapshot.bytes())))
             .toList();
     List<Block> blocks =
         new ArrayList<>(
             List.of(
-                Chart.of(snapshots),
+                Chart.of(upToCurrent(snapshots)),
                 Block.Grid.of(
-                    List.of("Version", "When", "Operation", "Rows", "Size"),
+                    List.of(
+                        "Version", "When", "User", "Operation", "Added", "Removed", "Rows", "Size"),
                     rows,
                     "The table has no snapshots.")));
     if (snapshots.size() > SNAPSHOTS) {
@@ -87,6 +94,11 @@ final class TableTabs {
           new Block.Note("These are the latest %s of %s.".formatted(SNAPSHOTS, snapshots.size())));
     }
     return blocks;
+  }
+
+  /** What was rolled back, or written to a branch, is not where the table stands. */
+  private static List<VersionSize> upToCurrent(List<VersionSize> newestFirst) {
+    return newestFirst.stream().dropWhile(snapshot -> !snapshot.version().current()).toList();
   }
 
   private static void add(List<List<Cell>> rows, Column column, int depth) {

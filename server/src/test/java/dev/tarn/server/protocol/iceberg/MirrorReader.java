@@ -14,6 +14,7 @@ import dev.tarn.server.TestServer;
 import dev.tarn.storage.local.LocalStorage;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 
 /** Reads a table's rows with Iceberg's library, from nothing but what the protocol answers. */
 final class MirrorReader implements Commits {
@@ -53,6 +54,11 @@ final class MirrorReader implements Commits {
                 .formatted(table.parts().get(1), table.parts().get(2), table.last()));
     return new Document(
         loaded.text("/metadata-location"), loaded.json().path("metadata").toString());
+  }
+
+  @Override
+  public void report(Name name, UUID id) {
+    throw new AssertionError("A read commits nothing");
   }
 
   @Override
