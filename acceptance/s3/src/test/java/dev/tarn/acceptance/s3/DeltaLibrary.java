@@ -11,6 +11,7 @@ import dev.tarn.storage.Location;
 import dev.tarn.storage.WriteMode;
 import io.delta.kernel.Scan;
 import io.delta.kernel.Snapshot;
+import io.delta.kernel.SnapshotBuilder;
 import io.delta.kernel.TableManager;
 import io.delta.kernel.data.ColumnVector;
 import io.delta.kernel.data.ColumnarBatch;
@@ -62,8 +63,11 @@ record DeltaLibrary(TestTable table) implements Library {
 
   @Override
   public Reader open(Path scratch) throws IOException {
-    return new KernelReader(
-        TableManager.loadSnapshot(table.copyTo(scratch).toString()).build(ENGINE));
+    SnapshotBuilder snapshots = TableManager.loadSnapshot(table.copyTo(scratch).toString());
+    if (table.kind == TableKind.CATALOG_MANAGED_DELTA) {
+      snapshots = snapshots.withMaxCatalogVersion(table.latest().number());
+    }
+    return new KernelReader(snapshots.build(ENGINE));
   }
 
   /** Kernel writes no deletion vectors, so this spells the commit itself. */

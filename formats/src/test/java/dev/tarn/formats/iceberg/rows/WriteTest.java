@@ -93,7 +93,7 @@ class WriteTest {
         .extracting(
             each ->
                 each.version() + " " + each.operation() + " " + each.summary().get("total-records"))
-        .containsExactly(third + " overwrite 1", second + " append 2", first + " append 1");
+        .containsExactly(third + " OVERWRITE 1", second + " APPEND 2", first + " APPEND 1");
   }
 
   @Test
