@@ -55,6 +55,10 @@ final class Arguments {
     if (!argument.startsWith("--")) {
       return argument;
     }
+    if (argument.matches("(?s)--[^=\\s]*\\s.*")) {
+      // No flag's name has a blank: this is SQL that begins with a comment.
+      return " " + argument;
+    }
     int end = argument.contains("=") ? argument.indexOf('=') : argument.length();
     String name = "--" + argument.substring(2, end).replace('-', '_');
     return flags.containsKey(name) ? name + argument.substring(end) : argument;

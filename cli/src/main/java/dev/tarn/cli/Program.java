@@ -19,6 +19,7 @@ import dev.tarn.cli.command.RoleCommands;
 import dev.tarn.cli.command.SchemaCommands;
 import dev.tarn.cli.command.SearchCommand;
 import dev.tarn.cli.command.SecretKeyCommands;
+import dev.tarn.cli.command.SqlCommand;
 import dev.tarn.cli.command.TableCommands;
 import dev.tarn.cli.command.TagCommands;
 import dev.tarn.cli.command.TakeoverCommand;
@@ -78,6 +79,7 @@ final class Program {
             new SchemaCommands(console),
             new TableCommands(console),
             new ViewCommands(console),
+            new SqlCommand(console),
             new TopicCommands(console),
             new VolumeCommands(console),
             new FunctionCommands(console),
@@ -223,6 +225,6 @@ final class Program {
   }
 
   private void complain(String message) {
-    console.remark(commands.getCommandName() + ": " + message);
+    console.complain(commands.getCommandName() + ": " + message);
   }
 }

@@ -67,6 +67,7 @@ final class Rehearsal {
       run("table get" + table);
       run("table read" + table);
       run("table read --output json" + table);
+      run("sql FROM\t" + table.strip());
     }
     run("table list --catalog main --schema default --output json");
     run("catalog list");

@@ -66,6 +66,11 @@ public record Bulk(long fromBytes) {
     }
   }
 
+  /** The same for a query, which always needs DuckDB. */
+  public void prepareQuery() {
+    beginBeside(DuckDb::loadLibrary);
+  }
+
   private interface Preparation {
     void run() throws Declined, IOException;
   }

@@ -1,10 +1,15 @@
 package dev.tarn.engine;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.tarn.api.Name;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.api.rows.Selection;
+import dev.tarn.api.table.TableInfo;
 import dev.tarn.engine.duckdb.Limits;
 import dev.tarn.engine.duckdb.RowSet;
+import dev.tarn.engine.duckdb.Sql;
 import dev.tarn.engine.progress.Observer;
 import dev.tarn.engine.sql.Binder;
 import dev.tarn.engine.sql.Browsing;
@@ -12,12 +17,16 @@ import dev.tarn.engine.sql.Execution;
 import dev.tarn.engine.sql.Explanation;
 import dev.tarn.engine.sql.PlannedQuery;
 import dev.tarn.engine.sql.Scope;
+import dev.tarn.engine.sql.Source;
 import dev.tarn.engine.sql.SyntaxTree;
+import dev.tarn.engine.sql.TableSource;
+import dev.tarn.engine.sql.ViewCreation;
 import dev.tarn.engine.sql.text.QueryText;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Runs statements of SQL, one at a time, each in a DuckDB of its own. */
@@ -75,14 +84,40 @@ public final class SqlSession {
       return RowSet.of(List.of(), List.of());
     }
     Optional<RowSet> shown = new Browsing(scope, statement).shown();
-    if (shown.isPresent()) {
-      return shown.get();
+    return shown.orElseGet(() -> start(execution -> execute(execution, statement)));
+  }
+
+  /** Some columns of those rows of a table for which a condition in SQL is true. */
+  public RowSet select(TableInfo table, Selection selection, String condition) {
+    QueryText where = QueryText.typed(condition);
+    if (where.tokens().isEmpty()) {
+      throw new InvalidArgumentException("The condition is empty.");
     }
+    String name = table.name().last();
+    return start(
+        execution -> {
+          Source rows = new TableSource(execution, scope, table, selection.asOf());
+          String columns =
+              selection.columnsAmong(rows.columns()).stream()
+                  .map(column -> Sql.name(column.name()))
+                  .collect(joining(", "));
+          return new Binder(execution, scope)
+              .with(name, rows)
+              .bind(
+                  QueryText.join(
+                      "SELECT %s FROM %s WHERE ".formatted(columns, Sql.name(name)),
+                      where.between(0, where.tokens().size())))
+              .plan();
+        });
+  }
+
+  /** The execution ends with the work, unless that gives a query, which is still to run. */
+  private RowSet start(Function<Execution, RowSet> work) {
     Execution execution = new Execution(limits, observer);
     running = execution;
     RowSet result = null;
     try {
-      result = execute(execution, statement);
+      result = work.apply(execution);
       return result;
     } finally {
       if (!(result instanceof PlannedQuery)) {
@@ -108,10 +143,15 @@ public final class SqlSession {
     if (verb.equals("EXPLAIN")) {
       return Explanation.of(execution, scope, statement);
     }
+    ViewCreation view = new ViewCreation(execution, scope, statement);
+    if (view.applies()) {
+      view.run();
+      return RowSet.of(List.of(), List.of());
+    }
     throw new UnsupportedException(
         statement.pointAt(
             0,
-            "Tarn's SQL has no %s of this kind. It reads and changes rows; commands such as 'tarn table alter' and 'tarn view create' change the catalog."
+            "Tarn's SQL has no %s of this kind. It reads and changes rows, and creates tables and views from queries. For the rest, see 'tarn --help'."
                 .formatted(verb)));
   }
 }

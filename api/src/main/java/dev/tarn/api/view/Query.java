@@ -12,7 +12,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a view selects. Tarn keeps the SQL, and neither parses nor runs it.
+ * What a view selects. The catalog keeps the SQL as it is given, and does not check it.
  *
  * @param representations at least one, and no two of one dialect
  * @param defaultCatalog where names that have no catalog are looked up; null for the view's own

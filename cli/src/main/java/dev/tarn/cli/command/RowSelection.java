@@ -28,6 +28,16 @@ final class RowSelection {
 
   @Mixin private VersionFlags version = new VersionFlags();
 
+  @Option(
+      names = "--where",
+      paramLabel = "CONDITION",
+      description = "Read only the rows for which this is true, in the SQL of 'tarn sql'.")
+  private @Nullable String where;
+
+  @Nullable String where() {
+    return where;
+  }
+
   @Nullable Long maxRows() {
     return maxRows;
   }

@@ -2,7 +2,6 @@ package dev.tarn.cli.command;
 
 import dev.tarn.api.Name;
 import dev.tarn.api.Tarn;
-import dev.tarn.engine.progress.Observer;
 import dev.tarn.cli.console.Console;
 import dev.tarn.cli.console.UsageException;
 import dev.tarn.cli.load.Interruption;
@@ -14,6 +13,8 @@ import dev.tarn.cli.sql.Statements;
 import dev.tarn.engine.Bulk;
 import dev.tarn.engine.Exporter;
 import dev.tarn.engine.duckdb.RowSet;
+import dev.tarn.engine.progress.Observer;
+import dev.tarn.engine.sql.Explanation;
 import dev.tarn.engine.sql.text.QueryText;
 import java.nio.file.Path;
 import java.util.List;
@@ -27,17 +28,20 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "sql",
     description = "Query and change tables with SQL, in DuckDB's dialect.",
-    footer = {
-      "",
-      "Without a statement it reads standard input, or at a terminal gives a prompt."
-    })
+    footer = {"", "Without a statement it reads standard input, or at a terminal gives a prompt."})
 public final class SqlCommand implements Runnable {
   private final Console console;
 
-  @Parameters(arity = "0..1", paramLabel = "SQL", description = "Statements, separated by semicolons.")
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "SQL",
+      description = "Statements, separated by semicolons.")
   private @Nullable String sql;
 
-  @Option(names = {"-f", "--file"}, paramLabel = "FILE", description = "Run the statements in a file.")
+  @Option(
+      names = {"-f", "--file"},
+      paramLabel = "FILE",
+      description = "Run the statements in a file.")
   private @Nullable Path file;
 
   @Option(
@@ -90,11 +94,14 @@ public final class SqlCommand implements Runnable {
       prompt();
       return;
     }
-    List<QueryText> script = QueryText.typed(sql == null ? Scripts.read(console, file) : sql).statements();
+    List<QueryText> script =
+        QueryText.typed(sql == null ? Scripts.read(console, file) : sql).statements();
     if (script.isEmpty()) {
       throw new UsageException("There is no statement to run.");
     }
-    run(script, to == null ? null : ExportTargets.of(console, to.toString(), flags.output(), exact));
+    run(
+        script,
+        to == null ? null : ExportTargets.of(console, to.toString(), flags.output(), exact));
   }
 
   private void run(List<QueryText> script, Exporter.@Nullable Target target) {
@@ -118,25 +125,35 @@ public final class SqlCommand implements Runnable {
   }
 
   private void prompt() {
-    flags.run(console, tarn -> new Prompt(console, tarn, statements(tarn, console), this::print).run());
+    flags.run(
+        console, tarn -> new Prompt(console, tarn, statements(tarn, console), this::print).run());
   }
 
   private Statements statements(Tarn tarn, Observer observer) {
     Name start = Names.schema(flags.metalake(), schema);
     return new Statements(
-        tarn, start, console.resolve(""), observer, remote, () -> flags.serverUrl(console).isPresent());
+        tarn,
+        start,
+        console.resolve(""),
+        observer,
+        remote,
+        () -> flags.serverUrl(console).isPresent());
   }
 
   private void export(Exporter exporter, RowSet result, Exporter.Target target) {
     if (result.columns().isEmpty()) {
       throw new UsageException("The last statement gives no rows, so there is nothing for --to.");
     }
-    flags.printer(console).printExported(String.valueOf(to), exporter.export(result, maxRows, target));
+    flags
+        .printer(console)
+        .printExported(String.valueOf(to), exporter.export(result, maxRows, target));
   }
 
   private void print(RowSet result) {
     if (!result.columns().isEmpty()) {
-      new RowPrinter(console, flags.output(), exact).printResult(result.rows(), maxRows);
+      boolean isPlan = result.columns().equals(Explanation.COLUMNS);
+      new RowPrinter(console, flags.output(), exact)
+          .print(result.rows(), isPlan ? Long.valueOf(Long.MAX_VALUE) : maxRows);
     }
   }
 }

@@ -27,8 +27,12 @@ import dev.tarn.engine.Bulk;
 import dev.tarn.engine.Exporter;
 import dev.tarn.engine.Loader;
 import dev.tarn.engine.Restorer;
+import dev.tarn.engine.SqlSession;
+import dev.tarn.engine.duckdb.Limits;
+import dev.tarn.engine.duckdb.RowSet;
 import dev.tarn.engine.input.InputFiles;
 import dev.tarn.engine.input.InputOptions;
+import dev.tarn.engine.sql.Scope;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -225,7 +229,10 @@ public final class TableCommands {
     Selection selection = rows.selection();
     Exporter.Target target =
         to == null ? null : ExportTargets.of(console, to.toString(), flags.output(), exact);
-    if (target != null) {
+    String where = rows.where();
+    if (where != null) {
+      Bulk.WHEN_IT_PAYS.prepareQuery();
+    } else if (target != null) {
       Bulk.WHEN_IT_PAYS.prepare(target);
     }
     flags.run(
@@ -233,20 +240,36 @@ public final class TableCommands {
         tarn -> {
           TableInfo table = tarn.tables().load(name.in(flags.metalake()));
           RowSelection.check(selection, table);
-          if (target == null) {
+          if (target == null && where == null) {
             try (RowReader reader =
                 new Exporter(tarn, Bulk.WHEN_IT_PAYS, console).read(table, selection)) {
               new RowPrinter(console, flags.output(), exact).print(reader, rows.maxRows());
             }
-          } else {
-            try (Interruption interruption = Interruption.ofExport(console)) {
+            return;
+          }
+          try (Interruption interruption = Interruption.ofExport(console);
+              RowSet chosen =
+                  where == null ? null : select(tarn, table, selection, where, interruption)) {
+            Exporter exporter = new Exporter(tarn, Bulk.WHEN_IT_PAYS, interruption);
+            if (target != null) {
               long count =
-                  new Exporter(tarn, Bulk.WHEN_IT_PAYS, interruption)
-                      .export(table, selection, rows.maxRows(), target);
+                  chosen == null
+                      ? exporter.export(table, selection, rows.maxRows(), target)
+                      : exporter.export(chosen, rows.maxRows(), target);
               flags.printer(console).printExported(String.valueOf(to), count);
+            } else if (chosen != null) {
+              new RowPrinter(console, flags.output(), exact).print(chosen.rows(), rows.maxRows());
             }
           }
         });
+  }
+
+  private RowSet select(
+      Tarn tarn, TableInfo table, Selection selection, String where, Interruption interruption) {
+    Scope scope = Scope.withFiles(tarn, table.name().parent(), console.resolve(""));
+    SqlSession session = new SqlSession(scope, Limits.forQueries(), interruption);
+    interruption.onInterrupt(session::cancel);
+    return session.select(table, selection, where);
   }
 
   @Command(description = "Add rows to a table, or replace its rows, in one commit.")

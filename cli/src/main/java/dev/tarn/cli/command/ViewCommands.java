@@ -11,6 +11,7 @@ import dev.tarn.cli.console.UsageException;
 import dev.tarn.cli.output.Presentation;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -26,16 +27,23 @@ public final class ViewCommands {
     this.console = console;
   }
 
-  @Command(description = "Create a view. Tarn keeps its SQL for engines, and does not run it.")
+  @Command(description = "Create a view, for Tarn's own SQL and for other engines.")
   void create(
       @Mixin Names.OfView name,
       @Mixin ViewQuery query,
       @Mixin Description description,
       @Mixin SharedFlags flags) {
     Name view = name.in(flags.metalake());
-    ViewDefinition definition =
-        new ViewDefinition(query.whole(), description.comment(), description.properties());
-    flags.run(console, tarn -> print(tarn.views().create(view, definition), flags));
+    Query given = query.whole();
+    Map<String, String> properties = description.properties();
+    flags.run(
+        console,
+        tarn -> {
+          ViewDefinition definition =
+              new ViewDefinition(
+                  query.completed(given, tarn, view), description.comment(), properties);
+          print(tarn.views().create(view, definition), flags);
+        });
   }
 
   @Command(description = "List the views of a schema.")
@@ -83,7 +91,7 @@ public final class ViewCommands {
             ViewInfo current = tarn.views().load(view);
             Query next =
                 replace
-                    ? query.whole()
+                    ? query.completed(query.whole(), tarn, view)
                     : query.appliedTo(
                         current.query(), Objects.requireNonNullElse(dropped, List.of()));
             changes.addAll(

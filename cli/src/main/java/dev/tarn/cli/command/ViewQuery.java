@@ -1,12 +1,15 @@
 package dev.tarn.cli.command;
 
 import dev.tarn.api.Name;
+import dev.tarn.api.Tarn;
 import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.view.Query;
 import dev.tarn.api.view.Representation;
 import dev.tarn.cli.console.UsageException;
 import dev.tarn.engine.ddl.ColumnParser;
+import dev.tarn.engine.sql.ViewQueries;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,7 +28,8 @@ final class ViewQuery {
   @Option(
       names = "--columns",
       paramLabel = "COLUMNS",
-      description = "The columns that the query gives, such as \"id LONG, total DECIMAL(10,2)\".")
+      description =
+          "The columns that the query gives, such as \"id LONG, total DECIMAL(10,2)\". Default for a new view: worked out.")
   private @Nullable String columns;
 
   @Option(
@@ -59,12 +63,32 @@ final class ViewQuery {
 
   /** The query that the flags describe by themselves. */
   Query whole() {
-    if (columns == null || texts.isEmpty()) {
-      throw new UsageException("A view needs --sql, and the --columns that it gives.");
+    if (texts.isEmpty()) {
+      throw new UsageException("A view needs --sql.");
     }
     List<Column> parsed = columns(List.of());
     return new Query(
         parsed, representations(USUAL_DIALECT), catalog(null), schema(List.of()), Map.of());
+  }
+
+  /**
+   * The {@link #whole} query, with the columns that it gives if the flags have none. SQL of no
+   * named dialect that other engines might read otherwise is then DuckDB's.
+   */
+  Query completed(Query given, Tarn tarn, Name view) {
+    if (columns != null) {
+      return given;
+    }
+    try {
+      return ViewQueries.withColumns(tarn, view, given);
+    } catch (UnsupportedException e) {
+      if (!dialects.isEmpty()) {
+        throw e;
+      }
+      Query own =
+          given.with(new Representation(ViewQueries.DIALECT, texts.get(0))).without(USUAL_DIALECT);
+      return ViewQueries.withColumns(tarn, view, own);
+    }
   }
 
   /** The query with what the flags say put in its place, and without some of its dialects. */

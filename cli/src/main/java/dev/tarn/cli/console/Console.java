@@ -24,6 +24,8 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The surroundings of a command. Data goes to standard output and remarks to standard error. */
@@ -31,6 +33,7 @@ public final class Console implements Observer {
   private static final int BUFFER_SIZE = 32 * 1024;
 
   private static final int SILENCE_SECONDS = 10;
+  private static final Pattern POINTER = Pattern.compile("\n(  [^\n]*)\n( +\\^)$");
 
   private final PushbackInputStream in;
   private final OutputStream bytesOut;
@@ -203,6 +206,16 @@ public final class Console implements Observer {
   public void remark(String text) {
     status("");
     err.println(TerminalText.harmless(text));
+  }
+
+  /** Says what has failed: on one line, and below that the SQL that it points into, if any. */
+  public void complain(String message) {
+    Matcher pointer = POINTER.matcher(message);
+    remark(pointer.replaceFirst(""));
+    if (pointer.reset().find()) {
+      remark(pointer.group(1));
+      remark(pointer.group(2));
+    }
   }
 
   @Override

@@ -22,6 +22,7 @@ public final class Interruption implements Observer, AutoCloseable {
   private final String tooLate;
   private volatile boolean interrupted;
   private volatile boolean stopped;
+  private volatile Runnable canceller = () -> {};
 
   public static Interruption ofLoad(Console console) {
     return new Interruption(
@@ -37,6 +38,17 @@ public final class Interruption implements Observer, AutoCloseable {
         "Interrupted as the export was ending. If the file is new, it is whole.");
   }
 
+  public static Interruption ofSql(Console console) {
+    String message =
+        "Interrupted. A change was made whole or not at all: 'table history' shows which.";
+    return new Interruption(console, "Interrupted. The statement changed nothing.", message);
+  }
+
+  /** For work that may be waiting where it reports no progress. */
+  public void onInterrupt(Runnable canceller) {
+    this.canceller = canceller;
+  }
+
   private Interruption(Console console, String inTime, String tooLate) {
     this.console = console;
     this.inTime = inTime;
@@ -46,6 +58,7 @@ public final class Interruption implements Observer, AutoCloseable {
 
   private void interrupt() {
     interrupted = true;
+    canceller.run();
     try {
       tidied.await(PATIENCE_SECONDS, TimeUnit.SECONDS);
     } catch (InterruptedException e) {

@@ -27,7 +27,8 @@ public final class Scripts {
     } catch (TextReader.BadTextException e) {
       throw new InvalidArgumentException(
           "Line %s: SQL must be saved as UTF-8, and have at most %s million characters."
-              .formatted(script.toString().chars().filter(each -> each == '\n').count() + 1, MAX_MILLIONS),
+              .formatted(
+                  script.toString().chars().filter(each -> each == '\n').count() + 1, MAX_MILLIONS),
           e);
     } catch (IOException e) {
       throw new InvalidArgumentException("Cannot read " + e.getMessage() + ".", e);

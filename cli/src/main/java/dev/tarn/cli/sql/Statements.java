@@ -31,7 +31,8 @@ public final class Statements {
       boolean remote,
       BooleanSupplier hasServer) {
     this.tarn = tarn;
-    this.session = new SqlSession(Scope.withFiles(tarn, schema, folder), Limits.forQueries(), observer);
+    this.session =
+        new SqlSession(Scope.withFiles(tarn, schema, folder), Limits.forQueries(), observer);
     this.remote = remote;
     this.hasServer = hasServer;
   }

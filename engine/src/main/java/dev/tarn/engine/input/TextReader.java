@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Unlike the JDK's reader, it hands over all the text before a bad byte and only then fails, so
  * that its caller knows the line.
  */
-final class TextReader extends Reader {
+public final class TextReader extends Reader {
   private static final int BUFFER_SIZE = 64 * 1024;
 
   private final InputStream in;
@@ -32,7 +32,7 @@ final class TextReader extends Reader {
   private long recordLength;
 
   /** The text cannot be read on. The message says why, but not where. */
-  static final class BadTextException extends IOException {
+  public static final class BadTextException extends IOException {
     private static final long serialVersionUID = 1;
 
     BadTextException(String message) {
@@ -40,7 +40,8 @@ final class TextReader extends Reader {
     }
   }
 
-  TextReader(InputStream in, @Nullable Charset given, int maxRecordMillions) throws IOException {
+  public TextReader(InputStream in, @Nullable Charset given, int maxRecordMillions)
+      throws IOException {
     this.maxRecordMillions = maxRecordMillions;
     BOMInputStream marked =
         BOMInputStream.builder()

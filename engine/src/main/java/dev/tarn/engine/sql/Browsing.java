@@ -9,7 +9,6 @@ import dev.tarn.api.type.Type;
 import dev.tarn.engine.duckdb.RowSet;
 import dev.tarn.engine.sql.text.QueryText;
 import dev.tarn.engine.sql.text.Token;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -67,19 +66,9 @@ public record Browsing(Scope scope, QueryText statement) {
   /** The dotted name that the statement ends with. */
   private List<String> name(int first) {
     List<Token> tokens = statement.tokens();
-    List<String> parts = new ArrayList<>();
-    for (int i = first; i < tokens.size(); i += 2) {
-      Token part = tokens.get(i);
-      if (part.kind() != Token.Kind.WORD && part.kind() != Token.Kind.QUOTED) {
-        break;
-      }
-      parts.add(part.unquoted());
-      if (i == tokens.size() - 1) {
-        return parts;
-      }
-      if (!statement.has(i + 1, ".")) {
-        break;
-      }
+    List<String> parts = statement.nameAt(first);
+    if (!parts.isEmpty() && first + 2 * parts.size() - 1 == tokens.size()) {
+      return parts;
     }
     throw new InvalidArgumentException(
         statement.pointAt(

@@ -16,14 +16,17 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** What may be typed next: keywords, the catalog's names, and the columns of tables already named. */
+/**
+ * What may be typed next: keywords, the catalog's names, and the columns of tables already named.
+ */
 public record Completions(Tarn tarn, Name schema) {
   private static final List<String> KEYWORDS =
       Splitter.on(' ')
           .splitToList(
               "AND AS BETWEEN BY CASE CREATE DELETE DESCRIBE DISTINCT ELSE END EXCLUDE EXPLAIN FROM GROUP HAVING INSERT INTO JOIN LEFT LIKE LIMIT MATCHED MERGE NOT NULL ON OR ORDER QUALIFY SELECT SET SHOW SUMMARIZE TABLE THEN UNION UPDATE USE USING VALUES VIEW WHEN WHERE WITH");
 
-  private static final List<String> BEFORE_TABLES = List.of("FROM", "JOIN", "INTO", "UPDATE", "USING");
+  private static final List<String> BEFORE_TABLES =
+      List.of("FROM", "JOIN", "INTO", "UPDATE", "USING");
 
   /**
    * The whole words that a beginning could become. A catalog or a schema ends in a dot.

@@ -46,6 +46,7 @@ public final class Execution implements AutoCloseable {
 
   private final DuckDb database;
   private final Observer observer;
+  private final Progress shown;
   private final Map<Wanted, TableVersion> versions = new HashMap<>();
   private final List<Read> reads = new ArrayList<>();
   private final Set<String> schemas = new HashSet<>();
@@ -74,7 +75,9 @@ public final class Execution implements AutoCloseable {
     } catch (Declined e) {
       throw QueryErrors.of(e);
     }
+    this.shown = observer.begin("Running");
     closers.push(database::close);
+    closers.push(shown::close);
     run("SET errors_as_json = true");
     run(CLOCK.formatted(Sql.literal(Instant.now().truncatedTo(ChronoUnit.MICROS))));
   }
@@ -89,7 +92,15 @@ public final class Execution implements AutoCloseable {
 
   /** Throws once the statement is cancelled. */
   public Progress progress() {
-    return (rows, share) -> requireRunning();
+    return (rows, share) -> {
+      requireRunning();
+      shown.advance(rows, share);
+    };
+  }
+
+  /** Takes the progress off the screen, where rows are about to appear. */
+  void endProgress() {
+    shown.close();
   }
 
   /** Stops the statement soon. Any thread may call it. */

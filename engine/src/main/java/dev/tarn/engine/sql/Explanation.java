@@ -10,6 +10,8 @@ import java.util.stream.Stream;
 
 /** {@code EXPLAIN [ANALYZE]}: what is read of each table, and then DuckDB's plan, a line a row. */
 public final class Explanation {
+  public static final List<Column> COLUMNS = List.of(Column.of("plan", Type.STRING));
+
   private Explanation() {}
 
   public static RowSet of(Execution execution, Scope scope, QueryText statement) {
@@ -25,7 +27,6 @@ public final class Explanation {
             .filter(read -> !read.guarded())
             .map(read -> read.description().get());
     return RowSet.of(
-        List.of(Column.of("plan", Type.STRING)),
-        Stream.concat(reads, plans.stream().flatMap(String::lines)).map(Row::of).toList());
+        COLUMNS, Stream.concat(reads, plans.stream().flatMap(String::lines)).map(Row::of).toList());
   }
 }

@@ -95,13 +95,15 @@ public final class QueryErrors {
             .replaceFirst(
                 "(?s), but it exists in the (\\w+) extension.*",
                 ": it is in DuckDB's $1 extension, which Tarn does not load")
+            .replaceFirst("(?s)\\s*Candidate (functions|macros):.*", "")
+            .replaceAll("\\s*\n\\s*", " ")
             .strip();
     if (plain.isEmpty()) {
       return "The query has failed.";
     }
     return plain.substring(0, 1).toUpperCase(Locale.ROOT)
         + plain.substring(1)
-        + (plain.matches("(?s).*([.!?]|\n.*)") ? "" : ".")
+        + (plain.matches("(?s).*[.!?]") ? "" : ".")
         + (error.path("error_subtype").asText().equals("SYNTAX_ERROR") ? hint(text) : "");
   }
 

@@ -43,6 +43,7 @@ final class ResultRows extends AbstractIterator<Row> implements RowReader {
     } catch (Declined e) {
       throw QueryErrors.of(e, text);
     }
+    execution.endProgress();
   }
 
   @Override

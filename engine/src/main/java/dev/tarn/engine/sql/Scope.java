@@ -26,13 +26,16 @@ public record Scope(
     boolean guarded) {
   /** Lends a view its owner's rights. */
   public interface ViewOwners {
+    /** Each view runs with its reader's rights. */
+    ViewOwners NONE = (view, reader) -> Optional.empty();
+
     /** The catalog as the owner sees it, or empty if the view runs with its reader's rights. */
     Optional<Tarn> ownerOf(ViewInfo view, Tarn reader);
   }
 
   /** For a person at their own machine, who may read its files too. */
   public static Scope withFiles(Tarn tarn, Name schema, Path folder) {
-    return new Scope(tarn, schema, folder, (view, reader) -> Optional.empty(), List.of(), false);
+    return new Scope(tarn, schema, folder, ViewOwners.NONE, List.of(), false);
   }
 
   /** For a query that may reach the catalog's tables, and nothing else. */

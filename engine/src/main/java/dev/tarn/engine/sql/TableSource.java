@@ -17,14 +17,14 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** One version of a table of the catalog. */
-final class TableSource implements Source {
+public final class TableSource implements Source {
   private final Execution execution;
   private final Scope scope;
   private final TableInfo table;
   private final StoredTable rows;
   private final TableVersion version;
 
-  TableSource(Execution execution, Scope scope, TableInfo table, @Nullable AsOf asOf) {
+  public TableSource(Execution execution, Scope scope, TableInfo table, @Nullable AsOf asOf) {
     this.execution = execution;
     this.scope = scope;
     this.table = table;

@@ -14,6 +14,7 @@ import dev.tarn.engine.sql.text.QueryText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** Chooses which of a view's dialects runs. */
 public final class ViewQueries {
@@ -30,10 +31,17 @@ public final class ViewQueries {
     try (Execution execution = new Execution(Limits.forQueries(), remark -> {})) {
       Name schema = schemaOf(view, query);
       Scope scope =
-          Scope.confined(tarn, schema, (inner, reader) -> Optional.empty())
+          Scope.confined(tarn, schema, Scope.ViewOwners.NONE)
               .inside(view, Optional.empty(), schema);
       return new Query(
-          bind(execution, scope, view, query).columns(),
+          bind(
+                  execution,
+                  scope,
+                  query,
+                  reasons ->
+                      "Tarn cannot work out the view's columns, since %s. Give the columns, or add SQL for %s."
+                          .formatted(reasons, DIALECT))
+              .columns(),
           query.representations(),
           query.defaultCatalog(),
           query.defaultSchema(),
@@ -42,7 +50,13 @@ public final class ViewQueries {
   }
 
   static BoundQuery bind(Execution execution, Scope scope, ViewInfo view) {
-    return bind(execution, scope, view.name(), view.query());
+    return bind(
+        execution,
+        scope,
+        view.query(),
+        reasons ->
+            "The view %1$s has no SQL for %2$s, and %3$s. Add one: tarn view alter %1$s --dialect %2$s --sql QUERY"
+                .formatted(view.name().display(), DIALECT, reasons));
   }
 
   /** Where a view's names are looked up. */
@@ -56,7 +70,8 @@ public final class ViewQueries {
     return new Name(parts);
   }
 
-  private static BoundQuery bind(Execution execution, Scope scope, Name view, Query query) {
+  private static BoundQuery bind(
+      Execution execution, Scope scope, Query query, UnaryOperator<String> refusal) {
     Binder binder = new Binder(execution, scope);
     Optional<Representation> own = query.in(DIALECT);
     if (own.isPresent()) {
@@ -74,8 +89,6 @@ public final class ViewQueries {
         reasons.add("its SQL for %s %s".formatted(other.dialect(), doubt.getMessage()));
       }
     }
-    throw new UnsupportedException(
-        "The view %1$s has no SQL for %2$s, and %3$s. Add one: tarn view update %1$s --dialect %2$s --sql QUERY"
-            .formatted(view.display(), DIALECT, String.join(", and ", reasons)));
+    throw new UnsupportedException(refusal.apply(String.join(", and ", reasons)));
   }
 }

@@ -119,6 +119,32 @@ public final class QueryText {
         && IntStream.range(0, words.length).allMatch(i -> tokens().get(index + i).is(words[i]));
   }
 
+  /** The parts of the dotted name that begins at a token. None if no name does. */
+  public List<String> nameAt(int first) {
+    List<String> parts = new ArrayList<>();
+    for (int i = first; i < tokens().size() && (i == first || has(i - 1, ".")); i += 2) {
+      Token part = tokens().get(i);
+      if (part.kind() != Token.Kind.WORD && part.kind() != Token.Kind.QUOTED) {
+        break;
+      }
+      parts.add(part.unquoted());
+    }
+    return parts;
+  }
+
+  /** A statement as it was typed, behind blanks that keep it at its line and column. */
+  public String inPlace() {
+    int start = origins[0];
+    int line = typed.lastIndexOf('\n', start) + 1;
+    return "\n".repeat(lineOf(start) - 1)
+        + " ".repeat(typed.codePointCount(line, start))
+        + typed.substring(start, origins[origins.length - 1] + 1);
+  }
+
+  private int lineOf(int origin) {
+    return (int) typed.chars().limit(origin).filter(each -> each == '\n').count() + 1;
+  }
+
   /** The text after edits that do not overlap. New text counts as typed where the old began. */
   public QueryText edited(List<Edit> edits) {
     List<Object> pieces = new ArrayList<>();
@@ -154,7 +180,7 @@ public final class QueryText {
     String right = after.length() > SHOWN ? after.substring(0, SHOWN) + "…" : after;
     return "Line %s, column %s: %s\n  %s\n  %s^"
         .formatted(
-            typed.chars().limit(start).filter(each -> each == '\n').count() + 1,
+            lineOf(start),
             before.codePointCount(0, before.length()) + 1,
             message,
             (left + right).replace('\t', ' '),
