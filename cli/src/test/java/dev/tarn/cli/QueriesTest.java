@@ -102,7 +102,9 @@ class QueriesTest {
           """
           SELECT id FROM delta WHERE id IN (1, 3, 9)                                  | 2 | 4
           SELECT id FROM iceberg WHERE name IS NULL OR name LIKE 'x%' OR name = 'n1'  | 3 | 4
-          SELECT id FROM paimon WHERE price BETWEEN 1.501 AND 3.001                   | 1 | 2
+          SELECT id FROM paimon WHERE price BETWEEN 2 AND 3                           | 1 | 2
+          SELECT id FROM `paimon` /* a /* nested; */ comment's end */ WHERE id = 3    | 1 | 3
+          SELECT id FROM delta, LATERAL (SELECT max(i) FROM range(9) r(i) WHERE i < id) WHERE id = 2 | 1 | 2
           SELECT id FROM delta WHERE s.id = 1                                         | 3 | 3
           SELECT id FROM iceberg WHERE name COLLATE nocase = 'N2'                     | 3 | 2
           SELECT id FROM delta WHERE id = 1 AND price < (SELECT avg(price) FROM delta)| 3 | 1
@@ -176,7 +178,8 @@ class QueriesTest {
             "Line 2, column 6: There is no schema main.defalt. Did you mean 'main.default'?");
     assertThatThrownBy(() -> rows("SELECT id, name::INT FROM main.default.delta"))
         .hasMessageStartingWith("Line 1, column 16: Could not convert string 'n");
-    assertThatThrownBy(() -> rows("FROM `delta`")).hasMessageContaining("quoted with \"");
+    assertThatThrownBy(() -> rows("FROM delta VERSION AS OF 1"))
+        .hasMessageContaining("AT (VERSION");
     assertThatThrownBy(() -> rows("WITH duckdb_views AS (FROM duckdb_views) FROM duckdb_views"))
         .isInstanceOf(NotFoundException.class);
     assertThatThrownBy(() -> rows("INSTALL httpfs")).isInstanceOf(UnsupportedException.class);

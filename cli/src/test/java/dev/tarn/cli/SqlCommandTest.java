@@ -41,7 +41,7 @@ class SqlCommandTest {
     shell.ok("sql --file report.sql --to report.csv");
 
     assertThat(Files.readAllLines(folder.resolve("report.csv")))
-        .containsExactly("\"x;\",p", "\"a;b\",20.45");
+        .containsExactly("x;,p", "a;b,20.45");
     assertThat(csv("-- first\nSELECT 1 AS n")).containsExactly("n", "1");
     assertThat(shell.pipe("SELECT 2 AS n", "sql --output jsonl").succeeded().out())
         .isEqualTo("{\"n\":2}\n");

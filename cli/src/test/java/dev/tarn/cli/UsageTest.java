@@ -83,7 +83,7 @@ class UsageTest {
           table alter a.b.c --set_property a                     | KEY=VALUE
           table rename a.b.c                                     | --new_name
           table rename a.b.c b.d                                 | catalog.schema.name
-          view create a.b.c --sql x                              | --columns
+          view create a.b.c --columns 'a INT'                    | --sql
           view create a.b.c --columns 'a INT' --sql x --sql y    | its own --dialect
           view alter a.b.c                                       | Nothing to change
           metalake delete                                        | A name is missing

@@ -109,11 +109,14 @@ public final class BoundQuery {
   }
 
   private Map<String, Demand> demands() {
-    JsonNode plan = DuckJson.plan(execution.database(), text.toString(), Demands.OPTIMIZERS);
-    if (!plan.path("error").asBoolean()) {
-      return Demands.in(plan, standIns.stream().collect(toMap(StandIn::schema, StandIn::columns)));
+    for (List<String> optimizers : Demands.OPTIMIZER_CHOICES) {
+      JsonNode plan = DuckJson.plan(execution.database(), text.toString(), optimizers);
+      if (!plan.path("error").asBoolean()) {
+        return Demands.in(
+            plan, standIns.stream().collect(toMap(StandIn::schema, StandIn::columns)));
+      }
+      LOG.debug("DuckDB gives no plan: {}", plan);
     }
-    LOG.debug("Reading everything, since the plan cannot be had: {}", plan);
     return standIns.stream()
         .collect(
             toMap(

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Reads from DuckDB's plan what a query needs of each table. The optimizer has by then folded the
@@ -20,7 +21,7 @@ final class Demands {
    * The optimizers that the plan is made with. It is made over empty tables, so none of them may
    * draw a conclusion from a table's rows or statistics.
    */
-  static final List<String> OPTIMIZERS =
+  private static final List<String> OPTIMIZERS =
       List.of(
           "expression_rewriter",
           "filter_pullup",
@@ -28,10 +29,14 @@ final class Demands {
           "cte_filter_pusher",
           "cte_inlining",
           "empty_result_pullup",
-          "unused_columns",
-          "deliminator",
-          // Without it, some plans cannot be serialized.
-          "build_side_probe_side");
+          "deliminator");
+
+  /**
+   * DuckDB 2.0 cannot serialize some plans with correlated subqueries once their unused columns are
+   * gone. The second choice still has the conditions, and only the columns that the query names.
+   */
+  static final List<List<String>> OPTIMIZER_CHOICES =
+      List.of(Stream.concat(OPTIMIZERS.stream(), Stream.of("unused_columns")).toList(), OPTIMIZERS);
 
   private final Map<String, List<Column>> tables;
   private final Map<String, Demand> demands = new HashMap<>();

@@ -8,7 +8,6 @@ import dev.tarn.api.view.Representation;
 import dev.tarn.engine.duckdb.DuckDb;
 import dev.tarn.engine.sql.text.QueryText;
 import dev.tarn.engine.sql.text.Token;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -19,7 +18,7 @@ import java.util.regex.Pattern;
  * case of letters, patterns, dates' arithmetic and where nulls sort.
  */
 final class PortableSql {
-  /** They compare text by its bytes. The first two quote names with backticks. */
+  /** They compare text by its bytes. To the first two, "a" is a string. */
   private static final List<String> DIALECTS = List.of("spark", "hive", "trino", "presto");
 
   private static final Set<String> NODES =
@@ -98,7 +97,7 @@ final class PortableSql {
     checkTokens(statements.get(0), sql.sql(), dialect < 2);
     SyntaxTree query;
     try {
-      query = SyntaxTree.parse(database, requoted(statements.get(0)));
+      query = SyntaxTree.parse(database, statements.get(0));
     } catch (InvalidArgumentException | UnsupportedException e) {
       throw new Doubt("is not valid in DuckDB's dialect");
     }
@@ -115,7 +114,8 @@ final class PortableSql {
     for (Token token : text.tokens()) {
       boolean doubtful =
           switch (token.kind()) {
-            case QUOTED -> quotesAreStrings && typed.contains(token.text());
+            case QUOTED ->
+                quotesAreStrings && token.text().startsWith("\"") && typed.contains(token.text());
             case STRING ->
                 before == Token.Kind.STRING
                     || !token.text().startsWith("'")
@@ -131,16 +131,6 @@ final class PortableSql {
       }
       before = token.kind();
     }
-  }
-
-  private static QueryText requoted(QueryText text) {
-    List<QueryText.Edit> edits = new ArrayList<>();
-    for (Token token : text.tokens()) {
-      if (token.is("`")) {
-        edits.add(new QueryText.Edit(token.start(), token.end(), "\""));
-      }
-    }
-    return text.edited(edits);
   }
 
   private static void checkTree(SyntaxTree query) throws Doubt {

@@ -109,9 +109,6 @@ public final class QueryErrors {
 
   /** For what other dialects spell otherwise. */
   private static String hint(QueryText text) {
-    if (text.tokens().stream().anyMatch(token -> token.is("`"))) {
-      return " In DuckDB's dialect a name is quoted with \", not with `.";
-    }
     if (text.tokens().stream().anyMatch(token -> token.text().matches("[‘’“”].*"))) {
       return " It has curly quotes, where SQL needs straight ones.";
     }
