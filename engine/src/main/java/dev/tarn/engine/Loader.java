@@ -16,16 +16,19 @@ import dev.tarn.engine.load.FittedColumns;
 import dev.tarn.engine.load.Inference;
 import dev.tarn.engine.load.InputRelation;
 import dev.tarn.engine.load.InputRows;
+import dev.tarn.engine.load.NeededColumns;
 import dev.tarn.engine.progress.Observer;
 import dev.tarn.engine.progress.Progress;
 import dev.tarn.formats.rows.NewTable;
 import dev.tarn.formats.rows.TableWriter;
 import dev.tarn.formats.rows.Tables;
+import dev.tarn.formats.table.Evolution;
 import dev.tarn.formats.table.Operation;
 import dev.tarn.formats.table.Removal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Puts the rows of files into tables, all of them or none. */
 public final class Loader {
@@ -57,10 +60,42 @@ public final class Loader {
     Operation operation = mode == Mode.APPEND ? Operation.APPEND : Operation.OVERWRITE;
     List<String> remarks = new ArrayList<>();
     Appended appended =
-        Tables.open(tarn, table)
-            .write(operation, removal, writer -> remarks.addAll(copy(source, writer)));
+        evolving(
+            table,
+            source,
+            evolution ->
+                Tables.open(tarn, table)
+                    .write(
+                        operation,
+                        removal,
+                        evolution,
+                        writer -> remarks.addAll(copy(source, writer))));
     remarks.forEach(observer::remark);
     return appended;
+  }
+
+  /**
+   * Runs a load, with other columns if it needs them and the source's options allow that. Most need
+   * none, and so are spared a look at every value.
+   */
+  private <T> T evolving(TableInfo table, InputFiles source, Function<Evolution, T> load) {
+    try {
+      return load.apply(Evolution.NONE);
+    } catch (InvalidArgumentException misfit) {
+      if (!source.inputs().get(0).options().evolves()) {
+        throw misfit;
+      }
+      NeededColumns needed;
+      try (Progress progress = observer.begin("Inferring")) {
+        needed = new NeededColumns(table.definition(), source, progress);
+      }
+      if (needed.evolution().isEmpty()) {
+        throw misfit;
+      }
+      T loaded = load.apply(needed.evolution());
+      needed.remarks().forEach(observer::remark);
+      return loaded;
+    }
   }
 
   /**

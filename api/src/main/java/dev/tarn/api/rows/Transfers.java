@@ -12,7 +12,8 @@ import java.util.Map;
  * one commit.
  *
  * <p>The {@code options} of a load are the command line's flags without their dashes, such as
- * {@code delimiter} and {@code date_order}.
+ * {@code delimiter} and {@code date_order}. With {@code evolve} set to {@code true}, a load gives
+ * the table the columns and the wider types that the input needs, in the same commit.
  */
 public interface Transfers {
   /** Creates a table with its rows. If the definition has no columns, they are inferred. */

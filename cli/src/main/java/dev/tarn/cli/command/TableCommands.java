@@ -288,10 +288,19 @@ public final class TableCommands {
               defaultValue = "APPEND",
               description = "APPEND, the default, or OVERWRITE to replace every row.")
           Loader.Mode mode,
+      @Option(
+              names = "--evolve",
+              description =
+                  "Add the input's new columns, and widen types for its values, in the same commit.")
+          boolean evolve,
       @Mixin InputFlags inputFlags,
       @Mixin SharedFlags flags) {
     String from = samples.orInput(given, console);
     InputOptions options = inputFlags.of(from);
+    options.set("evolve", Boolean.toString(evolve));
+    if (from == null && evolve) {
+      throw new UsageException("--evolve needs --from: sample rows have the table's own columns.");
+    }
     if (from == null && mode == Loader.Mode.OVERWRITE) {
       throw new UsageException("--mode OVERWRITE needs --from: sample rows replace no real ones.");
     }

@@ -84,7 +84,7 @@ public final class ParquetCopy {
                 keys.values(),
                 rows.sql(),
                 Sql.literal(single ? folder.resolve(TableWriter.newFileName()) : folder),
-                format(rows) + options(layout),
+                format(rows) + options(layout) + SortKeys.option(rows.columns(), layout),
                 single
                     ? ""
                     : ", FILENAME_PATTERN 'part-{uuidv7}', FILE_SIZE_BYTES "

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * values, and so names each partition by its own rules.
  */
 final class PartitionKeys {
-  private static final Set<String> PERIODS = Set.of("year", "month", "day", "hour");
+  static final Set<String> PERIODS = Set.of("year", "month", "day", "hour");
 
   /** Keeps every value apart from DuckDB's own words for null. */
   private static final String PREFIX = "v";

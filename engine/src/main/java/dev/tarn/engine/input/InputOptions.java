@@ -33,6 +33,7 @@ public final class InputOptions {
           "keep_doubtful_rows",
           "pad_short_rows",
           "trim",
+          "evolve",
           "ignore_unknown");
 
   private static final Map<String, BiConsumer<InputOptions, String>> OPTIONS =
@@ -53,6 +54,7 @@ public final class InputOptions {
           Map.entry("decimal", (to, text) -> to.decimalMark = choice(DecimalMark.class, text)),
           Map.entry("date_order", (to, text) -> to.dateOrder = choice(DateOrder.class, text)),
           Map.entry("base_year", (to, text) -> to.baseYear = year(text)),
+          Map.entry("evolve", (to, text) -> to.evolve = isOn(text)),
           Map.entry("ignore_unknown", (to, text) -> to.ignoreUnknown = isOn(text)));
 
   @Nullable FileFormat format;
@@ -72,6 +74,7 @@ public final class InputOptions {
   private @Nullable DateOrder dateOrder;
   private @Nullable Integer baseYear;
   private boolean ignoreUnknown;
+  private boolean evolve;
 
   /** Set for a table's own files, which engines write without a header unless told otherwise. */
   boolean headerOptional;
@@ -161,6 +164,11 @@ public final class InputOptions {
 
   public boolean ignoresUnknown() {
     return ignoreUnknown;
+  }
+
+  /** Whether a table may be given the columns and the wider types that the input needs. */
+  public boolean evolves() {
+    return evolve;
   }
 
   public boolean trims() {

@@ -16,6 +16,7 @@ import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Pattern;
@@ -27,6 +28,7 @@ final class CellValues {
   static final Set<Kind> NUMBERS = EnumSet.range(Kind.BYTE, Kind.DECIMAL);
   static final Set<Kind> DATES = EnumSet.of(Kind.DATE, Kind.TIMESTAMP, Kind.TIMESTAMP_NTZ);
 
+  static final Set<Kind> NESTED = EnumSet.of(Kind.ARRAY, Kind.MAP, Kind.STRUCT);
   private static final Set<Kind> WHOLE = EnumSet.range(Kind.BYTE, Kind.LONG);
   private static final Set<Kind> BYTES = EnumSet.of(Kind.BINARY, Kind.FIXED);
   private static final Pattern SERIAL = Pattern.compile("\\d{5}(?:[.,]\\d+)?");
@@ -71,6 +73,15 @@ final class CellValues {
       return spelled(field, text, type);
     } catch (BadValueException e) {
       throw e.reworded(e.getMessage() + advice(text.strip(), type));
+    }
+  }
+
+  /** A wider type that holds a cell which this one does not. */
+  Optional<Type> wider(int field, RawValue cell, Type type) {
+    try {
+      return WiderTypes.holding(type, wider -> value(field, cell, wider));
+    } catch (AmbiguousException e) {
+      return Optional.empty();
     }
   }
 

@@ -52,7 +52,7 @@ final class FileRows implements AutoCloseable {
   private long paddedTexts;
 
   /** The names that the fields of the input itself should have. */
-  private static List<String> expected(Input input, List<String> columnNames) {
+  static List<String> expected(Input input, List<String> columnNames) {
     List<String> inFolders = List.copyOf(input.folderValues().keySet());
     return columnNames.stream().filter(name -> FieldNames.indexOf(name, inFolders) < 0).toList();
   }
@@ -138,7 +138,7 @@ final class FileRows implements AutoCloseable {
       boolean noneMatch =
           records.names().stream().allMatch(other -> FieldNames.indexOf(other, columnNames) < 0);
       throw records.error(
-          "The file has '%s', but the table's columns are %s.%s --ignore_unknown leaves it out.%s"
+          "The file has '%s', but the table's columns are %s.%s --ignore_unknown leaves it out, and table write --evolve adds it.%s"
               .formatted(
                   name,
                   names(columns),
@@ -211,29 +211,27 @@ final class FileRows implements AutoCloseable {
       }
       return value;
     } catch (BadValueException e) {
-      throw records.error(field, e.getMessage() + wayOut(e, column));
+      throw records.error(field, e.getMessage() + wayOut(field, cell, column));
     } catch (AmbiguousException e) {
       throw records.error(field, String.valueOf(e.getMessage()));
     }
   }
 
-  private String wayOut(BadValueException fault, Column column) {
-    if (!(column.type() instanceof Type.Decimal narrow)) {
-      return records.doubt();
-    }
-    return fault
-        .wider()
-        .map(
-            wider ->
-                (" Widen the column with: tarn table alter TABLE --retype_column '%s %s'. A new"
-                        + " table takes that type in --columns.%s")
-                    .formatted(
-                        column.quotedName(),
-                        wider,
-                        ((Type.Decimal) wider).scale() == narrow.scale()
-                            ? ""
-                            : " Iceberg cannot change a scale, so there export the rows and load them into a new table."))
-        .orElseGet(records::doubt);
+  private String wayOut(int field, RawValue cell, Column column) {
+    return values
+            .wider(field, cell, column.type())
+            .map(
+                wider ->
+                    " table write --evolve widens the column to %s, and a new table takes that type in --columns.%s"
+                        .formatted(
+                            wider,
+                            wider instanceof Type.Decimal decimal
+                                    && !(column.type() instanceof Type.Decimal narrow
+                                        && narrow.scale() == decimal.scale())
+                                ? " Iceberg cannot make that change, so there export the rows and load them into a new table."
+                                : ""))
+            .orElse("")
+        + records.doubt();
   }
 
   private void requireNotNull(@Nullable Object[] row) {

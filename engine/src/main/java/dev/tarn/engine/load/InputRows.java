@@ -8,10 +8,8 @@ import dev.tarn.engine.input.InputFiles;
 import dev.tarn.engine.input.ReadAhead;
 import dev.tarn.engine.progress.Progress;
 import dev.tarn.formats.parquet.DurationUnits;
-import java.time.LocalDate;
-import java.util.Collection;
+import dev.tarn.formats.values.HeldRows;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of all the files of a source, one file after the other. */
@@ -23,7 +21,7 @@ public final class InputRows implements RowReader {
   private final long totalBytes;
   private final DurationUnits units;
   private final Remarks remarks = new Remarks();
-  private final ReadAhead<Row> ahead = new ReadAhead<>(this::read, InputRows::bytes);
+  private final ReadAhead<Row> ahead = new ReadAhead<>(this::read, HeldRows::bytes);
   private int index;
   private long doneBytes;
   private long rows;
@@ -67,29 +65,6 @@ public final class InputRows implements RowReader {
       doneBytes += input.size();
     }
     return null;
-  }
-
-  /** About how much memory a value takes. */
-  private static long bytes(@Nullable Object value) {
-    long bytes = 32;
-    // Classes come first: to ask a value for an interface that it lacks is slow.
-    if (value instanceof Number || value instanceof Boolean || value instanceof LocalDate) {
-      return bytes;
-    }
-    if (value instanceof String text) {
-      bytes += text.length();
-    } else if (value instanceof Row row) {
-      for (int i = 0; i < row.size(); i++) {
-        bytes += bytes(row.get(i));
-      }
-    } else if (value instanceof byte[] array) {
-      bytes += array.length;
-    } else if (value instanceof Collection<?> items) {
-      bytes += items.stream().mapToLong(InputRows::bytes).sum();
-    } else if (value instanceof Map<?, ?> map) {
-      bytes += bytes(map.keySet()) + bytes(map.values());
-    }
-    return bytes;
   }
 
   @Override

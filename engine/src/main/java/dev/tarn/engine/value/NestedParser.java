@@ -133,7 +133,9 @@ public final class NestedParser {
       if (index < 0 || given[index]) {
         throw refuse(
             "the field %s is %s"
-                .formatted(BadValueException.quote(name), index < 0 ? "unknown" : "given twice"));
+                .formatted(
+                    BadValueException.quote(name),
+                    index < 0 ? "unknown; table write --evolve adds it" : "given twice"));
       }
       given[index] = true;
       json.nextToken();

@@ -115,9 +115,9 @@ class CsvInputTest {
   @Test
   void aDecimalThatIsTooLongNamesTheTypeToWidenTo() {
     assertThatThrownBy(() -> rows("a;b\n1;1.234,5678\n", "a INT, b DECIMAL(18,2)"))
-        .hasMessageContainingAll("--retype_column 'b DECIMAL(20,4)'", "Iceberg");
+        .hasMessageContainingAll("--evolve widens the column to DECIMAL(20,4)", "Iceberg");
     assertThatThrownBy(() -> rows("{\"b\": 1234.5}", "b DECIMAL(4,2)"))
-        .hasMessageContaining("--retype_column 'b DECIMAL(6,2)'");
+        .hasMessageContaining("--evolve widens the column to DECIMAL(6,2)");
   }
 
   @Test

@@ -22,12 +22,17 @@ import org.jspecify.annotations.Nullable;
 /** The data files that a commit adds. */
 final class AddedFiles implements FileSink {
   private final Location table;
+  private final String root;
   private final WritePlan plan;
   private final List<Integer> partitions;
   private final List<LiveFile> files = new ArrayList<>();
 
-  AddedFiles(Location table, WritePlan plan) {
+  /**
+   * The files go below {@code root}, a path in the table's folder that is empty or ends in a slash.
+   */
+  AddedFiles(Location table, String root, WritePlan plan) {
     this.table = table;
+    this.root = root;
     this.plan = plan;
     this.partitions = plan.partitioning().partitionPositions();
   }
@@ -45,6 +50,7 @@ final class AddedFiles implements FileSink {
         plan.physical(),
         plan.storedPositions(),
         terms,
+        List.of(),
         plan.codec(),
         FileLayout.USUAL_ZSTD_LEVEL,
         FileLayout.USUAL_FILE_BYTES);
@@ -86,7 +92,7 @@ final class AddedFiles implements FileSink {
   private String folder(Row partition) {
     return values(partition).entrySet().stream()
         .map(value -> PartitionValues.folder(value.getKey(), value.getValue()) + "/")
-        .collect(joining());
+        .collect(joining("", root, ""));
   }
 
   private Map<String, @Nullable String> values(Row partition) {

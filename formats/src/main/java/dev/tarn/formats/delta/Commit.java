@@ -1,6 +1,7 @@
 package dev.tarn.formats.delta;
 
 import dev.tarn.api.error.OutcomeUnknownException;
+import dev.tarn.formats.delta.kernel.AlterAmendment;
 import dev.tarn.formats.delta.kernel.CommitDescription;
 import dev.tarn.formats.delta.kernel.KernelValues;
 import dev.tarn.formats.delta.kernel.LiveFile;
@@ -23,6 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,6 +40,7 @@ final class Commit {
   private final LogCommitter committer;
   private final @Nullable String tableId;
   private final Failures.Work<List<Row>> removals;
+  private WriteRules.Tracking tracking = WriteRules.Tracking.NONE;
   private List<PostCommitHook> hooks = List.of();
 
   private Commit(
@@ -65,7 +68,7 @@ final class Commit {
   }
 
   /** A write on top of the latest version of a table. */
-  static Commit onLatest(DeltaLog log, Removal removal) {
+  static Commit onLatest(DeltaLog log, Removal removal, @Nullable NewColumns columns) {
     LogCommitter committer = log.committer();
     Snapshot snapshot = log.latest(committer);
     WriteRules.refuseUnenforceable(snapshot);
@@ -75,16 +78,22 @@ final class Commit {
     if (!removal.isEmpty()) {
       WriteRules.requireReplaceable(snapshot);
     }
+    if (columns != null) {
+      committer.amendWith(columns.after(snapshot));
+    }
     if (replaces) {
       // Kernel would pass an append that came first, and leave its rows in the table.
       builder.withMaxRetries(0);
     }
-    return new Commit(
-        log,
-        DeltaLog.ifSupported(() -> builder.build(log.engine())),
-        committer,
-        LoggedMetadata.of(snapshot).id(),
-        () -> replaces ? removals(log, snapshot, removal) : List.of());
+    Commit commit =
+        new Commit(
+            log,
+            DeltaLog.ifSupported(() -> builder.build(log.engine())),
+            committer,
+            LoggedMetadata.of(snapshot).id(),
+            () -> replaces ? removals(log, snapshot, removal) : List.of());
+    commit.tracking = WriteRules.Tracking.of(snapshot);
+    return commit;
   }
 
   private static List<Row> removals(DeltaLog log, Snapshot latest, Removal removal)
@@ -117,24 +126,38 @@ final class Commit {
   }
 
   WritePlan plan() {
-    return WritePlan.of(transaction, log.engine());
+    return WritePlan.of(
+        transaction, log.engine(), committer.alteration().map(AlterAmendment::edit).orElse(null));
+  }
+
+  WriteRules.Tracking tracking() {
+    return tracking;
   }
 
   /**
    * Commits. An append passes other appends that come first.
    *
+   * @param changes the files for the change data feed
    * @return the new version, or empty if nothing was committed because of another writer
    * @throws OutcomeUnknownException if it failed once the commit may have been visible. Any other
    *     failure has committed nothing.
    */
-  Optional<Long> attempt(List<LiveFile> added) throws IOException {
+  Optional<Long> attempt(List<LiveFile> added, List<LiveFile> changes) throws IOException {
     List<Row> actions = new ArrayList<>(added.stream().map(LiveFile::addition).toList());
-    actions.addAll(removals.run());
+    if (tracking.changeFeed()) {
+      // Kernel writes no change files, and so lets no commit of such a table both add and remove.
+      committer.append(
+          Stream.concat(removals.run().stream(), changes.stream().map(LiveFile::asChanges))
+              .toList());
+    } else {
+      actions.addAll(removals.run());
+    }
     try {
       TransactionCommitResult result =
           transaction.commit(
               log.engine(), CloseableIterable.inMemoryIterable(KernelValues.iterator(actions)));
-      // Kernel's checksum of an amended commit would hold the metadata and protocol from before,
+      // Kernel's checksum of an amended commit would hold the metadata, protocol or files from
+      // before,
       // and readers trust a checksum over the log.
       hooks =
           result.getPostCommitHooks().stream()

@@ -98,7 +98,7 @@ final class DeltaAlter implements Draft {
   private long commitPastOtherWriters() throws IOException {
     for (int tries = 0; tries < MAX_ATTEMPTS; tries++) {
       commit.signAs(user);
-      Optional<Long> version = commit.attempt(List.of());
+      Optional<Long> version = commit.attempt(List.of(), List.of());
       if (version.isPresent()) {
         return version.get();
       }

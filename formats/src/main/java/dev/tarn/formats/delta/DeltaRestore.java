@@ -88,7 +88,7 @@ final class DeltaRestore implements Restore {
     if (log.latest().getVersion() != base()) {
       throw Restore.overtaken();
     }
-    long version = commit.attempt(List.of()).orElseThrow(Restore::overtaken);
+    long version = commit.attempt(List.of(), List.of()).orElseThrow(Restore::overtaken);
     log.finish(commit, version);
     return version;
   }

@@ -5,6 +5,7 @@ import dev.tarn.api.error.StorageException;
 import dev.tarn.api.rows.AsOf;
 import dev.tarn.api.spi.VersionSize;
 import dev.tarn.api.table.TableInfo;
+import dev.tarn.formats.table.Evolution;
 import dev.tarn.formats.table.FileTable;
 import dev.tarn.formats.table.Removal;
 import dev.tarn.formats.table.Restore;
@@ -33,8 +34,8 @@ record DeltaTable(TableInfo table, DeltaLog log) implements FileTable {
   }
 
   @Override
-  public TableWrite begin(Removal removal) throws IOException {
-    return DeltaWrite.begin(log, removal, hasLog(), table.definition());
+  public TableWrite begin(Removal removal, Evolution evolution) throws IOException {
+    return DeltaWrite.begin(log, removal, evolution, hasLog(), table.definition());
   }
 
   @Override

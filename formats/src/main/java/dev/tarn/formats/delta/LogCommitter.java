@@ -1,6 +1,7 @@
 package dev.tarn.formats.delta;
 
 import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.formats.delta.kernel.AlterAmendment;
 import dev.tarn.formats.delta.kernel.Amendment;
 import dev.tarn.formats.delta.kernel.CommitDescription;
 import dev.tarn.formats.delta.kernel.KernelCommits;
@@ -17,6 +18,7 @@ import io.delta.kernel.utils.CloseableIterator;
 import io.delta.kernel.utils.FileStatus;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +32,7 @@ sealed class LogCommitter implements Committer permits StagingCommitter {
   private @Nullable Amendment amendment;
   private @Nullable CommitDescription description;
   private @Nullable String user;
+  private List<Row> appended = List.of();
   private boolean mayHaveLanded;
   private @Nullable Long landed;
 
@@ -50,6 +53,11 @@ sealed class LogCommitter implements Committer permits StagingCommitter {
     this.user = user;
   }
 
+  /** Adds actions that Kernel is not to see. */
+  void append(List<Row> actions) {
+    appended = actions;
+  }
+
   /** The actions to write in place of Kernel's. */
   final CloseableIterator<Row> completed(CloseableIterator<Row> actions, CommitMetadata commit) {
     CloseableIterator<Row> amended =
@@ -57,13 +65,20 @@ sealed class LogCommitter implements Committer permits StagingCommitter {
             ? actions
             : KernelValues.iterator(amendment.apply(actions.toInMemoryList(), commit));
     if (description != null) {
-      return description.applyTo(amended, commit);
+      amended = description.applyTo(amended, commit);
+    } else if (user != null) {
+      amended = CommitDescription.sign(amended, user);
     }
-    return user == null ? amended : CommitDescription.sign(amended, user);
+    return amended.combine(KernelValues.iterator(appended));
   }
 
+  /** Whether the commit does more than Kernel knows of. */
   boolean amends() {
-    return amendment != null;
+    return amendment != null || !appended.isEmpty();
+  }
+
+  final Optional<AlterAmendment> alteration() {
+    return amendment instanceof AlterAmendment alter ? Optional.of(alter) : Optional.empty();
   }
 
   @Override

@@ -51,7 +51,7 @@ final class NewLog {
       List<Location> folders = storage.createFolders(log.folder().location());
       try {
         commit.get().signAs(user);
-        commit.get().attempt(List.of());
+        commit.get().attempt(List.of(), List.of());
       } finally {
         // With a commit in it, ours or the winner's, the log is not empty and stays.
         storage.removeIfEmpty(folders);

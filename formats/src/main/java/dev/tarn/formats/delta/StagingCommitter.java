@@ -8,9 +8,11 @@ import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.error.InternalException;
 import dev.tarn.api.error.OutcomeUnknownException;
 import dev.tarn.api.error.TarnException;
+import dev.tarn.formats.delta.kernel.AlterAmendment;
 import dev.tarn.formats.delta.kernel.KernelCommits;
 import dev.tarn.json.Json;
 import dev.tarn.json.delta.CommitTail;
+import dev.tarn.json.delta.DeltaColumns;
 import dev.tarn.json.delta.RatifiedCommit;
 import io.delta.kernel.commit.CommitMetadata;
 import io.delta.kernel.commit.CommitResponse;
@@ -117,6 +119,31 @@ final class StagingCommitter extends LogCommitter {
           Json.object()
               .put("action", "set-domain-metadata")
               .set("updates", Json.object().set(ROW_TRACKING, mark)));
+    }
+    alteration().ifPresent(alter -> updates.addAll(updates(alter, commit)));
+    return updates;
+  }
+
+  /** What has the catalog's description follow the log's, in the same step. */
+  private List<ObjectNode> updates(AlterAmendment alter, CommitMetadata commit) {
+    List<ObjectNode> updates = new ArrayList<>();
+    updates.add(
+        Json.object()
+            .put("action", "set-columns")
+            .set("columns", DeltaColumns.ofSchema(SchemaReader.parse(alter.edit().schema()))));
+    if (!alter.edit().set().isEmpty()) {
+      updates.add(
+          Json.object()
+              .put("action", "set-properties")
+              .set("updates", Json.object(alter.edit().set())));
+    }
+    if (log.table().properties().containsKey("delta.feature.catalogManaged")) {
+      alter
+          .raisedProtocol(commit)
+          .ifPresent(
+              protocol ->
+                  updates.add(
+                      Json.object().put("action", "set-protocol").set("protocol", protocol)));
     }
     return updates;
   }

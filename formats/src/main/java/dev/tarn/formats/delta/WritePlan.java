@@ -1,15 +1,19 @@
 package dev.tarn.formats.delta;
 
 import dev.tarn.api.type.Column;
+import dev.tarn.formats.delta.kernel.AlterAmendment;
 import dev.tarn.formats.delta.kernel.TransactionState;
 import dev.tarn.formats.table.FileLayout;
 import io.delta.kernel.Transaction;
 import io.delta.kernel.engine.Engine;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What decides the content of an append's data files.
@@ -23,10 +27,14 @@ record WritePlan(
     Partitioning partitioning,
     int indexedColumns,
     CompressionCodecName codec) {
-  static WritePlan of(Transaction transaction, Engine engine) {
-    String schema = transaction.getSchema(engine).toJson();
+  /** For the metadata that a transaction leaves, after any edit. */
+  static WritePlan of(Transaction transaction, Engine engine, AlterAmendment.@Nullable Edit edit) {
+    String schema = edit == null ? transaction.getSchema(engine).toJson() : edit.schema();
     TransactionState state = TransactionState.of(transaction, engine);
-    Map<String, String> configuration = state.configuration();
+    Map<String, String> configuration = new HashMap<>(state.configuration());
+    if (edit != null) {
+      configuration.putAll(edit.set());
+    }
     Set<String> features = state.writerFeatures();
     List<Column> columns = SchemaReader.logical(schema);
     return new WritePlan(
@@ -35,6 +43,18 @@ record WritePlan(
         Partitioning.of(columns, transaction.getPartitionColumns(engine)),
         indexedColumns(configuration, features),
         FileLayout.codec(configuration.getOrDefault("delta.parquet.compression.codec", "snappy")));
+  }
+
+  /** The plan for files that have one more column. */
+  WritePlan with(Column column) {
+    List<Column> wider = Stream.concat(columns.stream(), Stream.of(column)).toList();
+    return new WritePlan(
+        wider,
+        Stream.concat(physical.stream(), Stream.of(column)).toList(),
+        Partitioning.of(
+            wider, partitioning.partitions(columns).stream().map(Column::name).toList()),
+        indexedColumns,
+        codec);
   }
 
   /** Whether files written by this plan are right for a table that now has {@code current}. */

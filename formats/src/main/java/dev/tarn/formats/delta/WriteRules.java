@@ -33,15 +33,24 @@ final class WriteRules {
   }
 
   static void requireReplaceable(Snapshot snapshot) {
-    Map<String, String> properties = snapshot.getTableProperties();
-    if (Boolean.parseBoolean(properties.get("delta.appendOnly"))) {
+    if (isOn(snapshot, "delta.appendOnly")) {
       throw new InvalidArgumentException(
           "it is append-only; remove the property delta.appendOnly to replace its rows");
     }
-    if (Boolean.parseBoolean(properties.get("delta.enableChangeDataFeed"))) {
-      throw new UnsupportedException(
-          "it has a change data feed, so Tarn can only append; replace its rows with an engine such as Spark");
+  }
+
+  /** What a table records about its rows, which a change of some has to keep right. */
+  record Tracking(boolean changeFeed, boolean rowIds) {
+    static final Tracking NONE = new Tracking(false, false);
+
+    static Tracking of(Snapshot snapshot) {
+      return new Tracking(
+          isOn(snapshot, "delta.enableChangeDataFeed"), isOn(snapshot, "delta.enableRowTracking"));
     }
+  }
+
+  private static boolean isOn(Snapshot snapshot, String property) {
+    return Boolean.parseBoolean(snapshot.getTableProperties().get(property));
   }
 
   private static void refuseColumnRules(String prefix, StructType struct) {

@@ -28,7 +28,7 @@ import org.apache.iceberg.util.PropertyUtil;
  * Applies neutral changes through Iceberg's own schema evolution. Each is made on a scratch table,
  * since it may build on the one before, and only the last schema reaches the real one.
  */
-final class Alter {
+public final class Alter {
   private final TableOperations scratch;
 
   private Alter(TableMetadata base) {
@@ -56,7 +56,18 @@ final class Alter {
       }
       alter.apply(column);
     }
-    TableMetadata changed = alter.scratch.current();
+    return alter.after(base);
+  }
+
+  /** The metadata with other columns. Its {@code changes()} are what a commit has to send. */
+  public static TableMetadata columns(TableMetadata base, List<ColumnChange> changes) {
+    Alter alter = new Alter(base);
+    changes.forEach(alter::apply);
+    return alter.after(base);
+  }
+
+  private TableMetadata after(TableMetadata base) {
+    TableMetadata changed = scratch.current();
     Map<String, String> set = new HashMap<>(changed.properties());
     set.entrySet().removeAll(base.properties().entrySet());
     Set<String> removed = new HashSet<>(base.properties().keySet());

@@ -69,6 +69,7 @@ final class AddedFiles implements FileSink {
             MirroredColumns.numbered(columns),
             IntStream.range(0, columns.size()).boxed().toList(),
             schema.partitionKeys().stream().map(Expression::field).toList(),
+            List.of(),
             FileLayout.codec(options.fileCompression()),
             options.toConfiguration().get(CoreOptions.FILE_COMPRESSION_ZSTD_LEVEL),
             options.targetFileSize(false));

@@ -12,7 +12,9 @@ import java.util.List;
 import org.apache.paimon.Snapshot;
 import org.apache.paimon.catalog.SnapshotCommit;
 import org.apache.paimon.partition.PartitionStatistics;
+import org.apache.paimon.rest.requests.AlterTableRequest;
 import org.apache.paimon.rest.requests.CommitTableRequest;
+import org.apache.paimon.schema.SchemaChange;
 import org.jspecify.annotations.Nullable;
 
 /** Commits a snapshot as a REST client does, so that the catalog's lock is held meanwhile. */
@@ -24,6 +26,12 @@ final class CatalogCommit implements SnapshotCommit {
   CatalogCommit(Commits commits, Name table) {
     this.commits = commits;
     this.table = table;
+  }
+
+  /** Has the catalog commit the next schema, as it may keep a copy of the columns. */
+  void alter(List<SchemaChange> changes) {
+    Fields body = Fields.of(PaimonJson.write(new AlterTableRequest(changes)), "");
+    commits.commit(table, new TableCall(TableCall.Action.ALTER, table, null, body).text());
   }
 
   /** Whether a snapshot was taken, or was sent and got no clear answer. */

@@ -31,6 +31,8 @@ final class ManifestStatistics {
   ManifestStatistics(TableFolder folder, TableSchema schema) {
     this.schema = schema;
     this.folder = folder;
+    // That of a write may be still to be committed.
+    written.put(schema.id(), schema.fields());
     this.evolutions = new SimpleStatsEvolutions(this::fields, schema.id());
     this.decoder =
         PaimonValues.decoder(

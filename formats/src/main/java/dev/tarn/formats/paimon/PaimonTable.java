@@ -2,6 +2,7 @@ package dev.tarn.formats.paimon;
 
 import dev.tarn.api.rows.AsOf;
 import dev.tarn.api.spi.VersionSize;
+import dev.tarn.formats.table.Evolution;
 import dev.tarn.formats.table.FileTable;
 import dev.tarn.formats.table.Removal;
 import dev.tarn.formats.table.Restore;
@@ -29,8 +30,10 @@ record PaimonTable(TableAccess access, TableFolder folder) implements FileTable 
   }
 
   @Override
-  public TableWrite begin(Removal removal) {
-    return new PaimonWrite(folder, access.table().columns(), removal, catalog());
+  public TableWrite begin(Removal removal, Evolution evolution) {
+    CatalogCommit catalog = catalog();
+    return new PaimonWrite(
+        folder, new WriteSchema(folder, access.table(), evolution, catalog), removal, catalog);
   }
 
   @Override

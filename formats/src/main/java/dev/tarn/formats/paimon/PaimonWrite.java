@@ -2,11 +2,17 @@ package dev.tarn.formats.paimon;
 
 import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.OutcomeUnknownException;
+import dev.tarn.api.error.StorageException;
+import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.type.Column;
+import dev.tarn.formats.table.ChangeSink;
 import dev.tarn.formats.table.CommitLabel;
+import dev.tarn.formats.table.Failures;
 import dev.tarn.formats.table.FileSink;
 import dev.tarn.formats.table.Removal;
+import dev.tarn.formats.table.RowChange;
 import dev.tarn.formats.table.RowSink;
 import dev.tarn.formats.table.TableWrite;
 import java.io.IOException;
@@ -37,6 +43,7 @@ final class PaimonWrite implements TableWrite {
   private static final int COPY_MEMORY = 8 << 20;
   private static final int COPY_PAGE = 64 << 10;
 
+  private final WriteSchema schemas;
   private final List<Column> columns;
   private final Function<Row, InternalRow> encoder;
   private final IOManager spills;
@@ -46,24 +53,28 @@ final class PaimonWrite implements TableWrite {
   private final @Nullable RowBuffer copy;
 
   private final @Nullable AddedFiles files;
+  private final @Nullable KeyChanges keyChanges;
   private WriteAttempt attempt;
   private boolean mayHaveLanded;
 
   /** A null {@code catalog} commits straight to the folder. */
   PaimonWrite(
-      TableFolder folder, List<Column> loaded, Removal removal, @Nullable CatalogCommit catalog) {
-    TableSchema schema = folder.schema();
-    if (!PaimonSchemas.describe(schema.toSchema(), folder.location()).columns().equals(loaded)) {
-      throw WriteAttempt.columnsChanged();
-    }
+      TableFolder folder, WriteSchema schemas, Removal asked, @Nullable CatalogCommit catalog) {
+    TableSchema schema = schemas.after();
+    Removal removal = RemovalRules.streamable(folder, schema, asked);
     folder.requireExclusiveWrites();
     BinaryPartitions.requireReadable(schema.toSchema());
-    this.columns = loaded;
+    this.schemas = schemas;
+    this.columns = schemas.columns();
     this.encoder = PaimonValues.encoder(schema.logicalRowType());
     this.spills = SplitRows.spills();
-    this.attempts = () -> new WriteAttempt(folder, schema, removal, spills, catalog);
+    this.attempts = () -> new WriteAttempt(folder, schemas, removal, spills, catalog);
     this.attempt = attempts.get();
-    this.files = AddedFiles.of(folder, attempt.table(), loaded).orElse(null);
+    this.files = AddedFiles.of(folder, attempt.table(), columns).orElse(null);
+    this.keyChanges =
+        removal instanceof Removal.Files && !schema.primaryKeys().isEmpty()
+            ? new KeyChanges(attempt)
+            : null;
     this.copy =
         !removal.equals(Removal.NOTHING) || schema.primaryKeys().isEmpty()
             ? null
@@ -92,6 +103,19 @@ final class PaimonWrite implements TableWrite {
   }
 
   @Override
+  public Optional<String> rowIds() {
+    return attempt.table().coreOptions().rowTrackingEnabled()
+        ? Optional.of("row tracking (row-tracking.enabled)")
+        : Optional.empty();
+  }
+
+  @Override
+  public Optional<ChangeSink> changes() {
+    return Optional.ofNullable(keyChanges)
+        .map(keyed -> (change, row) -> keyed.add(change, encoder.apply(row)));
+  }
+
+  @Override
   public boolean mayHaveLanded() {
     return mayHaveLanded;
   }
@@ -103,6 +127,11 @@ final class PaimonWrite implements TableWrite {
 
   private void add(Row row) throws IOException {
     InternalRow encoded = encoder.apply(row);
+    if (keyChanges != null) {
+      keyChanges.retractUnlessTold(attempt.removed().orElseThrow(), spills);
+      keyChanges.add(RowChange.INSERT, encoded);
+      return;
+    }
     if (copy != null) {
       copy.put(encoded);
     }
@@ -111,13 +140,37 @@ final class PaimonWrite implements TableWrite {
 
   @Override
   public long commit(CommitLabel label) throws IOException {
+    if (keyChanges != null) {
+      keyChanges.retractUnlessTold(attempt.removed().orElseThrow(), spills);
+    }
     mayHaveLanded = true;
     try {
       return commitAttempts(label);
-    } catch (ConflictException | InvalidArgumentException refused) {
-      mayHaveLanded = false;
-      throw refused;
+    } catch (OutcomeUnknownException e) {
+      throw e;
+    } catch (IOException | RuntimeException e) {
+      mayHaveLanded =
+          !(e instanceof ConflictException
+              || e instanceof InvalidArgumentException
+              || e instanceof UnsupportedException);
+      takeSchemaBack(e);
+      throw e;
     }
+  }
+
+  private void takeSchemaBack(Exception failure) {
+    try {
+      if (schemas.takeBack()) {
+        return;
+      }
+    } catch (RuntimeException e) {
+      failure.addSuppressed(e);
+    }
+    String message =
+        "it got the new columns and keeps them, but not the rows: " + Failures.reason(failure);
+    throw failure instanceof ConflictException
+        ? new ConflictException(message, failure)
+        : new StorageException(message, failure);
   }
 
   private long commitAttempts(CommitLabel label) throws IOException {

@@ -90,7 +90,7 @@ public final class SchemaChanges {
     return change;
   }
 
-  private static List<SchemaChange> of(TableChange change) {
+  static List<SchemaChange> of(TableChange change) {
     if (change instanceof TableChange.DropIndex drop) {
       return drop.name().equals(PaimonSchemas.KEY_NAME)
           ? List.of(SchemaChange.dropPrimaryKey())

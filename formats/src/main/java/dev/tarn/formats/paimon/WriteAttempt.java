@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.error.OutcomeUnknownException;
+import dev.tarn.api.error.TarnException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.formats.table.CommitLabel;
 import dev.tarn.formats.table.Failures;
@@ -46,6 +47,7 @@ final class WriteAttempt implements AutoCloseable {
   private final String user = "tarn-" + UUID.randomUUID();
 
   private final TableFolder folder;
+  private final WriteSchema schemas;
   private final TableSchema schema;
   private final boolean overwrites;
   private final @Nullable RemovedFiles removed;
@@ -62,19 +64,23 @@ final class WriteAttempt implements AutoCloseable {
   /** A null {@code catalog} commits straight to the folder. */
   WriteAttempt(
       TableFolder folder,
-      TableSchema schema,
+      WriteSchema schemas,
       Removal removal,
       IOManager spills,
       @Nullable CatalogCommit catalog) {
     this.folder = folder;
-    this.schema = schema;
+    this.schemas = schemas;
+    this.schema = schemas.after();
     this.overwrites = removal.equals(Removal.EVERYTHING);
     this.removed =
-        removal instanceof Removal.Files files ? new RemovedFiles(folder, schema, files) : null;
+        removal instanceof Removal.Files files
+            ? new RemovedFiles(folder, schemas.before(), files)
+            : null;
     this.spills = spills;
     this.catalog = catalog;
     this.guarded = new GuardedCommit(this::guard, catalog);
-    this.table = folder.table(schema, options(schema), guarded);
+    this.table =
+        folder.table(removed == null ? schema : schemas.keepingNulls(), options(schema), guarded);
     Long latest = folder.snapshots().latestSnapshotId();
     this.base = latest == null ? 0 : latest;
     this.buckets = buckets();
@@ -83,6 +89,11 @@ final class WriteAttempt implements AutoCloseable {
 
   FileStoreTable table() {
     return table;
+  }
+
+  /** Present if the commit takes out some of the rows. */
+  Optional<RemovedFiles> removed() {
+    return Optional.ofNullable(removed);
   }
 
   void add(InternalRow row) throws IOException {
@@ -101,12 +112,15 @@ final class WriteAttempt implements AutoCloseable {
   OptionalLong commit(CommitLabel label, List<CommitMessage> added) throws IOException {
     List<CommitMessage> files = new ArrayList<>(added);
     if (removed != null) {
-      files.addAll(removed.messages(requireNonNullElse(folder.snapshots().latestSnapshotId(), 0L)));
+      removed.requireUnchangedIn(
+          requireNonNullElse(folder.snapshots().latestSnapshotId(), 0L), folder.schema());
+      files.addAll(schema.primaryKeys().isEmpty() ? removed.messages(table) : List.of());
     }
     files.addAll(call(writer::prepareCommit));
     TableCommitImpl commit =
         table.newCommit(user).ignoreEmptyCommit(true).withOverwrite(overwrites ? Map.of() : null);
     try {
+      commitSchema();
       guarded.run(() -> CommitLabels.commit(commit, label, files));
     } catch (RuntimeException | GuardedCommit.Refusal e) {
       // What follows a snapshot, such as the expiry of old ones, may fail with the rows committed.
@@ -141,6 +155,14 @@ final class WriteAttempt implements AutoCloseable {
     IOUtils.closeQuietly(writer);
   }
 
+  private void commitSchema() {
+    try {
+      schemas.commit();
+    } catch (TarnException e) {
+      throw new GuardedCommit.Refusal(e);
+    }
+  }
+
   /** Only those that no other snapshot can name. */
   private void deleteManifests(Snapshot uncommitted) {
     ManifestList lists = table.store().manifestListFactory().create();
@@ -159,12 +181,12 @@ final class WriteAttempt implements AutoCloseable {
     TableSchema current = folder.schema();
     if (!current.fields().equals(schema.fields())
         || !current.primaryKeys().equals(schema.primaryKeys())) {
-      throw new GuardedCommit.Refusal(columnsChanged());
+      throw new GuardedCommit.Refusal(WriteSchema.columnsChanged());
     }
     if (removed != null) {
       try {
-        var unused = PaimonFailures.explained(() -> removed.messages(snapshot.id() - 1));
-      } catch (ConflictException e) {
+        PaimonFailures.run(() -> removed.requireUnchangedIn(snapshot.id() - 1, current));
+      } catch (ConflictException | UnsupportedException e) {
         throw new GuardedCommit.Refusal(e);
       }
     }
@@ -172,10 +194,6 @@ final class WriteAttempt implements AutoCloseable {
     if (overtaken) {
       throw new GuardedCommit.Refusal(new ConflictException("another writer committed first"));
     }
-  }
-
-  static ConflictException columnsChanged() {
-    return new ConflictException("its columns have changed since it was loaded");
   }
 
   private boolean isOvertaken(Snapshot snapshot) {
@@ -299,7 +317,7 @@ final class WriteAttempt implements AutoCloseable {
   private Map<String, String> options(TableSchema schema) {
     Map<String, String> options = new HashMap<>(schema.options());
     options.put(CoreOptions.DYNAMIC_PARTITION_OVERWRITE.key(), "false");
-    if (removed != null) {
+    if (removed != null && schema.primaryKeys().isEmpty()) {
       // A compaction would carry the rows of the removed files into new ones.
       options.put(CoreOptions.WRITE_ONLY.key(), "true");
     }

@@ -14,7 +14,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +40,10 @@ final class NewFiles {
 
   FileLayout layout() {
     return layout;
+  }
+
+  Optional<Comparator<Row>> order() {
+    return sink.order();
   }
 
   Row partitionOf(Row row) {

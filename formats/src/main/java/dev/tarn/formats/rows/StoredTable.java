@@ -8,6 +8,7 @@ import dev.tarn.api.rows.Selection;
 import dev.tarn.api.rows.TableRows;
 import dev.tarn.api.spi.VersionSize;
 import dev.tarn.api.storage.AccessMode;
+import dev.tarn.formats.table.Evolution;
 import dev.tarn.formats.table.Failures;
 import dev.tarn.formats.table.FileTable;
 import dev.tarn.formats.table.Filter;
@@ -111,13 +112,23 @@ public final class StoredTable implements TableRows {
   /** Takes files out and puts rows in, in one commit. */
   public <E extends Exception> Appended write(
       Operation operation, Removal removal, Contents<E> contents) throws E {
+    return write(operation, removal, Evolution.NONE, contents);
+  }
+
+  /** The same, and that commit changes the columns too. The rows have the new ones. */
+  public <E extends Exception> Appended write(
+      Operation operation, Removal removal, Evolution evolution, Contents<E> contents) throws E {
     Opened opened = opener.apply(AccessMode.READ_WRITE);
     String attempt = attempt("write to");
     String user = opened.access().user().get();
-    TableWrite write = Failures.explain(attempt, () -> opened.table().begin(removal));
-    try (TableWriter writer = new TableWriter(attempt, opened.storage(), write, limits)) {
+    TableWrite write = Failures.explain(attempt, () -> opened.table().begin(removal, evolution));
+    try (TableWriter writer =
+        new TableWriter(attempt, opened.storage(), write, limits, operation, removal)) {
+      if (operation == Operation.UPDATE || operation == Operation.MERGE) {
+        writer.refuseToLoseRowIds();
+      }
       contents.writeTo(writer);
-      Appended appended = writer.commit(operation, user);
+      Appended appended = writer.commit(user);
       if (write.bypassedCatalog()) {
         report(opened.access(), appended.version());
       }

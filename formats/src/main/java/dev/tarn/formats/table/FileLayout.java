@@ -15,6 +15,7 @@ import org.apache.parquet.hadoop.metadata.CompressionCodecName;
  * @param stored the table's columns, under the names and ids that files know them by
  * @param positions those of the columns that a file holds, in its order
  * @param partitioning as in {@link Layout#partitioning}
+ * @param order that of the rows in each file, as in {@link Layout#sortOrders}
  * @param zstdLevel how hard that codec tries, if it is Zstandard
  * @param fileBytes the size at which a file is ended and another begun
  */
@@ -23,6 +24,7 @@ public record FileLayout(
     List<Column> stored,
     List<Integer> positions,
     List<Expression> partitioning,
+    List<Layout.SortOrder> order,
     CompressionCodecName codec,
     int zstdLevel,
     long fileBytes) {

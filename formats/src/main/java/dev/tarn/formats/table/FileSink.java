@@ -4,6 +4,8 @@ import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.rows.Row;
 import dev.tarn.storage.FileEntry;
 import dev.tarn.storage.Location;
+import java.util.Comparator;
+import java.util.Optional;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 
 /** Takes the Parquet files of a commit, each with the rows of one partition. */
@@ -17,6 +19,11 @@ public interface FileSink {
    * @throws InvalidArgumentException if the format cannot record it
    */
   Row partitionOf(Row row);
+
+  /** How rows compare in the layout's order, if it has one. */
+  default Optional<Comparator<Row>> order() {
+    return Optional.empty();
+  }
 
   /** Where a file of this name goes. */
   Location locate(Row partition, String name);

@@ -21,11 +21,13 @@ public interface FileTable {
   TableVersion version(@Nullable AsOf asOf) throws IOException;
 
   /**
-   * Begins a commit that adds files, and takes these out.
+   * Begins a commit that adds files, takes these out, and changes the columns so.
    *
    * @throws ConflictException if the table's columns are no longer those that it was loaded with
+   * @throws UnsupportedException naming the feature, if the table has one that this would not
+   *     honour
    */
-  TableWrite begin(Removal removal) throws IOException;
+  TableWrite begin(Removal removal, Evolution evolution) throws IOException;
 
   /**
    * Plans a commit that brings back the rows of a version. Nothing is written yet.

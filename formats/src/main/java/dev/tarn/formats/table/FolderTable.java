@@ -24,7 +24,7 @@ public record FolderTable(Failures.Work<TableVersion> files) implements FileTabl
   }
 
   @Override
-  public TableWrite begin(Removal removal) {
+  public TableWrite begin(Removal removal, Evolution evolution) {
     throw new UnsupportedException(
         "plain files have no commits, so a write could not be whole. Use a Delta, Iceberg or Paimon table");
   }

@@ -21,6 +21,21 @@ public interface TableWrite extends AutoCloseable {
     return Optional.empty();
   }
 
+  /** The name of a feature that gives each row an id, which a row that is written again loses. */
+  default Optional<String> rowIds() {
+    return Optional.empty();
+  }
+
+  /** Present for {@link Changes#IN_PLACE_OF_ROWS}. */
+  default Optional<ChangeSink> changes() {
+    return Optional.empty();
+  }
+
+  /** Present for {@link Changes#BESIDE_ROWS}. */
+  default Optional<ChangeFeed> feed() {
+    return Optional.empty();
+  }
+
   /**
    * Makes the change durable and visible. A race that it can pass, it passes.
    *

@@ -21,7 +21,6 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class OverwriteTest {
@@ -67,10 +66,10 @@ class OverwriteTest {
   @Test
   void neverPassesAnAppendThatCameFirst() throws IOException {
     table.create(delta(ID));
-    Commit overwrite = Commit.onLatest(new DeltaLog(table.log), Removal.EVERYTHING);
+    Commit overwrite = Commit.onLatest(new DeltaLog(table.log), Removal.EVERYTHING, null);
     table.append(Row.of(1));
 
-    assertThat(overwrite.attempt(List.of())).isEmpty();
+    assertThat(overwrite.attempt(List.of(), List.of())).isEmpty();
   }
 
   @Test
@@ -84,12 +83,11 @@ class OverwriteTest {
     assertThat(table.dataFiles()).hasSize(1);
   }
 
-  @ParameterizedTest
-  @CsvSource({"delta.appendOnly, append-only", "delta.enableChangeDataFeed, change data feed"})
-  void saysWhyATableCanOnlyBeAppendedTo(String property, String reason) {
-    table.create(delta(ID).withProperties(Map.of(property, "true")));
+  @Test
+  void saysWhyATableCanOnlyBeAppendedTo() {
+    table.create(delta(ID).withProperties(Map.of("delta.appendOnly", "true")));
 
-    assertThatThrownBy(() -> overwrite(Row.of(1))).hasMessageContaining(reason);
+    assertThatThrownBy(() -> overwrite(Row.of(1))).hasMessageContaining("append-only");
   }
 
   private TableRows.Appended overwrite(Row... rows) {

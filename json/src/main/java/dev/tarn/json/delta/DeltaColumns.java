@@ -67,6 +67,11 @@ public final class DeltaColumns {
     return struct;
   }
 
+  /** The same for a schema as a log spells it. */
+  public static JsonNode ofSchema(JsonNode schema) {
+    return writeType(schema);
+  }
+
   private static ArrayNode sparkFields(Fields struct) {
     struct.value("fields");
     Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);

@@ -13,12 +13,12 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.params.provider.EnumSource.Mode.EXCLUDE;
 
 import dev.tarn.acceptance.Server;
+import dev.tarn.api.ColumnChange;
 import dev.tarn.api.TableChange;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.TarnException;
-import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.rows.AsOf;
 import dev.tarn.api.rows.ParquetFiles;
 import dev.tarn.api.rows.Row;
@@ -26,11 +26,13 @@ import dev.tarn.api.rows.TableRows;
 import dev.tarn.api.table.TableBuilder;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Expression;
+import dev.tarn.api.type.Position;
 import dev.tarn.api.type.Type;
 import dev.tarn.formats.parquet.ParquetFile;
 import dev.tarn.formats.parquet.ParquetRowWriter;
 import dev.tarn.formats.rows.Scan;
 import dev.tarn.formats.rows.TableWriter;
+import dev.tarn.formats.table.Evolution;
 import dev.tarn.formats.table.FileLayout;
 import dev.tarn.formats.table.FileStatistics;
 import dev.tarn.formats.table.Filter;
@@ -54,10 +56,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** What every format has to do behind {@code FileTable}, on every store. */
@@ -294,7 +303,7 @@ interface TableContract {
     table
         .stored()
         .write(
-            Operation.UPDATE,
+            Operation.OVERWRITE,
             removal,
             writer -> {
               writer.addRows(List.of(A2).iterator());
@@ -417,7 +426,7 @@ interface TableContract {
     table
         .stored()
         .write(
-            Operation.UPDATE,
+            Operation.OVERWRITE,
             Removal.NOTHING,
             writer -> {
               writer.addRows(List.of(ours).iterator());
@@ -427,12 +436,98 @@ interface TableContract {
     assertThat(table.read()).containsExactlyInAnyOrder(ours, A2, B3, B4);
   }
 
+  /** The first to come inserts the row, so that it has no file to remove. */
   @ParameterizedTest
-  @EnumSource(names = {"PAIMON", "KEYED_PAIMON"})
-  default void paimonFilesWithDeletionVectorsAreNotRemoved(TableKind kind) throws IOException {
-    TestTable table = twoPartitions(kind, kind.deletingRows());
+  @CsvSource({
+    "DELTA,false",
+    "CATALOG_MANAGED_DELTA,false",
+    "ICEBERG,false",
+    "PAIMON,false",
+    "KEYED_PAIMON,false",
+    "KEYED_PAIMON,true"
+  })
+  default void racingWritersLoseNoChange(TableKind kind, boolean vectors) throws Exception {
+    TestTable table = twoPartitions(kind, vectors ? kind.deletingRows() : Map.of());
+    Filter counter = new Filter.Compare("part", EQUAL, "c");
+    CyclicBarrier allHaveRead = new CyclicBarrier(3);
+    Callable<Integer> writer =
+        () -> {
+          int refused = 0;
+          for (int done = 0; done < 2; ) {
+            TableVersion base = table.latest();
+            Row[] first =
+                table.read(base, counter).isEmpty() ? new Row[] {Row.of(9, "c", 1)} : new Row[0];
+            if (done + refused == 0) {
+              allHaveRead.await(1, TimeUnit.MINUTES);
+            }
+            try {
+              table.change(
+                  base,
+                  counter,
+                  Evolution.NONE,
+                  row -> Row.of(9, "c", (int) row.get(2) + 1),
+                  first);
+              done++;
+            } catch (ConflictException e) {
+              assertThat(++refused).as("%s", e).isLessThan(100);
+            }
+          }
+          return refused;
+        };
 
-    isRefused(table, removal(table.latest(), IN_A), UnsupportedException.class, () -> {});
+    ExecutorService writers = Executors.newFixedThreadPool(3);
+    int refused = 0;
+    try {
+      for (Future<Integer> each : writers.invokeAll(List.of(writer, writer, writer))) {
+        refused += each.get();
+      }
+    } finally {
+      writers.shutdownNow();
+    }
+
+    assertThat(refused).isGreaterThanOrEqualTo(2);
+    assertThat(table.read()).containsExactlyInAnyOrder(A1, A2, B3, B4, Row.of(9, "c", 6));
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  default void columnsChangeWithTheRowsOrNotAtAll(TableKind kind) throws IOException {
+    TestTable table = twoPartitions(kind);
+    List<Column> before = table.info().columns();
+    Evolution evolution =
+        new Evolution(
+            List.of(
+                new ColumnChange.UpdateColumnType(List.of("n"), Type.LONG),
+                new ColumnChange.AddColumn(
+                    List.of(), Column.of("note", Type.STRING), Position.LAST)));
+    Row wide = Row.of(5, "c", 1L << 40, "new");
+    TableVersion stale = table.latest();
+    table.append(Row.of(6, "a", 60));
+
+    assertThatThrownBy(() -> table.change(stale, IN_A, evolution, row -> row, wide))
+        .isInstanceOf(ConflictException.class);
+    assertThat(table.info().columns()).isEqualTo(before);
+
+    int versions = table.stored().history().size();
+    table
+        .stored()
+        .write(
+            Operation.APPEND,
+            Removal.NOTHING,
+            evolution,
+            writer -> {
+              writer.addRows(List.of(wide).iterator());
+              table.append(Row.of(7, "c", 70));
+            });
+
+    assertThat(table.info().columns())
+        .extracting(Column::type)
+        .containsExactly(Type.INT, Type.STRING, Type.LONG, Type.STRING);
+    assertThat(table.stored().history()).hasSize(versions + 2);
+    table.append(Row.of(8, "c", 80L, "later"));
+    assertThat(table.read())
+        .hasSize(8)
+        .contains(Row.of(1, "a", 10L, null), Row.of(7, "c", 70L, null), wide);
   }
 
   @ParameterizedTest
@@ -445,13 +540,14 @@ interface TableContract {
     Set<Location> before = table.everyFile();
 
     assertThatThrownBy(
-            () -> table.stored().write(Operation.UPDATE, removal, writer -> addDraft(writer, A2)))
+            () ->
+                table.stored().write(Operation.OVERWRITE, removal, writer -> addDraft(writer, A2)))
         .isInstanceOf(ConflictException.class);
     assertThat(table.everyFile()).isEqualTo(before);
 
     table
         .stored()
-        .write(Operation.UPDATE, removal(table.latest(), IN_A), writer -> addDraft(writer, A2));
+        .write(Operation.OVERWRITE, removal(table.latest(), IN_A), writer -> addDraft(writer, A2));
     assertThat(table.library().open(scratch).rows()).containsExactlyInAnyOrder(A2, B3, B4);
   }
 
@@ -546,7 +642,7 @@ interface TableContract {
                 table
                     .stored()
                     .write(
-                        Operation.UPDATE,
+                        Operation.OVERWRITE,
                         removal,
                         writer -> {
                           writer.addRows(List.of(A1).iterator());

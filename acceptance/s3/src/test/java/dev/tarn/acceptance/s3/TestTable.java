@@ -9,6 +9,7 @@ import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.storage.AccessMode;
 import dev.tarn.api.storage.DataRef;
 import dev.tarn.api.table.TableInfo;
+import dev.tarn.api.type.Column;
 import dev.tarn.engine.Bulk;
 import dev.tarn.engine.Loader;
 import dev.tarn.engine.input.InputFiles;
@@ -17,9 +18,12 @@ import dev.tarn.formats.parquet.Footers;
 import dev.tarn.formats.parquet.ParquetFile;
 import dev.tarn.formats.rows.StoredTable;
 import dev.tarn.formats.rows.Tables;
+import dev.tarn.formats.table.Changes;
+import dev.tarn.formats.table.Evolution;
 import dev.tarn.formats.table.Filter;
 import dev.tarn.formats.table.Operation;
 import dev.tarn.formats.table.Removal;
+import dev.tarn.formats.table.RowChange;
 import dev.tarn.formats.table.TableFile;
 import dev.tarn.formats.table.TableVersion;
 import dev.tarn.storage.FileEntry;
@@ -30,8 +34,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -93,8 +100,58 @@ final class TestTable {
 
   long write(Removal removal, Row... rows) {
     return stored()
-        .write(Operation.UPDATE, removal, writer -> writer.addRows(List.of(rows).iterator()))
+        .write(Operation.OVERWRITE, removal, writer -> writer.addRows(List.of(rows).iterator()))
         .version();
+  }
+
+  /** Changes the rows that a filter may find, as a statement does. Null deletes a row. */
+  void change(Filter read, UnaryOperator<Row> change, Row... inserted) throws IOException {
+    change(latest(), read, Evolution.NONE, change, inserted);
+  }
+
+  void change(
+      TableVersion base,
+      Filter read,
+      Evolution evolution,
+      UnaryOperator<Row> change,
+      Row... inserted)
+      throws IOException {
+    List<Column> columns = evolution.applyTo(info().definition()).columns();
+    Map<RowChange, List<Row>> changes = new EnumMap<>(RowChange.class);
+    Stream.of(RowChange.values()).forEach(kind -> changes.put(kind, new ArrayList<>()));
+    List<Row> kept = new ArrayList<>();
+    for (Row stored : read(base, read)) {
+      Row old = Evolution.carry(stored, base.columns(), columns);
+      Row next = change.apply(old);
+      if (next == null) {
+        changes.get(RowChange.DELETE).add(old);
+      } else if (next.equals(old)) {
+        kept.add(old);
+      } else {
+        changes.get(RowChange.UPDATE_BEFORE).add(old);
+        changes.get(RowChange.UPDATE_AFTER).add(next);
+      }
+    }
+    boolean touches = changes.values().stream().anyMatch(rows -> !rows.isEmpty());
+    changes.get(RowChange.INSERT).addAll(List.of(inserted));
+    stored()
+        .write(
+            changes.get(RowChange.UPDATE_AFTER).size() + inserted.length == 0
+                ? Operation.DELETE
+                : Operation.MERGE,
+            new Removal.Files(base, touches ? base.files(read) : List.of(), read),
+            evolution,
+            writer -> {
+              changes.forEach((kind, rows) -> writer.addChanges(kind, rows.iterator()));
+              if (writer.changes() != Changes.IN_PLACE_OF_ROWS) {
+                List<Row> copied = touches ? kept : List.of();
+                writer.countCopied(copied.size());
+                writer.addRows(
+                    Stream.of(copied, changes.get(RowChange.UPDATE_AFTER), List.of(inserted))
+                        .flatMap(List::stream)
+                        .iterator());
+              }
+            });
   }
 
   /** Appends a file's rows with DuckDB, however few they are. */

@@ -229,7 +229,9 @@ class VersionsIT {
   }
 
   @ParameterizedTest
-  @EnumSource(mode = EXCLUDE, names = "KEYED_PAIMON")
+  @EnumSource(
+      mode = EXCLUDE,
+      names = {"KEYED_PAIMON", "ICEBERG_V3"})
   void rowsThatAChangeOnlyCopiesAreNotCounted(TableKind kind) throws IOException {
     TestTable table = create(kind);
     table.append(A1, A2, B3);

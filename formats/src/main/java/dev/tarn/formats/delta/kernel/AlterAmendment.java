@@ -1,9 +1,12 @@
 package dev.tarn.formats.delta.kernel;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tarn.json.Json;
 import io.delta.kernel.commit.CommitMetadata;
 import io.delta.kernel.data.Row;
 import io.delta.kernel.internal.actions.CommitInfo;
 import io.delta.kernel.internal.actions.Metadata;
+import io.delta.kernel.internal.actions.Protocol;
 import io.delta.kernel.internal.actions.SingleAction;
 import io.delta.kernel.internal.types.DataTypeJsonSerDe;
 import io.delta.kernel.internal.util.VectorUtils;
@@ -41,8 +44,7 @@ public record AlterAmendment(Edit edit, Label label) implements Amendment {
     List<Row> amended = new ArrayList<>();
     amended.add(
         SingleAction.createCommitInfoSingleAction(labelled(commit.getCommitInfo()).toRow()));
-    Protocols.upgrade(
-            commit.getReadProtocolOpt().orElseThrow(), commit.getEffectiveProtocol(), metadata)
+    upgrade(commit)
         .ifPresent(
             protocol -> amended.add(SingleAction.createProtocolSingleAction(protocol.toRow())));
     amended.add(SingleAction.createMetadataSingleAction(metadata.toRow()));
@@ -54,6 +56,28 @@ public record AlterAmendment(Edit edit, Label label) implements Amendment {
       }
     }
     return amended;
+  }
+
+  /** The protocol as {@code /delta/v1} spells it, if the commit raises it. */
+  public Optional<ObjectNode> raisedProtocol(CommitMetadata commit) {
+    return upgrade(commit)
+        .map(
+            protocol ->
+                Json.object()
+                    .put("min-reader-version", protocol.getMinReaderVersion())
+                    .put("min-writer-version", protocol.getMinWriterVersion())
+                    .<ObjectNode>set(
+                        "reader-features", Json.strings(List.copyOf(protocol.getReaderFeatures())))
+                    .set(
+                        "writer-features",
+                        Json.strings(List.copyOf(protocol.getWriterFeatures()))));
+  }
+
+  private Optional<Protocol> upgrade(CommitMetadata commit) {
+    return Protocols.upgrade(
+        commit.getReadProtocolOpt().orElseThrow(),
+        commit.getEffectiveProtocol(),
+        edited(commit.getEffectiveMetadata()));
   }
 
   private Metadata edited(Metadata metadata) {

@@ -12,6 +12,9 @@ import io.delta.kernel.internal.actions.SingleAction;
 import io.delta.kernel.internal.data.DelegateRow;
 import io.delta.kernel.internal.data.GenericRow;
 import io.delta.kernel.internal.util.VectorUtils;
+import io.delta.kernel.types.BooleanType;
+import io.delta.kernel.types.LongType;
+import io.delta.kernel.types.StringType;
 import io.delta.kernel.types.StructType;
 import io.delta.kernel.utils.CloseableIterator;
 import java.io.IOException;
@@ -93,6 +96,19 @@ public record LiveFile(
                 true,
                 add.indexOf("stats"),
                 requireNonNull(statistics))));
+  }
+
+  /** The action that makes this a file of the change data feed. */
+  public Row asChanges() {
+    StructType cdc =
+        new StructType()
+            .add("path", StringType.STRING)
+            .add(AddFile.FULL_SCHEMA.get("partitionValues"))
+            .add("size", LongType.LONG)
+            .add("dataChange", BooleanType.BOOLEAN);
+    Map<Integer, Object> values =
+        Map.of(0, path, 1, VectorUtils.stringStringMapValue(partitionValues), 2, size, 3, false);
+    return new GenericRow(new StructType().add("cdc", cdc), Map.of(0, new GenericRow(cdc, values)));
   }
 
   static CloseableIterator<AddFile> scan(Snapshot snapshot, Engine engine, boolean withStatistics) {

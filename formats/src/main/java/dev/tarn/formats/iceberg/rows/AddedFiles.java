@@ -10,7 +10,9 @@ import dev.tarn.storage.FileEntry;
 import dev.tarn.storage.Location;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -19,8 +21,10 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.MetricsConfig;
-import org.apache.iceberg.PartitionField;
+import org.apache.iceberg.NullOrder;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.SortDirection;
+import org.apache.iceberg.SortField;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
@@ -28,6 +32,7 @@ import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.parquet.ParquetUtil;
 import org.apache.iceberg.transforms.Transform;
+import org.apache.iceberg.types.Comparators;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
@@ -47,7 +52,9 @@ final class AddedFiles implements FileSink {
     List<Column> columns = TypeReader.columns(table.schema().asStruct());
     this.table = table;
     this.transforms =
-        table.spec().fields().stream().map(field -> transform(table.schema(), field)).toList();
+        table.spec().fields().stream()
+            .map(field -> transform(table.schema(), field.sourceId(), field.transform()))
+            .toList();
     this.layout =
         new FileLayout(
             Location.parseLiteral(
@@ -58,6 +65,7 @@ final class AddedFiles implements FileSink {
                 .boxed()
                 .toList(),
             Layouts.of(metadata).partitioning(),
+            Layouts.of(metadata).sortOrders(),
             FileLayout.codec(
                 metadata.property(
                     TableProperties.PARQUET_COMPRESSION,
@@ -84,6 +92,23 @@ final class AddedFiles implements FileSink {
     return Row.of(values);
   }
 
+  @Override
+  public Optional<Comparator<Row>> order() {
+    return table.sortOrder().fields().stream().map(this::order).reduce(Comparator::thenComparing);
+  }
+
+  private Comparator<Row> order(SortField field) {
+    Type sorted = field.transform().getResultType(table.schema().findType(field.sourceId()));
+    Comparator<Object> ascending = Comparators.forType(sorted.asPrimitiveType());
+    Comparator<Object> values =
+        field.direction() == SortDirection.ASC ? ascending : ascending.reversed();
+    return Comparator.comparing(
+        transform(table.schema(), field.sourceId(), field.transform()),
+        field.nullOrder() == NullOrder.NULLS_FIRST
+            ? Comparator.nullsFirst(values)
+            : Comparator.nullsLast(values));
+  }
+
   /** Only manifests say what a file's partition is, so one whose name is too long has no folder. */
   @Override
   public Location locate(Row partition, String name) {
@@ -96,6 +121,7 @@ final class AddedFiles implements FileSink {
         DataFiles.builder(table.spec())
             .withPath(spell(partition, file.name()))
             .withFormat(FileFormat.PARQUET)
+            .withSortOrder(table.sortOrder())
             .withPartition(table.spec().isPartitioned() ? record(partition) : null)
             .withFileSizeInBytes(file.size())
             .withSplitOffsets(ParquetUtil.getSplitOffsets(footer))
@@ -121,15 +147,15 @@ final class AddedFiles implements FileSink {
   }
 
   @SuppressWarnings("unchecked")
-  private static Function<Row, @Nullable Object> transform(Schema schema, PartitionField field) {
-    if (field.transform().isVoid()) {
+  private static Function<Row, @Nullable Object> transform(
+      Schema schema, int sourceId, Transform<?, ?> unbound) {
+    if (unbound.isVoid()) {
       return row -> null;
     }
-    Type type = schema.findType(field.sourceId());
-    Function<Object, ?> transform = ((Transform<Object, ?>) field.transform()).bind(type);
+    Type type = schema.findType(sourceId);
+    Function<Object, ?> transform = ((Transform<Object, ?>) unbound).bind(type);
     UnaryOperator<Row> source =
-        Projection.of(
-            schema.asStruct(), TypeUtil.select(schema.asStruct(), Set.of(field.sourceId())));
+        Projection.of(schema.asStruct(), TypeUtil.select(schema.asStruct(), Set.of(sourceId)));
     return row -> {
       Object value = source.apply(row);
       while (value instanceof Row struct) {

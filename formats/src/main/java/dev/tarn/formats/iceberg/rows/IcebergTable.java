@@ -5,6 +5,7 @@ import dev.tarn.api.spi.Commits;
 import dev.tarn.api.spi.VersionSize;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.formats.iceberg.IcebergFileIO;
+import dev.tarn.formats.table.Evolution;
 import dev.tarn.formats.table.FileTable;
 import dev.tarn.formats.table.Removal;
 import dev.tarn.formats.table.Restore;
@@ -28,8 +29,8 @@ record IcebergTable(Commits commits, TableInfo table, Storage storage) implement
   }
 
   @Override
-  public TableWrite begin(Removal removal) {
-    return new IcebergWrite(load(), storage, table, removal);
+  public TableWrite begin(Removal removal, Evolution evolution) {
+    return new IcebergWrite(load(), storage, table, removal, evolution);
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.formats.iceberg.TypeReader;
 import dev.tarn.formats.table.CommitLabel;
+import dev.tarn.formats.table.Evolution;
 import dev.tarn.formats.table.FileSink;
 import dev.tarn.formats.table.Filter;
 import dev.tarn.formats.table.Removal;
@@ -20,11 +21,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import org.apache.iceberg.AppendFiles;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.OverwriteFiles;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotUpdate;
-import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.expressions.Expressions;
 
@@ -37,22 +39,32 @@ final class IcebergWrite implements TableWrite {
   private final TableMetadata first;
   private final Storage storage;
   private final Removal removal;
+  private final Evolution evolution;
+  private final Schema schema;
   private final List<Column> columns;
   private final AddedFiles files;
   private LoadedTable loaded;
 
-  IcebergWrite(LoadedTable loaded, Storage storage, TableInfo expected, Removal removal) {
+  IcebergWrite(
+      LoadedTable loaded,
+      Storage storage,
+      TableInfo expected,
+      Removal removal,
+      Evolution evolution) {
     this.loaded = loaded;
     this.first = loaded.current();
     this.storage = storage;
     this.removal = removal;
-    this.columns = columnsOf(first);
+    this.evolution = evolution;
     if (!Location.parseLiteral(first.location()).toString().equals(expected.location())) {
       throw new ConflictException("it was replaced or moved since it was loaded; load it again");
     }
     requireColumns(expected.columns());
+    loaded.evolve(evolution);
+    this.schema = loaded.current().schema();
+    this.columns = columnsOf(loaded.current());
     RowCheck.requireRepresentable(columns);
-    this.files = new AddedFiles(loaded.table(), first);
+    this.files = new AddedFiles(loaded.table(), loaded.current());
   }
 
   @Override
@@ -66,13 +78,20 @@ final class IcebergWrite implements TableWrite {
   }
 
   @Override
+  public Optional<String> rowIds() {
+    return first.formatVersion() < 3
+        ? Optional.empty()
+        : Optional.of("row lineage, as every table of format version 3 does");
+  }
+
+  @Override
   public long commit(CommitLabel label) throws IOException {
     for (int attempt = 1; ; attempt++) {
       reload();
-      if (files.files().isEmpty() && removal.isEmpty()) {
+      if (files.files().isEmpty() && removal.isEmpty() && evolution.isEmpty()) {
         return currentSnapshot();
       }
-      SnapshotUpdate<?> update = update(loaded.table());
+      SnapshotUpdate<?> update = update();
       label.properties().forEach(update::set);
       try {
         update.commit();
@@ -91,26 +110,35 @@ final class IcebergWrite implements TableWrite {
     return loaded.mayHaveLanded();
   }
 
-  private SnapshotUpdate<?> update(Table table) throws IOException {
-    if (removal.equals(Removal.NOTHING)) {
-      AppendFiles append = table.newAppend();
+  private SnapshotUpdate<?> update() throws IOException {
+    List<DataFile> removed = removal instanceof Removal.Files some ? unchanged(some) : List.of();
+    loaded.evolve(evolution);
+    // Meanwhile the ids of the new columns may have gone to others, which are dropped by now.
+    if (!schema.idToName().equals(loaded.current().schema().idToName())) {
+      throw columnsChanged();
+    }
+    if (removal.isEmpty()) {
+      AppendFiles append = loaded.table().newAppend();
       files.files().forEach(append::appendFile);
       return append;
     }
-    OverwriteFiles overwrite = table.newOverwrite();
+    OverwriteFiles overwrite = loaded.table().newOverwrite();
     files.files().forEach(overwrite::addFile);
-    if (removal.equals(Removal.EVERYTHING)) {
-      return overwrite.overwriteByRowFilter(Expressions.alwaysTrue());
-    }
-    Removal.Files some = (Removal.Files) removal;
-    IcebergVersion latest = new IcebergVersion(table, storage, null);
+    removed.forEach(overwrite::deleteFile);
+    return removal.equals(Removal.EVERYTHING)
+        ? overwrite.overwriteByRowFilter(Expressions.alwaysTrue())
+        : overwrite;
+  }
+
+  /** The files to take out, if all that the change rests on is as it was. */
+  private List<DataFile> unchanged(Removal.Files some) throws IOException {
+    IcebergVersion latest = new IcebergVersion(loaded.table(), storage, null);
     some.requireUnchangedIn(latest);
     Set<Location> removed = some.locations();
-    latest.tasks(Filter.ALL).stream()
+    return latest.tasks(Filter.ALL).stream()
         .map(FileScanTask::file)
         .filter(file -> removed.contains(Location.parseLiteral(file.location())))
-        .forEach(overwrite::deleteFile);
-    return overwrite;
+        .toList();
   }
 
   /** A new partition spec is no obstacle, since each file names its own. */
@@ -120,7 +148,10 @@ final class IcebergWrite implements TableWrite {
     if (!Objects.equals(first.uuid(), latest.uuid())) {
       throw new ConflictException("it was replaced during the write; load it again");
     }
-    requireColumns(columns);
+    requireColumns(columnsOf(first));
+    if (removal instanceof Removal.Files && first.formatVersion() != latest.formatVersion()) {
+      throw new ConflictException("its format version changed during the write; try again");
+    }
     // A column that was dropped and added again has its old name, but a new id.
     if (!first.schema().idToName().equals(latest.schema().idToName())) {
       throw columnsChanged();

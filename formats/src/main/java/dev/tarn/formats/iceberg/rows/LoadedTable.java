@@ -9,7 +9,9 @@ import dev.tarn.api.error.TarnException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.spi.Commits;
 import dev.tarn.api.spi.Document;
+import dev.tarn.formats.iceberg.Alter;
 import dev.tarn.formats.iceberg.MetadataText;
+import dev.tarn.formats.table.Evolution;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.iceberg.BaseTable;
@@ -36,6 +38,7 @@ final class LoadedTable implements TableOperations {
   private final Commits commits;
   private final Name name;
   private final FileIO io;
+  private TableMetadata committed;
   private TableMetadata metadata;
   private boolean mayHaveLanded;
 
@@ -45,6 +48,14 @@ final class LoadedTable implements TableOperations {
     this.name = name;
     this.io = io;
     this.metadata = TableMetadataParser.fromJson(document.file(), document.text());
+    this.committed = metadata;
+  }
+
+  /** Gives the table other columns, which reach the catalog only with the commit that follows. */
+  void evolve(Evolution evolution) {
+    if (!evolution.isEmpty()) {
+      metadata = Alter.columns(metadata, evolution.changes());
+    }
   }
 
   /** The same table as it is now. */
@@ -69,9 +80,9 @@ final class LoadedTable implements TableOperations {
   @Override
   public void commit(TableMetadata base, TableMetadata next) {
     List<UpdateRequirement> requirements =
-        new ArrayList<>(UpdateRequirements.forUpdateTable(base, next.changes()));
+        new ArrayList<>(UpdateRequirements.forUpdateTable(committed, next.changes()));
     // The rows were checked against these columns, and another writer may make one required.
-    requirements.add(new UpdateRequirement.AssertCurrentSchemaID(base.currentSchemaId()));
+    requirements.add(new UpdateRequirement.AssertCurrentSchemaID(committed.currentSchemaId()));
     String request =
         UpdateTableRequestParser.toJson(new UpdateTableRequest(requirements, next.changes()));
     mayHaveLanded = true;
@@ -81,6 +92,7 @@ final class LoadedTable implements TableOperations {
       requireLanded(next.currentSnapshot(), e);
     }
     metadata = next;
+    committed = next;
   }
 
   /**
