@@ -2,15 +2,16 @@ package dev.tarn.embedded;
 
 import static dev.tarn.embedded.TestLakehouse.SCHEMA;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.api.Name;
-import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.spi.Document;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Type;
+import dev.tarn.formats.parquet.Footers;
+import dev.tarn.formats.parquet.ParquetFile;
+import dev.tarn.storage.Location;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.parquet.example.data.Group;
@@ -27,6 +29,7 @@ import org.apache.parquet.example.data.simple.NanoTime;
 import org.apache.parquet.example.data.simple.SimpleGroup;
 import org.apache.parquet.hadoop.ParquetWriter;
 import org.apache.parquet.hadoop.example.ExampleParquetWriter;
+import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.io.LocalOutputFile;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
@@ -41,7 +44,7 @@ class MirrorFilesTest {
   @TempDir Path folder;
 
   @Test
-  void oldVersionsStayForRunningQueriesAndGoLater() throws IOException {
+  void oldMetadataStaysForRunningQueriesAndSnapshotsForTheSourcesRetention() throws IOException {
     Document latest;
     try (TestLakehouse lake = new TestLakehouse(folder, 0)) {
       lake.createDelta(TABLE, null);
@@ -53,18 +56,45 @@ class MirrorFilesTest {
         .filteredOn(name -> name.startsWith("snap-"))
         .hasSize(3);
 
-    List<String> left = filesAfterLoadOnDay(1, latest);
-
-    assertThat(left)
+    assertThat(filesAfterLoadOnDay(1, latest))
         .filteredOn(name -> name.endsWith(".json"))
         .containsExactly("000000000003.metadata.json");
-    assertThat(left)
+    assertThat(filesAfterLoadOnDay(1, latest))
+        .filteredOn(name -> name.startsWith("snap-"))
+        .hasSize(3);
+
+    try (TestLakehouse lake = new TestLakehouse(folder, 8)) {
+      latest = overwrite(lake, 4);
+    }
+    assertThat(filesAfterLoadOnDay(9, latest))
         .filteredOn(name -> name.startsWith("snap-"))
         .singleElement()
-        .satisfies(name -> assertThat(latest.text()).contains(name));
-    try (TestLakehouse lake = new TestLakehouse(folder, 1)) {
-      assertThat(overwrite(lake, 4).text())
+        .isIn(
+            Pattern.compile("snap-[^\"]*")
+                .matcher(latest.text())
+                .results()
+                .map(MatchResult::group)
+                .toList());
+    try (TestLakehouse lake = new TestLakehouse(folder, 9)) {
+      assertThat(overwrite(lake, 5).text())
           .contains("\"total-data-files\":\"1\"", "\"deleted-data-files\":\"1\"");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"tarn.mirror.version, tarn.mirror.shape", "schemas, damaged"})
+  void metadataOfAnEarlierReleaseOrDamagedIsDerivedAnew(String word, String other)
+      throws IOException {
+    Document first;
+    try (TestLakehouse lake = new TestLakehouse(folder, 0)) {
+      lake.createDelta(TABLE, null);
+      first = overwrite(lake, 1);
+    }
+    Files.writeString(Location.parse(first.file()).toPath(), first.text().replace(word, other));
+
+    try (TestLakehouse lake = new TestLakehouse(folder, 0)) {
+      assertThat(load(lake).file()).endsWith("2.metadata.json");
+      assertThat(load(lake).text()).contains("\"total-records\":\"1\"");
     }
   }
 
@@ -97,7 +127,12 @@ class MirrorFilesTest {
               lake.tarn.rows(table).append(List.of(Row.of(id)).iterator());
               int atLeast = acknowledged.incrementAndGet();
               String shown =
-                  total.matcher(load(lake).text()).results().findFirst().orElseThrow().group(1);
+                  total
+                      .matcher(load(lake).text())
+                      .results()
+                      .reduce((a, b) -> b)
+                      .orElseThrow()
+                      .group(1);
               assertThat(Integer.parseInt(shown)).isBetween(atLeast, 12);
             }
           };
@@ -110,7 +145,7 @@ class MirrorFilesTest {
 
   @ParameterizedTest
   @CsvSource({"org.apache.spark.legacyINT96, ''", "org.apache.spark.version, 2.4.8"})
-  void anOldInt96InSparksLegacyCalendarIsRefusedAndAModernOneIsNot(String note, String value)
+  void anOldInt96InSparksLegacyCalendarIsCopiedAndAModernOneIsNot(String note, String value)
       throws IOException {
     Path files = folder.resolve("external");
     try (TestLakehouse lake = new TestLakehouse(folder, 0)) {
@@ -126,11 +161,15 @@ class MirrorFilesTest {
       commitInt96(files, 1, 2000, Map.of(note, value));
       commitInt96(files, 2, 1500, Map.of("org.apache.spark.version", "4.0.2"));
       assertThat(load(lake).text()).contains("\"total-records\":\"4\"");
+      assertThat(copies()).isEmpty();
 
       commitInt96(files, 3, 1500, Map.of(note, value));
-      assertThatThrownBy(() -> load(lake))
-          .isInstanceOf(UnsupportedException.class)
-          .hasMessageContainingAll("3.parquet", "'at'", "legacy calendar");
+      assertThat(load(lake).text()).contains("\"total-records\":\"6\"");
+      assertThat(copies()).hasSize(1);
+      ParquetMetadata footer = Footers.of(ParquetFile.local(copies().get(0)));
+      // The Julian calendar was nine days behind.
+      assertThat(footer.getBlocks().get(0).getColumns().get(0).getStatistics().minAsString())
+          .startsWith("1499-12-23T");
     }
   }
 
@@ -170,6 +209,12 @@ class MirrorFilesTest {
     }
     try (Stream<Path> files = Files.walk(mirrors())) {
       return files.filter(Files::isRegularFile).map(file -> file.getFileName().toString()).toList();
+    }
+  }
+
+  private List<Path> copies() throws IOException {
+    try (Stream<Path> files = Files.walk(mirrors())) {
+      return files.filter(file -> file.toString().endsWith(".parquet")).toList();
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.tarn.formats.delta;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.api.error.InvalidArgumentException;
@@ -9,14 +10,18 @@ import dev.tarn.core.format.TableState;
 import dev.tarn.formats.delta.catalog.CatalogManaged;
 import dev.tarn.formats.mirror.FileChanges;
 import dev.tarn.formats.mirror.MirrorSource;
+import dev.tarn.formats.mirror.SourceFile;
+import dev.tarn.formats.mirror.SourceHistory;
 import dev.tarn.formats.mirror.SourceSchema;
 import dev.tarn.formats.mirror.SourceVersion;
-import dev.tarn.formats.table.TableFile;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.Storage;
 import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 
 /** Delta tables as the source of a mirror. */
 public record DeltaSource(Storage storage) implements MirrorSource {
@@ -32,11 +37,11 @@ public record DeltaSource(Storage storage) implements MirrorSource {
   }
 
   @Override
-  public SourceVersion open(TableInfo table, TableState state) throws IOException {
+  public SourceHistory open(TableInfo table, TableState state) throws IOException {
     Location location = Location.parse(requireNonNull(table.location()));
     LogFolder folder = new LogFolder(storage, location);
     if (folder.holdsTable()) {
-      return new DeltaSourceVersion(new DeltaLog(folder), CatalogManaged.tail(state).orElse(null));
+      return new DeltaSourceHistory(new DeltaLog(folder), CatalogManaged.tail(state).orElse(null));
     }
     if (table.managed() || !state.marks().isEmpty()) {
       throw new InvalidArgumentException("its log is gone; restore the files or drop the table");
@@ -45,7 +50,48 @@ public record DeltaSource(Storage storage) implements MirrorSource {
   }
 
   /** An external table that is waiting for its log. */
-  private record Declared(List<Column> columns) implements SourceVersion {
+  private record Declared(List<Column> columns) implements SourceHistory, SourceVersion {
+    @Override
+    public SourceVersion current() {
+      return this;
+    }
+
+    @Override
+    public SourceVersion version(long number) {
+      return this;
+    }
+
+    @Override
+    public boolean retains(long number) {
+      return number == number();
+    }
+
+    @Override
+    public Optional<Duration> retention() {
+      return Optional.empty();
+    }
+
+    @Override
+    public Fate fateOf(long number, String position) {
+      return Fate.LOST;
+    }
+
+    @Override
+    public long number() {
+      return -1;
+    }
+
+    @Override
+    public String position() {
+      String text = columns + " " + columns.stream().map(Column::comment).toList();
+      return "declared " + UUID.nameUUIDFromBytes(text.getBytes(UTF_8));
+    }
+
+    @Override
+    public Instant time() {
+      return Instant.now();
+    }
+
     @Override
     public SourceSchema schema() {
       return new SourceSchema(
@@ -53,18 +99,18 @@ public record DeltaSource(Storage storage) implements MirrorSource {
     }
 
     @Override
-    public String position() {
-      return "declared";
-    }
-
-    @Override
-    public List<TableFile> files() {
+    public List<SourceFile> files() {
       return List.of();
     }
 
     @Override
-    public Optional<FileChanges> since(String position) {
+    public Optional<FileChanges> changes() {
       return Optional.empty();
+    }
+
+    @Override
+    public boolean keepsRows() {
+      return true;
     }
   }
 }

@@ -65,10 +65,6 @@ final class DeltaVersion implements TableVersion {
     return stored;
   }
 
-  FieldMatch match() {
-    return match;
-  }
-
   List<String> partitionColumns() {
     return partitions.stream().map(i -> columns.get(i).name()).toList();
   }
@@ -80,9 +76,11 @@ final class DeltaVersion implements TableVersion {
 
   @Override
   public List<Split> splits(Filter filter) throws IOException {
-    return files(filter, !filter.equals(Filter.ALL)).stream()
-        .<Split>map(file -> new Split.Parquet(file, stored, match, constants(file.partition())))
-        .toList();
+    return files(filter, !filter.equals(Filter.ALL)).stream().map(this::split).toList();
+  }
+
+  Split split(TableFile file) {
+    return new Split.Parquet(file, stored, match, constants(file.partition()));
   }
 
   List<TableFile> files(Filter filter, boolean withStatistics) throws IOException {

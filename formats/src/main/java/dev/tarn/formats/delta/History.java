@@ -98,8 +98,7 @@ final class History {
   }
 
   /** The file's own time comes last, since copying a table changes it. */
-  private static Instant timeOf(LogFolder folder, JsonNode info, Location commit)
-      throws IOException {
+  static Instant timeOf(LogFolder folder, JsonNode info, Location commit) throws IOException {
     for (String field : List.of("inCommitTimestamp", "timestamp")) {
       if (info.path(field).isIntegralNumber()) {
         return Instant.ofEpochMilli(info.path(field).longValue());

@@ -1,213 +1,248 @@
 package dev.tarn.formats.mirror;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.formats.iceberg.IcebergFileIO;
-import dev.tarn.formats.iceberg.ScratchOperations;
-import dev.tarn.formats.table.TableFile;
+import dev.tarn.formats.mirror.SourceHistory.Fate;
 import dev.tarn.json.Comments;
 import dev.tarn.storage.Location;
-import dev.tarn.storage.Storage;
 import java.io.IOException;
-import java.util.Collection;
+import java.time.Instant;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
-import org.apache.iceberg.BaseTable;
-import org.apache.iceberg.DataFile;
-import org.apache.iceberg.DeleteFile;
-import org.apache.iceberg.RowDelta;
-import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.SortOrder;
-import org.apache.iceberg.Table;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.mapping.NameMappingParser;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Brings a mirror's metadata up to an version of its source. The result has one snapshot: the
- * mirror skips versions that nobody loaded, so a history would answer time travel with the wrong
- * rows.
+ * Brings a mirror's metadata up to its source, with a snapshot for each version on the way. Where
+ * one cannot be shown, all before it go: a history with a gap would answer time travel with the
+ * wrong rows, and leave rows out of an incremental read.
  */
 final class Derivation {
-  private static final int FORMAT_VERSION = 2;
   private static final String FORMAT = "tarn.mirror.format";
   private static final String POSITION = "tarn.mirror.position";
-  private static final String FINGERPRINT = "tarn.mirror.shape";
 
-  private final Storage storage;
+  private final MirrorFolder folder;
   private final FileIO io;
   private final TableInfo source;
-  private final SourceVersion version;
-  private final SourceSchema sourceSchema;
-  private final Location folder;
+  private final SourceHistory history;
+  private final Instant now;
+  private final Copies copies;
+  private final @Nullable String startingPosition;
+  private @Nullable TableMetadata metadata;
+  private @Nullable SnapshotFiles files;
 
   /** Metadata, and its files if they are at hand. */
-  record Result(TableMetadata metadata, @Nullable SnapshotFiles mirrored) {}
+  record Result(TableMetadata metadata, @Nullable SnapshotFiles files) {}
 
-  Derivation(Storage storage, Location folder, TableInfo source, SourceVersion version) {
+  /** A {@link #run} uses up {@code base}: its files are changed, even if that fails. */
+  Derivation(
+      MirrorFolder folder,
+      TableInfo source,
+      SourceHistory history,
+      @Nullable Result base,
+      Instant now) {
     this.folder = folder;
-    this.storage = storage;
-    this.io = new IcebergFileIO(storage);
+    this.io = new IcebergFileIO(folder.storage());
     this.source = source;
-    this.version = version;
-    this.sourceSchema = version.schema();
+    this.history = history;
+    this.now = now;
+    this.copies = new Copies(folder);
+    if (base != null && canBuildOn(base.metadata())) {
+      metadata = base.metadata();
+      files = base.files();
+    }
+    startingPosition = position();
   }
 
-  boolean isShownBy(TableMetadata metadata) {
-    return canBuildOn(metadata)
-        && version.position().equals(metadata.properties().get(POSITION))
+  boolean isDone() {
+    return metadata != null
+        && shows(history.current())
         && Objects.equals(
             source.definition().comment(), metadata.properties().get(Comments.PROPERTY));
   }
 
-  /** Uses up {@code base}: its files are changed, even if this fails. */
-  Result from(@Nullable Result base) throws IOException {
-    // Each file was checked against the old columns, so new ones mean a new start.
-    if (base == null || !canBuildOn(base.metadata())) {
-      MirrorSchema schema =
-          new MirrorSchema(
-              sourceSchema, base == null ? FieldIds.empty() : namesIn(base.metadata()));
-      SnapshotFiles none = new SnapshotFiles();
-      return apply(empty(schema), schema.names(), none, everything(none));
-    }
-    TableMetadata metadata = base.metadata();
-    SnapshotFiles mirrored =
-        base.mirrored() == null ? SnapshotFiles.of(metadata, io) : base.mirrored();
-    Optional<FileChanges> changes = version.since(metadata.property(POSITION, ""));
-    return apply(
-        metadata,
-        namesIn(metadata),
-        mirrored,
-        changes.isPresent() ? changes.get() : everything(mirrored));
+  boolean hasAdvanced() {
+    return metadata != null && !Objects.equals(position(), startingPosition);
   }
 
-  private TableMetadata empty(MirrorSchema schema) {
-    return TableMetadata.buildFromEmpty(FORMAT_VERSION)
-        .assignUUID(source.id().toString())
-        .setLocation(folder.toLiteral())
-        .setCurrentSchema(schema.schema(), schema.schema().highestFieldId())
-        .setDefaultPartitionSpec(schema.spec())
-        .setDefaultSortOrder(SortOrder.unsorted())
-        // Without this, an engine that is asked to purge the table deletes the source's files
-        // itself.
-        .setProperties(
-            Map.of(
-                TableProperties.GC_ENABLED,
-                "false",
-                FORMAT,
-                source.format(),
-                FINGERPRINT,
-                fingerprint()))
-        .build();
+  Result result() {
+    return new Result(requireNonNull(metadata), files);
   }
 
-  private FileChanges everything(SnapshotFiles mirrored) throws IOException {
-    FileChanges changes = new FileChanges();
-    mirrored.data().keySet().forEach(changes::remove);
-    version.files().forEach(changes::put);
-    return changes;
-  }
-
-  private Result apply(
-      TableMetadata base, FieldIds names, SnapshotFiles mirrored, FileChanges changes) {
-    TableOperations scratch = new ScratchOperations(io, base, base.location() + "/manifests");
-    Table table = new BaseTable(scratch, source.name().display(), report -> {});
-    RowDelta delta = table.newRowDelta();
-    for (Location gone : changes.gone()) {
-      Optional.ofNullable(mirrored.data().remove(gone)).ifPresent(delta::removeRows);
-      Optional.ofNullable(mirrored.deletes().remove(gone)).ifPresent(delta::removeDeletes);
-    }
-    for (Added added :
-        describe(new Entries(storage, table, sourceSchema, names), mirrored, changes.present())) {
-      if (mirrored.data().putIfAbsent(added.location(), added.data().copyWithoutStats()) == null) {
-        delta.addRows(added.data());
+  /** Gives the reason if the source's current version cannot be shown. */
+  Optional<UnsupportedException> run() throws IOException {
+    SourceVersion current = history.current();
+    try {
+      catchUp(current);
+      if (!shows(current)) {
+        add(current);
       }
-      Optional.ofNullable(mirrored.deletes().remove(added.location()))
-          .ifPresent(delta::removeDeletes);
-      if (added.deletes() != null) {
-        mirrored.deletes().put(added.location(), added.deletes());
-        delta.addDeletes(added.deletes());
+    } catch (UnsupportedException e) {
+      forgetSnapshots();
+      if (metadata != null) {
+        metadata = with(metadata, marks(current));
       }
+      copies.discard();
+      return Optional.of(e);
+    } catch (IOException | RuntimeException e) {
+      copies.discard();
+      throw e;
     }
-    delta.commit();
-    return new Result(finish(scratch.current(), base.currentSnapshot(), names, mirrored), mirrored);
-  }
-
-  private record Added(Location location, DataFile data, @Nullable DeleteFile deletes) {}
-
-  /** The entries of the files that are new or have other deletions, in the order given. */
-  private List<Added> describe(
-      Entries entries, SnapshotFiles mirrored, Collection<TableFile> files) {
-    Location table = Location.parse(requireNonNull(source.location()));
-    List<TableFile> changed =
-        files.stream()
-            .filter(
-                file ->
-                    !mirrored.data().containsKey(file.location())
-                        || !Entries.holds(mirrored.deletes().get(file.location()), file.deletes()))
-            .toList();
-    changed.forEach(file -> ForeignFiles.requireWithin(table, file.location()));
-    return Readers.map(
-        changed,
-        file -> {
-          DataFile held = mirrored.data().get(file.location());
-          DataFile data = held == null ? entries.data(file) : held;
-          return new Added(
-              file.location(),
-              data,
-              file.deletes() == null ? null : entries.deletes(data, file.deletes()));
-        });
-  }
-
-  private TableMetadata finish(
-      TableMetadata committed,
-      @Nullable Snapshot previous,
-      FieldIds names,
-      SnapshotFiles mirrored) {
-    Map<String, String> properties = new HashMap<>();
-    properties.put(POSITION, version.position());
-    properties.put(TableProperties.DEFAULT_NAME_MAPPING, NameMappingParser.toJson(names.mapping()));
+    TableMetadata.Builder finished =
+        TableMetadata.buildFrom(Snapshots.expire(requireNonNull(metadata), history, now))
+            .removeProperties(Set.of(Comments.PROPERTY));
     Optional.ofNullable(source.definition().comment())
-        .ifPresent(comment -> properties.put(Comments.PROPERTY, comment));
-    if (!sourceSchema.partitionsInFiles()) {
-      ZeroPartitions.note(committed.spec(), mirrored.data().values())
-          .ifPresent(note -> properties.put(ZeroPartitions.PROPERTY, note));
+        .ifPresent(comment -> finished.setProperties(Map.of(Comments.PROPERTY, comment)));
+    metadata = finished.discardChanges().build();
+    return Optional.empty();
+  }
+
+  /** Adds the versions that came after the mirror's, and before {@code current}. */
+  private void catchUp(SourceVersion current) throws IOException {
+    if (metadata == null) {
+      return;
     }
-    return TableMetadata.buildFrom(committed)
-        .removeSnapshots(previous == null ? Set.of() : Set.of(previous.snapshotId()))
-        .removeProperties(Set.of(Comments.PROPERTY, ZeroPartitions.PROPERTY))
-        .setProperties(properties)
-        .discardChanges()
-        .build();
+    long next = number() + 1;
+    Fate fate = history.fateOf(number(), requireNonNull(position()));
+    if (fate == Fate.REPLACED) {
+      metadata = null;
+      return;
+    }
+    if (fate == Fate.LOST) {
+      next = metadata.snapshots().stream().mapToLong(Snapshots::versionOf).reduce(next, Math::min);
+      forgetSnapshots();
+    }
+    long first = Math.max(next, current.number() - Snapshots.MAX_COUNT + 1);
+    for (long number = first; number <= current.number(); number++) {
+      try {
+        SourceVersion version = history.retains(number) ? history.version(number) : null;
+        if (version != null && !version.position().equals(current.position())) {
+          add(version);
+        }
+      } catch (IOException | RuntimeException e) {
+        if (!(e instanceof UnsupportedException) && !Damage.isCauseOf(e)) {
+          throw e;
+        }
+        forgetSnapshots();
+      }
+    }
+  }
+
+  private void add(SourceVersion version) throws IOException {
+    MirrorSchema schema = new MirrorSchema(version.schema(), names());
+    TableMetadata next;
+    SnapshotFiles held = null;
+    if (metadata == null || schema.contradictsEarlier()) {
+      schema = new MirrorSchema(version.schema(), FieldIds.empty());
+      next = Evolution.begin(folder.location(), schema);
+    } else {
+      held = version.number() <= number() + 1 ? filesToKeep(metadata, schema) : null;
+      next = held == null ? Evolution.restart(metadata, schema) : Evolution.next(metadata, schema);
+    }
+    SnapshotFiles before = held == null ? new SnapshotFiles() : held;
+    Swaps swaps =
+        new Swaps(
+            Location.parse(requireNonNull(source.location())),
+            before,
+            new Entries(folder.storage(), next, schema),
+            copies);
+    Swaps.Plan plan =
+        held == null
+            ? swaps.toward(version.files(), Swaps.Review.NONE)
+            : plan(swaps, version, schema.schema());
+    if (held == null || version.number() != number() || !plan.restated().isEmpty()) {
+      next = new Snapshots(io, before).add(next, version, plan);
+    }
+    Map<String, String> properties = marks(version);
+    properties.put(
+        TableProperties.DEFAULT_NAME_MAPPING, NameMappingParser.toJson(schema.names().mapping()));
+    metadata = with(next, properties);
+    files = before;
+  }
+
+  private Swaps.Plan plan(Swaps swaps, SourceVersion version, Schema schema) throws IOException {
+    Schema before = requireNonNull(metadata).schema();
+    if (!Evolution.shape(before).equals(Evolution.shape(schema))) {
+      return swaps.toward(
+          version.files(),
+          Evolution.widensBounds(before, schema) ? Swaps.Review.RESTATE : Swaps.Review.CHECK);
+    }
+    Optional<FileChanges> changes =
+        version.number() == number() ? Optional.of(FileChanges.NONE) : version.changes();
+    return changes.isPresent()
+        ? swaps.after(changes.get())
+        : swaps.toward(version.files(), Swaps.Review.NONE);
+  }
+
+  /** The files of the current snapshot, if the next can build on it. */
+  private @Nullable SnapshotFiles filesToKeep(TableMetadata base, MirrorSchema schema)
+      throws IOException {
+    if (base.currentSnapshot() == null || !Evolution.keepsSnapshots(base, schema)) {
+      return null;
+    }
+    try {
+      return files == null ? SnapshotFiles.of(base, io) : files;
+    } catch (IOException | RuntimeException e) {
+      if (Damage.isCauseOf(e)) {
+        return null;
+      }
+      throw e;
+    }
+  }
+
+  private void forgetSnapshots() {
+    metadata = metadata == null ? null : Evolution.withoutSnapshots(metadata);
+    files = null;
   }
 
   /** A mirror that came along with a moved warehouse names files that are no longer there. */
-  private boolean canBuildOn(TableMetadata metadata) {
-    return metadata.location().equals(folder.toLiteral())
-        && fingerprint().equals(metadata.properties().get(FINGERPRINT));
+  private boolean canBuildOn(TableMetadata base) {
+    return base.location().equals(folder.location().toLiteral())
+        && base.properties().containsKey(Snapshots.VERSION);
   }
 
-  private String fingerprint() {
-    MirrorSchema numbered = new MirrorSchema(sourceSchema, FieldIds.empty());
-    String all =
-        org.apache.iceberg.SchemaParser.toJson(numbered.schema())
-            + NameMappingParser.toJson(numbered.names().mapping())
-            + sourceSchema.byId()
-            + sourceSchema.partitions();
-    return UUID.nameUUIDFromBytes(all.getBytes(UTF_8)).toString();
+  private boolean shows(SourceVersion version) {
+    return metadata != null
+        && metadata.currentSnapshot() != null
+        && version.position().equals(position());
   }
 
-  private static FieldIds namesIn(TableMetadata metadata) {
-    return FieldIds.parse(metadata.property(TableProperties.DEFAULT_NAME_MAPPING, "[]"));
+  private Map<String, String> marks(SourceVersion version) {
+    return new HashMap<>(
+        Map.of(
+            FORMAT,
+            source.format(),
+            POSITION,
+            version.position(),
+            Snapshots.VERSION,
+            Long.toString(version.number())));
+  }
+
+  private static TableMetadata with(TableMetadata base, Map<String, String> properties) {
+    return TableMetadata.buildFrom(base).setProperties(properties).discardChanges().build();
+  }
+
+  private @Nullable String position() {
+    return metadata == null ? null : metadata.properties().get(POSITION);
+  }
+
+  private long number() {
+    return requireNonNull(metadata).propertyAsLong(Snapshots.VERSION, 0);
+  }
+
+  private FieldIds names() {
+    return metadata == null
+        ? FieldIds.empty()
+        : FieldIds.parse(metadata.property(TableProperties.DEFAULT_NAME_MAPPING, "[]"));
   }
 }

@@ -2,12 +2,14 @@ package dev.tarn.formats.mirror;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.api.rows.Row;
+import dev.tarn.formats.iceberg.IcebergFileIO;
 import dev.tarn.formats.parquet.Footers;
 import dev.tarn.formats.parquet.LegacyCalendar;
 import dev.tarn.formats.parquet.ParquetFile;
 import dev.tarn.formats.table.Failures;
 import dev.tarn.formats.table.TableFile;
+import dev.tarn.storage.FileEntry;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.Storage;
 import java.io.IOException;
@@ -15,11 +17,11 @@ import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.DeleteFile;
@@ -27,7 +29,7 @@ import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.Metrics;
 import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.PartitionData;
-import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.deletes.PositionDelete;
 import org.apache.iceberg.deletes.PositionDeleteWriter;
@@ -46,50 +48,76 @@ import org.jspecify.annotations.Nullable;
 /** Makes a manifest's entries of a source's files. Threads may share it. */
 final class Entries {
   private final Storage storage;
-  private final Table table;
-  private final SourceSchema sourceSchema;
-  private final FieldIds names;
-  private final Map<MessageType, NameMapping> checked = new HashMap<>();
-  private int lastId;
-
-  /** {@code names} grows by what the files have. */
-  Entries(Storage storage, Table table, SourceSchema sourceSchema, FieldIds names) {
-    this.storage = storage;
-    this.table = table;
-    this.sourceSchema = sourceSchema;
-    this.names = names;
-    this.lastId = names.highestId();
-  }
+  private final TableMetadata table;
+  private final MirrorSchema schema;
+  private final Map<MessageType, Checked> checked = new HashMap<>();
 
   /**
-   * Statistics come from the footer: those in a source's own metadata may be rounded, or absent.
+   * A file's entry, or why Iceberg's readers would misread it.
+   *
+   * @param wantsCopy whether some reader, or all, can read only a copy of it
    */
-  DataFile data(TableFile file) {
-    ParquetMetadata footer = footer(file.location());
-    NameMapping mapping = check(file.location(), footer.getFileMetaData().getSchema());
-    Metrics all =
-        ParquetUtil.footerMetrics(footer, Stream.empty(), MetricsConfig.getDefault(), mapping);
-    Metrics metrics =
-        new Metrics(
-            all.recordCount(),
-            ours(all.columnSizes()),
-            ours(all.valueCounts()),
-            ours(all.nullValueCounts()),
-            null,
-            ours(all.lowerBounds()),
-            ours(all.upperBounds()));
-    if (LegacyCalendar.isUsedBy(footer.getFileMetaData())) {
-      metrics.lowerBounds().forEach((id, bound) -> requireModern(file, id, bound));
+  record Inspection(@Nullable DataFile data, @Nullable String obstacle, boolean wantsCopy) {
+    static Inspection misread(String obstacle) {
+      return new Inspection(null, obstacle, true);
     }
-    requireModernInt96(file, footer);
+  }
+
+  private record Checked(FileCheck.Verdict verdict, NameMapping mapping) {}
+
+  /** The names in {@code schema} grow by what the files have. */
+  Entries(Storage storage, TableMetadata table, MirrorSchema schema) {
+    this.storage = storage;
+    this.table = table;
+    this.schema = schema;
+  }
+
+  MirrorSchema schema() {
+    return schema;
+  }
+
+  Inspection inspect(SourceFile source) {
+    if (source.obstacle() != null) {
+      return Inspection.misread(source.obstacle());
+    }
+    TableFile file = source.file();
+    ParquetMetadata footer = footer(file.location());
+    Checked found = check(footer.getFileMetaData().getSchema());
+    if (found.verdict().obstacle().isPresent()) {
+      return Inspection.misread(found.verdict().obstacle().get());
+    }
+    Metrics metrics = FooterMetrics.of(footer, table.schema(), found.mapping());
+    Optional<String> column = legacyColumn(file.location(), footer, metrics);
+    return column.isPresent()
+        ? Inspection.misread(
+            "has values before 1900 in '%s' that follow Spark's legacy calendar"
+                .formatted(column.get()))
+        : new Inspection(
+            data(file.location(), file.size(), file.partition(), footer, metrics),
+            null,
+            found.verdict().narrow());
+  }
+
+  DataFile copy(SourceFile source, FileEntry copy) {
+    ParquetMetadata footer = footer(copy.location());
+    Metrics metrics = FooterMetrics.of(footer, table.schema(), NameMapping.empty());
+    return data(copy.location(), copy.size(), source.file().partition(), footer, metrics);
+  }
+
+  boolean isCopy(DataFile data) {
+    return Copies.keyOf(table.location(), data).isPresent();
+  }
+
+  private DataFile data(
+      Location file, long size, Row values, ParquetMetadata footer, Metrics metrics) {
     PartitionData partition = new PartitionData(table.spec().partitionType());
     for (int i = 0; i < partition.size(); i++) {
-      partition.set(i, internal(file.partition().get(i)));
+      partition.set(i, internal(values.get(i)));
     }
     return DataFiles.builder(table.spec())
-        .withPath(file.location().toLiteral())
+        .withPath(file.toLiteral())
         .withFormat(FileFormat.PARQUET)
-        .withFileSizeInBytes(file.size())
+        .withFileSizeInBytes(size)
         .withPartition(partition)
         .withMetrics(metrics)
         .withSplitOffsets(ParquetUtil.getSplitOffsets(footer))
@@ -102,7 +130,7 @@ final class Entries {
     String file =
         "%s/deletes/%s-%s.parquet".formatted(table.location(), tag(deletions), UUID.randomUUID());
     PositionDeleteWriter<Void> writer =
-        Parquet.writeDeletes(table.io().newOutputFile(file))
+        Parquet.writeDeletes(new IcebergFileIO(storage).newOutputFile(file))
             .set(TableProperties.PARQUET_COMPRESSION, "zstd")
             .metricsConfig(MetricsConfig.forPositionDelete())
             .withSpec(table.spec())
@@ -137,55 +165,40 @@ final class Entries {
     }
   }
 
-  private synchronized NameMapping check(Location file, MessageType stored) {
+  private synchronized Checked check(MessageType stored) {
     return checked.computeIfAbsent(
         stored,
         unseen -> {
-          FileCheck.require(sourceSchema, table.schema(), names, file, stored);
-          if (!ParquetSchemaUtil.hasIds(stored)) {
-            names.cover(StoredField.in(stored), () -> ++lastId);
+          FileCheck.Verdict verdict = FileCheck.of(schema, stored);
+          if (verdict.obstacle().isEmpty() && !ParquetSchemaUtil.hasIds(stored)) {
+            schema.names().cover(StoredField.in(stored));
           }
-          return names.mapping();
+          return new Checked(verdict, schema.names().mapping());
         });
   }
 
-  private void requireModern(TableFile file, int id, ByteBuffer lowest) {
-    Type type = table.schema().findType(id);
-    boolean old =
-        (type instanceof Types.DateType
-                && Conversions.<Integer>fromByteBuffer(type, lowest)
-                    < LegacyCalendar.ENDS.toEpochDay())
-            || (type instanceof Types.TimestampType
-                && Conversions.<Long>fromByteBuffer(type, lowest)
-                    < DateTimeUtil.microsFromTimestamp(LegacyCalendar.ENDS.atStartOfDay()));
-    if (old) {
-      throw tooOld(file, table.schema().findColumnName(id));
-    }
-  }
-
-  private void requireModernInt96(TableFile file, ParquetMetadata footer) {
-    ParquetFile stored = new ParquetFile(storage, file.location());
-    try {
-      Optional<String> column = LegacyCalendar.oldInt96Column(stored, footer.getFileMetaData());
-      if (column.isPresent()) {
-        throw tooOld(file, column.get());
+  private Optional<String> legacyColumn(Location file, ParquetMetadata footer, Metrics metrics) {
+    if (LegacyCalendar.isUsedBy(footer.getFileMetaData())) {
+      for (Map.Entry<Integer, ByteBuffer> lowest : metrics.lowerBounds().entrySet()) {
+        if (isOld(table.schema().findType(lowest.getKey()), lowest.getValue())) {
+          return Optional.of(table.schema().findColumnName(lowest.getKey()));
+        }
       }
+    }
+    ParquetFile stored = new ParquetFile(storage, file);
+    try {
+      return LegacyCalendar.oldInt96Column(stored, footer.getFileMetaData());
     } catch (IOException | RuntimeException e) {
-      throw Failures.unreadable("data file " + file.location(), stored.isGone(), e);
+      throw Failures.unreadable("data file " + file, stored.isGone(), e);
     }
   }
 
-  private UnsupportedException tooOld(TableFile file, String column) {
-    return new UnsupportedException(
-        "its file %s has values before 1900 in '%s' that follow Spark's legacy calendar; %s"
-            .formatted(file.location(), column, sourceSchema.rewrite()));
-  }
-
-  /** Leaves out the fields that only the file has. */
-  private <V> Map<Integer, V> ours(@Nullable Map<Integer, V> byId) {
-    Map<Integer, V> kept = byId == null ? new HashMap<>() : new HashMap<>(byId);
-    kept.keySet().removeIf(id -> table.schema().findField(id) == null);
-    return kept;
+  private static boolean isOld(Type type, ByteBuffer value) {
+    return (type instanceof Types.DateType
+            && Conversions.<Integer>fromByteBuffer(type, value) < LegacyCalendar.ENDS.toEpochDay())
+        || (type instanceof Types.TimestampType
+            && Conversions.<Long>fromByteBuffer(type, value)
+                < DateTimeUtil.microsFromTimestamp(LegacyCalendar.ENDS.atStartOfDay()));
   }
 
   private static @Nullable Object internal(@Nullable Object value) {
@@ -194,6 +207,9 @@ final class Entries {
     }
     if (value instanceof LocalDate date) {
       return DateTimeUtil.daysFromDate(date);
+    }
+    if (value instanceof LocalTime time) {
+      return DateTimeUtil.microsFromTime(time);
     }
     if (value instanceof Instant instant) {
       return DateTimeUtil.microsFromInstant(instant);

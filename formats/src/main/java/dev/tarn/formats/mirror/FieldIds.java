@@ -2,12 +2,16 @@ package dev.tarn.formats.mirror;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tarn.formats.table.PartIds;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntSupplier;
 import org.apache.iceberg.mapping.MappedField;
 import org.apache.iceberg.mapping.MappedFields;
@@ -20,7 +24,10 @@ import org.jspecify.annotations.Nullable;
  * files.
  */
 final class FieldIds {
-  private final int id;
+  /** From here on an id is that of a field which only some file has. */
+  static final int FIRST_SPARE = PartIds.END;
+
+  private int id;
   private final Map<String, FieldIds> children = new LinkedHashMap<>();
   private final Map<Integer, String> namesById = new HashMap<>();
 
@@ -44,9 +51,16 @@ final class FieldIds {
     return Optional.ofNullable(children.get(name));
   }
 
-  FieldIds add(String name, int childId) {
-    FieldIds child = new FieldIds(childId);
-    children.put(name, child);
+  /** Trino folds the names to lower case, and fails on two that are then the same. */
+  boolean hasInOtherCase(String name) {
+    return children.keySet().stream()
+        .anyMatch(other -> other.equalsIgnoreCase(name) && !other.equals(name));
+  }
+
+  /** Adds a field, or gives it another id. */
+  FieldIds put(String name, int childId) {
+    FieldIds child = children.computeIfAbsent(name, absent -> new FieldIds(childId));
+    child.id = childId;
     namesById.put(childId, name);
     return child;
   }
@@ -55,18 +69,29 @@ final class FieldIds {
     return requireNonNull(namesById.get(childId));
   }
 
-  int highestId() {
-    return children.values().stream().mapToInt(FieldIds::highestId).reduce(id, Math::max);
+  /** The ids of the fields below this, at any depth. */
+  Set<Integer> ids() {
+    Set<Integer> ids = new HashSet<>();
+    for (FieldIds child : children.values()) {
+      ids.add(child.id);
+      ids.addAll(child.ids());
+    }
+    return ids;
   }
 
   /**
    * Names the fields that a file has and the table has not, since readers fail on a field that has
    * no id.
    */
-  void cover(List<StoredField> fields, IntSupplier unusedIds) {
+  void cover(List<StoredField> fields) {
+    int next = ids().stream().map(used -> used + 1).reduce(FIRST_SPARE, Math::max);
+    cover(fields, new AtomicInteger(next)::getAndIncrement);
+  }
+
+  private void cover(List<StoredField> fields, IntSupplier unusedIds) {
     for (StoredField field : fields) {
       child(field.name())
-          .orElseGet(() -> add(field.name(), unusedIds.getAsInt()))
+          .orElseGet(() -> put(field.name(), unusedIds.getAsInt()))
           .cover(field.children(), unusedIds);
     }
   }
@@ -87,7 +112,7 @@ final class FieldIds {
   private FieldIds withAll(@Nullable MappedFields fields) {
     if (fields != null) {
       for (MappedField field : fields.fields()) {
-        add(field.names().iterator().next(), field.id()).withAll(field.nestedMapping());
+        put(field.names().iterator().next(), field.id()).withAll(field.nestedMapping());
       }
     }
     return this;

@@ -1,34 +1,13 @@
 package dev.tarn.formats.mirror;
 
-import dev.tarn.formats.table.TableFile;
 import dev.tarn.storage.Location;
-import java.util.Collection;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.Set;
+import java.util.List;
 
-/** The net effect of some commits, which are replayed into it in order. */
-public final class FileChanges {
-  private final Map<Location, TableFile> present = new LinkedHashMap<>();
-  private final Set<Location> gone = new HashSet<>();
-
-  /** Adds a file, or gives one that the table has other deletions. */
-  public void put(TableFile file) {
-    gone.remove(file.location());
-    present.put(file.location(), file);
-  }
-
-  public void remove(Location file) {
-    present.remove(file);
-    gone.add(file);
-  }
-
-  Collection<TableFile> present() {
-    return present.values();
-  }
-
-  Set<Location> gone() {
-    return gone;
-  }
+/**
+ * What one version did to a table's files.
+ *
+ * @param added those that are new or have other deletions. They count even if they are also removed
+ */
+public record FileChanges(List<Location> removed, List<SourceFile> added) {
+  public static final FileChanges NONE = new FileChanges(List.of(), List.of());
 }

@@ -1,11 +1,8 @@
 package dev.tarn.formats.mirror;
 
-import dev.tarn.api.error.UnsupportedException;
-import dev.tarn.storage.Location;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
-import org.apache.iceberg.Schema;
 import org.apache.iceberg.parquet.ParquetSchemaUtil;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
@@ -19,64 +16,74 @@ import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 
 /**
- * Makes sure that Iceberg's readers get the same values from a data file as the source's own do. If
- * a file has any field id they go by ids alone, and silently read null for a field that has none.
+ * Finds out whether Iceberg's readers get the same values from a data file as the source's own do.
+ * If a file has any field id they go by ids alone, and silently read null for a field that has
+ * none.
  */
 final class FileCheck {
-  private final SourceSchema sourceSchema;
-  private final Location file;
+  private final boolean byId;
   private final boolean hasIds;
+  private boolean narrow;
 
-  private FileCheck(SourceSchema sourceSchema, Location file, boolean hasIds) {
-    this.sourceSchema = sourceSchema;
-    this.file = file;
+  /**
+   * What a check found.
+   *
+   * @param obstacle why the readers would get other values, as what follows "its file"
+   * @param narrow whether a decimal has fewer digits than its column. Iceberg allows that, but
+   *     Polars (as of 1.44) stops at it
+   */
+  record Verdict(Optional<String> obstacle, boolean narrow) {}
+
+  private FileCheck(boolean byId, boolean hasIds) {
+    this.byId = byId;
     this.hasIds = hasIds;
   }
 
-  /** Throws an {@link UnsupportedException} unless they do. */
-  static void require(
-      SourceSchema sourceSchema, Schema schema, FieldIds names, Location file, MessageType stored) {
-    FileCheck check = new FileCheck(sourceSchema, file, ParquetSchemaUtil.hasIds(stored));
-    if (sourceSchema.byId() && !check.hasIds) {
-      throw check.refusal("has no field ids");
-    }
-    List<Types.NestedField> data =
-        schema.columns().stream()
-            .filter(
-                column ->
-                    sourceSchema.partitionsInFiles()
-                        || !sourceSchema.partitions().contains(column.name()))
-            .toList();
-    check.fields(data, names, StoredField.in(stored), "");
+  static Verdict of(MirrorSchema schema, MessageType stored) {
+    FileCheck check = new FileCheck(schema.source().byId(), ParquetSchemaUtil.hasIds(stored));
+    Optional<String> obstacle =
+        check.byId && !check.hasIds
+            ? Optional.of("has no field ids")
+            : check.fields(schema.schema().columns(), schema.names(), StoredField.in(stored), "");
+    return new Verdict(obstacle, check.narrow);
   }
 
-  private void fields(
+  private Optional<String> fields(
       List<Types.NestedField> wanted, FieldIds names, List<StoredField> stored, String prefix) {
-    for (Types.NestedField field : wanted) {
-      String path = prefix + field.name();
-      String name = names.nameOf(field.fieldId());
-      Optional<StoredField> byId = first(stored, each -> each.hasId(field.fieldId()));
-      Optional<StoredField> byName = first(stored, each -> each.name().equals(name));
-      Optional<StoredField> forIceberg = hasIds ? byId : byName;
-      Optional<StoredField> forSource =
-          sourceSchema.byId()
-              ? byId
-              : byName.or(() -> first(stored, each -> each.name().equalsIgnoreCase(name)));
-      if (!forIceberg.equals(forSource)) {
-        throw refusal(
-            hasIds
-                ? "has field ids, but not the one of '" + path + "'"
-                : "spells the column '" + path + "' in another case");
-      }
-      if (forSource.isPresent()) {
-        value(field.type(), names.child(name).orElseThrow(), forSource.get(), path);
-      } else if (field.isRequired()) {
-        throw refusal("lacks the column '" + path + "', which is NOT NULL");
-      }
-    }
+    return wanted.stream()
+        .flatMap(field -> field(field, names, stored, prefix + field.name()).stream())
+        .findFirst();
   }
 
-  private void value(Type type, FieldIds names, StoredField stored, String path) {
+  private Optional<String> field(
+      Types.NestedField field, FieldIds names, List<StoredField> stored, String path) {
+    String name = names.nameOf(field.fieldId());
+    Optional<StoredField> forIceberg = find(field, name, stored);
+    Optional<StoredField> forSource =
+        byId
+            ? forIceberg
+            : first(stored, each -> each.name().equals(name))
+                .or(() -> first(stored, each -> each.name().equalsIgnoreCase(name)));
+    if (!forIceberg.equals(forSource)) {
+      return Optional.of(
+          hasIds
+              ? "has field ids, but not the one of '" + path + "'"
+              : "spells the column '" + path + "' in another case");
+    }
+    if (forSource.isPresent()) {
+      return value(field.type(), names.child(name).orElseThrow(), forSource.get(), path);
+    }
+    return field.isRequired()
+        ? Optional.of("lacks the column '" + path + "', which is NOT NULL")
+        : Optional.empty();
+  }
+
+  private Optional<StoredField> find(
+      Types.NestedField field, String name, List<StoredField> stored) {
+    return first(stored, each -> hasIds ? each.hasId(field.fieldId()) : each.name().equals(name));
+  }
+
+  private Optional<String> value(Type type, FieldIds names, StoredField stored, String path) {
     boolean fits =
         switch (stored.kind()) {
           case PRIMITIVE -> reads(type, stored.type().asPrimitiveType());
@@ -85,24 +92,25 @@ final class FileCheck {
           case MAP -> type.isMapType();
         };
     if (!fits) {
-      throw refusal(
+      return Optional.of(
           "stores the column '%s' as %s, which Iceberg's readers do not take for %s"
               .formatted(path, spell(stored), type));
     }
-    if (type.isNestedType()) {
-      List<Types.NestedField> parts = type.asNestedType().fields();
-      if (!type.isStructType()
-          && hasIds
-          && !parts.stream()
-              .allMatch(
-                  part ->
-                      first(stored.children(), each -> each.hasId(part.fieldId())).isPresent())) {
-        throw new UnsupportedException(
-            "its file %s has field ids, but none for the contents of '%s', which Iceberg's readers would take for null; copy the table into one that has no column mapping, or that has delta.enableIcebergCompatV2"
-                .formatted(file, path));
-      }
-      fields(parts, names, stored.children(), path + ".");
+    if (!type.isNestedType()) {
+      narrow |=
+          stored.type().getLogicalTypeAnnotation() instanceof DecimalLogicalTypeAnnotation decimal
+              && decimal.getPrecision() < ((Types.DecimalType) type).precision();
+      return Optional.empty();
     }
+    List<Types.NestedField> parts = type.asNestedType().fields();
+    long found =
+        parts.stream()
+            .filter(part -> find(part, names.nameOf(part.fieldId()), stored.children()).isPresent())
+            .count();
+    // Without any of a struct's fields, readers cannot tell where the struct itself is null.
+    return found < (type.isStructType() ? 1 : parts.size())
+        ? Optional.of("has nothing by which Iceberg's readers find the contents of '" + path + "'")
+        : fields(parts, names, stored.children(), path + ".");
   }
 
   private static boolean reads(Type type, PrimitiveType stored) {
@@ -149,10 +157,5 @@ final class FileCheck {
   private static Optional<StoredField> first(
       List<StoredField> fields, Predicate<StoredField> test) {
     return fields.stream().filter(test).findFirst();
-  }
-
-  private UnsupportedException refusal(String problem) {
-    return new UnsupportedException(
-        "its file %s %s; %s".formatted(file, problem, sourceSchema.rewrite()));
   }
 }

@@ -12,6 +12,7 @@ import dev.tarn.formats.table.Failures;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.Storage;
 import dev.tarn.storage.routing.StorageServices;
+import java.io.IOException;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
@@ -60,8 +61,15 @@ public final class IcebergMirror implements Mirror {
               tables.get(
                   folder, unknown -> new MirroredTable(new MirrorFolder(storage, folder), clock));
           int weight = mirrored.weight();
-          Document document =
-              mirrored.load(requireNonNull(sources.get(table.format())), table, state);
+          Document document;
+          try {
+            document = mirrored.load(requireNonNull(sources.get(table.format())), table, state);
+          } catch (IOException | RuntimeException e) {
+            if (Damage.isCauseOf(e)) {
+              throw Damage.refusal(e);
+            }
+            throw e;
+          }
           if (mirrored.weight() != weight) {
             tables.put(folder, mirrored);
           }

@@ -11,6 +11,7 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -18,6 +19,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.ManifestContent;
+import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.ManifestFiles;
+import org.apache.iceberg.ManifestReader;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
@@ -66,19 +72,20 @@ record MirrorFolder(Storage storage, Location location) {
    * then decides: a later one has only files that this one has, or that are younger than it.
    */
   void sweep(Instant cutoff) throws IOException {
-    Long current = null;
+    List<Long> old = new ArrayList<>();
     for (long version : versions()) {
       if (!modified(file(version)).isBefore(cutoff)) {
         break;
       }
-      // In this order, a version that is there and has no successor is always the latest.
-      if (current != null) {
-        storage.delete(file(current));
-      }
-      current = version;
+      old.add(version);
     }
-    if (current == null) {
+    if (old.size() < 2) {
       return;
+    }
+    long current = old.remove(old.size() - 1);
+    // In this order, a version that is there and has no successor is always the latest.
+    for (long version : old) {
+      storage.delete(file(version));
     }
     Instant written = modified(file(current));
     Set<Location> needed = filesOf(TableMetadataParser.fromJson(read(current).text()));
@@ -95,11 +102,31 @@ record MirrorFolder(Storage storage, Location location) {
 
   private Set<Location> filesOf(TableMetadata metadata) throws IOException {
     FileIO io = new IcebergFileIO(storage);
-    Snapshot snapshot = metadata.currentSnapshot();
-    List<String> files = new ArrayList<>(List.of(snapshot.manifestListLocation()));
-    snapshot.allManifests(io).forEach(manifest -> files.add(manifest.path()));
-    SnapshotFiles.of(metadata, io).deletes().values().forEach(file -> files.add(file.location()));
+    boolean hasCopies = hasCopies();
+    Set<String> files = new HashSet<>();
+    for (Snapshot snapshot : metadata.snapshots()) {
+      files.add(snapshot.manifestListLocation());
+      for (ManifestFile manifest : snapshot.allManifests(io)) {
+        boolean deletes = manifest.content() == ManifestContent.DELETES;
+        if (files.add(manifest.path()) && (deletes || hasCopies)) {
+          try (ManifestReader<? extends ContentFile<?>> entries =
+              deletes
+                  ? ManifestFiles.readDeleteManifest(manifest, io, metadata.specsById())
+                  : ManifestFiles.read(manifest, io, metadata.specsById())) {
+            entries.forEach(file -> files.add(file.location()));
+          }
+        }
+      }
+    }
     return files.stream().map(Location::parseLiteral).collect(Collectors.toSet());
+  }
+
+  private boolean hasCopies() throws IOException {
+    try (Stream<FileEntry> files = storage.list(location.resolve(Copies.FOLDER), name -> true)) {
+      return files.findAny().isPresent();
+    } catch (NoSuchFileException e) {
+      return false;
+    }
   }
 
   private Instant modified(Location file) throws IOException {

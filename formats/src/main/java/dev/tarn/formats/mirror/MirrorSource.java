@@ -16,9 +16,9 @@ public interface MirrorSource {
   String stamp(TableState state);
 
   /**
-   * The table now, or as {@code state} has it if the catalog decides that.
+   * The table up to now, or up to {@code state} if the catalog decides that.
    *
    * @throws UnsupportedException with a clause that gives the reason and the way out
    */
-  SourceVersion open(TableInfo table, TableState state) throws IOException;
+  SourceHistory open(TableInfo table, TableState state) throws IOException;
 }

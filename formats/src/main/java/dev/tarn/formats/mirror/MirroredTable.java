@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -45,7 +46,11 @@ final class MirroredTable {
 
   /** The files in {@code derived} belong to whoever has the turn. */
   private record Shown(
-      String stamp, long version, Document document, Derivation.Result derived, int files) {}
+      String stamp,
+      long version,
+      @Nullable Document document,
+      Derivation.@Nullable Result derived,
+      int files) {}
 
   private record Refused(String stamp, UnsupportedException reason) {}
 
@@ -63,6 +68,15 @@ final class MirroredTable {
   Document load(MirrorSource source, TableInfo table, TableState state) throws IOException {
     // Taken first, so that a change during the work shows at the next load.
     String stamp = source.stamp(state) + table.definition().comment();
+    try {
+      return load(stamp, source, table, state);
+    } finally {
+      sweepIfDue();
+    }
+  }
+
+  private Document load(String stamp, MirrorSource source, TableInfo table, TableState state)
+      throws IOException {
     Document document = known(stamp).orElse(null);
     if (document == null) {
       awaitTurn(table);
@@ -76,7 +90,6 @@ final class MirroredTable {
         turn.unlock();
       }
     }
-    sweepIfDue();
     return document;
   }
 
@@ -95,15 +108,23 @@ final class MirroredTable {
     for (int attempt = 1; ; attempt++) {
       Shown base = latest();
       Derivation derivation =
-          new Derivation(folder.storage(), folder.location(), table, source.open(table, state));
-      if (base != null && derivation.isShownBy(base.derived().metadata())) {
-        return show(stamp, base.version(), base.document(), base.derived());
+          new Derivation(folder, table, source.open(table, state), base.derived(), clock.instant());
+      if (derivation.isDone()) {
+        return show(stamp, base.version(), requireNonNull(base.document()), derivation.result());
       }
       shown = null;
-      Derivation.Result next = derivation.from(base == null ? null : base.derived());
-      long version = base == null ? 1 : base.version() + 1;
+      Optional<UnsupportedException> refusal = derivation.run();
+      long version = base.version() + 1;
       try {
-        return show(stamp, version, folder.write(version, next.metadata()), next);
+        if (refusal.isEmpty()) {
+          Derivation.Result next = derivation.result();
+          return show(stamp, version, folder.write(version, next.metadata()), next);
+        }
+        // So that the next load does not work through the same versions again.
+        if (derivation.hasAdvanced()) {
+          folder.write(version, derivation.result().metadata());
+        }
+        throw refusal.get();
       } catch (FileAlreadyExistsException e) {
         if (attempt == MAX_ATTEMPTS) {
           throw busy(table);
@@ -112,23 +133,24 @@ final class MirroredTable {
     }
   }
 
-  private @Nullable Shown latest() throws IOException {
+  private Shown latest() throws IOException {
     Shown now = shown;
     if (now != null && !folder.has(now.version() + 1) && folder.has(now.version())) {
       return now;
     }
     List<Long> versions = folder.versions();
     if (versions.isEmpty()) {
-      return null;
+      return new Shown("", 0, null, null, 0);
     }
     long version = versions.get(versions.size() - 1);
     Document document = folder.read(version);
-    return new Shown(
-        "",
-        version,
-        document,
-        new Derivation.Result(TableMetadataParser.fromJson(document.text()), null),
-        0);
+    try {
+      TableMetadata metadata = TableMetadataParser.fromJson(document.text());
+      return new Shown("", version, document, new Derivation.Result(metadata, null), 0);
+    } catch (RuntimeException e) {
+      LOG.warn("{} is damaged, so its mirror begins anew", document.file());
+      return new Shown("", version, null, null, 0);
+    }
   }
 
   private Document show(String stamp, long version, Document document, Derivation.Result derived) {
@@ -138,7 +160,7 @@ final class MirroredTable {
             version,
             document,
             derived,
-            derived.mirrored() == null ? 0 : derived.mirrored().data().size());
+            derived.files() == null ? 0 : derived.files().keys().size());
     return document;
   }
 

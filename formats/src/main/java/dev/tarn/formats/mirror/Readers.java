@@ -6,7 +6,6 @@ import dev.tarn.api.error.StorageException;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.api.error.UnavailableException;
 import dev.tarn.formats.table.Failures;
-import dev.tarn.formats.table.TableFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,11 +22,11 @@ final class Readers {
 
   /** Work on one file. */
   interface Task<T> {
-    T run(TableFile file) throws IOException;
+    T run(SourceFile file) throws IOException;
   }
 
   /** The results in the files' order. The first failure ends the rest. */
-  static <T> List<T> map(List<TableFile> files, Task<T> task) {
+  static <T> List<T> map(List<SourceFile> files, Task<T> task) {
     ExecutorService threads =
         Executors.newFixedThreadPool(
             THREADS,

@@ -8,7 +8,7 @@ import java.util.List;
  *
  * @param stored the same columns under the names that they have in files
  * @param byId whether they are found by their ids, and not by those names
- * @param partitionsInFiles whether the files hold the partition columns too
+ * @param partitionsInFiles whether every file holds the partition columns too
  * @param rewrite how a user has the table's files written anew, as an order
  */
 public record SourceSchema(

@@ -1,22 +1,26 @@
 package dev.tarn.formats.mirror;
 
-import dev.tarn.formats.table.TableFile;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
 /** One version of a source table, whose rows are those of its files less the deleted ones. */
 public interface SourceVersion {
-  SourceSchema schema();
+  long number();
 
   /** Text that names this version, and no other that the table has had or will have. */
   String position();
 
-  List<TableFile> files() throws IOException;
+  Instant time();
 
-  /**
-   * What happened after an earlier {@link #position}, if the format can tell without listing all
-   * files.
-   */
-  Optional<FileChanges> since(String position) throws IOException;
+  SourceSchema schema();
+
+  List<SourceFile> files() throws IOException;
+
+  /** What it changed in the version before, if the format can tell without listing all files. */
+  Optional<FileChanges> changes() throws IOException;
+
+  /** Whether it is certain to have the same rows as the version before, as after a compaction. */
+  boolean keepsRows() throws IOException;
 }

@@ -1,19 +1,19 @@
 package dev.tarn.formats.paimon;
 
-import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.formats.mirror.SourceSchema;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.Optional;
 import org.apache.paimon.schema.TableSchema;
 import org.apache.paimon.table.SpecialFields;
 
 /** A Paimon table's columns, with the ids that they and their parts have in Parquet files. */
 final class MirroredColumns {
   private static final String REWRITE =
-      "write the table's rows anew, as by INSERT OVERWRITE, with a precision of 4 to 6 for its timestamps";
+      "write its rows anew, as by tarn table write --mode overwrite, with file.format=parquet, a precision of 4 to 6 for timestamps, and no TIME";
   private static final List<List<Type.Kind>> WIDENINGS =
       List.of(
           List.of(Type.Kind.BYTE, Type.Kind.SHORT, Type.Kind.INT, Type.Kind.LONG),
@@ -23,51 +23,54 @@ final class MirroredColumns {
   private final TableFolder folder;
   private final List<Column> columns;
   private final List<String> partitions;
-  private final Set<Long> fitting = new HashSet<>();
+  private final Map<Long, Optional<String>> casts = new HashMap<>();
 
   MirroredColumns(TableFolder folder, TableSchema schema) {
     this.folder = folder;
     this.columns = numbered(columnsOf(folder, schema));
     this.partitions = schema.partitionKeys();
-    fitting.add(schema.id());
+    casts.put(schema.id(), Optional.empty());
   }
 
   SourceSchema schema() {
     return new SourceSchema(columns, columns, true, partitions, true, REWRITE);
   }
 
-  /** Refuses the files of an earlier schema if Paimon changes their values as it reads them. */
-  void requireNoCasts(long schemaId) {
-    if (fitting.add(schemaId)) {
-      compare(columnsOf(folder, folder.schemas().schema(schemaId)), columns);
-    }
+  /** Whether Paimon changes the values of an earlier schema's files as it reads them, and how. */
+  Optional<String> cast(long schemaId) {
+    return casts.computeIfAbsent(
+        schemaId, id -> compare(columnsOf(folder, folder.schemas().schema(id)), columns));
   }
 
   private static List<Column> columnsOf(TableFolder folder, TableSchema schema) {
     return PaimonSchemas.describe(schema.toSchema(), folder.location()).columns();
   }
 
-  private static void compare(List<Column> before, List<Column> now) {
-    for (Column column : now) {
-      before.stream()
-          .filter(old -> old.id() == column.id())
-          .forEach(old -> compare(column.name(), old.type(), column.type()));
-    }
+  private static Optional<String> compare(List<Column> before, List<Column> now) {
+    return now.stream()
+        .flatMap(
+            column ->
+                before.stream()
+                    .filter(old -> old.id() == column.id())
+                    .flatMap(old -> compare(column.name(), old.type(), column.type()).stream()))
+        .findFirst();
   }
 
-  private static void compare(String column, Type before, Type now) {
+  private static Optional<String> compare(String column, Type before, Type now) {
     if (before instanceof Type.Struct old && now instanceof Type.Struct struct) {
-      compare(old.fields(), struct.fields());
-    } else if (before instanceof Type.ArrayOf old && now instanceof Type.ArrayOf array) {
-      compare(column, old.element(), array.element());
-    } else if (before instanceof Type.MapOf old && now instanceof Type.MapOf map) {
-      compare(column, old.key(), map.key());
-      compare(column, old.value(), map.value());
-    } else if (!before.equals(now) && !widens(before, now)) {
-      throw new UnsupportedException(
-          "its column '%s' is %s, and was %s when some of its files were written; %s"
-              .formatted(column, now, before, REWRITE));
+      return compare(old.fields(), struct.fields());
     }
+    if (before instanceof Type.ArrayOf old && now instanceof Type.ArrayOf array) {
+      return compare(column, old.element(), array.element());
+    }
+    if (before instanceof Type.MapOf old && now instanceof Type.MapOf map) {
+      return compare(column, old.key(), map.key())
+          .or(() -> compare(column, old.value(), map.value()));
+    }
+    return before.equals(now) || widens(before, now)
+        ? Optional.empty()
+        : Optional.of(
+            "stores the column '%s' as %s, which is now %s".formatted(column, before, now));
   }
 
   private static boolean widens(Type before, Type now) {

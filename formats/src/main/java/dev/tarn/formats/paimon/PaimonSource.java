@@ -4,7 +4,7 @@ import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.core.format.TableState;
 import dev.tarn.formats.mirror.MirrorSource;
-import dev.tarn.formats.mirror.SourceVersion;
+import dev.tarn.formats.mirror.SourceHistory;
 import dev.tarn.storage.Storage;
 
 /** Paimon tables as the source of a mirror. */
@@ -19,17 +19,18 @@ public record PaimonSource(Storage storage) implements MirrorSource {
   public String stamp(TableState state) {
     return state.marks()
         + (States.hasFiles(state)
-            ? PaimonSourceVersion.latestPosition(States.folder(storage, state))
+            ? PaimonSourceVersion.positionOf(
+                States.folder(storage, state).snapshots().latestSnapshot())
             : "");
   }
 
   @Override
-  public SourceVersion open(TableInfo table, TableState state) {
+  public SourceHistory open(TableInfo table, TableState state) {
     if (!States.hasFiles(state)) {
       throw new UnsupportedException(
           "it is a %s, which has no snapshots; read it through Paimon"
               .formatted(table.properties().get("type")));
     }
-    return new PaimonSourceVersion(States.folder(storage, state));
+    return new PaimonSourceHistory(States.folder(storage, state));
   }
 }

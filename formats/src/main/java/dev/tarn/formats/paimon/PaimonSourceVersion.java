@@ -3,33 +3,34 @@ package dev.tarn.formats.paimon;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.formats.mirror.FileChanges;
 import dev.tarn.formats.mirror.ForeignFiles;
+import dev.tarn.formats.mirror.SourceFile;
 import dev.tarn.formats.mirror.SourceSchema;
 import dev.tarn.formats.mirror.SourceVersion;
 import dev.tarn.formats.table.FileStatistics;
 import dev.tarn.formats.table.Filter;
+import dev.tarn.formats.table.Split;
 import dev.tarn.formats.table.TableFile;
 import dev.tarn.storage.Location;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.paimon.Snapshot;
 import org.apache.paimon.data.BinaryRow;
 import org.apache.paimon.io.DataFileMeta;
 import org.apache.paimon.manifest.FileKind;
 import org.apache.paimon.manifest.ManifestEntry;
+import org.apache.paimon.operation.FileStoreScan;
 import org.apache.paimon.schema.TableSchema;
 import org.apache.paimon.table.source.DataSplit;
 import org.apache.paimon.table.source.DeletionFile;
 import org.apache.paimon.table.source.ScanMode;
-import org.apache.paimon.table.source.Split;
 import org.jspecify.annotations.Nullable;
 
-/** The latest snapshot of a Paimon table's main branch, for its mirror. */
+/** A snapshot of a Paimon table's main branch, under one of its schemas, for its mirror. */
 final class PaimonSourceVersion implements SourceVersion {
-  private static final String NO_SNAPSHOT = "no snapshot";
-  private static final Pattern POSITION = Pattern.compile("snapshot (\\d+) .*");
+  /** What comes before the schema's id in a position. */
+  static final String SCHEMA = " schema ";
 
   private final TableFolder folder;
   private final @Nullable Snapshot snapshot;
@@ -37,10 +38,10 @@ final class PaimonSourceVersion implements SourceVersion {
   private final PaimonVersion version;
   private final MirroredColumns columns;
 
-  PaimonSourceVersion(TableFolder folder) {
+  PaimonSourceVersion(TableFolder folder, @Nullable Snapshot snapshot, TableSchema schema) {
     this.folder = folder;
-    this.snapshot = folder.snapshots().latestSnapshot();
-    this.schema = folder.schema();
+    this.snapshot = snapshot;
+    this.schema = schema;
     Optional<String> option = PaimonVersion.assembling(schema);
     if (option.isPresent()) {
       throw new UnsupportedException(
@@ -51,15 +52,29 @@ final class PaimonSourceVersion implements SourceVersion {
     this.columns = new MirroredColumns(folder, schema);
   }
 
-  static String latestPosition(TableFolder folder) {
-    return positionOf(folder.snapshots().latestSnapshot());
+  /** After a rollback a number is used again, but the name of a manifest list never is. */
+  static String positionOf(@Nullable Snapshot snapshot) {
+    return snapshot == null
+        ? "no snapshot"
+        : "snapshot " + snapshot.id() + " " + snapshot.deltaManifestList();
   }
 
-  /** After a rollback a number is used again, but the name of a manifest list never is. */
-  private static String positionOf(@Nullable Snapshot snapshot) {
-    return snapshot == null
-        ? NO_SNAPSHOT
-        : "snapshot " + snapshot.id() + " " + snapshot.deltaManifestList();
+  @Override
+  public long number() {
+    return snapshot == null ? 0 : snapshot.id();
+  }
+
+  @Override
+  public String position() {
+    return positionOf(snapshot) + SCHEMA + schema.id();
+  }
+
+  @Override
+  public Instant time() {
+    return Instant.ofEpochMilli(
+        snapshot == null || snapshot.schemaId() != schema.id()
+            ? schema.timeMillis()
+            : snapshot.timeMillis());
   }
 
   @Override
@@ -67,16 +82,11 @@ final class PaimonSourceVersion implements SourceVersion {
     return columns.schema();
   }
 
-  @Override
-  public String position() {
-    return positionOf(snapshot) + " schema " + schema.id();
-  }
-
   /** Paimon's own plan says which files count, and whether they can be read without merging. */
   @Override
-  public List<TableFile> files() {
-    List<TableFile> files = new ArrayList<>();
-    for (Split planned : version.plan(Filter.ALL)) {
+  public List<SourceFile> files() {
+    List<SourceFile> files = new ArrayList<>();
+    for (org.apache.paimon.table.source.Split planned : version.plan(Filter.ALL)) {
       if (!(planned instanceof DataSplit split) || !version.isMerged(split)) {
         throw new UnsupportedException(
             "it has a primary key, and files that must be merged to give its rows; run a full compaction, or keep it readable with the option deletion-vectors.enabled");
@@ -93,65 +103,67 @@ final class PaimonSourceVersion implements SourceVersion {
     return files;
   }
 
-  /** Only where a snapshot's new manifests tell all: no key and no deletion vectors. */
   @Override
-  public Optional<FileChanges> since(String position) {
-    Matcher number = POSITION.matcher(position);
-    if (snapshot == null
-        || hasKey()
-        || version.table().coreOptions().deletionVectorsEnabled()
-        || !number.matches()) {
+  public Optional<FileChanges> changes() {
+    if (snapshot == null || !manifestsTellAll()) {
       return Optional.empty();
     }
-    long known = Long.parseLong(number.group(1));
-    if (known > snapshot.id()
-        || !folder.snapshots().snapshotExists(known)
-        || !position.equals(
-            positionOf(folder.snapshots().snapshot(known)) + " schema " + schema.id())) {
-      return Optional.empty();
+    List<Location> removed = new ArrayList<>();
+    List<SourceFile> added = new ArrayList<>();
+    FileStoreScan scan = version.table().store().newScan();
+    for (ManifestEntry entry :
+        scan.withSnapshot(snapshot).withKind(ScanMode.DELTA).plan().files()) {
+      if (entry.kind() == FileKind.ADD) {
+        added.add(file(entry.partition(), entry.bucket(), entry.file(), null));
+      } else {
+        removed.add(PaimonVersion.locate(folder(entry.partition(), entry.bucket()), entry.file()));
+      }
     }
-    FileChanges changes = new FileChanges();
-    for (long id = known + 1; id <= snapshot.id(); id++) {
-      List<ManifestEntry> entries =
-          version
-              .table()
-              .store()
-              .newScan()
-              .withSnapshot(id)
-              .withKind(ScanMode.DELTA)
-              .plan()
-              .files();
-      entries.stream()
-          .filter(entry -> entry.kind() == FileKind.DELETE)
-          .forEach(
-              entry ->
-                  changes.remove(
-                      PaimonVersion.locate(
-                          folder(entry.partition(), entry.bucket()), entry.file())));
-      entries.stream()
-          .filter(entry -> entry.kind() == FileKind.ADD)
-          .forEach(
-              entry -> changes.put(file(entry.partition(), entry.bucket(), entry.file(), null)));
-    }
-    return Optional.of(changes);
+    return Optional.of(new FileChanges(removed, added));
   }
 
-  private boolean hasKey() {
-    return !schema.primaryKeys().isEmpty();
+  /** Some engines commit a DELETE as a compaction, and with a key one can bring rows to light. */
+  @Override
+  public boolean keepsRows() {
+    return snapshot != null
+        && snapshot.commitKind() == Snapshot.CommitKind.COMPACT
+        && snapshot.deltaRecordCount() == 0
+        && manifestsTellAll();
   }
 
-  private TableFile file(
+  private boolean manifestsTellAll() {
+    return schema.primaryKeys().isEmpty()
+        && !version.table().coreOptions().deletionVectorsEnabled();
+  }
+
+  private SourceFile file(
       BinaryRow partition, int bucket, DataFileMeta file, @Nullable DeletionFile vector) {
-    if (!file.fileFormat().equals("parquet")) {
-      throw new UnsupportedException(
-          "its file %s is not Parquet; set its option file.format to parquet, and write its rows anew"
-              .formatted(file.fileName()));
-    }
-    columns.requireNoCasts(file.schemaId());
     if (vector != null) {
       ForeignFiles.requireWithin(folder.location(), Location.parseLiteral(vector.path()));
     }
-    return version.file(partition, folder(partition, bucket), file, FileStatistics.UNKNOWN, vector);
+    TableFile found =
+        version.file(partition, folder(partition, bucket), file, FileStatistics.UNKNOWN, vector);
+    return new SourceFile(
+        found,
+        () ->
+            new Split.Decoded(
+                List.of(found),
+                positions ->
+                    new SplitRows(version.table(), alone(partition, bucket, file), positions)),
+        file.fileFormat().equals("parquet")
+            ? columns.cast(file.schemaId()).orElse(null)
+            : "is not Parquet");
+  }
+
+  private DataSplit alone(BinaryRow partition, int bucket, DataFileMeta file) {
+    return DataSplit.builder()
+        .withSnapshot(number())
+        .withPartition(partition)
+        .withBucket(bucket)
+        .withBucketPath(folder(partition, bucket))
+        .withDataFiles(List.of(file))
+        .rawConvertible(true)
+        .build();
   }
 
   private String folder(BinaryRow partition, int bucket) {

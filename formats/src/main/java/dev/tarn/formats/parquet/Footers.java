@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.tarn.api.error.UnsupportedException;
 import java.io.ByteArrayInputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -90,6 +91,6 @@ public final class Footers {
   }
 
   private static IOException notParquet() {
-    return new IOException("it is not a Parquet file, or was cut short");
+    return new EOFException("it is not a Parquet file, or was cut short");
   }
 }

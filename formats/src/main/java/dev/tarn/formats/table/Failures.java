@@ -95,7 +95,7 @@ public final class Failures {
   }
 
   /** A decoder that trips over bad bytes speaks of its own code, which tells a user nothing. */
-  private static String damage(Exception cause) {
+  public static String damage(Exception cause) {
     String reason = reason(cause);
     return !(cause instanceof TarnException) && JAVA_NAME.matcher(reason).find()
         ? "it is damaged, or uses a feature that Tarn does not know"

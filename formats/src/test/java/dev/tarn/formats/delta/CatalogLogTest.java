@@ -138,16 +138,16 @@ class CatalogLogTest {
     TableDocuments iceberg = ((Session) catalog.tarn).tableDocuments("iceberg");
     for (long id = 1; id <= 3; id++) {
       appendUnpublished(id);
-      assertThat(json(iceberg.load(TABLE).text()).at("/snapshots/0/summary/total-records").asLong())
-          .isEqualTo(id);
+      assertThat(json(iceberg.load(TABLE).text()).findValuesAsText("total-records"))
+          .endsWith(Long.toString(id));
     }
     assertThat(log.commitVersions()).containsExactly(0L);
 
     rows().overwrite(List.of(Row.of(4L)).iterator());
     Files.copy(log.commit(1).toPath(), log.commit(5).toPath());
 
-    assertThat(json(iceberg.load(TABLE).text()).at("/snapshots/0/summary/total-records").asLong())
-        .isEqualTo(1);
+    assertThat(json(iceberg.load(TABLE).text()).findValuesAsText("total-records"))
+        .containsExactly("1", "2", "3", "1");
   }
 
   @Test

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * PyIceberg, set up by {@code tarn connect pyiceberg}. The path needs {@code minio} and a {@code
- * python3} with PyIceberg and s3fs, and {@code DELTA_RS_PYTHON} names one with delta-rs.
+ * python3} with PyIceberg, Polars and s3fs, and {@code DELTA_RS_PYTHON} names one with delta-rs.
  */
 class PyIcebergIT {
   private static final Path CLIENT =
@@ -36,28 +36,31 @@ class PyIcebergIT {
     }
   }
 
-  @Test
-  void readsZeroPartitionsRightOrIsRefused() {
+  @ParameterizedTest
+  @ValueSource(strings = {"delta", "mapped", "paimon"})
+  void itAndPolarsReadMirrorsOfWhatTarnWrites(String kind) {
     Shell shell = new Shell(folder);
     try (Server server = shell.serve()) {
       connect(shell, "main", server.url());
-      shell
-          .run(
-              """
-              set -e
-              printf 'id,flag,n\\n1,false,0\\n2,true,\\n' > rows.csv
-              tarn table create main.default.flags --from rows.csv --partition_by flag
-              tarn table create main.default.mixed --from rows.csv --partition_by n
-              tarn table create main.default.paimon --from rows.csv --partition_by n --format PAIMON
-              """)
-          .succeeded();
-      String rows = "[{'id': 1, 'flag': False, 'n': 0}, {'id': 2, 'flag': True, 'n': None}]";
 
-      assertThat(client(shell, "main read default.flags default.paimon default.mixed"))
+      assertThat(mirrors(shell, "own " + kind))
+          .hasSize(32)
+          .allMatch(line -> line.endsWith(" same"));
+    }
+  }
+
+  @Test
+  void readsPartitionsThatFilesLackRightOrIsRefused() {
+    Shell shell = new Shell(folder);
+    try (Server server = shell.serve()) {
+      connect(shell, "main", server.url());
+
+      assertThat(mirrors(shell, "foreign \"${DELTA_RS_PYTHON:?}\""))
           .satisfiesExactly(
-              flags -> assertThat(flags).isEqualTo(rows),
-              paimon -> assertThat(paimon).isEqualTo(rows),
-              mixed -> assertThat(mixed).contains("cannot tell zero or false from null", "'n'"));
+              flag -> assertThat(flag).isEqualTo("[False, True]"),
+              polars -> assertThat(polars).contains("PARQUET:field_id"),
+              mixed -> assertThat(mixed).contains("cannot tell zero or false from null", "'n'"),
+              precise -> assertThat(precise).contains("would lose digits", "'p'", "0.12"));
     }
   }
 
@@ -126,6 +129,11 @@ class PyIcebergIT {
   private static void connect(Shell shell, String catalog, String store) {
     shell.export("CLIENT", CLIENT.toString()).export("STORE", store);
     shell.run("tarn connect pyiceberg --catalog " + catalog + " > ~/.pyiceberg.yaml").succeeded();
+  }
+
+  private static List<String> mirrors(Shell shell, String arguments) {
+    shell.export("MIRRORS", CLIENT.resolveSibling("mirrors.py").toString());
+    return shell.run("python3 \"$MIRRORS\" " + arguments).lines();
   }
 
   private static List<String> client(Shell shell, String arguments) {

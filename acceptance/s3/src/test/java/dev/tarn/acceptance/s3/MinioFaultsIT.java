@@ -457,7 +457,8 @@ class MinioFaultsIT {
   }
 
   private long mirroredRows(TableInfo table) {
-    return lake.get(icebergPath(table)).at("/metadata/snapshots/0/summary/total-records").asLong();
+    List<String> totals = lake.get(icebergPath(table)).findValuesAsText("total-records");
+    return Long.parseLong(totals.get(totals.size() - 1));
   }
 
   private static String icebergPath(TableInfo table) {

@@ -108,13 +108,12 @@ class MirrorsIT {
   }
 
   @Test
-  void listsInFilesWithSomeFieldIdsAreRefused() {
+  void listsInFilesWithSomeFieldIdsAreReadFromCopies() {
     delta(
         "mapped",
         "TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS SELECT 1 AS id, array(1) AS list");
 
-    assertThatThrownBy(() -> spark.rows("SELECT * FROM main.default.mapped"))
-        .hasMessageContaining("none for the contents of 'list'");
+    assertThat(spark.rows("SELECT id, list[0] FROM main.default.mapped")).containsExactly("1,1");
   }
 
   @Test

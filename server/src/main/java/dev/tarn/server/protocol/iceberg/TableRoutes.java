@@ -85,7 +85,7 @@ final class TableRoutes {
     }
     Document table = Errors.on(ObjectKind.TABLE, name, () -> documents(call).load(name));
     return Answers.table(
-        PyIcebergZeros.mend(call, name, table),
+        OldPyIceberg.mend(call, name, table),
         snapshots.equals("refs"),
         call.header("If-None-Match"),
         Delegation.offer(call, name, table));

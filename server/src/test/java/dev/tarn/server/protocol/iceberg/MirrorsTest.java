@@ -2,7 +2,6 @@ package dev.tarn.server.protocol.iceberg;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tarn.api.Change;
 import dev.tarn.api.ColumnChange;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
@@ -20,13 +19,18 @@ import dev.tarn.api.type.Type;
 import dev.tarn.server.TestServer;
 import dev.tarn.storage.Location;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.iceberg.types.Conversions;
+import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -76,8 +80,7 @@ class MirrorsTest {
 
     TestServer.Answer loaded = server.ok("GET " + TABLES + "/t");
     assertThat(loaded.text("/metadata/properties/gc.enabled")).isEqualTo("false");
-    assertThat(loaded.text("/metadata/snapshots/0/summary/total-records")).isEqualTo("1");
-    assertThat(loaded.json().at("/metadata/snapshots")).hasSize(1);
+    assertThat(loaded.all("total-records")).containsExactly("0", "2", "4", "1");
     assertThat(
             Location.parse(table.location())
                 .contains(Location.parse(loaded.text("/metadata/location"))))
@@ -94,16 +97,11 @@ class MirrorsTest {
     for (Path file : parquetIn(table.location())) {
       Files.delete(file);
     }
-    String token = server.token();
-    server.close();
-    server = new TestServer(folder.resolve("data"), Map.of("auth", "true")).as(token);
-    tarn = server.tarn();
+    restart();
 
     assertThat(server.ok("GET " + TABLES + "/t").text("/metadata-location")).isEqualTo(first);
     rows(table).append(List.of(row(2)).iterator());
-    assertThat(
-            server.ok("GET " + TABLES + "/t").text("/metadata/snapshots/0/summary/total-records"))
-        .isEqualTo("2");
+    assertThat(server.ok("GET " + TABLES + "/t").all("total-records")).containsExactly("1", "2");
   }
 
   @ParameterizedTest
@@ -137,6 +135,7 @@ class MirrorsTest {
         TableDefinition.of("delta", COLUMNS).withLocation(folder.resolve("t").toString());
     rows(tarn.tables().create(SCHEMA.child("t"), external)).append(List.of(row(1)).iterator());
     assertThat(mirrored("t")).containsExactly(row(1));
+    String uuid = MirrorReader.metadata(server, SCHEMA.child("t")).uuid();
     TableInfo other =
         tarn.tables()
             .create(SCHEMA.child("u"), external.withLocation(folder.resolve("u").toString()));
@@ -146,6 +145,7 @@ class MirrorsTest {
     Files.move(folder.resolve("u"), folder.resolve("t"));
 
     assertThat(mirrored("t")).containsExactlyInAnyOrder(row(2), row(3));
+    assertThat(MirrorReader.metadata(server, SCHEMA.child("t")).uuid()).isNotEqualTo(uuid);
   }
 
   @Test
@@ -162,38 +162,112 @@ class MirrorsTest {
   }
 
   @Test
-  void whatIcebergWouldReadOtherwiseIsRefusedWithTheWayOut() {
-    TableInfo widened =
-        tarn.tables()
-            .create(
-                SCHEMA.child("widened"),
-                TableDefinition.of("delta", List.of(Column.of("n", Type.INT))));
-    rows(widened).append(List.of(Row.of(1)).iterator());
-    assertThat(mirrored("widened")).containsExactly(Row.of(1));
-    widened =
+  void filesThatIcebergWouldReadOtherwiseAreCopiedUntilTheyGo() throws IOException {
+    TableInfo table = create("t", TableDefinition.of("delta", List.of(Column.of("n", Type.INT))));
+    rows(table).append(List.of(Row.of(1)).iterator());
+    mirrored("t");
+    table =
         tarn.tables()
             .alter(
-                widened.name(),
+                table.name(),
                 List.of(new ColumnChange.UpdateColumnType(List.of("n"), Type.DOUBLE)));
-    refused("GET " + TABLES + "/widened", "", 406, "stores the column 'n'", "INSERT OVERWRITE");
-    rows(widened).overwrite(List.of(Row.of(1.5)).iterator());
-    assertThat(mirrored("widened")).containsExactly(Row.of(1.5));
+    rows(table).append(List.of(Row.of(1.5)).iterator());
 
-    TableInfo narrowed = create("narrowed", "paimon");
-    rows(narrowed).append(List.of(row(1)).iterator());
-    tarn.tables()
-        .alter(
-            narrowed.name(), List.of(Change.setProperty("disable-explicit-type-casting", "false")));
-    tarn.tables()
-        .alter(
-            narrowed.name(), List.of(new ColumnChange.UpdateColumnType(List.of("id"), Type.INT)));
-    refused("GET " + TABLES + "/narrowed", "", 406, "'id'", "when some of its files were written");
+    assertThat(mirrored("t")).containsExactlyInAnyOrder(Row.of(1.0), Row.of(1.5));
+    assertThat(parquetIn(MirrorReader.metadata(server, table.name()).location())).hasSize(1);
 
-    tarn.tables()
-        .create(
-            SCHEMA.child("variant"),
-            TableDefinition.of("delta", List.of(Column.of("v", Type.VARIANT))));
+    restart();
+    rows(table).overwrite(List.of(Row.of(2.5)).iterator());
+    assertThat(mirrored("t")).containsExactly(Row.of(2.5));
+  }
+
+  @Test
+  void narrowDecimalsAreCopiedOnlyWhileThereIsRoom() throws IOException {
+    TableInfo table =
+        create("t", TableDefinition.of("delta", List.of(Column.of("n", new Type.Decimal(5, 2)))));
+    Row row = Row.of(new BigDecimal("1.25"));
+    rows(table).append(List.of(row).iterator());
+    retype(table, new Type.Decimal(12, 2));
+
+    assertThat(mirrored("t")).containsExactly(row);
+    assertThat(MirrorReader.files(server, table.name()).get(0).location()).contains("/copies/");
+
+    enlargeFirstFile(table);
+    retype(table, new Type.Decimal(20, 2));
+
+    assertThat(MirrorReader.files(server, table.name()).get(0).location())
+        .startsWith(table.location());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"parquet", "avro"})
+  void paimonsOwnWaysToStoreValuesAreMirrored(String files) {
+    Type list = new Type.ArrayOf(Column.NO_ID, Type.INT, true);
+    TableInfo table =
+        create(
+            "t",
+            TableDefinition.newBuilder("paimon")
+                .column("at", new Type.Temporal(Type.Kind.TIMESTAMP, 3))
+                .column("clock", new Type.Temporal(Type.Kind.TIME, 3))
+                .column("lists", new Type.MapOf(Column.NO_ID, list, Column.NO_ID, list, true))
+                .build()
+                .withProperties(Map.of("file.format", files)));
+    Instant at = Instant.parse("2030-01-02T03:04:05.006Z");
+    Row row =
+        Row.of(
+            at,
+            LocalTime.parse("03:04:05.006"),
+            files.equals("avro") ? null : Map.of(List.of(1), List.of(2)));
+    rows(table).append(List.of(row).iterator());
+
+    assertThat(mirrored("t")).containsExactly(row);
+    assertThat(MirrorReader.files(server, table.name()).get(0).lowerBounds().get(0))
+        .isEqualTo(Conversions.toByteBuffer(Types.LongType.get(), at.toEpochMilli() * 1000));
+  }
+
+  @Test
+  void whatCannotBeShownIsRefusedWithTheWayOut() throws IOException {
+    create("variant", TableDefinition.of("delta", List.of(Column.of("v", Type.VARIANT))));
     refused("GET " + TABLES + "/variant", "", 406, "'v'", "its own format");
+
+    Type struct = new Type.Struct(List.of(Column.of("b", Type.INT)));
+    create(
+        "dotted",
+        TableDefinition.of("delta", List.of(Column.of("a.b", Type.INT), Column.of("a", struct))));
+    refused("GET " + TABLES + "/dotted", "", 406, "a.b", "its own format");
+
+    TableInfo table = create("t", TableDefinition.of("delta", List.of(Column.of("n", Type.INT))));
+    rows(table).append(List.of(Row.of(1)).iterator());
+    Path file = parquetIn(table.location()).get(0);
+    byte[] content = Files.readAllBytes(file);
+    Files.writeString(file, "damaged beyond repair");
+    refused("GET " + TABLES + "/t", "", 406, "not a Parquet file", "restore");
+    Files.delete(file);
+    refused("GET " + TABLES + "/t", "", 406, "is gone", "restore");
+    Files.write(file, content);
+    assertThat(mirrored("t")).containsExactly(Row.of(1));
+
+    enlargeFirstFile(table);
+    retype(table, Type.DOUBLE);
+    refused("GET " + TABLES + "/t", "", 406, "stores the column 'n'", "512 MiB", "overwrite");
+    rows(tarn.tables().load(table.name())).overwrite(List.of(Row.of(2.5)).iterator());
+    assertThat(mirrored("t")).containsExactly(Row.of(2.5));
+  }
+
+  @Test
+  void onlyPyIcebergBefore012IsSparedADoublePartition() {
+    TableInfo table =
+        create(
+            "t",
+            TableDefinition.of(
+                    "delta", List.of(Column.of("n", Type.INT), Column.of("p", Type.DOUBLE)))
+                .withLayout(Layout.partitionedBy(List.of("p"))));
+    rows(table).append(List.of(Row.of(1, 9.9)).iterator());
+
+    assertThat(Stream.of("PyIceberg/0.9.1", "PyIceberg/0.11.1", "PyIceberg/0.12.0", "Spark"))
+        .map(agent -> server.call("GET " + TABLES + "/t", "", "User-Agent", agent))
+        .map(answer -> answer.text("/metadata/partition-specs/0/fields/0/transform"))
+        .containsExactly("void", "void", "identity", "identity");
   }
 
   @ParameterizedTest
@@ -267,8 +341,31 @@ class MirrorsTest {
   }
 
   private TableInfo create(String name, String format) {
-    return tarn.tables()
-        .create(SCHEMA.child(name), TableDefinition.of(format, COLUMNS).withLayout(BY_DAY));
+    return create(name, TableDefinition.of(format, COLUMNS).withLayout(BY_DAY));
+  }
+
+  private TableInfo create(String name, TableDefinition definition) {
+    return tarn.tables().create(SCHEMA.child(name), definition);
+  }
+
+  private void retype(TableInfo table, Type type) {
+    tarn.tables()
+        .alter(table.name(), List.of(new ColumnChange.UpdateColumnType(List.of("n"), type)));
+  }
+
+  /** Has the log say that the file is larger than all that a mirror copies. */
+  private static void enlargeFirstFile(TableInfo table) throws IOException {
+    Path commit =
+        Location.parse(table.location()).toPath().resolve("_delta_log/00000000000000000001.json");
+    Files.writeString(
+        commit, Files.readString(commit).replaceFirst("\"size\":\\d+", "\"size\":600000000"));
+  }
+
+  private void restart() {
+    String token = server.token();
+    server.close();
+    server = new TestServer(folder.resolve("data"), Map.of("auth", "true")).as(token);
+    tarn = server.tarn();
   }
 
   private TableRows rows(TableInfo table) {

@@ -1,0 +1,120 @@
+package dev.tarn.server.protocol.iceberg;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tarn.api.Name;
+import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.api.spi.Document;
+import dev.tarn.json.Json;
+import dev.tarn.server.http.Call;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/**
+ * Allows for two faults of PyIceberg before 0.12, and so of Polars through it, in a mirror's
+ * partition values. Other clients get the metadata as it is.
+ *
+ * <ul>
+ *   <li>Where a file lacks a partition column, it takes zero or false for no value, and reads the
+ *       column's default in its place. So it gets that value as the default.
+ *   <li>It rounds a DOUBLE in a manifest to a FLOAT. So it is not told that the column is a
+ *       partition, and reads it from the files.
+ * </ul>
+ */
+final class OldPyIceberg {
+  private static final String NOTE = "tarn.mirror.partition-values";
+  private static final Pattern AGENT = Pattern.compile("PyIceberg/0\\.(\\d|1[01])\\.");
+
+  private OldPyIceberg() {}
+
+  static Document mend(Call call, Name name, Document table) {
+    // The header comes second, since an answer that reads it is not cached.
+    if (!table.text().contains(NOTE)
+        || !AGENT.matcher(requireNonNullElse(call.header("User-Agent"), "")).lookingAt()) {
+      return table;
+    }
+    ObjectNode metadata =
+        (ObjectNode) Json.parse(table.text().getBytes(UTF_8), "The table's metadata");
+    if (!metadata.path("properties").has("tarn.mirror.format")) {
+      return table;
+    }
+    ObjectNode facts = keepReadableSnapshots(metadata, name);
+    for (JsonNode schema : metadata.path("schemas")) {
+      for (JsonNode field : schema.path("fields")) {
+        JsonNode zero = facts.path(field.path("id").asText()).get("zero");
+        if (zero != null) {
+          ((ObjectNode) field).set("initial-default", zero);
+        }
+      }
+    }
+    for (JsonNode field : metadata.at("/partition-specs/0/fields")) {
+      if (facts.path(field.path("source-id").asText()).has("precise")) {
+        ((ObjectNode) field).put("transform", "void");
+      }
+    }
+    return new Document(table.file(), metadata.toString());
+  }
+
+  /** Leaves the latest snapshots that one remedy serves, and gives what their notes say. */
+  private static ObjectNode keepReadableSnapshots(ObjectNode metadata, Name name) {
+    ArrayNode snapshots = metadata.withArrayProperty("snapshots");
+    ObjectNode facts = Json.object();
+    int first = snapshots.size();
+    for (; first > 0; first--) {
+      ObjectNode more = withNote(facts, snapshots.get(first - 1));
+      Optional<Map.Entry<String, JsonNode>> misread =
+          more.propertyStream().filter(column -> fault(column.getValue()).isPresent()).findFirst();
+      if (misread.isPresent() && first == snapshots.size()) {
+        throw refusal(metadata, name, misread.get());
+      }
+      if (misread.isPresent()) {
+        break;
+      }
+      facts = more;
+    }
+    ArrayNode log = metadata.withArrayProperty("snapshot-log");
+    for (int i = 0; i < first; i++) {
+      JsonNode id = snapshots.remove(0).path("snapshot-id");
+      log.removeIf(entry -> entry.path("snapshot-id").equals(id));
+    }
+    return facts;
+  }
+
+  private static ObjectNode withNote(ObjectNode facts, JsonNode snapshot) {
+    ObjectNode more = facts.deepCopy();
+    Json.parse(snapshot.path("summary").path(NOTE).asText("{}").getBytes(UTF_8), NOTE)
+        .forEachEntry((id, noted) -> more.withObjectProperty(id).setAll((ObjectNode) noted));
+    return more;
+  }
+
+  private static Optional<String> fault(JsonNode facts) {
+    if (facts.has("zero") && facts.has("null")) {
+      return Optional.of("cannot tell zero or false from null");
+    }
+    return facts.has("precise") && facts.has("absent")
+        ? Optional.of("would lose digits")
+        : Optional.empty();
+  }
+
+  private static UnsupportedException refusal(
+      JsonNode metadata, Name name, Map.Entry<String, JsonNode> column) {
+    JsonNode schemas = metadata.path("schemas");
+    String label =
+        schemas
+            .path(schemas.size() - 1)
+            .path("fields")
+            .valueStream()
+            .filter(field -> field.path("id").asText().equals(column.getKey()))
+            .map(field -> field.path("name").asText())
+            .findFirst()
+            .orElseThrow();
+    return new UnsupportedException(
+        "Cannot show %s to PyIceberg before 0.12, which %s in the partition column '%s'. Upgrade PyIceberg, or write the rows anew with tarn table write --mode overwrite."
+            .formatted(name.display(), fault(column.getValue()).orElseThrow(), label));
+  }
+}
