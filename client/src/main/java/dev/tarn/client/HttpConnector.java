@@ -45,10 +45,15 @@ import java.util.List;
 public final class HttpConnector implements RemoteConnector {
   @Override
   public Tarn connect(ServerOptions options) {
-    return new Remote(new Transport(options));
+    return new Remote(new Transport(options), false);
   }
 
-  private record Remote(Transport transport) implements Tarn {
+  @Override
+  public Tarn connectConfined(ServerOptions options) {
+    return new Remote(new Transport(options), true);
+  }
+
+  private record Remote(Transport transport, boolean confined) implements Tarn {
     @Override
     public Metalakes metalakes() {
       return new RemoteMetalakes(new Resource<>(transport, "metalakes", MetalakeInfo.class));
@@ -146,7 +151,7 @@ public final class HttpConnector implements RemoteConnector {
 
     @Override
     public Leases leases() {
-      return new RemoteLeases(transport);
+      return new RemoteLeases(transport, confined);
     }
 
     @Override

@@ -9,7 +9,7 @@ import dev.tarn.json.ModelJson;
 import java.util.Map;
 
 /** Leases and signatures from a server. */
-record RemoteLeases(Transport transport) implements Leases {
+record RemoteLeases(Transport transport, boolean confined) implements Leases {
   @Override
   public Lease lease(DataRef data, AccessMode mode) {
     return ModelJson.read(

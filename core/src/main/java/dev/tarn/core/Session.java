@@ -30,6 +30,7 @@ import dev.tarn.core.access.AccessRules;
 import dev.tarn.core.access.Guard;
 import dev.tarn.core.access.LocationGuard;
 import dev.tarn.core.access.SecretKeyRules;
+import dev.tarn.core.access.ViewRights;
 import dev.tarn.core.access.VisibleLists;
 import dev.tarn.core.backups.Backup;
 import dev.tarn.core.backups.StoreTakeover;
@@ -295,6 +296,10 @@ public final class Session implements Tarn {
    */
   public boolean isConfinedToTableFolders() {
     return guard.restricts();
+  }
+
+  public ViewRights viewRights() {
+    return new ViewRights(workspace, guard);
   }
 
   public Caller caller() {

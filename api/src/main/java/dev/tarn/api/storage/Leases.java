@@ -22,4 +22,12 @@ public interface Leases {
    * @throws ForbiddenException if it does anything but list, read, write or delete these files
    */
   StoreRequest sign(DataRef data, StoreRequest request);
+
+  /**
+   * Whether this process works for a caller who does not share its access to the local disk. It
+   * then needs a lease even to read there, and keeps to the leased folder.
+   */
+  default boolean confined() {
+    return false;
+  }
 }

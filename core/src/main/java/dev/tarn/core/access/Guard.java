@@ -36,6 +36,7 @@ public final class Guard {
   private final FilePolicy filePolicy;
   private final Caller caller;
   private final Tree tree;
+  private final @Nullable Guard author;
 
   public Guard(Workspace workspace, FederatedLookup lookup, FilePolicy filePolicy) {
     this.workspace = workspace;
@@ -43,6 +44,8 @@ public final class Guard {
     this.filePolicy = filePolicy;
     this.caller = workspace.caller();
     this.tree = workspace.tree();
+    Caller writer = caller.author();
+    this.author = writer == null ? null : new Guard(workspace.as(writer), lookup, filePolicy);
   }
 
   /** Whether there is anything to check. */
@@ -64,6 +67,9 @@ public final class Guard {
 
   /** Requires the right to be told what an object is. That is not the right to its files. */
   public void requireSee(ObjectKind kind, Name name) {
+    if (author != null) {
+      author.requireSee(kind, name);
+    }
     if (restricts()) {
       seen(kind, name);
     }
@@ -75,6 +81,9 @@ public final class Guard {
    */
   public void requireFiles(ObjectKind kind, Name name, AccessMode mode) {
     Names.checkShape(kind, name);
+    if (author != null) {
+      author.requireFiles(kind, name, mode);
+    }
     if (!restricts()) {
       return;
     }
@@ -101,6 +110,9 @@ public final class Guard {
 
   /** Requires sight of an object and a privilege on it; for null, ownership. */
   public void require(@Nullable Privilege privilege, ObjectKind kind, Name name) {
+    if (author != null) {
+      author.require(privilege, kind, name);
+    }
     if (restricts() && !seen(kind, name).rights().has(privilege)) {
       throw refusal(privilege, kind, name);
     }

@@ -103,7 +103,7 @@ record ObjectRelocator(
     for (String format : state.documents().keySet()) {
       state = formats.view(format).relocate(state, placement);
     }
-    return new Body.View(state, placement.folder().toString());
+    return new Body.View(state, placement.folder().toString(), view.author());
   }
 
   /** Moves the folders under which new ones are made. */

@@ -16,13 +16,15 @@ import org.jspecify.annotations.Nullable;
  *     folder, and for everyone while authentication is off
  * @param protocol the door that the request came through, for the change log
  * @param bearer the token that the caller signed in with, if any
+ * @param author for a view that runs as this caller, whoever wrote it and must have each right too
  */
 public record Caller(
     String user,
     List<String> groups,
     boolean administrator,
     String protocol,
-    @Nullable Bearer bearer) {
+    @Nullable Bearer bearer,
+    @Nullable Caller author) {
   /** The user whose token a server makes at its first start. */
   public static final String FIRST_ADMINISTRATOR = "admin";
 
@@ -38,7 +40,7 @@ public record Caller(
 
   public static Caller signedIn(Bearer bearer, String protocol) {
     Body.Token token = bearer.token();
-    return new Caller(token.user(), token.groups(), token.administrator(), protocol, bearer);
+    return new Caller(token.user(), token.groups(), token.administrator(), protocol, bearer, null);
   }
 
   /** Anyone at all, where nobody is asked who they are. */
@@ -47,12 +49,17 @@ public record Caller(
   }
 
   public static Caller administrator(String user, String protocol) {
-    return new Caller(user, List.of(), true, protocol, null);
+    return new Caller(user, List.of(), true, protocol, null, null);
   }
 
   /** Someone who has not said who they are, where that is asked. They may do nothing. */
   public static Caller nobody(String protocol) {
-    return new Caller(Audit.ANONYMOUS, List.of(), false, protocol, null);
+    return new Caller(Audit.ANONYMOUS, List.of(), false, protocol, null, null);
+  }
+
+  /** This caller, for a view that {@code writer} wrote. */
+  public Caller limitedBy(Caller writer) {
+    return new Caller(user, groups, administrator, protocol, bearer, writer);
   }
 
   /** Whether a name is Tarn's own. Its bearer would pass for Tarn in the history. */

@@ -39,6 +39,10 @@ public final class Edit {
     return tree;
   }
 
+  public Caller caller() {
+    return caller;
+  }
+
   public Instant now() {
     return now;
   }

@@ -174,8 +174,16 @@ public sealed interface Body {
     }
   }
 
-  /** A view, with the folder for the metadata files that are made of it. */
-  record View(ViewState state, String folder) implements Body {
+  /**
+   * A view, with the folder for the metadata files that are made of it.
+   *
+   * @param author who last wrote its query; null if that was not recorded
+   */
+  record View(ViewState state, String folder, @Nullable Author author) implements Body {
+    /** A caller, as of the writing. The id is the one by which that caller owns things. */
+    public record Author(
+        String user, @Nullable UUID id, List<String> groups, boolean administrator) {}
+
     @Override
     public ObjectKind kind() {
       return ObjectKind.VIEW;

@@ -52,7 +52,7 @@ public record NativeViewDocuments(
                   edit.alter(
                       edit.tree().unchanged(view),
                       name.last(),
-                      new Body.View(state, body.folder())));
+                      NativeViews.changed(edit, view, state)));
           return document;
         });
   }

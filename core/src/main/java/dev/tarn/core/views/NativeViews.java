@@ -5,6 +5,7 @@ import dev.tarn.api.ObjectKind;
 import dev.tarn.api.Page;
 import dev.tarn.api.PageRequest;
 import dev.tarn.api.ViewChange;
+import dev.tarn.api.type.Column;
 import dev.tarn.api.view.Query;
 import dev.tarn.api.view.ViewDefinition;
 import dev.tarn.api.view.ViewInfo;
@@ -15,12 +16,14 @@ import dev.tarn.core.definitions.Names;
 import dev.tarn.core.files.Folders;
 import dev.tarn.core.format.Placement;
 import dev.tarn.core.format.ViewState;
+import dev.tarn.core.objects.Caller;
 import dev.tarn.core.objects.Edit;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
 import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.store.Body;
 import java.util.List;
+import java.util.Optional;
 
 /** Views that Tarn's store holds. */
 public record NativeViews(Workspace workspace, Folders folders) implements Views {
@@ -66,12 +69,20 @@ public record NativeViews(Workspace workspace, Folders folders) implements Views
           Body.View body = view.body(Body.View.class);
           ViewDefinition next =
               Alterations.of(body.state().definition(), changes, query -> homed(query, target));
+          ViewState state = body.state().with(next, edit.now());
+          // Saving a view as it is can only mean that the caller answers for its query.
+          boolean savedAgain =
+              next.equals(body.state().definition())
+                  && changes.stream().anyMatch(ViewChange.ReplaceView.class::isInstance)
+                  && target.equals(name);
           return describe(
               edit.alter(
                   view,
                   edit.tree().schema(target.parent()),
                   target.last(),
-                  new Body.View(body.state().with(next, edit.now()), body.folder())));
+                  savedAgain
+                      ? new Body.View(state, body.folder(), author(edit, view))
+                      : changed(edit, view, state)));
         });
   }
 
@@ -81,11 +92,36 @@ public record NativeViews(Workspace workspace, Folders folders) implements Views
   }
 
   static Node add(Edit edit, Name name, Placement placement, ViewState state) {
+    Node schema = edit.tree().schema(name.parent());
     return edit.create(
         placement.id(),
-        edit.tree().schema(name.parent()),
+        schema,
         name.last(),
-        new Body.View(state, placement.folder().toString()));
+        new Body.View(state, placement.folder().toString(), author(edit, schema)));
+  }
+
+  /**
+   * Whoever changes what a view selects becomes its author. A comment or a name is no such change.
+   */
+  static Body.View changed(Edit edit, Node view, ViewState state) {
+    Body.View body = view.body(Body.View.class);
+    boolean same = meaning(body.state()).equals(meaning(state));
+    return new Body.View(state, body.folder(), same ? body.author() : author(edit, view));
+  }
+
+  private static List<Object> meaning(ViewState state) {
+    Query query = state.definition().query();
+    return List.of(
+        query.representations(),
+        query.columns().stream().map(Column::name).toList(),
+        Optional.ofNullable(query.defaultCatalog()),
+        query.defaultSchema());
+  }
+
+  private static Body.View.Author author(Edit edit, Node within) {
+    Caller caller = edit.caller();
+    return new Body.View.Author(
+        caller.user(), caller.idAt(edit.tree(), within), caller.groups(), caller.administrator());
   }
 
   /** The default schema is settled now, so that moving the view does not change what it selects. */

@@ -6,6 +6,7 @@ import dev.tarn.api.error.UnavailableException;
 import dev.tarn.engine.progress.Progress;
 import dev.tarn.storage.StagingFolder;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.PreparedStatement;
@@ -43,13 +44,26 @@ public final class DuckDb implements AutoCloseable {
 
   private static final long LOOK_MILLIS = 100;
 
+  /** Neither list can grow afterwards. The settings that stay open are those that Tarn changes. */
+  private static final String SEAL =
+      """
+      SET allowed_directories = [%s];
+      SET allowed_configs = ['disabled_optimizers', 'errors_as_json', 'jdbc_stream_results'];
+      SET allow_persistent_secrets = false;
+      SET allow_community_extensions = false;
+      SET enable_external_access = false;
+      SET lock_configuration = true
+      """;
+
   private final StagingFolder folder;
+  private final boolean sealed;
   private final DuckDBConnection connection;
   private final Set<Statement> streams = ConcurrentHashMap.newKeySet();
   private int names;
 
-  private DuckDb(StagingFolder folder, DuckDBConnection connection) {
+  private DuckDb(StagingFolder folder, DuckDBConnection connection, boolean sealed) {
     this.folder = folder;
+    this.sealed = sealed;
     this.connection = connection;
   }
 
@@ -73,7 +87,7 @@ public final class DuckDb implements AutoCloseable {
     StagingFolder folder = null;
     try {
       folder = new StagingFolder(Files.createTempDirectory("tarn-"));
-      return new DuckDb(folder, connect(folder.path(), limits));
+      return new DuckDb(folder, connect(folder.path(), limits), limits.sealed());
     } catch (IOException | SQLException | LinkageError e) {
       if (folder != null) {
         folder.close();
@@ -107,6 +121,9 @@ public final class DuckDb implements AutoCloseable {
           SET enable_progress_bar_print = false;
           SET progress_bar_time = 0
           """);
+      if (limits.sealed()) {
+        statement.execute(SEAL.formatted(Sql.literal(folder)));
+      }
     } catch (SQLException e) {
       connection.close();
       throw e;
@@ -129,10 +146,28 @@ public final class DuckDb implements AutoCloseable {
    */
   Path plainName(Path file) throws Declined {
     try {
-      return Files.createSymbolicLink(newFile(), file.toAbsolutePath());
+      return sealed ? admit(file) : Files.createSymbolicLink(newFile(), file.toAbsolutePath());
     } catch (IOException e) {
       throw new Declined(e);
     }
+  }
+
+  /**
+   * The seal sees through a symbolic link. A hard link takes the same disk, and else it is a copy.
+   */
+  private Path admit(Path file) throws IOException {
+    Path real = file.toRealPath();
+    try {
+      return Files.createLink(newFile(), real);
+    } catch (FileSystemException e) {
+      LOG.debug("Copying {}, which cannot be linked", real, e);
+      return Files.copy(real, newFile());
+    }
+  }
+
+  /** Whether it can write only in its own temporary folder. */
+  boolean isSealed() {
+    return sealed;
   }
 
   /** Starts a count that queries can add to. */

@@ -9,9 +9,12 @@ import dev.tarn.engine.progress.Progress;
 import dev.tarn.formats.rows.TableWriter;
 import dev.tarn.formats.table.FileLayout;
 import dev.tarn.storage.StagingFolder;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -49,7 +52,10 @@ public final class ParquetCopy {
       throw new Declined("it cannot mark a struct's field as required");
     }
     try (StagingFolder folder = table.draftFolder()) {
-      List<Written> files = drafts(database, rows, layout, folder.path(), progress);
+      List<Written> files =
+          database.isSealed()
+              ? draftsUnderSeal(database, rows, layout, folder.path(), progress)
+              : drafts(database, rows, layout, folder.path(), progress);
       if (!files.stream().allMatch(file -> table.canPartition(file.sample()))) {
         throw new Declined("the format refuses the value of a partition");
       }
@@ -94,6 +100,21 @@ public final class ParquetCopy {
         .filter(file -> file.rows() > 0)
         .sorted(Comparator.comparing(Written::path))
         .toList();
+  }
+
+  private static List<Written> draftsUnderSeal(
+      DuckDb database, Relation rows, FileLayout layout, Path folder, Progress progress)
+      throws Declined {
+    try (StagingFolder own = new StagingFolder(Files.createDirectory(database.newFile()))) {
+      List<Written> moved = new ArrayList<>();
+      for (Written file : drafts(database, rows, layout, own.path(), progress)) {
+        Path path = Files.move(file.path(), folder.resolve(TableWriter.newFileName()));
+        moved.add(new Written(path, file.rows(), file.sample()));
+      }
+      return moved;
+    } catch (IOException e) {
+      throw new Declined(e);
+    }
   }
 
   /** Otherwise a nullable column that happens to have no nulls is written as a required one. */

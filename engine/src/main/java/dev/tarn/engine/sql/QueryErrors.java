@@ -9,6 +9,7 @@ import dev.tarn.api.error.TarnException;
 import dev.tarn.api.error.UnavailableException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.engine.duckdb.Declined;
+import dev.tarn.engine.duckdb.Limits;
 import dev.tarn.engine.input.Suggestion;
 import dev.tarn.engine.sql.text.QueryText;
 import java.io.IOException;
@@ -63,7 +64,8 @@ public final class QueryErrors {
       case "out of memory" ->
           new UnsupportedException(
               "The query needs more memory or temporary space than it may use (%s). Narrow it, or run it in Spark, Flink or Trino, which are for work that is too large for one machine."
-                  .formatted(message.lines().findFirst().orElse("").strip()));
+                  .formatted(message.lines().findFirst().orElse("").strip()),
+              new Limits.Exceeded(message.contains("max_temp_directory_size")));
       case "interrupt" -> cancelled();
       case "io" -> new StorageException(placed, null);
       case "internal", "fatal" -> new InternalException("DuckDB has failed: " + cause, null);

@@ -2,11 +2,15 @@ package dev.tarn.engine.sql;
 
 import dev.tarn.api.Name;
 import dev.tarn.api.Tarn;
+import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.error.ForbiddenException;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.NotFoundException;
+import dev.tarn.api.error.TarnException;
+import dev.tarn.api.error.UnavailableException;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.view.ViewInfo;
+import dev.tarn.engine.duckdb.Limits;
 import dev.tarn.engine.duckdb.Relation;
 import dev.tarn.engine.duckdb.Sql;
 import java.util.ArrayList;
@@ -52,28 +56,43 @@ final class ViewSource implements Source {
 
   @Override
   public Relation read(Demand demand) {
-    PlannedQuery query =
-        declared(bind())
-            .select(
-                demand.positions().stream()
-                    .map(position -> SourceTypes.required(columns().get(position), label()))
-                    .toList(),
-                demand.positions().stream().map(Sql::column).toList(),
-                "WHERE "
-                    + demand.filter().translate(new FilterText(columns()))
-                    + (demand.rows() == Demand.ALL_ROWS ? "" : " LIMIT " + demand.rows()))
-            .plan();
     if (!guards) {
-      return query.relation();
+      return plan(demand).relation();
     }
     try {
-      return query.materialize();
-    } catch (InvalidArgumentException e) {
-      // DuckDB's message would quote the value.
-      throw new InvalidArgumentException(
-          "The view %s fails on one of its rows. Its owner can run its query to see why."
+      return plan(demand).materialize();
+    } catch (TarnException e) {
+      execution.requireRunning();
+      throw Limits.Exceeded.behind(e).isPresent() ? e : withoutDetails(e);
+    }
+  }
+
+  private PlannedQuery plan(Demand demand) {
+    return declared(bind())
+        .select(
+            demand.positions().stream()
+                .map(position -> SourceTypes.required(columns().get(position), label()))
+                .toList(),
+            demand.positions().stream().map(Sql::column).toList(),
+            "WHERE "
+                + demand.filter().translate(new FilterText(columns()))
+                + (demand.rows() == Demand.ALL_ROWS ? "" : " LIMIT " + demand.rows()))
+        .plan();
+  }
+
+  /** A message may quote a hidden value, suggest a hidden column, or name a partition's file. */
+  private TarnException withoutDetails(TarnException failure) {
+    if (failure instanceof ForbiddenException) {
+      return new ForbiddenException(
+          "The view %s cannot run, because its owner or the last author of its query may not read all that it selects from. Ask its owner."
               .formatted(label()));
     }
+    if (failure instanceof UnavailableException || failure instanceof ConflictException) {
+      return new UnavailableException(
+          "The view %s cannot be read just now. Try again shortly.".formatted(label()));
+    }
+    return new InvalidArgumentException(
+        "The view %s has failed. Its owner can read it to see why.".formatted(label()));
   }
 
   private BoundQuery bind() {

@@ -17,7 +17,6 @@ import dev.tarn.formats.table.FileTableFormat;
 import dev.tarn.formats.table.TableAccess;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.Storage;
-import dev.tarn.storage.local.LocalStorage;
 import dev.tarn.storage.routing.BoundedStorage;
 import dev.tarn.storage.routing.LeasedStorage;
 import dev.tarn.storage.routing.StorageServices;
@@ -129,7 +128,7 @@ public final class Tables {
     Location folder = table.location() == null ? null : Location.parse(table.location());
     if (folder == null || (!folder.isLocal() && StorageServices.of(folder).isEmpty())) {
       // No code reaches such files, so each format says at once what it cannot do.
-      return open(access.apply(LocalStorage.INSTANCE), WriteLimits.forThisHeap());
+      return open(access.apply(LeasedStorage.without(tarn.leases())), WriteLimits.forThisHeap());
     }
     return new StoredTable(
         table.name(),

@@ -1,6 +1,5 @@
 package dev.tarn.storage.routing;
 
-import dev.tarn.api.error.ForbiddenException;
 import dev.tarn.api.error.StorageException;
 import dev.tarn.api.error.UnavailableException;
 import dev.tarn.api.error.UnsupportedException;
@@ -17,8 +16,6 @@ import java.util.concurrent.atomic.AtomicLong;
 /** The files that one preview may open. Each is judged whenever it is asked for. */
 public final class BoundedStorage extends RoutingStorage {
   private final Storage storage;
-  private final Location folder;
-  private final boolean confined;
   private final long maxBytes;
   private final Thread reader = Thread.currentThread();
   private final Set<Location> counted = ConcurrentHashMap.newKeySet();
@@ -32,9 +29,7 @@ public final class BoundedStorage extends RoutingStorage {
    * @param maxBytes how large all the files together may be
    */
   public BoundedStorage(Storage storage, Location folder, boolean confined, long maxBytes) {
-    this.storage = storage;
-    this.folder = folder;
-    this.confined = confined;
+    this.storage = confined ? new ConfinedStorage(storage, folder) : storage;
     this.maxBytes = maxBytes;
   }
 
@@ -47,10 +42,6 @@ public final class BoundedStorage extends RoutingStorage {
   Optional<Storage> find(Location location) {
     if (reader.isInterrupted()) {
       throw new UnavailableException("The preview took too long.");
-    }
-    if (confined && !isInside(location)) {
-      throw new ForbiddenException(
-          "The table names a file outside its own folder, which only an administrator may preview.");
     }
     try {
       // Formats ask for files that may not be there, and have their own words for that.
@@ -66,12 +57,6 @@ public final class BoundedStorage extends RoutingStorage {
               .formatted(maxBytes >> 20));
     }
     return Optional.of(storage);
-  }
-
-  /** The folder's own name is not followed: whoever may write the table can put a link there. */
-  private boolean isInside(Location file) {
-    Location own = storage.canonical(folder.parent()).resolve(folder.lastSegment());
-    return !(own.isLocal() && own.equals(own.root())) && own.contains(storage.canonical(file));
   }
 
   private void count(Location location, FileEntry entry) {

@@ -39,10 +39,27 @@ public final class LeasedStorage extends RoutingStorage {
     if (!folder.isLocal()) {
       return new LeasedStorage(leases, data, folder, mode);
     }
+    if (leases.confined()) {
+      var unused = leaseOf(leases, data, folder, mode);
+      return new ConfinedStorage(LocalStorage.INSTANCE, folder);
+    }
     if (mode == AccessMode.READ_WRITE) {
       var unused = leases.lease(data, mode);
     }
     return LocalStorage.INSTANCE;
+  }
+
+  /** For an object whose folder cannot be leased, since it has none or that is out of reach. */
+  public static Storage without(Leases leases) {
+    if (!leases.confined()) {
+      return LocalStorage.INSTANCE;
+    }
+    return new RoutingStorage() {
+      @Override
+      Optional<Storage> find(Location location) {
+        return Optional.empty();
+      }
+    };
   }
 
   /** Does not ask the catalog. */
@@ -64,11 +81,15 @@ public final class LeasedStorage extends RoutingStorage {
   }
 
   private Storage open(StorageService store) {
+    return store.open(leaseOf(leases, data, folder, mode), leases, data, Clock.systemUTC());
+  }
+
+  private static Lease leaseOf(Leases leases, DataRef data, Location folder, AccessMode mode) {
     Lease lease = leases.lease(data, mode);
     if (!Location.parse(lease.url()).equals(folder)) {
       throw new ConflictException(
           "The files have moved from %s to %s. Try again.".formatted(folder, lease.url()));
     }
-    return store.open(lease, leases, data, Clock.systemUTC());
+    return lease;
   }
 }
