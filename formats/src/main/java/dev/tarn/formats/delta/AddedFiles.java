@@ -1,7 +1,5 @@
 package dev.tarn.formats.delta;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Expression;
@@ -90,9 +88,7 @@ final class AddedFiles implements FileSink {
   }
 
   private String folder(Row partition) {
-    return values(partition).entrySet().stream()
-        .map(value -> PartitionValues.folder(value.getKey(), value.getValue()) + "/")
-        .collect(joining("", root, ""));
+    return root + PartitionValues.folders(values(partition));
   }
 
   private Map<String, @Nullable String> values(Row partition) {

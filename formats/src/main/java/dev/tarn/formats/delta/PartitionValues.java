@@ -17,12 +17,18 @@ import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The text that stands for a partition's value in the log, and in the name of its folder. */
 final class PartitionValues {
-  private static final int MAX_FOLDER_PART = 100;
+  private static final int MAX_FOLDER_NAME = 255;
+
+  /** Leaves room in an object store's key for the table's folder and the file's name. */
+  private static final int MAX_FOLDERS = 700;
+
+  private static final int CUT_LENGTH = 50;
   private static final Pattern ESCAPED_BYTES = Pattern.compile("(?:\\\\u00\\p{XDigit}{2})++");
   private static final DateTimeFormatter ZONED =
       DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSS'Z'", Locale.ROOT);
@@ -72,11 +78,32 @@ final class PartitionValues {
   }
 
   /**
-   * A folder name in ASCII, whatever the locale. Only the log says what a file's values are, so a
-   * long name is cut short, and partitions may share a folder.
+   * The folders of a partition, in ASCII whatever the locale. Only the log says what a file's
+   * values are, so names that are too long are cut short, and partitions may share a folder.
+   *
+   * <p>Polars 1.44 takes the values from the folders all the same. So a folder that would give it
+   * another value is named for no column, which makes it refuse the table.
    */
-  static String folder(String column, @Nullable String text) {
-    return escape(column) + "=" + (text == null ? PartitionText.NULL : escape(text));
+  static String folders(Map<String, @Nullable String> values) {
+    StringBuilder path = new StringBuilder();
+    values.forEach(
+        (column, text) -> {
+          String name = escape(column);
+          String value = text == null ? PartitionText.NULL : escape(text);
+          int length = name.length() + 1 + value.length();
+          boolean exact =
+              length <= Math.min(MAX_FOLDER_NAME, MAX_FOLDERS - path.length())
+                  && !PartitionText.NULL.equals(text);
+          path.append(exact ? name + "=" + value : cut(name) + "~=" + cut(value)).append('/');
+        });
+    return path.toString();
+  }
+
+  /** Between two characters, so that the rest can be unescaped. */
+  private static String cut(String escaped) {
+    return escaped.length() <= CUT_LENGTH
+        ? escaped
+        : escaped.substring(0, CUT_LENGTH).replaceFirst("(?:%\\p{XDigit}{0,2})+$", "");
   }
 
   /** Spark writes the bytes as UTF-8 text. Delta's Rust library spells out an escape for each. */
@@ -120,9 +147,6 @@ final class PartitionValues {
   private static String escape(String text) {
     StringBuilder escaped = new StringBuilder();
     for (byte next : text.getBytes(UTF_8)) {
-      if (escaped.length() >= MAX_FOLDER_PART) {
-        break;
-      }
       if (next > 0 && (Character.isLetterOrDigit(next) || "-_.".indexOf(next) >= 0)) {
         escaped.append((char) next);
       } else {

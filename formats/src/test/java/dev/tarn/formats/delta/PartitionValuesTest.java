@@ -12,6 +12,7 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,6 +20,15 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class PartitionValuesTest {
+  @Test
+  void aFolderSpellsItsValueWholeOrIsNamedForNoColumn() {
+    assertThat(PartitionValues.folders(Map.of("p", "Ж".repeat(42))))
+        .isEqualTo("p=" + "%D0%96".repeat(42) + "/");
+    assertThat(PartitionValues.folders(Map.of("p", "a" + "Ж".repeat(43)))).isEqualTo("p~=a/");
+    assertThat(PartitionValues.folders(Map.of("p", "__HIVE_DEFAULT_PARTITION__")))
+        .startsWith("p~=");
+  }
+
   static Stream<Arguments> spellings() {
     Instant instant = Instant.parse("2030-01-02T03:04:05Z");
     return Stream.of(
