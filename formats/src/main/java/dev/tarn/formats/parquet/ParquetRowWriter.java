@@ -26,6 +26,12 @@ public final class ParquetRowWriter implements Closeable {
   private static final int MAX_PAGE_BYTES = 1 << 20;
   private static final int MIN_PAGE_BYTES = 1 << 12;
 
+  /**
+   * Parquet drops a column's statistics altogether if its bounds take 4 KiB, and delta-rs 1.5 then
+   * takes it to have no nulls.
+   */
+  private static final int MAX_BOUND_BYTES = 2000;
+
   private final ParquetWriter<Row> writer;
 
   /**
@@ -72,6 +78,7 @@ public final class ParquetRowWriter implements Closeable {
         .withConf(ParquetSettings.CONFIGURATION)
         .withRowGroupSize(rowGroupBytes)
         .withPageSize(pageBytes)
+        .withStatisticsTruncateLength(MAX_BOUND_BYTES)
         .withDictionaryPageSize(pageBytes)
         // The default first looks at the size after 100 rows, however large they are.
         .withMinRowCountForPageSizeCheck(2);

@@ -1,5 +1,6 @@
 package dev.tarn.formats.iceberg.rows;
 
+import dev.tarn.formats.iceberg.DecimalBounds;
 import dev.tarn.formats.iceberg.TypeReader;
 import dev.tarn.formats.table.FileStatistics;
 import java.nio.ByteBuffer;
@@ -95,7 +96,8 @@ final class FileMetrics {
     if (mode.equals(MetricsModes.Counts.get()) || field.type().typeId() == Type.TypeID.UUID) {
       return;
     }
-    Object lower = IcebergValues.internal(field.type(), values.lower());
+    Object lower =
+        DecimalBounds.lower(field.type(), IcebergValues.internal(field.type(), values.lower()));
     Object upper = IcebergValues.internal(field.type(), values.upper());
     if (mode instanceof MetricsModes.Truncate cut && field.type().typeId() == Type.TypeID.STRING) {
       lower = UnicodeUtil.truncateStringMin((String) lower, cut.length());

@@ -30,6 +30,7 @@ import dev.tarn.api.type.Position;
 import dev.tarn.api.type.Type;
 import dev.tarn.formats.rows.WriteLimits;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -108,6 +109,27 @@ class WriteTest {
 
     table.rows().overwrite(Collections.emptyIterator());
     assertThat(table.read()).isEmpty();
+  }
+
+  @Test
+  void aNegativeDecimalHasItsTypesLeastValueForALowerBound() {
+    Type type = Type.decimal(4, 2);
+    table.create(iceberg(2, Column.of("loss", type), Column.of("gain", type)));
+
+    table.append(Row.of(new BigDecimal("-1.50"), new BigDecimal("1.50")));
+
+    assertThat(table.dataFiles().get(0).lowerBounds().values())
+        .map(bound -> Conversions.<Object>fromByteBuffer(Types.DecimalType.of(4, 2), bound))
+        .containsExactlyInAnyOrder(new BigDecimal("-99.99"), new BigDecimal("1.50"));
+  }
+
+  @Test
+  void longTextLeavesItsColumnACountOfNulls() {
+    table.create(iceberg(2, NAME));
+
+    table.append(Row.of("Жук".repeat(700)), Row.of((Object) null));
+
+    assertThat(table.dataFiles().get(0).nullValueCounts().values()).containsExactly(1L);
   }
 
   @Test
