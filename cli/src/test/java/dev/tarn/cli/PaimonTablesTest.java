@@ -61,6 +61,15 @@ class PaimonTablesTest {
   }
 
   @Test
+  void aPartitionThatIsTooLongForAPathIsRefused() {
+    shell
+        .pipe(
+            "id,p\n1," + "z".repeat(3000),
+            "table create main.default.t --format PAIMON --partition_by p --from -")
+        .failed("partitions", "must be short");
+  }
+
+  @Test
   void partitionsOfBytesAreReadBack() {
     String create =
         "table create main.default.t --format PAIMON --columns 'id INT, p BINARY' --partition_by p";

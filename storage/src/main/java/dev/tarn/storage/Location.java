@@ -38,7 +38,7 @@ public final class Location {
       Pattern.compile("([A-Za-z][A-Za-z0-9+.-]*):(?://([^/]*))?(/.*)?");
   private static final Pattern ESCAPES = Pattern.compile("(?:%\\p{XDigit}{2})+");
   private static final String UNESCAPED = "/-._~!$&'()*+,;=:@";
-  private static final int MAX_LENGTH = 2048;
+  public static final int MAX_LENGTH = 2048;
 
   private final String scheme;
   private final String authority;

@@ -167,16 +167,17 @@ public final class Input {
         char usual = format == FileFormat.TSV ? '\t' : ',';
         yield new CsvRecords(this, CsvLayout.of(this, sample, usual, expected));
       }
-      case XLSX ->
-          throw new InvalidArgumentException(
-              "%s is not an Excel workbook. If it is text, give --from_format.".formatted(name));
-      case ARROW ->
-          throw new InvalidArgumentException(
-              "%s is not an Arrow IPC file. If it is text, give --from_format.".formatted(name));
-      case PARQUET ->
-          throw new InvalidArgumentException(
-              "%s is not a Parquet file. If it is text, give --from_format.".formatted(name));
+      case XLSX -> throw isNot("an Excel workbook", sample);
+      case ARROW -> throw isNot("an Arrow IPC file", sample);
+      case PARQUET -> throw isNot("a Parquet file", sample);
     };
+  }
+
+  private InvalidArgumentException isNot(String kind, String sample) {
+    return new InvalidArgumentException(
+        sample.isEmpty()
+            ? "There is nothing in %s.".formatted(name)
+            : "%s is not %s. If it is text, give --from_format.".formatted(name, kind));
   }
 
   private String start() throws IOException {

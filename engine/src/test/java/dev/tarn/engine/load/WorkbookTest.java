@@ -175,6 +175,14 @@ class WorkbookTest {
     assertThat(Loads.into(columns, Files.readAllBytes(file)).rows()).isEqualTo(rows);
   }
 
+  @Test
+  void anEmptyFileIsToldFromOneOfAnotherKind() {
+    assertThatThrownBy(() -> Loads.inferred("", "--from_format", "XLSX"))
+        .hasMessage("There is nothing in standard input.");
+    assertThatThrownBy(() -> Loads.inferred("a\n1\n", "--from_format", "XLSX"))
+        .hasMessageContaining("is not an Excel workbook");
+  }
+
   private static void put(Worksheet sheet, int row, Object... values) {
     for (int i = 0; i < values.length; i++) {
       if (values[i] instanceof Number number) {

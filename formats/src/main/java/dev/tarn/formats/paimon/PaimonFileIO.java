@@ -222,6 +222,11 @@ final class PaimonFileIO implements FileIO {
   }
 
   private Location locate(Path path) {
+    if (path.toString().length() > Location.MAX_LENGTH) {
+      throw new InvalidArgumentException(
+          "a file's path would have over %s characters. Paimon names folders after the values of partitions, so those must be short"
+              .formatted(Location.MAX_LENGTH));
+    }
     return Location.tryParseLiteral(path.toString())
         .filter(file -> fence == null || fence.contains(file))
         .orElseThrow(
