@@ -104,6 +104,11 @@ final class RandomData {
         : type;
   }
 
+  /** Each of the format's simple types. */
+  List<Type> scalars() {
+    return List.copyOf(scalars);
+  }
+
   private boolean nullable() {
     return random.nextInt(4) > 0;
   }
@@ -116,7 +121,7 @@ final class RandomData {
     return random.nextInt(6) == 0 ? null : value(type);
   }
 
-  private Object value(Type type) {
+  Object value(Type type) {
     return switch (type.kind()) {
       case BOOLEAN -> random.nextBoolean();
       case BYTE -> (byte) random.nextInt();
