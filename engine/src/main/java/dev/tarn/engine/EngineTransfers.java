@@ -3,6 +3,7 @@ package dev.tarn.engine;
 import dev.tarn.api.Name;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.rows.Changed;
 import dev.tarn.api.rows.PendingTable;
 import dev.tarn.api.rows.Selection;
 import dev.tarn.api.rows.TableRows;
@@ -15,6 +16,7 @@ import dev.tarn.engine.input.InputFiles;
 import dev.tarn.engine.input.InputOptions;
 import dev.tarn.engine.progress.Observer;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -45,6 +47,18 @@ public final class EngineTransfers implements TransferAccess {
     public TableRows.Appended overwrite(TableInfo table, Path from, Map<String, String> options) {
       return load(
           from, options, (loader, source) -> loader.write(table, source, Loader.Mode.OVERWRITE));
+    }
+
+    @Override
+    public Changed replace(
+        TableInfo table, String condition, Path from, Map<String, String> options) {
+      return load(from, options, (loader, source) -> loader.replace(table, source, condition));
+    }
+
+    @Override
+    public Changed merge(
+        TableInfo table, List<String> key, Path from, Map<String, String> options) {
+      return load(from, options, (loader, source) -> loader.merge(table, source, key));
     }
 
     @Override

@@ -3,11 +3,13 @@ package dev.tarn.engine;
 import dev.tarn.api.Name;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.rows.Changed;
 import dev.tarn.api.rows.PendingTable.Created;
 import dev.tarn.api.rows.TableRows.Appended;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
+import dev.tarn.engine.change.FileChange;
 import dev.tarn.engine.duckdb.Declined;
 import dev.tarn.engine.duckdb.DuckDb;
 import dev.tarn.engine.duckdb.ParquetCopy;
@@ -72,6 +74,22 @@ public final class Loader {
                         writer -> remarks.addAll(copy(source, writer))));
     remarks.forEach(observer::remark);
     return appended;
+  }
+
+  /** Updates the rows that have a key of the source's, and inserts the others. */
+  public Changed merge(TableInfo table, InputFiles source, List<String> key) {
+    return evolving(
+        table,
+        source,
+        evolution -> new FileChange(tarn, table, evolution, source, observer).merge(key));
+  }
+
+  /** Replaces the rows for which a condition in SQL is true, as it must be of all the source's. */
+  public Changed replace(TableInfo table, InputFiles source, String condition) {
+    return evolving(
+        table,
+        source,
+        evolution -> new FileChange(tarn, table, evolution, source, observer).replace(condition));
   }
 
   /**

@@ -7,6 +7,7 @@ import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.rows.Selection;
 import dev.tarn.api.table.TableInfo;
+import dev.tarn.engine.change.ChangeStatement;
 import dev.tarn.engine.duckdb.Limits;
 import dev.tarn.engine.duckdb.RowSet;
 import dev.tarn.engine.duckdb.Sql;
@@ -136,6 +137,9 @@ public final class SqlSession {
 
   private RowSet execute(Execution execution, QueryText statement) {
     String verb = statement.tokens().get(0).text().toUpperCase(Locale.ROOT);
+    if (ChangeStatement.is(statement)) {
+      return new ChangeStatement(execution, scope, statement).run();
+    }
     if (QUERIES.contains(verb)) {
       return new Binder(execution, scope).bind(statement).plan();
     }

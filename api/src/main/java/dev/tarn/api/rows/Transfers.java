@@ -4,6 +4,7 @@ import dev.tarn.api.Name;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -24,6 +25,18 @@ public interface Transfers {
 
   /** Like {@link #append}, but the same commit removes every row that the table has by then. */
   TableRows.Appended overwrite(TableInfo table, Path from, Map<String, String> options);
+
+  /**
+   * Like {@link #overwrite}, for only the rows of which a condition in SQL is true, such as {@code
+   * day = '2030-03-02'}. It must be true of every row of the input.
+   */
+  Changed replace(TableInfo table, String condition, Path from, Map<String, String> options);
+
+  /**
+   * Updates the rows whose key the input has, and inserts the input's other rows. An update keeps
+   * the values of the columns that the input lacks. The input's keys must differ, and not be null.
+   */
+  Changed merge(TableInfo table, List<String> key, Path from, Map<String, String> options);
 
   /**
    * Writes a file in the format that its name gives, in place of any old one, and returns the

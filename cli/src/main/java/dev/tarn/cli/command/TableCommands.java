@@ -272,7 +272,7 @@ public final class TableCommands {
     return session.select(table, selection, where);
   }
 
-  @Command(description = "Add rows to a table, or replace its rows, in one commit.")
+  @Command(description = "Add rows to a table, or update or replace its rows, in one commit.")
   void write(
       @Mixin Names.OfTable name,
       @Option(
@@ -282,41 +282,25 @@ public final class TableCommands {
                   "A CSV, TSV, JSON, Parquet, Arrow or Excel file, or a folder of them. Default, or -: standard input.")
           @Nullable String given,
       @Mixin Samples samples,
-      @Option(
-              names = "--mode",
-              paramLabel = "MODE",
-              defaultValue = "APPEND",
-              description = "APPEND, the default, or OVERWRITE to replace every row.")
-          Loader.Mode mode,
-      @Option(
-              names = "--evolve",
-              description =
-                  "Add the input's new columns, and widen types for its values, in the same commit.")
-          boolean evolve,
+      @Mixin WriteFlags write,
       @Mixin InputFlags inputFlags,
       @Mixin SharedFlags flags) {
     String from = samples.orInput(given, console);
     InputOptions options = inputFlags.of(from);
-    options.set("evolve", Boolean.toString(evolve));
-    if (from == null && evolve) {
-      throw new UsageException("--evolve needs --from: sample rows have the table's own columns.");
-    }
-    if (from == null && mode == Loader.Mode.OVERWRITE) {
-      throw new UsageException("--mode OVERWRITE needs --from: sample rows replace no real ones.");
-    }
+    write.applyTo(options, from != null);
     flags.run(
         console,
         tarn -> {
           TableInfo table = tarn.tables().load(name.in(flags.metalake()));
-          Appended appended;
+          ObjectPrinter printer = flags.printer(console);
           if (from == null) {
-            appended = tarn.rows(table).append(SampleRows.of(table.columns()).iterator());
+            Appended appended = tarn.rows(table).append(SampleRows.of(table.columns()).iterator());
             console.remark("These are made-up sample rows.");
+            printer.printAppended(table.name(), appended);
           } else {
-            appended =
-                load(tarn, from, options, (loader, source) -> loader.write(table, source, mode));
+            load(tarn, from, options, (loader, source) -> write.load(loader, table, source))
+                .accept(printer);
           }
-          flags.printer(console).printAppended(table.name(), appended);
         });
   }
 

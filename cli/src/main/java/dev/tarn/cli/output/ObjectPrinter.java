@@ -8,6 +8,7 @@ import dev.tarn.api.ObjectKind;
 import dev.tarn.api.function.FunctionInfo;
 import dev.tarn.api.function.Implementation;
 import dev.tarn.api.function.Overload;
+import dev.tarn.api.rows.Changed;
 import dev.tarn.api.rows.TableRows.Appended;
 import dev.tarn.api.rows.TableRows.Restored;
 import dev.tarn.api.type.Column;
@@ -103,6 +104,23 @@ public final class ObjectPrinter {
             .objectNode()
             .put("rows", appended.rows())
             .put("version", appended.version()));
+  }
+
+  public void printChanged(Name table, Changed changed) {
+    printOutcome(
+        "Inserted %s, updated %s and deleted %s of the rows of %s, which is at version %s."
+            .formatted(
+                changed.inserted(),
+                changed.updated(),
+                changed.deleted(),
+                table.display(),
+                changed.version()),
+        JsonNodeFactory.instance
+            .objectNode()
+            .put("inserted", changed.inserted())
+            .put("updated", changed.updated())
+            .put("deleted", changed.deleted())
+            .put("version", changed.version()));
   }
 
   public void printRestored(Name table, Restored restored) {

@@ -10,6 +10,7 @@ import dev.tarn.formats.values.RowCheck;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -25,6 +26,8 @@ public final class FileUnion {
 
   /** DuckDB works on 2,048 rows at once, however long they are. */
   private static final long MAX_ROW_BYTES = 64 * 1024;
+
+  private static final String POSITION = "tarn_position";
 
   private static final List<Column> DELETED =
       List.of(Column.of("file", Type.INT), Column.of("position", Type.LONG));
@@ -62,7 +65,26 @@ public final class FileUnion {
       long rowBytes,
       Reading reading,
       Map<Integer, @Nullable Object> constants,
-      TableFile.@Nullable Deletes deletes) {}
+      TableFile.@Nullable Deletes deletes) {
+
+    /** The same with two more columns: this number, and the row's position in the file. */
+    Member numberedFrom(long first) {
+      List<@Nullable String> values = new ArrayList<>(reading.values());
+      Map<Integer, @Nullable Object> more = new HashMap<>(constants);
+      more.put(values.size(), first);
+      values.add(null);
+      values.add(POSITION);
+      Reading numbered =
+          new Reading(
+              reading.function(),
+              reading.options(),
+              reading.schema(),
+              reading.steps(),
+              reading.condition(),
+              values);
+      return new Member(file, rowBytes, numbered, more, deletes);
+    }
+  }
 
   public FileUnion(DuckDb database, List<Column> columns) {
     this.database = database;
@@ -121,7 +143,9 @@ public final class FileUnion {
     String rows =
         "SELECT *, file_index::BIGINT AS tarn_file%s FROM %s(%s, hive_partitioning = false%s)"
             .formatted(
-                deletes ? ", file_row_number AS tarn_position" : "",
+                deletes || reading.values().contains(POSITION)
+                    ? ", file_row_number AS " + POSITION
+                    : "",
                 reading.function(),
                 paths,
                 reading.options());

@@ -142,6 +142,13 @@ public final class Execution implements AutoCloseable {
     return versions.computeIfAbsent(new Wanted(table.name(), asOf), wanted -> rows.version(asOf));
   }
 
+  /** Forgets what was read, so that a change which has met a conflict sees the latest versions. */
+  public void startOver() {
+    requireRunning();
+    versions.clear();
+    reads.clear();
+  }
+
   /** What the statement has read so far. */
   public List<Read> reads() {
     return List.copyOf(reads);

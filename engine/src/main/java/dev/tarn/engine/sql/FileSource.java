@@ -18,7 +18,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A file or a folder of the user's, with the columns and the values that a load would give it. */
-final class FileSource implements Source {
+public final class FileSource implements Source {
   private static final Logger LOG = LoggerFactory.getLogger(FileSource.class);
 
   private final Execution execution;
@@ -32,6 +32,13 @@ final class FileSource implements Source {
             name, folder.resolve(name), InputOptions.of(Map.of()), execution.observer());
     execution.onClose(files::close);
     this.columns = new Inference(files, execution.progress()).columns();
+  }
+
+  /** Files that the caller has opened, read as a load into these columns would. */
+  public FileSource(Execution execution, InputFiles files, List<Column> columns) {
+    this.execution = execution;
+    this.files = files;
+    this.columns = columns;
   }
 
   @Override

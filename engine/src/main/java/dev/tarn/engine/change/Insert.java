@@ -1,0 +1,141 @@
+package dev.tarn.engine.change;
+
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.rows.Changed;
+import dev.tarn.api.rows.TableRows;
+import dev.tarn.api.type.Column;
+import dev.tarn.engine.duckdb.Sql;
+import dev.tarn.engine.sql.BoundQuery;
+import dev.tarn.engine.sql.PlannedQuery;
+import dev.tarn.engine.sql.SourceTypes;
+import dev.tarn.engine.sql.text.QueryText;
+import dev.tarn.engine.sql.text.Token;
+import dev.tarn.formats.table.Operation;
+import dev.tarn.formats.table.Removal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** INSERT, from what follows the name of its table. */
+record Insert(Finder finder) {
+  /** How a value of a VALUES list is written. */
+  private enum Spelling {
+    DEFAULT,
+    TEXT,
+    OTHER;
+
+    static Spelling of(QueryText value) {
+      if (Clause.isDefault(value)) {
+        return DEFAULT;
+      }
+      List<Token> tokens = value.tokens();
+      return tokens.size() == 1 && tokens.get(0).kind() == Token.Kind.STRING ? TEXT : OTHER;
+    }
+  }
+
+  Changed run(Cursor cursor) {
+    Target target = finder.target();
+    PlannedQuery rows = rows(cursor).plan();
+    if (!target.removal(List.of()).equals(Removal.NOTHING)) {
+      // It has read its own table, and so rests on those rows as any other change does.
+      return new Rewrite(finder.execution(), target)
+          .insert(rows.materialize())
+          .commit(Operation.INSERT);
+    }
+    TableRows.Appended made =
+        target.commit(Operation.INSERT, Removal.NOTHING, writer -> Relations.write(rows, writer));
+    return new Changed(made.rows(), 0, 0, made.version());
+  }
+
+  private BoundQuery rows(Cursor cursor) {
+    Target target = finder.target();
+    boolean byName = cursor.accept("BY", "NAME");
+    cursor.accept("BY", "POSITION");
+    boolean listed = cursor.seesNames();
+    if (byName && listed) {
+      throw new InvalidArgumentException(cursor.point("Give BY NAME or the columns, not both."));
+    }
+    List<Integer> positions = listed ? target.positions(cursor.list()) : target.allPositions();
+    if (cursor.accept("DEFAULT", "VALUES")) {
+      cursor.expectEnd();
+      return filled(finder.bind(finder.binder(), "SELECT 1"), Map.of());
+    }
+    QueryText source = cursor.rest();
+    Cursor values = new Cursor(source);
+    if (!byName && values.accept("VALUES")) {
+      List<QueryText> rows = values.items();
+      if (rows.stream().allMatch(row -> new Cursor(row).seesOnlyList())) {
+        return listed(rows, positions);
+      }
+    }
+    BoundQuery query = finder.bind(finder.binder(), "FROM (", source, ")");
+    List<Column> given = query.columns();
+    if (byName) {
+      positions = target.positions(given.stream().map(Column::name).toList(), source);
+    }
+    Clause.requireCount(positions.size(), given.size(), source);
+    Map<Integer, String> assigned = new HashMap<>();
+    for (int i = 0; i < given.size(); i++) {
+      int position = positions.get(i);
+      assigned.put(position, target.assignment(position).of(Sql.column(i), given.get(i).type()));
+    }
+    return filled(query, assigned);
+  }
+
+  /**
+   * DuckDB would give text the type of the values in the other rows, and round it to that. So each
+   * spelling of a column's values gets a column of its own, which is null in the other rows.
+   */
+  private BoundQuery listed(List<QueryText> rows, List<Integer> positions) {
+    record Slot(int position, Spelling spelling) {}
+    List<Map<Slot, Object>> cells = new ArrayList<>();
+    for (QueryText row : rows) {
+      Map<Slot, Object> given = new LinkedHashMap<>();
+      Clause.pair(positions, new Cursor(row).list(), row)
+          .forEach(
+              (position, value) ->
+                  given.put(
+                      new Slot(position, Spelling.of(value)),
+                      Clause.isDefault(value) ? "true" : value));
+      cells.add(given);
+    }
+    List<Slot> slots = cells.stream().flatMap(row -> row.keySet().stream()).distinct().toList();
+    List<QueryText> spread = new ArrayList<>();
+    for (Map<Slot, Object> row : cells) {
+      List<Object> values = slots.stream().map(slot -> row.getOrDefault(slot, "NULL")).toList();
+      spread.add(QueryText.join("(", Cursor.join(", ", values), ")"));
+    }
+    BoundQuery query =
+        finder.bind(finder.binder(), "FROM (VALUES ", Cursor.join(", ", spread), ")");
+
+    Map<Integer, String> assigned = new HashMap<>();
+    for (int i = 0; i < slots.size(); i++) {
+      Slot slot = slots.get(i);
+      Assignment assignment = finder.target().assignment(slot.position());
+      assigned.put(
+          slot.position(),
+          "CASE WHEN %s IS NOT NULL THEN %s ELSE %s END"
+              .formatted(
+                  Sql.column(i),
+                  slot.spelling() == Spelling.DEFAULT
+                      ? assignment.byDefault()
+                      : assignment.of(Sql.column(i), query.columns().get(i).type()),
+                  assigned.getOrDefault(slot.position(), assignment.ofNull())));
+    }
+    return filled(query, assigned);
+  }
+
+  /** The table's columns, with its default for each that has no value. */
+  private BoundQuery filled(BoundQuery query, Map<Integer, String> assigned) {
+    Target target = finder.target();
+    List<Column> columns = target.queried();
+    List<String> values = new ArrayList<>();
+    for (int i : target.allPositions()) {
+      String value = assigned.getOrDefault(i, target.assignment(i).byDefault());
+      values.add("CAST(%s AS %s)".formatted(value, SourceTypes.sql(columns.get(i).type())));
+    }
+    return query.select(columns, values, "");
+  }
+}
