@@ -108,7 +108,10 @@ def own(catalog: Catalog, kind: str) -> None:
     tarn("create", name, "--columns", columns, *layout, "--from", parquet(first))
     snapshot = catalog.load_table("default.t").metadata.current_snapshot_id
     tarn("write", name, "--from", parquet(bulk))
-    compare(catalog.load_table("default.t"), first + bulk)
+    table = catalog.load_table("default.t")
+    compare(table, first + bulk)
+    # Polars 1.44 cannot go back across a change of type, in any Iceberg table.
+    report("Polars first", pl.scan_iceberg(table, snapshot_id=snapshot).collect().to_dicts(), first)
 
     wider = ["size LONG", "ratio DOUBLE", "price DECIMAL(20,2)", "item.n LONG", "tags.element LONG"]
     changes = [word for column in wider for word in ("--retype_column", column)]
@@ -119,8 +122,6 @@ def own(catalog: Catalog, kind: str) -> None:
     table = catalog.load_table("default.t")
     compare(table, rows)
     report("PyIceberg first", table.scan(snapshot_id=snapshot).to_arrow().to_pylist(), first)
-    old = pl.scan_iceberg(table, snapshot_id=snapshot).select(list(first[0]))
-    report("Polars first", old.collect().to_dicts(), first)
 
     tarn("alter", name, "--retype_column", "weight DOUBLE", "--rename_column", "extra=other")
     for each in rows:

@@ -51,7 +51,7 @@ final class FieldIds {
     return Optional.ofNullable(children.get(name));
   }
 
-  /** Trino folds the names to lower case, and fails on two that are then the same. */
+  /** Trino (as of 476) folds the names to lower case, and fails on two that are then the same. */
   boolean hasInOtherCase(String name) {
     return children.keySet().stream()
         .anyMatch(other -> other.equalsIgnoreCase(name) && !other.equals(name));

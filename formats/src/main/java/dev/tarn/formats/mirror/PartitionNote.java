@@ -11,7 +11,7 @@ import org.apache.iceberg.types.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Notes in a snapshot's summary the partition values that PyIceberg before 0.12 misreads, so that
+ * Notes in a snapshot's summary the partition values that PyIceberg before 0.13 misreads, so that
  * the server can allow for them without opening a manifest. It is a JSON object with these members
  * for each column's id:
  *

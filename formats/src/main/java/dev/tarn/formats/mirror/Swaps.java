@@ -30,7 +30,7 @@ record Swaps(Location source, SnapshotFiles held, Entries entries, Copies copies
     NONE,
     /** Each was checked against the old columns only. */
     CHECK,
-    /** PyIceberg (as of 0.11.1) fails on a bound that has the width of the column's former type. */
+    /** PyIceberg before 0.12 fails on a bound that has the width of the column's former type. */
     RESTATE
   }
 

@@ -60,7 +60,7 @@ class PyIcebergIT {
               flag -> assertThat(flag).isEqualTo("[False, True]"),
               polars -> assertThat(polars).contains("PARQUET:field_id"),
               mixed -> assertThat(mixed).contains("cannot tell zero or false from null", "'n'"),
-              precise -> assertThat(precise).contains("would lose digits", "'p'", "0.12"));
+              precise -> assertThat(precise).contains("would lose digits", "'p'", "0.13"));
     }
   }
 

@@ -68,6 +68,49 @@ class MirrorsIT {
   }
 
   @Test
+  void everyVersionSinceTheFirstLoadIsReadByTimeTravelAndIncrementally() {
+    String source = delta("travelled", "AS SELECT 1 AS id, 'a' AS note");
+    String mirror = "main.default.travelled";
+    spark.rows("SELECT * FROM " + mirror);
+    spark.run(
+        """
+        INSERT INTO %1$s VALUES (2, 'b');
+        ALTER TABLE %1$s ADD COLUMN extra INT;
+        INSERT OVERWRITE %1$s VALUES (3, 'c', 30);
+        RESTORE TABLE %1$s TO VERSION AS OF 1;
+        INSERT INTO %1$s VALUES (4, 'd');
+        OPTIMIZE %1$s
+        """
+            .formatted(source));
+
+    List<String> snapshots =
+        spark.rows(
+            "SELECT concat(summary['tarn.mirror.version'], ',', snapshot_id) FROM "
+                + mirror
+                + ".snapshots");
+    assertThat(snapshots).hasSize(7);
+    for (String snapshot : snapshots) {
+      String[] ids = snapshot.split(",", -1);
+      assertSame(
+          "SELECT * FROM %s",
+          source + " VERSION AS OF " + ids[0], mirror + " VERSION AS OF " + ids[1]);
+    }
+    spark.run(
+        "CALL main.system.create_changelog_view(table => 'default.travelled', changelog_view => 'changes')");
+    assertThat(spark.rows("SELECT _change_ordinal, _change_type, id FROM changes"))
+        .containsExactlyInAnyOrder(
+            "0,INSERT,1",
+            "1,INSERT,2",
+            "3,DELETE,1",
+            "3,DELETE,2",
+            "3,INSERT,3",
+            "4,DELETE,3",
+            "4,INSERT,1",
+            "4,INSERT,2",
+            "5,INSERT,4");
+  }
+
+  @Test
   void aPaimonTableWithAKeyIsRefusedUntilItNeedsNoMerging() {
     spark.run(
         """

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.acceptance.GuardedLake;
+import dev.tarn.acceptance.Shell;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterAll;
@@ -72,5 +73,46 @@ class TrinoIT {
         .hasMessageContaining("has the format " + format);
     assertThat(trino.run("SELECT * FROM " + format + " ORDER BY id"))
         .containsExactly("[0,1]", "[null,2]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"delta", "paimon"})
+  void aMirrorIsReadThroughChangesOfColumnsAndBackInTime(String format) throws Exception {
+    String table = "changed_" + format;
+    Shell shell = lake.shell().export("TABLE", "sales.shop." + table).export("FORMAT", format);
+    shell
+        .run(
+            """
+            echo '{"order id": 1, "p": 9.9, "price": 1.25, "n": 2, "tags": ["a"], "item": {"k": [3]}, "at": "2030-01-02T03:04:05.006"}' > order.jsonl
+            tarn table create $TABLE --format $FORMAT --from order.jsonl --partition_by p --columns \\
+              '`order id` INT, p DOUBLE, price DECIMAL(5,2), n INT, tags ARRAY<STRING>, item STRUCT<k: ARRAY<INT>>, at TIMESTAMP_NTZ'
+            """)
+        .succeeded();
+    String first = trino.run("SELECT snapshot_id FROM \"" + table + "$snapshots\"").get(0);
+    shell
+        .run(
+            """
+            set -e
+            tarn table alter $TABLE --retype_column '`order id` LONG' --retype_column 'price DECIMAL(20,2)' --rename_column tags=labels
+            sed 's/tags/labels/; s/: 1,/: 5000000000,/' order.jsonl > next.jsonl
+            tarn table write $TABLE --from next.jsonl
+            """)
+        .succeeded();
+    String row = "[1,9.9,\"1.25\",2,[\"a\"],[[3]],\"2030-01-02 03:04:05.006\"]";
+
+    assertThat(trino.run("SELECT * FROM " + table + " WHERE \"order id\" = 1 AND p = 9.9e0"))
+        .containsExactly(row);
+    assertThat(trino.run("SELECT max(\"order id\") FROM " + table)).containsExactly("[5000000000]");
+    assertThat(
+            trino.run(
+                "SELECT * FROM "
+                    + table
+                    + " FOR VERSION AS OF "
+                    + first.replaceAll("[\\[\\]]", "")))
+        .containsExactly(row);
+
+    shell.run("tarn table alter $TABLE --retype_column 'n DOUBLE'").succeeded();
+    assertThat(trino.run("SELECT n, labels FROM " + table + " WHERE n > 1.5"))
+        .containsExactly("[2.0,[\"a\"]]", "[2.0,[\"a\"]]");
   }
 }

@@ -16,26 +16,30 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * Allows for two faults of PyIceberg before 0.12, and so of Polars through it, in a mirror's
- * partition values. Other clients get the metadata as it is.
+ * Allows for two faults of PyIceberg, and so of Polars through it, in a mirror's partition values.
+ * Later versions, and other clients, get the metadata as it is.
  *
  * <ul>
- *   <li>Where a file lacks a partition column, it takes zero or false for no value, and reads the
- *       column's default in its place. So it gets that value as the default.
- *   <li>It rounds a DOUBLE in a manifest to a FLOAT. So it is not told that the column is a
- *       partition, and reads it from the files.
+ *   <li>Before 0.12, where a file lacks a partition column, it takes zero or false for no value,
+ *       and reads the column's default in its place. So it gets that value as the default.
+ *   <li>Before 0.13, it may round a DOUBLE in a manifest to a FLOAT: the first candidate for 0.12
+ *       still does. So it is not told that the column is a partition, and reads it from the files.
  * </ul>
  */
 final class OldPyIceberg {
   private static final String NOTE = "tarn.mirror.partition-values";
-  private static final Pattern AGENT = Pattern.compile("PyIceberg/0\\.(\\d|1[01])\\.");
+  private static final Pattern MISREADS_ZERO = Pattern.compile("PyIceberg/0\\.(\\d|1[01])\\.");
+  private static final Pattern ROUNDS_DOUBLES = Pattern.compile("PyIceberg/0\\.(\\d|1[0-2])\\.");
 
   private OldPyIceberg() {}
 
   static Document mend(Call call, Name name, Document table) {
+    if (!table.text().contains(NOTE)) {
+      return table;
+    }
     // The header comes second, since an answer that reads it is not cached.
-    if (!table.text().contains(NOTE)
-        || !AGENT.matcher(requireNonNullElse(call.header("User-Agent"), "")).lookingAt()) {
+    String agent = requireNonNullElse(call.header("User-Agent"), "");
+    if (!ROUNDS_DOUBLES.matcher(agent).lookingAt()) {
       return table;
     }
     ObjectNode metadata =
@@ -43,7 +47,8 @@ final class OldPyIceberg {
     if (!metadata.path("properties").has("tarn.mirror.format")) {
       return table;
     }
-    ObjectNode facts = keepReadableSnapshots(metadata, name);
+    ObjectNode facts =
+        keepReadableSnapshots(metadata, name, MISREADS_ZERO.matcher(agent).lookingAt());
     for (JsonNode schema : metadata.path("schemas")) {
       for (JsonNode field : schema.path("fields")) {
         JsonNode zero = facts.path(field.path("id").asText()).get("zero");
@@ -61,12 +66,16 @@ final class OldPyIceberg {
   }
 
   /** Leaves the latest snapshots that one remedy serves, and gives what their notes say. */
-  private static ObjectNode keepReadableSnapshots(ObjectNode metadata, Name name) {
+  private static ObjectNode keepReadableSnapshots(
+      ObjectNode metadata, Name name, boolean misreadsZero) {
     ArrayNode snapshots = metadata.withArrayProperty("snapshots");
     ObjectNode facts = Json.object();
     int first = snapshots.size();
     for (; first > 0; first--) {
       ObjectNode more = withNote(facts, snapshots.get(first - 1));
+      if (!misreadsZero) {
+        more.forEach(column -> ((ObjectNode) column).remove("zero"));
+      }
       Optional<Map.Entry<String, JsonNode>> misread =
           more.propertyStream().filter(column -> fault(column.getValue()).isPresent()).findFirst();
       if (misread.isPresent() && first == snapshots.size()) {
@@ -92,12 +101,13 @@ final class OldPyIceberg {
     return more;
   }
 
+  /** The first version without the fault, and what the earlier ones do. */
   private static Optional<String> fault(JsonNode facts) {
     if (facts.has("zero") && facts.has("null")) {
-      return Optional.of("cannot tell zero or false from null");
+      return Optional.of("0.12, which cannot tell zero or false from null");
     }
     return facts.has("precise") && facts.has("absent")
-        ? Optional.of("would lose digits")
+        ? Optional.of("0.13, which would lose digits")
         : Optional.empty();
   }
 
@@ -114,7 +124,7 @@ final class OldPyIceberg {
             .findFirst()
             .orElseThrow();
     return new UnsupportedException(
-        "Cannot show %s to PyIceberg before 0.12, which %s in the partition column '%s'. Upgrade PyIceberg, or write the rows anew with tarn table write --mode overwrite."
+        "Cannot show %s to PyIceberg before %s in the partition column '%s'. Upgrade PyIceberg, or write the rows anew with tarn table write --mode overwrite."
             .formatted(name.display(), fault(column.getValue()).orElseThrow(), label));
   }
 }

@@ -255,7 +255,7 @@ class MirrorsTest {
   }
 
   @Test
-  void onlyPyIcebergBefore012IsSparedADoublePartition() {
+  void onlyPyIcebergBefore013IsSparedADoublePartition() {
     TableInfo table =
         create(
             "t",
@@ -264,7 +264,7 @@ class MirrorsTest {
                 .withLayout(Layout.partitionedBy(List.of("p"))));
     rows(table).append(List.of(Row.of(1, 9.9)).iterator());
 
-    assertThat(Stream.of("PyIceberg/0.9.1", "PyIceberg/0.11.1", "PyIceberg/0.12.0", "Spark"))
+    assertThat(Stream.of("PyIceberg/0.9.1", "PyIceberg/0.12.0", "PyIceberg/0.13.0", "Spark"))
         .map(agent -> server.call("GET " + TABLES + "/t", "", "User-Agent", agent))
         .map(answer -> answer.text("/metadata/partition-specs/0/fields/0/transform"))
         .containsExactly("void", "void", "identity", "identity");
