@@ -123,6 +123,7 @@ final class Derivation {
       forgetSnapshots();
     }
     long first = Math.max(next, current.number() - Snapshots.MAX_COUNT + 1);
+    long skipped = 0;
     for (long number = first; number <= current.number(); number++) {
       try {
         SourceVersion version = history.retains(number) ? history.version(number) : null;
@@ -134,6 +135,9 @@ final class Derivation {
           throw e;
         }
         forgetSnapshots();
+        // Each new start opens all the table's files, so the attempts get ever further apart.
+        number += skipped;
+        skipped = skipped * 2 + 1;
       }
     }
   }

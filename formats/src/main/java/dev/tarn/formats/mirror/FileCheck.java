@@ -44,7 +44,13 @@ final class FileCheck {
     Optional<String> obstacle =
         check.byId && !check.hasIds
             ? Optional.of("has no field ids")
-            : check.fields(schema.schema().columns(), schema.names(), StoredField.in(stored), "");
+            : schema
+                .nanosecondColumn()
+                .map(name -> "may have nanoseconds in '" + name + "'")
+                .or(
+                    () ->
+                        check.fields(
+                            schema.schema().columns(), schema.names(), StoredField.in(stored), ""));
     return new Verdict(obstacle, check.narrow);
   }
 

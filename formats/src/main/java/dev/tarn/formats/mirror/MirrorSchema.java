@@ -4,6 +4,7 @@ import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import java.util.List;
+import java.util.Optional;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
 
@@ -46,6 +47,20 @@ final class MirrorSchema {
     return numbering.contradictsEarlier();
   }
 
+  /** A column whose values may be finer than Iceberg's, which only reading them all can tell. */
+  Optional<String> nanosecondColumn() {
+    return source.columns().stream()
+        .filter(MirrorSchema::hasNanoseconds)
+        .map(Column::name)
+        .findFirst();
+  }
+
+  private static boolean hasNanoseconds(Column column) {
+    return column.type() instanceof Type.Temporal time
+        ? time.precision() > MICROSECONDS
+        : Numbering.parts(column.type()).stream().anyMatch(MirrorSchema::hasNanoseconds);
+  }
+
   /** The ids of the partition columns. */
   List<Integer> partitions() {
     return source.partitions().stream()
@@ -67,9 +82,7 @@ final class MirrorSchema {
     List<Column> parts = Numbering.parts(type).stream().map(MirrorSchema::plain).toList();
     if (type instanceof Type.Sized) {
       type = type.kind() == Type.Kind.FIXED ? Type.BINARY : Type.STRING;
-    } else if (type instanceof Type.Temporal time
-        // Paimon keeps a time of day in milliseconds, whatever precision it declares.
-        && (time.precision() < MICROSECONDS || time.kind() == Type.Kind.TIME)) {
+    } else if (type instanceof Type.Temporal time) {
       type = new Type.Temporal(time.kind(), MICROSECONDS);
     }
     return column.withDefaultValue(null).withType(Numbering.withParts(type, parts));
@@ -106,7 +119,8 @@ final class MirrorSchema {
           Types.DecimalType.of(((Type.Decimal) type).precision(), ((Type.Decimal) type).scale());
       case DATE -> Types.DateType.get();
       case TIME -> Types.TimeType.get();
-      case TIMESTAMP, TIMESTAMP_NTZ -> timestamp((Type.Temporal) type, path);
+      case TIMESTAMP -> Types.TimestampType.withZone();
+      case TIMESTAMP_NTZ -> Types.TimestampType.withoutZone();
       case STRING, CHAR, VARCHAR -> Types.StringType.get();
       case BINARY, FIXED -> Types.BinaryType.get();
       case STRUCT -> Types.StructType.of(parts);
@@ -139,15 +153,6 @@ final class MirrorSchema {
     return optional
         ? Types.MapType.ofOptional(key.fieldId(), value.fieldId(), key.type(), value.type())
         : Types.MapType.ofRequired(key.fieldId(), value.fieldId(), key.type(), value.type());
-  }
-
-  private static Types.TimestampType timestamp(Type.Temporal type, String path) {
-    if (type.precision() > MICROSECONDS) {
-      throw refusal(type, path);
-    }
-    return type.kind() == Type.Kind.TIMESTAMP
-        ? Types.TimestampType.withZone()
-        : Types.TimestampType.withoutZone();
   }
 
   private static UnsupportedException refusal(Type type, String path) {

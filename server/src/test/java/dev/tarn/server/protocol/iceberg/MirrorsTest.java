@@ -226,6 +226,20 @@ class MirrorsTest {
   }
 
   @Test
+  void nanosecondsAreMirroredWhileNoValueUsesThem() {
+    Type nanoseconds = new Type.Temporal(Type.Kind.TIMESTAMP, 9);
+    TableInfo table =
+        create("t", TableDefinition.of("paimon", List.of(Column.of("at", nanoseconds))));
+    Instant at = Instant.parse("2030-01-02T03:04:05.000006Z");
+
+    rows(table).append(List.of(Row.of(at)).iterator());
+    assertThat(mirrored("t")).containsExactly(Row.of(at));
+
+    rows(table).append(List.of(Row.of(at.plusNanos(1))).iterator());
+    refused("GET " + TABLES + "/t", "", 406, "more than 6 digits", "its own format");
+  }
+
+  @Test
   void whatCannotBeShownIsRefusedWithTheWayOut() throws IOException {
     create("variant", TableDefinition.of("delta", List.of(Column.of("v", Type.VARIANT))));
     refused("GET " + TABLES + "/variant", "", 406, "'v'", "its own format");
