@@ -1,5 +1,7 @@
 package dev.tarn.api;
 
+import dev.tarn.api.spi.SourceReads;
+
 import dev.tarn.api.access.Access;
 import dev.tarn.api.access.Principals;
 import dev.tarn.api.access.SecretKeys;
@@ -167,6 +169,9 @@ public interface Tarn extends AutoCloseable {
 
   /** For {@link #rows}; applications have no use for it. */
   Commits commits();
+
+  /** For {@link #rows}; applications have no use for it. */
+  SourceReads sourceReads();
 
   /** For {@link #beginTable}; applications have no use for it. */
   Staging staging();

@@ -1,5 +1,7 @@
 package dev.tarn.client;
 
+import dev.tarn.api.spi.SourceReads;
+
 import dev.tarn.api.CatalogInfo;
 import dev.tarn.api.Catalogs;
 import dev.tarn.api.MetalakeInfo;
@@ -87,6 +89,11 @@ public final class HttpConnector implements RemoteConnector {
     @Override
     public Partitions partitions() {
       return new RemotePartitions(new Resource<>(transport, "partitions", PartitionInfo.class));
+    }
+
+    @Override
+    public SourceReads sourceReads() {
+      return new RemoteSourceReads(transport);
     }
 
     @Override

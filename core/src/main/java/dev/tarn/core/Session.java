@@ -1,5 +1,8 @@
 package dev.tarn.core;
 
+import dev.tarn.core.tables.SourceReadRules;
+import dev.tarn.api.spi.SourceReads;
+
 import dev.tarn.api.Catalogs;
 import dev.tarn.api.Metalakes;
 import dev.tarn.api.Name;
@@ -142,6 +145,11 @@ public final class Session implements Tarn {
   @Override
   public Partitions partitions() {
     return new PartitionRules(guard, locationGuard, this::providerOf, tables());
+  }
+
+  @Override
+  public SourceReads sourceReads() {
+    return new SourceReadRules(guard, this::providerOf);
   }
 
   @Override

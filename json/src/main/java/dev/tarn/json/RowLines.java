@@ -1,5 +1,8 @@
 package dev.tarn.json;
 
+import dev.tarn.api.type.Column;
+import java.util.List;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamReadConstraints;
@@ -73,6 +76,13 @@ public final class RowLines {
     }
     batch.write(line("done", ModelJson.write(count)));
     batch.writeTo(out);
+    out.flush();
+  }
+
+  /** Writes a stream that has columns and no rows. */
+  public static void writeEmpty(List<Column> columns, OutputStream out) throws IOException {
+    out.write(line("columns", ModelJson.write(columns)));
+    out.write(line("done", ModelJson.write(0)));
     out.flush();
   }
 

@@ -1,5 +1,7 @@
 package dev.tarn.core.catalogs;
 
+import dev.tarn.api.spi.SourceReads;
+
 import dev.tarn.api.Name;
 import dev.tarn.api.Schemas;
 import dev.tarn.api.error.UnsupportedException;
@@ -60,6 +62,13 @@ public record NativeProvider(
   public Partitions partitions() {
     throw new UnsupportedException(
         "Catalog %s keeps no lists of partitions. A hive catalog does."
+            .formatted(catalog.display()));
+  }
+
+  @Override
+  public SourceReads reads() {
+    throw new UnsupportedException(
+        "Catalog %s has no source to ask. Its tables are read from their files."
             .formatted(catalog.display()));
   }
 

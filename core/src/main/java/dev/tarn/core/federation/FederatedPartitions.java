@@ -59,7 +59,7 @@ record FederatedPartitions(SourceCall call) implements Partitions {
     of(table).drop(call.fold(table), load(table, partition).name());
   }
 
-  private SourcePartitions of(Name table) {
+  SourcePartitions of(Name table) {
     new FederatedMembers<>(call, ObjectKind.TABLE, call.source().tables())
         .existing(call.fold(table));
     return call.source().partitions().orElseThrow(() -> call.lacks("lists of partitions"));

@@ -1,5 +1,7 @@
 package dev.tarn.core.federation;
 
+import dev.tarn.api.spi.SourceReads;
+
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.Schemas;
 import dev.tarn.api.error.InternalException;
@@ -44,6 +46,11 @@ public record FederatedProvider(Node catalog, Workspace workspace, Sources sourc
   @Override
   public Partitions partitions() {
     return calling(Partitions.class, FederatedPartitions::new);
+  }
+
+  @Override
+  public SourceReads reads() {
+    return new FederatedReads(catalog, workspace, sources);
   }
 
   @Override

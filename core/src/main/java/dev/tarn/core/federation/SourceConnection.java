@@ -54,7 +54,7 @@ final class SourceConnection {
       throw e;
     } catch (RuntimeException | LinkageError e) {
       answered = false;
-      throw failure(catalog, e);
+      throw failure(catalog, redactor, e);
     } finally {
       bulkhead.leave(answered);
       close(end(answered));
@@ -142,7 +142,7 @@ final class SourceConnection {
             .formatted(catalog.display()));
   }
 
-  private SourceException failure(Name catalog, Throwable cause) {
+  static SourceException failure(Name catalog, Redactor redactor, Throwable cause) {
     String message =
         "The source of the catalog %s failed: %s. Check that it is running, and the catalog's properties."
             .formatted(catalog.display(), redactor.explain(cause));

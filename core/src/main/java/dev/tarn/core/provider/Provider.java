@@ -1,5 +1,7 @@
 package dev.tarn.core.provider;
 
+import dev.tarn.api.spi.SourceReads;
+
 import dev.tarn.api.Schemas;
 import dev.tarn.api.table.Partitions;
 import dev.tarn.api.table.Tables;
@@ -20,6 +22,8 @@ public interface Provider {
   Topics topics();
 
   Partitions partitions();
+
+  SourceReads reads();
 
   TableDocuments tableDocuments(String format);
 

@@ -1,5 +1,7 @@
 package dev.tarn.core.source;
 
+import dev.tarn.api.ObjectRef;
+
 import dev.tarn.api.Name;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.core.provider.ViewDocuments;
@@ -33,6 +35,11 @@ public interface Source extends AutoCloseable {
   }
 
   default Optional<SourcePartitions> partitions() {
+    return Optional.empty();
+  }
+
+  /** The rows of a table or a view that was there a moment ago, if the source itself has them. */
+  default Optional<SourceRelation> relation(ObjectRef relation) {
     return Optional.empty();
   }
 

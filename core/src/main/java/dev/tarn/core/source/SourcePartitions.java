@@ -1,5 +1,7 @@
 package dev.tarn.core.source;
 
+import dev.tarn.api.spi.Condition;
+
 import dev.tarn.api.Name;
 import dev.tarn.api.table.PartitionDefinition;
 import dev.tarn.api.table.PartitionInfo;
@@ -12,6 +14,9 @@ public interface SourcePartitions {
 
   /** Those of the named partitions that exist, in any order. */
   List<PartitionInfo> find(Name table, List<String> names);
+
+  /** Those that may meet a condition, in the order of their names. */
+  List<PartitionInfo> matching(Name table, Condition condition);
 
   /** Adds all of the partitions or none, and returns them in the same order. */
   List<PartitionInfo> add(Name table, List<PartitionDefinition> partitions);

@@ -93,7 +93,7 @@ final class DeltaVersion implements TableVersion {
             logged ->
                 fitted.equals(Filter.ALL)
                     || fitted.mayMatch(
-                        FileStatistics.UNKNOWN.with(columns, constants(partition(logged)))))
+                        FileStatistics.ofConstants(columns, constants(partition(logged)))))
         .map(this::file)
         .filter(file -> fitted.mayMatch(file.statistics()))
         .toList();

@@ -181,10 +181,25 @@ final class PaimonVersion implements TableVersion {
             .withFilter(fitted.translate(new PaimonFilters(schema.logicalRowType())))
             .newScan()
             .plan()
-            .splits();
+            .splits()
+            .stream()
+            .filter(split -> !(split instanceof DataSplit data) || mayMatch(data.partition(), fitted))
+            .toList();
     return pruned.isEmpty() || schema.primaryKeys().isEmpty() || assembling(schema).isPresent()
         ? pruned
         : whole(pruned.stream().map(DataSplit.class::cast).toList());
+  }
+
+  /** Paimon is not told of floating numbers, since its bounds of them depend on the file format. */
+  private boolean mayMatch(BinaryRow partition, Filter filter) {
+    Row values = partitions.apply(partition);
+    Map<Integer, @Nullable Object> constants = new HashMap<>();
+    for (int i = 0; i < values.size(); i++) {
+      if (values.get(i) instanceof Float || values.get(i) instanceof Double) {
+        constants.put(schema.fieldNames().indexOf(schema.partitionKeys().get(i)), values.get(i));
+      }
+    }
+    return constants.isEmpty() || filter.mayMatch(FileStatistics.ofConstants(columns, constants));
   }
 
   /**

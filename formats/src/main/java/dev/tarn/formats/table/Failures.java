@@ -1,5 +1,7 @@
 package dev.tarn.formats.table;
 
+import dev.tarn.api.error.SourceException;
+
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -57,6 +59,7 @@ public final class Failures {
     if (known instanceof NotFoundException
         || known instanceof ForbiddenException
         || known instanceof NotInUseException
+        || known instanceof SourceException
         || known instanceof UnavailableException) {
       // These come from the catalog, and are whole.
       return known;

@@ -21,9 +21,18 @@ import org.jspecify.annotations.Nullable;
 public record FileStatistics(@Nullable Long rows, Map<List<String>, Values> columns) {
   public static final FileStatistics UNKNOWN = new FileStatistics(null, Map.of());
 
-  /** No value is below {@code lower} or above {@code upper}, but perhaps NaN. Null is unknown. */
-  public record Values(@Nullable Object lower, @Nullable Object upper, @Nullable Long nulls) {
+  /**
+   * No value is below {@code lower} or above {@code upper}, but perhaps NaN. Null is unknown.
+   *
+   * @param coverNan whether the bounds of a floating number hold for NaN too, as the greatest value
+   */
+  public record Values(
+      @Nullable Object lower, @Nullable Object upper, @Nullable Long nulls, boolean coverNan) {
     public static final Values UNKNOWN = new Values(null, null, null);
+
+    public Values(@Nullable Object lower, @Nullable Object upper, @Nullable Long nulls) {
+      this(lower, upper, nulls, false);
+    }
   }
 
   public Values of(String column) {
@@ -37,8 +46,15 @@ public record FileStatistics(@Nullable Long rows, Map<List<String>, Values> colu
         (position, value) ->
             values.put(
                 List.of(all.get(position).name()),
-                new Values(value, value, value == null ? rows : Long.valueOf(0))));
+                new Values(value, value, value == null ? rows : Long.valueOf(0), value instanceof Float || value instanceof Double)));
     return new FileStatistics(rows, values);
+  }
+
+  /** Stands for any rows in which some columns have these values. */
+  public static FileStatistics ofConstants(
+      List<Column> all, Map<Integer, @Nullable Object> constants) {
+    // With no count of rows, a constant null would not be known to fill them.
+    return new FileStatistics(1L, Map.of()).with(all, constants);
   }
 
   /** What the footer of a file that has these columns says. A column with a NaN has no bounds. */

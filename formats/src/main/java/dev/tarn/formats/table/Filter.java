@@ -1,5 +1,7 @@
 package dev.tarn.formats.table;
 
+import org.jspecify.annotations.Nullable;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tarn.api.error.InvalidArgumentException;
@@ -50,6 +52,19 @@ public sealed interface Filter {
     T isNull(String column, boolean wanted);
 
     T compare(String column, Operator operator, Object value);
+
+    /**
+     * The same for a {@code Float} or a {@code Double}, where NaN is equal to itself and above all
+     * else, and the two zeros are equal. Few formats order them so.
+     */
+    default T compareFloating(String column, Operator operator, Number value) {
+      return isNull(column, false);
+    }
+
+    /** The same for a UUID, whose bounds writers order in different ways. */
+    default T compareUuid(String column, Operator operator, UUID value) {
+      return isNull(column, false);
+    }
   }
 
   /** How a column's value stands to a constant. */
@@ -111,10 +126,13 @@ public sealed interface Filter {
       if (!new IsNull(column, false).mayMatch(file)) {
         return false;
       }
-      FileStatistics.Values known =
-          hasAgreedOrder() ? file.of(column) : FileStatistics.Values.UNKNOWN;
+      FileStatistics.Values known = trusted(file.of(column));
       int lower = known.lower() == null ? -1 : order(known.lower(), value);
       int upper = known.upper() == null ? 1 : order(known.upper(), value);
+      if (isFloating() && !known.coverNan() && (operator != Operator.EQUAL || isNan(value))) {
+        // The file may hold a NaN that its bounds leave out.
+        upper = 1;
+      }
       return switch (operator) {
         case LESS -> lower < 0;
         case AT_MOST -> lower <= 0;
@@ -126,19 +144,41 @@ public sealed interface Filter {
 
     @Override
     public <T> T translate(Translation<T> terms) {
-      return hasAgreedOrder()
+      if (isFloating()) {
+        return terms.compareFloating(column, operator, (Number) value);
+      }
+      if (value instanceof UUID uuid) {
+        return terms.compareUuid(column, operator, uuid);
+      }
+      return value instanceof Comparable
           ? terms.compare(column, operator, value)
           : terms.isNull(column, false);
     }
 
-    /** Writers differ on where NaN, negative zero and UUIDs sort, so their bounds prove nothing. */
-    private boolean hasAgreedOrder() {
-      return value instanceof Comparable
-          && !(value instanceof Float || value instanceof Double || value instanceof UUID);
+    /** Writers differ on how UUIDs sort, and one that has met a NaN may have any bounds. */
+    private FileStatistics.Values trusted(FileStatistics.Values known) {
+      return !(value instanceof Comparable)
+              || value instanceof UUID
+              || (!known.coverNan() && (isNan(known.lower()) || isNan(known.upper())))
+          ? FileStatistics.Values.UNKNOWN
+          : known;
+    }
+
+    private boolean isFloating() {
+      return value instanceof Float || value instanceof Double;
+    }
+
+    private static boolean isNan(@Nullable Object value) {
+      return value instanceof Number number && Double.isNaN(number.doubleValue());
     }
 
     @SuppressWarnings("unchecked")
     private static int order(Object bound, Object value) {
+      if (value instanceof Float || value instanceof Double) {
+        // Adding zero makes a negative zero positive.
+        return Double.compare(
+            ((Number) bound).doubleValue() + 0.0, ((Number) value).doubleValue() + 0.0);
+      }
       return bound instanceof String text
           ? Arrays.compareUnsigned(text.getBytes(UTF_8), ((String) value).getBytes(UTF_8))
           : ((Comparable<Object>) bound).compareTo(value);

@@ -1,5 +1,7 @@
 package dev.tarn.formats.table;
 
+import java.util.UUID;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.api.error.InvalidArgumentException;
@@ -41,6 +43,16 @@ record FilterFitting(List<Column> columns) implements Filter.Translation<Filter>
     } catch (InvalidArgumentException | UnsupportedException misfit) {
       return new Filter.IsNull(name, false);
     }
+  }
+
+  @Override
+  public Filter compareFloating(String name, Filter.Operator operator, Number value) {
+    return compare(name, operator, value);
+  }
+
+  @Override
+  public Filter compareUuid(String name, Filter.Operator operator, UUID value) {
+    return compare(name, operator, value);
   }
 
   private Column find(String name) {

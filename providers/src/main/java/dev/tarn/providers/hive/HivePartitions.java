@@ -1,5 +1,12 @@
 package dev.tarn.providers.hive;
 
+import dev.tarn.api.spi.Condition;
+import dev.tarn.formats.table.Conditions;
+import java.time.DateTimeException;
+import dev.tarn.formats.table.FileStatistics;
+import dev.tarn.formats.table.Filter;
+import org.jspecify.annotations.Nullable;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.api.Name;
@@ -30,6 +37,7 @@ import org.apache.hadoop.hive.metastore.api.Table;
 /** The partitions of a metastore's tables. */
 record HivePartitions(Metastore metastore) implements SourcePartitions {
   private static final String LOCATION = "location";
+  private static final int BATCH = 500;
 
   @Override
   public List<String> names(Name table) {
@@ -44,7 +52,39 @@ record HivePartitions(Metastore metastore) implements SourcePartitions {
 
   @Override
   public List<PartitionInfo> find(Name name, List<String> names) {
+    return find(name, metastore.load(ObjectKind.TABLE, name), names);
+  }
+
+  /** The metastore's own filters compare by the collation of its database, so names are tested here. */
+  @Override
+  public List<PartitionInfo> matching(Name name, Condition condition) {
     Table table = metastore.load(ObjectKind.TABLE, name);
+    List<Column> keys = HiveTypes.columns(table.getPartitionKeys());
+    Filter filter = Conditions.toFilter(condition, keys);
+    List<String> names = names(name).stream().filter(each -> mayMatch(each, keys, filter)).toList();
+    List<PartitionInfo> found = new ArrayList<>();
+    for (int start = 0; start < names.size(); start += BATCH) {
+      found.addAll(find(name, table, names.subList(start, Math.min(start + BATCH, names.size()))));
+    }
+    found.sort(Comparator.comparing(PartitionInfo::name));
+    return found;
+  }
+
+  private static boolean mayMatch(String partition, List<Column> keys, Filter filter) {
+    String[] parts = partition.split("/", -1);
+    Map<Integer, @Nullable Object> values = new HashMap<>();
+    try {
+      for (int i = 0; i < keys.size(); i++) {
+        String text = FileUtils.unescapePathName(parts[i].substring(parts[i].indexOf('=') + 1));
+        values.put(i, text.equals(PartitionText.NULL) ? null : PartitionText.parse(keys.get(i).type(), text));
+      }
+    } catch (IllegalArgumentException | DateTimeException | ArithmeticException e) {
+      // The values before it still count, and its reader says what is wrong with this one.
+    }
+    return filter.mayMatch(FileStatistics.ofConstants(keys, values));
+  }
+
+  private List<PartitionInfo> find(Name name, Table table, List<String> names) {
     Pattern shape =
         Pattern.compile(
             keys(table).stream()
@@ -157,6 +197,12 @@ record HivePartitions(Metastore metastore) implements SourcePartitions {
         LOCATION,
         (key, old) ->
             partition.isSetSd() ? Parameters.location(partition.getSd().getLocation()) : null);
+    // A partition keeps the format that its table had when it was written.
+    Map<String, String> format = TableReader.format(partition.isSetSd() ? partition.getSd() : table.getSd());
+    properties.keySet().removeAll(format.keySet());
+    if (!format.equals(TableReader.format(table.getSd()))) {
+      properties.putAll(format);
+    }
     return new PartitionInfo(
         FileUtils.makePartName(keys(table), partition.getValues()),
         new PartitionDefinition(values, properties));

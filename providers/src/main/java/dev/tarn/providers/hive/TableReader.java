@@ -1,5 +1,7 @@
 package dev.tarn.providers.hive;
 
+import java.util.HashMap;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.api.table.Layout;
@@ -36,11 +38,11 @@ final class TableReader {
     Map<String, String> properties = Comments.without(Parameters.of(table));
     properties.remove(Parameters.CHANGED_AT);
     properties.put(TYPE, table.getTableType());
-    properties.put(INPUT_FORMAT, storage.getInputFormat());
     properties.put(OUTPUT_FORMAT, storage.getOutputFormat());
-    properties.put(SERDE, serde.getSerializationLib());
     properties.put(SERDE_NAME, serde.getName());
-    serdeParameters.forEach((key, value) -> properties.put(SERDE_PARAMETER + key, value));
+    properties.remove(INPUT_FORMAT);
+    properties.remove(SERDE);
+    properties.putAll(format(storage));
     List<Column> partitions = HiveTypes.columns(table.getPartitionKeys());
     Optional<String> foreign = foreignFormat(table);
     // Spark gives the metastore a placeholder, and keeps the real location here.
@@ -52,6 +54,17 @@ final class TableReader {
         layout(storage, partitions),
         Comments.in(Parameters.of(table)),
         Parameters.copy(properties));
+  }
+
+  /** The properties that say how files are read. */
+  static Map<String, String> format(StorageDescriptor storage) {
+    SerDeInfo serde = requireNonNullElse(storage.getSerdeInfo(), new SerDeInfo());
+    Map<String, String> properties = new HashMap<>();
+    properties.put(INPUT_FORMAT, storage.getInputFormat());
+    properties.put(SERDE, serde.getSerializationLib());
+    Parameters.copy(serde.getParameters())
+        .forEach((key, value) -> properties.put(SERDE_PARAMETER + key, value));
+    return Parameters.copy(properties);
   }
 
   /** The format of a table whose true columns are kept elsewhere than in the metastore's. */

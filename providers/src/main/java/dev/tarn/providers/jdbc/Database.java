@@ -31,6 +31,7 @@ public final class Database implements AutoCloseable {
   private static final Set<String> LOCKED = Set.of("55P03", "40P01", "40001", "1205", "1213");
 
   private final JdbcPool pool;
+  private final Readers readers;
 
   /** Reads the row that a result stands on. */
   public interface RowMapper<T> {
@@ -80,6 +81,11 @@ public final class Database implements AutoCloseable {
 
   public Database(JdbcAddress address, String setup) {
     this.pool = JdbcPool.open(address, setup);
+    this.readers = new Readers(address, setup);
+  }
+
+  Readers readers() {
+    return readers;
   }
 
   /** Runs a query about one object, which is what a refusal will name. */
@@ -132,7 +138,7 @@ public final class Database implements AutoCloseable {
     }
   }
 
-  private static RuntimeException explain(ObjectKind kind, Name about, SQLException failure) {
+  static RuntimeException explain(ObjectKind kind, Name about, SQLException failure) {
     String state = failure.getSQLState();
     if (state == null || failure.getErrorCode() < 0 || SOURCE_FAILURE.matcher(state).matches()) {
       return new IllegalStateException(failure);

@@ -1,5 +1,10 @@
 package dev.tarn.providers.mysql;
 
+import dev.tarn.api.ObjectRef;
+import dev.tarn.core.source.SourceRelation;
+import dev.tarn.providers.jdbc.SqlColumn;
+import dev.tarn.providers.jdbc.SqlRelation;
+
 import dev.tarn.api.CatalogType;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
@@ -85,6 +90,20 @@ public final class MySqlConnector implements Connector {
     @Override
     public Optional<SourceViews> views() {
       return Optional.of(new MySqlViews(database));
+    }
+
+    @Override
+    public Optional<SourceRelation> relation(ObjectRef relation) {
+      List<SqlColumn> columns =
+          new InformationSchema(database)
+              .rows(
+                  relation.name(),
+                  "column_name, column_type, is_nullable = 'YES'",
+                  "columns",
+                  "ORDER BY ordinal_position",
+                  row -> MySqlColumn.of(row.getString(1), row.getString(2), row.getBoolean(3)));
+      return Optional.of(
+          new SqlRelation(database, relation, SqlText.relation(relation.name()), columns, MySqlColumn.SETUP));
     }
 
     @Override

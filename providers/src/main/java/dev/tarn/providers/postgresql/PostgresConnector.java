@@ -1,5 +1,9 @@
 package dev.tarn.providers.postgresql;
 
+import dev.tarn.api.ObjectRef;
+import dev.tarn.core.source.SourceRelation;
+import dev.tarn.providers.jdbc.SqlRelation;
+
 import dev.tarn.api.CatalogType;
 import dev.tarn.core.source.Connector;
 import dev.tarn.core.source.ProviderInfo.Property;
@@ -77,6 +81,17 @@ public final class PostgresConnector implements Connector {
     @Override
     public Optional<SourceViews> views() {
       return Optional.of(new PostgresViews(database, new Relations(database)));
+    }
+
+    @Override
+    public Optional<SourceRelation> relation(ObjectRef relation) {
+      return Optional.of(
+          new SqlRelation(
+              database,
+              relation,
+              Quotes.relation(relation.name()),
+              new Relations(database).readColumns(relation),
+              PostgresColumn.SETUP));
     }
 
     @Override

@@ -1,5 +1,8 @@
 package dev.tarn.providers.postgresql;
 
+import dev.tarn.api.ObjectRef;
+import dev.tarn.providers.jdbc.SqlColumn;
+
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.table.Layout;
@@ -103,6 +106,18 @@ record Relations(Database database) {
               .withDefaultValue(value == null || serial ? null : defaultOf(value, type))
               .withAutoIncrement(serial || row.getBoolean(6));
         });
+  }
+
+  List<SqlColumn> readColumns(ObjectRef relation) {
+    return database.query(
+        relation.kind(),
+        relation.name(),
+        """
+        SELECT attname, format_type(atttypid, atttypmod), NOT attnotnull, attndims > 1 FROM pg_catalog.pg_attribute
+        WHERE attrelid = ?::regclass AND attnum > 0 AND NOT attisdropped ORDER BY attnum
+        """,
+        List.of(Quotes.relation(relation.name())),
+        row -> PostgresColumn.of(row.getString(1), row.getString(2), row.getBoolean(3), row.getBoolean(4)));
   }
 
   Layout keys(Name name, Relation relation) {

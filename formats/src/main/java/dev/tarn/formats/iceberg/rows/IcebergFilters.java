@@ -25,6 +25,29 @@ record IcebergFilters(Schema schema) implements Filter.Translation<Expression> {
     return wanted ? Expressions.isNull(column) : Expressions.notNull(column);
   }
 
+  /** Iceberg's bounds leave NaN out, and it puts the negative zero below the other. */
+  @Override
+  public Expression compareFloating(String column, Filter.Operator operator, Number value) {
+    double number = value.doubleValue();
+    // A bound on an infinity would not convert to a FLOAT.
+    if (!Double.isFinite(number)) {
+      return isNull(column, false);
+    }
+    double least = number == 0 ? -0.0 : number;
+    double most = number + 0.0;
+    return switch (operator) {
+      case LESS -> Expressions.lessThan(column, least);
+      case AT_MOST -> Expressions.lessThanOrEqual(column, most);
+      case EQUAL ->
+          Expressions.and(
+              Expressions.greaterThanOrEqual(column, least),
+              Expressions.lessThanOrEqual(column, most));
+      case AT_LEAST ->
+          Expressions.or(Expressions.greaterThanOrEqual(column, least), Expressions.isNaN(column));
+      case GREATER -> Expressions.or(Expressions.greaterThan(column, most), Expressions.isNaN(column));
+    };
+  }
+
   @Override
   public Expression compare(String column, Filter.Operator operator, Object value) {
     Type type = schema.asStruct().fieldType(column);

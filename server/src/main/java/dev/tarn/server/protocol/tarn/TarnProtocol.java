@@ -29,6 +29,7 @@ public final class TarnProtocol implements Protocol {
     ContainerRoutes.add(routes);
     MemberRoutes.add(routes);
     VersionRoutes.add(routes);
+    SourceReadRoutes.add(routes);
     AccessRoutes.add(routes);
     StorageRoutes.add(routes);
     ActivityRoutes.add(routes);

@@ -1,0 +1,45 @@
+package dev.tarn.client;
+
+import dev.tarn.api.type.Column;
+import dev.tarn.api.spi.Condition;
+import dev.tarn.json.Json;
+import java.util.List;
+import dev.tarn.json.ModelJson;
+import dev.tarn.api.Name;
+import dev.tarn.api.ObjectRef;
+import dev.tarn.api.table.PartitionInfo;
+import dev.tarn.api.rows.RowReader;
+import dev.tarn.api.spi.SourceReads;
+
+/** Reads that a server makes from its sources. */
+record RemoteSourceReads(Transport transport) implements SourceReads {
+  @Override
+  public List<Column> columns(ObjectRef relation) {
+    try (RowReader none = transport.rows(path(relation, "row-types"), Json.object(), false)) {
+      return none.columns();
+    }
+  }
+
+  @Override
+  public RowReader read(ObjectRef relation, Request request) {
+    return transport.rows(path(relation, "rows"), ModelJson.write(request), false);
+  }
+
+  @Override
+  public String explain(ObjectRef relation, Request request) {
+    return transport.post(path(relation, "row-query"), ModelJson.write(request)).path("sql").asText();
+  }
+
+  @Override
+  public List<PartitionInfo> partitions(Name table, Condition condition) {
+    return ModelJson.readList(
+        transport
+            .post("partitions/" + Transport.encode(table) + "/match", ModelJson.write(condition))
+            .path("items"),
+        PartitionInfo.class);
+  }
+
+  private static String path(ObjectRef relation, String action) {
+    return "%ss/%s/%s".formatted(relation.kind().noun(), Transport.encode(relation.name()), action);
+  }
+}

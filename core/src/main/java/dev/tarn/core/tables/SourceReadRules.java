@@ -1,0 +1,46 @@
+package dev.tarn.core.tables;
+
+import dev.tarn.api.storage.AccessMode;
+import dev.tarn.api.type.Column;
+import dev.tarn.api.spi.Condition;
+import dev.tarn.core.access.Guard;
+import dev.tarn.api.error.InvalidArgumentException;
+import java.util.List;
+import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.ObjectRef;
+import dev.tarn.api.table.PartitionInfo;
+import dev.tarn.core.provider.Providers;
+import dev.tarn.api.rows.RowReader;
+import dev.tarn.api.spi.SourceReads;
+
+/** Hands a read to its catalog's provider. Rows tell all that files would, so it takes that right. */
+public record SourceReadRules(Guard guard, Providers providers) implements SourceReads {
+  @Override
+  public List<Column> columns(ObjectRef relation) {
+    return reading(relation).columns(relation);
+  }
+
+  @Override
+  public RowReader read(ObjectRef relation, Request request) {
+    return reading(relation).read(relation, request);
+  }
+
+  @Override
+  public String explain(ObjectRef relation, Request request) {
+    return reading(relation).explain(relation, request);
+  }
+
+  @Override
+  public List<PartitionInfo> partitions(Name table, Condition condition) {
+    return reading(new ObjectRef(ObjectKind.TABLE, table)).partitions(table, condition);
+  }
+
+  private SourceReads reading(ObjectRef object) {
+    if (object.kind() != ObjectKind.TABLE && object.kind() != ObjectKind.VIEW) {
+      throw new InvalidArgumentException("The %s has no rows.".formatted(object));
+    }
+    guard.requireFiles(object.kind(), object.name(), AccessMode.READ);
+    return providers.of(object.name()).reads();
+  }
+}

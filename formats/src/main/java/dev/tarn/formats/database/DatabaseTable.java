@@ -1,0 +1,103 @@
+package dev.tarn.formats.database;
+
+import dev.tarn.api.type.Column;
+import dev.tarn.api.spi.Condition;
+import dev.tarn.formats.table.Conditions;
+import dev.tarn.formats.table.FileTable;
+import dev.tarn.formats.table.Filter;
+import dev.tarn.api.error.InvalidArgumentException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.tarn.api.ObjectRef;
+import java.util.OptionalLong;
+import dev.tarn.formats.table.Removal;
+import dev.tarn.api.rows.Row;
+import dev.tarn.api.rows.RowReader;
+import dev.tarn.formats.values.RowSource;
+import dev.tarn.api.spi.SourceReads;
+import dev.tarn.formats.table.Split;
+import dev.tarn.formats.table.TableFile;
+import dev.tarn.api.rows.TableRows;
+import dev.tarn.formats.table.TableVersion;
+import dev.tarn.formats.table.TableWrite;
+import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.api.spi.VersionSize;
+
+import dev.tarn.formats.table.AsOf;
+
+/** A database's table or view. It has no files, and its one split is a query. */
+public record DatabaseTable(SourceReads catalog, ObjectRef relation) implements FileTable {
+  /** Whether a table's format, or a view's dialect, is a database's. */
+  public static boolean isFor(String format) {
+    return format.equals("postgresql") || format.equals("mysql");
+  }
+
+  @Override
+  public List<TableRows.Version> history() {
+    return List.of();
+  }
+
+  @Override
+  public List<VersionSize> sizes() {
+    return List.of();
+  }
+
+  @Override
+  public TableVersion version(@Nullable AsOf asOf) {
+    if (asOf != null) {
+      throw new InvalidArgumentException("it is in a database, and has no versions");
+    }
+    return new Current(this, catalog.columns(relation));
+  }
+
+  @Override
+  public TableWrite begin(Removal removal) {
+    throw new UnsupportedException("Tarn only reads the rows of a database. Change them there");
+  }
+
+  private record Current(DatabaseTable table, List<Column> columns) implements TableVersion {
+    @Override
+    public List<TableFile> files(Filter filter) {
+      return List.of();
+    }
+
+    @Override
+    public List<Split> splits(Filter filter) {
+      return List.of(
+          new Split.Decoded(List.of(), new Query(table, columns, Conditions.of(filter, columns))));
+    }
+
+    @Override
+    public OptionalLong fileCount() {
+      return OptionalLong.empty();
+    }
+  }
+
+  private record Query(DatabaseTable table, List<Column> columns, Condition condition)
+      implements Split.Decoder {
+    @Override
+    public RowSource open(List<Integer> positions) {
+      RowReader rows = table.catalog().read(table.relation(), request(positions));
+      return new RowSource() {
+        @Override
+        public @Nullable Row read() {
+          return rows.hasNext() ? rows.next() : null;
+        }
+
+        @Override
+        public void close() {
+          rows.close();
+        }
+      };
+    }
+
+    @Override
+    public String describe(List<Integer> positions) {
+      return table.catalog().explain(table.relation(), request(positions));
+    }
+
+    private SourceReads.Request request(List<Integer> positions) {
+      return new SourceReads.Request(positions.stream().map(columns::get).toList(), condition);
+    }
+  }
+}
