@@ -1,7 +1,5 @@
 package dev.tarn.api;
 
-import dev.tarn.api.spi.SourceReads;
-
 import dev.tarn.api.access.Access;
 import dev.tarn.api.access.Principals;
 import dev.tarn.api.access.SecretKeys;
@@ -32,6 +30,7 @@ import dev.tarn.api.spi.FileAccess;
 import dev.tarn.api.spi.FolderOpener;
 import dev.tarn.api.spi.RemoteConnector;
 import dev.tarn.api.spi.RowAccess;
+import dev.tarn.api.spi.SourceReads;
 import dev.tarn.api.spi.SqlAccess;
 import dev.tarn.api.spi.Staging;
 import dev.tarn.api.spi.TransferAccess;

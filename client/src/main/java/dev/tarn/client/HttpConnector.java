@@ -1,7 +1,5 @@
 package dev.tarn.client;
 
-import dev.tarn.api.spi.SourceReads;
-
 import dev.tarn.api.CatalogInfo;
 import dev.tarn.api.Catalogs;
 import dev.tarn.api.MetalakeInfo;
@@ -27,6 +25,7 @@ import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.spi.Commits;
 import dev.tarn.api.spi.Document;
 import dev.tarn.api.spi.RemoteConnector;
+import dev.tarn.api.spi.SourceReads;
 import dev.tarn.api.spi.Staging;
 import dev.tarn.api.storage.ExternalLocations;
 import dev.tarn.api.storage.Leases;

@@ -1,15 +1,15 @@
 package dev.tarn.client;
 
-import dev.tarn.api.type.Column;
-import dev.tarn.api.spi.Condition;
-import dev.tarn.json.Json;
-import java.util.List;
-import dev.tarn.json.ModelJson;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectRef;
-import dev.tarn.api.table.PartitionInfo;
 import dev.tarn.api.rows.RowReader;
+import dev.tarn.api.spi.Condition;
 import dev.tarn.api.spi.SourceReads;
+import dev.tarn.api.table.PartitionInfo;
+import dev.tarn.api.type.Column;
+import dev.tarn.json.Json;
+import dev.tarn.json.ModelJson;
+import java.util.List;
 
 /** Reads that a server makes from its sources. */
 record RemoteSourceReads(Transport transport) implements SourceReads {
@@ -27,7 +27,10 @@ record RemoteSourceReads(Transport transport) implements SourceReads {
 
   @Override
   public String explain(ObjectRef relation, Request request) {
-    return transport.post(path(relation, "row-query"), ModelJson.write(request)).path("sql").asText();
+    return transport
+        .post(path(relation, "row-query"), ModelJson.write(request))
+        .path("sql")
+        .asText();
   }
 
   @Override

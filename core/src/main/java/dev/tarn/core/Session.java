@@ -1,8 +1,5 @@
 package dev.tarn.core;
 
-import dev.tarn.core.tables.SourceReadRules;
-import dev.tarn.api.spi.SourceReads;
-
 import dev.tarn.api.Catalogs;
 import dev.tarn.api.Metalakes;
 import dev.tarn.api.Name;
@@ -23,6 +20,7 @@ import dev.tarn.api.function.Functions;
 import dev.tarn.api.model.Models;
 import dev.tarn.api.spi.Commits;
 import dev.tarn.api.spi.Document;
+import dev.tarn.api.spi.SourceReads;
 import dev.tarn.api.spi.Staging;
 import dev.tarn.api.storage.AccessMode;
 import dev.tarn.api.storage.StorageCredentials;
@@ -67,6 +65,7 @@ import dev.tarn.core.search.Search;
 import dev.tarn.core.source.ProviderInfo;
 import dev.tarn.core.tables.CommitReports;
 import dev.tarn.core.tables.PartitionRules;
+import dev.tarn.core.tables.SourceReadRules;
 import dev.tarn.core.tables.StagedTables;
 import dev.tarn.core.tables.StagingRules;
 import dev.tarn.core.tables.TableDocumentRules;

@@ -7,6 +7,7 @@ import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.spi.VersionSize;
 import dev.tarn.api.table.TableInfo;
+import dev.tarn.formats.database.DatabaseTable;
 import dev.tarn.formats.rows.StoredTable;
 import dev.tarn.formats.rows.Tables;
 import java.time.Duration;
@@ -68,7 +69,7 @@ public final class Previews {
   }
 
   private <T> T look(TableInfo table, Function<StoredTable, T> work) {
-    if (table.location() == null) {
+    if (table.location() == null && !DatabaseTable.isFor(table.format())) {
       throw new UnsupportedException(
           "This table has no files for Tarn to read. Query it at its source.");
     }

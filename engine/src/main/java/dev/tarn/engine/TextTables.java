@@ -8,18 +8,17 @@ import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
+import dev.tarn.engine.input.Input;
 import dev.tarn.engine.input.InputFiles;
 import dev.tarn.engine.input.InputOptions;
 import dev.tarn.engine.load.InputRows;
 import dev.tarn.engine.progress.Observer;
 import dev.tarn.engine.progress.Progress;
-import dev.tarn.formats.table.FileStatistics;
+import dev.tarn.formats.plain.FolderValues;
 import dev.tarn.formats.table.FileTable;
 import dev.tarn.formats.table.FileTableFormat;
 import dev.tarn.formats.table.FolderTable;
-import dev.tarn.formats.table.Split;
 import dev.tarn.formats.table.TableAccess;
-import dev.tarn.formats.table.TableFile;
 import dev.tarn.formats.table.TableVersion;
 import dev.tarn.formats.values.RowSource;
 import dev.tarn.storage.FileEntry;
@@ -64,12 +63,12 @@ public final class TextTables implements FileTableFormat {
 
   private static TableVersion files(TableAccess access) throws IOException {
     Observer observer = text -> access.remarks().accept(forProperties(text));
-    return TableVersion.of(
+    return new TextFolder(
         access.table().columns(),
         access.location().isLocal() ? onDisk(access, observer) : inStore(access, observer));
   }
 
-  private static List<Split> onDisk(TableAccess access, Observer observer) {
+  private static List<TextFolder.Part> onDisk(TableAccess access, Observer observer) {
     TableInfo table = access.table();
     Location location = access.location();
     Path path = location.toPath();
@@ -80,26 +79,42 @@ public final class TextTables implements FileTableFormat {
         Files.isDirectory(path)
             ? InputFiles.folder(path.toString(), path, options(table), observer)
             : InputFiles.open(path.toString(), path, options(table), observer);
-    List<TableFile> files =
-        source.inputs().stream()
-            .map(input -> file(Location.of(input.file()), input.size()))
-            .toList();
-    return List.of(
-        new Split.Decoded(files, positions -> rows(source, table.columns(), positions, observer)));
+    Map<FolderValues, List<Input>> folders = new LinkedHashMap<>();
+    for (Input input : source.inputs()) {
+      folders
+          .computeIfAbsent(
+              FolderValues.plainlySpelled(table.columns(), path.relativize(input.file())),
+              values -> new ArrayList<>())
+          .add(input);
+    }
+    List<TextFolder.Part> parts = new ArrayList<>();
+    folders.forEach(
+        (values, inputs) ->
+            parts.add(
+                new TextFolder.Part(
+                    values,
+                    inputs.stream()
+                        .map(input -> values.file(Location.of(input.file()), input.size()))
+                        .toList(),
+                    positions -> rows(source.only(inputs), table.columns(), positions, observer))));
+    return parts;
   }
 
   /** Each file is copied to the temporary folder when its turn comes, and deleted after it. */
-  private static List<Split> inStore(TableAccess access, Observer observer) throws IOException {
+  private static List<TextFolder.Part> inStore(TableAccess access, Observer observer)
+      throws IOException {
     InputOptions options = options(access.table());
     Map<Path, FileEntry> entries = entries(access.storage(), access.location());
-    List<Split> splits = new ArrayList<>();
+    List<TextFolder.Part> parts = new ArrayList<>();
     for (Path path :
         InputFiles.dataAmong(access.location().display(), entries.keySet(), observer)) {
       FileEntry entry = requireNonNull(entries.get(path));
       Location location = entry.location();
-      splits.add(
-          new Split.Decoded(
-              List.of(file(location, entry.size())),
+      FolderValues values = FolderValues.plainlySpelled(access.table().columns(), path);
+      parts.add(
+          new TextFolder.Part(
+              values,
+              List.of(values.file(location, entry.size())),
               positions -> {
                 try (InputStream bytes = access.storage().open(location)) {
                   InputFiles copy = InputFiles.of(location.display(), bytes, path, options);
@@ -107,7 +122,7 @@ public final class TextTables implements FileTableFormat {
                 }
               }));
     }
-    return splits;
+    return parts;
   }
 
   /** The files that are not empty, by their paths from the location. */
@@ -131,10 +146,6 @@ public final class TextTables implements FileTableFormat {
                   entry -> folder.relativize(Path.of(entry.location().relativePath())),
                   entry -> entry));
     }
-  }
-
-  private static TableFile file(Location location, long size) {
-    return new TableFile(location, size, Row.of(), FileStatistics.UNKNOWN, null);
   }
 
   private static RowSource rows(

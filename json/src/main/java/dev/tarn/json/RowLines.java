@@ -1,14 +1,12 @@
 package dev.tarn.json;
 
-import dev.tarn.api.type.Column;
-import java.util.List;
-
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.api.rows.RowReader;
+import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
@@ -17,6 +15,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.Function;
 
 /**

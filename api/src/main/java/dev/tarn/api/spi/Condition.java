@@ -1,7 +1,7 @@
 package dev.tarn.api.spi;
 
-import java.util.List;
 import dev.tarn.api.type.Type;
+import java.util.List;
 
 /** A condition by which a source may pass over rows. It may give rows that fail it, too. */
 public sealed interface Condition {

@@ -1,11 +1,11 @@
 package dev.tarn.api.spi;
 
-import dev.tarn.api.type.Column;
-import java.util.List;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectRef;
-import dev.tarn.api.table.PartitionInfo;
 import dev.tarn.api.rows.RowReader;
+import dev.tarn.api.table.PartitionInfo;
+import dev.tarn.api.type.Column;
+import java.util.List;
 
 /**
  * The reads that only a federated catalog can make, since it holds the login. Each takes the right

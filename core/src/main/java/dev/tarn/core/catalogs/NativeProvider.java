@@ -1,10 +1,9 @@
 package dev.tarn.core.catalogs;
 
-import dev.tarn.api.spi.SourceReads;
-
 import dev.tarn.api.Name;
 import dev.tarn.api.Schemas;
 import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.api.spi.SourceReads;
 import dev.tarn.api.table.Partitions;
 import dev.tarn.api.table.Tables;
 import dev.tarn.api.topic.Topics;

@@ -1,11 +1,10 @@
 package dev.tarn.core.federation;
 
-import dev.tarn.api.spi.SourceReads;
-
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.Schemas;
 import dev.tarn.api.error.InternalException;
 import dev.tarn.api.error.NotFoundException;
+import dev.tarn.api.spi.SourceReads;
 import dev.tarn.api.table.Partitions;
 import dev.tarn.api.table.Tables;
 import dev.tarn.api.topic.Topics;

@@ -1,23 +1,23 @@
 package dev.tarn.core.federation;
 
-import dev.tarn.core.store.Body;
-import dev.tarn.api.type.Column;
-import dev.tarn.api.spi.Condition;
-import java.util.function.Function;
-import java.util.List;
 import dev.tarn.api.Name;
-import java.util.NoSuchElementException;
-import dev.tarn.core.objects.Node;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.ObjectRef;
-import dev.tarn.api.table.PartitionInfo;
+import dev.tarn.api.error.TarnException;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.rows.RowReader;
+import dev.tarn.api.spi.Condition;
 import dev.tarn.api.spi.SourceReads;
-import dev.tarn.core.source.SourceRelation;
-import java.util.function.Supplier;
-import dev.tarn.api.error.TarnException;
+import dev.tarn.api.table.PartitionInfo;
+import dev.tarn.api.type.Column;
+import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Workspace;
+import dev.tarn.core.source.SourceRelation;
+import dev.tarn.core.store.Body;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Reads from a source, whose failures are told without the catalog's secrets. */
 record FederatedReads(Node catalog, Workspace workspace, Sources sources) implements SourceReads {

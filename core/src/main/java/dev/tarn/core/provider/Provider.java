@@ -1,8 +1,7 @@
 package dev.tarn.core.provider;
 
-import dev.tarn.api.spi.SourceReads;
-
 import dev.tarn.api.Schemas;
+import dev.tarn.api.spi.SourceReads;
 import dev.tarn.api.table.Partitions;
 import dev.tarn.api.table.Tables;
 import dev.tarn.api.topic.Topics;

@@ -1,8 +1,7 @@
 package dev.tarn.core.source;
 
-import dev.tarn.api.ObjectRef;
-
 import dev.tarn.api.Name;
+import dev.tarn.api.ObjectRef;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.core.provider.ViewDocuments;
 import java.util.Optional;

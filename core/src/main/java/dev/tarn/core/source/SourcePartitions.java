@@ -1,8 +1,7 @@
 package dev.tarn.core.source;
 
-import dev.tarn.api.spi.Condition;
-
 import dev.tarn.api.Name;
+import dev.tarn.api.spi.Condition;
 import dev.tarn.api.table.PartitionDefinition;
 import dev.tarn.api.table.PartitionInfo;
 import java.util.List;

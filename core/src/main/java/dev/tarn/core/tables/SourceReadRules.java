@@ -1,20 +1,22 @@
 package dev.tarn.core.tables;
 
-import dev.tarn.api.storage.AccessMode;
-import dev.tarn.api.type.Column;
-import dev.tarn.api.spi.Condition;
-import dev.tarn.core.access.Guard;
-import dev.tarn.api.error.InvalidArgumentException;
-import java.util.List;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.ObjectRef;
-import dev.tarn.api.table.PartitionInfo;
-import dev.tarn.core.provider.Providers;
+import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.rows.RowReader;
+import dev.tarn.api.spi.Condition;
 import dev.tarn.api.spi.SourceReads;
+import dev.tarn.api.storage.AccessMode;
+import dev.tarn.api.table.PartitionInfo;
+import dev.tarn.api.type.Column;
+import dev.tarn.core.access.Guard;
+import dev.tarn.core.provider.Providers;
+import java.util.List;
 
-/** Hands a read to its catalog's provider. Rows tell all that files would, so it takes that right. */
+/**
+ * Hands a read to its catalog's provider. Rows tell all that files would, so it takes that right.
+ */
 public record SourceReadRules(Guard guard, Providers providers) implements SourceReads {
   @Override
   public List<Column> columns(ObjectRef relation) {

@@ -159,6 +159,11 @@ public final class InputFiles implements AutoCloseable {
     return values;
   }
 
+  /** Some of the files of a folder. */
+  public InputFiles only(List<Input> some) {
+    return new InputFiles(name, some, null);
+  }
+
   public String name() {
     return name;
   }

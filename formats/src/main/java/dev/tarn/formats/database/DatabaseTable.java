@@ -1,29 +1,28 @@
 package dev.tarn.formats.database;
 
-import dev.tarn.api.type.Column;
+import dev.tarn.api.ObjectRef;
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.api.rows.AsOf;
+import dev.tarn.api.rows.Row;
+import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.spi.Condition;
+import dev.tarn.api.spi.SourceReads;
+import dev.tarn.api.spi.VersionSize;
+import dev.tarn.api.type.Column;
 import dev.tarn.formats.table.Conditions;
 import dev.tarn.formats.table.FileTable;
 import dev.tarn.formats.table.Filter;
-import dev.tarn.api.error.InvalidArgumentException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.tarn.api.ObjectRef;
-import java.util.OptionalLong;
 import dev.tarn.formats.table.Removal;
-import dev.tarn.api.rows.Row;
-import dev.tarn.api.rows.RowReader;
-import dev.tarn.formats.values.RowSource;
-import dev.tarn.api.spi.SourceReads;
+import dev.tarn.formats.table.Restore;
 import dev.tarn.formats.table.Split;
 import dev.tarn.formats.table.TableFile;
-import dev.tarn.api.rows.TableRows;
 import dev.tarn.formats.table.TableVersion;
 import dev.tarn.formats.table.TableWrite;
-import dev.tarn.api.error.UnsupportedException;
-import dev.tarn.api.spi.VersionSize;
-
-import dev.tarn.formats.table.AsOf;
+import dev.tarn.formats.values.RowSource;
+import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
 /** A database's table or view. It has no files, and its one split is a query. */
 public record DatabaseTable(SourceReads catalog, ObjectRef relation) implements FileTable {
@@ -33,19 +32,14 @@ public record DatabaseTable(SourceReads catalog, ObjectRef relation) implements 
   }
 
   @Override
-  public List<TableRows.Version> history() {
-    return List.of();
-  }
-
-  @Override
-  public List<VersionSize> sizes() {
+  public List<VersionSize> history() {
     return List.of();
   }
 
   @Override
   public TableVersion version(@Nullable AsOf asOf) {
     if (asOf != null) {
-      throw new InvalidArgumentException("it is in a database, and has no versions");
+      throw noVersions();
     }
     return new Current(this, catalog.columns(relation));
   }
@@ -53,6 +47,15 @@ public record DatabaseTable(SourceReads catalog, ObjectRef relation) implements 
   @Override
   public TableWrite begin(Removal removal) {
     throw new UnsupportedException("Tarn only reads the rows of a database. Change them there");
+  }
+
+  @Override
+  public Restore restore(AsOf asOf) {
+    throw noVersions();
+  }
+
+  private static InvalidArgumentException noVersions() {
+    return new InvalidArgumentException("it is in a database, and has no versions");
   }
 
   private record Current(DatabaseTable table, List<Column> columns) implements TableVersion {

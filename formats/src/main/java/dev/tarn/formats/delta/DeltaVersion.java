@@ -34,6 +34,7 @@ final class DeltaVersion implements TableVersion {
   private final List<Column> stored;
   private final List<Integer> partitions;
   private final FieldMatch match;
+  private final boolean widened;
   private volatile @Nullable Integer fileCount;
 
   /** If it is {@code confined}, deletion vectors outside the table's folder are refused. */
@@ -43,6 +44,7 @@ final class DeltaVersion implements TableVersion {
     this.log = log;
     this.snapshot = snapshot;
     this.confined = confined;
+    this.widened = schema.contains("delta.typeChanges");
     this.columns = SchemaReader.logical(schema);
     this.stored = SchemaReader.physical(schema, mapping);
     this.partitions =
@@ -123,11 +125,28 @@ final class DeltaVersion implements TableVersion {
         log.folder().dataFile(logged.path()),
         logged.size(),
         partition,
-        (json == null ? FileStatistics.UNKNOWN : LoggedStatistics.parse(json, columns, stored))
+        (json == null ? FileStatistics.UNKNOWN : statistics(json))
             .with(columns, constants(partition)),
         vector == null || vector.cardinality() == 0
             ? null
             : new TableFile.Deletes(vector.id(), () -> positions(vector)));
+  }
+
+  /**
+   * A FLOAT's bound may be logged in its fewest digits, and is then no bound once it is a DOUBLE.
+   */
+  private FileStatistics statistics(String json) {
+    FileStatistics logged = LoggedStatistics.parse(json, columns, stored);
+    if (!widened) {
+      return logged;
+    }
+    Map<List<String>, FileStatistics.Values> values = new HashMap<>(logged.columns());
+    values.replaceAll(
+        (path, known) ->
+            known.lower() instanceof Double || known.upper() instanceof Double
+                ? new FileStatistics.Values(null, null, known.nulls())
+                : known);
+    return new FileStatistics(logged.rows(), values);
   }
 
   private Map<Integer, @Nullable Object> constants(Row partition) {

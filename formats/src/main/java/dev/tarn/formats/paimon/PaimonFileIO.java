@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * Paimon's access to files. A file is durable once it is closed, and a commit creates its file only
  * if absent. Paimon's own local files are never synced, and let two processes take one name.
  */
-final class PaimonFileIO implements FileIO {
+public final class PaimonFileIO implements FileIO {
   private static final long serialVersionUID = 1;
 
   /** A snapshot that a rollback has removed must not come back. Data files may. */
@@ -50,7 +50,7 @@ final class PaimonFileIO implements FileIO {
   }
 
   /** Touches nothing outside a folder, whatever a client or a manifest names. */
-  static PaimonFileIO within(Storage storage, Location folder) {
+  public static PaimonFileIO within(Storage storage, Location folder) {
     return new PaimonFileIO(storage, folder);
   }
 

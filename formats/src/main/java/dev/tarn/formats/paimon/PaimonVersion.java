@@ -183,7 +183,8 @@ final class PaimonVersion implements TableVersion {
             .plan()
             .splits()
             .stream()
-            .filter(split -> !(split instanceof DataSplit data) || mayMatch(data.partition(), fitted))
+            .filter(
+                split -> !(split instanceof DataSplit data) || mayMatch(data.partition(), fitted))
             .toList();
     return pruned.isEmpty() || schema.primaryKeys().isEmpty() || assembling(schema).isPresent()
         ? pruned

@@ -45,7 +45,8 @@ public final class LooseParquetFiles implements ParquetFiles {
             Scan.of(
                     attempt,
                     storage,
-                    new ParquetFolder(PlainFile.list(storage, Location.of(source)), columns),
+                    new ParquetFolder(
+                        wanted -> PlainFile.list(storage, Location.of(source), wanted), columns),
                     Selection.ALL,
                     Filter.ALL)
                 .rows());

@@ -1,30 +1,33 @@
 package dev.tarn.formats.plain;
 
 import dev.tarn.api.error.InvalidArgumentException;
-import dev.tarn.api.rows.Row;
 import dev.tarn.api.type.Column;
-import dev.tarn.formats.parquet.FieldMatch;
-import dev.tarn.formats.table.FileStatistics;
 import dev.tarn.formats.table.Filter;
 import dev.tarn.formats.table.Split;
 import dev.tarn.formats.table.TableFile;
 import dev.tarn.formats.table.TableVersion;
-import dev.tarn.formats.values.PartitionText;
-import java.time.DateTimeException;
-import java.util.LinkedHashMap;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Parquet files, each joined with the values of the folders above it. */
 final class ParquetFolder implements TableVersion {
-  private final List<PlainFile> files;
+  private final Listing listing;
   private final List<Column> columns;
 
-  /** With no columns declared, they are those of the files. */
-  ParquetFolder(List<PlainFile> files, List<Column> declared) {
-    this.files = files;
-    this.columns = declared.isEmpty() ? InferredColumns.of(files) : declared;
+  /** Lists files, and need not enter a folder whose values are not wanted. */
+  interface Listing {
+    List<PlainFile> files(Predicate<Map<String, @Nullable String>> wanted) throws IOException;
+  }
+
+  /** With no columns declared, they are those of the files, which are then all listed at once. */
+  ParquetFolder(Listing listing, List<Column> declared) throws IOException {
+    List<PlainFile> all = declared.isEmpty() ? listing.files(values -> true) : null;
+    this.listing = all == null ? listing : wanted -> all;
+    this.columns = all == null ? declared : InferredColumns.of(all);
   }
 
   @Override
@@ -33,49 +36,31 @@ final class ParquetFolder implements TableVersion {
   }
 
   @Override
-  public List<TableFile> files(Filter filter) {
+  public List<TableFile> files(Filter filter) throws IOException {
     return splits(filter).stream().flatMap(split -> split.files().stream()).toList();
   }
 
   @Override
-  public List<Split> splits(Filter filter) {
-    return files.stream()
-        .map(this::split)
-        .filter(split -> filter.mayMatch(split.file().statistics()))
-        .<Split>map(split -> split)
-        .toList();
+  public List<Split> splits(Filter filter) throws IOException {
+    Filter fitted = Filter.fitted(filter, columns);
+    List<Split> splits = new ArrayList<>();
+    for (PlainFile file : listing.files(texts -> mayMatch(texts, fitted))) {
+      FolderValues values =
+          FolderValues.of(
+              columns, file.partitions(), "the folder of " + file.path().location().display());
+      if (values.mayMatch(fitted)) {
+        splits.add(values.parquet(file));
+      }
+    }
+    return splits;
   }
 
-  private Split.Parquet split(PlainFile file) {
-    Map<Integer, @Nullable Object> constants = new LinkedHashMap<>();
-    file.partitions()
-        .forEach(
-            (name, text) -> {
-              int position = InferredColumns.indexOf(columns, name);
-              if (position >= 0) {
-                constants.put(
-                    position, text == null ? null : parse(file, columns.get(position), text));
-              }
-            });
-    TableFile data =
-        new TableFile(
-            file.path().location(),
-            file.size(),
-            Row.of(constants.values().toArray()),
-            FileStatistics.UNKNOWN.with(columns, constants),
-            null);
-    return new Split.Parquet(data, columns, FieldMatch.LOOSE, constants);
-  }
-
-  private static Object parse(PlainFile file, Column column, String text) {
+  /** A folder with a bad value is an error only if it holds a file. */
+  private boolean mayMatch(Map<String, @Nullable String> texts, Filter filter) {
     try {
-      return PartitionText.parse(column.type(), text);
-    } catch (IllegalArgumentException | DateTimeException | ArithmeticException e) {
-      throw new InvalidArgumentException(
-          "the folder of %s gives column %s the value '%s', which is no %s"
-              .formatted(
-                  file.path().location().display(), column.quotedName(), text, column.type()),
-          e);
+      return FolderValues.of(columns, texts, "a folder").mayMatch(filter);
+    } catch (InvalidArgumentException e) {
+      return true;
     }
   }
 }

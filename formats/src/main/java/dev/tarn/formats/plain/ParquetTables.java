@@ -27,9 +27,10 @@ public final class ParquetTables implements FileTableFormat {
     return new FolderTable(
         () ->
             new ParquetFolder(
-                table.managed() && !storage.exists(source)
-                    ? List.of()
-                    : PlainFile.list(storage, source),
+                wanted ->
+                    table.managed() && !storage.exists(source)
+                        ? List.of()
+                        : PlainFile.list(storage, source, wanted),
                 table.columns()));
   }
 }

@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,12 +24,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param partitions the values that the folders above it give, outermost first
  */
-record PlainFile(ParquetFile path, long size, Map<String, @Nullable String> partitions) {
+public record PlainFile(ParquetFile path, long size, Map<String, @Nullable String> partitions) {
   /** Where there is one of these, a log says which files count. */
   private static final Set<String> LOGS = Set.of("_delta_log", "_spark_metadata", ".hoodie");
 
-  /** The file that {@code source} is, or those below it in the order of their paths. */
-  static List<PlainFile> list(Storage storage, Location source) throws IOException {
+  /**
+   * The file that {@code source} is, or those below it in the order of their paths.
+   *
+   * @param wanted tells by its values, and those of the folders above it, whether to enter a folder
+   */
+  public static List<PlainFile> list(
+      Storage storage, Location source, Predicate<Map<String, @Nullable String>> wanted)
+      throws IOException {
     FileEntry found =
         storage
             .stat(source)
@@ -37,9 +44,43 @@ record PlainFile(ParquetFile path, long size, Map<String, @Nullable String> part
       return List.of(new PlainFile(new ParquetFile(storage, source), found.size(), Map.of()));
     }
     List<PlainFile> files = new ArrayList<>();
-    collect(storage, source, Map.of(), new HashSet<>(), files);
+    collect(storage, source, Map.of(), wanted, new HashSet<>(), files);
     files.sort(Comparator.comparing(file -> file.path().location().display()));
     return files;
+  }
+
+  /** Refuses a folder that belongs to a format with a log, and lists none of its data. */
+  public static void requireNoLog(Storage storage, Location folder) throws IOException {
+    if (storage.stat(folder).filter(FileEntry::isFolder).isEmpty()) {
+      return;
+    }
+    for (String log : LOGS) {
+      if (storage.exists(folder.resolve(log))) {
+        throw hasLog(folder.resolve(log));
+      }
+    }
+    for (String name : List.of("metadata", "schema")) {
+      Location inner = folder.resolve(name);
+      if (storage.stat(inner).filter(FileEntry::isFolder).isPresent()) {
+        try (Stream<FileEntry> entries = storage.list(inner, any -> true)) {
+          if (entries.anyMatch(entry -> isLogFile(name, entry.name()))) {
+            throw hasLog(inner);
+          }
+        }
+      }
+    }
+  }
+
+  /** Iceberg's and Paimon's logs are in folders with ordinary names. */
+  private static boolean isLogFile(String folder, String file) {
+    return (folder.equals("metadata") && file.matches(".*\\.metadata\\.json(\\.gz)?"))
+        || (folder.equals("schema") && file.equals("schema-0"));
+  }
+
+  private static InvalidArgumentException hasLog(Location log) {
+    return new InvalidArgumentException(
+        "only the log %s knows which files hold its rows; read it as a table of that format"
+            .formatted(log.display()));
   }
 
   /** Follows links. {@code above} holds the folders on the way here, to tell a loop. */
@@ -47,6 +88,7 @@ record PlainFile(ParquetFile path, long size, Map<String, @Nullable String> part
       Storage storage,
       Location folder,
       Map<String, @Nullable String> partitions,
+      Predicate<Map<String, @Nullable String>> wanted,
       Set<Location> above,
       List<PlainFile> files)
       throws IOException {
@@ -62,11 +104,14 @@ record PlainFile(ParquetFile path, long size, Map<String, @Nullable String> part
                 ? storage.stat(listed.location()).orElse(listed)
                 : listed;
         if (entry.isFolder() && LOGS.contains(entry.name())) {
-          throw new InvalidArgumentException(
-              "only the log %s knows which files hold its rows; read it as a table of that format"
-                  .formatted(entry.location().display()));
+          throw hasLog(entry.location());
         } else if (entry.isFolder()) {
-          collect(storage, entry.location(), with(partitions, entry.name()), above, files);
+          Map<String, @Nullable String> values = with(partitions, entry.name());
+          if (wanted.test(values)) {
+            collect(storage, entry.location(), values, wanted, above, files);
+          }
+        } else if (isLogFile(folder.lastSegment(), entry.name())) {
+          throw hasLog(folder);
         } else if (!isHidden(entry.name()) && entry.size() > 0) {
           // Writers leave empty files as markers.
           files.add(
@@ -81,11 +126,12 @@ record PlainFile(ParquetFile path, long size, Map<String, @Nullable String> part
     return name.startsWith(".") || (name.startsWith("_") && !name.contains("="));
   }
 
-  private static Map<String, @Nullable String> with(
+  /** Of two folders with one name the outer counts, so that it can be passed over by its value. */
+  static Map<String, @Nullable String> with(
       Map<String, @Nullable String> partitions, String folder) {
     Map<String, @Nullable String> values = new LinkedHashMap<>(partitions);
     int equals = folder.indexOf('=');
-    if (equals > 0) {
+    if (equals > 0 && !values.containsKey(Location.unescape(folder.substring(0, equals)))) {
       String value = folder.substring(equals + 1);
       values.put(
           Location.unescape(folder.substring(0, equals)),

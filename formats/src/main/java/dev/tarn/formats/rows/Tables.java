@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tarn.api.CatalogInfo;
 import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.ObjectRef;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.spi.Commits;
@@ -13,6 +15,10 @@ import dev.tarn.api.storage.DataRef;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Type;
+import dev.tarn.api.view.ViewInfo;
+import dev.tarn.formats.database.DatabaseTable;
+import dev.tarn.formats.hive.HiveTables;
+import dev.tarn.formats.table.FileTable;
 import dev.tarn.formats.table.FileTableFormat;
 import dev.tarn.formats.table.TableAccess;
 import dev.tarn.storage.Location;
@@ -43,7 +49,24 @@ public final class Tables {
 
   /** The same, for a caller who wants to hear how the files were read. */
   public static StoredTable open(Tarn tarn, TableInfo table, Consumer<String> remarks) {
+    if (DatabaseTable.isFor(table.format())) {
+      return inDatabase(tarn, ObjectKind.TABLE, table);
+    }
     return open(tarn, tarn.commits(), table, new DataRef.OfTable(table.name()), remarks);
+  }
+
+  /** The rows of a view that a federated database runs itself. Empty for any other view. */
+  public static Optional<StoredTable> openView(Tarn tarn, ViewInfo view) {
+    if (!tarn.catalogs().load(view.name().prefix(2)).provider().startsWith("jdbc-")) {
+      return Optional.empty();
+    }
+    TableDefinition columns =
+        TableDefinition.of(TableDefinition.SOURCE_FORMAT, view.query().columns());
+    return Optional.of(
+        inDatabase(
+            tarn,
+            ObjectKind.VIEW,
+            new TableInfo(view.id(), view.name(), columns, false, view.audit())));
   }
 
   /** As {@link Tarn#beginTable}. */
@@ -71,6 +94,9 @@ public final class Tables {
    * @param bytes the most that the files which it opens may hold together
    */
   public static StoredTable preview(Tarn tarn, TableInfo table, boolean confined, long bytes) {
+    if (DatabaseTable.isFor(table.format())) {
+      return inDatabase(tarn, ObjectKind.TABLE, table);
+    }
     return onServer(tarn, table, AccessMode.READ, confined, bytes);
   }
 
@@ -86,16 +112,7 @@ public final class Tables {
     Storage storage =
         new BoundedStorage(
             LeasedStorage.of(tarn.leases(), data, folder, mode), folder, confined, bytes);
-    return open(
-        new TableAccess(
-            table,
-            storage,
-            tarn.commits(),
-            tarn.access()::caller,
-            () -> isFederated(tarn, table),
-            true,
-            remark -> {}),
-        WriteLimits.forThisHeap());
+    return opened(formatIn(tarn, table), access(tarn, table, storage, true, remark -> {}));
   }
 
   /** Opens a table whose files and catalog the caller reaches in its own way. */
@@ -114,29 +131,64 @@ public final class Tables {
 
   private static StoredTable open(
       Tarn tarn, Commits commits, TableInfo table, DataRef data, Consumer<String> remarks) {
-    FileTableFormat format = formatOf(table);
+    Function<TableAccess, FileTable> format = formatIn(tarn, table);
     Function<Storage, TableAccess> access =
-        storage ->
-            new TableAccess(
-                table,
-                storage,
-                commits,
-                tarn.access()::caller,
-                () -> isFederated(tarn, table),
-                false,
-                remarks);
+        storage -> access(tarn, table, storage, false, remarks).withCommits(commits);
     Location folder = table.location() == null ? null : Location.parse(table.location());
     if (folder == null || (!folder.isLocal() && StorageServices.of(folder).isEmpty())) {
       // No code reaches such files, so each format says at once what it cannot do.
-      return open(access.apply(LeasedStorage.without(tarn.leases())), WriteLimits.forThisHeap());
+      return opened(format, access.apply(LeasedStorage.without(tarn.leases())));
     }
     return new StoredTable(
         table.name(),
         mode -> {
+          if (mode == AccessMode.READ_WRITE
+              && !table.format().equals("delta")
+              && isInMetastore(tarn, table)) {
+            throw new UnsupportedException(
+                "Tarn only reads %s, which is in a hive catalog. Use an engine such as Spark, or for an Iceberg or Paimon table a lakehouse catalog on the metastore."
+                    .formatted(table.name().display()));
+          }
           TableAccess leased = access.apply(LeasedStorage.of(tarn.leases(), data, folder, mode));
-          return new StoredTable.Opened(format.open(leased), leased);
+          return new StoredTable.Opened(format.apply(leased), leased);
         },
         WriteLimits.forThisHeap());
+  }
+
+  private static StoredTable inDatabase(Tarn tarn, ObjectKind kind, TableInfo table) {
+    return opened(
+        access -> new DatabaseTable(tarn.sourceReads(), new ObjectRef(kind, table.name())),
+        access(tarn, table, LeasedStorage.without(tarn.leases()), false, remark -> {}));
+  }
+
+  private static StoredTable opened(Function<TableAccess, FileTable> format, TableAccess access) {
+    StoredTable.Opened opened = new StoredTable.Opened(format.apply(access), access);
+    return new StoredTable(access.table().name(), mode -> opened, WriteLimits.forThisHeap());
+  }
+
+  private static TableAccess access(
+      Tarn tarn, TableInfo table, Storage storage, boolean isPreview, Consumer<String> remarks) {
+    return new TableAccess(
+        table,
+        storage,
+        tarn.commits(),
+        tarn.access()::caller,
+        () -> isFederated(tarn, table),
+        isPreview,
+        remarks);
+  }
+
+  private static Function<TableAccess, FileTable> formatIn(Tarn tarn, TableInfo table) {
+    return isInMetastore(tarn, table)
+        ? access ->
+            HiveTables.open(
+                access, tarn.sourceReads(), plain -> formatOf(plain.table()).open(plain))
+        : formatOf(table)::open;
+  }
+
+  private static boolean isInMetastore(Tarn tarn, TableInfo table) {
+    return HiveTables.mayBeOne(table)
+        && tarn.catalogs().load(table.name().prefix(2)).provider().equals("hive");
   }
 
   private static boolean isFederated(Tarn tarn, TableInfo table) {

@@ -1,18 +1,20 @@
 package dev.tarn.formats.table;
 
-import java.math.BigDecimal;
-import dev.tarn.api.type.Column;
-import dev.tarn.api.spi.Condition;
-import java.time.DateTimeException;
 import dev.tarn.api.error.InvalidArgumentException;
-import java.util.List;
-import java.time.LocalTime;
-import java.util.Optional;
-import dev.tarn.formats.values.PartitionText;
+import dev.tarn.api.spi.Condition;
+import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
+import dev.tarn.formats.values.PartitionText;
+import java.math.BigDecimal;
+import java.time.DateTimeException;
+import java.time.LocalTime;
+import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 
-/** A {@link Filter} on its way to a source. What cannot go there is left out, which keeps more rows. */
+/**
+ * A {@link Filter} on its way to a source. What cannot go there is left out, which keeps more rows.
+ */
 public final class Conditions {
   private static final Condition ALL = new Condition.And(List.of());
   private static final int MOST_PARTS = 2000;
@@ -45,7 +47,9 @@ public final class Conditions {
     }
     try {
       return new Filter.Compare(
-          compare.column(), Filter.Operator.valueOf(compare.operator()), parse(type, compare.value()));
+          compare.column(),
+          Filter.Operator.valueOf(compare.operator()),
+          parse(type, compare.value()));
     } catch (IllegalArgumentException | DateTimeException | ArithmeticException e) {
       throw new InvalidArgumentException(
           "The condition on '%s' needs an operator such as EQUAL, and a value of the type %s."
@@ -78,7 +82,8 @@ public final class Conditions {
               ? number.toPlainString()
               : compare.value().toString());
     }
-    List<Filter> parts = filter instanceof Filter.And and ? and.parts() : ((Filter.Or) filter).parts();
+    List<Filter> parts =
+        filter instanceof Filter.And and ? and.parts() : ((Filter.Or) filter).parts();
     if (levels == 0 || parts.size() > MOST_PARTS) {
       return ALL;
     }
@@ -87,6 +92,9 @@ public final class Conditions {
   }
 
   private static Optional<Type> typeOf(String name, List<Column> columns) {
-    return columns.stream().filter(column -> column.name().equals(name)).map(Column::type).findFirst();
+    return columns.stream()
+        .filter(column -> column.name().equals(name))
+        .map(Column::type)
+        .findFirst();
   }
 }

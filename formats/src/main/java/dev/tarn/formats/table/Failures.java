@@ -1,7 +1,5 @@
 package dev.tarn.formats.table;
 
-import dev.tarn.api.error.SourceException;
-
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -11,6 +9,7 @@ import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.NotFoundException;
 import dev.tarn.api.error.NotInUseException;
 import dev.tarn.api.error.OutcomeUnknownException;
+import dev.tarn.api.error.SourceException;
 import dev.tarn.api.error.StorageException;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.api.error.UnavailableException;

@@ -46,7 +46,11 @@ public record FileStatistics(@Nullable Long rows, Map<List<String>, Values> colu
         (position, value) ->
             values.put(
                 List.of(all.get(position).name()),
-                new Values(value, value, value == null ? rows : Long.valueOf(0), value instanceof Float || value instanceof Double)));
+                new Values(
+                    value,
+                    value,
+                    value == null ? rows : Long.valueOf(0),
+                    value instanceof Float || value instanceof Double)));
     return new FileStatistics(rows, values);
   }
 

@@ -1,7 +1,5 @@
 package dev.tarn.formats.table;
 
-import org.jspecify.annotations.Nullable;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tarn.api.error.InvalidArgumentException;
@@ -10,6 +8,7 @@ import dev.tarn.api.type.Column;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A condition on rows, by which files are passed over. It may keep a file that has no such row, and

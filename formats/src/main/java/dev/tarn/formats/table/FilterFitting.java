@@ -1,7 +1,5 @@
 package dev.tarn.formats.table;
 
-import java.util.UUID;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.api.error.InvalidArgumentException;
@@ -12,6 +10,7 @@ import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.formats.values.RowCheck;
 import java.util.List;
+import java.util.UUID;
 
 /** See {@link Filter#fitted}. */
 record FilterFitting(List<Column> columns) implements Filter.Translation<Filter> {

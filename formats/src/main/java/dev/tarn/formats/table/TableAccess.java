@@ -26,6 +26,14 @@ public record TableAccess(
     BooleanSupplier isFederated,
     boolean isPreview,
     Consumer<String> remarks) {
+  public TableAccess withTable(TableInfo table) {
+    return new TableAccess(table, storage, commits, user, isFederated, isPreview, remarks);
+  }
+
+  public TableAccess withCommits(Commits commits) {
+    return new TableAccess(table, storage, commits, user, isFederated, isPreview, remarks);
+  }
+
   /**
    * The table's location.
    *

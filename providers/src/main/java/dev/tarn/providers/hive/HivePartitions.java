@@ -1,23 +1,21 @@
 package dev.tarn.providers.hive;
 
-import dev.tarn.api.spi.Condition;
-import dev.tarn.formats.table.Conditions;
-import java.time.DateTimeException;
-import dev.tarn.formats.table.FileStatistics;
-import dev.tarn.formats.table.Filter;
-import org.jspecify.annotations.Nullable;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.error.AlreadyExistsException;
 import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.spi.Condition;
 import dev.tarn.api.table.PartitionDefinition;
 import dev.tarn.api.table.PartitionInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.core.source.SourcePartitions;
+import dev.tarn.formats.table.Conditions;
+import dev.tarn.formats.table.FileStatistics;
+import dev.tarn.formats.table.Filter;
 import dev.tarn.formats.values.PartitionText;
+import java.time.DateTimeException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -33,6 +31,7 @@ import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.metastore.api.Partition;
 import org.apache.hadoop.hive.metastore.api.StorageDescriptor;
 import org.apache.hadoop.hive.metastore.api.Table;
+import org.jspecify.annotations.Nullable;
 
 /** The partitions of a metastore's tables. */
 record HivePartitions(Metastore metastore) implements SourcePartitions {
@@ -55,7 +54,9 @@ record HivePartitions(Metastore metastore) implements SourcePartitions {
     return find(name, metastore.load(ObjectKind.TABLE, name), names);
   }
 
-  /** The metastore's own filters compare by the collation of its database, so names are tested here. */
+  /**
+   * The metastore's own filters compare by the collation of its database, so names are tested here.
+   */
   @Override
   public List<PartitionInfo> matching(Name name, Condition condition) {
     Table table = metastore.load(ObjectKind.TABLE, name);
@@ -76,7 +77,9 @@ record HivePartitions(Metastore metastore) implements SourcePartitions {
     try {
       for (int i = 0; i < keys.size(); i++) {
         String text = FileUtils.unescapePathName(parts[i].substring(parts[i].indexOf('=') + 1));
-        values.put(i, text.equals(PartitionText.NULL) ? null : PartitionText.parse(keys.get(i).type(), text));
+        values.put(
+            i,
+            text.equals(PartitionText.NULL) ? null : PartitionText.parse(keys.get(i).type(), text));
       }
     } catch (IllegalArgumentException | DateTimeException | ArithmeticException e) {
       // The values before it still count, and its reader says what is wrong with this one.
@@ -198,7 +201,8 @@ record HivePartitions(Metastore metastore) implements SourcePartitions {
         (key, old) ->
             partition.isSetSd() ? Parameters.location(partition.getSd().getLocation()) : null);
     // A partition keeps the format that its table had when it was written.
-    Map<String, String> format = TableReader.format(partition.isSetSd() ? partition.getSd() : table.getSd());
+    Map<String, String> format =
+        TableReader.format(partition.isSetSd() ? partition.getSd() : table.getSd());
     properties.keySet().removeAll(format.keySet());
     if (!format.equals(TableReader.format(table.getSd()))) {
       properties.putAll(format);

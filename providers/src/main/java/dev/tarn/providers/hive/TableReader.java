@@ -1,7 +1,5 @@
 package dev.tarn.providers.hive;
 
-import java.util.HashMap;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.api.table.Layout;
@@ -9,6 +7,7 @@ import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Expression;
 import dev.tarn.json.Comments;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

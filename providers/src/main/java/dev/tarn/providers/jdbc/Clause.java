@@ -1,8 +1,9 @@
 package dev.tarn.providers.jdbc;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.tarn.formats.table.Filter;
 import java.util.List;
-import static java.util.stream.Collectors.joining;
 
 /** Some SQL, and the values of its parameters. */
 public record Clause(String sql, List<Object> arguments) {
@@ -37,7 +38,8 @@ public record Clause(String sql, List<Object> arguments) {
    * are equal in every collation, and every encoding has these characters.
    */
   public static boolean isPlainEquality(Filter.Operator operator, String text) {
-    return operator == Filter.Operator.EQUAL && text.chars().allMatch(next -> next > 0 && next < 128);
+    return operator == Filter.Operator.EQUAL
+        && text.chars().allMatch(next -> next > 0 && next < 128);
   }
 
   static Clause and(List<Clause> parts) {

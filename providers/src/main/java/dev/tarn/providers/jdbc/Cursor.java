@@ -1,18 +1,18 @@
 package dev.tarn.providers.jdbc;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.api.error.UnavailableException;
+import dev.tarn.api.rows.Row;
+import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.type.Column;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.NoSuchElementException;
 import org.jspecify.annotations.Nullable;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import dev.tarn.api.rows.Row;
-import dev.tarn.api.rows.RowReader;
-import java.sql.SQLException;
-import dev.tarn.api.error.UnavailableException;
-import static java.util.Objects.requireNonNull;
-
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -55,7 +55,10 @@ final class Cursor implements RowReader {
       try {
         next = advance();
       } catch (SQLException e) {
-        failure = closed ? stopped() : Database.explain(from.relation().kind(), from.relation().name(), e);
+        failure =
+            closed
+                ? stopped()
+                : Database.explain(from.relation().kind(), from.relation().name(), e);
       } catch (RuntimeException e) {
         failure = closed ? stopped() : e;
       }
@@ -158,6 +161,9 @@ final class Cursor implements RowReader {
     if (value instanceof List<?> list) {
       return list.stream().mapToLong(Cursor::size).sum();
     }
-    return 32 + (value instanceof String text ? text.length() : value instanceof byte[] bytes ? bytes.length : 0);
+    return 32
+        + (value instanceof String text
+            ? text.length()
+            : value instanceof byte[] bytes ? bytes.length : 0);
   }
 }

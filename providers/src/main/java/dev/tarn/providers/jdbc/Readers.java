@@ -1,18 +1,17 @@
 package dev.tarn.providers.jdbc;
 
+import dev.tarn.api.error.UnavailableException;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Properties;
-import java.sql.SQLException;
 import java.util.concurrent.Semaphore;
-import dev.tarn.api.error.UnavailableException;
-
 import org.postgresql.PGConnection;
 
 /**
- * The connections over which rows are read. They are not the pool's, so a slow reader keeps no other
- * call waiting, and one that stops early need not fetch the rest.
+ * The connections over which rows are read. They are not the pool's, so a slow reader keeps no
+ * other call waiting, and one that stops early need not fetch the rest.
  */
 final class Readers {
   private static final int MOST = 32;
@@ -76,7 +75,9 @@ final class Readers {
     }
   }
 
-  /** In its simple mode PostgreSQL's driver fetches all rows at once. The URL's last word counts. */
+  /**
+   * In its simple mode PostgreSQL's driver fetches all rows at once. The URL's last word counts.
+   */
   private String url() {
     String url = address.url();
     return address.vendor() == Vendor.POSTGRESQL

@@ -1,12 +1,12 @@
 package dev.tarn.providers.jdbc;
 
 import dev.tarn.api.type.Column;
+import dev.tarn.api.type.Type;
 import dev.tarn.formats.table.Filter;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import dev.tarn.api.type.Type;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A column of a database's table or view: how its values are selected, read and compared. */
 public interface SqlColumn {

@@ -1,25 +1,26 @@
 package dev.tarn.providers.jdbc;
 
-import dev.tarn.api.type.Column;
-import dev.tarn.formats.table.Conditions;
+import static java.util.stream.Collectors.joining;
+
+import dev.tarn.api.ObjectRef;
 import dev.tarn.api.error.ConflictException;
-import java.time.DateTimeException;
+import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.api.rows.Row;
+import dev.tarn.api.rows.RowReader;
+import dev.tarn.api.spi.SourceReads;
+import dev.tarn.api.type.Column;
+import dev.tarn.api.type.Type;
+import dev.tarn.core.source.SourceRelation;
+import dev.tarn.formats.table.Conditions;
 import dev.tarn.formats.table.Filter;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.DateTimeException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.tarn.api.ObjectRef;
 import java.util.Optional;
-import java.sql.ResultSet;
-import dev.tarn.api.rows.Row;
-import dev.tarn.api.rows.RowReader;
-import java.sql.SQLException;
-import dev.tarn.api.spi.SourceReads;
-import dev.tarn.core.source.SourceRelation;
-import dev.tarn.api.type.Type;
-import dev.tarn.api.error.UnsupportedException;
-import static java.util.stream.Collectors.joining;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rows of a database's table or view.
@@ -64,7 +65,8 @@ public record SqlRelation(
 
   private Clause query(SourceReads.Request request) {
     Clause where =
-        where(Conditions.toFilter(request.condition(), all.stream().map(SqlColumn::column).toList()));
+        where(
+            Conditions.toFilter(request.condition(), all.stream().map(SqlColumn::column).toList()));
     return new Clause(
         select(request.columns().stream().map(this::current).toList())
             + (where.equals(Clause.TRUE) ? "" : " WHERE " + where.sql()),
@@ -74,7 +76,9 @@ public record SqlRelation(
   private String select(List<SqlColumn> columns) {
     return "SELECT %s FROM %s"
         .formatted(
-            columns.isEmpty() ? "1" : columns.stream().map(SqlColumn::selected).collect(joining(", ")),
+            columns.isEmpty()
+                ? "1"
+                : columns.stream().map(SqlColumn::selected).collect(joining(", ")),
             from);
   }
 
@@ -124,7 +128,9 @@ public record SqlRelation(
             now ->
                 now.column().type().equals(type)
                     || now.fallback()
-                        .filter(other -> other.equals(type) || type.kind() == now.column().type().kind())
+                        .filter(
+                            other ->
+                                other.equals(type) || type.kind() == now.column().type().kind())
                         .isPresent())
         .orElseThrow(
             () ->

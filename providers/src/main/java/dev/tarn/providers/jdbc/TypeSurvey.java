@@ -1,10 +1,10 @@
 package dev.tarn.providers.jdbc;
 
+import dev.tarn.api.type.Type;
 import java.math.BigDecimal;
-import java.time.DateTimeException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import dev.tarn.api.type.Type;
+import java.time.DateTimeException;
 
 /** Settles the type of a column that has a {@link SqlColumn#fallback}, by its first values. */
 final class TypeSurvey {

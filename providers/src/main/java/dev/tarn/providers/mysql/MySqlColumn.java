@@ -1,31 +1,31 @@
 package dev.tarn.providers.mysql;
 
-import java.math.BigDecimal;
-import dev.tarn.providers.jdbc.Clause;
-import dev.tarn.api.type.Column;
-import dev.tarn.formats.table.Filter;
-import java.util.HexFormat;
-import java.time.Instant;
-import java.util.List;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.util.Locale;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.tarn.formats.values.PartitionText;
-import java.util.regex.Pattern;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import dev.tarn.providers.jdbc.SqlColumn;
-import dev.tarn.api.type.Type;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.UUID;
-import java.time.ZoneOffset;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tarn.api.type.Column;
+import dev.tarn.api.type.Type;
+import dev.tarn.formats.table.Filter;
+import dev.tarn.formats.values.PartitionText;
+import dev.tarn.providers.jdbc.Clause;
+import dev.tarn.providers.jdbc.SqlColumn;
+import java.math.BigDecimal;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A column whose values are read from their text, since the driver's own dates depend on its
@@ -40,7 +40,8 @@ record MySqlColumn(Column column, String base, Optional<Type> fallback) implemen
           "SET time_zone = '+00:00', net_write_timeout = 600, sql_select_limit = 18446744073709551615",
           "START TRANSACTION READ ONLY");
 
-  private static final Pattern SHAPE = Pattern.compile("(?s)(\\w+)(?:\\((\\d+)(?:,(\\d+))?\\))?(.*)");
+  private static final Pattern SHAPE =
+      Pattern.compile("(?s)(\\w+)(?:\\((\\d+)(?:,(\\d+))?\\))?(.*)");
   private static final Pattern TEXT = Pattern.compile("(var)?char|\\w*text");
   private static final Pattern GEOMETRY =
       Pattern.compile("geom\\w+|(multi)?(point|linestring|polygon)");
@@ -73,7 +74,8 @@ record MySqlColumn(Column column, String base, Optional<Type> fallback) implemen
           case "datetime" -> Type.TIMESTAMP_NTZ;
           case "timestamp" -> Type.TIMESTAMP;
           case "char", "varchar" -> size == 0 ? Type.STRING : Type.varchar(size);
-          case "binary", "varbinary", "tinyblob", "blob", "mediumblob", "longblob", "vector" -> Type.BINARY;
+          case "binary", "varbinary", "tinyblob", "blob", "mediumblob", "longblob", "vector" ->
+              Type.BINARY;
           case "uuid" -> Type.UUID;
           default -> Type.STRING;
         };
@@ -137,8 +139,8 @@ record MySqlColumn(Column column, String base, Optional<Type> fallback) implemen
   }
 
   /**
-   * Floating numbers stay here, since MySQL has no NaN and compares a FLOAT as a DOUBLE. So do times
-   * of day, which may be spans, and UUIDs, which MariaDB sorts in its own way.
+   * Floating numbers stay here, since MySQL has no NaN and compares a FLOAT as a DOUBLE. So do
+   * times of day, which may be spans, and UUIDs, which MariaDB sorts in its own way.
    */
   @Override
   public Clause compare(Filter.Operator operator, Object value) {

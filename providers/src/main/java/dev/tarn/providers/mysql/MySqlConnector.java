@@ -1,21 +1,20 @@
 package dev.tarn.providers.mysql;
 
-import dev.tarn.api.ObjectRef;
-import dev.tarn.core.source.SourceRelation;
-import dev.tarn.providers.jdbc.SqlColumn;
-import dev.tarn.providers.jdbc.SqlRelation;
-
 import dev.tarn.api.CatalogType;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
+import dev.tarn.api.ObjectRef;
 import dev.tarn.core.source.Connector;
 import dev.tarn.core.source.ProviderInfo.Property;
 import dev.tarn.core.source.Source;
+import dev.tarn.core.source.SourceRelation;
 import dev.tarn.core.source.SourceSchemas;
 import dev.tarn.core.source.SourceTables;
 import dev.tarn.core.source.SourceViews;
 import dev.tarn.providers.jdbc.Database;
 import dev.tarn.providers.jdbc.JdbcAddress;
+import dev.tarn.providers.jdbc.SqlColumn;
+import dev.tarn.providers.jdbc.SqlRelation;
 import dev.tarn.providers.jdbc.Vendor;
 import dev.tarn.providers.source.CatalogProperties;
 import java.util.List;
@@ -103,7 +102,8 @@ public final class MySqlConnector implements Connector {
                   "ORDER BY ordinal_position",
                   row -> MySqlColumn.of(row.getString(1), row.getString(2), row.getBoolean(3)));
       return Optional.of(
-          new SqlRelation(database, relation, SqlText.relation(relation.name()), columns, MySqlColumn.SETUP));
+          new SqlRelation(
+              database, relation, SqlText.relation(relation.name()), columns, MySqlColumn.SETUP));
     }
 
     @Override

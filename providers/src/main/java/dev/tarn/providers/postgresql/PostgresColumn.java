@@ -1,19 +1,20 @@
 package dev.tarn.providers.postgresql;
 
-import java.math.BigDecimal;
-import dev.tarn.providers.jdbc.Clause;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tarn.api.type.Column;
+import dev.tarn.api.type.Type;
 import dev.tarn.formats.table.Filter;
-import java.util.HexFormat;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import dev.tarn.providers.jdbc.Clause;
+import dev.tarn.providers.jdbc.SqlColumn;
+import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import dev.tarn.providers.jdbc.SqlColumn;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
-import dev.tarn.api.type.Type;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A column whose values are read from their text.
@@ -36,7 +37,8 @@ record PostgresColumn(Column column, Type declared) implements SqlColumn {
   /** {@code grid} is whether it was declared as an array of several dimensions. */
   static PostgresColumn of(String name, String type, boolean nullable, boolean grid) {
     Type declared = grid ? new Type.Opaque(Type.Kind.EXTERNAL, type) : PostgresTypes.read(type);
-    Type read = isWideNumber(declared) ? Type.decimal(Type.Decimal.MAX_PRECISION, 0) : readAs(declared);
+    Type read =
+        isWideNumber(declared) ? Type.decimal(Type.Decimal.MAX_PRECISION, 0) : readAs(declared);
     return new PostgresColumn(Column.of(name, read).withNullable(nullable), declared);
   }
 
@@ -89,7 +91,9 @@ record PostgresColumn(Column column, Type declared) implements SqlColumn {
     return Stream.of(texts).map(text -> PostgresValues.parse(array.element(), text)).toList();
   }
 
-  /** A composite value is null or not by its fields, and may be neither. Its text is one of the two. */
+  /**
+   * A composite value is null or not by its fields, and may be neither. Its text is one of the two.
+   */
   @Override
   public Clause isNull(boolean wanted) {
     return Clause.isNull(declared instanceof Type.Opaque ? selected() : name(), wanted);
@@ -109,7 +113,8 @@ record PostgresColumn(Column column, Type declared) implements SqlColumn {
               HexFormat.of().formatHex(text.getBytes(UTF_8)));
     }
     // A cast to the column's own precision would round the value.
-    String type = value instanceof BigDecimal ? "numeric" : PostgresTypes.write(column.type(), column.name());
+    String type =
+        value instanceof BigDecimal ? "numeric" : PostgresTypes.write(column.type(), column.name());
     return PostgresValues.spell(value)
         .map(text -> Clause.compare(name(), operator, "CAST(? AS " + type + ")", text))
         .orElse(Clause.TRUE);

@@ -1,18 +1,17 @@
 package dev.tarn.providers.postgresql;
 
-import dev.tarn.api.ObjectRef;
-import dev.tarn.core.source.SourceRelation;
-import dev.tarn.providers.jdbc.SqlRelation;
-
 import dev.tarn.api.CatalogType;
+import dev.tarn.api.ObjectRef;
 import dev.tarn.core.source.Connector;
 import dev.tarn.core.source.ProviderInfo.Property;
 import dev.tarn.core.source.Source;
+import dev.tarn.core.source.SourceRelation;
 import dev.tarn.core.source.SourceSchemas;
 import dev.tarn.core.source.SourceTables;
 import dev.tarn.core.source.SourceViews;
 import dev.tarn.providers.jdbc.Database;
 import dev.tarn.providers.jdbc.JdbcAddress;
+import dev.tarn.providers.jdbc.SqlRelation;
 import dev.tarn.providers.jdbc.Vendor;
 import dev.tarn.providers.source.CatalogProperties;
 import java.util.List;

@@ -1,24 +1,23 @@
 package dev.tarn.providers.postgresql;
 
-import java.time.DateTimeException;
+import dev.tarn.api.type.Type;
 import dev.tarn.formats.values.EpochMicros;
-import java.util.function.Function;
-import java.util.HexFormat;
+import dev.tarn.formats.values.PartitionText;
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.tarn.formats.values.PartitionText;
-import java.util.regex.Pattern;
-import dev.tarn.api.type.Type;
-import java.util.UUID;
 import java.time.ZoneOffset;
-
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
+import java.util.HexFormat;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Values as PostgreSQL spells them, in a session whose zone is UTC. */
 final class PostgresValues {
@@ -33,11 +32,16 @@ final class PostgresValues {
     }
     Type.Kind kind = type.kind();
     if (kind == Type.Kind.DATE) {
-      return moment(text, sign -> LocalDate.ofEpochDay(sign * Integer.MAX_VALUE).atStartOfDay()).toLocalDate();
+      return moment(text, sign -> LocalDate.ofEpochDay(sign * Integer.MAX_VALUE).atStartOfDay())
+          .toLocalDate();
     }
     if (kind == Type.Kind.TIMESTAMP || kind == Type.Kind.TIMESTAMP_NTZ) {
       LocalDateTime moment =
-          moment(text, sign -> LocalDateTime.ofInstant(EpochMicros.toInstant(sign * Long.MAX_VALUE), ZoneOffset.UTC));
+          moment(
+              text,
+              sign ->
+                  LocalDateTime.ofInstant(
+                      EpochMicros.toInstant(sign * Long.MAX_VALUE), ZoneOffset.UTC));
       return kind == Type.Kind.TIMESTAMP ? moment.toInstant(ZoneOffset.UTC) : moment;
     }
     if (kind == Type.Kind.TIME) {

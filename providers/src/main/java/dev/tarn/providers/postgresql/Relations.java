@@ -1,16 +1,15 @@
 package dev.tarn.providers.postgresql;
 
-import dev.tarn.api.ObjectRef;
-import dev.tarn.providers.jdbc.SqlColumn;
-
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
+import dev.tarn.api.ObjectRef;
 import dev.tarn.api.table.Layout;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Expression;
 import dev.tarn.api.type.Type;
 import dev.tarn.providers.jdbc.Database;
 import dev.tarn.providers.jdbc.Defaults;
+import dev.tarn.providers.jdbc.SqlColumn;
 import dev.tarn.providers.jdbc.SqlTables;
 import java.util.List;
 import java.util.Optional;
@@ -117,7 +116,9 @@ record Relations(Database database) {
         WHERE attrelid = ?::regclass AND attnum > 0 AND NOT attisdropped ORDER BY attnum
         """,
         List.of(Quotes.relation(relation.name())),
-        row -> PostgresColumn.of(row.getString(1), row.getString(2), row.getBoolean(3), row.getBoolean(4)));
+        row ->
+            PostgresColumn.of(
+                row.getString(1), row.getString(2), row.getBoolean(3), row.getBoolean(4)));
   }
 
   Layout keys(Name name, Relation relation) {

@@ -44,7 +44,8 @@ record IcebergFilters(Schema schema) implements Filter.Translation<Expression> {
               Expressions.lessThanOrEqual(column, most));
       case AT_LEAST ->
           Expressions.or(Expressions.greaterThanOrEqual(column, least), Expressions.isNaN(column));
-      case GREATER -> Expressions.or(Expressions.greaterThan(column, most), Expressions.isNaN(column));
+      case GREATER ->
+          Expressions.or(Expressions.greaterThan(column, most), Expressions.isNaN(column));
     };
   }
 

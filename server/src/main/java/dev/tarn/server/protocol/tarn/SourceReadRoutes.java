@@ -1,20 +1,20 @@
 package dev.tarn.server.protocol.tarn;
 
-import dev.tarn.server.http.Call;
-import dev.tarn.api.spi.Condition;
-import java.util.function.Function;
-import dev.tarn.json.Json;
-import dev.tarn.api.ObjectKind;
-import dev.tarn.api.ObjectRef;
-import dev.tarn.server.http.Reply;
-import dev.tarn.server.http.Routes;
-import dev.tarn.json.RowLines;
-import dev.tarn.api.rows.RowReader;
-import dev.tarn.api.spi.SourceReads;
-
 import static dev.tarn.server.protocol.tarn.Requests.body;
 import static dev.tarn.server.protocol.tarn.Requests.json;
 import static dev.tarn.server.protocol.tarn.Requests.name;
+
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.ObjectRef;
+import dev.tarn.api.rows.RowReader;
+import dev.tarn.api.spi.Condition;
+import dev.tarn.api.spi.SourceReads;
+import dev.tarn.json.Json;
+import dev.tarn.json.RowLines;
+import dev.tarn.server.http.Call;
+import dev.tarn.server.http.Reply;
+import dev.tarn.server.http.Routes;
+import java.util.function.Function;
 
 /** {@link SourceReads}. They change nothing, but are posted because a condition may be long. */
 final class SourceReadRoutes {
@@ -25,7 +25,8 @@ final class SourceReadRoutes {
     addRelation(routes, "/views/:name", ObjectKind.VIEW);
     routes.post(
         "/partitions/:name/match",
-        call -> json(call.tarn().sourceReads().partitions(name(call), body(call, Condition.class))));
+        call ->
+            json(call.tarn().sourceReads().partitions(name(call), body(call, Condition.class))));
   }
 
   private static void addRelation(Routes routes, String path, ObjectKind kind) {
@@ -54,7 +55,8 @@ final class SourceReadRoutes {
         path + "/row-query",
         call ->
             Json.object()
-                .put("sql", call.tarn().sourceReads().explain(relation.apply(call), request(call))));
+                .put(
+                    "sql", call.tarn().sourceReads().explain(relation.apply(call), request(call))));
   }
 
   private static SourceReads.Request request(Call call) {

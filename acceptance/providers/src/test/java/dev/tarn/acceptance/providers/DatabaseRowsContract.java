@@ -1,0 +1,274 @@
+package dev.tarn.acceptance.providers;
+
+import static dev.tarn.acceptance.providers.Reads.is;
+import static dev.tarn.formats.table.Filter.Operator.EQUAL;
+import static dev.tarn.formats.table.Filter.Operator.GREATER;
+import static dev.tarn.formats.table.Filter.Operator.LESS;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tarn.api.CatalogDefinition;
+import dev.tarn.api.DropMode;
+import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.ObjectRef;
+import dev.tarn.api.SchemaDefinition;
+import dev.tarn.api.Tarn;
+import dev.tarn.api.error.ConflictException;
+import dev.tarn.api.error.SourceException;
+import dev.tarn.api.rows.Row;
+import dev.tarn.api.rows.RowReader;
+import dev.tarn.api.spi.Condition;
+import dev.tarn.api.spi.SourceReads;
+import dev.tarn.api.table.TableDefinition;
+import dev.tarn.api.table.TableInfo;
+import dev.tarn.api.type.Column;
+import dev.tarn.api.type.Type;
+import dev.tarn.formats.rows.Tables;
+import dev.tarn.formats.table.Filter;
+import dev.tarn.formats.table.Split;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What holds for the rows of any federated database, read through a server. */
+abstract class DatabaseRowsContract {
+  final Tarn tarn = SharedServers.TARN;
+  Name schema;
+
+  /** A column's declared type, a value in SQL, and the type and the value that are read. */
+  record Case(String declared, String literal, Type type, @Nullable Object value) {}
+
+  abstract SqlService server();
+
+  abstract CatalogDefinition define();
+
+  abstract List<Case> cases();
+
+  /** Declared types of text, whose collations differ from the order of bytes. */
+  abstract List<String> textTypes();
+
+  abstract String quote(String name);
+
+  /** A query that gives far more rows than any memory holds. */
+  abstract String endless();
+
+  /** What the test's own statements follow. */
+  List<String> session() {
+    return List.of();
+  }
+
+  /** A query for the ids of the sessions, other than its own, whose SQL names the schema. */
+  abstract String readers();
+
+  abstract String kill(String session);
+
+  /** An expression that takes a long time for each row. */
+  abstract String sleep();
+
+  @BeforeEach
+  final void register() {
+    server().start();
+    Name catalog = Name.of(Tarn.DEFAULT_METALAKE, SharedServers.fresh("db"));
+    tarn.catalogs().create(catalog, define());
+    schema = catalog.child(SharedServers.fresh("rows") + "x");
+    tarn.schemas().create(schema, SchemaDefinition.empty());
+  }
+
+  @AfterEach
+  final void unregister() {
+    tarn.schemas().drop(schema, true);
+    tarn.catalogs().drop(schema.parent(), DropMode.FORCE);
+  }
+
+  /** Runs statements, in which ~ stands for the schema. */
+  final List<String> sql(String... statements) {
+    return server()
+        .sql(
+            Stream.concat(session().stream(), Stream.of(statements))
+                .map(text -> text.replace("~", schema.last()))
+                .toArray(String[]::new));
+  }
+
+  final Reads table(String name) {
+    return Reads.of(tarn, schema.child(name));
+  }
+
+  final Reads view(String name) {
+    return Reads.of(Tables.openView(tarn, tarn.views().load(schema.child(name))).orElseThrow());
+  }
+
+  @Test
+  final void everyTypeIsReadExactlyIsFoundByItsValueAndCanBeCopied(@TempDir Path folder) {
+    List<Case> cases = cases();
+    sql(
+        IntStream.range(0, cases.size())
+            .mapToObj(i -> "c" + i + " " + cases.get(i).declared() + " NULL")
+            .collect(joining(", ", "CREATE TABLE ~.t (id int, ", ")")),
+        cases.stream()
+            .map(Case::literal)
+            .collect(joining(", ", "INSERT INTO ~.t VALUES (1, ", ")")),
+        "INSERT INTO ~.t (id) VALUES (2)");
+    Reads table = table("t");
+    List<Row> rows = table.all();
+
+    for (int i = 0; i < cases.size(); i++) {
+      Case each = cases.get(i);
+      assertThat(table.version().columns().get(i + 1).type()).as("%s", each).isEqualTo(each.type());
+      assertThat(Row.of(rows.get(0).get(i + 1), rows.get(1).get(i + 1)))
+          .as("%s", each)
+          .isEqualTo(Row.of(each.value(), null));
+      assertThat(table.keys(new Filter.IsNull("c" + i, each.value() == null)))
+          .as("%s", each)
+          .contains(1);
+      if (each.value() != null) {
+        Filter found =
+            Filter.and(
+                is("c" + i, EQUAL, each.value()),
+                is("c" + i, Filter.Operator.AT_LEAST, each.value()),
+                is("c" + i, Filter.Operator.AT_MOST, each.value()));
+        assertThat(table.keys(found)).as("%s", each).containsExactly(1);
+      }
+    }
+    try (Tarn embedded = Tarn.open(folder)) {
+      embedded.catalogs().create(schema.parent(), define());
+      assertThat(Reads.of(embedded, schema.child("t")).all()).isEqualTo(rows);
+      TableInfo copy =
+          embedded
+              .tables()
+              .create(
+                  Name.of("default", "main", "default", "copy"),
+                  TableDefinition.of(
+                      "iceberg",
+                      table.version().columns().stream()
+                          .map(DatabaseRowsContract::widened)
+                          .toList()));
+      embedded.rows(copy).append(rows.stream().map(DatabaseRowsContract::widened).iterator());
+      assertThat(Reads.of(embedded, copy.name()).all())
+          .isEqualTo(rows.stream().map(DatabaseRowsContract::widened).toList());
+    }
+  }
+
+  @Test
+  final void textIsFilteredByItsBytesWhateverTheCollation() {
+    List<String> texts = List.of("a", "A", "a ", "B", "é", "Z", "", "a'b");
+    List<String> types = textTypes();
+    for (int t = 0; t < types.size(); t++) {
+      sql(
+          "CREATE TABLE ~.t%s (s %s)".formatted(t, types.get(t)),
+          texts.stream()
+              .map(text -> "('" + text.replace("'", "''") + "')")
+              .collect(joining(", ", "INSERT INTO ~.t" + t + " VALUES ", "")));
+      Reads table = table("t" + t);
+      List<Object> stored = table.keys(Filter.ALL);
+      for (String constant : List.of("a", "a ", "é", "😀", "a'b", "\0")) {
+        for (Filter.Operator operator : List.of(LESS, EQUAL, GREATER)) {
+          List<Object> passing =
+              stored.stream()
+                  .filter(
+                      text ->
+                          Integer.signum(((String) text).compareTo(constant))
+                              == operator.ordinal() / 2 - 1)
+                  .toList();
+          assertThat(table.keys(is("s", operator, constant)))
+              .as("%s %s '%s'", types.get(t), operator, constant)
+              .containsAll(passing)
+              .hasSizeLessThanOrEqualTo(operator == EQUAL ? 3 : passing.size());
+        }
+      }
+    }
+  }
+
+  @Test
+  final void columnsAndFiltersGoToTheDatabaseWhateverTheirNames() throws IOException {
+    String odd = "a?\"`{x}\\";
+    sql(
+        "CREATE TABLE ~.%s (%s bigint, day date, other int)".formatted(quote(odd), quote(odd)),
+        "INSERT INTO ~.%s VALUES (9007199254740993, '2030-01-01', 1), (9007199254740992, '2030-01-02', 2), (3, NULL, 3)"
+            .formatted(quote(odd)),
+        "CREATE VIEW ~.v AS SELECT sum(other) AS total FROM ~." + quote(odd));
+    Reads table = table(odd);
+    Filter filter =
+        Filter.or(is(odd, GREATER, 9007199254740992L), is("day", LESS, LocalDate.of(2000, 1, 1)));
+
+    assertThat(table.keys(filter)).containsExactly(9007199254740993L);
+    assertThat(table.rows(Filter.ALL)).hasSize(3);
+    assertThat(table.rows(Filter.NONE)).isEmpty();
+    assertThat(
+            ((Split.Decoded) table.version().splits(filter).get(0)).decoder().describe(List.of(0)))
+        .contains(" WHERE ", " > ", "with [9007199254740992, 2000-01-01]")
+        .doesNotContain("other");
+    assertThat(view("v").keys(Filter.ALL)).map(String::valueOf).containsExactly("6");
+
+    sql("DROP VIEW ~.v", "ALTER TABLE ~.%s DROP COLUMN other".formatted(quote(odd)));
+    assertThatThrownBy(table::all)
+        .isInstanceOf(ConflictException.class)
+        .hasMessageContaining("no longer has the column other");
+  }
+
+  @Test
+  final void aReaderThatLeavesFreesTheDatabaseAndOneThatIsCutOffFails()
+      throws InterruptedException {
+    sql(
+        "CREATE VIEW ~.endless AS " + endless(),
+        "CREATE VIEW ~.slow AS SELECT " + sleep() + " AS n");
+    Reads endless = view("endless");
+
+    try (RowReader rows = endless.open(Filter.ALL, List.of(0))) {
+      rows.next();
+      awaitReaders(1);
+    }
+    awaitReaders(0);
+
+    try (RowReader rows = endless.open(Filter.ALL, List.of(0))) {
+      rows.next();
+      sql(kill(sql(readers()).get(0)));
+      assertThatThrownBy(() -> rows.forEachRemaining(row -> {}))
+          .isInstanceOf(SourceException.class)
+          .hasMessageNotContaining(SqlService.PASSWORD);
+    }
+
+    SourceReads.Request request =
+        new SourceReads.Request(view("slow").version().columns(), new Condition.And(List.of()));
+    RowReader waiting =
+        tarn.sourceReads().read(new ObjectRef(ObjectKind.VIEW, schema.child("slow")), request);
+    awaitReaders(1);
+    waiting.close();
+    awaitReaders(0);
+  }
+
+  private void awaitReaders(int count) throws InterruptedException {
+    for (int i = 0; i < 600 && sql(readers()).size() != count; i++) {
+      Thread.sleep(50);
+    }
+    assertThat(sql(readers())).hasSize(count);
+  }
+
+  /** Iceberg has no integers narrower than an INT. */
+  private static Column widened(Column column) {
+    return List.of(Type.BYTE, Type.SHORT).contains(column.type())
+        ? column.withType(Type.INT)
+        : column;
+  }
+
+  private static Row widened(Row row) {
+    return Row.of(
+        IntStream.range(0, row.size())
+            .mapToObj(row::get)
+            .map(
+                value ->
+                    value instanceof Byte || value instanceof Short
+                        ? (Object) ((Number) value).intValue()
+                        : value)
+            .toArray());
+  }
+}
