@@ -25,6 +25,7 @@ public final class Benchmark implements Callable<Integer> {
     SCALE,
     COMMANDS,
     ROWS,
+    PARTITIONS,
     MEMORY
   }
 
@@ -82,6 +83,7 @@ public final class Benchmark implements Callable<Integer> {
           case SCALE -> new ScalePart(rig, wrk).run(tables);
           case COMMANDS -> CommandsPart.run(rig, earlier.map(rig::with));
           case ROWS -> new RowsPart(rig).time();
+          case PARTITIONS -> PartitionsPart.run(rig);
           case MEMORY -> new RowsPart(rig).measureMemory(rows);
         }
       }

@@ -1,18 +1,23 @@
 package dev.tarn.engine.sql;
 
+import dev.tarn.api.error.TarnException;
 import dev.tarn.api.rows.AsOf;
 import dev.tarn.api.rows.Selection;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
+import dev.tarn.api.view.ViewInfo;
 import dev.tarn.engine.duckdb.Declined;
 import dev.tarn.engine.duckdb.QueryRelation;
 import dev.tarn.engine.duckdb.Relation;
+import dev.tarn.formats.database.DatabaseTable;
 import dev.tarn.formats.rows.Scan;
 import dev.tarn.formats.rows.StoredTable;
+import dev.tarn.formats.rows.Tables;
 import dev.tarn.formats.table.Failures;
 import dev.tarn.formats.table.Split;
 import dev.tarn.formats.table.TableVersion;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -25,10 +30,21 @@ public final class TableSource implements Source {
   private final TableVersion version;
 
   public TableSource(Execution execution, Scope scope, TableInfo table, @Nullable AsOf asOf) {
+    this(execution, scope, table, execution.open(scope.tarn(), table), asOf);
+  }
+
+  /** A view that a federated database runs itself, and so is read as a table. Empty for others. */
+  static Optional<Source> inDatabase(Execution execution, Scope scope, ViewInfo view) {
+    return Tables.openView(scope.tarn(), view)
+        .map(rows -> new TableSource(execution, scope, DatabaseTable.asTable(view), rows, null));
+  }
+
+  private TableSource(
+      Execution execution, Scope scope, TableInfo table, StoredTable rows, @Nullable AsOf asOf) {
     this.execution = execution;
     this.scope = scope;
     this.table = table;
-    this.rows = execution.open(scope.tarn(), table);
+    this.rows = rows;
     this.version = execution.version(table, rows, asOf);
   }
 
@@ -55,9 +71,28 @@ public final class TableSource implements Source {
         new Execution.Read(table, version, demand.filter(), scope.guarded(), () -> describe(scan)));
     try {
       return QueryRelation.of(
-          scan, wanted, demand.rows(), execution.database(), execution.progress());
+          stoppable(scan), wanted, demand.rows(), execution.database(), execution.progress());
     } catch (Declined e) {
       throw QueryErrors.of(e);
+    } catch (TarnException e) {
+      execution.requireRunning();
+      throw e;
+    }
+  }
+
+  private Scan stoppable(Scan scan) {
+    return scan.only(
+        scan.splits().stream()
+            .map(split -> DatabaseTable.until(this::isCancelled, split))
+            .toList());
+  }
+
+  private boolean isCancelled() {
+    try {
+      execution.requireRunning();
+      return false;
+    } catch (TarnException e) {
+      return true;
     }
   }
 

@@ -2,6 +2,7 @@ package dev.tarn.formats.database;
 
 import dev.tarn.api.ObjectRef;
 import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.UnavailableException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.rows.AsOf;
 import dev.tarn.api.rows.Row;
@@ -9,8 +10,12 @@ import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.spi.Condition;
 import dev.tarn.api.spi.SourceReads;
 import dev.tarn.api.spi.VersionSize;
+import dev.tarn.api.table.TableDefinition;
+import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
+import dev.tarn.api.view.ViewInfo;
 import dev.tarn.formats.table.Conditions;
+import dev.tarn.formats.table.Evolution;
 import dev.tarn.formats.table.FileTable;
 import dev.tarn.formats.table.Filter;
 import dev.tarn.formats.table.Removal;
@@ -22,6 +27,7 @@ import dev.tarn.formats.table.TableWrite;
 import dev.tarn.formats.values.RowSource;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A database's table or view. It has no files, and its one split is a query. */
@@ -29,6 +35,21 @@ public record DatabaseTable(SourceReads catalog, ObjectRef relation) implements 
   /** Whether a table's format, or a view's dialect, is a database's. */
   public static boolean isFor(String format) {
     return format.equals("postgresql") || format.equals("mysql");
+  }
+
+  /** A view that its database runs, described as a table. */
+  public static TableInfo asTable(ViewInfo view) {
+    TableDefinition columns =
+        TableDefinition.of(TableDefinition.SOURCE_FORMAT, view.query().columns());
+    return new TableInfo(view.id(), view.name(), columns, false, view.audit());
+  }
+
+  /** The same split, which if it is a query fails soon after it has become unwanted. */
+  public static Split until(BooleanSupplier unwanted, Split split) {
+    return split instanceof Split.Decoded decoded && decoded.decoder() instanceof Query query
+        ? new Split.Decoded(
+            List.of(), new Query(query.table(), query.columns(), query.condition(), unwanted))
+        : split;
   }
 
   @Override
@@ -45,7 +66,7 @@ public record DatabaseTable(SourceReads catalog, ObjectRef relation) implements 
   }
 
   @Override
-  public TableWrite begin(Removal removal) {
+  public TableWrite begin(Removal removal, Evolution evolution) {
     throw new UnsupportedException("Tarn only reads the rows of a database. Change them there");
   }
 
@@ -67,7 +88,8 @@ public record DatabaseTable(SourceReads catalog, ObjectRef relation) implements 
     @Override
     public List<Split> splits(Filter filter) {
       return List.of(
-          new Split.Decoded(List.of(), new Query(table, columns, Conditions.of(filter, columns))));
+          new Split.Decoded(
+              List.of(), new Query(table, columns, Conditions.of(filter, columns), () -> false)));
     }
 
     @Override
@@ -76,19 +98,28 @@ public record DatabaseTable(SourceReads catalog, ObjectRef relation) implements 
     }
   }
 
-  private record Query(DatabaseTable table, List<Column> columns, Condition condition)
+  private record Query(
+      DatabaseTable table, List<Column> columns, Condition condition, BooleanSupplier unwanted)
       implements Split.Decoder {
     @Override
     public RowSource open(List<Integer> positions) {
       RowReader rows = table.catalog().read(table.relation(), request(positions));
+      Watch watch = Watch.start(unwanted, rows::close);
       return new RowSource() {
         @Override
         public @Nullable Row read() {
-          return rows.hasNext() ? rows.next() : null;
+          Row row = rows.hasNext() ? rows.next() : null;
+          // Rows that were closed may look as if they had ended.
+          if (row == null && unwanted.getAsBoolean()) {
+            throw new UnavailableException(
+                "The read of the %s was stopped.".formatted(table.relation()));
+          }
+          return row;
         }
 
         @Override
         public void close() {
+          watch.close();
           rows.close();
         }
       };

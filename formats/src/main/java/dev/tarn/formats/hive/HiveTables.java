@@ -22,7 +22,9 @@ import dev.tarn.json.spark.SparkTypes;
 import dev.tarn.storage.Location;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -33,6 +35,10 @@ public final class HiveTables {
   private static final String SPARK_PROVIDER = "spark.sql.sources.provider";
   private static final String SPARK_SCHEMA = "spark.sql.sources.schema";
   private static final Set<String> SPARK_FILES = Set.of("parquet", "orc", "csv", "json");
+  private static final Set<String> FOLLOWED_OPTIONS =
+      Set.of("header", "sep", "delimiter", "escape", "nullvalue", "encoding", "charset");
+  private static final Set<String> HARMLESS_OPTIONS =
+      Set.of("path", "serialization.format", "compression", "inferschema", "multiline");
 
   private HiveTables() {}
 
@@ -78,6 +84,10 @@ public final class HiveTables {
     if (!"catalog".equals(properties.get("spark.sql.partitionProvider"))
         && properties.containsKey(SPARK_SCHEMA + ".numPartCols")) {
       // Spark finds the partitions of such a table by their folders.
+      if (table.format().equals("orc")) {
+        throw new UnsupportedException(
+            "the metastore does not list its partitions; run MSCK REPAIR TABLE on it in Spark");
+      }
       return plain(access, access.location(), all, byFormat);
     }
     List<Column> stored =
@@ -151,12 +161,33 @@ public final class HiveTables {
     TableDefinition definition =
         TableDefinition.of(table.format(), columns)
             .withLocation(folder.toString())
-            .withProperties(SerDe.parameters(table.properties()));
+            .withProperties(table.format().equals("parquet") ? Map.of() : textOptions(table));
     return byFormat
         .apply(
             access.withTable(
                 new TableInfo(table.id(), table.name(), definition, false, table.audit())))
         .version(null);
+  }
+
+  /** Spark's options for CSV or JSON, and its defaults where Tarn would look at the file. */
+  private static Map<String, String> textOptions(TableInfo table) {
+    Map<String, String> options = new HashMap<>();
+    if (table.format().equals("csv")) {
+      options.putAll(Map.of("header", "false", "delimiter", ",", "escape", "\\"));
+    }
+    SerDe.parameters(table.properties())
+        .forEach(
+            (key, value) -> {
+              String option = key.toLowerCase(Locale.ROOT);
+              if (FOLLOWED_OPTIONS.contains(option)) {
+                options.put(option.equals("sep") ? "delimiter" : option, value);
+              } else if (!HARMLESS_OPTIONS.contains(option)) {
+                throw new UnsupportedException(
+                    "it has Spark's option %s, which Tarn cannot follow; read it with Spark"
+                        .formatted(key));
+              }
+            });
+    return options;
   }
 
   private static List<Split> joined(TableVersion text, FolderValues values) throws IOException {

@@ -70,9 +70,14 @@ record HiveVersion(
     return splits;
   }
 
+  /** A partition that cannot be listed is no fault of a read that passes over it. */
   @Override
   public OptionalLong fileCount() throws IOException {
-    return keys.isEmpty() ? TableVersion.super.fileCount() : OptionalLong.empty();
+    try {
+      return TableVersion.super.fileCount();
+    } catch (UnsupportedException | InvalidArgumentException e) {
+      return OptionalLong.empty();
+    }
   }
 
   /** An object store has no empty folders. A disk that lacks one may not be the metastore's. */

@@ -20,6 +20,8 @@ import org.apache.paimon.shade.org.apache.orc.OrcFile;
 import org.apache.paimon.shade.org.apache.orc.Reader;
 import org.apache.paimon.shade.org.apache.orc.RecordReader;
 import org.apache.paimon.shade.org.apache.orc.TypeDescription;
+import org.apache.paimon.shade.org.apache.orc.impl.ReaderImpl;
+import org.apache.paimon.shade.org.apache.orc.impl.RecordReaderImpl;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of an ORC file, by the reader that Paimon's library carries. */
@@ -61,7 +63,9 @@ final class OrcRows implements RowSource {
         fields.add(() -> decoder.read(batch.cols[index], row));
       }
     }
-    this.records = reader.rows(reader.options().include(included));
+    // Paimon has changed its copy of ORC, where the reader's own options() and rows() fail.
+    this.records =
+        new RecordReaderImpl((ReaderImpl) reader, new Reader.Options().include(included), null);
   }
 
   static RowSource open(

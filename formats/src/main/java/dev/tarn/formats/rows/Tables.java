@@ -60,13 +60,7 @@ public final class Tables {
     if (!tarn.catalogs().load(view.name().prefix(2)).provider().startsWith("jdbc-")) {
       return Optional.empty();
     }
-    TableDefinition columns =
-        TableDefinition.of(TableDefinition.SOURCE_FORMAT, view.query().columns());
-    return Optional.of(
-        inDatabase(
-            tarn,
-            ObjectKind.VIEW,
-            new TableInfo(view.id(), view.name(), columns, false, view.audit())));
+    return Optional.of(inDatabase(tarn, ObjectKind.VIEW, DatabaseTable.asTable(view)));
   }
 
   /** As {@link Tarn#beginTable}. */

@@ -43,7 +43,7 @@ public final class Conditions {
     Condition.Compare compare = (Condition.Compare) condition;
     Type type = compare.type();
     if (typeOf(compare.column(), columns).filter(now -> now.kind() == type.kind()).isEmpty()) {
-      return Filter.ALL;
+      return toFilter(new Condition.IsNull(compare.column(), false), columns);
     }
     try {
       return new Filter.Compare(

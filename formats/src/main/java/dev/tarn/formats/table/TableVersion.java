@@ -33,8 +33,8 @@ public interface TableVersion {
   List<Split> splits(Filter filter) throws IOException;
 
   /**
-   * How many data files it has in all. After {@link #splits} this costs little. It is empty for a
-   * database's table, and where only listing the partitions that were passed over could tell.
+   * How many data files it has in all. After {@link #splits} this costs little, unless folders must
+   * be listed. It is empty for a database's table, and where some files cannot be counted.
    */
   default OptionalLong fileCount() throws IOException {
     return OptionalLong.of(

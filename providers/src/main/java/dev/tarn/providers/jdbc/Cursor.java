@@ -6,6 +6,7 @@ import dev.tarn.api.error.UnavailableException;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.type.Column;
+import dev.tarn.formats.database.Watch;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -16,7 +17,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A query's rows, fetched in batches over a connection that ends with them. */
+/**
+ * A query's rows, fetched in batches over a connection that ends with them. Closing them, or
+ * interrupting the thread that waits for them, stops the query.
+ */
 final class Cursor implements RowReader {
   private static final Logger LOG = LoggerFactory.getLogger(Cursor.class);
   private static final int FIRST_BATCH = 8;
@@ -28,6 +32,8 @@ final class Cursor implements RowReader {
   private final List<Column> columns;
   private final Database.RowMapper<Row> mapper;
   private @Nullable Connection connection;
+  private @Nullable Watch watch;
+  private volatile @Nullable Thread waiting;
   private @Nullable ResultSet rows;
   private @Nullable Row next;
   private @Nullable RuntimeException failure;
@@ -52,6 +58,7 @@ final class Cursor implements RowReader {
   @Override
   public boolean hasNext() {
     if (next == null && !complete && failure == null) {
+      waiting = Thread.currentThread();
       try {
         next = advance();
       } catch (SQLException e) {
@@ -61,6 +68,8 @@ final class Cursor implements RowReader {
                 : Database.explain(from.relation().kind(), from.relation().name(), e);
       } catch (RuntimeException e) {
         failure = closed ? stopped() : e;
+      } finally {
+        waiting = null;
       }
       if (next == null) {
         complete = failure == null;
@@ -114,6 +123,7 @@ final class Cursor implements RowReader {
     Connection own = from.database().readers().open();
     synchronized (this) {
       connection = own;
+      watch = Watch.start(this::isInterrupted, this::close);
     }
     if (closed) {
       throw stopped();
@@ -130,11 +140,19 @@ final class Cursor implements RowReader {
     return statement.executeQuery();
   }
 
+  private boolean isInterrupted() {
+    Thread thread = waiting;
+    return thread != null && thread.isInterrupted();
+  }
+
   private void end(boolean early) {
     Connection open;
     synchronized (this) {
       open = connection;
       connection = null;
+      if (watch != null) {
+        watch.close();
+      }
     }
     try {
       if (open != null) {
@@ -161,7 +179,7 @@ final class Cursor implements RowReader {
     if (value instanceof List<?> list) {
       return list.stream().mapToLong(Cursor::size).sum();
     }
-    return 32
+    return 32L
         + (value instanceof String text
             ? text.length()
             : value instanceof byte[] bytes ? bytes.length : 0);

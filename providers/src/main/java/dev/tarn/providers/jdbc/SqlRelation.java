@@ -93,7 +93,9 @@ public record SqlRelation(
       return named(test.column()).orElseThrow().isNull(test.wanted());
     }
     Filter.Compare test = (Filter.Compare) filter;
-    return named(test.column()).orElseThrow().compare(test.operator(), test.value());
+    SqlColumn column = named(test.column()).orElseThrow();
+    Clause exact = column.compare(test.operator(), test.value());
+    return exact.equals(Clause.TRUE) ? column.isNull(false) : exact;
   }
 
   private Map<String, Type> survey(List<SqlColumn> open) {

@@ -17,6 +17,7 @@ import dev.tarn.api.SchemaDefinition;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.error.SourceException;
+import dev.tarn.api.error.UnavailableException;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.spi.Condition;
@@ -25,6 +26,8 @@ import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
+import dev.tarn.formats.database.DatabaseTable;
+import dev.tarn.formats.rows.Scan;
 import dev.tarn.formats.rows.Tables;
 import dev.tarn.formats.table.Filter;
 import dev.tarn.formats.table.Split;
@@ -32,6 +35,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -139,6 +144,15 @@ abstract class DatabaseRowsContract {
         assertThat(table.keys(found)).as("%s", each).containsExactly(1);
       }
     }
+    String name = schema.child("t").display();
+    // A query may test an infinite date, but not give one.
+    String finite =
+        IntStream.range(0, cases.size())
+            .filter(i -> !cases.get(i).literal().contains("infinity"))
+            .mapToObj(i -> "c" + i)
+            .collect(joining(","));
+    assertThat(tarn("sql 'SELECT %s FROM %s ORDER BY id' --output jsonl".formatted(finite, name)))
+        .isEqualTo(tarn("table read %s --columns %s --output jsonl".formatted(name, finite)));
     try (Tarn embedded = Tarn.open(folder)) {
       embedded.catalogs().create(schema.parent(), define());
       assertThat(Reads.of(embedded, schema.child("t")).all()).isEqualTo(rows);
@@ -177,7 +191,7 @@ abstract class DatabaseRowsContract {
                   .filter(
                       text ->
                           Integer.signum(((String) text).compareTo(constant))
-                              == operator.ordinal() / 2 - 1)
+                              == List.of(LESS, EQUAL, GREATER).indexOf(operator) - 1)
                   .toList();
           assertThat(table.keys(is("s", operator, constant)))
               .as("%s %s '%s'", types.get(t), operator, constant)
@@ -246,6 +260,40 @@ abstract class DatabaseRowsContract {
     awaitReaders(0);
   }
 
+  @Test
+  final void aReadThatWaitsEndsWhenItIsCancelledOrInterrupted(@TempDir Path folder)
+      throws Exception {
+    sql("CREATE VIEW ~.slow AS SELECT " + sleep() + " AS n");
+    AtomicBoolean cancelled = new AtomicBoolean();
+    Scan scan = view("slow").scan();
+    FutureTask<Boolean> query =
+        new FutureTask<>(
+            scan.only(DatabaseTable.until(cancelled::get, scan.splits().get(0))).rows()::hasNext);
+    new Thread(query).start();
+    awaitReaders(1);
+    cancelled.set(true);
+    assertThatThrownBy(query::get).hasCauseInstanceOf(UnavailableException.class);
+    awaitReaders(0);
+
+    try (Tarn embedded = Tarn.open(folder)) {
+      embedded.catalogs().create(schema.parent(), define());
+      Reads slow =
+          Reads.of(
+              Tables.openView(embedded, embedded.views().load(schema.child("slow"))).orElseThrow());
+      FutureTask<List<Row>> preview = new FutureTask<>(slow::all);
+      Thread reader = new Thread(preview);
+      reader.start();
+      awaitReaders(1);
+      reader.interrupt();
+      assertThatThrownBy(preview::get).hasMessageContaining("was stopped");
+      awaitReaders(0);
+    }
+  }
+
+  private static List<String> tarn(String arguments) {
+    return SharedServers.SHELL.run("tarn " + arguments).lines();
+  }
+
   private void awaitReaders(int count) throws InterruptedException {
     for (int i = 0; i < 600 && sql(readers()).size() != count; i++) {
       Thread.sleep(50);
@@ -253,8 +301,11 @@ abstract class DatabaseRowsContract {
     assertThat(sql(readers())).hasSize(count);
   }
 
-  /** Iceberg has no integers narrower than an INT. */
+  /** Iceberg has no integers narrower than an INT, and no text with a length. */
   private static Column widened(Column column) {
+    if (column.type() instanceof Type.Sized) {
+      return column.withType(Type.STRING);
+    }
     return List.of(Type.BYTE, Type.SHORT).contains(column.type())
         ? column.withType(Type.INT)
         : column;

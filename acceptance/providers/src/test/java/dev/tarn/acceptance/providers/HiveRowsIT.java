@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tarn.acceptance.Outcome;
 import dev.tarn.api.DropMode;
 import dev.tarn.api.Name;
 import dev.tarn.api.SchemaDefinition;
@@ -191,6 +192,10 @@ class HiveRowsIT {
     Row empty = Row.of(new Object[5]);
 
     assertThat(read("orc", folder, columns, Map.of())).containsExactly(full, empty, full, empty);
+    TableDefinition orc = TableDefinition.of("orc", columns).withLocation(folder.toString());
+    assertThat(query(tarn.tables().create(schema.child("orc"), orc).name()).lines())
+        .hasSize(4)
+        .anyMatch(line -> line.contains("1960-01-01T00:00:01.123456"));
     assertThatThrownBy(() -> read("orc", folder, List.of(Column.of("id", Type.BYTE)), Map.of()))
         .hasMessageContaining("column id is BYTE, but is stored as int");
   }
@@ -206,13 +211,20 @@ class HiveRowsIT {
             + field.formatted("name", "string")
             + "]}";
 
+    Map<String, String> spark =
+        Map.of("spark.sql.sources.provider", "csv", "spark.sql.sources.schema", fields);
+
     assertThat(
-            foreign(
-                    folder,
-                    Map.of("spark.sql.sources.provider", "csv", "spark.sql.sources.schema", fields),
-                    Map.of("path", folder.toUri().toString(), "sep", ";", "header", "true"))
-                .all())
-        .containsExactly(Row.of(1L, "a"));
+            query(
+                    register(
+                        folder,
+                        spark,
+                        Map.of("path", folder.toUri().toString(), "sep", ";", "header", "true")))
+                .lines())
+        .containsExactly("{\"id\":1,\"name\":\"a\"}");
+    assertThat(query(register(holding("1,\"a;\\\"b\"\n"), spark, Map.of())).lines())
+        .containsExactly("{\"id\":1,\"name\":\"a;\\\"b\"}");
+    query(register(folder, spark, Map.of("dateFormat", "dd/MM/yyyy"))).failed("dateFormat");
   }
 
   @Test
@@ -284,8 +296,17 @@ class HiveRowsIT {
         .all();
   }
 
-  /** A table as another engine registers it, with a placeholder for its columns. */
+  private static Outcome query(Name table) {
+    return SharedServers.SHELL.run("tarn sql --output jsonl 'FROM %s'".formatted(table.display()));
+  }
+
   private Reads foreign(Path folder, Map<String, String> parameters, Map<String, String> options)
+      throws Exception {
+    return Reads.of(tarn, register(folder, parameters, options));
+  }
+
+  /** A table as another engine registers it, with a placeholder for its columns. */
+  private Name register(Path folder, Map<String, String> parameters, Map<String, String> options)
       throws Exception {
     var table =
         HivePeer.draft(
@@ -299,7 +320,7 @@ class HiveRowsIT {
     table.getSd().setLocation(folder.toUri().toString());
     table.getSd().getSerdeInfo().setParameters(options);
     hive.createTable(table);
-    return Reads.of(tarn, schema.child(table.getTableName()));
+    return schema.child(table.getTableName());
   }
 
   private Path partition(Name table, String day, @Nullable String shop, @Nullable Path location) {

@@ -1,12 +1,31 @@
 package dev.tarn.acceptance.providers;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tarn.acceptance.Server;
+import dev.tarn.acceptance.Shell;
 import dev.tarn.api.CatalogDefinition;
+import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.ObjectRef;
+import dev.tarn.api.Tarn;
+import dev.tarn.api.access.Grant;
+import dev.tarn.api.access.PrincipalDefinition;
+import dev.tarn.api.access.Privilege;
+import dev.tarn.api.access.Tokens;
+import dev.tarn.api.error.ForbiddenException;
+import dev.tarn.api.error.NotFoundException;
 import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.api.rows.Row;
+import dev.tarn.api.spi.Condition;
+import dev.tarn.api.spi.SourceReads;
+import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.formats.values.EpochMicros;
 import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -15,6 +34,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class PostgresRowsIT extends DatabaseRowsContract {
   @Override
@@ -124,6 +144,93 @@ class PostgresRowsIT extends DatabaseRowsContract {
         .isInstanceOf(UnsupportedException.class)
         .hasMessageContainingAll("column n", "'NaN'");
     assertThatThrownBy(view("late")::all).hasMessageContainingAll("DECIMAL(38,10)", "casts it");
+  }
+
+  @Test
+  void rowsNeedAGrantOnTheirTableOrView(@TempDir Path folder) {
+    sql("CREATE TABLE ~.t AS SELECT 7 AS n", "CREATE VIEW ~.v AS SELECT n + 1 AS n FROM ~.t");
+    ObjectRef table = new ObjectRef(ObjectKind.TABLE, schema.child("t"));
+    ObjectRef view = new ObjectRef(ObjectKind.VIEW, schema.child("v"));
+    ObjectRef catalog = new ObjectRef(ObjectKind.CATALOG, schema.parent());
+    ObjectRef user = new ObjectRef(ObjectKind.USER, Name.of("default", "ana"));
+    SourceReads.Request all =
+        new SourceReads.Request(List.of(Column.of("n", Type.INT)), new Condition.And(List.of()));
+    try (Server server = new Shell(folder).serve("exec tarn serve --auth");
+        Tarn admin = Tarn.connect(server.url(), server.signInAsAdministrator())) {
+      admin.catalogs().create(catalog.name(), define());
+      admin.users().create(user.name(), PrincipalDefinition.EMPTY);
+      admin
+          .access()
+          .change(
+              List.of(),
+              List.of(
+                  Grant.allow(catalog, user, Privilege.USE_CATALOG),
+                  Grant.allow(catalog, user, Privilege.USE_SCHEMA),
+                  Grant.allow(view, user, Privilege.SELECT_VIEW)));
+      String token =
+          admin
+              .tokens()
+              .create(new Tokens.Request("ana", false, null, Instant.now().plusSeconds(3600)))
+              .secret();
+      try (Tarn ana = Tarn.connect(server.url(), token)) {
+        SourceReads reads = ana.sourceReads();
+        assertThat(reads.read(view, all)).toIterable().containsExactly(Row.of(8));
+        assertThatThrownBy(() -> reads.columns(table)).isInstanceOf(ForbiddenException.class);
+        assertThatThrownBy(() -> reads.explain(table, all)).isInstanceOf(ForbiddenException.class);
+        assertThatThrownBy(() -> reads.read(table, all)).isInstanceOf(ForbiddenException.class);
+
+        admin
+            .access()
+            .change(List.of(), List.of(Grant.allow(catalog, user, Privilege.SELECT_VIEW)));
+        assertThatThrownBy(() -> reads.read(new ObjectRef(ObjectKind.VIEW, table.name()), all))
+            .isInstanceOf(NotFoundException.class);
+
+        admin.access().change(List.of(), List.of(Grant.allow(table, user, Privilege.SELECT_TABLE)));
+        assertThat(reads.read(table, all)).toIterable().containsExactly(Row.of(7));
+      }
+    }
+  }
+
+  @Test
+  void aQueryKeepsTheSameRowsWhereverItsConditionIsTested() {
+    sql(
+        "CREATE TABLE ~.t (id int, f float8, r real, s text COLLATE \"und-x-icu\", at timestamptz, n numeric(5,2))",
+        """
+        INSERT INTO ~.t VALUES (1, 'NaN', 0.1, 'a', '2030-01-01 00:00+02', 1.25), (2, '-0', 'NaN', 'B', '2030-01-01 00:00+00', 1.26),
+          (3, 'Infinity', '-0', 'é', 'infinity', NULL), (4, NULL, 0.5, NULL, NULL, -1)
+        """);
+    List<String> conditions =
+        List.of(
+            "f > 1",
+            "f = 0",
+            "f = 'NaN'::DOUBLE",
+            "r = 0.1::FLOAT",
+            "r >= 0.1",
+            "s < 'a'",
+            "s >= 'z'",
+            "s LIKE 'B%'",
+            "s COLLATE NOCASE = 'b'",
+            "\"at\" < '2030-01-01 00:00+00'",
+            "\"at\" > '2030-01-01 00:30+02'",
+            "n > 1.255",
+            "n IN (1.25, -1)",
+            "n IS NULL");
+    // In a FILTER clause, a condition stays with DuckDB.
+    String script =
+        conditions.stream()
+            .map(
+                condition ->
+                    "SELECT list(id ORDER BY id) AS ids FROM %1$s WHERE %2$s; SELECT list(id ORDER BY id) FILTER (%2$s) AS ids FROM %1$s;"
+                        .formatted(schema.child("t").display(), condition))
+            .collect(joining("\n"));
+    List<String> answers =
+        SharedServers.SHELL.run("tarn sql --output jsonl <<'END'\n" + script + "\nEND").lines();
+    for (int i = 0; i < conditions.size(); i++) {
+      assertThat(answers.get(2 * i))
+          .as(conditions.get(i))
+          .contains("[")
+          .isEqualTo(answers.get(2 * i + 1));
+    }
   }
 
   @Test

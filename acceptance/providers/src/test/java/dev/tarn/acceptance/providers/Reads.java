@@ -27,6 +27,10 @@ record Reads(StoredTable table, TableVersion version) {
     return new Filter.Compare(column, operator, value);
   }
 
+  Scan scan() {
+    return table.scan(version, Filter.ALL);
+  }
+
   RowReader open(Filter filter, List<Integer> positions) {
     Scan all = table.scan(version, filter);
     List<Column> columns = positions.stream().map(all.columns()::get).toList();

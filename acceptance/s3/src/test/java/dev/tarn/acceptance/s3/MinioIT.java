@@ -53,7 +53,7 @@ import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /** A store with a token service, which holds short-lived keys to their scope. */
-class MinioIT extends StoreContract implements VersionContract {
+class MinioIT extends StoreContract implements VersionContract, PruningContract {
   private static final String UNITY = "/api/2.1/unity-catalog";
 
   @Override
@@ -62,6 +62,11 @@ class MinioIT extends StoreContract implements VersionContract {
         ObjectStore.minio(folder.resolve("store")),
         folder,
         new AssumedRole("arn:aws:iam::123456789012:role/lake", null, 900));
+  }
+
+  @Override
+  public Lake lake() {
+    return lake;
   }
 
   @Test
