@@ -14,6 +14,7 @@
 
   <modules>
     <module>reference</module>
+    <module>tpch</module>
     <module>driver</module>
   </modules>
 

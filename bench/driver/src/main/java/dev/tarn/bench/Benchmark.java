@@ -3,6 +3,7 @@ package dev.tarn.bench;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -25,8 +26,10 @@ public final class Benchmark implements Callable<Integer> {
     SCALE,
     COMMANDS,
     ROWS,
-    PARTITIONS,
-    MEMORY
+    MEMORY,
+    TPCH,
+    QUERIES,
+    UPSERT
   }
 
   @Parameters(paramLabel = "PART", description = "Any of: ${COMPLETION-CANDIDATES}.")
@@ -66,7 +69,7 @@ public final class Benchmark implements Callable<Integer> {
   }
 
   @Override
-  public Integer call() throws IOException {
+  public Integer call() throws IOException, SQLException {
     Path scratch = Files.createTempDirectory("tarn-bench");
     try {
       Rig rig = new Rig(scratch, tarn, referenceClassPath);
@@ -83,8 +86,10 @@ public final class Benchmark implements Callable<Integer> {
           case SCALE -> new ScalePart(rig, wrk).run(tables);
           case COMMANDS -> CommandsPart.run(rig, earlier.map(rig::with));
           case ROWS -> new RowsPart(rig).time();
-          case PARTITIONS -> PartitionsPart.run(rig);
           case MEMORY -> new RowsPart(rig).measureMemory(rows);
+          case TPCH -> TpchPart.run(rig);
+          case QUERIES -> new SqlPart(rig).timeQueries();
+          case UPSERT -> new SqlPart(rig).timeUpsert();
         }
       }
       return 0;

@@ -16,6 +16,11 @@ final class Orders {
 
   private Orders() {}
 
+  /** What DuckDB reads such a file by. */
+  static String read(Path file) {
+    return "read_csv('%s', types = {price: 'DECIMAL(18,2)'})".formatted(file);
+  }
+
   static Path write(Path folder, int rows) throws IOException {
     Path file = folder.resolve("orders.csv");
     SplittableRandom random = new SplittableRandom(rows);

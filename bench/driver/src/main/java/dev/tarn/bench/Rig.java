@@ -9,13 +9,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
 /** Starts the programs that are measured, with their files in one scratch folder. */
 final class Rig {
+  static final List<String> FORMATS = List.of("Delta", "Iceberg", "Paimon");
+
   private static final String JAVA =
       Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
@@ -126,12 +128,18 @@ final class Rig {
 
   /** The median of five tries, in seconds. */
   static double median(Trial trial) throws IOException {
-    List<Duration> times = new ArrayList<>();
-    for (int i = 0; i < 5; i++) {
-      times.add(trial.run());
+    return medians(trial).get(0);
+  }
+
+  /** The same for each of several trials, which take turns. */
+  static List<Double> medians(Trial... trials) throws IOException {
+    double[][] times = new double[trials.length][5];
+    for (int round = 0; round < 5; round++) {
+      for (int i = 0; i < trials.length; i++) {
+        times[i][round] = seconds(trials[i].run());
+      }
     }
-    Collections.sort(times);
-    return seconds(times.get(2));
+    return Stream.of(times).map(each -> Arrays.stream(each).sorted().toArray()[2]).toList();
   }
 
   static double seconds(Duration time) {

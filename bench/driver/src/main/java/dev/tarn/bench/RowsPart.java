@@ -15,7 +15,6 @@ import java.util.stream.Stream;
 /** Loads and exports of many rows, as whole commands, in each format. */
 final class RowsPart {
   private static final String TABLE = "main.default.orders";
-  private static final List<String> FORMATS = List.of("Delta", "Iceberg", "Paimon");
   private static final int TIMED_ROWS = 10_000_000;
   private static final int ROUNDS = 3;
   private static final Baseline MEMORY = new Baseline("goal", 1500);
@@ -57,7 +56,7 @@ final class RowsPart {
       runTarn(csv, parquet);
     }
     for (Work work : Work.values()) {
-      for (String format : FORMATS) {
+      for (String format : Rig.FORMATS) {
         Report.atMost(
             format.equals("Paimon") ? 2 * work.times : work.times,
             work.title + ", " + format,
@@ -77,7 +76,7 @@ final class RowsPart {
 
   private void reportMemory(int rows) {
     double most =
-        FORMATS.stream()
+        Rig.FORMATS.stream()
             .flatMap(format -> costs.getOrDefault(format, Map.of()).values().stream())
             .flatMap(List::stream)
             .mapToDouble(Cost::megabytes)
@@ -93,7 +92,7 @@ final class RowsPart {
 
   private Path toParquet(Path csv) throws IOException {
     Path parquet = csv.resolveSibling("orders.parquet");
-    Rig.run(duckDb("read_csv('%s', types = {price: 'DECIMAL(18,2)'})".formatted(csv), parquet));
+    Rig.run(duckDb(Orders.read(csv), parquet));
     return parquet;
   }
 
@@ -115,7 +114,7 @@ final class RowsPart {
   }
 
   private void runTarn(Path csv, Path parquet) throws IOException {
-    for (String format : FORMATS) {
+    for (String format : Rig.FORMATS) {
       Path out = rig.newFolder();
       String first = out.resolve("first").toString();
       String second = out.resolve("second").toString();
