@@ -35,9 +35,10 @@ public final class Tpch {
     String text =
         Resources.toString(
             Resources.getResource(TpchTable.class, "queries/q%s.sql".formatted(query)), UTF_8);
-    return Splitter.on(';').trimResults().omitEmptyStrings().splitToList(text).stream()
-        .map(statement -> statement.replaceFirst("^--.*\n", ""))
-        .toList();
+    return Splitter.on(';')
+        .trimResults()
+        .omitEmptyStrings()
+        .splitToList(text.replaceFirst("^--.*", ""));
   }
 
   /** Writes a table into a folder as Parquet, with money as decimals. */
