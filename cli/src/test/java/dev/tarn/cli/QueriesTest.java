@@ -121,6 +121,17 @@ class QueriesTest {
   }
 
   @Test
+  void theChecksOfStoredValuesLeaveACorrelatedSubqueryItsJoins() {
+    String view = view("duckdb", "id INT, day DATE", "SELECT id, day FROM delta");
+    String query =
+        "EXPLAIN SELECT 1 FROM %s v, iceberg i WHERE v.day = i.day AND v.id < (SELECT max(id) FROM paimon p WHERE p.day = i.day)";
+
+    assertThat(rows(query.formatted(view)).toString())
+        .contains("Hash Join")
+        .doesNotContain("Cross Product");
+  }
+
+  @Test
   void oneQueryReadsSeveralVersionsOfATable() {
     TableInfo table =
         tarn.tables()

@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.metadata.FileMetaData;
@@ -45,7 +46,7 @@ public final class ParquetFields {
     this.footer = Footers.of(path);
     FileMetaData file = footer.getFileMetaData();
     this.schema = match.identify().apply(file.getSchema());
-    this.fields = StoredColumns.withIds(schema);
+    this.fields = withKnownNulls(StoredColumns.withIds(schema), footer);
     this.bySpark = file.getKeyValueMetaData().containsKey("org.apache.spark.version");
     Sql.requireDistinct(fields);
     if (fields.stream().anyMatch(field -> RESERVED.matcher(field.name()).matches())) {
@@ -59,6 +60,26 @@ public final class ParquetFields {
             leaf -> StoredColumns.isSpatial(leaf.getPrimitiveType().getLogicalTypeAnnotation()))) {
       throw new Declined("DuckDB would encode the file's shapes anew");
     }
+  }
+
+  /** A check for nulls would keep DuckDB from passing over row groups by a NOT NULL column. */
+  private static List<Column> withKnownNulls(List<Column> fields, ParquetMetadata footer) {
+    Set<String> mayHaveNulls = new HashSet<>();
+    for (BlockMetaData group : footer.getBlocks()) {
+      for (ColumnChunkMetaData chunk : group.getColumns()) {
+        if (chunk.getStatistics() == null || chunk.getStatistics().getNumNulls() != 0) {
+          mayHaveNulls.add(chunk.getPath().toArray()[0]);
+        }
+      }
+    }
+    MessageType stored = footer.getFileMetaData().getSchema();
+    return IntStream.range(0, fields.size())
+        .mapToObj(
+            i ->
+                mayHaveNulls.contains(stored.getFieldName(i))
+                    ? fields.get(i)
+                    : fields.get(i).withNullable(false))
+        .toList();
   }
 
   /** The fields, in the types of their {@link #value}s. */

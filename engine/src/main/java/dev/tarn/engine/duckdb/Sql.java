@@ -22,6 +22,8 @@ public final class Sql {
   public static final int MICROSECONDS = 6;
   public static final int NANOSECONDS = 9;
 
+  private static final String FAILED_CHECK = "failed check: ";
+
   private Sql() {}
 
   /** Columns go by position, since DuckDB would not tell some names apart. */
@@ -51,8 +53,25 @@ public final class Sql {
 
   /** A value, which fails the query where a condition is not true. */
   public static String checked(String value, String condition) {
-    return "CASE WHEN %s THEN %s ELSE error('a value needs a closer look') END"
-        .formatted(condition, value);
+    return checked(
+        value,
+        condition,
+        "A stored value does not fit its column. 'tarn table read' says which it is.");
+  }
+
+  /**
+   * The same, with the message to fail with. A cast fails here in place of {@code error()}, since
+   * one volatile function has DuckDB plan a correlated subquery over a cross product.
+   */
+  public static String checked(String value, String condition, String message) {
+    return "CASE WHEN CASE WHEN %s THEN true ELSE %s::BOOLEAN END THEN %s END"
+        .formatted(condition, literal(FAILED_CHECK + message), value);
+  }
+
+  /** DuckDB's message, or the check's own if it is about one that has failed. */
+  public static String unwrapped(String message) {
+    return message.replaceFirst(
+        "(?s)^Could not convert string '" + FAILED_CHECK + "(.*)' to BOOL.*", "$1");
   }
 
   /** The type that DuckDB writes to Parquet as the table formats want this one. */

@@ -10,6 +10,7 @@ import dev.tarn.api.error.UnavailableException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.engine.duckdb.Declined;
 import dev.tarn.engine.duckdb.Limits;
+import dev.tarn.engine.duckdb.Sql;
 import dev.tarn.engine.input.Suggestion;
 import dev.tarn.engine.sql.text.QueryText;
 import java.io.IOException;
@@ -93,7 +94,7 @@ public final class QueryErrors {
     }
     // The advice on extensions is for DuckDB's own shell.
     String plain =
-        message
+        Sql.unwrapped(message)
             .replaceFirst(
                 "(?s), but it exists in the (\\w+) extension.*",
                 ": it is in DuckDB's $1 extension, which Tarn does not load")

@@ -144,13 +144,11 @@ final class ViewSource implements Source {
     if (source.equals(target)) {
       return value;
     }
-    return "CASE WHEN TRY_CAST(TRY_CAST(%1$s AS %3$s) AS %2$s) IS NOT DISTINCT FROM %1$s THEN CAST(%1$s AS %3$s) ELSE error(%4$s) END"
-        .formatted(
-            value,
-            source,
-            target,
-            Sql.literal(
-                "The column '%s' of the view %s is %s, but its query gives a value of the type %s that does not fit. Update the view."
-                    .formatted(to.name(), label(), to.type(), from.type())));
+    return Sql.checked(
+        "CAST(%s AS %s)".formatted(value, target),
+        "TRY_CAST(TRY_CAST(%1$s AS %3$s) AS %2$s) IS NOT DISTINCT FROM %1$s"
+            .formatted(value, source, target),
+        "The column '%s' of the view %s is %s, but its query gives a value of the type %s that does not fit. Update the view."
+            .formatted(to.name(), label(), to.type(), from.type()));
   }
 }
