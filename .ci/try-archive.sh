@@ -39,7 +39,7 @@ for java in "$@"; do
   as_user=("${user[@]}" env -i "HOME=$home" "PATH=/usr/bin:/bin" "JAVA_HOME=$home/java/lib/jvm" TARN_PORT=0 sh -ec)
 
   "${as_user[@]}" 'bin/tarn --prepare && TARN_JAVA_OPTS=-Xshare:on bin/tarn --version'
-  "${as_user[@]}" "$(fenced sh | grep '^bin/tarn table')" | tail -n "$(fenced text | wc -l)" | diff <(fenced text) -
+  "${as_user[@]}" "$(fenced sh | grep -E '^bin/tarn (table|sql)')" | tail -n "$(fenced text | wc -l)" | diff <(fenced text) -
 
   "${as_user[@]}" "exec $(fenced sh | grep '^bin/tarn serve')" >announced &
   server=$!

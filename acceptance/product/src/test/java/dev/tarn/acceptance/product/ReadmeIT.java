@@ -30,13 +30,13 @@ class ReadmeIT {
 
   @Test
   void theCommandsPrintWhatItShowsWithNoServer() {
-    assertThat(runTableCommands()).isNotEmpty().isEqualTo(readme.output());
+    assertThat(runFirstExample()).isNotEmpty().isEqualTo(readme.output());
   }
 
   @Test
   void theCommandsPrintTheSameWhileItsServerRunsAndThatServesTheTable() {
     try (Server server = shell.serve("exec " + readme.commands("bin/tarn serve").get(0))) {
-      assertThat(runTableCommands()).isNotEmpty().isEqualTo(readme.output());
+      assertThat(runFirstExample()).isNotEmpty().isEqualTo(readme.output());
 
       for (String curl : readme.commands("curl ")) {
         Server.Answer answer = server.get(curl.replace("curl http://127.0.0.1:8090", ""));
@@ -46,12 +46,9 @@ class ReadmeIT {
     }
   }
 
-  /** Returns what the last one printed. */
-  private List<String> runTableCommands() {
-    List<String> printed = List.of();
-    for (String command : readme.commands("bin/tarn table")) {
-      printed = shell.run(command).lines();
-    }
-    return printed;
+  /** Returns what its query printed. */
+  private List<String> runFirstExample() {
+    readme.commands("bin/tarn table").forEach(command -> shell.run(command).succeeded());
+    return shell.run(readme.commands("bin/tarn sql").get(0)).lines();
   }
 }
