@@ -27,7 +27,7 @@ record ExpectedRows(
     List<Field> columns,
     List<Object> rows,
     List<RowFilter> filters) {
-  record Field(String name, String type, boolean partition, boolean added) {}
+  record Field(String name, String type, boolean partition, boolean added, boolean widened) {}
 
   static ExpectedRows of(RandomTable model, TableInfo table, List<RowFilter> filters) {
     return new ExpectedRows(
@@ -41,7 +41,8 @@ record ExpectedRows(
                         column.name(),
                         column.type().toString(),
                         model.partitions.containsKey(column.name()),
-                        model.added.contains(column.name())))
+                        model.added.contains(column.name()),
+                        model.widened.contains(column.name())))
             .toList(),
         model.rows().stream().map(ExpectedRows::plain).toList(),
         filters);

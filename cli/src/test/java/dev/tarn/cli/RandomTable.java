@@ -40,6 +40,9 @@ final class RandomTable {
   /** The columns that the first files lack. */
   final List<String> added = new ArrayList<>();
 
+  /** The columns that the first files have in a narrower type. */
+  final List<String> widened = new ArrayList<>();
+
   private final List<String> terms = new ArrayList<>();
   private final List<List<Object>> rows = new ArrayList<>();
   private final List<Type> scalars;
@@ -51,7 +54,7 @@ final class RandomTable {
     this.seed = seed;
     random = new Random(new SplittableRandom(seed * 31L + format.hashCode()).nextLong());
     RandomData data = new RandomData(random.nextLong(), format);
-    // Spark cannot read a table with a TIME, and Paimon's has no mirror, so few tables get one.
+    // Spark cannot read a table with a TIME, so few tables get one.
     scalars =
         data.scalars().stream()
             .filter(type -> seed % 5 == 4 || type.kind() != Type.Kind.TIME)
@@ -170,6 +173,8 @@ final class RandomTable {
     int renamed = anyColumn(column -> true);
     String name = name();
     changes.add(TableChange.renameColumn(columns.get(renamed).name(), name));
+    Collections.replaceAll(added, columns.get(renamed).name(), name);
+    Collections.replaceAll(widened, columns.get(renamed).name(), name);
     columns.set(renamed, columns.get(renamed).withName(name));
 
     // The new column of the same name must not show the old one's values.
@@ -206,6 +211,7 @@ final class RandomTable {
     } else {
       return List.of();
     }
+    widened.add(column.name());
     columns.set(index, column.withType(wider));
     return List.of(TableChange.updateColumnType(column.name(), wider));
   }

@@ -119,7 +119,7 @@ class RandomTablesTest {
     // So a mirror follows each change, and is not derived once at the end.
     URI mirror = URI.create(server.url() + "/iceberg/v1/main/namespaces/default/tables/" + model);
     HttpURLConnection load = (HttpURLConnection) mirror.toURL().openConnection();
-    assertThat(load.getResponseCode()).isIn(200, 406);
+    assertThat(load.getResponseCode()).as("the load of %s as Iceberg", model).isEqualTo(200);
     load.disconnect();
   }
 
