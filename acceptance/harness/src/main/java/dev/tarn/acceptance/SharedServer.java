@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.AfterAllCallback;
@@ -17,9 +18,19 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  * {@code @RegisterExtension}. What the server logged is printed after the last test.
  */
 public final class SharedServer implements BeforeAllCallback, AfterAllCallback {
+  private final Function<Shell, Server> start;
   private @Nullable Running running;
 
   private record Running(ExtensionContext owner, Path folder, Shell shell, Server server) {}
+
+  public SharedServer() {
+    this(Shell::serve);
+  }
+
+  /** A server that is started in some other way. */
+  public SharedServer(Function<Shell, Server> start) {
+    this.start = start;
+  }
 
   public Server server() {
     return running().server();
@@ -40,7 +51,7 @@ public final class SharedServer implements BeforeAllCallback, AfterAllCallback {
     if (running == null) {
       Path folder = Files.createTempDirectory("tarn");
       Shell shell = new Shell(folder);
-      Server server = shell.serve();
+      Server server = start.apply(shell);
       running = new Running(context, folder, shell.export("TARN_SERVER", server.url()), server);
     }
   }

@@ -17,8 +17,20 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  * A server and a Spark session for one test class. Spark is set up by {@code tarn connect spark}.
  */
 final class Spark implements BeforeAllCallback, AfterAllCallback {
-  private final SharedServer server = new SharedServer();
+  private final SharedServer server;
   private SparkSession session;
+
+  Spark() {
+    this(new SharedServer());
+  }
+
+  Spark(SharedServer server) {
+    this.server = server;
+  }
+
+  SparkSession session() {
+    return session;
+  }
 
   @Override
   public void beforeAll(ExtensionContext context) throws IOException {
