@@ -143,6 +143,7 @@ for column in ("flag", "n", "p"):
         try:
             table = catalog.load_table(f"default.{column}")
             print(sorted(table.scan().to_arrow()[column].to_pylist()))
+            print(pl.scan_iceberg(table, reader_override="pyiceberg").collect()[column].sum())
             print(pl.scan_iceberg(table).collect().to_dicts())
         except (RESTError, pl.exceptions.PolarsError) as failure:
             print(str(failure).splitlines()[0])

@@ -58,6 +58,7 @@ class PyIcebergIT {
       assertThat(mirrors(shell, "foreign \"${DELTA_RS_PYTHON:?}\""))
           .satisfiesExactly(
               flag -> assertThat(flag).isEqualTo("[False, True]"),
+              throughPyIceberg -> assertThat(throughPyIceberg).isEqualTo("1"),
               polars -> assertThat(polars).contains("PARQUET:field_id"),
               mixed -> assertThat(mixed).contains("cannot tell zero or false from null", "'n'"),
               precise -> assertThat(precise).contains("would lose digits", "'p'", "0.13"));
