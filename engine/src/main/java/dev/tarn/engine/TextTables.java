@@ -68,10 +68,12 @@ public final class TextTables implements FileTableFormat {
         access.location().isLocal() ? onDisk(access, observer) : inStore(access, observer));
   }
 
-  private static List<TextFolder.Part> onDisk(TableAccess access, Observer observer) {
+  private static List<TextFolder.Part> onDisk(TableAccess access, Observer observer)
+      throws IOException {
     TableInfo table = access.table();
     Location location = access.location();
     Path path = location.toPath();
+    requireReach(access.storage(), location);
     if (!Files.isDirectory(path) && !Files.isRegularFile(path)) {
       throw new InvalidArgumentException("there is nothing at its location, " + path);
     }
@@ -98,6 +100,18 @@ public final class TextTables implements FileTableFormat {
                         .toList(),
                     positions -> rows(source.only(inputs), table.columns(), positions, observer))));
     return parts;
+  }
+
+  /**
+   * The files are read by their paths, so a storage that keeps to the folder must be asked first.
+   */
+  private static void requireReach(Storage storage, Location location) throws IOException {
+    if (storage.isFolder(location)) {
+      try (Stream<FileEntry> all = storage.walk(location)) {
+        all.filter(entry -> entry.kind() == FileEntry.Kind.LINK)
+            .forEach(link -> storage.localPath(link.location()));
+      }
+    }
   }
 
   /** Each file is copied to the temporary folder when its turn comes, and deleted after it. */

@@ -5,6 +5,8 @@ import dev.tarn.core.history.Retention;
 import dev.tarn.embedded.FolderOptions;
 import dev.tarn.server.http.Binding;
 import dev.tarn.server.http.Proxies;
+import dev.tarn.server.sql.SqlSettings;
+import dev.tarn.server.worker.WorkerLimits;
 import dev.tarn.storage.Location;
 import java.io.IOException;
 import java.io.StringReader;
@@ -36,6 +38,7 @@ public record Settings(
     Binding binding,
     Security security,
     FolderOptions folder,
+    WorkerLimits sql,
     @Nullable Path accessLog,
     String gravitinoVersion) {
   private static final List<String> KEYS =
@@ -51,7 +54,7 @@ public record Settings(
                   "history-limit",
                   "access-log",
                   "gravitino-version"),
-              Security.KEYS.stream())
+              Stream.concat(Security.KEYS.stream(), SqlSettings.KEYS.stream()))
           .toList();
   private static final String DEFAULT_FILE = "tarn.properties";
 
@@ -85,8 +88,10 @@ public record Settings(
 
     String warehouse = given.get("warehouse");
     InetAddress host = address(given.getOrDefault("host", "127.0.0.1"));
+    Path data = path(given.getOrDefault("data", defaultData));
+    String sqlFolder = given.getOrDefault(SqlSettings.FOLDER, data.resolve("workers").toString());
     return new Settings(
-        path(given.getOrDefault("data", defaultData)),
+        data,
         new Binding(
             host,
             port(given.getOrDefault("port", "8090")),
@@ -99,6 +104,7 @@ public record Settings(
             new Retention(
                 Duration.ofDays(positive(given, "history-days", Retention.DEFAULT.age().toDays())),
                 positive(given, "history-limit", Retention.DEFAULT.changes()))),
+        SqlSettings.limits(given, path(sqlFolder)),
         given.containsKey("access-log") ? path(given.get("access-log")) : null,
         version(given.getOrDefault("gravitino-version", "1.3.0")));
   }
@@ -118,7 +124,7 @@ public record Settings(
       settings.put(known(key, file.toString()), properties.getProperty(key).strip());
     }
     // A relative path in a file should not depend on where the server is started.
-    for (String key : List.of("data", "access-log", "tls-cert", "tls-key")) {
+    for (String key : List.of("data", "access-log", "tls-cert", "tls-key", SqlSettings.FOLDER)) {
       settings.computeIfPresent(
           key, (same, path) -> path.isEmpty() ? path : file.resolveSibling(path).toString());
     }
@@ -139,7 +145,7 @@ public record Settings(
     try {
       if (text.isEmpty()) {
         throw new InvalidArgumentException(
-            "The path of the data folder or the access log must not be empty.");
+            "The path of the data folder, the access log or sql-folder must not be empty.");
       }
       return Path.of(text).toAbsolutePath();
     } catch (InvalidPathException e) {

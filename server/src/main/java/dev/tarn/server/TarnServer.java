@@ -17,6 +17,8 @@ import dev.tarn.server.protocol.ui.UiProtocol;
 import dev.tarn.server.protocol.unity.DeltaProtocol;
 import dev.tarn.server.protocol.unity.UnityControlProtocol;
 import dev.tarn.server.protocol.unity.UnityProtocol;
+import dev.tarn.server.sql.ServerSql;
+import dev.tarn.server.worker.WorkerPort;
 import java.io.InputStream;
 import java.time.Duration;
 import java.util.List;
@@ -35,15 +37,23 @@ public final class TarnServer implements AutoCloseable {
 
   private final DataFolder folder;
   private final HttpListener listener;
+  private final WorkerPort workerPort;
+  private final ServerSql sql;
   private final AtomicBoolean closed = new AtomicBoolean();
 
   private final @Nullable String newAdministratorToken;
 
   private TarnServer(
-      DataFolder folder, HttpListener listener, @Nullable String newAdministratorToken) {
+      DataFolder folder,
+      HttpListener listener,
+      WorkerPort workerPort,
+      ServerSql sql,
+      @Nullable String newAdministratorToken) {
     this.newAdministratorToken = newAdministratorToken;
     this.folder = folder;
     this.listener = listener;
+    this.workerPort = workerPort;
+    this.sql = sql;
   }
 
   /** Returns once requests are being answered. */
@@ -58,18 +68,24 @@ public final class TarnServer implements AutoCloseable {
     try {
       Security security = settings.security();
       Lakehouse lakehouse = adapt.apply(folder.lakehouse());
+      // These hold nothing until the first statement.
+      WorkerPort workerPort = new WorkerPort(lakehouse, new TarnProtocol());
+      ServerSql sql = new ServerSql(lakehouse, workerPort, settings.sql());
       listener =
           HttpListener.start(
               settings.binding(),
               lakehouse,
               new Authenticator(security.auth(), lakehouse.signIns(), security.oidc()),
-              protocols(settings),
+              protocols(settings, sql),
               settings.accessLog());
+      listener.metrics().add(sql.metrics());
       folder.announce(listener.url());
       // Last, since a token that is made and not shown would stand in the way of the next.
       return new TarnServer(
           folder,
           listener,
+          workerPort,
+          sql,
           security.auth() ? lakehouse.signIns().ensureAdministrator().orElse(null) : null);
     } catch (RuntimeException e) {
       try (folder) {
@@ -82,9 +98,9 @@ public final class TarnServer implements AutoCloseable {
   }
 
   /** The first whose prefix fits gets a request, so the widest comes last. */
-  static List<Protocol> protocols(Settings settings) {
+  static List<Protocol> protocols(Settings settings, ServerSql sql) {
     return List.of(
-        new TarnProtocol(),
+        new TarnProtocol(sql),
         new HealthProtocol(),
         new MetricsProtocol(),
         new IcebergProtocol(),
@@ -108,6 +124,10 @@ public final class TarnServer implements AutoCloseable {
     return DataFolder.restore(settings.data(), settings.folder(), backup, takeOver);
   }
 
+  ServerSql sql() {
+    return sql;
+  }
+
   public String url() {
     return listener.url();
   }
@@ -117,6 +137,8 @@ public final class TarnServer implements AutoCloseable {
   public void close() {
     if (closed.compareAndSet(false, true)) {
       try (folder;
+          workerPort;
+          sql;
           listener) {
         folder.withdraw();
       }

@@ -8,11 +8,13 @@ import dev.tarn.core.history.Retention;
 import dev.tarn.embedded.FolderOptions;
 import dev.tarn.server.http.Binding;
 import dev.tarn.server.http.Proxies;
+import dev.tarn.server.worker.WorkerLimits;
 import dev.tarn.storage.Location;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -47,6 +49,7 @@ class SettingsTest {
                 new Binding(InetAddress.getLoopbackAddress(), 3, null, Proxies.NONE),
                 new Security(false, null),
                 new FolderOptions(Location.parse("/w"), null, Retention.DEFAULT),
+                defaultLimits(folder),
                 null,
                 "1.4.0"));
   }
@@ -62,6 +65,7 @@ class SettingsTest {
                 new Binding(InetAddress.getLoopbackAddress(), 8090, null, Proxies.NONE),
                 new Security(false, null),
                 new FolderOptions(null, null, Retention.DEFAULT),
+                defaultLimits(folder.resolve(".local/share/tarn")),
                 null,
                 "1.3.0"));
   }
@@ -87,6 +91,10 @@ class SettingsTest {
     "tls-cert, a.pem, both tls-cert and tls-key",
     "oidc-issuer, https://id.example.com, needs --auth",
     "warehouse, w, absolute path",
+    "sql-workers, 0, from 1 to 32",
+    "sql-memory, 100MB, at least 512MB",
+    "sql-spill, 5, such as 512MB or 4GB",
+    "sql-timeout, soon, such as 30s",
     "gravitino-version, x, 1.3.0"
   })
   void aBadSettingSaysWhatWouldDo(String key, String value, String advice) {
@@ -94,5 +102,17 @@ class SettingsTest {
             () -> Settings.load(null, Map.of("HOME", folder.toString()), Map.of(key, value)))
         .isInstanceOf(InvalidArgumentException.class)
         .hasMessageContaining(advice);
+  }
+
+  private static WorkerLimits defaultLimits(Path data) {
+    Duration tenMinutes = Duration.ofMinutes(10);
+    return new WorkerLimits(
+        4,
+        2L << 30,
+        10L << 30,
+        tenMinutes,
+        Duration.ofSeconds(30),
+        tenMinutes,
+        data.resolve("workers"));
   }
 }

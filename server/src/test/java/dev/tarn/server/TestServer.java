@@ -83,7 +83,7 @@ public final class TestServer implements AutoCloseable {
 
   /** Every route, under its protocol's first prefix, as in {@code GET /api/version}. */
   public List<String> routes() {
-    return TarnServer.protocols(settings).stream()
+    return TarnServer.protocols(settings, server.sql()).stream()
         .flatMap(
             protocol ->
                 Routes.of(protocol).stream()

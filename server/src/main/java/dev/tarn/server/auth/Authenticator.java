@@ -15,6 +15,7 @@ public final class Authenticator {
   private final boolean required;
   private final SignIns signIns;
   private final @Nullable OidcTokens oidc;
+  private final @Nullable Tickets tickets;
 
   /**
    * An authenticator.
@@ -25,6 +26,15 @@ public final class Authenticator {
     this.required = required;
     this.signIns = signIns;
     this.oidc = oidc == null ? null : new OidcTokens(oidc, signIns);
+    this.tickets = null;
+  }
+
+  /** One that takes tickets in the place of tokens. */
+  public Authenticator(SignIns signIns, Tickets tickets) {
+    this.required = true;
+    this.signIns = signIns;
+    this.oidc = null;
+    this.tickets = tickets;
   }
 
   public boolean required() {
@@ -47,7 +57,7 @@ public final class Authenticator {
     if (token == null) {
       throw missing();
     }
-    return Caller.signedIn(identify(token), protocol);
+    return tickets == null ? Caller.signedIn(identify(token), protocol) : tickets.caller(token);
   }
 
   public Bearer identify(String token) {

@@ -34,10 +34,17 @@ public final class HttpListener implements AutoCloseable {
   private final Workers workers;
   private final @Nullable AccessLog accessLog;
   private final HttpServer server;
+  private final Metrics metrics;
   private final String url;
 
   private HttpListener(
-      Vertx vertx, Workers workers, @Nullable AccessLog accessLog, HttpServer server, String url) {
+      Vertx vertx,
+      Workers workers,
+      @Nullable AccessLog accessLog,
+      HttpServer server,
+      Metrics metrics,
+      String url) {
+    this.metrics = metrics;
     this.accessLog = accessLog;
     this.vertx = vertx;
     this.workers = workers;
@@ -138,7 +145,12 @@ public final class HttpListener implements AutoCloseable {
           e);
     }
     metrics.start(workers, answers);
-    return new HttpListener(vertx, workers, accessLog, server, binding.url(server.actualPort()));
+    return new HttpListener(
+        vertx, workers, accessLog, server, metrics, binding.url(server.actualPort()));
+  }
+
+  public Metrics metrics() {
+    return metrics;
   }
 
   public String url() {

@@ -3,6 +3,7 @@ package dev.tarn.server.http;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Timer;
+import io.micrometer.core.instrument.binder.MeterBinder;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
 import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
@@ -12,8 +13,10 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
 
@@ -28,6 +31,8 @@ public final class Metrics {
   private final CompletableFuture<PrometheusMeterRegistry> registry = new CompletableFuture<>();
 
   private final Map<Series, Timer> timers = new ConcurrentHashMap<>();
+
+  private final Queue<MeterBinder> unbound = new ConcurrentLinkedQueue<>();
 
   private record Series(Exchange.Operation operation, int status) {}
 
@@ -51,6 +56,11 @@ public final class Metrics {
             });
   }
 
+  /** Adds figures that are kept elsewhere, and only read from here. */
+  public void add(MeterBinder figures) {
+    unbound.add(figures);
+  }
+
   void record(Exchange.Served served) {
     if (registry.isDone()) {
       time(served);
@@ -69,6 +79,9 @@ public final class Metrics {
               new ProcessorMetrics(),
               new UptimeMetrics())
           .forEach(binder -> binder.bindTo(meters));
+    }
+    while (!unbound.isEmpty()) {
+      unbound.remove().bindTo(meters);
     }
     return meters.scrape();
   }

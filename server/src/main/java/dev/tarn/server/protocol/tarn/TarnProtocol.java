@@ -6,13 +6,25 @@ import dev.tarn.json.ModelJson;
 import dev.tarn.server.http.Protocol;
 import dev.tarn.server.http.Reply;
 import dev.tarn.server.http.Routes;
+import dev.tarn.server.sql.ServerSql;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The Java API's operations, one route each. An object is addressed by its full name in one path
  * segment, reads are GETs, and every change is a POST of an action.
  */
 public final class TarnProtocol implements Protocol {
+  private final @Nullable ServerSql sql;
+
+  /** Without SQL, as for the workers that run it. */
+  public TarnProtocol() {
+    this.sql = null;
+  }
+
+  public TarnProtocol(ServerSql sql) {
+    this.sql = sql;
+  }
 
   @Override
   public String name() {
@@ -33,6 +45,9 @@ public final class TarnProtocol implements Protocol {
     AccessRoutes.add(routes);
     StorageRoutes.add(routes);
     ActivityRoutes.add(routes);
+    if (sql != null) {
+      SqlRoutes.add(routes, sql);
+    }
   }
 
   @Override

@@ -1,0 +1,146 @@
+package dev.tarn.server.sql;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tarn.api.Name;
+import dev.tarn.api.error.OutcomeUnknownException;
+import dev.tarn.api.error.TarnException;
+import dev.tarn.api.error.UnavailableException;
+import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.core.Lakehouse;
+import dev.tarn.core.objects.Caller;
+import dev.tarn.engine.sql.text.QueryText;
+import dev.tarn.json.ModelJson;
+import dev.tarn.server.http.Lines;
+import dev.tarn.server.worker.PoolMetrics;
+import dev.tarn.server.worker.Task;
+import dev.tarn.server.worker.Unfinished;
+import dev.tarn.server.worker.WorkerLimits;
+import dev.tarn.server.worker.WorkerPool;
+import dev.tarn.server.worker.WorkerPort;
+import java.io.IOException;
+import java.util.List;
+
+/** Has workers run statements, each with its caller's rights. */
+public final class ServerSql implements AutoCloseable {
+  private static final List<String> CHANGES =
+      List.of("create", "delete", "insert", "merge", "truncate", "update");
+
+  private final Lakehouse lakehouse;
+  private final WorkerPort port;
+  private final WorkerLimits limits;
+  private final WorkerPool pool;
+
+  public ServerSql(Lakehouse lakehouse, WorkerPort port, WorkerLimits limits) {
+    this.lakehouse = lakehouse;
+    this.port = port;
+    this.limits = limits;
+    this.pool = new WorkerPool("sql", SqlWorker.class, limits);
+  }
+
+  public PoolMetrics metrics() {
+    return pool.metrics();
+  }
+
+  /** The answer to a statement, which runs while that is written. */
+  public Lines answer(Caller caller, String statement, Name schema) {
+    return out -> {
+      try (WorkerPort.Passes passes = port.newPasses()) {
+        pool.run(new Statement(caller, statement, schema, passes, out));
+      } catch (Unfinished e) {
+        throw explain(e, statement);
+      }
+    };
+  }
+
+  @Override
+  public void close() {
+    pool.close();
+  }
+
+  private final class Statement implements Task {
+    private final Caller caller;
+    private final String text;
+    private final Name schema;
+    private final WorkerPort.Passes passes;
+    private final Lines.Client out;
+
+    Statement(Caller caller, String text, Name schema, WorkerPort.Passes passes, Lines.Client out) {
+      this.caller = caller;
+      this.text = text;
+      this.schema = schema;
+      this.passes = passes;
+      this.out = out;
+    }
+
+    @Override
+    public JsonNode request() {
+      return ModelJson.write(
+          new SqlRequest(
+              text, schema, passes.of(caller), limits.nativeBytes(), limits.spillBytes()));
+    }
+
+    @Override
+    public void receive(byte[] output) throws IOException {
+      out.write(output);
+    }
+
+    /** A view that lends no rights must not inherit those of a view around it. */
+    @Override
+    public JsonNode answer(JsonNode json) {
+      SqlRequest.ViewQuestion question = ModelJson.read(json, SqlRequest.ViewQuestion.class);
+      Caller runsAs =
+          lakehouse
+              .as(passes.holder(question.reader()))
+              .viewRights()
+              .of(question.view(), question.query())
+              .orElse(caller);
+      return ModelJson.write(passes.of(runsAs));
+    }
+
+    @Override
+    public void whenUnwanted(Runnable stop) {
+      out.whenGone(stop);
+    }
+  }
+
+  private TarnException explain(Unfinished unfinished, String statement) {
+    TarnException failure =
+        switch (unfinished.reason()) {
+          case MEMORY ->
+              tooLarge("memory", SqlSettings.MEMORY, SqlSettings.spell(limits.memoryBytes()));
+          case SPILL ->
+              tooLarge(
+                  "temporary space", SqlSettings.SPILL, SqlSettings.spell(limits.spillBytes()));
+          case TIME -> tooLarge("time", SqlSettings.TIMEOUT, SqlSettings.spell(limits.time()));
+          case BUSY ->
+              new UnavailableException(
+                  "The server runs as many statements as it may (%s=%s), and none has ended in time (%s=%s). Try again shortly. Work that is too large for one machine belongs with Spark, Flink or Trino."
+                      .formatted(
+                          SqlSettings.WORKERS,
+                          limits.workers(),
+                          SqlSettings.WAIT,
+                          SqlSettings.spell(limits.patience())));
+          case CRASH ->
+              new UnavailableException(
+                  "The worker that ran the statement has ended unexpectedly. If that happens again, the server's log may say why.");
+          case UNWANTED ->
+              new UnavailableException("The statement was stopped, as the server is stopping.");
+        };
+    return unfinished.workerLost() && mayChange(statement)
+        ? new OutcomeUnknownException(
+            failure.getMessage()
+                + " The change may or may not have been made, so look at the table's history first.")
+        : failure;
+  }
+
+  private static TarnException tooLarge(String what, String setting, String value) {
+    return new UnsupportedException(
+        "The statement needs more %s than the server allows (%s=%s). Narrow it, or ask for a higher limit. Work that is too large for one machine belongs with Spark, Flink or Trino."
+            .formatted(what, setting, value));
+  }
+
+  private static boolean mayChange(String statement) {
+    return QueryText.typed(statement).tokens().stream()
+        .anyMatch(token -> CHANGES.stream().anyMatch(token::is));
+  }
+}

@@ -1,0 +1,72 @@
+package dev.tarn.server.sql;
+
+import dev.tarn.api.Tarn;
+import dev.tarn.api.error.TarnException;
+import dev.tarn.api.rows.RowReader;
+import dev.tarn.api.view.ViewInfo;
+import dev.tarn.engine.SqlSession;
+import dev.tarn.engine.duckdb.Limits;
+import dev.tarn.engine.duckdb.RowSet;
+import dev.tarn.engine.sql.Scope;
+import dev.tarn.json.ModelJson;
+import dev.tarn.json.RowLines;
+import dev.tarn.server.worker.Assignment;
+import dev.tarn.server.worker.Unfinished;
+import dev.tarn.server.worker.WorkerLoop;
+import dev.tarn.server.worker.WorkerPort.Pass;
+import java.io.IOException;
+import java.util.IdentityHashMap;
+import java.util.Objects;
+import java.util.Optional;
+
+/**
+ * A worker process that runs statements. Each has its own session and DuckDB, which end with it.
+ */
+public final class SqlWorker {
+  /** With less for each thread, DuckDB runs out of memory where fewer threads would not. */
+  private static final long BYTES_PER_THREAD = 256L << 20;
+
+  private final Assignment assignment;
+  private final IdentityHashMap<Tarn, Pass> passes = new IdentityHashMap<>();
+
+  private SqlWorker(Assignment assignment) {
+    this.assignment = assignment;
+  }
+
+  public static void main(String[] arguments) {
+    WorkerLoop.serve(assignment -> new SqlWorker(assignment).run());
+  }
+
+  private void run() throws IOException, Unfinished {
+    SqlRequest request = ModelJson.read(assignment.request(), SqlRequest.class);
+    Scope scope = Scope.confined(connect(request.caller()), request.schema(), this::ownerOf);
+    SqlSession session = new SqlSession(scope, limits(request), remark -> {});
+    assignment.whenStopped(session::cancel);
+    try (RowSet result = session.run(request.statement());
+        RowReader rows = result.rows()) {
+      RowLines.write(rows, assignment.output());
+    } catch (TarnException e) {
+      Limits.Exceeded exceeded = Limits.Exceeded.behind(e).orElseThrow(() -> e);
+      throw new Unfinished(exceeded.isSpill() ? Unfinished.Reason.SPILL : Unfinished.Reason.MEMORY);
+    }
+  }
+
+  private Optional<Tarn> ownerOf(ViewInfo view, Tarn reader) {
+    Pass own = Objects.requireNonNull(passes.get(reader));
+    SqlRequest.ViewQuestion question = new SqlRequest.ViewQuestion(view.name(), view.query(), own);
+    Pass lent = ModelJson.read(assignment.ask(ModelJson.write(question)), Pass.class);
+    return lent.equals(own) ? Optional.empty() : Optional.of(connect(lent));
+  }
+
+  private Tarn connect(Pass pass) {
+    Tarn tarn = pass.connect();
+    passes.put(tarn, pass);
+    return tarn;
+  }
+
+  private static Limits limits(SqlRequest request) {
+    int cores = Runtime.getRuntime().availableProcessors();
+    int threads = (int) Math.max(1, Math.min(cores, request.memoryBytes() / BYTES_PER_THREAD));
+    return new Limits(request.memoryBytes(), threads, request.spillBytes(), true);
+  }
+}
