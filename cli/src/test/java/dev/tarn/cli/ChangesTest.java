@@ -127,7 +127,7 @@ class ChangesTest {
     change("WITH update AS (SELECT 4 AS ID) INSERT INTO main.default.$t BY NAME FROM update");
     change("INSERT INTO $t (n, id) SELECT 0, max(id) + 1 FROM $t");
     change(
-        "UPDATE $t SET (n, note) = (s.n, DEFAULT) FROM (SELECT 2 AS id, 9 AS n) s WHERE s.id = $t.id");
+        "UPDATE $t SET (n, note) = (s.n, DEFAULT) FROM (SELECT 2 AS id, 9 AS n) s WHERE s.id = main.default.$t.id");
 
     assertThat(rows("*"))
         .isEqualTo("1 1.50 it's new, 2 9.00 it's new, 3 null 3, 4 null it's new, 5 0.00 it's new");
@@ -147,6 +147,7 @@ class ChangesTest {
         "MERGE INTO $t USING (SELECT 1 AS n, 2 AS id) USING (id) WHEN MATCHED THEN UPDATE SET *",
         "BY NAME");
     refused("UPDATE $t SET id = 2 WHERE id = 1", "would have the primary key id = 2");
+    refused("INSERT INTO $t VALUES (3, 1), (3, 2)", "would have the primary key id = 3");
     refused("UPDATE $t SET n = n / 3", "does not fit the column n");
     refused(
         "UPDATE $t\nSET idd = 1",

@@ -1,5 +1,6 @@
 package dev.tarn.engine.change;
 
+import java.util.function.BiFunction;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
@@ -101,18 +102,18 @@ public final class ChangeStatement {
     if (cursor.accept("INSERT", "INTO")) {
       return new Insert(finder(cursor, with, false)).run(cursor);
     }
+    BiFunction<Finder, Cursor, Changed> change = this::delete;
     if (cursor.accept("MERGE", "INTO")) {
-      return new MergeStatement(finder(cursor, with, true)).run(cursor);
-    }
-    if (cursor.accept("UPDATE")) {
-      return update(finder(cursor, with, true), cursor);
-    }
-    if (cursor.accept("TRUNCATE")) {
+      change = (finder, rest) -> new MergeStatement(finder).run(rest);
+    } else if (cursor.accept("UPDATE")) {
+      change = this::update;
+    } else if (cursor.accept("TRUNCATE")) {
       cursor.accept("TABLE");
     } else {
       cursor.expect("DELETE", "FROM");
     }
-    return delete(finder(cursor, with, true), cursor);
+    Finder finder = finder(cursor, with, true);
+    return change.apply(finder, new Cursor(finder.shortened(cursor.rest())));
   }
 
   private Finder finder(Cursor cursor, QueryText with, boolean takesBareAlias) {
@@ -151,7 +152,7 @@ public final class ChangeStatement {
             .add(
                 finder.find(finder.binder(), from, List.of(Clause.of(Action.UPDATE, values)), true))
             .requireOneChangeForEachRow();
-    if (target.key().stream().anyMatch(values::containsKey)) {
+    if (target.key().positions().stream().anyMatch(values::containsKey)) {
       rewrite.requireFreeKeys();
     }
     return rewrite.commit(Operation.UPDATE);

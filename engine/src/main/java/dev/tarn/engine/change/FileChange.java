@@ -72,7 +72,7 @@ public record FileChange(
     merge.when(Merge.Match.BOTH, Clause.of(Action.UPDATE, values));
     merge.when(Merge.Match.ONLY_SOURCE, Clause.of(Action.INSERT, values));
     Rewrite rewrite = merge.find();
-    if (!Set.copyOf(target.key()).equals(Set.copyOf(key))) {
+    if (!Set.copyOf(target.key().positions()).equals(Set.copyOf(key))) {
       rewrite.requireFreeKeys();
     }
     return rewrite.commit(Operation.MERGE);

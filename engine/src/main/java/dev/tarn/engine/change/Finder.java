@@ -1,5 +1,6 @@
 package dev.tarn.engine.change;
 
+import com.google.common.base.Ascii;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.api.error.InvalidArgumentException;
@@ -40,12 +41,39 @@ record Finder(Execution execution, Scope scope, Target target, QueryText with, S
     return Sql.name(alias) + "." + Sql.name(name);
   }
 
+  /** A column may be written behind the target's whole name, as in {@code main.default.t.id}. */
+  QueryText shortened(QueryText text) {
+    List<QueryText.Edit> edits = new ArrayList<>();
+    for (int i = 0; i < text.tokens().size(); i++) {
+      List<String> parts = text.has(i - 1, ".") ? List.of() : text.nameAt(i);
+      int last = parts.size() - 1;
+      if (last > 1
+          && Ascii.equalsIgnoreCase(parts.get(last - 1), alias)
+          && target.find(parts.get(last)).isPresent()
+          && Ascii.equalsIgnoreCase(scope.table(parts.subList(0, last)).display(), target.label())) {
+        edits.add(
+            new QueryText.Edit(
+                text.tokens().get(i).start(), text.tokens().get(i + 2 * (last - 1)).start(), ""));
+      }
+    }
+    return text.edited(edits);
+  }
+
   Binder binder() {
     return new Binder(execution, scope).with(Target.NAME, target);
   }
 
   BoundQuery bind(Binder binder, Object... query) {
-    return binder.bind(QueryText.join(with, " ", QueryText.join(query)));
+    try {
+      return binder.bind(QueryText.join(with, " ", QueryText.join(query)));
+    } catch (InvalidArgumentException e) {
+      // DuckDB would ask for a GROUP BY on a column that the user does not know.
+      if (String.valueOf(e.getMessage()).contains(Sql.name(Target.ROW) + " must appear")) {
+        throw new InvalidArgumentException(
+            "A change works on one row at a time. Put the aggregate in a subquery.", e);
+      }
+      throw e;
+    }
   }
 
   /**

@@ -30,6 +30,13 @@ record MergeStatement(Finder finder) {
       throw new UnsupportedException(
           source.pointAt(0, "Make this join a subquery: USING (SELECT ... FROM ...) AS name."));
     }
+    QueryText queries = QueryText.join(finder.with(), " ", source);
+    for (Token token : queries.tokens()) {
+      if (token.is("COLLATE")) {
+        throw new UnsupportedException(
+            queries.pointAt(token.start(), "A source's columns lose their collation. Write COLLATE in the condition."));
+      }
+    }
     String alias = aliasOf(source);
     Relation rows = finder.bind(finder.binder(), "FROM ", source).plan().materialize();
     Merge merge = new Merge(finder, rows, alias, join);

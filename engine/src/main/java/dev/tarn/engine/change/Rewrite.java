@@ -75,35 +75,21 @@ final class Rewrite {
     return this;
   }
 
-  /** In a table with a primary key, a row would silently replace the other that has its key. */
+  /** Refuses to give a row the primary key of another that comes or stays. */
   Rewrite requireFreeKeys() {
-    List<Integer> key = target.key();
-    if (key.isEmpty()) {
+    PrimaryKey key = target.key();
+    if (key.positions().isEmpty()) {
       return this;
     }
-    String names = Relations.columns(key);
-    List<Column> columns = key.stream().map(target.queried()::get).toList();
-    String coming = "SELECT %s FROM (%s)".formatted(names, changes(Action.INSERT, Action.UPDATE));
-    Optional<String> taken =
-        Relations.first(execution, coming + " GROUP BY ALL HAVING count(*) > 1", columns);
-    if (taken.isEmpty()) {
-      String going = before(target.rowsOf(touched()), Action.UPDATE, Action.DELETE);
-      Relation fresh =
-          Relations.query(
-                  execution,
-                  relation("%s EXCEPT SELECT %s FROM (%s)".formatted(coming, names, going)))
-              .materialize();
-      List<Filter> ranges =
-          key.stream().map(i -> KeyRange.of(execution, fresh, i, target.queried().get(i))).toList();
-      String held = target.rows(key, new Filter.And(ranges)).sql();
-      taken =
-          Relations.first(execution, "(%s) INTERSECT (%s)".formatted(fresh.sql(), held), columns);
-    }
-    if (taken.isPresent()) {
-      throw new InvalidArgumentException(
-          "Two rows of %s would have the primary key %s, and one of them would be lost."
-              .formatted(target.label(), taken.get()));
-    }
+    String coming = after(Action.INSERT, Action.UPDATE);
+    key.requireDistinct(execution, coming);
+    String going = before(target.rowsOf(touched()), Action.UPDATE, Action.DELETE);
+    Relation fresh =
+        Relations.query(execution, relation(key.in(coming) + " EXCEPT " + key.in(going))).materialize();
+    List<Filter> ranges =
+        key.positions().stream().map(i -> KeyRange.of(execution, fresh, i, target.queried().get(i))).toList();
+    Relation held = target.rows(key.positions(), new Filter.And(ranges));
+    key.refuseAny(execution, "(%s) INTERSECT (%s)".formatted(fresh.sql(), held.sql()));
     return this;
   }
 

@@ -1,5 +1,6 @@
 package dev.tarn.engine.change;
 
+import dev.tarn.engine.sql.PlannedQuery;
 import com.google.common.base.Ascii;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
@@ -107,7 +108,8 @@ record TableCreation(Execution execution, Scope scope) {
               .fill(
                   writer -> {
                     if (!empty) {
-                      Relations.write(assigned(name, query, writer.columns()).plan(), writer);
+                      PlannedQuery rows = assigned(name, query, writer.columns()).plan();
+Relations.write(PrimaryKey.distinct(rows, name, definition), writer);
                     }
                   })
               .appended();

@@ -1,5 +1,6 @@
 package dev.tarn.engine.change;
 
+import dev.tarn.api.table.TableDefinition;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
@@ -110,13 +111,12 @@ final class Target implements Source {
     return IntStream.range(0, columns.size()).boxed().toList();
   }
 
-  /** Those of the primary key's columns, if there is one. */
-  List<Integer> key() {
-    return table.definition().layout().indexes().stream()
-        .filter(index -> index.kind() == Layout.Index.Kind.PRIMARY_KEY)
-        .flatMap(index -> index.fields().stream())
-        .map(field -> find(field.path().get(0)).orElseThrow())
-        .toList();
+  TableDefinition definition() {
+    return table.definition().withColumns(columns);
+  }
+
+  PrimaryKey key() {
+    return PrimaryKey.of(name(), definition());
   }
 
   Optional<Integer> find(String name) {

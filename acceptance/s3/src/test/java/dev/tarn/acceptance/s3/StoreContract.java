@@ -81,7 +81,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What must hold on every store, whether it gives out keys or Tarn has to sign. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-abstract class StoreContract implements FileContract, TableContract {
+abstract class StoreContract implements FileContract, TableContract, ChangeContract {
   Lake lake;
   Tarn tarn;
   private Storage leased;

@@ -1,5 +1,7 @@
 package dev.tarn.acceptance.s3;
 
+import dev.tarn.engine.EngineSql;
+import dev.tarn.api.rows.Changed;
 import dev.tarn.acceptance.Server;
 import dev.tarn.api.Name;
 import dev.tarn.api.TableChange;
@@ -159,6 +161,14 @@ final class TestTable {
     try (InputFiles input =
         InputFiles.open("input", file, InputOptions.ofFlags(List.of()), remark -> {})) {
       new Loader(tarn, new Bulk(0), remark -> {}).write(info(), input, Loader.Mode.APPEND);
+    }
+  }
+
+  /** Runs a change in this process. {@code $t} stands for the table. */
+  Changed sql(String statement) {
+    try (RowReader result = new EngineSql().run(tarn, statement.replace("$t", name.last()), name.parent())) {
+      Row row = result.next();
+      return new Changed((Long) row.get(0), (Long) row.get(1), (Long) row.get(2), (Long) row.get(3));
     }
   }
 
