@@ -6,7 +6,8 @@ import java.util.List;
 public final class ChangedTable {
   /** The values of {@code id}, {@code part}, {@code n} and {@code note} that it ends with. */
   public static final List<String> ROWS =
-      List.of("1,a,11,null", "3,b,33,new", "4,c,41,null", "6,d,60,null", "8,e,80,new", "9,f,90,null");
+      List.of(
+          "1,a,11,null", "3,b,33,new", "4,c,41,null", "6,d,60,null", "8,e,80,new", "9,f,90,null");
 
   private ChangedTable() {}
 

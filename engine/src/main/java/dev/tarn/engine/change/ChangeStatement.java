@@ -1,6 +1,5 @@
 package dev.tarn.engine.change;
 
-import java.util.function.BiFunction;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
@@ -25,6 +24,7 @@ import dev.tarn.formats.table.Operation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 

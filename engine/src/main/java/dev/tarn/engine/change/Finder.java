@@ -1,8 +1,8 @@
 package dev.tarn.engine.change;
 
-import com.google.common.base.Ascii;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Ascii;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
@@ -50,7 +50,8 @@ record Finder(Execution execution, Scope scope, Target target, QueryText with, S
       if (last > 1
           && Ascii.equalsIgnoreCase(parts.get(last - 1), alias)
           && target.find(parts.get(last)).isPresent()
-          && Ascii.equalsIgnoreCase(scope.table(parts.subList(0, last)).display(), target.label())) {
+          && Ascii.equalsIgnoreCase(
+              scope.table(parts.subList(0, last)).display(), target.label())) {
         edits.add(
             new QueryText.Edit(
                 text.tokens().get(i).start(), text.tokens().get(i + 2 * (last - 1)).start(), ""));

@@ -37,7 +37,8 @@ record Insert(Finder finder) {
 
   Changed run(Cursor cursor) {
     Target target = finder.target();
-    PlannedQuery rows = PrimaryKey.distinct(rows(cursor).plan(), target.name(), target.definition());
+    PlannedQuery rows =
+        PrimaryKey.distinct(rows(cursor).plan(), target.name(), target.definition());
     if (!target.removal(List.of()).equals(Removal.NOTHING)) {
       // It has read its own table, and so rests on those rows as any other change does.
       return new Rewrite(finder.execution(), target)

@@ -34,7 +34,9 @@ record MergeStatement(Finder finder) {
     for (Token token : queries.tokens()) {
       if (token.is("COLLATE")) {
         throw new UnsupportedException(
-            queries.pointAt(token.start(), "A source's columns lose their collation. Write COLLATE in the condition."));
+            queries.pointAt(
+                token.start(),
+                "A source's columns lose their collation. Write COLLATE in the condition."));
       }
     }
     String alias = aliasOf(source);

@@ -1,17 +1,17 @@
 package dev.tarn.engine.change;
 
 import com.google.common.base.Ascii;
-import dev.tarn.api.type.Column;
-import dev.tarn.engine.sql.Execution;
+import dev.tarn.api.Name;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.table.Layout;
+import dev.tarn.api.table.TableDefinition;
+import dev.tarn.api.type.Column;
+import dev.tarn.engine.duckdb.Relation;
+import dev.tarn.engine.sql.Execution;
+import dev.tarn.engine.sql.PlannedQuery;
 import java.util.List;
 import java.util.Map;
-import dev.tarn.api.Name;
 import java.util.Optional;
-import dev.tarn.engine.sql.PlannedQuery;
-import dev.tarn.engine.duckdb.Relation;
-import dev.tarn.api.table.TableDefinition;
 
 /** In a table with a primary key, a row silently replaces any other that has its key. */
 record PrimaryKey(Name table, List<Integer> positions, List<Column> columns) {
@@ -32,7 +32,8 @@ record PrimaryKey(Name table, List<Integer> positions, List<Column> columns) {
     Map<String, String> properties = table.properties();
     return properties.containsKey("sequence.field")
         || properties.containsKey("rowkind.field")
-        || !Ascii.equalsIgnoreCase(properties.getOrDefault("merge-engine", "deduplicate"), "deduplicate");
+        || !Ascii.equalsIgnoreCase(
+            properties.getOrDefault("merge-engine", "deduplicate"), "deduplicate");
   }
 
   /** New rows, once it is sure that chance will not decide which of them a table keeps. */

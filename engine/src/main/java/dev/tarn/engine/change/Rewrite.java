@@ -16,7 +16,6 @@ import dev.tarn.formats.table.Operation;
 import dev.tarn.formats.table.RowChange;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -85,9 +84,12 @@ final class Rewrite {
     key.requireDistinct(execution, coming);
     String going = before(target.rowsOf(touched()), Action.UPDATE, Action.DELETE);
     Relation fresh =
-        Relations.query(execution, relation(key.in(coming) + " EXCEPT " + key.in(going))).materialize();
+        Relations.query(execution, relation(key.in(coming) + " EXCEPT " + key.in(going)))
+            .materialize();
     List<Filter> ranges =
-        key.positions().stream().map(i -> KeyRange.of(execution, fresh, i, target.queried().get(i))).toList();
+        key.positions().stream()
+            .map(i -> KeyRange.of(execution, fresh, i, target.queried().get(i)))
+            .toList();
     Relation held = target.rows(key.positions(), new Filter.And(ranges));
     key.refuseAny(execution, "(%s) INTERSECT (%s)".formatted(fresh.sql(), held.sql()));
     return this;

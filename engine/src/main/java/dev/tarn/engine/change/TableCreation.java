@@ -1,6 +1,5 @@
 package dev.tarn.engine.change;
 
-import dev.tarn.engine.sql.PlannedQuery;
 import com.google.common.base.Ascii;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
@@ -22,6 +21,7 @@ import dev.tarn.engine.sql.Binder;
 import dev.tarn.engine.sql.BoundQuery;
 import dev.tarn.engine.sql.CatalogNames;
 import dev.tarn.engine.sql.Execution;
+import dev.tarn.engine.sql.PlannedQuery;
 import dev.tarn.engine.sql.Scope;
 import dev.tarn.engine.sql.SourceTypes;
 import dev.tarn.engine.sql.text.QueryText;
@@ -109,7 +109,7 @@ record TableCreation(Execution execution, Scope scope) {
                   writer -> {
                     if (!empty) {
                       PlannedQuery rows = assigned(name, query, writer.columns()).plan();
-Relations.write(PrimaryKey.distinct(rows, name, definition), writer);
+                      Relations.write(PrimaryKey.distinct(rows, name, definition), writer);
                     }
                   })
               .appended();

@@ -1,6 +1,5 @@
 package dev.tarn.engine.change;
 
-import dev.tarn.api.table.TableDefinition;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
@@ -10,7 +9,7 @@ import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.rows.Selection;
 import dev.tarn.api.rows.TableRows;
-import dev.tarn.api.table.Layout;
+import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;

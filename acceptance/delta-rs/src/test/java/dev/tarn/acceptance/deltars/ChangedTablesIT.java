@@ -1,12 +1,13 @@
 package dev.tarn.acceptance.deltars;
 
-import dev.tarn.acceptance.ChangedTable;
-import java.util.List;
-import java.nio.file.Path;
-import dev.tarn.acceptance.Shell;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tarn.acceptance.ChangedTable;
+import dev.tarn.acceptance.Shell;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** delta-rs reads the tables whose rows Tarn has changed. */
 class ChangedTablesIT {

@@ -1,17 +1,21 @@
 package dev.tarn.acceptance.pyiceberg;
 
-import dev.tarn.acceptance.ChangedTable;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import dev.tarn.acceptance.SharedServer;
-import dev.tarn.acceptance.Shell;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
-/** PyIceberg reads the tables whose rows Tarn has changed: Iceberg's own, and the others' mirrors. */
+import dev.tarn.acceptance.ChangedTable;
+import dev.tarn.acceptance.SharedServer;
+import dev.tarn.acceptance.Shell;
+import java.nio.file.Path;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * PyIceberg reads the tables whose rows Tarn has changed: Iceberg's own, and the others' mirrors.
+ */
 class ChangedTablesIT {
-  private static final Path CLIENT = Shell.CHECKOUT.resolve("acceptance/pyiceberg/src/test/python/client.py");
+  private static final Path CLIENT =
+      Shell.CHECKOUT.resolve("acceptance/pyiceberg/src/test/python/client.py");
 
   @RegisterExtension static final SharedServer server = new SharedServer();
 

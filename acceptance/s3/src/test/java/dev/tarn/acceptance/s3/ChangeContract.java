@@ -8,22 +8,21 @@ import static dev.tarn.acceptance.s3.TableContract.ID;
 import static dev.tarn.acceptance.s3.TableContract.IN_A;
 import static dev.tarn.acceptance.s3.TableContract.N;
 import static dev.tarn.acceptance.s3.TableContract.PART;
+import static org.assertj.core.api.Assertions.assertThat;
 
-
+import dev.tarn.acceptance.Server;
+import dev.tarn.api.Tarn;
 import dev.tarn.api.rows.Changed;
-import org.junit.jupiter.params.provider.EnumSource;
-import java.nio.file.Files;
+import dev.tarn.api.rows.Row;
+import dev.tarn.api.table.TableBuilder;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.tarn.api.rows.Row;
-import dev.tarn.acceptance.Server;
-import dev.tarn.api.table.TableBuilder;
-import dev.tarn.api.Tarn;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Changes in SQL, for every format on every store, as the format's own library reads them. */
 interface ChangeContract {
@@ -32,8 +31,11 @@ interface ChangeContract {
   Tarn tarn();
 
   @ParameterizedTest
-  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = {"ICEBERG_V3", "CATALOG_MANAGED_DELTA"})
-  default void aChangeBringsNoDeletedRowBack(TableKind kind, @TempDir Path scratch) throws IOException {
+  @EnumSource(
+      mode = EnumSource.Mode.EXCLUDE,
+      names = {"ICEBERG_V3", "CATALOG_MANAGED_DELTA"})
+  default void aChangeBringsNoDeletedRowBack(TableKind kind, @TempDir Path scratch)
+      throws IOException {
     TableBuilder definition = kind.define(List.of(ID, PART, N), "part");
     kind.deletingRows().forEach(definition::option);
     TestTable table = kind.create(server(), tarn(), definition);
@@ -48,17 +50,20 @@ interface ChangeContract {
 
     assertThat(changed).isEqualTo(new Changed(1, 1, 1, changed.version()));
     assertThat(table.library().open(scratch.resolve("reading")).rows())
-        .containsExactlyInAnyOrder(Row.of(1, "c", 11), Row.of(2, "a", 21), Row.of(6, "a", 60), B3, B4);
+        .containsExactlyInAnyOrder(
+            Row.of(1, "c", 11), Row.of(2, "a", 21), Row.of(6, "a", 60), B3, B4);
   }
 
   @ParameterizedTest
   @EnumSource
-  default void aPartitionIsReplacedEvenWhereRowsHaveIds(TableKind kind, @TempDir Path scratch) throws IOException {
+  default void aPartitionIsReplacedEvenWhereRowsHaveIds(TableKind kind, @TempDir Path scratch)
+      throws IOException {
     TestTable table = kind.create(server(), tarn(), kind.define(List.of(ID, PART, N), "part"));
     table.sql("INSERT INTO $t VALUES (1, 'a', 10), (2, 'a', 20), (3, 'b', 30), (4, 'b', NULL)");
     Path input = Files.writeString(scratch.resolve("a.csv"), "id,part,n\n7,a,70\n");
 
-    Changed changed = tarn().transfers(remark -> {}).replace(table.info(), "part = 'a'", input, Map.of());
+    Changed changed =
+        tarn().transfers(remark -> {}).replace(table.info(), "part = 'a'", input, Map.of());
 
     assertThat(changed).isEqualTo(new Changed(1, 0, 2, changed.version()));
     assertThat(table.library().open(scratch.resolve("reading")).rows())

@@ -1,29 +1,30 @@
 package dev.tarn.acceptance.s3;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.google.common.collect.Lists;
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
+import dev.tarn.acceptance.Server;
+import dev.tarn.api.Tarn;
+import dev.tarn.api.rows.Row;
+import dev.tarn.api.rows.TableRows;
 import dev.tarn.api.type.Column;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.Consumer;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.Random;
-import dev.tarn.api.rows.Row;
-import dev.tarn.acceptance.Server;
 import java.util.Set;
-import dev.tarn.api.rows.TableRows;
-import dev.tarn.api.Tarn;
 import java.util.TreeMap;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /**
  * Several writers make random changes to one table at once. Each version of the table must then be
@@ -94,11 +95,20 @@ final class ChangeModel {
     assertThat(committed).isNotEmpty();
 
     List<TableRows.Version> history = Lists.reverse(table.stored().history());
+    // A Paimon writer that has also compacted is told that version, not the one with its rows.
+    List<Change> compacted =
+        history.stream()
+            .filter(version -> version.operation().equals("COMPACT"))
+            .map(version -> committed.remove(version.version()))
+            .filter(Objects::nonNull)
+            .toList();
+    inDoubt.addAll(compacted);
     history.stream()
         .dropWhile(version -> version.version() != first)
         .skip(1)
         .forEach(version -> follow(version, model));
     assertThat(committed).as("commits that the history lacks").isEmpty();
+    assertThat(inDoubt).noneMatch(compacted::contains);
     assertThat(table.read()).containsExactlyInAnyOrderElementsOf(rows(model));
   }
 
@@ -154,7 +164,10 @@ final class ChangeModel {
     int n = 1 + random.nextInt(99);
     String name = table.name.last();
     return switch (random.nextInt(8)) {
-      case 0 -> sql("INSERT INTO %s VALUES %s".formatted(name, values(unused, n)), rows -> rows.put(unused, n));
+      case 0 ->
+          sql(
+              "INSERT INTO %s VALUES %s".formatted(name, values(unused, n)),
+              rows -> rows.put(unused, n));
       case 1 ->
           sql(
               "INSERT INTO %1$s SELECT %2$s, '%3$s', %4$s WHERE NOT EXISTS (FROM %1$s WHERE id = %2$s)"
@@ -162,21 +175,29 @@ final class ChangeModel {
               rows -> rows.putIfAbsent(id, n));
       case 2 ->
           sql(
-              "UPDATE %s SET n = (n * 2 + %s) %% 1000 WHERE part = '%s'".formatted(name, n, part(id)),
-              rows -> rows.replaceAll((key, old) -> key % 3 == id % 3 ? (old * 2 + n) % 1000 : old));
+              "UPDATE %s SET n = (n * 2 + %s) %% 1000 WHERE part = '%s'"
+                  .formatted(name, n, part(id)),
+              rows ->
+                  rows.replaceAll((key, old) -> key % 3 == id % 3 ? (old * 2 + n) % 1000 : old));
       case 3 ->
           // It writes one partition and rests on another.
           sql(
               "UPDATE %1$s SET n = (SELECT coalesce(sum(n), 0) %% 1000 FROM %1$s WHERE part = '%2$s') WHERE part = '%3$s'"
                   .formatted(name, part(id + 1), part(id)),
               rows -> {
-                int sum = rows.keySet().stream().filter(key -> key % 3 == (id + 1) % 3).mapToInt(rows::get).sum();
+                int sum =
+                    rows.keySet().stream()
+                        .filter(key -> key % 3 == (id + 1) % 3)
+                        .mapToInt(rows::get)
+                        .sum();
                 rows.replaceAll((key, old) -> key % 3 == id % 3 ? sum % 1000 : old);
               });
       case 4 ->
           sql(
               "DELETE FROM %s WHERE id = %s OR n %% 7 = %s".formatted(name, id, n % 7),
-              rows -> rows.entrySet().removeIf(row -> row.getKey() == id || row.getValue() % 7 == n % 7));
+              rows ->
+                  rows.entrySet()
+                      .removeIf(row -> row.getKey() == id || row.getValue() % 7 == n % 7));
       case 5, 6 ->
           sql(
               """
@@ -187,7 +208,9 @@ final class ChangeModel {
                   .formatted(name, values(id, n), values(other, n)),
               rows ->
                   List.of(id, other)
-                      .forEach(key -> rows.merge(key, n, (old, more) -> old % 5 == 0 ? null : old + more)));
+                      .forEach(
+                          key ->
+                              rows.merge(key, n, (old, more) -> old % 5 == 0 ? null : old + more)));
       default -> {
         long version = versions.get(n % versions.size());
         yield new Change(

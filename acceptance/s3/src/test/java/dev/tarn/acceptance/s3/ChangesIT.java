@@ -5,22 +5,28 @@ import static dev.tarn.acceptance.s3.TableContract.A2;
 import static dev.tarn.acceptance.s3.TableContract.B3;
 import static dev.tarn.acceptance.s3.TableContract.B4;
 import static dev.tarn.acceptance.s3.TableContract.ID;
-import static dev.tarn.acceptance.s3.TableContract.IN_A;
 import static dev.tarn.acceptance.s3.TableContract.N;
 import static dev.tarn.acceptance.s3.TableContract.PART;
-
-
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.params.provider.EnumSource;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import dev.tarn.acceptance.Server;
-import dev.tarn.acceptance.SharedServer;
-import dev.tarn.api.Tarn;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tarn.acceptance.Server;
+import dev.tarn.acceptance.SharedServer;
+import dev.tarn.acceptance.Shell;
+import dev.tarn.api.Tarn;
+import dev.tarn.api.error.ForbiddenException;
+import dev.tarn.api.error.NotFoundException;
+import dev.tarn.engine.SqlSession;
+import dev.tarn.engine.duckdb.Limits;
+import dev.tarn.engine.sql.Scope;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Changes in SQL on the local disk. */
 class ChangesIT implements ChangeContract {
@@ -52,8 +58,62 @@ class ChangesIT implements ChangeContract {
     table.sql("DELETE FROM $t WHERE part = 'b'");
 
     assertThat(table.stored().history())
-        .extracting(version -> version.operation() + " " + version.rowsAdded() + " " + version.rowsRemoved())
+        .extracting(
+            version ->
+                version.operation() + " " + version.rowsAdded() + " " + version.rowsRemoved())
         .startsWith("DELETE 0 2", "UPDATE 1 1");
+  }
+
+  @Test
+  void aChangeNeedsTheRightToModifyAndWorksInASealedDuckDb(@TempDir Path home) {
+    Shell shell = new Shell(home);
+    try (Server guarded = shell.serve("exec tarn serve --auth")) {
+      shell
+          .export("TARN_SERVER", guarded.url())
+          .export("TARN_TOKEN", guarded.signInAsAdministrator());
+      String token =
+          shell
+              .run(
+                  """
+                  set -e
+                  grant() { tarn permission create --principal ann --securable_type "$1" --name "$2" --privilege "$3"; }
+                  {
+                    tarn sql "CREATE TABLE hers AS FROM range(3) r(id); CREATE TABLE shown AS FROM hers; CREATE TABLE hidden AS FROM hers"
+                    tarn user create ann
+                    grant catalog main "USE CATALOG,USE SCHEMA"
+                    grant table main.default.hers SELECT,MODIFY
+                    grant table main.default.shown SELECT
+                  } >&2
+                  tarn token create --user ann
+                  """)
+              .lines()
+              .get(0);
+      try (Tarn ann = Tarn.connect(guarded.url(), token)) {
+        Scope scope = Scope.confined(ann, Lake.SCHEMA, Scope.ViewOwners.NONE);
+        SqlSession session = new SqlSession(scope, new Limits(null, 1, null, true), remark -> {});
+
+        for (String change :
+            List.of(
+                "INSERT INTO shown VALUES (9)",
+                "UPDATE shown SET id = 9",
+                "DELETE FROM shown WHERE false",
+                "TRUNCATE shown",
+                "MERGE INTO shown USING hers USING (id) WHEN MATCHED THEN DELETE",
+                "INSERT INTO hers FROM hidden",
+                "DELETE FROM hidden",
+                "CREATE TABLE more AS FROM hers")) {
+          assertThatThrownBy(() -> session.run(change), "%s", change)
+              .isInstanceOfAny(ForbiddenException.class, NotFoundException.class);
+        }
+        session.run("UPDATE hers SET id = 9 WHERE id IN (SELECT max(id) FROM shown)").close();
+
+        assertThat(TestTable.drain(session.run("FROM hers UNION ALL FROM shown").rows()))
+            .map(row -> row.get(0))
+            .containsExactlyInAnyOrder(0L, 1L, 9L, 0L, 1L, 2L);
+        assertThat(ann.rows(ann.tables().load(Lake.SCHEMA.child("hers"))).history().get(0).user())
+            .isEqualTo("ann");
+      }
+    }
   }
 
   @Test

@@ -1,19 +1,20 @@
 package dev.tarn.acceptance.s3;
 
-import java.net.URI;
-import org.junit.jupiter.params.provider.EnumSource;
-import dev.tarn.json.Json;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tarn.acceptance.Outcome;
-import org.junit.jupiter.params.ParameterizedTest;
+import dev.tarn.acceptance.SharedServer;
+import dev.tarn.api.Tarn;
+import dev.tarn.json.Json;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Random;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import dev.tarn.acceptance.SharedServer;
-import java.nio.charset.StandardCharsets;
 import java.util.stream.Stream;
-import dev.tarn.api.Tarn;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** The {@link ChangeModel} with a process for each change, of which every third is killed. */
 class KilledWritersIT {
@@ -38,21 +39,31 @@ class KilledWritersIT {
   void aKilledChangeIsWholeOrAbsentAndNoOtherIsLost(TableKind kind) throws Exception {
     try (Tarn tarn = Tarn.connect(server.url())) {
       TestTable table = ChangeModel.create(kind, server.server(), tarn);
-      new ChangeModel(table).check(Integer.getInteger("tarn.changes", 3), (change, random) -> make(change, table, random));
+      new ChangeModel(table)
+          .check(
+              Integer.getInteger("tarn.changes", 3),
+              (change, random) -> make(change, table, random));
 
       int rows = table.read().size();
       assertThat(table.sql("DELETE FROM $t").deleted()).isEqualTo(rows);
     }
   }
 
-  private static ChangeModel.Answer make(ChangeModel.Change change, TestTable table, Random random) {
+  private static ChangeModel.Answer make(
+      ChangeModel.Change change, TestTable table, Random random) {
     String command =
         change.sql() == null
-            ? "tarn table restore %s --version %s --output json".formatted(table.name.display(), change.restored())
-            : "tarn sql \"%s\" --output json_lines".formatted(change.sql());
+            ? "tarn table restore %s --version %s --output json"
+                .formatted(table.name.display(), change.restored())
+            : "tarn sql \"%s\" --output jsonl".formatted(change.sql());
     Path folder = Path.of(URI.create(table.folder.toString()));
     Outcome outcome =
-        server.shell().run(random.nextInt(3) == 0 ? KILL.formatted(command, folder, random.nextInt(600)) : command);
+        server
+            .shell()
+            .run(
+                random.nextInt(3) == 0
+                    ? KILL.formatted(command, folder, random.nextInt(600))
+                    : command);
     if (outcome.status() == KILLED) {
       return ChangeModel.Answer.KILLED;
     }
@@ -64,7 +75,10 @@ class KilledWritersIT {
     boolean commits =
         change.sql() == null
             ? !result.get("from").equals(result.get("version"))
-            : Stream.of("inserted", "updated", "deleted").anyMatch(count -> result.get(count).asLong() > 0);
-    return commits ? new ChangeModel.Answer(result.get("version").asLong(), false) : ChangeModel.Answer.NO_COMMIT;
+            : Stream.of("inserted", "updated", "deleted")
+                .anyMatch(count -> result.get(count).asLong() > 0);
+    return commits
+        ? new ChangeModel.Answer(result.get("version").asLong(), false)
+        : ChangeModel.Answer.NO_COMMIT;
   }
 }

@@ -1,14 +1,14 @@
 package dev.tarn.acceptance.s3;
 
+import dev.tarn.acceptance.SharedServer;
+import dev.tarn.api.Tarn;
+import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.rows.AsOf;
 import dev.tarn.api.rows.Changed;
-import dev.tarn.api.error.ConflictException;
-import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import dev.tarn.acceptance.SharedServer;
 import dev.tarn.api.rows.TableRows;
-import dev.tarn.api.Tarn;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** The {@link ChangeModel} with threads. {@code -Dtarn.changes} makes a longer search. */
 class LocalDiskModelIT {
@@ -19,7 +19,8 @@ class LocalDiskModelIT {
   void concurrentChangesAreSerializable(TableKind kind) throws Exception {
     try (Tarn tarn = Tarn.connect(server.url())) {
       TestTable table = ChangeModel.create(kind, server.server(), tarn);
-      new ChangeModel(table).check(Integer.getInteger("tarn.changes", 2), (change, random) -> make(change, table));
+      new ChangeModel(table)
+          .check(Integer.getInteger("tarn.changes", 2), (change, random) -> make(change, table));
     }
   }
 

@@ -1,11 +1,10 @@
 package dev.tarn.acceptance.s3;
 
-import dev.tarn.engine.EngineSql;
-import dev.tarn.api.rows.Changed;
 import dev.tarn.acceptance.Server;
 import dev.tarn.api.Name;
 import dev.tarn.api.TableChange;
 import dev.tarn.api.Tarn;
+import dev.tarn.api.rows.Changed;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.storage.AccessMode;
@@ -13,6 +12,7 @@ import dev.tarn.api.storage.DataRef;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.engine.Bulk;
+import dev.tarn.engine.EngineSql;
 import dev.tarn.engine.Loader;
 import dev.tarn.engine.input.InputFiles;
 import dev.tarn.engine.input.InputOptions;
@@ -166,9 +166,11 @@ final class TestTable {
 
   /** Runs a change in this process. {@code $t} stands for the table. */
   Changed sql(String statement) {
-    try (RowReader result = new EngineSql().run(tarn, statement.replace("$t", name.last()), name.parent())) {
+    try (RowReader result =
+        new EngineSql().run(tarn, statement.replace("$t", name.last()), name.parent())) {
       Row row = result.next();
-      return new Changed((Long) row.get(0), (Long) row.get(1), (Long) row.get(2), (Long) row.get(3));
+      return new Changed(
+          (Long) row.get(0), (Long) row.get(1), (Long) row.get(2), (Long) row.get(3));
     }
   }
 

@@ -1,11 +1,12 @@
 package dev.tarn.acceptance.spark;
 
-import dev.tarn.acceptance.ChangedTable;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tarn.acceptance.ChangedTable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Spark reads the tables whose rows Tarn has changed. */
 class ChangedTablesIT {
@@ -22,7 +23,8 @@ class ChangedTablesIT {
   void throughTheCatalog(String catalog, String name, String flags) {
     ChangedTable.create(spark.shell(), name, flags);
 
-    assertThat(spark.rows("SELECT * FROM %s.default.%s".formatted(catalog, name))).isEqualTo(ChangedTable.ROWS);
+    assertThat(spark.rows("SELECT * FROM %s.default.%s".formatted(catalog, name)))
+        .isEqualTo(ChangedTable.ROWS);
   }
 
   @Test
@@ -33,8 +35,12 @@ class ChangedTablesIT {
         "fed",
         "--properties '{\"delta.enableChangeDataFeed\": \"true\"}' --storage_location " + folder);
 
-    assertThat(spark.rows("SELECT * FROM spark_catalog.delta.`" + folder + "`")).isEqualTo(ChangedTable.ROWS);
-    assertThat(spark.rows("SELECT _commit_version, _change_type, id, part, n FROM table_changes_by_path('%s', 2)".formatted(folder)))
+    assertThat(spark.rows("SELECT * FROM spark_catalog.delta.`" + folder + "`"))
+        .isEqualTo(ChangedTable.ROWS);
+    assertThat(
+            spark.rows(
+                "SELECT _commit_version, _change_type, id, part, n FROM table_changes_by_path('%s', 2)"
+                    .formatted(folder)))
         .containsExactly(
             "2,update_postimage,1,a,11",
             "2,update_postimage,4,c,41",
