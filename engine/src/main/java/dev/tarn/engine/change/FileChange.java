@@ -61,7 +61,8 @@ public record FileChange(
     List<String> names = key.stream().map(i -> target.declared().get(i).name()).toList();
     QueryText join =
         QueryText.join("USING (", Cursor.join(", ", names.stream().map(Sql::name).toList()), ")");
-    if (given.isEmpty()) {
+    if (!given.containsAll(key)) {
+      // Then the input has no rows.
       return new Rewrite(finder.execution(), target)
           .add(finder.findDeleted(QueryText.join(finder.from(), " WHERE false")))
           .commit(Operation.MERGE);

@@ -34,7 +34,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
@@ -138,7 +137,7 @@ record TableCreation(Execution execution, Scope scope) {
     if (format == null) {
       boolean federated = scope.tarn().catalogs().load(name.prefix(2)).federated();
       format = federated ? TableDefinition.SOURCE_FORMAT : "delta";
-    } else if (!Set.of("delta", "iceberg", "paimon").contains(Ascii.toLowerCase(format))) {
+    } else if (!Target.FORMATS.contains(Ascii.toLowerCase(format))) {
       throw new InvalidArgumentException(
           "The format is '%s', and rows can be written to delta, iceberg and paimon."
               .formatted(format));

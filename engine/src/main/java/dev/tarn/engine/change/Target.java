@@ -60,6 +60,9 @@ final class Target implements Source {
   /** A row's number is that of its split, and then this many bits for its place in that. */
   static final int POSITION_BITS = 40;
 
+  /** Those that have commits. */
+  static final Set<String> FORMATS = Set.of("delta", "iceberg", "paimon");
+
   private final Execution execution;
   private final TableInfo table;
   private final Evolution evolution;
@@ -73,6 +76,11 @@ final class Target implements Source {
   private UnaryOperator<Filter> pruning = filter -> filter;
 
   Target(Execution execution, Scope scope, TableInfo table, Evolution evolution) {
+    if (!FORMATS.contains(table.format())) {
+      throw new UnsupportedException(
+          "Table %s has the format %s, and Tarn changes the rows of Delta, Iceberg and Paimon tables. CREATE TABLE ... AS makes a copy that it can change."
+              .formatted(table.name().display(), table.format()));
+    }
     this.execution = execution;
     this.table = table;
     this.evolution = evolution;

@@ -138,7 +138,7 @@ final class PaimonVersion implements TableVersion {
   @Override
   public List<Split> splits(Filter filter) {
     List<Split> splits = new ArrayList<>();
-    for (org.apache.paimon.table.source.Split planned : plan(filter)) {
+    for (var planned : plan(filter).stream().flatMap(this::apart).toList()) {
       List<TableFile> files = files(planned, file -> FileStatistics.UNKNOWN);
       if (planned instanceof DataSplit split && isPlainParquet(split)) {
         files.forEach(
@@ -221,6 +221,19 @@ final class PaimonVersion implements TableVersion {
 
   private static Stream<String> names(DataSplit split) {
     return split.dataFiles().stream().map(DataFileMeta::fileName);
+  }
+
+  /** Paimon packs unrelated files into one split, all of which a change would then write anew. */
+  private Stream<org.apache.paimon.table.source.Split> apart(
+      org.apache.paimon.table.source.Split planned) {
+    if (planned instanceof DataSplit split
+        && schema.primaryKeys().isEmpty()
+        && assembling(schema).isEmpty()
+        && !isPlainParquet(split)) {
+      return split.dataFiles().stream()
+          .flatMap(file -> split.filterDataFile(file::equals).stream());
+    }
+    return Stream.of(planned);
   }
 
   /** Whether each file's rows are the table's, with no merging. */

@@ -113,7 +113,7 @@ final class ChangeModel {
   }
 
   private Void write(int number, int changes, long first, Writer writer) throws Exception {
-    Random random = new Random(Objects.hash(SEED, number, table.kind.ordinal()));
+    Random random = new Random(Objects.hash(SEED, number, table.kind.name()));
     Random own = new Random(random.nextLong());
     List<Long> known = new ArrayList<>(List.of(first));
     for (int i = 0; i < changes; i++) {

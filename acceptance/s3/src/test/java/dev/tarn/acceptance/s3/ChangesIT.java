@@ -19,6 +19,9 @@ import dev.tarn.api.error.NotFoundException;
 import dev.tarn.engine.SqlSession;
 import dev.tarn.engine.duckdb.Limits;
 import dev.tarn.engine.sql.Scope;
+import dev.tarn.formats.table.Filter;
+import dev.tarn.formats.table.TableFile;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
@@ -114,6 +117,24 @@ class ChangesIT implements ChangeContract {
             .isEqualTo("ann");
       }
     }
+  }
+
+  @Test
+  void aFileThatOnlyPaimonCanReadIsRewrittenAlone(@TempDir Path scratch) throws IOException {
+    TableKind kind = TableKind.PAIMON;
+    TestTable table =
+        kind.create(
+            server(), tarn, kind.define(List.of(ID, PART, N)).option("file.format", "avro"));
+    table.append(A1, A2);
+    List<TableFile> untouched = table.latest().files(Filter.ALL);
+    table.append(B3, B4);
+
+    table.sql("DELETE FROM $t WHERE id * id = 9");
+
+    assertThat(table.latest().files(Filter.ALL))
+        .map(TableFile::location)
+        .contains(untouched.get(0).location());
+    assertThat(table.library().open(scratch).rows()).containsExactlyInAnyOrder(A1, A2, B4);
   }
 
   @Test
