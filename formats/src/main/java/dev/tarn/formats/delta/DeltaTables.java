@@ -33,6 +33,9 @@ public final class DeltaTables implements FileTableFormat {
     if (type.equals(Type.NULL) || type.equals(Type.UUID) || type.kind() == Type.Kind.TIME) {
       return Type.STRING;
     }
+    if (type.kind() == Type.Kind.FIXED) {
+      return Type.BINARY;
+    }
     return type instanceof Type.Temporal ? new Type.Temporal(type.kind(), 6) : type;
   }
 }

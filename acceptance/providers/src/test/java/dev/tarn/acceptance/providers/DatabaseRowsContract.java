@@ -22,7 +22,6 @@ import dev.tarn.api.rows.Row;
 import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.spi.Condition;
 import dev.tarn.api.spi.SourceReads;
-import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
@@ -149,26 +148,36 @@ abstract class DatabaseRowsContract {
     String finite =
         IntStream.range(0, cases.size())
             .filter(i -> !cases.get(i).literal().contains("infinity"))
+            // A CHAR's copy is padded.
+            .filter(i -> !cases.get(i).declared().startsWith("char("))
             .mapToObj(i -> "c" + i)
             .collect(joining(","));
+    List<String> read = tarn("table read %s --columns %s --output jsonl".formatted(name, finite));
     assertThat(tarn("sql 'SELECT %s FROM %s ORDER BY id' --output jsonl".formatted(finite, name)))
-        .isEqualTo(tarn("table read %s --columns %s --output jsonl".formatted(name, finite)));
+        .isEqualTo(read);
     try (Tarn embedded = Tarn.open(folder)) {
       embedded.catalogs().create(schema.parent(), define());
       assertThat(Reads.of(embedded, schema.child("t")).all()).isEqualTo(rows);
-      TableInfo copy =
-          embedded
-              .tables()
-              .create(
-                  Name.of("default", "main", "default", "copy"),
-                  TableDefinition.of(
-                      "iceberg",
-                      table.version().columns().stream()
-                          .map(DatabaseRowsContract::widened)
-                          .toList()));
-      embedded.rows(copy).append(rows.stream().map(DatabaseRowsContract::widened).iterator());
-      assertThat(Reads.of(embedded, copy.name()).all())
-          .isEqualTo(rows.stream().map(DatabaseRowsContract::widened).toList());
+    }
+    List<Column> declared = tarn.tables().load(schema.child("t")).columns();
+    for (String format : List.of("delta", "iceberg", "paimon")) {
+      Name copy = Name.of("default", "main", "default", SharedServers.fresh("copy"));
+      tarn(
+          "sql \"CREATE TABLE %s WITH (format = '%s') AS SELECT %s FROM %s ORDER BY id\""
+              .formatted(copy.last(), format, finite, name));
+      TableInfo copied = tarn.tables().load(copy);
+      for (Column column : copied.columns()) {
+        int i = Integer.parseInt(column.name().substring(1));
+        // A declared length or precision is kept where the format can hold it.
+        assertThat(column.type().toString())
+            .as("%s in %s", cases.get(i), format)
+            .isIn(
+                Tables.nearestType(copied.definition(), cases.get(i).type()).toString(),
+                Tables.nearestType(copied.definition(), declared.get(i + 1).type()).toString());
+      }
+      assertThat(tarn("table read %s --output jsonl".formatted(copy.display())))
+          .as(format)
+          .isEqualTo(read);
     }
   }
 
@@ -299,27 +308,5 @@ abstract class DatabaseRowsContract {
       Thread.sleep(50);
     }
     assertThat(sql(readers())).hasSize(count);
-  }
-
-  /** Iceberg has no integers narrower than an INT, and no text with a length. */
-  private static Column widened(Column column) {
-    if (column.type() instanceof Type.Sized) {
-      return column.withType(Type.STRING);
-    }
-    return List.of(Type.BYTE, Type.SHORT).contains(column.type())
-        ? column.withType(Type.INT)
-        : column;
-  }
-
-  private static Row widened(Row row) {
-    return Row.of(
-        IntStream.range(0, row.size())
-            .mapToObj(row::get)
-            .map(
-                value ->
-                    value instanceof Byte || value instanceof Short
-                        ? (Object) ((Number) value).intValue()
-                        : value)
-            .toArray());
   }
 }

@@ -64,7 +64,7 @@ class MySqlRowsIT extends DatabaseRowsContract {
             "'2030-01-01 02:00:00.000001'",
             Type.TIMESTAMP,
             Instant.parse("2030-01-01T00:00:00.000001Z")),
-        new Case("time(3)", "'01:02:03.5'", Type.TIME, LocalTime.parse("01:02:03.5")),
+        new Case("time(3)", "'01:02:03.125'", Type.TIME, LocalTime.parse("01:02:03.125")),
         new Case("time", "'-100:00:00'", Type.STRING, "-100:00:00"),
         new Case("char(5)", "'ab'", Type.varchar(5), "ab"),
         new Case("longtext CHARACTER SET utf8mb4", "'😀'", Type.STRING, "😀"),

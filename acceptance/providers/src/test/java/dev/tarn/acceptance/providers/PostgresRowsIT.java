@@ -68,7 +68,7 @@ class PostgresRowsIT extends DatabaseRowsContract {
         new Case("date", "'0001-02-29 BC'", Type.DATE, LocalDate.of(0, 2, 29)),
         new Case("date", "'1582-10-10'", Type.DATE, LocalDate.of(1582, 10, 10)),
         new Case("date", "'infinity'", Type.DATE, LocalDate.ofEpochDay(Integer.MAX_VALUE)),
-        new Case("time(3)", "'01:02:03.5'", Type.TIME, LocalTime.parse("01:02:03.5")),
+        new Case("time(3)", "'01:02:03.125'", Type.TIME, LocalTime.parse("01:02:03.125")),
         new Case(
             "timestamp",
             "'2030-03-31 02:30:00.000001'",

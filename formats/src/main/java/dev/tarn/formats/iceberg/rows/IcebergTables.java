@@ -23,7 +23,9 @@ public final class IcebergTables implements FileTableFormat {
 
   @Override
   public Type nearest(Type type, Map<String, String> properties) {
-    if (type.equals(Type.NULL)) {
+    if (type.equals(Type.NULL)
+        || type.kind() == Type.Kind.CHAR
+        || type.kind() == Type.Kind.VARCHAR) {
       return Type.STRING;
     }
     if (type.equals(Type.BYTE) || type.equals(Type.SHORT)) {
