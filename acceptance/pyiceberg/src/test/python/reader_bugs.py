@@ -35,7 +35,7 @@ class Bug:
     readers: set[str]
     summary: str
     explains: Callable[[Difference], bool]
-    # Some are met only with an Iceberg table's own metadata, or only with a mirror's.
+    # Some are met only with an Iceberg table's own metadata, and not with a mirror's.
     formats: tuple[str, ...] = ("delta", "iceberg", "paimon")
 
 
@@ -87,18 +87,6 @@ BUGS = [
         {"polars-iceberg"},
         "reads a negative decimal bound as positive, and fails if that is too large",
         fails("decoded value for decimal exceeded precision"),
-    ),
-    Bug(
-        "polars 1.44.2",
-        {"polars-iceberg"},
-        "reads a negative decimal bound as positive, and skips the file",
-        lambda it: (
-            it.operator in {"=", "<=", ">="}
-            and "DECIMAL" in it.column["type"]
-            and not it.extra
-            and bool(it.lost)
-        ),
-        formats=("delta", "paimon"),
     ),
     Bug(
         "polars 1.44.2",

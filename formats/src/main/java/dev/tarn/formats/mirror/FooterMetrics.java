@@ -1,5 +1,6 @@
 package dev.tarn.formats.mirror;
 
+import dev.tarn.formats.iceberg.DecimalBounds;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -14,6 +15,7 @@ import org.apache.iceberg.parquet.ParquetSchemaUtil;
 import org.apache.iceberg.parquet.ParquetUtil;
 import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
@@ -42,7 +44,7 @@ final class FooterMetrics {
         metrics.ours(all.valueCounts(), Set.of()),
         metrics.ours(all.nullValueCounts(), metrics.uncounted),
         null,
-        metrics.bounds(all.lowerBounds()),
+        metrics.lowerBounds(all.lowerBounds()),
         metrics.bounds(all.upperBounds()));
   }
 
@@ -70,6 +72,17 @@ final class FooterMetrics {
         }
       }
     }
+  }
+
+  private Map<Integer, ByteBuffer> lowerBounds(@Nullable Map<Integer, ByteBuffer> stored) {
+    Map<Integer, ByteBuffer> bounds = bounds(stored);
+    bounds.replaceAll(
+        (id, bound) ->
+            schema.findType(id) instanceof Types.DecimalType type
+                ? Conversions.toByteBuffer(
+                    type, DecimalBounds.lower(type, Conversions.fromByteBuffer(type, bound)))
+                : bound);
+    return bounds;
   }
 
   /** In the type that each column has now, which may be wider than the file's. */
