@@ -95,7 +95,12 @@ public final class Binder {
     ObjectInfo found = find(reference);
     if (found instanceof ViewInfo view) {
       requireNoVersion(reference, asOf, "A view");
-      return standIn(List.of(view.name()), last, () -> new ViewSource(execution, scope, view));
+      return standIn(
+          List.of(view.name()),
+          last,
+          () ->
+              TableSource.inDatabase(execution, scope, view)
+                  .orElseGet(() -> new ViewSource(execution, scope, view)));
     }
     return standIn(
         List.of(found.name(), Optional.ofNullable(asOf)),

@@ -231,6 +231,10 @@ abstract class DatabaseRowsContract {
         .contains(" WHERE ", " > ", "with [9007199254740992, 2000-01-01]")
         .doesNotContain("other");
     assertThat(view("v").keys(Filter.ALL)).map(String::valueOf).containsExactly("6");
+    String query = "FROM %s WHERE total > 5".formatted(schema.child("v").display());
+    assertThat(tarn("sql --output jsonl '%1$s; EXPLAIN %1$s'".formatted(query)))
+        .startsWith("{\"total\":6}")
+        .anyMatch(line -> line.contains("asked of its database") && line.contains(" WHERE "));
 
     sql("DROP VIEW ~.v", "ALTER TABLE ~.%s DROP COLUMN other".formatted(quote(odd)));
     assertThatThrownBy(table::all)
