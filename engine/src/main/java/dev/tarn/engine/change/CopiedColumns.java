@@ -7,12 +7,14 @@ import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.NotFoundException;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
+import dev.tarn.api.type.Type;
 import dev.tarn.engine.sql.CatalogNames;
 import dev.tarn.engine.sql.Execution;
 import dev.tarn.engine.sql.Scope;
 import dev.tarn.engine.sql.SourceTypes;
 import dev.tarn.engine.sql.SyntaxTree;
 import dev.tarn.engine.sql.text.QueryText;
+import dev.tarn.formats.database.DatabaseTable;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -64,11 +66,18 @@ record CopiedColumns(Execution execution, Scope scope) {
         .toList();
   }
 
+  /** A database's CHAR is read without its padding, which a copy must not gain. */
+  private static Column unpadded(Column column, TableInfo table) {
+    return DatabaseTable.isFor(table.format()) && column.type().kind() == Type.Kind.CHAR
+        ? column.withType(Type.varchar(((Type.Sized) column.type()).length()))
+        : column;
+  }
+
   private List<Column> columnsOf(JsonNode path) {
     try {
       Name name = scope.table(Streams.stream(path).map(JsonNode::asText).toList());
       return new CatalogNames(scope.tarn()).relation(name) instanceof TableInfo table
-          ? table.columns()
+          ? table.columns().stream().map(column -> unpadded(column, table)).toList()
           : List.of();
     } catch (NotFoundException | InvalidArgumentException file) {
       return List.of();

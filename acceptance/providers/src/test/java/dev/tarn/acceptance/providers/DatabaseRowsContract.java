@@ -148,8 +148,6 @@ abstract class DatabaseRowsContract {
     String finite =
         IntStream.range(0, cases.size())
             .filter(i -> !cases.get(i).literal().contains("infinity"))
-            // A CHAR's copy is padded.
-            .filter(i -> !cases.get(i).declared().startsWith("char("))
             .mapToObj(i -> "c" + i)
             .collect(joining(","));
     List<String> read = tarn("table read %s --columns %s --output jsonl".formatted(name, finite));
