@@ -192,11 +192,12 @@ class ChangesTest {
   }
 
   @Test
-  void aMergeOpensNoFileOutsideItsKeys() throws IOException {
+  void aChangeOpensNoFileOutsideItsKeysOrItsCondition() throws IOException {
     change("CREATE TABLE $t AS SELECT 1::BIGINT AS id, 0 AS n");
     Files.delete(files().get(0).toPath());
     change("INSERT INTO $t VALUES (5, 0)");
 
+    assertThat(change("UPDATE $t SET n = 2 WHERE id > 1")).isEqualTo("0 1 0");
     assertThat(transfers().merge(info(), List.of("id"), csv("id,n\n5,1\n"), Map.of()).updated())
         .isOne();
     assertThat(

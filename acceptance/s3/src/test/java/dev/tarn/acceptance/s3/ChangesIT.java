@@ -16,7 +16,9 @@ import dev.tarn.acceptance.Shell;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.error.ForbiddenException;
 import dev.tarn.api.error.NotFoundException;
+import dev.tarn.api.type.Column;
 import dev.tarn.engine.SqlSession;
+import dev.tarn.engine.ddl.ColumnParser;
 import dev.tarn.engine.duckdb.Limits;
 import dev.tarn.engine.sql.Scope;
 import dev.tarn.formats.table.Filter;
@@ -135,6 +137,22 @@ class ChangesIT implements ChangeContract {
         .map(TableFile::location)
         .contains(untouched.get(0).location());
     assertThat(table.library().open(scratch).rows()).containsExactlyInAnyOrder(A1, A2, B4);
+  }
+
+  /** DuckDB reads the ids, and Tarn the whole rows, since DuckDB lacks the type of one column. */
+  @Test
+  void bothReadersNumberTheRowsOfAFileAlike(@TempDir Path scratch) throws IOException {
+    TableKind kind = TableKind.ICEBERG;
+    Column code = Column.of("code", ColumnParser.parseType("FIXED(1)"));
+    TestTable table = kind.create(server(), tarn, kind.define(List.of(ID, code)));
+    table.sql("INSERT INTO $t VALUES (1, 'a'), (2, 'b'), (3, 'c'), (4, 'd')");
+    table.library().deleteRow(table.latest().files(Filter.ALL).get(0), 0, scratch);
+
+    table.sql("DELETE FROM $t WHERE id = 3");
+
+    assertThat(table.read())
+        .map(row -> row.get(0) + "" + (char) ((byte[]) row.get(1))[0])
+        .containsExactlyInAnyOrder("2b", "4d");
   }
 
   @Test
