@@ -10,7 +10,7 @@ import dev.tarn.core.Lakehouse;
 import dev.tarn.core.objects.Caller;
 import dev.tarn.engine.sql.text.QueryText;
 import dev.tarn.json.ModelJson;
-import dev.tarn.server.http.Lines;
+import dev.tarn.json.RowLines;
 import dev.tarn.server.worker.PoolMetrics;
 import dev.tarn.server.worker.Task;
 import dev.tarn.server.worker.Unfinished;
@@ -18,7 +18,9 @@ import dev.tarn.server.worker.WorkerLimits;
 import dev.tarn.server.worker.WorkerPool;
 import dev.tarn.server.worker.WorkerPort;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Has workers run statements, each with its caller's rights. */
 public final class ServerSql implements AutoCloseable {
@@ -41,15 +43,22 @@ public final class ServerSql implements AutoCloseable {
     return pool.metrics();
   }
 
-  /** The answer to a statement, which runs while that is written. */
-  public Lines answer(Caller caller, String statement, Name schema) {
-    return out -> {
-      try (WorkerPort.Passes passes = port.newPasses()) {
-        pool.run(new Statement(caller, statement, schema, passes, out));
-      } catch (Unfinished e) {
-        throw explain(e, statement);
-      }
-    };
+  /**
+   * Runs a statement, and returns when its answer is written to {@code out} as {@link RowLines}.
+   *
+   * @param whenUnwanted is given what stops the statement, which any thread may run
+   */
+  public void run(
+      Caller caller,
+      String statement,
+      Name schema,
+      OutputStream out,
+      Consumer<Runnable> whenUnwanted) {
+    try (WorkerPort.Passes passes = port.newPasses()) {
+      pool.run(new Statement(caller, statement, schema, passes, out), whenUnwanted);
+    } catch (Unfinished e) {
+      throw explain(e, statement);
+    }
   }
 
   @Override
@@ -62,9 +71,9 @@ public final class ServerSql implements AutoCloseable {
     private final String text;
     private final Name schema;
     private final WorkerPort.Passes passes;
-    private final Lines.Client out;
+    private final OutputStream out;
 
-    Statement(Caller caller, String text, Name schema, WorkerPort.Passes passes, Lines.Client out) {
+    Statement(Caller caller, String text, Name schema, WorkerPort.Passes passes, OutputStream out) {
       this.caller = caller;
       this.text = text;
       this.schema = schema;
@@ -96,11 +105,6 @@ public final class ServerSql implements AutoCloseable {
               .orElse(caller);
       return ModelJson.write(passes.of(runsAs));
     }
-
-    @Override
-    public void whenUnwanted(Runnable stop) {
-      out.whenGone(stop);
-    }
   }
 
   private TarnException explain(Unfinished unfinished, String statement) {
@@ -124,7 +128,8 @@ public final class ServerSql implements AutoCloseable {
               new UnavailableException(
                   "The worker that ran the statement has ended unexpectedly. If that happens again, the server's log may say why.");
           case UNWANTED ->
-              new UnavailableException("The statement was stopped, as the server is stopping.");
+              new UnavailableException(
+                  "The statement was stopped, by its caller or because the server is stopping.");
         };
     return unfinished.workerLost() && mayChange(statement)
         ? new OutcomeUnknownException(

@@ -13,7 +13,4 @@ public interface Task {
 
   /** Answers {@link Assignment#ask}, which throws any {@code TarnException} that this does. */
   JsonNode answer(JsonNode question);
-
-  /** Has {@code stop} run, on any thread, if the task ceases to be wanted. */
-  void whenUnwanted(Runnable stop);
 }

@@ -20,6 +20,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,11 +80,12 @@ public final class WorkerPool implements AutoCloseable {
   /**
    * Waits for a worker, and returns when that has done the task.
    *
+   * @param whenUnwanted is given what stops the task, which any thread may run
    * @throws TarnException as the work has thrown it
    */
-  public void run(Task task) throws Unfinished {
+  public void run(Task task, Consumer<Runnable> whenUnwanted) throws Unfinished {
     Attempt attempt = new Attempt(task, numbers.incrementAndGet(), limits);
-    task.whenUnwanted(() -> withdraw(attempt));
+    whenUnwanted.accept(() -> withdraw(attempt));
     try {
       WorkerProcess worker = acquire(attempt);
       try {

@@ -92,13 +92,25 @@ class SqlTest {
 
   @Test
   void anErrorAfterTheFirstRowsIsThrownInTheirPlace() {
-    String late = "SELECT if(range < 3000000, range, error('too far')) FROM range(3000001)";
+    String late = "SELECT if(range < 600000, range, error('too far')) FROM range(600001)";
 
     try (RowReader rows = admin.tarn().sql(late)) {
       assertThat(rows.next()).isEqualTo(Row.of(0L));
       assertThatThrownBy(() -> rows.forEachRemaining(row -> {}))
           .isInstanceOf(InvalidArgumentException.class)
           .hasMessageContaining("Too far");
+    }
+  }
+
+  @Test
+  void anInterruptEndsTheWaitForRows() {
+    try (RowReader rows = admin.tarn().sql("FROM range(1000000000000)")) {
+      Thread.currentThread().interrupt();
+
+      assertThatThrownBy(() -> rows.forEachRemaining(row -> {}))
+          .hasMessageContaining("interrupted");
+    } finally {
+      Thread.interrupted();
     }
   }
 

@@ -44,7 +44,8 @@ final class SqlRoutes {
           if (statement.isBlank()) {
             throw new InvalidArgumentException("Send a statement of SQL as the request's body.");
           }
-          return Reply.lines(sql.answer(call.tarn().caller(), statement, schema));
+          return Reply.lines(
+              out -> sql.run(call.tarn().caller(), statement, schema, out, out::whenGone));
         });
   }
 
