@@ -49,6 +49,7 @@ public final class Binder {
 
   BoundQuery bind(SyntaxTree query) {
     Confinement.requireQuery(query);
+    execution.nameCallerFor(query.text());
     Path folder = scope.folder();
     if (folder == null) {
       Confinement.requireOnlyTables(query, who());

@@ -44,6 +44,9 @@ public final class Execution implements AutoCloseable {
       CREATE MACRO today() AS now()::DATE
       """;
 
+  /** DuckDB's own would all give "duckdb". */
+  private static final List<String> USER = List.of("current_user", "session_user", "user");
+
   private final DuckDb database;
   private final Observer observer;
   private final Progress shown;
@@ -52,6 +55,7 @@ public final class Execution implements AutoCloseable {
   private final Set<String> schemas = new HashSet<>();
   private final Deque<Runnable> closers = new ArrayDeque<>();
   private volatile boolean cancelled;
+  private @Nullable Supplier<String> unnamedCaller;
 
   private record Wanted(Name table, @Nullable AsOf asOf) {}
 
@@ -80,6 +84,22 @@ public final class Execution implements AutoCloseable {
     closers.push(shown::close);
     run("SET errors_as_json = true");
     run(CLOCK.formatted(Sql.literal(Instant.now().truncatedTo(ChronoUnit.MICROS))));
+  }
+
+  /** Says whom {@code current_user} means, also within a view. Few queries need to ask. */
+  public void runAs(Supplier<String> caller) {
+    unnamedCaller = caller;
+  }
+
+  void nameCallerFor(QueryText query) {
+    Supplier<String> caller = unnamedCaller;
+    if (caller != null
+        && query.tokens().stream()
+            .anyMatch(token -> USER.contains(Ascii.toLowerCase(token.unquoted())))) {
+      String name = Sql.literal(caller.get());
+      USER.forEach(macro -> run("CREATE MACRO %s() AS %s".formatted(Sql.name(macro), name)));
+      unnamedCaller = null;
+    }
   }
 
   public DuckDb database() {

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
@@ -118,7 +119,7 @@ final class LineStream extends Lines.Client {
     } catch (IOException e) {
       // The connection is closed by now, which the end finds.
     }
-    loop.runOnContext(now -> end(outcome));
+    onLoop(() -> end(outcome));
   }
 
   private void awaitClient() throws IOException {
@@ -127,10 +128,18 @@ final class LineStream extends Lines.Client {
       written.get(patience, TimeUnit.NANOSECONDS);
     } catch (InterruptedException | ExecutionException | TimeoutException e) {
       gone.complete(true);
-      loop.runOnContext(now -> cut());
+      onLoop(this::cut);
       throw new IOException("The client has left, or takes its rows too slowly", e);
     } finally {
       patience -= System.nanoTime() - start;
+    }
+  }
+
+  private void onLoop(Runnable step) {
+    try {
+      loop.runOnContext(now -> step.run());
+    } catch (RejectedExecutionException e) {
+      // The server has stopped, and closed the connection.
     }
   }
 

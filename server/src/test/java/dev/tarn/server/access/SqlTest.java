@@ -92,7 +92,7 @@ class SqlTest {
 
   @Test
   void anErrorAfterTheFirstRowsIsThrownInTheirPlace() {
-    String late = "SELECT if(range < 600000, range, error('too far')) FROM range(600001)";
+    String late = "SELECT if(range < 3000000, range, error('too far')) FROM range(3000001)";
 
     try (RowReader rows = admin.tarn().sql(late)) {
       assertThat(rows.next()).isEqualTo(Row.of(0L));

@@ -67,6 +67,8 @@ class QueriesIT {
 
     assertThat(SHELL.run("tarn sql --output csv \"%s\"".formatted(query)).lines())
         .containsExactly("day,total", "2030-01-02,20");
+    assertThat(SHELL.run("tarn sql --remote --output csv \"%s\"".formatted(query)).lines())
+        .containsExactly("day,total", "2030-01-02,20");
     List<String> plan =
         SHELL.run("tarn sql --output jsonl \"EXPLAIN %s\"".formatted(query)).lines();
     assertThat(plan).filteredOn(line -> line.contains("read 1 of 2 files")).hasSize(8);

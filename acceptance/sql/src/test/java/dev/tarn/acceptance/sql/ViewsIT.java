@@ -70,6 +70,18 @@ class ViewsIT {
   }
 
   @Test
+  void theCurrentUserWithinItIsWhoeverSentTheStatement() {
+    share(
+        owner,
+        "personal",
+        "SELECT current_user FROM secret WHERE id = 1 AND session_user = 'reader'");
+
+    assertThat(rows(reader, "SELECT word, user FROM personal"))
+        .containsExactly(Row.of("reader", "reader"));
+    assertThat(rows(owner, "FROM personal")).isEmpty();
+  }
+
+  @Test
   void theCommandLineTurnsToTheServerForIt() {
     String token =
         reader
