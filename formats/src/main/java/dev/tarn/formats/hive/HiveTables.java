@@ -2,6 +2,7 @@ package dev.tarn.formats.hive;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tarn.api.Tarn;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.spi.SourceReads;
 import dev.tarn.api.table.TableDefinition;
@@ -10,6 +11,7 @@ import dev.tarn.api.type.Column;
 import dev.tarn.formats.iceberg.rows.PinnedMetadata;
 import dev.tarn.formats.plain.FolderValues;
 import dev.tarn.formats.plain.PlainFile;
+import dev.tarn.formats.table.CatalogFormat;
 import dev.tarn.formats.table.FileTable;
 import dev.tarn.formats.table.Filter;
 import dev.tarn.formats.table.FolderTable;
@@ -31,7 +33,7 @@ import java.util.Set;
 import java.util.function.Function;
 
 /** Opens a metastore's tables, by the properties that its provider gives them. */
-public final class HiveTables {
+public final class HiveTables implements CatalogFormat {
   private static final String SPARK_PROVIDER = "spark.sql.sources.provider";
   private static final String SPARK_SCHEMA = "spark.sql.sources.schema";
   private static final Set<String> SPARK_FILES = Set.of("parquet", "orc", "csv", "json");
@@ -40,15 +42,24 @@ public final class HiveTables {
   private static final Set<String> HARMLESS_OPTIONS =
       Set.of("path", "serialization.format", "compression", "inferschema", "multiline");
 
-  private HiveTables() {}
-
-  /** Whether a table has what every table of a metastore has. */
-  public static boolean mayBeOne(TableInfo table) {
-    return table.properties().containsKey("table-type");
+  /** Every table of a metastore has a type, so most others need no call to tell. */
+  @Override
+  public boolean holds(Tarn tarn, TableInfo table) {
+    return table.properties().containsKey("table-type")
+        && tarn.catalogs().load(table.name().prefix(2)).provider().equals("hive");
   }
 
-  /** {@code byFormat} opens a table as if it were in no metastore. */
-  public static FileTable open(
+  @Override
+  public void requireWritable(TableInfo table) {
+    if (!table.format().equals("delta")) {
+      throw new UnsupportedException(
+          "Tarn only reads %s, which is in a hive catalog. Use an engine such as Spark, or for an Iceberg or Paimon table a lakehouse catalog on the metastore."
+              .formatted(table.name().display()));
+    }
+  }
+
+  @Override
+  public FileTable open(
       TableAccess access, SourceReads catalog, Function<TableAccess, FileTable> byFormat) {
     return switch (access.table().format()) {
       case "delta", "paimon" -> byFormat.apply(access);

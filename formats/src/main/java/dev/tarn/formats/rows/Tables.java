@@ -17,7 +17,7 @@ import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Type;
 import dev.tarn.api.view.ViewInfo;
 import dev.tarn.formats.database.DatabaseTable;
-import dev.tarn.formats.hive.HiveTables;
+import dev.tarn.formats.table.CatalogFormat;
 import dev.tarn.formats.table.FileTable;
 import dev.tarn.formats.table.FileTableFormat;
 import dev.tarn.formats.table.TableAccess;
@@ -35,10 +35,8 @@ import java.util.function.Function;
 
 /** Opens the tables of a catalog, each with the code for its format and a lease on its files. */
 public final class Tables {
-  private static final List<FileTableFormat> FORMATS =
-      ServiceLoader.load(FileTableFormat.class, Tables.class.getClassLoader()).stream()
-          .map(ServiceLoader.Provider::get)
-          .toList();
+  private static final List<FileTableFormat> FORMATS = services(FileTableFormat.class);
+  private static final List<CatalogFormat> CATALOGS = services(CatalogFormat.class);
 
   private Tables() {}
 
@@ -136,12 +134,8 @@ public final class Tables {
     return new StoredTable(
         table.name(),
         mode -> {
-          if (mode == AccessMode.READ_WRITE
-              && !table.format().equals("delta")
-              && isInMetastore(tarn, table)) {
-            throw new UnsupportedException(
-                "Tarn only reads %s, which is in a hive catalog. Use an engine such as Spark, or for an Iceberg or Paimon table a lakehouse catalog on the metastore."
-                    .formatted(table.name().display()));
+          if (mode == AccessMode.READ_WRITE) {
+            catalogOf(tarn, table).ifPresent(catalog -> catalog.requireWritable(table));
           }
           TableAccess leased = access.apply(LeasedStorage.of(tarn.leases(), data, folder, mode));
           return new StoredTable.Opened(format.apply(leased), leased);
@@ -173,16 +167,17 @@ public final class Tables {
   }
 
   private static Function<TableAccess, FileTable> formatIn(Tarn tarn, TableInfo table) {
-    return isInMetastore(tarn, table)
-        ? access ->
-            HiveTables.open(
-                access, tarn.sourceReads(), plain -> formatOf(plain.table()).open(plain))
-        : formatOf(table)::open;
+    Optional<CatalogFormat> catalog = catalogOf(tarn, table);
+    return catalog.isEmpty()
+        ? formatOf(table)::open
+        : access ->
+            catalog
+                .get()
+                .open(access, tarn.sourceReads(), plain -> formatOf(plain.table()).open(plain));
   }
 
-  private static boolean isInMetastore(Tarn tarn, TableInfo table) {
-    return HiveTables.mayBeOne(table)
-        && tarn.catalogs().load(table.name().prefix(2)).provider().equals("hive");
+  private static Optional<CatalogFormat> catalogOf(Tarn tarn, TableInfo table) {
+    return CATALOGS.stream().filter(catalog -> catalog.holds(tarn, table)).findFirst();
   }
 
   private static boolean isFederated(Tarn tarn, TableInfo table) {
@@ -202,5 +197,11 @@ public final class Tables {
     return FORMATS.stream()
         .filter(format -> format.isFor(name.toLowerCase(Locale.ROOT)))
         .findFirst();
+  }
+
+  private static <T> List<T> services(Class<T> type) {
+    return ServiceLoader.load(type, Tables.class.getClassLoader()).stream()
+        .map(ServiceLoader.Provider::get)
+        .toList();
   }
 }
