@@ -166,9 +166,16 @@ class WorkersIT {
             .isInstanceOf(UnsupportedException.class)
             .hasMessageContainingAll("more memory", "sql-memory=512MB", ELSEWHERE);
       }
-      assertThatThrownBy(
-              () -> rows(lake.admin, "SELECT hash(range) FROM range(200000000) ORDER BY 1"))
-          .hasMessageContainingAll("more temporary space", "sql-spill=64MB", ELSEWHERE);
+      // DuckDB counts the first, and only the folder's size shows the second.
+      for (String wide :
+          List.of(
+              "SELECT hash(range) FROM range(200000000) ORDER BY 1",
+              "CREATE TABLE t AS SELECT random() AS n FROM range(2000000000)")) {
+        assertThatThrownBy(() -> rows(lake.admin, wide))
+            .as(wide)
+            .hasMessageContainingAll("more temporary space", "sql-spill=64MB", ELSEWHERE);
+      }
+      assertThat(rows(lake.admin, "SHOW TABLES")).isEmpty();
       assertServes(lake);
     }
   }
