@@ -99,6 +99,20 @@ class MirrorFilesTest {
   }
 
   @Test
+  void aServerNoticesThatAnotherHasBegunALostMirrorAnew() throws IOException {
+    try (TestLakehouse one = new TestLakehouse(folder, 0)) {
+      one.createDelta(TABLE, null);
+      Document lost = overwrite(one, 1);
+      Files.move(mirrors(), folder.resolve("lost"));
+
+      try (TestLakehouse other = new TestLakehouse(folder, 0)) {
+        Document anew = load(other);
+        assertThat(load(one)).isEqualTo(anew).isNotEqualTo(lost);
+      }
+    }
+  }
+
+  @Test
   void theMirrorGoesWithItsTableThoughExternalFilesStay() {
     try (TestLakehouse lake = new TestLakehouse(folder, 0)) {
       lake.createDelta(TABLE, folder.resolve("external"));

@@ -4,6 +4,7 @@ import dev.tarn.api.spi.Document;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.storage.Location;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /**
  * Shows tables of other formats to one format's clients, read-only and over the same data files.
@@ -16,8 +17,10 @@ public interface Mirror {
   /**
    * The document of a table, no older than {@code state}.
    *
+   * @param latest reads the state again, as any server of a cluster has last left it
    * @param folder the mirror's own, for this table alone
    * @throws UnsupportedException if clients would not read exactly the table's rows
    */
-  Document document(TableInfo table, TableState state, Location folder);
+  Document document(
+      TableInfo table, TableState state, Supplier<TableState> latest, Location folder);
 }

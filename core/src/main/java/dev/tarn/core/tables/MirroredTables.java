@@ -7,11 +7,13 @@ import dev.tarn.api.spi.Document;
 import dev.tarn.core.files.MirrorFolders;
 import dev.tarn.core.format.Formats;
 import dev.tarn.core.format.Mirror;
+import dev.tarn.core.format.TableState;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
 import dev.tarn.core.store.Body;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -39,14 +41,13 @@ record MirroredTables(String format, Formats formats, MirrorFolders mirrorFolder
   }
 
   /** The document of a table that this {@link #shows}. */
-  Document document(Node table) {
-
+  Document document(Node table, Supplier<TableState> latest) {
     Body.Table body = table.body(Body.Table.class);
     return formats
         .documents(format)
         .mirror()
         .orElseThrow()
-        .document(table.asTable(), body.state(), mirrorFolders.of(table.entry()));
+        .document(table.asTable(), body.state(), latest, mirrorFolders.of(table.entry()));
   }
 
   private Set<String> sources(Node within) {

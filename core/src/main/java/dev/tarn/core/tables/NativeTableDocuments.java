@@ -17,6 +17,7 @@ import dev.tarn.core.format.Draft;
 import dev.tarn.core.format.Formats;
 import dev.tarn.core.format.Placement;
 import dev.tarn.core.format.StagingFormat;
+import dev.tarn.core.format.TableState;
 import dev.tarn.core.format.WatchedTable;
 import dev.tarn.core.objects.FolderClaims;
 import dev.tarn.core.objects.Node;
@@ -71,10 +72,16 @@ public final class NativeTableDocuments implements TableDocuments {
   public Document load(Name name) {
     Node table = workspace.tree().member(ObjectKind.TABLE, name);
     if (mirrors.shows(table)) {
-      return mirrors.document(refresher.current(table));
+      return mirrors.document(refresher.current(table), () -> latestState(table));
     }
     Body.Table body = current(table).body(Body.Table.class);
     return watch(body).document(() -> ownership.holds(body));
+  }
+
+  private TableState latestState(Node table) {
+    workspace.store().peers().await();
+    Node latest = workspace.tree().byId(ObjectKind.TABLE, table.id());
+    return refresher.current(latest).body(Body.Table.class).state();
   }
 
   @Override

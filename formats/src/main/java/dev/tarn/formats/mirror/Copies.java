@@ -40,6 +40,7 @@ final class Copies {
 
   private final MirrorFolder folder;
   private final List<Location> written = new ArrayList<>();
+  private long bytesCopied;
 
   Copies(MirrorFolder folder) {
     this.folder = folder;
@@ -74,6 +75,7 @@ final class Copies {
     RowCheck check = new RowCheck(columns);
     storage.createFolders(copy.parent());
     written.add(copy);
+    bytesCopied += source.file().size();
     try (RowReader rows = scan.rows();
         ParquetRowWriter writer =
             new ParquetRowWriter(
@@ -92,6 +94,11 @@ final class Copies {
           e);
     }
     return storage.describe(copy);
+  }
+
+  /** The size of the files that it has copied. */
+  long bytesCopied() {
+    return bytesCopied;
   }
 
   /** Deletes all that it has written, which no metadata may name. */

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.tarn.api.error.StorageException;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.api.table.TableInfo;
 import dev.tarn.formats.table.Failures;
 import java.io.EOFException;
 import java.io.FileNotFoundException;
@@ -12,6 +13,8 @@ import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import shaded.parquet.org.apache.thrift.TException;
 
 /**
@@ -19,6 +22,7 @@ import shaded.parquet.org.apache.thrift.TException;
  * helps only with the second, and so only that is the server's error.
  */
 final class Damage {
+  private static final Logger LOG = LoggerFactory.getLogger(Damage.class);
   private static final List<Class<? extends Exception>> SIGNS =
       List.of(
           NoSuchFileException.class,
@@ -30,24 +34,43 @@ final class Damage {
   private Damage() {}
 
   static boolean isCauseOf(Exception failure) {
-    List<Throwable> causes =
-        Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause).toList();
-    if (causes.stream()
-        .anyMatch(
-            cause -> cause instanceof TarnException && !(cause instanceof StorageException))) {
+    if (causes(failure).anyMatch(Damage::speaksForItself)) {
       return false;
     }
-    return causes.stream().noneMatch(IOException.class::isInstance)
-        || causes.stream()
-            .anyMatch(cause -> SIGNS.stream().anyMatch(sign -> sign.isInstance(cause)));
+    return showsSign(failure) || causes(failure).noneMatch(IOException.class::isInstance);
   }
 
-  static UnsupportedException refusal(Exception failure) {
+  /** Libraries trip over bad bytes in any way, so only the trace tells that from a bug of ours. */
+  static void log(TableInfo table, String outcome, Exception failure) {
+    String name = table.name().display();
+    if (showsSign(failure)) {
+      LOG.warn("The mirror of {} {}: {}", name, outcome, Failures.reason(failure));
+    } else {
+      LOG.warn("The mirror of {} {}", name, outcome, failure);
+    }
+  }
+
+  static UnsupportedException refusal(TableInfo table, Exception failure) {
+    log(table, "cannot be derived", failure);
     String reason =
         failure instanceof TarnException known ? known.getMessage() : Failures.damage(failure);
     return new UnsupportedException(
         reason.replaceFirst("\\.$", "")
-            + "; restore or overwrite the table, or read it in its own format",
+            + "; read the table in its own format, and if that fails too, restore or overwrite it",
         failure);
+  }
+
+  private static boolean speaksForItself(Throwable cause) {
+    return cause instanceof VirtualMachineError
+        || (cause instanceof TarnException && !(cause instanceof StorageException));
+  }
+
+  private static boolean showsSign(Exception failure) {
+    return causes(failure)
+        .anyMatch(cause -> SIGNS.stream().anyMatch(sign -> sign.isInstance(cause)));
+  }
+
+  private static Stream<Throwable> causes(Exception failure) {
+    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause);
   }
 }

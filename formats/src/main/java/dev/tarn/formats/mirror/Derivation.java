@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class Derivation {
   private static final String FORMAT = "tarn.mirror.format";
   private static final String POSITION = "tarn.mirror.position";
+  private static final String TYPES = "tarn.mirror.source-types";
 
   private final MirrorFolder folder;
   private final FileIO io;
@@ -79,8 +80,8 @@ final class Derivation {
     return new Result(requireNonNull(metadata), files);
   }
 
-  /** Gives the reason if the source's current version cannot be shown. */
-  Optional<UnsupportedException> run() throws IOException {
+  /** If this fails but {@link #hasAdvanced}, a later one can go on from the {@link #result}. */
+  void run() throws IOException {
     SourceVersion current = history.current();
     try {
       catchUp(current);
@@ -93,9 +94,11 @@ final class Derivation {
         metadata = with(metadata, marks(current));
       }
       copies.discard();
-      return Optional.of(e);
+      throw e;
     } catch (IOException | RuntimeException e) {
-      copies.discard();
+      if (!hasAdvanced()) {
+        copies.discard();
+      }
       throw e;
     }
     TableMetadata.Builder finished =
@@ -104,7 +107,6 @@ final class Derivation {
     Optional.ofNullable(source.definition().comment())
         .ifPresent(comment -> finished.setProperties(Map.of(Comments.PROPERTY, comment)));
     metadata = finished.discardChanges().build();
-    return Optional.empty();
   }
 
   /** Adds the versions that came after the mirror's, and before {@code current}. */
@@ -125,13 +127,19 @@ final class Derivation {
     long first = Math.max(next, current.number() - Snapshots.MAX_COUNT + 1);
     long skipped = 0;
     for (long number = first; number <= current.number(); number++) {
+      if (copies.bytesCopied() > Copies.MAX_BYTES) {
+        // Else a load would copy the table once for each time that it was rewritten.
+        return;
+      }
       try {
-        SourceVersion version = history.retains(number) ? history.version(number) : null;
+        SourceVersion version = isWanted(number) ? history.version(number) : null;
         if (version != null && !version.position().equals(current.position())) {
           add(version);
         }
       } catch (IOException | RuntimeException e) {
-        if (!(e instanceof UnsupportedException) && !Damage.isCauseOf(e)) {
+        if (Damage.isCauseOf(e)) {
+          Damage.log(source, "loses its snapshots up to version " + number, e);
+        } else if (!(e instanceof UnsupportedException)) {
           throw e;
         }
         forgetSnapshots();
@@ -140,6 +148,16 @@ final class Derivation {
         skipped = skipped * 2 + 1;
       }
     }
+  }
+
+  /** A history does not start with a version whose files may have been vacuumed. */
+  private boolean isWanted(long number) throws IOException {
+    Optional<Instant> cutoff = history.retention().map(now::minus);
+    return history.retains(number)
+        && (requireNonNull(metadata).currentSnapshot() != null
+            || cutoff.isEmpty()
+            || !history.retains(number + 1)
+            || !history.version(number + 1).time().isBefore(cutoff.get()));
   }
 
   private void add(SourceVersion version) throws IOException {
@@ -163,20 +181,24 @@ final class Derivation {
     Swaps.Plan plan =
         held == null
             ? swaps.toward(version.files(), Swaps.Review.NONE)
-            : plan(swaps, version, schema.schema());
+            : plan(swaps, version, schema);
     if (held == null || version.number() != number() || !plan.restated().isEmpty()) {
       next = new Snapshots(io, before).add(next, version, plan);
     }
     Map<String, String> properties = marks(version);
+    properties.put(TYPES, schema.sourceTypes());
     properties.put(
         TableProperties.DEFAULT_NAME_MAPPING, NameMappingParser.toJson(schema.names().mapping()));
     metadata = with(next, properties);
     files = before;
   }
 
-  private Swaps.Plan plan(Swaps swaps, SourceVersion version, Schema schema) throws IOException {
+  private Swaps.Plan plan(Swaps swaps, SourceVersion version, MirrorSchema columns)
+      throws IOException {
     Schema before = requireNonNull(metadata).schema();
-    if (!Evolution.shape(before).equals(Evolution.shape(schema))) {
+    Schema schema = columns.schema();
+    if (!Evolution.shape(before).equals(Evolution.shape(schema))
+        || !columns.sourceTypes().equals(metadata.properties().get(TYPES))) {
       return swaps.toward(
           version.files(),
           Evolution.widensBounds(before, schema) ? Swaps.Review.RESTATE : Swaps.Review.CHECK);
@@ -198,6 +220,7 @@ final class Derivation {
       return files == null ? SnapshotFiles.of(base, io) : files;
     } catch (IOException | RuntimeException e) {
       if (Damage.isCauseOf(e)) {
+        Damage.log(source, "loses its snapshots, since its own files are unreadable", e);
         return null;
       }
       throw e;

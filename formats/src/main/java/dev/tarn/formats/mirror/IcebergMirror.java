@@ -17,13 +17,14 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** Derives Iceberg metadata when a table is loaded, so that the table's writers need do nothing. */
 public final class IcebergMirror implements Mirror {
   private static final long CACHED_FILES = 200_000;
 
-  /** What a table's metadata takes in memory, counted in files. */
+  /** What the smallest mirror takes in memory, counted in files. */
   private static final int TABLE_WEIGHT = 100;
 
   private final Storage storage;
@@ -50,7 +51,9 @@ public final class IcebergMirror implements Mirror {
   }
 
   @Override
-  public Document document(TableInfo table, TableState state, Location folder) {
+  public Document document(
+      TableInfo table, TableState state, Supplier<TableState> latest, Location folder) {
+    MirrorSource source = requireNonNull(sources.get(table.format()));
     return Failures.explain(
         "show the %s table %s as Iceberg".formatted(table.format(), table.name().display()),
         () -> {
@@ -63,10 +66,11 @@ public final class IcebergMirror implements Mirror {
           int weight = mirrored.weight();
           Document document;
           try {
-            document = mirrored.load(requireNonNull(sources.get(table.format())), table, state);
+            document =
+                mirrored.load(table, source.stamp(state), () -> source.open(table, latest.get()));
           } catch (IOException | RuntimeException e) {
             if (Damage.isCauseOf(e)) {
-              throw Damage.refusal(e);
+              throw Damage.refusal(table, e);
             }
             throw e;
           }

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -53,6 +54,11 @@ record MirrorFolder(Storage storage, Location location) {
 
   boolean has(long version) {
     return storage.exists(file(version));
+  }
+
+  /** When a version was written, if it is there. */
+  Optional<Instant> timeOf(long version) throws IOException {
+    return storage.stat(file(version)).map(FileEntry::modified);
   }
 
   Document read(long version) throws IOException {

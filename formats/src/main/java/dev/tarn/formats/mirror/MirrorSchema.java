@@ -1,11 +1,17 @@
 package dev.tarn.formats.mirror;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.types.Types;
 
 /** A source's columns in Iceberg's terms. */
@@ -23,7 +29,14 @@ final class MirrorSchema {
     // Where files are read by id, a name may pass from one column to another.
     this.numbering = new Numbering(source, source.byId() ? FieldIds.empty() : names);
     this.columns = numbering.columns().stream().map(this::loosen).map(MirrorSchema::plain).toList();
-    this.schema = new Schema(fields(columns, ""));
+    try {
+      this.schema = new Schema(fields(columns, ""));
+    } catch (ValidationException e) {
+      throw new UnsupportedException(
+          "Iceberg cannot tell its columns apart (%s); rename one, or read the table in its own format"
+              .formatted(e.getMessage()),
+          e);
+    }
   }
 
   SourceSchema source() {
@@ -45,6 +58,23 @@ final class MirrorSchema {
 
   boolean contradictsEarlier() {
     return numbering.contradictsEarlier();
+  }
+
+  /**
+   * A digest of the source's types, by id. One may change while Iceberg's stays, as from INT to
+   * BYTE, and the source then reads other values from its old files.
+   */
+  String sourceTypes() {
+    String types =
+        numbering.columns().stream().flatMap(MirrorSchema::leaves).sorted().collect(joining(","));
+    return UUID.nameUUIDFromBytes(types.getBytes(UTF_8)).toString();
+  }
+
+  private static Stream<String> leaves(Column column) {
+    List<Column> parts = Numbering.parts(column.type());
+    return parts.isEmpty()
+        ? Stream.of(column.id() + " " + column.type())
+        : parts.stream().flatMap(MirrorSchema::leaves);
   }
 
   /** A column whose values may be finer than Iceberg's, which only reading them all can tell. */

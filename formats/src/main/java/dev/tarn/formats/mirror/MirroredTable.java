@@ -6,7 +6,6 @@ import dev.tarn.api.error.UnavailableException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.spi.Document;
 import dev.tarn.api.table.TableInfo;
-import dev.tarn.core.format.TableState;
 import dev.tarn.formats.table.Failures;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
@@ -37,6 +36,9 @@ final class MirroredTable {
 
   private static final Duration SWEEP_INTERVAL = Duration.ofHours(1);
 
+  /** Metadata of this length, kept as text and parsed, takes about the memory of one file. */
+  private static final int CHARACTERS_PER_FILE = 150;
+
   private final MirrorFolder folder;
   private final Clock clock;
   private final ReentrantLock turn = new ReentrantLock();
@@ -48,6 +50,7 @@ final class MirroredTable {
   private record Shown(
       String stamp,
       long version,
+      Instant written,
       @Nullable Document document,
       Derivation.@Nullable Result derived,
       int files) {}
@@ -59,30 +62,37 @@ final class MirroredTable {
     this.clock = clock;
   }
 
-  /** How many files this keeps in memory. */
+  /** What this keeps in memory, counted in files. */
   int weight() {
     Shown now = shown;
-    return now == null ? 0 : now.files();
+    return now == null || now.document() == null
+        ? 0
+        : now.files() + now.document().text().length() / CHARACTERS_PER_FILE;
   }
 
-  Document load(MirrorSource source, TableInfo table, TableState state) throws IOException {
-    // Taken first, so that a change during the work shows at the next load.
-    String stamp = source.stamp(state) + table.definition().comment();
+  /**
+   * The document, derived anew unless it was made for this stamp.
+   *
+   * @param stamp taken before {@code source} is opened, so that a change during the work shows at
+   *     the next load
+   */
+  Document load(TableInfo table, String stamp, Failures.Work<SourceHistory> source)
+      throws IOException {
     try {
-      return load(stamp, source, table, state);
+      return knownOrDerived(table, stamp + table.definition().comment(), source);
     } finally {
       sweepIfDue();
     }
   }
 
-  private Document load(String stamp, MirrorSource source, TableInfo table, TableState state)
-      throws IOException {
+  private Document knownOrDerived(
+      TableInfo table, String stamp, Failures.Work<SourceHistory> source) throws IOException {
     Document document = known(stamp).orElse(null);
     if (document == null) {
       awaitTurn(table);
       try {
         Optional<Document> meanwhile = known(stamp);
-        document = meanwhile.isPresent() ? meanwhile.get() : derive(stamp, source, table, state);
+        document = meanwhile.isPresent() ? meanwhile.get() : derive(table, stamp, source);
       } catch (UnsupportedException e) {
         refused = new Refused(stamp, e);
         throw e;
@@ -93,38 +103,31 @@ final class MirroredTable {
     return document;
   }
 
-  private Optional<Document> known(String stamp) {
+  private Optional<Document> known(String stamp) throws IOException {
     Refused refusal = refused;
     if (refusal != null && refusal.stamp().equals(stamp)) {
       throw refusal.reason();
     }
-    return Optional.ofNullable(shown)
-        .filter(now -> now.stamp().equals(stamp) && folder.has(now.version()))
-        .map(Shown::document);
+    Shown now = shown;
+    return now != null && now.stamp().equals(stamp) && isStored(now)
+        ? Optional.ofNullable(now.document())
+        : Optional.empty();
   }
 
-  private Document derive(String stamp, MirrorSource source, TableInfo table, TableState state)
+  private Document derive(TableInfo table, String stamp, Failures.Work<SourceHistory> source)
       throws IOException {
     for (int attempt = 1; ; attempt++) {
+      // The source comes second. A mirror that is ahead of it would be taken for a rollback.
       Shown base = latest();
       Derivation derivation =
-          new Derivation(folder, table, source.open(table, state), base.derived(), clock.instant());
+          new Derivation(folder, table, source.run(), base.derived(), clock.instant());
       if (derivation.isDone()) {
         return show(stamp, base.version(), requireNonNull(base.document()), derivation.result());
       }
       shown = null;
-      Optional<UnsupportedException> refusal = derivation.run();
       long version = base.version() + 1;
       try {
-        if (refusal.isEmpty()) {
-          Derivation.Result next = derivation.result();
-          return show(stamp, version, folder.write(version, next.metadata()), next);
-        }
-        // So that the next load does not work through the same versions again.
-        if (derivation.hasAdvanced()) {
-          folder.write(version, derivation.result().metadata());
-        }
-        throw refusal.get();
+        return show(stamp, version, write(version, derivation), derivation.result());
       } catch (FileAlreadyExistsException e) {
         if (attempt == MAX_ATTEMPTS) {
           throw busy(table);
@@ -133,31 +136,52 @@ final class MirroredTable {
     }
   }
 
+  private Document write(long version, Derivation derivation) throws IOException {
+    try {
+      derivation.run();
+    } catch (IOException | RuntimeException e) {
+      // So that the next load does not work through the same versions again.
+      if (derivation.hasAdvanced()) {
+        folder.write(version, derivation.result().metadata());
+      }
+      throw e;
+    }
+    return folder.write(version, derivation.result().metadata());
+  }
+
+  /** A mirror whose folder was lost uses its numbers again, perhaps by another server's doing. */
+  private boolean isStored(Shown now) throws IOException {
+    return folder.timeOf(now.version()).equals(Optional.of(now.written()));
+  }
+
   private Shown latest() throws IOException {
     Shown now = shown;
-    if (now != null && !folder.has(now.version() + 1) && folder.has(now.version())) {
+    if (now != null && !folder.has(now.version() + 1) && isStored(now)) {
       return now;
     }
     List<Long> versions = folder.versions();
     if (versions.isEmpty()) {
-      return new Shown("", 0, null, null, 0);
+      return new Shown("", 0, Instant.MIN, null, null, 0);
     }
     long version = versions.get(versions.size() - 1);
     Document document = folder.read(version);
     try {
       TableMetadata metadata = TableMetadataParser.fromJson(document.text());
-      return new Shown("", version, document, new Derivation.Result(metadata, null), 0);
+      return new Shown(
+          "", version, Instant.MIN, document, new Derivation.Result(metadata, null), 0);
     } catch (RuntimeException e) {
       LOG.warn("{} is damaged, so its mirror begins anew", document.file());
-      return new Shown("", version, null, null, 0);
+      return new Shown("", version, Instant.MIN, null, null, 0);
     }
   }
 
-  private Document show(String stamp, long version, Document document, Derivation.Result derived) {
+  private Document show(String stamp, long version, Document document, Derivation.Result derived)
+      throws IOException {
     shown =
         new Shown(
             stamp,
             version,
+            folder.timeOf(version).orElse(Instant.MIN),
             document,
             derived,
             derived.files() == null ? 0 : derived.files().keys().size());

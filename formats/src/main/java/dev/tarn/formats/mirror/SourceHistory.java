@@ -9,7 +9,7 @@ public interface SourceHistory {
   /** The table now. It differs from the latest version if columns can change without a version. */
   SourceVersion current();
 
-  /** A version that it {@link #retains}. They are asked for in order. */
+  /** A version that it {@link #retains}. Asking for them in order is cheapest. */
   SourceVersion version(long number) throws IOException;
 
   boolean retains(long number);

@@ -19,8 +19,11 @@ import dev.tarn.api.spi.Document;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.core.Session;
+import dev.tarn.core.format.TableState;
 import dev.tarn.core.provider.TableDocuments;
 import dev.tarn.core.store.sql.SqlStore;
+import dev.tarn.formats.mirror.MirrorSource;
+import dev.tarn.formats.mirror.SourceHistory;
 import dev.tarn.formats.rows.LocalTables;
 import dev.tarn.formats.rows.WriteLimits;
 import dev.tarn.json.Fields;
@@ -35,9 +38,12 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -148,6 +154,48 @@ class CatalogLogTest {
 
     assertThat(json(iceberg.load(TABLE).text()).findValuesAsText("total-records"))
         .containsExactly("1", "2", "3", "1");
+  }
+
+  @Test
+  void aLoadThatIsOvertakenDoesNotTakeTheMirrorBack() {
+    append(rows(), 1);
+    Deque<Runnable> meanwhile = new ArrayDeque<>();
+    catalog.close();
+    catalog = new TestCatalog(folder, new DeltaFormat(LocalStorage.INSTANCE), new Slow(meanwhile));
+    TableDocuments iceberg = ((Session) catalog.tarn).tableDocuments("iceberg");
+    List<String> loaded = new ArrayList<>();
+    iceberg.load(TABLE);
+    meanwhile.add(
+        () -> {
+          append(rows(), 2);
+          loaded.add(iceberg.load(TABLE).text());
+        });
+
+    String overtaken = iceberg.load(TABLE).text();
+
+    assertThat(json(overtaken).findValuesAsText("total-records")).containsExactly("1", "2");
+    assertThat(loaded).containsExactly(overtaken);
+  }
+
+  /** Lets other work happen once a load has read the table from the store. */
+  private record Slow(Deque<Runnable> meanwhile) implements MirrorSource {
+    private static final DeltaSource DELTA = new DeltaSource(LocalStorage.INSTANCE);
+
+    @Override
+    public String format() {
+      return DELTA.format();
+    }
+
+    @Override
+    public String stamp(TableState state) {
+      Optional.ofNullable(meanwhile.poll()).ifPresent(Runnable::run);
+      return DELTA.stamp(state);
+    }
+
+    @Override
+    public SourceHistory open(TableInfo table, TableState state) throws IOException {
+      return DELTA.open(table, state);
+    }
   }
 
   @Test

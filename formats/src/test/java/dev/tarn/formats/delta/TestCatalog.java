@@ -14,6 +14,7 @@ import dev.tarn.core.store.Store;
 import dev.tarn.core.store.sql.SqlStore;
 import dev.tarn.formats.iceberg.IcebergFormat;
 import dev.tarn.formats.mirror.IcebergMirror;
+import dev.tarn.formats.mirror.MirrorSource;
 import dev.tarn.storage.Bulkhead;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.local.LocalStorage;
@@ -30,6 +31,10 @@ final class TestCatalog implements AutoCloseable {
   private final Store store;
 
   TestCatalog(Path folder, TableFormat format) {
+    this(folder, format, new DeltaSource(LocalStorage.INSTANCE));
+  }
+
+  TestCatalog(Path folder, TableFormat format, MirrorSource mirrored) {
     table = new TestTable(folder.resolve("t"));
     store = SqlStore.sqlite(folder.resolve("tarn.db"));
     tarn =
@@ -42,9 +47,7 @@ final class TestCatalog implements AutoCloseable {
                         new IcebergFormat(
                             LocalStorage.INSTANCE,
                             new IcebergMirror(
-                                LocalStorage.INSTANCE,
-                                Clock.systemUTC(),
-                                List.of(new DeltaSource(LocalStorage.INSTANCE))))),
+                                LocalStorage.INSTANCE, Clock.systemUTC(), List.of(mirrored)))),
                     List.of(),
                     List.of(),
                     new Bulkhead.Group(),

@@ -248,7 +248,7 @@ class MirrorsTest {
     create(
         "dotted",
         TableDefinition.of("delta", List.of(Column.of("a.b", Type.INT), Column.of("a", struct))));
-    refused("GET " + TABLES + "/dotted", "", 406, "a.b", "its own format");
+    refused("GET " + TABLES + "/dotted", "", 406, "a.b", "rename one", "its own format");
 
     TableInfo table = create("t", TableDefinition.of("delta", List.of(Column.of("n", Type.INT))));
     rows(table).append(List.of(Row.of(1)).iterator());

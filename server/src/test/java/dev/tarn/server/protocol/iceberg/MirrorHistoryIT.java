@@ -38,7 +38,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class MirrorHistoryTest {
+/** Too slow for {@code mvn verify}, so {@code .ci/run mirrors} runs it. */
+class MirrorHistoryIT {
   private static final Name SCHEMA = Name.of("default", "main", "default");
   private static final List<Column> ID = List.of(Column.of("id", Type.LONG));
 
@@ -209,8 +210,7 @@ class MirrorHistoryTest {
     rows().overwrite(ids(2).iterator());
     rows().overwrite(ids(3).iterator());
     append(4);
-    String path = action(2, "add").replaceFirst(".*\"path\":\"([^\"]+).*", "$1");
-    Files.delete(Location.parse(table.location()).toPath().resolve(path));
+    deleteFileOf(2);
 
     TableMetadata after = metadata();
     assertThat(after.snapshots()).map(this::mirrored).containsExactly(ids(3), ids(3, 4));
@@ -218,6 +218,67 @@ class MirrorHistoryTest {
     assertThat(after.uuid()).isEqualTo(before.uuid());
     assertThat(after.snapshots().get(0).sequenceNumber())
         .isGreaterThan(before.lastSequenceNumber());
+  }
+
+  @Test
+  void loadsOfADamagedTableLeaveNoMoreFilesEachTime() throws IOException {
+    create("delta", ID);
+    Path mirror = Location.parse(metadata().location()).toPath();
+    append(1);
+    append(2);
+    deleteFileOf(2);
+    String load = "GET /iceberg/v1/main/namespaces/default/tables/" + table.name().last();
+    assertThat(server.call(load).status()).isEqualTo(406);
+    String[] manifests = mirror.resolve("manifests").toFile().list();
+
+    assertThat(server.call(load).status()).isEqualTo(406);
+
+    assertThat(mirror.resolve("manifests").toFile().list()).containsExactlyInAnyOrder(manifests);
+  }
+
+  @Test
+  void aVacuumCostsNoVersionThatIsStillRetained() throws IOException {
+    create("delta", ID);
+    metadata();
+    for (int version = 1; version <= 6; version++) {
+      rows().overwrite(ids(version).iterator());
+    }
+    for (int version = 1; version <= 5; version++) {
+      edit(version, "\"timestamp\":\\d+", "\"timestamp\":" + version);
+    }
+    for (int version = 1; version <= 4; version++) {
+      deleteFileOf(version);
+    }
+
+    assertThat(metadata().snapshots()).map(this::mirrored).containsExactly(ids(5), ids(6));
+  }
+
+  @Test
+  void oneLoadCopiesOnlySoMuchForEarlierVersions() throws IOException {
+    create("delta", List.of(Column.of("id", Type.INT)));
+    rows().append(List.of(Row.of(1)).iterator());
+    edit(1, "\"size\":\\d+", "\"size\":300000000");
+    String add = action(1, "add");
+    alter(new ColumnChange.UpdateColumnType(List.of("id"), Type.DOUBLE));
+    long last = Long.parseLong(metadata().properties().get("tarn.mirror.version"));
+    for (int i = 1; i <= 8; i++) {
+      commit((int) last + i, i % 2 == 0 ? add : add.replace("\"add\"", "\"remove\""));
+    }
+
+    assertThat(metadata().snapshots()).map(this::mirrored).containsExactly(List.of(Row.of(1.0)));
+  }
+
+  @Test
+  void aNarrowerTypeThatIcebergLacksChangesOldRowsAsInPaimon() {
+    create("paimon", List.of(Column.of("id", Type.STRING)));
+    alter(Change.setProperty("disable-explicit-type-casting", "false"));
+    rows().append(List.of(Row.of("abcdef")).iterator());
+    metadata();
+    server.ok(
+        "POST /paimon/v1/main/databases/default/tables/" + table.name().last(),
+        "{'changes':[{'action':'updateColumnType','fieldNames':['id'],'newDataType':'VARCHAR(2)','keepNullability':true}]}");
+
+    assertThat(MirrorReader.rows(server, table)).containsExactly(Row.of("ab"));
   }
 
   @Test
@@ -286,6 +347,15 @@ class MirrorHistoryTest {
         .filter(line -> line.startsWith("{\"" + kind + "\""))
         .findFirst()
         .orElseThrow();
+  }
+
+  private void deleteFileOf(int version) throws IOException {
+    String path = action(version, "add").replaceFirst(".*\"path\":\"([^\"]+).*", "$1");
+    Files.delete(Location.parse(table.location()).toPath().resolve(path));
+  }
+
+  private void edit(int version, String pattern, String replacement) throws IOException {
+    commit(version, Files.readString(commit(version)).replaceFirst(pattern, replacement));
   }
 
   private void commit(int version, String actions) throws IOException {
