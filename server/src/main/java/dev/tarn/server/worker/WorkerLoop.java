@@ -9,6 +9,7 @@ import java.io.DataOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -33,7 +34,10 @@ public final class WorkerLoop {
     try {
       listen(new DataInputStream(System.in), server, work);
     } catch (IOException serverHasGone) {
-      new StagingFolder(folder).close();
+      // A task may still be making files there, or deleting them.
+      for (int tries = 0; tries < 5 && Files.exists(folder); tries++) {
+        new StagingFolder(folder).close();
+      }
     } finally {
       // Native threads may be at work, and nothing waits for them.
       Runtime.getRuntime().halt(0);
