@@ -1,5 +1,7 @@
 package dev.tarn.cli;
 
+import dev.tarn.api.type.Column;
+import dev.tarn.engine.duckdb.RowSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -194,6 +196,62 @@ class QueriesTest {
     assertThatThrownBy(() -> rows("WITH duckdb_views AS (FROM duckdb_views) FROM duckdb_views"))
         .isInstanceOf(NotFoundException.class);
     assertThatThrownBy(() -> rows("INSTALL httpfs")).isInstanceOf(UnsupportedException.class);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
+          SELECT id FROM delta, paimon                      | (use: 'delta.id' or 'paimon.id')
+          SELECT id FROM delta, delta                       | (give the tables aliases)
+          FROM delta WHERE name = "x"                       | Text goes in single quotes
+          FROM histogram(delta, id)                         | cannot take the table delta
+          FROM ''                                           | name is empty
+          FROM '*.csv'                                      | Give a pattern to read_csv
+          WITH w AS (FROM delta) FROM w AT (VERSION => 0)   | Only a table takes AT
+          PIVOT (FROM delta WHERE false) ON name            | finds none
+          PIVOT range(1001) ON range                        | finds more than 1000
+          """)
+  void aMistakeIsToldInTheUsersOwnNames(String query, String message) {
+    assertThatThrownBy(() -> rows(query)).hasMessageContaining(message);
+  }
+
+  @Test
+  void aColumnIsNamedAndQualifiedByWhatWasTyped() {
+    try (RowSet result =
+        session.run(
+            "SELECT MAIN.default.Delta.id + 1, (SELECT 1 FROM delta), (SELECT 1 FROM delta AT (VERSION => 0)) FROM delta")) {
+      assertThat(result.columns())
+          .extracting(Column::name)
+          .containsExactly("(delta.id + 1)", "(SELECT 1 FROM delta)", "(SELECT 1 FROM delta)_2");
+    }
+    assertThat(
+            rows(
+                "SELECT (SELECT max(default.delta.id) FROM default.delta AT (VERSION => 0)), default.delta.id FROM default.delta WHERE id = 2"))
+        .containsExactly(Row.of(null, 2L));
+  }
+
+  @Test
+  void aPivotFindsItsColumnsInTheData() {
+    rows("CREATE TABLE wide AS PIVOT delta ON name USING max(id) GROUP BY s");
+
+    assertThat(rows("SELECT n1, n2 FROM wide WHERE s.id = 2")).containsExactly(Row.of(null, 2L));
+  }
+
+  @Test
+  void aViewOfAllColumnsNeverShowsOneUnderAnothersName() {
+    rows("CREATE VIEW base AS SELECT 1 a, 2 b");
+    rows("CREATE VIEW whole AS SELECT * FROM base");
+
+    rows("CREATE OR REPLACE VIEW BASE AS SELECT 3 b, 4 a");
+    assertThat(rows("SELECT a, b FROM whole")).containsExactly(Row.of(4, 3));
+    assertThat(rows("FROM " + view("duckdb", "a INT, b INT", "SELECT b, a FROM base")))
+        .containsExactly(Row.of(3, 4));
+
+    rows("CREATE OR REPLACE VIEW base AS SELECT 2 b, 3 c");
+    assertThatThrownBy(() -> rows("FROM whole")).hasMessageContaining("'a', which its query no");
   }
 
   @Test

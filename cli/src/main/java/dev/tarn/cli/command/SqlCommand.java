@@ -85,6 +85,9 @@ public final class SqlCommand implements Runnable {
     if (sql != null && file != null) {
       throw new UsageException("Give either the SQL or --file, not both.");
     }
+    if (sql != null && sql.matches("(?i)\\S+\\.sql")) {
+      throw new UsageException("To run the statements in a file, write --file " + sql);
+    }
     if (!remote) {
       Bulk.WHEN_IT_PAYS.prepareQuery();
     } else if (flags.serverUrl(console).isEmpty()) {

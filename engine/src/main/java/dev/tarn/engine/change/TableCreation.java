@@ -1,5 +1,6 @@
 package dev.tarn.engine.change;
 
+import dev.tarn.engine.sql.PivotValues;
 import com.google.common.base.Ascii;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
@@ -86,7 +87,7 @@ record TableCreation(Execution execution, Scope scope) {
             : List.of();
     Map<String, String> options = cursor.accept("WITH") ? options(cursor.list()) : new HashMap<>();
     cursor.expect("AS");
-    QueryText text = cursor.until("WITH NO DATA", "WITH DATA");
+    QueryText text = new PivotValues(execution, scope, cursor.until("WITH NO DATA", "WITH DATA")).listed();
     BoundQuery query = new Binder(execution, scope).bind(text);
 
     List<Column> columns =

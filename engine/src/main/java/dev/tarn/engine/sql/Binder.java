@@ -1,5 +1,7 @@
 package dev.tarn.engine.sql;
 
+import java.io.File;
+import com.google.common.base.Ascii;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -44,16 +46,15 @@ public final class Binder {
 
   /** Checks a query and finds its columns. No data file of a table is opened. */
   public BoundQuery bind(QueryText text) {
-    return bind(SyntaxTree.parse(execution.database(), text));
+    QueryText listed = new PivotValues(execution, scope, text).listed();
+    return bind(SyntaxTree.parse(execution.database(), listed));
   }
 
   BoundQuery bind(SyntaxTree query) {
-    Confinement.requireQuery(query);
+    confine(query);
     execution.nameCallerFor(query.text());
     Path folder = scope.folder();
-    if (folder == null) {
-      Confinement.requireOnlyTables(query, who());
-    } else {
+    if (folder != null) {
       execution.run("SET file_search_path = " + Sql.literal(folder.toAbsolutePath()));
     }
     List<QueryText.Edit> edits = new ArrayList<>();
@@ -62,15 +63,20 @@ public final class Binder {
       TableReference reference = new TableReference(query, table);
       String name = standIn(reference).name();
       edits.addAll(reference.renamed(name));
-      if (reference.path().size() > 1) {
-        qualifiers.putIfAbsent(reference.path(), name);
+      if (!reference.isFile() && table.path("alias").asText().isEmpty()) {
+        List<String> whole = folded(scope.table(reference.path()).parts());
+        String last = Sql.name(whole.get(whole.size() - 1));
+        for (int first = 1; first < whole.size() - 1; first++) {
+          // Of two versions of one table, DuckDB then takes the one that is in scope.
+          qualifiers.merge(
+              whole.subList(first, whole.size()), name, (one, other) -> one.equals(other) ? one : last);
+        }
       }
     }
     query.nodes().forEach(node -> requalified(query, node, qualifiers).ifPresent(edits::add));
     // DuckDB repeats some expressions in its tree, such as the subject of a CASE.
     QueryText bound = query.text().edited(edits.stream().distinct().toList());
-    requireOnlyStandIns(bound);
-    return BoundQuery.of(execution, bound, List.copyOf(standIns.values()));
+    return BoundQuery.of(execution, withOnlyStandIns(bound), List.copyOf(standIns.values()));
   }
 
   private StandIn standIn(TableReference reference) {
@@ -88,9 +94,17 @@ public final class Binder {
             reference.pointAt(who() + " can read only the catalog's tables, and no file."));
       }
       requireNoVersion(reference, asOf, "A file");
+      if (last.isEmpty()) {
+        throw new InvalidArgumentException(reference.pointAt("The file's name is empty."));
+      }
+      if (last.contains("*") && !folder.resolve(last).toFile().exists()) {
+        throw new InvalidArgumentException(
+            reference.pointAt(
+                "A name in quotes is one file or one folder. Give a pattern to read_csv, read_json or read_parquet."));
+      }
       return standIn(
           List.of(last),
-          Files.getNameWithoutExtension(last) + (last.isEmpty() ? "file" : ""),
+          Files.getNameWithoutExtension(last).isEmpty() ? "file" : Files.getNameWithoutExtension(last),
           () -> new FileSource(execution, last, folder));
     }
     ObjectInfo found = find(reference);
@@ -117,8 +131,14 @@ public final class Binder {
     try {
       return new CatalogNames(scope.tarn()).relation(scope.table(reference.path()));
     } catch (NotFoundException e) {
+      String name = String.join(".", reference.path());
+      Path folder = scope.folder();
+      String hint =
+          folder != null && new File(folder.toFile(), name).isFile()
+              ? " For the file, write %s.".formatted(Sql.literal(name))
+              : "";
       throw new NotFoundException(
-          requireNonNull(e.kind()), null, reference.pointAt(e.getMessage()));
+          requireNonNull(e.kind()), null, reference.pointAt(e.getMessage() + hint));
     }
   }
 
@@ -135,7 +155,7 @@ public final class Binder {
     List<String> parts = SyntaxTree.texts(node.path("column_names"));
     List<Token> tokens = query.text().tokens();
     for (int size = parts.size() - 1; size > 1 && query.start(node).isPresent(); size--) {
-      String name = qualifiers.get(parts.subList(0, size));
+      String name = qualifiers.get(folded(parts.subList(0, size)));
       if (name != null) {
         int length = 2 * (size - 1);
         return TableReference.find(query.text(), parts, query.start(node).getAsInt()).stream()
@@ -149,19 +169,28 @@ public final class Binder {
     return Optional.empty();
   }
 
+  private static List<String> folded(List<String> parts) {
+    return parts.stream().map(Ascii::toLowerCase).toList();
+  }
+
   /** Tarn has found the names by its own tokens, so DuckDB must confirm that it sees the same. */
-  private void requireOnlyStandIns(QueryText bound) {
+  private SyntaxTree withOnlyStandIns(QueryText bound) {
     SyntaxTree query = SyntaxTree.parse(execution.database(), bound);
-    Confinement.requireQuery(query);
-    if (scope.folder() == null) {
-      Confinement.requireOnlyTables(query, who());
-    }
+    confine(query);
     for (JsonNode table : query.tables()) {
       if (standIns.values().stream()
           .noneMatch(each -> each.path().equals(SyntaxTree.path(table)))) {
         throw new InvalidArgumentException(
             query.pointAt(table, "Write this name plainly, or in double quotes."));
       }
+    }
+    return query;
+  }
+
+  private void confine(SyntaxTree query) {
+    Confinement.requireQuery(query);
+    if (scope.folder() == null) {
+      Confinement.requireOnlyTables(query, who());
     }
   }
 

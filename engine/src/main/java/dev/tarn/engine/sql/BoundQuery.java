@@ -25,19 +25,21 @@ public final class BoundQuery {
   private final QueryText text;
   private final List<Column> columns;
   private final List<StandIn> standIns;
+  private final boolean hasStar;
 
   private BoundQuery(
-      Execution execution, QueryText text, List<Column> columns, List<StandIn> standIns) {
+      Execution execution, QueryText text, List<Column> columns, List<StandIn> standIns, boolean hasStar) {
     this.execution = execution;
     this.text = text;
     this.columns = columns;
     this.standIns = standIns;
+    this.hasStar = hasStar;
   }
 
   private record Described(String name, String type) {}
 
-  static BoundQuery of(Execution execution, QueryText query, List<StandIn> standIns) {
-    QueryText from = QueryText.join(" FROM (\n", query, "\n)");
+  static BoundQuery of(Execution execution, SyntaxTree query, List<StandIn> standIns) {
+    QueryText from = QueryText.join(" FROM (\n", query.text(), "\n)");
     List<Described> described =
         execution.run(
             QueryText.join("DESCRIBE SELECT *", from),
@@ -58,7 +60,7 @@ public final class BoundQuery {
     List<String> values = new ArrayList<>();
     for (JsonNode value : plan.path("plans").path(0).path("expressions")) {
       int i = columns.size();
-      Column column = Column.of(described.get(i).name(), ResultTypes.of(value.path("return_type")));
+      Column column = Column.of(newName(described.get(i).name(), columns), ResultTypes.of(value.path("return_type")));
       columns.add(column);
       values.add(
           "CAST(#%s AS %s) AS %s".formatted(i + 1, SourceTypes.sql(column.type()), Sql.column(i)));
@@ -67,7 +69,22 @@ public final class BoundQuery {
         execution,
         QueryText.join("SELECT ", String.join(", ", values), from),
         List.copyOf(columns),
-        standIns);
+        standIns,
+        query.nodes().stream().anyMatch(node -> node.path("type").asText().equals("STAR")));
+  }
+
+  /** A column without an alias is named by its SQL, in which only the stand-ins may differ. */
+  private static String newName(String described, List<Column> earlier) {
+    String name = StandIn.hiddenIn(described);
+    return !name.equals(described)
+            && earlier.stream().anyMatch(column -> column.name().equalsIgnoreCase(name))
+        ? name + "_" + earlier.size()
+        : name;
+  }
+
+  /** Whether it has a {@code *}, so that its columns may change with those of its tables. */
+  boolean hasStar() {
+    return hasStar;
   }
 
   public List<Column> columns() {
@@ -88,7 +105,8 @@ public final class BoundQuery {
         execution,
         QueryText.join("SELECT " + list + " FROM (", text, ") " + clauses),
         newColumns,
-        standIns);
+        standIns,
+        false);
   }
 
   /** Finds the files that it needs, and makes them ready to be read. */

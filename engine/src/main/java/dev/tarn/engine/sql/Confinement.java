@@ -47,6 +47,10 @@ final class Confinement {
         throw new InvalidArgumentException(
             query.pointAt(node, "A query takes no parameters. Write the value in its place."));
       }
+      if (node.has("at_clause") && !query.tables().contains(node)) {
+        throw new InvalidArgumentException(
+            query.pointAt(node, "A WITH query has no earlier rows. Only a table takes AT."));
+      }
       if (type.equals("SHOW_REF") && !node.has("query")) {
         throw new UnsupportedException(
             "SHOW takes CATALOGS, SCHEMAS or TABLES, as a statement of its own. DESCRIBE gives a table's columns.");

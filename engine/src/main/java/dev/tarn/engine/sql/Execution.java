@@ -52,7 +52,6 @@ public final class Execution implements AutoCloseable {
   private final Progress shown;
   private final Map<Wanted, TableVersion> versions = new HashMap<>();
   private final List<Read> reads = new ArrayList<>();
-  private final Set<String> schemas = new HashSet<>();
   private final Deque<Runnable> closers = new ArrayDeque<>();
   private volatile boolean cancelled;
   private @Nullable Supplier<String> unnamedCaller;
@@ -176,15 +175,6 @@ public final class Execution implements AutoCloseable {
 
   void record(Read read) {
     reads.add(read);
-  }
-
-  /** The name for a new schema in DuckDB, which its messages may show. */
-  String newSchema(String label) {
-    String name = label + " ";
-    for (int number = 2; !schemas.add(Ascii.toLowerCase(name)); number++) {
-      name = label + " " + number;
-    }
-    return name;
   }
 
   void onClose(Runnable closer) {

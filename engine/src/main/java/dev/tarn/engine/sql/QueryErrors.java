@@ -82,23 +82,30 @@ public final class QueryErrors {
   private static String sentence(String message, JsonNode error, QueryText text) {
     String name = error.path("name").asText();
     if (error.path("error_subtype").asText().equals("COLUMN_NOT_FOUND")) {
-      return "There is no column '%s'.%s"
-          .formatted(
+      String question =
+          Suggestion.question(
               name,
-              Suggestion.question(
-                  name,
-                  Splitter.on(',')
-                      .splitToStream(error.path("candidates").asText())
-                      .map(each -> each.substring(each.lastIndexOf('.') + 1))
-                      .toList()));
+              Splitter.on(',')
+                  .splitToStream(error.path("candidates").asText())
+                  .map(each -> each.substring(each.lastIndexOf('.') + 1))
+                  .toList());
+      boolean quoted =
+          text.toString().startsWith("\"", text.indexOfByte(error.path("position").asLong()));
+      return "There is no column '%s'.%s"
+          .formatted(name, question.isEmpty() && quoted ? " Text goes in single quotes." : question);
     }
     // The advice on extensions is for DuckDB's own shell.
     String plain =
-        Sql.unwrapped(message)
+        StandIn.hiddenIn(Sql.unwrapped(message))
+            .replaceFirst("\\(use: ('.*') or \\1\\)", "(give the tables aliases)")
+            .replaceFirst(
+                "(?s)^Table with name (.*) does not exist!.*",
+                "A function cannot take the table $1 by its name. Select from the table instead")
             .replaceFirst(
                 "(?s), but it exists in the (\\w+) extension.*",
                 ": it is in DuckDB's $1 extension, which Tarn does not load")
             .replaceFirst("(?s)\\s*Candidate (functions|macros):.*", "")
+            .replaceAll("(?<=\\w)\n(?=Candidate)", ". ")
             .replaceAll("\\s*\n\\s*", " ")
             .strip();
     if (plain.isEmpty()) {

@@ -1,5 +1,6 @@
 package dev.tarn.engine.sql;
 
+import java.util.regex.Pattern;
 import static java.util.stream.Collectors.joining;
 
 import dev.tarn.api.error.UnsupportedException;
@@ -16,6 +17,8 @@ import java.util.stream.IntStream;
  * of the rows that the plan needs. It has a schema of its own, so that it can keep its own name.
  */
 final class StandIn {
+  private static final Pattern SCHEMA = Pattern.compile("(memory\\.)?(\"?)tarn#n\\d+\\2\\.");
+
   private final Execution execution;
   private final Source source;
   private final String schema;
@@ -24,7 +27,7 @@ final class StandIn {
   StandIn(Execution execution, Source source, String table) {
     this.execution = execution;
     this.source = source;
-    this.schema = execution.newSchema(source.label());
+    this.schema = "tarn#" + execution.database().newName();
     this.table = table;
     try {
       Sql.requireDistinct(columns());
@@ -42,8 +45,13 @@ final class StandIn {
                 Sql.name(schema),
                 name(),
                 columns().stream()
-                    .map(column -> Sql.name(column.name()) + " " + SourceTypes.sql(column.type()))
+                    .map(column -> Sql.name(column.name()) + " " + SourceTypes.sql(column.type()) + (column.nullable() ? "" : " NOT NULL"))
                     .collect(joining(", "))));
+  }
+
+  /** A message or a column's name of DuckDB's, without the schemas that nobody typed. */
+  static String hiddenIn(String text) {
+    return SCHEMA.matcher(text).replaceAll("");
   }
 
   String schema() {

@@ -36,9 +36,9 @@ public final class SyntaxTree {
   public static SyntaxTree parse(DuckDb database, QueryText text) {
     JsonNode parsed = DuckJson.syntax(database, text.toString());
     if (isOtherStatement(parsed)) {
-      throw text.tokens().stream().anyMatch(token -> token.is("pivot") || token.is("pivot_wider"))
+      throw hasOpenPivot(database, text)
           ? new UnsupportedException(
-              "PIVOT needs its values listed, as in PIVOT orders ON year IN (2029, 2030) USING sum(total).")
+              "This PIVOT needs its values listed, as in PIVOT orders ON year IN (2029, 2030) USING sum(total).")
           : new InvalidArgumentException(text.pointAt(0, "A query is expected here."));
     }
     if (parsed.path("error").asBoolean()) {
@@ -56,6 +56,12 @@ public final class SyntaxTree {
     if (parsed.path("error").asBoolean() && !isOtherStatement(parsed)) {
       throw QueryErrors.of(parsed, statement);
     }
+  }
+
+  /** Whether a PIVOT takes its columns from the data, which to DuckDB is several statements. */
+  static boolean hasOpenPivot(DuckDb database, QueryText query) {
+    return query.tokens().stream().anyMatch(token -> token.is("pivot") || token.is("pivot_wider"))
+        && isOtherStatement(DuckJson.syntax(database, query.toString()));
   }
 
   private static boolean isOtherStatement(JsonNode parsed) {

@@ -1,5 +1,6 @@
 package dev.tarn.engine.sql;
 
+import dev.tarn.api.error.NotFoundException;
 import dev.tarn.api.Name;
 import dev.tarn.api.ViewChange;
 import dev.tarn.api.error.AlreadyExistsException;
@@ -30,8 +31,7 @@ public record ViewCreation(Execution execution, Scope scope, QueryText statement
           statement.pointAt(
               0, "Write CREATE VIEW name AS query, and name the columns in the query."));
     }
-    Name typed = scope.table(parts);
-    Name name = new CatalogNames(scope.tarn()).schema(typed.parent()).child(typed.last());
+    Name name = spelled(scope.table(parts));
     Query query = query(name, statement.between(as + 1, statement.tokens().size()));
     Views views = scope.tarn().views();
     try {
@@ -44,6 +44,16 @@ public record ViewCreation(Execution execution, Scope scope, QueryText statement
       } else if (!mayExist) {
         throw e;
       }
+    }
+  }
+
+  /** A name that differs from a table's or a view's only in case means that one. */
+  private Name spelled(Name typed) {
+    CatalogNames names = new CatalogNames(scope.tarn());
+    try {
+      return names.relation(typed).name();
+    } catch (NotFoundException free) {
+      return names.schema(typed.parent()).child(typed.last());
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.tarn.engine.sql;
 
+import com.google.common.base.Ascii;
 import dev.tarn.api.Name;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.error.ConflictException;
@@ -110,28 +111,24 @@ final class ViewSource implements Source {
   }
 
   /**
-   * The query's values under the view's columns: by position, or by name if their number differs.
+   * The query's values under the view's columns, by position. Where a {@code *} now gives other
+   * columns, or gives them in other places, they go by name.
    */
   private BoundQuery declared(BoundQuery query) {
     List<Column> given = query.columns();
-    List<Integer> byName =
-        columns().stream()
-            .flatMap(
-                column ->
-                    IntStream.range(0, given.size())
-                        .filter(i -> given.get(i).name().equalsIgnoreCase(column.name()))
-                        .limit(1)
-                        .boxed())
-            .toList();
-    boolean sameCount = given.size() == columns().size();
-    if (!sameCount && byName.size() < columns().size()) {
+    List<String> names = given.stream().map(column -> Ascii.toLowerCase(column.name())).toList();
+    List<Integer> named =
+        columns().stream().map(column -> names.indexOf(Ascii.toLowerCase(column.name()))).toList();
+    boolean moved = IntStream.range(0, named.size()).anyMatch(i -> named.get(i) >= 0 && named.get(i) != i);
+    boolean byName = given.size() != named.size() || (moved && query.hasStar());
+    if (byName && named.contains(-1)) {
       throw new InvalidArgumentException(
-          "The view %s has %s columns, but its query now gives %s. Update the view."
-              .formatted(label(), columns().size(), given.size()));
+          "The view %s has the column '%s', which its query no longer gives. Update the view."
+              .formatted(label(), columns().get(named.indexOf(-1)).name()));
     }
     List<String> values = new ArrayList<>();
     for (int i = 0; i < columns().size(); i++) {
-      int position = sameCount ? i : byName.get(i);
+      int position = byName ? named.get(i) : i;
       values.add(exactly(Sql.column(position), given.get(position), columns().get(i)));
     }
     return query.select(columns(), values, "");

@@ -220,7 +220,7 @@ class ReachIT {
     List<ProcessHandle> worker = lake.workers();
 
     assertForbidden(ana, "FROM secret", "SELECT_TABLE");
-    assertThatThrownBy(() -> rows(ana, "FROM \"main.default.secret \".secret"))
+    assertThatThrownBy(() -> rows(ana, "FROM \"tarn#n0\".secret"))
         .hasMessageContaining("There is no schema");
 
     assertThat(lake.workers()).hasSize(1).isEqualTo(worker);
