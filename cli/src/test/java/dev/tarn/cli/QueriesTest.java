@@ -1,5 +1,7 @@
 package dev.tarn.cli;
 
+import java.nio.file.Files;
+import java.io.IOException;
 import dev.tarn.api.type.Column;
 import dev.tarn.engine.duckdb.RowSet;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -123,6 +125,26 @@ class QueriesTest {
   }
 
   @Test
+  void aConstantAtTheEndOfItsTypeRulesOutNoRow() {
+    rows(
+        "CREATE TABLE ends PARTITIONED BY (hour(ts), truncate(10, n), truncate(10, l)) WITH (format = 'iceberg') AS SELECT now() ts, 5 n, 5::LONG l, TIME '10:00:00' t");
+
+    assertThat(
+            rows(
+                "SELECT n FROM ends WHERE t < '24:00:00' AND n >= -2147483647 AND l >= -9223372036854775807 AND ts BETWEEN '290000-01-01 (BC)' AND '290000-01-01'"))
+        .containsExactly(Row.of(5));
+  }
+
+  @Test
+  void aTableIsPrunedBesideAFileThatDuckDbReads() throws IOException {
+    Files.writeString(folder.resolve("ids.csv"), "id,note\n2,x\n3,y\n");
+    String query = "SELECT name, note FROM delta JOIN read_csv('ids.csv') c USING (id) WHERE c.id = 2";
+
+    assertThat(rows(query)).containsExactly(Row.of("n2", "x"));
+    assertThat(reads(query)).singleElement().asString().contains("1 of 3 files, and 2 of 5");
+  }
+
+  @Test
   void theChecksOfStoredValuesLeaveACorrelatedSubqueryItsJoins() {
     String view = view("duckdb", "id INT, day DATE", "SELECT id, day FROM delta");
     String query =
@@ -208,6 +230,10 @@ class QueriesTest {
           SELECT id FROM delta, delta                       | (give the tables aliases)
           FROM delta WHERE name = "x"                       | Text goes in single quotes
           FROM histogram(delta, id)                         | cannot take the table delta
+          SELECT d.nme FROM delta d                         | no column 'nme' in d. Did you mean 'name'?
+          SELECT v.nme FROM (FROM delta) v                  | no column 'nme' in v.
+          SELECT a.b.id FROM delta                          | Candidate tables: "delta"
+          FROM read_csv('/dev/null')                        | cannot read a pipe
           FROM ''                                           | name is empty
           FROM '*.csv'                                      | Give a pattern to read_csv
           WITH w AS (FROM delta) FROM w AT (VERSION => 0)   | Only a table takes AT
@@ -231,6 +257,13 @@ class QueriesTest {
             rows(
                 "SELECT (SELECT max(default.delta.id) FROM default.delta AT (VERSION => 0)), default.delta.id FROM default.delta WHERE id = 2"))
         .containsExactly(Row.of(null, 2L));
+  }
+
+  @Test
+  void describeSaysWhichColumnsTakeNoNull() {
+    String view = view("duckdb", "a INT NOT NULL, b INT", "SELECT 1, 2");
+
+    assertThat(rows("DESCRIBE " + view)).extracting(row -> row.get(2)).containsExactly("NO", "YES");
   }
 
   @Test

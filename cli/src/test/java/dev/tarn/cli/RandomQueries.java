@@ -18,7 +18,7 @@ record RandomQueries(Random random) {
 
   private static final List<Values> VALUES =
       List.of(
-          new Values("k", "INT", "-1|0|1|2|3", "1.5|2.0::DOUBLE|3000000000|'2'"),
+          new Values("k", "INT", "-1|0|1|2|3", "1.5|2.0::DOUBLE|3000000000|-2147483647|'2'"),
           new Values("d", "DOUBLE", "'nan'|'-0.0'|0|0.1|'inf'|'-inf'|7", "0.1::FLOAT|1e300"),
           new Values("f", "FLOAT", "'nan'|'-0.0'|0|0.1|16777216", "0.1::DOUBLE|16777217"),
           new Values("m", "DECIMAL(20,2)", "-1.5|0|2.25|123456789012345678.91", "2.251|-1.499|2"),
@@ -33,7 +33,7 @@ record RandomQueries(Random random) {
               "ts",
               "TIMESTAMPTZ",
               "'1969-12-31 23:59:59.999999'|'2030-01-01 23:30:00-02'|'2030-01-01 00:00:00.000501'",
-              "DATE '2030-01-02'|TIMESTAMP '2030-01-01 00:00:00.0005'|'12030-01-01'"),
+              "DATE '2030-01-02'|TIMESTAMP '2030-01-01 00:00:00.0005'|'290000-01-01'"),
           new Values(
               "ms",
               "TIMESTAMP",

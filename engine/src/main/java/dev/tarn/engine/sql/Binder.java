@@ -55,6 +55,7 @@ public final class Binder {
     execution.nameCallerFor(query.text());
     Path folder = scope.folder();
     if (folder != null) {
+      new FileFunctions(query).refusePipes(folder);
       execution.run("SET file_search_path = " + Sql.literal(folder.toAbsolutePath()));
     }
     List<QueryText.Edit> edits = new ArrayList<>();
@@ -74,6 +75,9 @@ public final class Binder {
       }
     }
     query.nodes().forEach(node -> requalified(query, node, qualifiers).ifPresent(edits::add));
+    if (query.text().has(0, "DESCRIBE") || query.text().has(0, "DESC")) {
+      standIns.values().forEach(StandIn::declareNotNull);
+    }
     // DuckDB repeats some expressions in its tree, such as the subject of a CASE.
     QueryText bound = query.text().edited(edits.stream().distinct().toList());
     return BoundQuery.of(execution, withOnlyStandIns(bound), List.copyOf(standIns.values()));

@@ -127,8 +127,9 @@ public final class BoundQuery {
   }
 
   private Map<String, Demand> demands() {
+    String planned = FileFunctions.emptied(execution.database(), text).toString();
     for (List<String> optimizers : Demands.OPTIMIZER_CHOICES) {
-      JsonNode plan = DuckJson.plan(execution.database(), text.toString(), optimizers);
+      JsonNode plan = DuckJson.plan(execution.database(), planned, optimizers);
       if (!plan.path("error").asBoolean()) {
         return Demands.in(
             plan, standIns.stream().collect(toMap(StandIn::schema, StandIn::columns)));

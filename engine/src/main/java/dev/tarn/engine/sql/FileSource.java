@@ -1,5 +1,6 @@
 package dev.tarn.engine.sql;
 
+import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.type.Column;
 import dev.tarn.engine.duckdb.Declined;
 import dev.tarn.engine.duckdb.QueryRelation;
@@ -31,7 +32,14 @@ public final class FileSource implements Source {
         InputFiles.open(
             name, folder.resolve(name), InputOptions.of(Map.of()), execution.observer());
     execution.onClose(files::close);
-    this.columns = new Inference(files, execution.progress()).columns();
+    try {
+      this.columns = new Inference(files, execution.progress()).columns();
+    } catch (InvalidArgumentException e) {
+      throw String.valueOf(e.getMessage()).contains(" --")
+          ? new InvalidArgumentException(
+              e.getMessage() + " Only a load takes that flag. In a query, DuckDB's read_csv takes options.", e)
+          : e;
+    }
   }
 
   /** Files that the caller has opened, read as a load into these columns would. */

@@ -87,9 +87,7 @@ final class PlanFilters {
       return new BigDecimal(digits, decimal.scale());
     }
     if (TimeCounts.isCounted(type)) {
-      return TimeCounts.isInfinite(type, value.asLong())
-          ? null
-          : TimeCounts.value(type, value.asLong());
+      return TimeCounts.hasValue(type, value.asLong()) ? TimeCounts.value(type, value.asLong()) : null;
     }
     return switch (type.kind()) {
       case BOOLEAN -> value.asBoolean();

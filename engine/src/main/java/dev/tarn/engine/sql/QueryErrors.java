@@ -1,5 +1,7 @@
 package dev.tarn.engine.sql;
 
+import java.util.List;
+import java.util.regex.Matcher;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
 import dev.tarn.api.error.InternalException;
@@ -21,6 +23,10 @@ import java.util.regex.Pattern;
 public final class QueryErrors {
   private static final Pattern AS_OF =
       Pattern.compile("(?is).*\\b(version|timestamp)\\s+as\\s+of\\b.*");
+
+  private static final Pattern NO_SUCH_COLUMN =
+      Pattern.compile("(?s)(?:Table|Values list) \"(.*?)\" does not have a column named \"(.*?)\"(\\s.*|)");
+  private static final Pattern QUOTED = Pattern.compile("\"([^\"]*)\"");
 
   private QueryErrors() {}
 
@@ -94,9 +100,16 @@ public final class QueryErrors {
       return "There is no column '%s'.%s"
           .formatted(name, question.isEmpty() && quoted ? " Text goes in single quotes." : question);
     }
+    Matcher missing = NO_SUCH_COLUMN.matcher(message);
+    if (missing.matches()) {
+      List<String> columns = QUOTED.matcher(missing.group(3)).results().map(each -> each.group(1)).toList();
+      return "There is no column '%s' in %s.%s"
+          .formatted(missing.group(2), missing.group(1), Suggestion.question(missing.group(2), columns));
+    }
     // The advice on extensions is for DuckDB's own shell.
     String plain =
         StandIn.hiddenIn(Sql.unwrapped(message))
+            .replaceAll("(?<=(Candidate tables:|,) \")memory\\.", "")
             .replaceFirst("\\(use: ('.*') or \\1\\)", "(give the tables aliases)")
             .replaceFirst(
                 "(?s)^Table with name (.*) does not exist!.*",

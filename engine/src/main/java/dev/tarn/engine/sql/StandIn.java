@@ -45,7 +45,7 @@ final class StandIn {
                 Sql.name(schema),
                 name(),
                 columns().stream()
-                    .map(column -> Sql.name(column.name()) + " " + SourceTypes.sql(column.type()) + (column.nullable() ? "" : " NOT NULL"))
+                    .map(column -> Sql.name(column.name()) + " " + SourceTypes.sql(column.type()))
                     .collect(joining(", "))));
   }
 
@@ -68,6 +68,13 @@ final class StandIn {
 
   List<Column> columns() {
     return source.columns();
+  }
+
+  /** Only for DESCRIBE. A plan could conclude from it that a column need not be read. */
+  void declareNotNull() {
+    columns().stream()
+        .filter(column -> !column.nullable())
+        .forEach(column -> execution.run("ALTER TABLE %s ALTER %s SET NOT NULL".formatted(name(), Sql.name(column.name()))));
   }
 
   /** Gives it the rows that are demanded. The other columns are null. */

@@ -1,5 +1,6 @@
 package dev.tarn.engine.sql;
 
+import java.util.concurrent.TimeUnit;
 import dev.tarn.api.type.Type;
 import dev.tarn.engine.duckdb.Sql;
 import java.time.Instant;
@@ -28,9 +29,13 @@ final class TimeCounts {
     return "epoch_%s(%s)".formatted(inNanos(type) ? "ns" : "us", value);
   }
 
-  static boolean isInfinite(Type type, long count) {
+  /** Whether Java has a value for it. DuckDB also has the infinities, and the time 24:00. */
+  static boolean hasValue(Type type, long count) {
+    if (type.kind() == Type.Kind.TIME) {
+      return count < TimeUnit.DAYS.toMicros(1);
+    }
     long infinity = type.equals(Type.DATE) ? Integer.MAX_VALUE : Long.MAX_VALUE;
-    return count >= infinity || count <= -infinity;
+    return -infinity < count && count < infinity;
   }
 
   static Object value(Type type, long count) {

@@ -53,6 +53,9 @@ record IcebergFilters(Schema schema) implements Filter.Translation<Expression> {
   public Expression compare(String column, Filter.Operator operator, Object value) {
     Type type = schema.asStruct().fieldType(column);
     Object internal = IcebergValues.internal(type, value);
+    if (wrapsRound(type, internal)) {
+      return isNull(column, false);
+    }
     // A bare number would be taken for microseconds.
     Literal<?> literal =
         type.typeId() == Type.TypeID.TIMESTAMP_NANO
@@ -67,5 +70,18 @@ record IcebergFilters(Schema schema) implements Filter.Translation<Expression> {
           case GREATER -> Expression.Operation.GT;
         };
     return Expressions.predicate(operation, column, literal);
+  }
+
+  /** Near the end of its type, a value may overflow as Iceberg truncates it or counts its hours. */
+  private static boolean wrapsRound(Type type, Object value) {
+    if (value instanceof Integer number) {
+      return number < Integer.MIN_VALUE / 2;
+    }
+    if (!(value instanceof Long number)) {
+      return false;
+    }
+    return type.typeId() == Type.TypeID.TIMESTAMP
+        ? number < Long.MIN_VALUE / 2 || number > Long.MAX_VALUE / 2
+        : number < Long.MIN_VALUE + Integer.MAX_VALUE;
   }
 }
