@@ -1,9 +1,5 @@
 package dev.tarn.cli;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.tarn.api.type.Column;
-import dev.tarn.engine.duckdb.RowSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -18,15 +14,19 @@ import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.table.Layout;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
+import dev.tarn.api.type.Column;
 import dev.tarn.api.view.Query;
 import dev.tarn.api.view.Representation;
 import dev.tarn.api.view.ViewDefinition;
 import dev.tarn.engine.SqlSession;
 import dev.tarn.engine.ddl.ColumnParser;
 import dev.tarn.engine.duckdb.Limits;
+import dev.tarn.engine.duckdb.RowSet;
 import dev.tarn.engine.sql.Completions;
 import dev.tarn.engine.sql.Scope;
+import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -138,7 +138,8 @@ class QueriesTest {
   @Test
   void aTableIsPrunedBesideAFileThatDuckDbReads() throws IOException {
     Files.writeString(folder.resolve("ids.csv"), "id,note\n2,x\n3,y\n");
-    String query = "SELECT name, note FROM delta JOIN read_csv('ids.csv') c USING (id) WHERE c.id = 2";
+    String query =
+        "SELECT name, note FROM delta JOIN read_csv('ids.csv') c USING (id) WHERE c.id = 2";
 
     assertThat(rows(query)).containsExactly(Row.of("n2", "x"));
     assertThat(reads(query)).singleElement().asString().contains("1 of 3 files, and 2 of 5");

@@ -23,7 +23,10 @@ record RandomQueries(Random random) {
           new Values("f", "FLOAT", "'nan'|'-0.0'|0|0.1|16777216", "0.1::DOUBLE|16777217"),
           new Values("m", "DECIMAL(20,2)", "-1.5|0|2.25|123456789012345678.91", "2.251|-1.499|2"),
           new Values(
-              "w", "VARCHAR", "''|' '|'a'|'A'|'a/%'|'ｚ'|'😀'|repeat('z', 70)", "'b'|repeat('z', 69)"),
+              "w",
+              "VARCHAR",
+              "''|' '|'a'|'A'|'a/%'|'ｚ'|'😀'|repeat('z', 70)",
+              "'b'|repeat('z', 69)"),
           new Values(
               "day",
               "DATE",
@@ -148,7 +151,8 @@ record RandomQueries(Random random) {
       case 4 -> name + pick(" IS NULL| IS NOT NULL");
       case 5 -> "%s %s (%s, %s)".formatted(name, pick("IN|IN|NOT IN"), value, stored(column));
       case 6 -> "(%1$s < %2$s OR %1$s = %3$s)".formatted(name, value, stored(column));
-      case 7 -> "(%s %s %s)".formatted(name, pick("<>|IS DISTINCT FROM|IS NOT DISTINCT FROM"), value);
+      case 7 ->
+          "(%s %s %s)".formatted(name, pick("<>|IS DISTINCT FROM|IS NOT DISTINCT FROM"), value);
       default -> "%s %s %s".formatted(name, pick("=|<|<=|>|>="), value);
     };
   }

@@ -5,10 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tarn.api.Name;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.rows.RowReader;
-import dev.tarn.api.table.Layout;
+import dev.tarn.api.table.TableBuilder;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
-import dev.tarn.api.table.TableBuilder;
 import dev.tarn.engine.SqlSession;
 import dev.tarn.engine.ddl.ColumnParser;
 import dev.tarn.engine.duckdb.Limits;
@@ -38,7 +37,8 @@ class RandomQueriesTest {
   private static final Name SCHEMA = Name.of("default", "main", "default");
   private static final RandomQueries RANDOM =
       new RandomQueries(new Random(Long.getLong("queries.seed", 1)));
-  private static final List<String> TABLES = List.of("delta", "iceberg", "paimon", "keyed", "viewed");
+  private static final List<String> TABLES =
+      List.of("delta", "iceberg", "paimon", "keyed", "viewed");
 
   @TempDir static Path folder;
   private static Tarn tarn;
@@ -73,8 +73,7 @@ class RandomQueriesTest {
   }
 
   /** Writes six rows at a time. With a smaller step, later rows replace some of the earlier. */
-  private static void fill(String name, TableBuilder definition, int step)
-      throws SQLException {
+  private static void fill(String name, TableBuilder definition, int step) throws SQLException {
     TableInfo table = tarn.tables().create(SCHEMA.child(name), definition.build());
     for (int first = 0; first < 4 * step; first += step) {
       String rows = RANDOM.rows(first, 6);
@@ -83,8 +82,10 @@ class RandomQueriesTest {
       }
       runPlainly(
           first == 0
-              ? "CREATE TABLE %s AS FROM (%s) t(id, k, d, f, m, w, day, ts, ms, ok, s)".formatted(name, rows)
-              : "DELETE FROM %1$s WHERE id >= %2$s; INSERT INTO %1$s %3$s".formatted(name, first, rows));
+              ? "CREATE TABLE %s AS FROM (%s) t(id, k, d, f, m, w, day, ts, ms, ok, s)"
+                  .formatted(name, rows)
+              : "DELETE FROM %1$s WHERE id >= %2$s; INSERT INTO %1$s %3$s"
+                  .formatted(name, first, rows));
     }
   }
 

@@ -1,6 +1,5 @@
 package dev.tarn.engine.change;
 
-import dev.tarn.engine.sql.PivotValues;
 import com.google.common.base.Ascii;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
@@ -22,6 +21,7 @@ import dev.tarn.engine.sql.Binder;
 import dev.tarn.engine.sql.BoundQuery;
 import dev.tarn.engine.sql.CatalogNames;
 import dev.tarn.engine.sql.Execution;
+import dev.tarn.engine.sql.PivotValues;
 import dev.tarn.engine.sql.PlannedQuery;
 import dev.tarn.engine.sql.Scope;
 import dev.tarn.engine.sql.SourceTypes;
@@ -87,7 +87,8 @@ record TableCreation(Execution execution, Scope scope) {
             : List.of();
     Map<String, String> options = cursor.accept("WITH") ? options(cursor.list()) : new HashMap<>();
     cursor.expect("AS");
-    QueryText text = new PivotValues(execution, scope, cursor.until("WITH NO DATA", "WITH DATA")).listed();
+    QueryText text =
+        new PivotValues(execution, scope, cursor.until("WITH NO DATA", "WITH DATA")).listed();
     BoundQuery query = new Binder(execution, scope).bind(text);
 
     List<Column> columns =

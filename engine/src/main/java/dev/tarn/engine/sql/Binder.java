@@ -1,10 +1,9 @@
 package dev.tarn.engine.sql;
 
-import java.io.File;
-import com.google.common.base.Ascii;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Ascii;
 import com.google.common.io.Files;
 import dev.tarn.api.ObjectInfo;
 import dev.tarn.api.error.ForbiddenException;
@@ -16,6 +15,7 @@ import dev.tarn.api.view.ViewInfo;
 import dev.tarn.engine.duckdb.Sql;
 import dev.tarn.engine.sql.text.QueryText;
 import dev.tarn.engine.sql.text.Token;
+import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -70,7 +70,9 @@ public final class Binder {
         for (int first = 1; first < whole.size() - 1; first++) {
           // Of two versions of one table, DuckDB then takes the one that is in scope.
           qualifiers.merge(
-              whole.subList(first, whole.size()), name, (one, other) -> one.equals(other) ? one : last);
+              whole.subList(first, whole.size()),
+              name,
+              (one, other) -> one.equals(other) ? one : last);
         }
       }
     }
@@ -108,7 +110,9 @@ public final class Binder {
       }
       return standIn(
           List.of(last),
-          Files.getNameWithoutExtension(last).isEmpty() ? "file" : Files.getNameWithoutExtension(last),
+          Files.getNameWithoutExtension(last).isEmpty()
+              ? "file"
+              : Files.getNameWithoutExtension(last),
           () -> new FileSource(execution, last, folder));
     }
     ObjectInfo found = find(reference);

@@ -28,7 +28,11 @@ public final class BoundQuery {
   private final boolean hasStar;
 
   private BoundQuery(
-      Execution execution, QueryText text, List<Column> columns, List<StandIn> standIns, boolean hasStar) {
+      Execution execution,
+      QueryText text,
+      List<Column> columns,
+      List<StandIn> standIns,
+      boolean hasStar) {
     this.execution = execution;
     this.text = text;
     this.columns = columns;
@@ -60,7 +64,9 @@ public final class BoundQuery {
     List<String> values = new ArrayList<>();
     for (JsonNode value : plan.path("plans").path(0).path("expressions")) {
       int i = columns.size();
-      Column column = Column.of(newName(described.get(i).name(), columns), ResultTypes.of(value.path("return_type")));
+      Column column =
+          Column.of(
+              newName(described.get(i).name(), columns), ResultTypes.of(value.path("return_type")));
       columns.add(column);
       values.add(
           "CAST(#%s AS %s) AS %s".formatted(i + 1, SourceTypes.sql(column.type()), Sql.column(i)));

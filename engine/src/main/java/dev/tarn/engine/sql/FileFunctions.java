@@ -1,8 +1,8 @@
 package dev.tarn.engine.sql;
 
-import com.google.common.collect.Iterables;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Ascii;
+import com.google.common.collect.Iterables;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.engine.duckdb.Declined;
 import dev.tarn.engine.duckdb.DuckDb;
@@ -52,7 +52,8 @@ record FileFunctions(SyntaxTree query) {
       if (first >= 0 && text.has(first + 1, "(")) {
         int last = text.closing(first + 1);
         String table = database.newName();
-        database.run("CREATE TABLE %s AS FROM %s LIMIT 0".formatted(table, text.between(first, last + 1)));
+        database.run(
+            "CREATE TABLE %s AS FROM %s LIMIT 0".formatted(table, text.between(first, last + 1)));
         edits.add(new QueryText.Edit(from, text.tokens().get(last).end(), "memory.main." + table));
       }
     }
@@ -62,7 +63,9 @@ record FileFunctions(SyntaxTree query) {
   private List<JsonNode> calls() {
     return query.nodes().stream()
         .filter(node -> node.path("type").asText().equals("TABLE_FUNCTION"))
-        .filter(call -> Ascii.toLowerCase(call.at("/function/function_name").asText()).startsWith("read_"))
+        .filter(
+            call ->
+                Ascii.toLowerCase(call.at("/function/function_name").asText()).startsWith("read_"))
         .toList();
   }
 }

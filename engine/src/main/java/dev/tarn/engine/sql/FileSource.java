@@ -37,7 +37,9 @@ public final class FileSource implements Source {
     } catch (InvalidArgumentException e) {
       throw String.valueOf(e.getMessage()).contains(" --")
           ? new InvalidArgumentException(
-              e.getMessage() + " Only a load takes that flag. In a query, DuckDB's read_csv takes options.", e)
+              e.getMessage()
+                  + " Only a load takes that flag. In a query, DuckDB's read_csv takes options.",
+              e)
           : e;
     }
   }

@@ -87,7 +87,9 @@ final class PlanFilters {
       return new BigDecimal(digits, decimal.scale());
     }
     if (TimeCounts.isCounted(type)) {
-      return TimeCounts.hasValue(type, value.asLong()) ? TimeCounts.value(type, value.asLong()) : null;
+      return TimeCounts.hasValue(type, value.asLong())
+          ? TimeCounts.value(type, value.asLong())
+          : null;
     }
     return switch (type.kind()) {
       case BOOLEAN -> value.asBoolean();

@@ -1,7 +1,5 @@
 package dev.tarn.engine.sql;
 
-import java.util.List;
-import java.util.regex.Matcher;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
 import dev.tarn.api.error.InternalException;
@@ -16,7 +14,9 @@ import dev.tarn.engine.duckdb.Sql;
 import dev.tarn.engine.input.Suggestion;
 import dev.tarn.engine.sql.text.QueryText;
 import java.io.IOException;
+import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Words DuckDB's errors, and places them in what the user typed. */
@@ -25,7 +25,8 @@ public final class QueryErrors {
       Pattern.compile("(?is).*\\b(version|timestamp)\\s+as\\s+of\\b.*");
 
   private static final Pattern NO_SUCH_COLUMN =
-      Pattern.compile("(?s)(?:Table|Values list) \"(.*?)\" does not have a column named \"(.*?)\"(\\s.*|)");
+      Pattern.compile(
+          "(?s)(?:Table|Values list) \"(.*?)\" does not have a column named \"(.*?)\"(\\s.*|)");
   private static final Pattern QUOTED = Pattern.compile("\"([^\"]*)\"");
 
   private QueryErrors() {}
@@ -98,13 +99,16 @@ public final class QueryErrors {
       boolean quoted =
           text.toString().startsWith("\"", text.indexOfByte(error.path("position").asLong()));
       return "There is no column '%s'.%s"
-          .formatted(name, question.isEmpty() && quoted ? " Text goes in single quotes." : question);
+          .formatted(
+              name, question.isEmpty() && quoted ? " Text goes in single quotes." : question);
     }
     Matcher missing = NO_SUCH_COLUMN.matcher(message);
     if (missing.matches()) {
-      List<String> columns = QUOTED.matcher(missing.group(3)).results().map(each -> each.group(1)).toList();
+      List<String> columns =
+          QUOTED.matcher(missing.group(3)).results().map(each -> each.group(1)).toList();
       return "There is no column '%s' in %s.%s"
-          .formatted(missing.group(2), missing.group(1), Suggestion.question(missing.group(2), columns));
+          .formatted(
+              missing.group(2), missing.group(1), Suggestion.question(missing.group(2), columns));
     }
     // The advice on extensions is for DuckDB's own shell.
     String plain =

@@ -1,6 +1,5 @@
 package dev.tarn.engine.sql;
 
-import java.util.regex.Pattern;
 import static java.util.stream.Collectors.joining;
 
 import dev.tarn.api.error.UnsupportedException;
@@ -10,6 +9,7 @@ import dev.tarn.engine.duckdb.Relation;
 import dev.tarn.engine.duckdb.Sql;
 import java.util.Comparator;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
@@ -74,7 +74,11 @@ final class StandIn {
   void declareNotNull() {
     columns().stream()
         .filter(column -> !column.nullable())
-        .forEach(column -> execution.run("ALTER TABLE %s ALTER %s SET NOT NULL".formatted(name(), Sql.name(column.name()))));
+        .forEach(
+            column ->
+                execution.run(
+                    "ALTER TABLE %s ALTER %s SET NOT NULL"
+                        .formatted(name(), Sql.name(column.name()))));
   }
 
   /** Gives it the rows that are demanded. The other columns are null. */

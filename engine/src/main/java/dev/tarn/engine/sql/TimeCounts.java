@@ -1,6 +1,5 @@
 package dev.tarn.engine.sql;
 
-import java.util.concurrent.TimeUnit;
 import dev.tarn.api.type.Type;
 import dev.tarn.engine.duckdb.Sql;
 import java.time.Instant;
@@ -9,6 +8,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.concurrent.TimeUnit;
 
 /**
  * Dates and times as the counts that DuckDB keeps them as. JDBC's own classes would pass them

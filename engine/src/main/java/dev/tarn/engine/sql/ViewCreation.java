@@ -1,9 +1,9 @@
 package dev.tarn.engine.sql;
 
-import dev.tarn.api.error.NotFoundException;
 import dev.tarn.api.Name;
 import dev.tarn.api.ViewChange;
 import dev.tarn.api.error.AlreadyExistsException;
+import dev.tarn.api.error.NotFoundException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.view.Query;
 import dev.tarn.api.view.Representation;

@@ -119,7 +119,8 @@ final class ViewSource implements Source {
     List<String> names = given.stream().map(column -> Ascii.toLowerCase(column.name())).toList();
     List<Integer> named =
         columns().stream().map(column -> names.indexOf(Ascii.toLowerCase(column.name()))).toList();
-    boolean moved = IntStream.range(0, named.size()).anyMatch(i -> named.get(i) >= 0 && named.get(i) != i);
+    boolean moved =
+        IntStream.range(0, named.size()).anyMatch(i -> named.get(i) >= 0 && named.get(i) != i);
     boolean byName = given.size() != named.size() || (moved && query.hasStar());
     if (byName && named.contains(-1)) {
       throw new InvalidArgumentException(
