@@ -26,30 +26,34 @@ public record PivotValues(Execution execution, Scope scope, QueryText query) {
         : query;
   }
 
-  /** A PIVOT may read those that stand before it or within it, so they go first. */
+  /** A PIVOT may read others, whose ON then stands before its own. */
   private QueryText listedFrom(int first) {
     for (int on = first; on < query.tokens().size(); on++) {
       int pivot = query.has(on, "ON") ? pivotOf(on) : -1;
-      for (int start = on + 1; pivot >= 0; ) {
+      int start = pivot < 0 ? -1 : unlisted(on + 1);
+      if (start >= 0) {
         int end = next(start, AFTER_COLUMN);
-        if (!query.has(end, "IN") && end > start) {
-          QueryText longer =
-              QueryText.join(
-                  query.between(0, start),
-                  " (",
-                  query.between(start, end),
-                  ") IN (" + values(pivot, on, start, end) + ") ",
-                  query.between(end, query.tokens().size()));
-          return new PivotValues(execution, scope, longer).listedFrom(on);
-        }
-        end = query.has(end, "IN") ? next(end + 1, AFTER_COLUMN) : end;
-        if (!query.has(end, ",")) {
-          break;
-        }
-        start = end + 1;
+        QueryText longer =
+            QueryText.join(
+                query.between(0, start),
+                " (",
+                query.between(start, end),
+                ") IN (" + values(pivot, on, start, end) + ") ",
+                query.between(end, query.tokens().size()));
+        return new PivotValues(execution, scope, longer).listedFrom(on);
       }
     }
     return query;
+  }
+
+  /** The start of the first column of an ON, from this one on, that has no list, or -1. */
+  private int unlisted(int start) {
+    int end = next(start, AFTER_COLUMN);
+    if (!query.has(end, "IN")) {
+      return end > start ? start : -1;
+    }
+    int after = next(end + 1, AFTER_COLUMN);
+    return query.has(after, ",") ? unlisted(after + 1) : -1;
   }
 
   /** The index of the PIVOT that an ON belongs to, or -1. */
