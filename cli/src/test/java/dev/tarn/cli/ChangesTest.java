@@ -175,6 +175,46 @@ class ChangesTest {
   }
 
   @Test
+  void theNumberOfARowIsNeverAmongItsValues() {
+    change("CREATE TABLE $t AS SELECT 1 AS id, 'a' AS \"tarn row\" UNION ALL SELECT NULL, NULL");
+
+    for (String statement :
+        List.of(
+            "UPDATE $t t SET id = length(t::VARCHAR)",
+            "DELETE FROM $t t WHERE t NOT IN (SELECT u FROM $t u)",
+            "UPDATE $t SET id = length(concat(*COLUMNS(*)))",
+            "MERGE INTO $t t USING $t u USING (id) WHEN MATCHED AND t IS DISTINCT FROM u THEN DELETE")) {
+      refused(statement, "cannot take a row of main.default.$t as a whole");
+    }
+    refused("DELETE FROM $t WHERE COLUMNS(*) IS NULL", "Name each column.");
+    change("UPDATE $t SET \"tarn row\" = (SELECT max(\"tarn row\" || hash(u) % 1) FROM $t u)");
+    assertThat(rows("*")).isEqualTo("1 a0, null a0");
+  }
+
+  @Test
+  void aListedNumberIsNotRoundedToTheTypeOfItsNeighbours() {
+    change("CREATE TABLE $t AS SELECT 0::BIGINT AS id, '' AS word WITH NO DATA");
+
+    change("INSERT INTO $t VALUES (9007199254740993, 1), (1e3, -2.5), (4 / 2, 0.25)");
+
+    assertThat(rows("*")).isEqualTo("2 0.25, 1000 -2.5, 9007199254740993 1");
+  }
+
+  @Test
+  void noRowVanishesBehindTheSequenceFieldOfADeletedOne() {
+    change(
+        "CREATE TABLE $t WITH (format = 'paimon', primary_key = 'id', 'sequence.field' = 'n') AS FROM (VALUES (1, 1), (2, 9)) v(id, n)");
+    change("DELETE FROM $t WHERE id = 2");
+
+    refused("UPDATE $t SET id = 2", "behind that of a deleted row");
+    refused(
+        "MERGE INTO $t USING (SELECT 2 AS id, 8 AS n) USING (id) WHEN NOT MATCHED THEN INSERT",
+        "behind that of a deleted row");
+    change("UPDATE $t SET id = 2, n = 9");
+    assertThat(rows("*")).isEqualTo("2 9");
+  }
+
+  @Test
   void aCopyKeepsItsTypesAndAFailedOneLeavesNoTable() {
     tarn.tables()
         .create(
@@ -215,7 +255,8 @@ class ChangesTest {
   }
 
   private void refused(String statement, String message) {
-    assertThatThrownBy(() -> change(statement)).hasMessageContaining(message.replace("$t", table));
+    assertThatThrownBy(() -> change(statement), "%s", statement)
+        .hasMessageContaining(message.replace("$t", table));
   }
 
   private String rows(String columns) {

@@ -102,6 +102,9 @@ public final class ChangeStatement {
     if (cursor.accept("INSERT", "INTO")) {
       return new Insert(finder(cursor, with, false)).run(cursor);
     }
+    if (cursor.finds("COLUMNS ( *")) {
+      throw new UnsupportedException(cursor.point("A change takes no COLUMNS. Name each column."));
+    }
     BiFunction<Finder, Cursor, Changed> change = this::delete;
     if (cursor.accept("MERGE", "INTO")) {
       change = (finder, rest) -> new MergeStatement(finder).run(rest);
@@ -168,7 +171,9 @@ public final class ChangeStatement {
           0,
           0,
           rows,
-          target.commit(Operation.DELETE, target.removalOfAll(), writer -> {}).version());
+          target
+              .commit(Operation.DELETE, target.removalOfAll(), writer -> writer.countRemoved(rows))
+              .version());
     }
     QueryText from =
         QueryText.join(finder.from(), cursor.accept("USING") ? ", " : " ", cursor.rest());

@@ -69,7 +69,7 @@ record Finder(Execution execution, Scope scope, Target target, QueryText with, S
       return binder.bind(QueryText.join(with, " ", QueryText.join(query)));
     } catch (InvalidArgumentException e) {
       // DuckDB would ask for a GROUP BY on a column that the user does not know.
-      if (String.valueOf(e.getMessage()).contains(Sql.name(Target.ROW) + " must appear")) {
+      if (String.valueOf(e.getMessage()).contains(Sql.name(target.rowColumn()) + " must appear")) {
         throw new InvalidArgumentException(
             "A change works on one row at a time. Put the aggregate in a subquery.", e);
       }
@@ -98,7 +98,7 @@ record Finder(Execution execution, Scope scope, Target target, QueryText with, S
     BoundQuery found =
         bind(
             binder,
-            "SELECT " + (hasTarget ? column(Target.ROW) : "NULL::BIGINT") + ", CASE ",
+            "SELECT " + (hasTarget ? column(target.rowColumn()) : "NULL::BIGINT") + ", CASE ",
             Cursor.join(" ", cases),
             " END FROM ",
             from);
@@ -136,7 +136,7 @@ record Finder(Execution execution, Scope scope, Target target, QueryText with, S
     List<String> values = new ArrayList<>();
     target.queried().forEach(column -> values.add("NULL::" + SourceTypes.sql(column.type())));
     values.addAll(List.of(Sql.column(0), Action.DELETE.sql()));
-    return bind(binder(), "SELECT DISTINCT " + column(Target.ROW) + " FROM ", from)
+    return bind(binder(), "SELECT DISTINCT " + column(target.rowColumn()) + " FROM ", from)
         .select(Rewrite.columns(target), values, "")
         .plan()
         .materialize();

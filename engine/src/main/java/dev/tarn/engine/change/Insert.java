@@ -1,5 +1,6 @@
 package dev.tarn.engine.change;
 
+import com.google.common.base.Strings;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.rows.Changed;
 import dev.tarn.api.rows.TableRows;
@@ -17,23 +18,14 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** INSERT, from what follows the name of its table. */
 record Insert(Finder finder) {
-  /** How a value of a VALUES list is written. */
-  private enum Spelling {
-    DEFAULT,
-    TEXT,
-    OTHER;
-
-    static Spelling of(QueryText value) {
-      if (Clause.isDefault(value)) {
-        return DEFAULT;
-      }
-      List<Token> tokens = value.tokens();
-      return tokens.size() == 1 && tokens.get(0).kind() == Token.Kind.STRING ? TEXT : OTHER;
-    }
-  }
+  private static final String DEFAULT = "default";
+  private static final Pattern NUMBER =
+      Pattern.compile("[-+]?(?=\\.?\\d)\\d*(\\.\\d*)?([eE][-+]?\\d+)?");
 
   Changed run(Cursor cursor) {
     Target target = finder.target();
@@ -86,11 +78,11 @@ record Insert(Finder finder) {
   }
 
   /**
-   * DuckDB would give text the type of the values in the other rows, and round it to that. So each
+   * DuckDB would give a value the type of those in the other rows, and round it to that. So each
    * spelling of a column's values gets a column of its own, which is null in the other rows.
    */
   private BoundQuery listed(List<QueryText> rows, List<Integer> positions) {
-    record Slot(int position, Spelling spelling) {}
+    record Slot(int position, String spelling) {}
     List<Map<Slot, Object>> cells = new ArrayList<>();
     for (QueryText row : rows) {
       Map<Slot, Object> given = new LinkedHashMap<>();
@@ -98,7 +90,7 @@ record Insert(Finder finder) {
           .forEach(
               (position, value) ->
                   given.put(
-                      new Slot(position, Spelling.of(value)),
+                      new Slot(position, spelling(value)),
                       Clause.isDefault(value) ? "true" : value));
       cells.add(given);
     }
@@ -120,12 +112,30 @@ record Insert(Finder finder) {
           "CASE WHEN %s IS NOT NULL THEN %s ELSE %s END"
               .formatted(
                   Sql.column(i),
-                  slot.spelling() == Spelling.DEFAULT
+                  slot.spelling().equals(DEFAULT)
                       ? assignment.byDefault()
                       : assignment.of(Sql.column(i), query.columns().get(i).type()),
                   assigned.getOrDefault(slot.position(), assignment.ofNull())));
     }
     return filled(query, assigned);
+  }
+
+  /** A name for how a value is written. Constants that share it have types that lose nothing. */
+  private static String spelling(QueryText value) {
+    if (Clause.isDefault(value)) {
+      return DEFAULT;
+    }
+    List<Token> tokens = value.tokens();
+    if (tokens.size() == 1 && tokens.get(0).kind() == Token.Kind.STRING) {
+      return "text";
+    }
+    Matcher number = NUMBER.matcher(value.toString());
+    if (!number.matches()) {
+      return "other";
+    }
+    return number.group(2) != null
+        ? "floating"
+        : "exact " + Strings.nullToEmpty(number.group(1)).length();
   }
 
   /** The table's columns, with its default for each that has no value. */

@@ -105,6 +105,10 @@ final class Rewrite {
             operation,
             target.removal(touched),
             writer -> {
+              // In a table with a key, an INSERT replaces rows without having found them.
+              if (operation != Operation.INSERT) {
+                writer.countRemoved(updated + deleted);
+              }
               if (inserted + updated + deleted > 0) {
                 write(writer, target.rowsOf(touched), inserted + updated, updated + deleted);
               }

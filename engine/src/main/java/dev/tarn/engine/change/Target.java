@@ -57,6 +57,12 @@ final class Target implements Source {
 
   static final String ROW = "tarn row";
 
+  /**
+   * A last column, which fails when it is read. Only what takes a row as a whole does that, and
+   * would take the row's number for one of its values.
+   */
+  private static final String TRAP = "tarn whole row";
+
   /** A row's number is that of its split, and then this many bits for its place in that. */
   static final int POSITION_BITS = 40;
 
@@ -111,7 +117,19 @@ final class Target implements Source {
 
   @Override
   public List<Column> columns() {
-    return Stream.concat(columns.stream(), Stream.of(Column.of(ROW, Type.LONG))).toList();
+    return Stream.concat(
+            columns.stream(),
+            Stream.of(rowColumn(), unused(TRAP)).map(name -> Column.of(name, Type.LONG)))
+        .toList();
+  }
+
+  /** The name of the column with the rows' numbers. */
+  String rowColumn() {
+    return unused(ROW);
+  }
+
+  private String unused(String name) {
+    return find(name).isEmpty() ? name : unused(name + "_");
   }
 
   List<Integer> allPositions() {
@@ -209,6 +227,12 @@ final class Target implements Source {
     List<Column> wanted = positions.stream().map(columns()::get).map(this::queried).toList();
     List<String> values = new ArrayList<>();
     for (int position : positions) {
+      if (position > columns.size()) {
+        String refusal =
+            "A change cannot take a row of %s as a whole. Name its columns, as in (t.a, t.b).";
+        values.add("error(%s)::BIGINT".formatted(Sql.literal(refusal.formatted(label()))));
+        continue;
+      }
       int found =
           position == columns.size() ? scan.columns().size() : scan.positions().indexOf(position);
       // An evolution only widens types and adds fields, which a cast does exactly.

@@ -119,10 +119,12 @@ final class History {
     if (operation.equals(Operation.RESTORE.name())) {
       return RowCounts.UNKNOWN;
     }
-    return new RowCounts(
-            addedRecords(snapshot),
-            snapshot.id() == Snapshot.FIRST_SNAPSHOT_ID ? Long.valueOf(0) : null)
-        .lessCopied(operation, copied(snapshot, label));
+    Long removed = snapshot.id() == Snapshot.FIRST_SNAPSHOT_ID ? Long.valueOf(0) : null;
+    RowCounts said = CommitLabel.counts(label);
+    if (said.added() != null) {
+      return said.removed() == null ? new RowCounts(said.added(), removed) : said;
+    }
+    return new RowCounts(addedRecords(snapshot), removed).lessCopied(operation, null);
   }
 
   private long addedRecords(Snapshot snapshot) {

@@ -73,7 +73,7 @@ final class PaimonWrite implements TableWrite {
     this.files = AddedFiles.of(folder, attempt.table(), columns).orElse(null);
     this.keyChanges =
         removal instanceof Removal.Files && !schema.primaryKeys().isEmpty()
-            ? new KeyChanges(attempt)
+            ? new KeyChanges(attempt, spills)
             : null;
     this.copy =
         !removal.equals(Removal.NOTHING) || schema.primaryKeys().isEmpty()
@@ -128,7 +128,7 @@ final class PaimonWrite implements TableWrite {
   private void add(Row row) throws IOException {
     InternalRow encoded = encoder.apply(row);
     if (keyChanges != null) {
-      keyChanges.retractUnlessTold(attempt.removed().orElseThrow(), spills);
+      keyChanges.retractUnlessTold();
       keyChanges.add(RowChange.INSERT, encoded);
       return;
     }
@@ -141,7 +141,7 @@ final class PaimonWrite implements TableWrite {
   @Override
   public long commit(CommitLabel label) throws IOException {
     if (keyChanges != null) {
-      keyChanges.retractUnlessTold(attempt.removed().orElseThrow(), spills);
+      keyChanges.retractUnlessTold();
     }
     mayHaveLanded = true;
     try {

@@ -55,6 +55,18 @@ final class RemovedFiles {
     return inBase;
   }
 
+  /** All splits of that version that may have the record of a deleted key. */
+  List<DataSplit> withDeletions() {
+    return ((PaimonVersion) removal.base())
+        .plan(Filter.ALL).stream()
+            .map(DataSplit.class::cast)
+            .filter(
+                split ->
+                    split.dataFiles().stream()
+                        .anyMatch(file -> file.deleteRowCount().orElse(1L) > 0))
+            .toList();
+  }
+
   /**
    * Refuses to follow a snapshot in which what the change rests on is no longer as it was. That
    * includes a newer file whose keys are merged with those of these files.

@@ -6,7 +6,9 @@ import java.io.IOException;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.paimon.data.InternalRow;
+import org.apache.paimon.disk.FileIOChannel;
 import org.apache.paimon.disk.IOManager;
+import org.apache.paimon.disk.IOManagerImpl;
 import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.table.source.ReadBuilder;
 import org.apache.paimon.table.source.Split;
@@ -31,7 +33,13 @@ final class SplitRows implements RowSource {
 
   /** Where sorts go that do not fit the memory. No folder is made until one does. */
   static IOManager spills() {
-    return IOManager.create(System.getProperty("java.io.tmpdir"));
+    return new IOManagerImpl(System.getProperty("java.io.tmpdir")) {
+      /** Paimon would begin a file's name with a partition's value, which may have a slash. */
+      @Override
+      public FileIOChannel.ID createChannel(String prefix) {
+        return createChannel();
+      }
+    };
   }
 
   @Override

@@ -209,26 +209,22 @@ final class WriteAttempt implements AutoCloseable {
   }
 
   /** With deletion vectors, rows show only after the compaction that another writer has spoiled. */
-  private void compact(CommitLabel label, List<CommitMessage> written) throws IOException {
+  private void compact(CommitLabel label, List<CommitMessage> written) {
     for (int round = 0; round < MAX_COMPACTIONS; round++) {
-      boolean done =
-          call(
-              () -> {
-                try (TableWriteImpl<?> compactor = table.newWrite(user).withIOManager(spills);
-                    TableCommitImpl commit = table.newCommit(user).ignoreEmptyCommit(true)) {
-                  for (CommitMessage files : written) {
-                    compactor.compact(files.partition(), files.bucket(), false);
-                  }
-                  List<CommitMessage> compacted = compactor.prepareCommit();
-                  guarded.run(() -> CommitLabels.commit(commit, label, compacted));
-                  return true;
-                } catch (RuntimeException | GuardedCommit.Refusal e) {
-                  // The rows are committed, and any later write compacts them too.
-                  return !isConflict(e);
-                }
-              });
-      if (done) {
+      try (TableWriteImpl<?> compactor = table.newWrite(user).withIOManager(spills);
+          TableCommitImpl commit = table.newCommit(user).ignoreEmptyCommit(true)) {
+        for (CommitMessage files : written) {
+          compactor.compact(files.partition(), files.bucket(), false);
+        }
+        List<CommitMessage> compacted = compactor.prepareCommit();
+        guarded.run(() -> CommitLabels.commit(commit, label, compacted));
         return;
+      } catch (Exception | GuardedCommit.Refusal e) {
+        // The rows are committed, so no failure may have the caller write them again. Any later
+        // write compacts them too.
+        if (!isConflict(e)) {
+          return;
+        }
       }
     }
   }

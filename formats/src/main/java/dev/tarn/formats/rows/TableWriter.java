@@ -43,6 +43,7 @@ public final class TableWriter implements AutoCloseable {
   private final Operation operation;
   private long rows;
   private long copied;
+  private @Nullable Long removed;
 
   TableWriter(
       String attempt,
@@ -183,6 +184,14 @@ public final class TableWriter implements AutoCloseable {
     copied += count;
   }
 
+  /**
+   * Says how many rows the commit deletes or updates. A format's own figures count records, among
+   * which may be retractions, and rows that had been deleted before.
+   */
+  public void countRemoved(long count) {
+    removed = count;
+  }
+
   /** For a commit that writes rows of the removed files again, changed or not. */
   void refuseToLoseRowIds() {
     if (takesOutFiles && write.rowIds().isPresent()) {
@@ -195,7 +204,7 @@ public final class TableWriter implements AutoCloseable {
   }
 
   TableRows.Appended commit(String user) {
-    CommitLabel label = new CommitLabel(operation, user, rows, copied);
+    CommitLabel label = new CommitLabel(operation, user, rows, copied, removed);
     return new TableRows.Appended(rows, Failures.explain(attempt, () -> write.commit(label)));
   }
 

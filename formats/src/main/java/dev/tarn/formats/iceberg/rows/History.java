@@ -22,11 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What the summaries of a table's snapshots tell. */
 record History(Snapshot snapshot, Map<String, String> summary) {
-  /** A restore's own counts, since Iceberg's compare it with the snapshot that it brings back. */
-  static final String ADDED_ROWS = "tarn.added-rows";
-
-  static final String REMOVED_ROWS = "tarn.removed-rows";
-
   /** Newest first. */
   static List<VersionSize> of(TableMetadata table) {
     List<Snapshot> ordered = new ArrayList<>(table.snapshots());
@@ -65,8 +60,10 @@ record History(Snapshot snapshot, Map<String, String> summary) {
   }
 
   private RowCounts rows(String operation) {
-    if (summary.containsKey(Restore.RESTORED_VERSION)) {
-      return new RowCounts(number(ADDED_ROWS), number(REMOVED_ROWS));
+    // Iceberg's counts compare a restore with the snapshot that it brings back.
+    if (summary.containsKey(Restore.RESTORED_VERSION)
+        || summary.containsKey(CommitLabel.REMOVED_ROWS)) {
+      return CommitLabel.counts(summary);
     }
     if (DataOperations.REPLACE.equals(snapshot.operation())) {
       return RowCounts.NONE;

@@ -115,8 +115,8 @@ final class IcebergRestore implements Restore {
     summary.put(CommitLabel.USER, user);
     summary.put(RESTORED_VERSION, Long.toString(target));
     if (rows.added() != null && rows.removed() != null) {
-      summary.put(History.ADDED_ROWS, rows.added().toString());
-      summary.put(History.REMOVED_ROWS, rows.removed().toString());
+      summary.put(CommitLabel.ADDED_ROWS, rows.added().toString());
+      summary.put(CommitLabel.REMOVED_ROWS, rows.removed().toString());
     }
     return summary;
   }
