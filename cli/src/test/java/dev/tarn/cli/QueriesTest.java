@@ -268,6 +268,15 @@ class QueriesTest {
   }
 
   @Test
+  void theCurrentNamesAreTarnsOwn() {
+    String caller = tarn.access().caller();
+
+    assertThat(rows("SELECT current_catalog, current_database(), current_schema, user"))
+        .containsExactly(Row.of("main", "main", "default", caller));
+    assertThat(rows("SELECT session_user, current_user")).containsExactly(Row.of(caller, caller));
+  }
+
+  @Test
   void aPivotFindsItsColumnsInTheData() {
     rows("CREATE TABLE wide AS PIVOT delta ON name USING max(id) GROUP BY s");
 

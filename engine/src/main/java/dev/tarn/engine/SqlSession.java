@@ -115,7 +115,7 @@ public final class SqlSession {
   /** The execution ends with the work, unless that gives a query, which is still to run. */
   private RowSet start(Function<Execution, RowSet> work) {
     Execution execution = new Execution(limits, observer);
-    execution.runAs(scope.tarn().access()::caller);
+    execution.runIn(scope);
     running = execution;
     RowSet result = null;
     try {

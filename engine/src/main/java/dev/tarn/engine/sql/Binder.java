@@ -52,7 +52,7 @@ public final class Binder {
 
   BoundQuery bind(SyntaxTree query) {
     confine(query);
-    execution.nameCallerFor(query.text());
+    execution.defineFor(query.text());
     Path folder = scope.folder();
     if (folder != null) {
       new FileFunctions(query).refusePipes(folder);

@@ -1,5 +1,6 @@
 package dev.tarn.engine.sql;
 
+import dev.tarn.engine.sql.text.Token;
 import com.google.common.base.Ascii;
 import dev.tarn.api.Name;
 import dev.tarn.api.Tarn;
@@ -42,17 +43,14 @@ public final class Execution implements AutoCloseable {
       CREATE MACRO today() AS now()::DATE
       """;
 
-  /** DuckDB's own would all give "duckdb". */
-  private static final List<String> USER = List.of("current_user", "session_user", "user");
-
   private final DuckDb database;
   private final Observer observer;
   private final Progress shown;
   private final Map<Wanted, TableVersion> versions = new HashMap<>();
   private final List<Read> reads = new ArrayList<>();
+  private final Map<String, Supplier<String>> undefined = new HashMap<>();
   private final Deque<Runnable> closers = new ArrayDeque<>();
   private volatile boolean cancelled;
-  private @Nullable Supplier<String> unnamedCaller;
 
   private record Wanted(Name table, @Nullable AsOf asOf) {}
 
@@ -83,19 +81,28 @@ public final class Execution implements AutoCloseable {
     run(CLOCK.formatted(Sql.literal(Instant.now().truncatedTo(ChronoUnit.MICROS))));
   }
 
-  /** Says whom {@code current_user} means, also within a view. Few queries need to ask. */
-  public void runAs(Supplier<String> caller) {
-    unnamedCaller = caller;
+  /**
+   * Says what {@code current_user}, {@code current_schema} and the like mean, also within a view.
+   * DuckDB's own would tell of DuckDB.
+   */
+  public void runIn(Scope scope) {
+    for (String name : List.of("current_user", "session_user", "user")) {
+      undefined.put(name, scope.tarn().access()::caller);
+    }
+    for (String name : List.of("current_catalog", "current_database")) {
+      undefined.put(name, scope.schema().prefix(2)::last);
+    }
+    undefined.put("current_schema", scope.schema()::last);
   }
 
-  void nameCallerFor(QueryText query) {
-    Supplier<String> caller = unnamedCaller;
-    if (caller != null
-        && query.tokens().stream()
-            .anyMatch(token -> USER.contains(Ascii.toLowerCase(token.unquoted())))) {
-      String name = Sql.literal(caller.get());
-      USER.forEach(macro -> run("CREATE MACRO %s() AS %s".formatted(Sql.name(macro), name)));
-      unnamedCaller = null;
+  /** Defines those of them that a query may use, which few do. */
+  void defineFor(QueryText query) {
+    for (Token token : query.tokens()) {
+      String name = Ascii.toLowerCase(token.unquoted());
+      Supplier<String> value = undefined.remove(name);
+      if (value != null) {
+        run("CREATE MACRO %s() AS %s".formatted(Sql.name(name), Sql.literal(value.get())));
+      }
     }
   }
 
