@@ -74,6 +74,7 @@ record RandomQueries(Random random) {
   static final List<String> SHAPES =
       """
       FROM $T a WHERE $a
+      SELECT id FROM $T WHERE id >= 11 AND id <= 12
       SELECT a.id, b.id FROM $T a $J JOIN $T b ON a.k = b.k AND $a AND $b
       SELECT a.id, b.id FROM $T a $J JOIN $T b ON a.$C = b.$C WHERE $a
       SELECT a.id, b.id FROM $T a $J JOIN $T b ON a.$C IS NOT DISTINCT FROM b.$C WHERE $b

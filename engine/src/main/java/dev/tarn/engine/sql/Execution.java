@@ -1,6 +1,5 @@
 package dev.tarn.engine.sql;
 
-import dev.tarn.engine.sql.text.Token;
 import com.google.common.base.Ascii;
 import dev.tarn.api.Name;
 import dev.tarn.api.Tarn;
@@ -13,6 +12,7 @@ import dev.tarn.engine.duckdb.Sql;
 import dev.tarn.engine.progress.Observer;
 import dev.tarn.engine.progress.Progress;
 import dev.tarn.engine.sql.text.QueryText;
+import dev.tarn.engine.sql.text.Token;
 import dev.tarn.formats.rows.StoredTable;
 import dev.tarn.formats.rows.Tables;
 import dev.tarn.formats.table.Filter;
