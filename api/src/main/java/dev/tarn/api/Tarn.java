@@ -216,7 +216,16 @@ public interface Tarn extends AutoCloseable {
    * @param schema completes the names that lack a catalog or a schema, and gives the metalake
    */
   default RowReader sql(String statement, Name schema) {
-    return Plugins.load(SqlAccess.class, "tarn-engine").run(this, statement, schema);
+    return sql(statement, schema, remark -> {});
+  }
+
+  /**
+   * Like {@link #sql(String, Name)}.
+   *
+   * @param remarks hears what was made, skipped or chosen for the caller, such as a column's type
+   */
+  default RowReader sql(String statement, Name schema, Consumer<String> remarks) {
+    return Plugins.load(SqlAccess.class, "tarn-engine").run(this, statement, schema, remarks);
   }
 
   /**

@@ -41,6 +41,7 @@ import dev.tarn.json.Json;
 import dev.tarn.json.ModelJson;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Serves {@link Tarn#connect}. */
 public final class HttpConnector implements RemoteConnector {
@@ -186,8 +187,8 @@ public final class HttpConnector implements RemoteConnector {
     }
 
     @Override
-    public RowReader sql(String statement, Name schema) {
-      return RemoteSql.run(transport, statement, schema);
+    public RowReader sql(String statement, Name schema, Consumer<String> remarks) {
+      return RemoteSql.run(transport, statement, schema, remarks);
     }
 
     @Override

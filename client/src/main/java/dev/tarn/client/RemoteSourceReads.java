@@ -15,14 +15,15 @@ import java.util.List;
 record RemoteSourceReads(Transport transport) implements SourceReads {
   @Override
   public List<Column> columns(ObjectRef relation) {
-    try (RowReader none = transport.rows(path(relation, "row-types"), Json.object(), false)) {
+    try (RowReader none =
+        transport.rows(path(relation, "row-types"), Json.object(), false, remark -> {})) {
       return none.columns();
     }
   }
 
   @Override
   public RowReader read(ObjectRef relation, Request request) {
-    return transport.rows(path(relation, "rows"), ModelJson.write(request), false);
+    return transport.rows(path(relation, "rows"), ModelJson.write(request), false, remark -> {});
   }
 
   @Override

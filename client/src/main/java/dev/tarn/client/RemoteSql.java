@@ -4,6 +4,7 @@ import dev.tarn.api.Name;
 import dev.tarn.api.rows.RowReader;
 import dev.tarn.json.Json;
 import dev.tarn.json.ModelJson;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** Sends statements of SQL to a server. */
@@ -14,10 +15,12 @@ final class RemoteSql {
 
   private RemoteSql() {}
 
-  static RowReader run(Transport transport, String statement, Name schema) {
+  static RowReader run(
+      Transport transport, String statement, Name schema, Consumer<String> remarks) {
     return transport.rows(
         "sql",
         Json.object().put("statement", statement).set("schema", ModelJson.write(schema)),
-        CHANGE.matcher(statement).find());
+        CHANGE.matcher(statement).find(),
+        remarks);
   }
 }

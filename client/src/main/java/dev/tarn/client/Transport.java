@@ -31,6 +31,7 @@ import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -95,7 +96,7 @@ final class Transport {
    * @param mayChange whether the request may change anything, so that its outcome is unknown if the
    *     answer breaks off
    */
-  RowReader rows(String path, JsonNode body, boolean mayChange) {
+  RowReader rows(String path, JsonNode body, boolean mayChange, Consumer<String> remarks) {
     byte[] bytes = Json.bytes(body);
     HttpURLConnection connection =
         patiently(
@@ -122,7 +123,7 @@ final class Transport {
         answer(connection, mayChange);
       }
       return RowLines.read(
-          interruptible(connection.getInputStream()), connection::disconnect, broken);
+          interruptible(connection.getInputStream()), connection::disconnect, broken, remarks);
     } catch (IOException e) {
       connection.disconnect();
       throw broken.apply(e);

@@ -8,6 +8,7 @@ import dev.tarn.engine.duckdb.Limits;
 import dev.tarn.engine.duckdb.RowSet;
 import dev.tarn.engine.sql.Scope;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * The Java API's way to SQL in this process. It reaches only tables, as on a server, so a program
@@ -17,9 +18,9 @@ public final class EngineSql implements SqlAccess {
   public EngineSql() {}
 
   @Override
-  public RowReader run(Tarn tarn, String statement, Name schema) {
+  public RowReader run(Tarn tarn, String statement, Name schema, Consumer<String> remarks) {
     Scope scope = Scope.confined(tarn, schema, (view, reader) -> Optional.empty());
-    RowSet result = new SqlSession(scope, Limits.forQueries(), remark -> {}).run(statement);
+    RowSet result = new SqlSession(scope, Limits.forQueries(), remarks::accept).run(statement);
     try {
       return result.rows();
     } catch (RuntimeException e) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.type.Column;
@@ -16,11 +17,13 @@ import java.io.OutputStream;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
  * A stream of typed rows, as JSON Lines. The columns come first, each row is an array, and the last
- * line counts the rows or gives an error. Empty lines mean nothing.
+ * line counts the rows or gives an error. Empty lines mean nothing. The first line may have {@code
+ * "remarks"} too.
  *
  * <pre>
  * {"columns":[{"id":-1,"name":"id","type":"long"}, ...]}
@@ -54,7 +57,15 @@ public final class RowLines {
    * {@code out}, so if the rows fail the caller can follow them with {@link #failure}.
    */
   public static void write(RowReader rows, OutputStream out) throws IOException {
-    out.write(line("columns", ModelJson.write(rows.columns())));
+    write(rows, List.of(), out);
+  }
+
+  /** The same, with what the reader is to be told about how the rows came about. */
+  public static void write(RowReader rows, List<String> remarks, OutputStream out)
+      throws IOException {
+    ObjectNode first = Json.object().set("columns", ModelJson.write(rows.columns()));
+    remarks.forEach(remark -> first.withArrayProperty("remarks").add(remark));
+    out.write(line(first));
     out.flush();
     Type type = new Type.Struct(rows.columns());
     ByteArrayOutputStream batch = new ByteArrayOutputStream();
@@ -98,12 +109,19 @@ public final class RowLines {
    * @param broken words the failure of a stream that is cut short or is not of this form
    */
   public static RowReader read(
-      InputStream in, Closeable source, Function<IOException, TarnException> broken) {
-    return RowLinesReader.open(in, source, broken);
+      InputStream in,
+      Closeable source,
+      Function<IOException, TarnException> broken,
+      Consumer<String> remarks) {
+    return RowLinesReader.open(in, source, broken, remarks);
   }
 
   private static byte[] line(String field, JsonNode value) {
-    byte[] json = Json.bytes(Json.object().set(field, value));
+    return line(Json.object().set(field, value));
+  }
+
+  private static byte[] line(JsonNode object) {
+    byte[] json = Json.bytes(object);
     byte[] line = Arrays.copyOf(json, json.length + 1);
     line[json.length] = '\n';
     return line;

@@ -17,6 +17,7 @@ import java.io.InputStream;
 import java.time.DateTimeException;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -41,9 +42,12 @@ final class RowLinesReader implements RowReader {
   }
 
   static RowReader open(
-      InputStream in, Closeable source, Function<IOException, TarnException> broken) {
+      InputStream in,
+      Closeable source,
+      Function<IOException, TarnException> broken,
+      Consumer<String> remarks) {
     RowLinesReader reader = new RowLinesReader(source, broken);
-    reader.attempt(() -> reader.readColumns(in));
+    reader.attempt(() -> reader.readColumns(in, remarks));
     reader.requireWhole();
     return reader;
   }
@@ -105,13 +109,14 @@ final class RowLinesReader implements RowReader {
     }
   }
 
-  private void readColumns(InputStream in) throws IOException {
+  private void readColumns(InputStream in, Consumer<String> remarks) throws IOException {
     JsonParser parser = RowLines.JSON.createParser(in);
     json = parser;
     parser.nextToken();
     JsonNode line = readObject(parser);
     if (failure == null) {
       columns = ModelJson.readList(line.path("columns"), Column.class);
+      line.path("remarks").forEach(remark -> remarks.accept(remark.asText()));
     }
   }
 

@@ -100,7 +100,8 @@ class RowLinesTest {
     return RowLines.read(
         new ByteArrayInputStream(lines),
         () -> {},
-        cause -> new UnavailableException(String.valueOf(cause.getMessage())));
+        cause -> new UnavailableException(String.valueOf(cause.getMessage())),
+        remark -> {});
   }
 
   private static List<Row> read(byte[] lines) {

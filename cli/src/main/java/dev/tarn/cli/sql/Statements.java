@@ -4,6 +4,7 @@ import dev.tarn.api.Name;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.error.ForbiddenException;
 import dev.tarn.api.error.StorageException;
+import dev.tarn.api.error.TarnException;
 import dev.tarn.engine.SqlSession;
 import dev.tarn.engine.duckdb.Limits;
 import dev.tarn.engine.duckdb.RowSet;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class Statements {
   private final Tarn tarn;
   private final SqlSession session;
+  private final Observer observer;
   private final boolean remote;
   private final BooleanSupplier hasServer;
   private volatile @Nullable Thread waiting;
@@ -33,6 +35,7 @@ public final class Statements {
     this.tarn = tarn;
     this.session =
         new SqlSession(Scope.withFiles(tarn, schema, folder), Limits.forQueries(), observer);
+    this.observer = observer;
     this.remote = remote;
     this.hasServer = hasServer;
   }
@@ -59,6 +62,11 @@ public final class Statements {
       } catch (ForbiddenException there) {
         here.addSuppressed(there);
         throw here;
+      } catch (TarnException there) {
+        if (here instanceof StorageException) {
+          observer.remark("The server was asked, since it failed here first: " + here.getMessage());
+        }
+        throw there;
       }
     }
   }
@@ -74,6 +82,6 @@ public final class Statements {
 
   private RowSet onServer(QueryText statement) {
     waiting = Thread.currentThread();
-    return RowSet.of(tarn.sql(statement.inPlace(), schema()));
+    return RowSet.of(tarn.sql(statement.inPlace(), schema(), observer::remark));
   }
 }

@@ -7,7 +7,7 @@ import java.util.concurrent.Semaphore;
 
 /** The threads on which {@link Lines} are made, apart from the catalog's workers. */
 final class Streams {
-  static final int MOST = 64;
+  static final int MOST = 96;
 
   private final HttpLimits limits;
   private final Semaphore places = new Semaphore(MOST);

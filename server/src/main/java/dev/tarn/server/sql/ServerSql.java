@@ -82,6 +82,11 @@ public final class ServerSql implements AutoCloseable {
     }
 
     @Override
+    public String user() {
+      return caller.user();
+    }
+
+    @Override
     public JsonNode request() {
       return ModelJson.write(
           new SqlRequest(

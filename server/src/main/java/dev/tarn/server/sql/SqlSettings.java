@@ -23,7 +23,7 @@ public final class SqlSettings {
   public static final List<String> KEYS =
       List.of(WORKERS, MEMORY, SPILL, TIMEOUT, WAIT, IDLE, FOLDER);
 
-  /** With those that wait, they have all of the server's streams. */
+  /** With those that wait, they leave some of the server's streams to other users. */
   private static final int MOST_WORKERS = 32;
 
   private static final Pattern SIZE = Pattern.compile("([1-9]\\d{0,5}) ?([mgt])(i?b)?");

@@ -16,8 +16,10 @@ import dev.tarn.server.worker.WorkerLoop;
 import dev.tarn.server.worker.WorkerPort.Pass;
 import java.io.IOException;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
  * A worker process that runs statements. Each has its own session and DuckDB, which end with it.
@@ -40,11 +42,12 @@ public final class SqlWorker {
   private void run() throws IOException, Unfinished {
     SqlRequest request = ModelJson.read(assignment.request(), SqlRequest.class);
     Scope scope = Scope.confined(connect(request.caller()), request.schema(), this::ownerOf);
-    SqlSession session = new SqlSession(scope, limits(request), remark -> {});
+    List<String> remarks = new CopyOnWriteArrayList<>();
+    SqlSession session = new SqlSession(scope, limits(request), remarks::add);
     assignment.whenStopped(session::cancel);
     try (RowSet result = session.run(request.statement());
         RowReader rows = result.rows()) {
-      RowLines.write(rows, assignment.output());
+      RowLines.write(rows, remarks, assignment.output());
     } catch (TarnException e) {
       Limits.Exceeded exceeded = Limits.Exceeded.behind(e).orElseThrow(() -> e);
       throw new Unfinished(exceeded.isSpill() ? Unfinished.Reason.SPILL : Unfinished.Reason.MEMORY);

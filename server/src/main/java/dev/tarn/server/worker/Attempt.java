@@ -41,6 +41,10 @@ final class Attempt {
     this.limits = limits;
   }
 
+  String user() {
+    return task.user();
+  }
+
   /** Any thread may call it. The first reason counts. */
   synchronized void stop(Reason reason) {
     if (stopped == null) {

@@ -5,6 +5,9 @@ import java.io.IOException;
 
 /** The server's side of a piece of work. The worker's side is an {@link Assignment}. */
 public interface Task {
+  /** Whose it is. Users take turns. */
+  String user();
+
   /** What the worker is to do. It is asked for once a worker is free. */
   JsonNode request();
 

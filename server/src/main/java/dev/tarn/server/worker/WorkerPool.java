@@ -1,5 +1,7 @@
 package dev.tarn.server.worker;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tarn.api.error.StorageException;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.server.worker.Unfinished.Reason;
@@ -41,7 +43,7 @@ public final class WorkerPool implements AutoCloseable {
   private final AtomicInteger numbers = new AtomicInteger();
   private final ScheduledThreadPoolExecutor clock;
 
-  private final Deque<Attempt> waiting = new ArrayDeque<>();
+  private final Turns waiting = new Turns();
   private final Map<Attempt, WorkerProcess> busy = new HashMap<>();
 
   /** The one that worked last comes first, so that those which are not needed end. */
@@ -126,10 +128,14 @@ public final class WorkerPool implements AutoCloseable {
   }
 
   private synchronized WorkerProcess acquire(Attempt attempt) throws Unfinished {
-    if (waiting.size() >= MOST_WAITING + limits.workers() - busy.size()) {
-      throw new Unfinished(Reason.BUSY);
-    }
     waiting.add(attempt);
+    if (waiting.size() > MOST_WAITING + limits.workers() - busy.size()) {
+      Attempt surplus = waiting.surplus(attempt);
+      surplus.stop(Reason.BUSY);
+      waiting.remove(surplus);
+    }
+    // It may have taken another's turn.
+    notifyAll();
     try {
       awaitTurn(attempt);
       WorkerProcess warm = takeIdle();
@@ -148,7 +154,9 @@ public final class WorkerPool implements AutoCloseable {
   private synchronized void awaitTurn(Attempt attempt) throws Unfinished, InterruptedException {
     long start = System.nanoTime();
     while (!closed && attempt.stopped() == null) {
-      boolean hasPlace = attempt.equals(waiting.peek()) && busy.size() < limits.workers();
+      boolean hasPlace =
+          busy.size() < limits.workers()
+              && waiting.next(busy.keySet()).filter(attempt::equals).isPresent();
       Duration allowed = hasPlace ? WAIT_FOR_WARM : limits.patience();
       long left = allowed.toNanos() - (System.nanoTime() - start);
       if (hasPlace && (left <= 0 || busy.isEmpty() || !idle.isEmpty())) {
@@ -159,7 +167,7 @@ public final class WorkerPool implements AutoCloseable {
       }
       TimeUnit.NANOSECONDS.timedWait(this, left);
     }
-    throw new Unfinished(Reason.UNWANTED);
+    throw new Unfinished(requireNonNullElse(attempt.stopped(), Reason.UNWANTED));
   }
 
   private synchronized @Nullable WorkerProcess takeIdle() {
@@ -208,6 +216,7 @@ public final class WorkerPool implements AutoCloseable {
     }
     synchronized (this) {
       busy.remove(attempt);
+      waiting.served(attempt.user());
       if (fit && !closed) {
         long nanos = limits.idle().toNanos();
         idle.push(

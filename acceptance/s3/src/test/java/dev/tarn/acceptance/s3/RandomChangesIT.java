@@ -157,7 +157,8 @@ class RandomChangesIT {
 
   private List<String> rows() {
     return TestTable.drain(
-            new EngineSql().run(tarn, ROWS.replace("$t", table.name.last()), Lake.SCHEMA))
+            new EngineSql()
+                .run(tarn, ROWS.replace("$t", table.name.last()), Lake.SCHEMA, remark -> {}))
         .stream()
         .map(row -> (String) row.get(0))
         .toList();

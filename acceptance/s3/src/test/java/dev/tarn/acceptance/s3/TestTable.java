@@ -167,7 +167,8 @@ final class TestTable {
   /** Runs a change in this process. {@code $t} stands for the table. */
   Changed sql(String statement) {
     try (RowReader result =
-        new EngineSql().run(tarn, statement.replace("$t", name.last()), name.parent())) {
+        new EngineSql()
+            .run(tarn, statement.replace("$t", name.last()), name.parent(), remark -> {})) {
       Row row = result.next();
       return new Changed(
           (Long) row.get(0), (Long) row.get(1), (Long) row.get(2), (Long) row.get(3));

@@ -8,6 +8,7 @@ import static dev.tarn.acceptance.sql.Lake.user;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tarn.acceptance.Shell;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.ObjectRef;
@@ -22,13 +23,21 @@ import dev.tarn.api.access.Tokens;
 import dev.tarn.api.error.ForbiddenException;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.rows.Row;
+import dev.tarn.api.table.TableDefinition;
+import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.api.view.Query;
 import dev.tarn.api.view.Representation;
 import dev.tarn.api.view.ViewDefinition;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -148,6 +157,50 @@ class ViewsIT {
           .isInstanceOf(InvalidArgumentException.class)
           .hasMessage(
               "The view main.default.%s has failed. Its owner can read it to see why.", view);
+    }
+  }
+
+  @Test
+  void remarksReachTheCallerUnlessTheyAreAboutWhatIsBehindIt() throws IOException {
+    TableDefinition words = TableDefinition.newBuilder("csv").column("word", Type.STRING).build();
+    TableInfo table = lake.admin.tables().create(SCHEMA.child("words"), words);
+    Path files = Files.createDirectories(Path.of(URI.create(table.location())));
+    Files.writeString(files.resolve("part.csv"), "word\nopen\n");
+    Files.writeString(files.resolve(HIDDEN + ".png"), "no rows");
+    share(lake.admin, "worded", "FROM words");
+    List<String> remarks = new ArrayList<>();
+
+    reader.sql("FROM worded", SCHEMA, remarks::add).close();
+    assertThat(remarks).isEmpty();
+
+    lake.admin.sql("FROM worded", SCHEMA, remarks::add).close();
+    assertThat(remarks).singleElement().asString().contains(HIDDEN);
+    assertThat(lake.shell.run("tarn sql --remote 'CREATE VIEW told AS SELECT 1 AS n'").err())
+        .contains("Created the view main.default.told.");
+  }
+
+  @Test
+  void oneFromBeforeAuthorsWereRecordedLendsNoRights(@TempDir Path folder) throws IOException {
+    Shell shell = new Shell(folder);
+    Path archive = Shell.CHECKOUT.resolve("embedded/src/test/resources/formats/1/folder.zip");
+    Files.createDirectories(shell.data());
+    try (FileSystem old = FileSystems.newFileSystem(archive)) {
+      for (String file : List.of("tarn.db", "secret.key")) {
+        Files.copy(old.getPath(file), shell.data().resolve(file));
+      }
+    }
+    try (Lake upgraded = new Lake(shell, "")) {
+      Tarn ann = upgraded.addUser("ann", Privilege.SELECT_VIEW);
+      upgraded.addUser("keeper", Privilege.SELECT_TABLE);
+      upgraded.admin.access().setOwner(ref(ObjectKind.VIEW, "cities"), user("keeper"));
+      upgraded
+          .admin
+          .views()
+          .alter(SCHEMA.child("cities"), List.of(ViewChange.setProperty("seen", "yes")));
+
+      assertThatThrownBy(() -> rows(ann, "FROM cities"))
+          .isInstanceOf(ForbiddenException.class)
+          .hasMessageContaining("'ann' lacks SELECT_TABLE");
     }
   }
 

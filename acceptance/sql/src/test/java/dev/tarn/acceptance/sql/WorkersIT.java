@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.acceptance.Shell;
+import dev.tarn.api.Tarn;
 import dev.tarn.api.error.OutcomeUnknownException;
 import dev.tarn.api.error.UnavailableException;
 import dev.tarn.api.error.UnsupportedException;
@@ -20,6 +21,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -133,6 +138,31 @@ class WorkersIT {
       await(() -> lake.metric("tasks_ended_total{outcome=\"unwanted\"}") == 2);
 
       assertServes(lake);
+    }
+  }
+
+  @Test
+  void aUserWhoFillsTheQueueKeepsNoOtherWaitingForAllOfIt() {
+    ExecutorService threads = Executors.newCachedThreadPool();
+    try (Lake lake = new Lake(folder, "--set sql-workers=1 --set sql-wait=10m")) {
+      Tarn ana = lake.addUser("ana");
+      Function<Tarn, CompletableFuture<RowReader>> begin =
+          caller -> CompletableFuture.supplyAsync(() -> caller.sql(ENDLESS_ROWS), threads);
+      RowReader running = lake.admin.sql(ENDLESS_ROWS);
+      List<CompletableFuture<RowReader>> crowd =
+          Stream.generate(() -> begin.apply(lake.admin)).limit(32).toList();
+      await(() -> lake.metric("tasks_waiting") == 32);
+      assertThatThrownBy(() -> lake.admin.sql("SELECT 1")).hasMessageContaining("sql-workers=1");
+
+      CompletableFuture<RowReader> late = begin.apply(ana);
+      await(() -> crowd.stream().anyMatch(CompletableFuture::isCompletedExceptionally));
+      running.close();
+
+      await(late::isDone);
+      assertThat(late.join().next()).isEqualTo(Row.of(0L));
+      assertThat(crowd).filteredOn(CompletableFuture::isDone).hasSize(1);
+    } finally {
+      threads.shutdownNow();
     }
   }
 
