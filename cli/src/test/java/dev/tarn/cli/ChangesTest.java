@@ -215,6 +215,33 @@ class ChangesTest {
   }
 
   @Test
+  void thePaddingOfACharTellsNoValuesApart() throws IOException {
+    tarn.tables()
+        .create(
+            SCHEMA.child(table),
+            TableDefinition.newBuilder("paimon")
+                .column("code", new Type.Sized(Type.Kind.CHAR, 3))
+                .column("n", Type.INT)
+                .primaryKey("code")
+                .build());
+    change("INSERT INTO $t VALUES ('a', 1), ('b ', 2), ('c', 3)");
+
+    assertThat(change("DELETE FROM $t WHERE code NOT IN ('a', 'b')")).isEqualTo("0 0 1");
+    assertThat(
+            change(
+                "MERGE INTO $t USING (SELECT 'a' AS code, 4 AS n) USING (code) WHEN MATCHED THEN UPDATE WHEN NOT MATCHED THEN INSERT"))
+        .isEqualTo("0 1 0");
+    refused("UPDATE $t SET code = 'b ' WHERE n = 4", "would have the primary key code = b,");
+    assertThat(transfers().merge(info(), List.of("code"), csv("code,n\nb,5\n"), Map.of()).updated())
+        .isOne();
+    assertThat(transfers().replace(info(), "code = 'a'", csv("code,n\na,6\n"), Map.of()).deleted())
+        .isOne();
+    assertThat(tarn.rows(info()).read(Selection.ALL))
+        .toIterable()
+        .containsExactlyInAnyOrder(Row.of("a  ", 6), Row.of("b  ", 5));
+  }
+
+  @Test
   void aCopyKeepsItsTypesAndAFailedOneLeavesNoTable() {
     tarn.tables()
         .create(

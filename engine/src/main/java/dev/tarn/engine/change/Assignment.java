@@ -29,7 +29,8 @@ record Assignment(Name table, Column column) {
 
   /** For a value of a query, which has one of {@link SourceTypes}. */
   String of(String value, Type type) {
-    return value(value, type, column.type(), column.nullable());
+    return SourceTypes.unpadded(
+        value(value, type, column.type(), column.nullable()), column.type());
   }
 
   String ofNull() {

@@ -17,6 +17,7 @@ import dev.tarn.engine.sql.Execution;
 import dev.tarn.engine.sql.FileSource;
 import dev.tarn.engine.sql.PlannedQuery;
 import dev.tarn.engine.sql.Scope;
+import dev.tarn.engine.sql.SourceTypes;
 import dev.tarn.engine.sql.SyntaxTree;
 import dev.tarn.engine.sql.text.QueryText;
 import dev.tarn.formats.table.Evolution;
@@ -131,12 +132,16 @@ public record FileChange(
         columns.set(i, columns.get(i).withNullable(true).withDefaultValue(null));
       }
     }
-    List<Column> queried = target.queried();
     Relation rows =
         new FileSource(execution, files, columns)
             .read(new Demand(target.allPositions(), Filter.ALL, Demand.ALL_ROWS));
     files.requireUnchanged();
-    return new Relation(queried, rows.sql(), rows.bytes(), rows.rowBytes());
+    return Relations.select(
+        rows,
+        target.queried(),
+        target.allPositions().stream()
+            .map(i -> SourceTypes.unpadded(Sql.column(i), columns.get(i).type()))
+            .toList());
   }
 
   private void requireKeys(Execution execution, Relation rows, List<Integer> key) {

@@ -224,7 +224,8 @@ final class Target implements Source {
     } catch (Declined e) {
       throw QueryErrors.of(e);
     }
-    List<Column> wanted = positions.stream().map(columns()::get).map(this::queried).toList();
+    List<Column> all = columns();
+    List<Column> wanted = positions.stream().map(all::get).map(this::queried).toList();
     List<String> values = new ArrayList<>();
     for (int position : positions) {
       if (position > columns.size()) {
@@ -239,7 +240,9 @@ final class Target implements Source {
       values.add(
           "CAST(%s AS %s)"
               .formatted(
-                  found < 0 ? "NULL" : Sql.column(found),
+                  found < 0
+                      ? "NULL"
+                      : SourceTypes.unpadded(Sql.column(found), all.get(position).type()),
                   SourceTypes.sql(wanted.get(values.size()).type())));
     }
     return Relations.select(numbered, wanted, values);

@@ -281,7 +281,7 @@ final class FileRows implements AutoCloseable {
     List<Column> filled =
         absent().stream().filter(column -> column.defaultValue() != null).toList();
     if (withRows && !nulls.isEmpty()) {
-      remarks.add("Not in the file, and so null in its rows: " + names(nulls) + ".");
+      remarks.add("Not in the file, and so null in the rows that it adds: " + names(nulls) + ".");
     }
     if (withRows && !filled.isEmpty()) {
       remarks.add("Not in the file, and so given their defaults: " + names(filled) + ".");

@@ -45,6 +45,14 @@ public final class SourceTypes {
     }
   }
 
+  /**
+   * A stored value as SQL is to see it. A CHAR's padding means nothing, and only some writers add
+   * it, but DuckDB would compare it too.
+   */
+  public static String unpadded(String value, Type type) {
+    return type.kind() == Type.Kind.CHAR ? "rtrim(%s, ' ')".formatted(value) : value;
+  }
+
   private static Type widened(Type type) {
     if (type instanceof Type.ArrayOf array) {
       return Type.array(widened(array.element()));

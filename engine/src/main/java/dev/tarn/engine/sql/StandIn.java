@@ -92,7 +92,10 @@ final class StandIn {
                 i ->
                     "CAST(%s AS %s) AS %s"
                         .formatted(
-                            positions.contains(i) ? Sql.column(positions.indexOf(i)) : "NULL",
+                            positions.contains(i)
+                                ? SourceTypes.unpadded(
+                                    Sql.column(positions.indexOf(i)), columns().get(i).type())
+                                : "NULL",
                             SourceTypes.sql(columns().get(i).type()),
                             Sql.name(columns().get(i).name())))
             .collect(joining(", "));

@@ -247,7 +247,7 @@ class SavedCsvTest {
             "Took line 3",
             "Empty rows skipped in standard input: 1",
             "Read '02/3/2030' as 2030-03-02, since line 5 has '14/3/2030'",
-            "null in its rows: note",
+            "null in the rows that it adds: note",
             "--trim");
     assertThat(Loads.into(COLUMNS, CLEAN.getBytes(UTF_8)).remarks()).isBlank();
     assertThat(Loads.inferred(below(",,[EUR],,,") + "Total,,1183.55,,,\n").remarks())
