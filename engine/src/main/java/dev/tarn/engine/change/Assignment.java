@@ -27,6 +27,9 @@ record Assignment(Name table, Column column) {
   /** What follows a time of day in text that names its zone. */
   private static final String ZONE = ":\\d\\d(\\.\\d*)?\\s*[-+A-Za-z]";
 
+  /** DuckDB's isfinite does not take every kind of timestamp. */
+  private static final String FINITE = "%s NOT IN ('infinity', '-infinity')";
+
   /** For a value of a query, which has one of {@link SourceTypes}. */
   String of(String value, Type type) {
     return SourceTypes.unpadded(
@@ -149,13 +152,13 @@ record Assignment(Name table, Column column) {
               .formatted(value, sized.length()));
     }
     if (type.equals(Type.DATE)) {
-      return List.of("isfinite(%s)".formatted(value));
+      return List.of(FINITE.formatted(value));
     }
     if (!(type instanceof Type.Temporal time)) {
       return List.of();
     }
     String finite =
-        (type.kind() == Type.Kind.TIME ? "%s < TIME '24:00:00'" : "isfinite(%s)").formatted(value);
+        (type.kind() == Type.Kind.TIME ? "%s < TIME '24:00:00'" : FINITE).formatted(value);
     return time.precision() == Sql.MICROSECONDS || time.precision() == Sql.NANOSECONDS
         ? List.of(finite)
         : List.of(finite, hasDigits("CAST(%s AS VARCHAR)".formatted(value), time.precision()));
