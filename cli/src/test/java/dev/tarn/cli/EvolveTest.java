@@ -105,6 +105,17 @@ class EvolveTest {
   }
 
   @Test
+  void aPaimonKeyThatIsTooNarrowIsNamed() {
+    tarn.sql(
+            "CREATE TABLE %s WITH (format = 'paimon', primary_key = 'id') AS SELECT 1 AS id"
+                .formatted(name.last()))
+        .close();
+
+    assertThatThrownBy(() -> append("id\n3000000000\n", EVOLVE))
+        .hasMessageContainingAll("'id' would need a wider type", "CREATE TABLE AS");
+  }
+
+  @Test
   void wholeNumbersBecomeDecimalsWhereTheFormatAllows() throws IOException {
     create("delta", Column.of("id", Type.LONG));
     append("id\n7\n", EVOLVE);

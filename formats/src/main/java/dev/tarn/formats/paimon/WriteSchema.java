@@ -2,6 +2,7 @@ package dev.tarn.formats.paimon;
 
 import dev.tarn.api.ColumnChange;
 import dev.tarn.api.error.ConflictException;
+import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.formats.table.Evolution;
@@ -41,6 +42,7 @@ final class WriteSchema {
     if (!columnsOf(before).equals(loaded.columns())) {
       throw columnsChanged();
     }
+    evolution.changes().forEach(change -> requireNoKey(change.path().get(0)));
     this.changes =
         evolution.changes().stream().flatMap(change -> SchemaChanges.of(change).stream()).toList();
     this.after = changes.isEmpty() ? before : evolved(loaded);
@@ -127,6 +129,14 @@ final class WriteSchema {
     }
     catalog.alter(steps);
     return folder.schemas().schema(next.id()).fields().equals(next.fields());
+  }
+
+  private void requireNoKey(String column) {
+    if (before.primaryKeys().contains(column) || before.partitionKeys().contains(column)) {
+      throw new UnsupportedException(
+          "its column '%s' would need a wider type, which Paimon gives no key or partition column; copy the table with CREATE TABLE AS and a CAST"
+              .formatted(column));
+    }
   }
 
   private TableSchema evolved(TableInfo table) {
