@@ -90,7 +90,7 @@ final class Target implements Source {
     this.execution = execution;
     this.table = table;
     this.evolution = evolution;
-    this.stored = execution.open(scope.tarn(), table);
+    this.stored = execution.open(scope, table);
     this.base = execution.version(table, stored, null);
     this.columns = evolution.applyTo(table.definition().withColumns(base.columns())).columns();
     this.scans = new NumberedScans(execution.database(), execution.progress());

@@ -1,6 +1,7 @@
 package dev.tarn.engine.duckdb;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.tarn.api.error.UnavailableException;
 import dev.tarn.engine.progress.Progress;
@@ -8,6 +9,7 @@ import dev.tarn.storage.StagingFolder;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -26,6 +28,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
 import org.duckdb.DuckDBFunctions;
@@ -56,14 +59,14 @@ public final class DuckDb implements AutoCloseable {
       """;
 
   private final StagingFolder folder;
-  private final boolean sealed;
+  private final Limits limits;
   private final DuckDBConnection connection;
   private final Set<Statement> streams = ConcurrentHashMap.newKeySet();
   private int names;
 
-  private DuckDb(StagingFolder folder, DuckDBConnection connection, boolean sealed) {
+  private DuckDb(StagingFolder folder, DuckDBConnection connection, Limits limits) {
     this.folder = folder;
-    this.sealed = sealed;
+    this.limits = limits;
     this.connection = connection;
   }
 
@@ -87,7 +90,7 @@ public final class DuckDb implements AutoCloseable {
     StagingFolder folder = null;
     try {
       folder = new StagingFolder(Files.createTempDirectory("tarn-"));
-      return new DuckDb(folder, connect(folder.path(), limits), limits.sealed());
+      return new DuckDb(folder, connect(folder.path(), limits), limits);
     } catch (IOException | SQLException | LinkageError e) {
       if (folder != null) {
         folder.close();
@@ -122,7 +125,8 @@ public final class DuckDb implements AutoCloseable {
           SET progress_bar_time = 0
           """);
       if (limits.sealed()) {
-        statement.execute(SEAL.formatted(Sql.literal(folder)));
+        Stream<Path> open = Stream.concat(Stream.of(folder), limits.folders().stream());
+        statement.execute(SEAL.formatted(open.map(Sql::literal).collect(joining(", "))));
       }
     } catch (SQLException e) {
       connection.close();
@@ -142,11 +146,33 @@ public final class DuckDb implements AutoCloseable {
   }
 
   /**
+   * Spares a sealed DuckDB the copying of a table whose files cannot be given hard links: they lie
+   * on another file system, or are another user's.
+   *
+   * @throws Limits.FolderNeeded if the seal has to leave the table's folder open for that
+   */
+  public void expect(Path table) {
+    if (!isSealed() || !Files.isDirectory(table, LinkOption.NOFOLLOW_LINKS)) {
+      return;
+    }
+    try {
+      Path real = table.toRealPath();
+      if (!limits.folders().contains(real)
+          && !(Files.isWritable(real)
+              && Files.getFileStore(real).equals(Files.getFileStore(folder.path())))) {
+        throw new Limits.FolderNeeded(real);
+      }
+    } catch (IOException e) {
+      LOG.debug("Cannot tell on which file system {} lies", table, e);
+    }
+  }
+
+  /**
    * A file under a name that DuckDB takes as it is: it reads patterns and partitions into paths.
    */
   Path plainName(Path file) throws Declined {
     try {
-      return sealed ? admit(file) : Files.createSymbolicLink(newFile(), file.toAbsolutePath());
+      return isSealed() ? admit(file) : Files.createSymbolicLink(newFile(), file.toAbsolutePath());
     } catch (IOException e) {
       throw new Declined(e);
     }
@@ -157,6 +183,9 @@ public final class DuckDb implements AutoCloseable {
    */
   private Path admit(Path file) throws IOException {
     Path real = file.toRealPath();
+    if (limits.folders().stream().anyMatch(real::startsWith)) {
+      return Files.createSymbolicLink(newFile(), real);
+    }
     try {
       return Files.createLink(newFile(), real);
     } catch (FileSystemException e) {
@@ -165,9 +194,9 @@ public final class DuckDb implements AutoCloseable {
     }
   }
 
-  /** Whether it can write only in its own temporary folder. */
+  /** Whether it is shut off from the machine's files. */
   boolean isSealed() {
-    return sealed;
+    return limits.sealed();
   }
 
   /** Starts a count that queries can add to. */

@@ -2,7 +2,6 @@ package dev.tarn.engine.sql;
 
 import com.google.common.base.Ascii;
 import dev.tarn.api.Name;
-import dev.tarn.api.Tarn;
 import dev.tarn.api.rows.AsOf;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.engine.duckdb.Declined;
@@ -17,6 +16,7 @@ import dev.tarn.formats.rows.StoredTable;
 import dev.tarn.formats.rows.Tables;
 import dev.tarn.formats.table.Filter;
 import dev.tarn.formats.table.TableVersion;
+import dev.tarn.storage.Location;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
@@ -25,6 +25,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -157,8 +158,13 @@ public final class Execution implements AutoCloseable {
     }
   }
 
-  public StoredTable open(Tarn tarn, TableInfo table) {
-    return Tables.open(tarn, table, observer::remark);
+  public StoredTable open(Scope scope, TableInfo table) {
+    Optional.ofNullable(table.location())
+        .map(Location::parse)
+        .filter(Location::isLocal)
+        .ifPresent(folder -> database.expect(folder.toPath()));
+    // A remark on how files were read may quote what a view hides.
+    return Tables.open(scope.tarn(), table, scope.guarded() ? remark -> {} : observer::remark);
   }
 
   /** A table's version, which is the same however often the statement asks. */

@@ -30,12 +30,7 @@ public final class TableSource implements Source {
   private final TableVersion version;
 
   public TableSource(Execution execution, Scope scope, TableInfo table, @Nullable AsOf asOf) {
-    this(execution, scope, table, open(execution, scope, table), asOf);
-  }
-
-  /** A remark on how files were read may quote what a view hides. */
-  private static StoredTable open(Execution execution, Scope scope, TableInfo table) {
-    return scope.guarded() ? Tables.open(scope.tarn(), table) : execution.open(scope.tarn(), table);
+    this(execution, scope, table, execution.open(scope, table), asOf);
   }
 
   /** A view that a federated database runs itself, and so is read as a table. Empty for others. */

@@ -15,10 +15,13 @@ import dev.tarn.server.worker.Unfinished;
 import dev.tarn.server.worker.WorkerLoop;
 import dev.tarn.server.worker.WorkerPort.Pass;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
@@ -41,9 +44,21 @@ public final class SqlWorker {
 
   private void run() throws IOException, Unfinished {
     SqlRequest request = ModelJson.read(assignment.request(), SqlRequest.class);
+    Set<Path> folders = new HashSet<>();
+    while (true) {
+      try {
+        answer(request, limits(request, folders));
+        return;
+      } catch (Limits.FolderNeeded e) {
+        folders.add(e.folder());
+      }
+    }
+  }
+
+  private void answer(SqlRequest request, Limits limits) throws IOException, Unfinished {
     Scope scope = Scope.confined(connect(request.caller()), request.schema(), this::ownerOf);
     List<String> remarks = new CopyOnWriteArrayList<>();
-    SqlSession session = new SqlSession(scope, limits(request), remarks::add);
+    SqlSession session = new SqlSession(scope, limits, remarks::add);
     assignment.whenStopped(session::cancel);
     try (RowSet result = session.run(request.statement());
         RowReader rows = result.rows()) {
@@ -67,9 +82,10 @@ public final class SqlWorker {
     return tarn;
   }
 
-  private static Limits limits(SqlRequest request) {
+  private static Limits limits(SqlRequest request, Set<Path> folders) {
     int cores = Runtime.getRuntime().availableProcessors();
     int threads = (int) Math.max(1, Math.min(cores, request.memoryBytes() / BYTES_PER_THREAD));
-    return new Limits(request.memoryBytes(), threads, request.spillBytes(), true);
+    return new Limits(
+        request.memoryBytes(), threads, request.spillBytes(), true, Set.copyOf(folders));
   }
 }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.acceptance.Shell;
 import dev.tarn.api.Tarn;
+import dev.tarn.api.access.Privilege;
 import dev.tarn.api.error.OutcomeUnknownException;
 import dev.tarn.api.error.UnavailableException;
 import dev.tarn.api.error.UnsupportedException;
@@ -28,7 +29,10 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.extension.AnnotatedElementContext;
+import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.io.TempDirFactory;
 
 /** The lives and the limits of workers. */
 @EnabledOnOs(OS.LINUX)
@@ -207,6 +211,39 @@ class WorkersIT {
       }
       assertThat(rows(lake.admin, "SHOW TABLES")).isEmpty();
       assertServes(lake);
+    }
+  }
+
+  @Test
+  void tablesOnAnotherFileSystemAreNotCopied(@TempDir(factory = InMemory.class) Path warehouse)
+      throws IOException {
+    try (Lake lake = new Lake(folder, "--set warehouse=" + warehouse)) {
+      Tarn ana = lake.addUser("ana", Privilege.CREATE_TABLE, Privilege.SELECT_VIEW);
+      lake.table("a", "delta");
+      lake.table("b", "iceberg");
+      rows(lake.admin, "CREATE VIEW v AS SELECT id, b.word FROM a JOIN b USING (id)");
+      rows(ana, "CREATE TABLE c AS FROM v");
+      rows(ana, "INSERT INTO c SELECT id + 2, word FROM v");
+      rows(ana, "DELETE FROM c WHERE id IN (SELECT id * 2 FROM v)");
+      assertThat(rows(ana, "SELECT id FROM c ORDER BY id")).containsExactly(Row.of(1), Row.of(3));
+
+      try (RowReader endless =
+              lake.admin.sql("SELECT a.word, b.word FROM a, b, range(1000000000000)");
+          Stream<Path> files = Files.walk(workersFolder(lake))) {
+        assertThat(endless.hasNext()).isTrue();
+        assertThat(
+                files.filter(Files::isRegularFile).filter(file -> !file.toString().endsWith(".so")))
+            .hasSize(2)
+            .allMatch(Files::isSymbolicLink);
+      }
+    }
+  }
+
+  static final class InMemory implements TempDirFactory {
+    @Override
+    public Path createTempDirectory(AnnotatedElementContext element, ExtensionContext extension)
+        throws IOException {
+      return Files.createTempDirectory(Path.of("/dev/shm"), "tarn");
     }
   }
 
