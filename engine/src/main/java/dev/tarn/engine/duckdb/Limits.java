@@ -22,7 +22,8 @@ public record Limits(
     @Nullable Long spillBytes,
     boolean sealed,
     Set<Path> folders) {
-  public Limits(@Nullable Long memoryBytes, int threads, @Nullable Long spillBytes, boolean sealed) {
+  public Limits(
+      @Nullable Long memoryBytes, int threads, @Nullable Long spillBytes, boolean sealed) {
     this(memoryBytes, threads, spillBytes, sealed, Set.of());
   }
 

@@ -106,6 +106,14 @@ class ViewsIT {
   }
 
   @Test
+  void theServersErrorDoesNotHideWhyItWasAsked() {
+    String full = "JAVA_TOOL_OPTIONS=-Djava.io.tmpdir=missing tarn sql 'SELECT wort FROM open'";
+
+    assertThat(lake.shell.run(full).err())
+        .containsSubsequence("failed here first", "missing", "wort");
+  }
+
+  @Test
   void eachOfSomeNestedViewsRunsAsItsOwnOwner() {
     Tarn middle = lake.addUser("middle", Privilege.CREATE_VIEW);
     create(owner, "inner_one", OPEN_ROWS, "word");
