@@ -242,6 +242,18 @@ class ChangesTest {
   }
 
   @Test
+  void theSourceOfAMergeKeepsTypesThatNoTableHas() {
+    change("CREATE TABLE $t AS SELECT 1 AS id, 0::DOUBLE AS half");
+
+    change(
+        """
+        MERGE INTO $t USING (SELECT 1 AS id, sum(5) AS total, INTERVAL 10 DAY AS span) s USING (id)
+        WHEN MATCHED AND s.span > '2 days' THEN UPDATE SET half = s.total // 2""");
+
+    assertThat(rows("*")).isEqualTo("1 2.0");
+  }
+
+  @Test
   void aCopyKeepsItsTypesAndAFailedOneLeavesNoTable() {
     tarn.tables()
         .create(

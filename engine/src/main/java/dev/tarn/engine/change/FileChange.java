@@ -68,7 +68,7 @@ public record FileChange(
           .add(finder.findDeleted(QueryText.join(finder.from(), " WHERE false")))
           .commit(Operation.MERGE);
     }
-    Merge merge = new Merge(finder, source, finder.alias() + " input", join);
+    Merge merge = new Merge(finder, source, List.of(), finder.alias() + " input", join);
     names.forEach(name -> merge.equates(name, name));
     Map<Integer, QueryText> values = Clause.pair(given, merge.values(), join);
     merge.when(Merge.Match.BOTH, Clause.of(Action.UPDATE, values));

@@ -5,6 +5,7 @@ import com.google.common.collect.Iterables;
 import dev.tarn.api.type.Column;
 import dev.tarn.engine.duckdb.Relation;
 import dev.tarn.engine.duckdb.Sql;
+import dev.tarn.engine.sql.BoundQuery;
 import dev.tarn.engine.sql.text.QueryText;
 import dev.tarn.formats.table.Filter;
 import java.util.ArrayList;
@@ -28,13 +29,20 @@ final class Merge {
 
   private final Finder finder;
   private final Relation source;
+  private final List<String> ownTypes;
   private final String alias;
   private final QueryText join;
   private final List<Filter> ranges = new ArrayList<>();
   private final Map<Match, List<Clause>> clauses = new EnumMap<>(Match.class);
 
-  /** The {@code join} begins with ON or USING. */
-  Merge(Finder finder, Relation source, String alias, QueryText join) {
+  /**
+   * A merge that has no clause yet.
+   *
+   * @param ownTypes as {@link BoundQuery#ownTypes}, or empty if the source was no query
+   * @param join begins with ON or USING
+   */
+  Merge(Finder finder, Relation source, List<String> ownTypes, String alias, QueryText join) {
+    this.ownTypes = ownTypes;
     this.finder = finder;
     this.source = source;
     this.alias = alias;
@@ -77,7 +85,7 @@ final class Merge {
                 clauses.containsKey(Match.ONLY_TARGET)
                     ? Filter.ALL
                     : Filter.and(filter, new Filter.And(ranges)));
-    String rows = Sql.name(SOURCE) + " AS " + Sql.name(alias);
+    String rows = sourceInOwnTypes() + " AS " + Sql.name(alias);
     Rewrite rewrite = new Rewrite(finder.execution(), finder.target());
     clauses.forEach(
         (match, its) -> {
@@ -95,5 +103,18 @@ final class Merge {
                   match != Match.ONLY_SOURCE));
         });
     return rewrite;
+  }
+
+  /** As text an interval would compare differently, and as a decimal a sum would divide so. */
+  private String sourceInOwnTypes() {
+    List<String> values = new ArrayList<>(names().stream().map(Sql::name).toList());
+    for (int i = 0; i < ownTypes.size(); i++) {
+      if (ownTypes
+          .get(i)
+          .matches("(?s)U(TINY|SMALL|BIG)?INT(EGER)?|U?HUGEINT|INTERVAL|JSON|ENUM\\(.*\\)")) {
+        values.set(i, "CAST(%1$s AS %2$s) AS %1$s".formatted(values.get(i), ownTypes.get(i)));
+      }
+    }
+    return "(SELECT %s FROM %s)".formatted(String.join(", ", values), Sql.name(SOURCE));
   }
 }

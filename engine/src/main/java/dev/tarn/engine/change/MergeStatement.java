@@ -6,8 +6,8 @@ import com.google.common.io.Files;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.rows.Changed;
-import dev.tarn.engine.duckdb.Relation;
 import dev.tarn.engine.duckdb.Sql;
+import dev.tarn.engine.sql.BoundQuery;
 import dev.tarn.engine.sql.SyntaxTree;
 import dev.tarn.engine.sql.text.QueryText;
 import dev.tarn.engine.sql.text.Token;
@@ -40,8 +40,8 @@ record MergeStatement(Finder finder) {
       }
     }
     String alias = aliasOf(source);
-    Relation rows = finder.bind(finder.binder(), "FROM ", source).plan().materialize();
-    Merge merge = new Merge(finder, rows, alias, join);
+    BoundQuery rows = finder.bind(finder.binder(), "FROM ", source);
+    Merge merge = new Merge(finder, rows.plan().materialize(), rows.ownTypes(), alias, join);
     if (byColumns) {
       condition.list().stream()
           .flatMap(name -> name.nameAt(0).stream())

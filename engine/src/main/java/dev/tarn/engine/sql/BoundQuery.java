@@ -24,6 +24,7 @@ public final class BoundQuery {
   private final Execution execution;
   private final QueryText text;
   private final List<Column> columns;
+  private final List<String> ownTypes;
   private final List<StandIn> standIns;
   private final boolean hasStar;
 
@@ -31,11 +32,13 @@ public final class BoundQuery {
       Execution execution,
       QueryText text,
       List<Column> columns,
+      List<String> ownTypes,
       List<StandIn> standIns,
       boolean hasStar) {
     this.execution = execution;
     this.text = text;
     this.columns = columns;
+    this.ownTypes = ownTypes;
     this.standIns = standIns;
     this.hasStar = hasStar;
   }
@@ -75,6 +78,7 @@ public final class BoundQuery {
         execution,
         QueryText.join("SELECT ", String.join(", ", values), from),
         List.copyOf(columns),
+        described.stream().map(Described::type).toList(),
         standIns,
         query.nodes().stream().anyMatch(node -> node.path("type").asText().equals("STAR")));
   }
@@ -97,6 +101,11 @@ public final class BoundQuery {
     return columns;
   }
 
+  /** DuckDB's names for the types that the columns had before they were given Tarn's. */
+  public List<String> ownTypes() {
+    return ownTypes;
+  }
+
   /**
    * A query over this one. Both name their columns as {@link Sql#column} does.
    *
@@ -111,6 +120,7 @@ public final class BoundQuery {
         execution,
         QueryText.join("SELECT " + list + " FROM (", text, ") " + clauses),
         newColumns,
+        newColumns.stream().map(column -> SourceTypes.sql(column.type())).toList(),
         standIns,
         false);
   }

@@ -2,6 +2,7 @@ package dev.tarn.acceptance.s3;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import dev.tarn.acceptance.SharedServer;
 import dev.tarn.api.ColumnChange;
@@ -102,7 +103,7 @@ class RandomChangesIT {
     }
     model("COMMIT");
 
-    Changed changed = table.sql(statement);
+    Changed changed = assertDoesNotThrow(() -> table.sql(statement), statement);
 
     List<String> rows = rows();
     assertThat(rows).as(statement).isEqualTo(model(ROWS));
