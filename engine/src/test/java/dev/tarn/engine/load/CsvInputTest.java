@@ -40,7 +40,7 @@ class CsvInputTest {
   @Test
   void nullsThatNobodyTypedAreRemarkedOn() {
     assertThat(Loads.into("a INT, c INT", "a\n1\n\n2\n").remarks())
-        .contains("rows: c.", "and so nulls: 1.");
+        .contains("the rows that it adds: c.", "and so nulls: 1.");
   }
 
   @ParameterizedTest
