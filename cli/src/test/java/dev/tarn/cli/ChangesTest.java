@@ -286,6 +286,17 @@ class ChangesTest {
   }
 
   /** How many rows it has inserted, updated and deleted. */
+  @Test
+  void anAggregateIsNoValueForARow() {
+    change("CREATE TABLE $t AS SELECT 1 AS id");
+
+    refused("UPDATE $t SET id = sum(id)", "one row at a time");
+    refused(
+        "MERGE INTO $t USING (SELECT 1 AS id) s USING (id) WHEN NOT MATCHED THEN INSERT VALUES (count(*))",
+        "aggregate");
+    assertThat(rows("id")).isEqualTo("1");
+  }
+
   private String change(String statement) {
     try (RowReader result = tarn.sql(statement.replace("$t", table), SCHEMA)) {
       Row row = result.next();

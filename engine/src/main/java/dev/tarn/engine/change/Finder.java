@@ -31,6 +31,9 @@ import java.util.stream.IntStream;
 record Finder(Execution execution, Scope scope, Target target, QueryText with, String alias) {
   private static final String CLAUSE = "clause";
 
+  /** It names a column, so that DuckDB refuses an aggregate beside it. */
+  private static final String NO_ROW = "if(#1 IS NULL, NULL::BIGINT, NULL)";
+
   /** The target as it stands after FROM. */
   String from() {
     return Sql.name(Target.NAME) + " AS " + Sql.name(alias);
@@ -98,7 +101,7 @@ record Finder(Execution execution, Scope scope, Target target, QueryText with, S
     BoundQuery found =
         bind(
             binder,
-            "SELECT " + (hasTarget ? column(target.rowColumn()) : "NULL::BIGINT") + ", CASE ",
+            "SELECT " + (hasTarget ? column(target.rowColumn()) : NO_ROW) + ", CASE ",
             Cursor.join(" ", cases),
             " END FROM ",
             from);

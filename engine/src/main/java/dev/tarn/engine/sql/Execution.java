@@ -167,9 +167,13 @@ public final class Execution implements AutoCloseable {
     return Tables.open(scope.tarn(), table, scope.guarded() ? remark -> {} : observer::remark);
   }
 
-  /** A table's version, which is the same however often the statement asks. */
+  /**
+   * A table's version, which is the same however often the statement asks. It is opened each time,
+   * since a view's owner may have the right to its files while the view's reader has not.
+   */
   public TableVersion version(TableInfo table, StoredTable rows, @Nullable AsOf asOf) {
-    return versions.computeIfAbsent(new Wanted(table.name(), asOf), wanted -> rows.version(asOf));
+    TableVersion opened = rows.version(asOf);
+    return versions.computeIfAbsent(new Wanted(table.name(), asOf), wanted -> opened);
   }
 
   /** Forgets what was read, so that a change which has met a conflict sees the latest versions. */
