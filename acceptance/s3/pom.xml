@@ -12,6 +12,8 @@
   <description>Files and tables on the local disk, or with -Dstore=S3Proxy or -Dstore=Minio on that object store.</description>
 
   <properties>
+    <!-- Takes minutes, so it runs only with -DskipITs=false. -->
+    <skipITs>true</skipITs>
     <store>LocalDisk</store>
     <iceberg.version>1.12.0</iceberg.version>
   </properties>

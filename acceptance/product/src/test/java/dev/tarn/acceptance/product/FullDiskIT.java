@@ -11,10 +11,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A limit on the size of files stands in for a full disk, which only root could mount. */
+@Tag("slow")
 class FullDiskIT {
   /** 2 MiB, which leaves room for the native libraries that Java unpacks. */
   private static final String LIMITED = "ulimit -f 4096 && exec ";
