@@ -16,6 +16,10 @@ final class Folder {
     this.root = rig.newFolder();
   }
 
+  Path data() {
+    return root.resolve("data");
+  }
+
   Path files(String table) {
     return root.resolve("tables").resolve(table);
   }
@@ -47,7 +51,7 @@ final class Folder {
 
   private List<String> command(String... arguments) {
     List<String> command = new ArrayList<>(rig.command(arguments));
-    command.addAll(List.of("--data", root.resolve("data").toString()));
+    command.addAll(List.of("--data", data().toString()));
     return command;
   }
 }

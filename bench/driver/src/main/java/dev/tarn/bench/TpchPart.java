@@ -1,5 +1,7 @@
 package dev.tarn.bench;
 
+import dev.tarn.api.Tarn;
+import dev.tarn.api.rows.RowReader;
 import dev.tarn.bench.Report.Baseline;
 import dev.tarn.bench.tpch.Tpch;
 import java.io.IOException;
@@ -14,7 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** TPC-H's queries as one script, against the same DuckDB on the tables' own files. */
+/** TPC-H's queries against the same DuckDB on the tables' own files. */
 final class TpchPart {
   private TpchPart() {}
 
@@ -34,17 +36,31 @@ final class TpchPart {
       for (Map.Entry<String, Path> table : files.entrySet()) {
         folder.create(table.getKey(), format, table.getValue());
       }
-      List<Double> seconds =
+      Rig.Trial peer = () -> timeDuckDb(folder, statements);
+      report(
+          "as one command, " + format,
           Rig.medians(
-              () -> folder.time("sql", "--file", script.toString(), "--output", "csv"),
-              () -> timeDuckDb(folder, statements));
-      Report.atMost(
-          1.3,
-          "TPC-H's 22 queries, " + format,
-          seconds.get(0),
-          " s",
-          new Baseline("DuckDB", seconds.get(1)));
+              () -> folder.time("sql", "--file", script.toString(), "--output", "csv"), peer));
+      try (Server server = rig.tarn(folder.data());
+          Tarn tarn = Tarn.connect(server.url())) {
+        report("on a server, " + format, Rig.medians(() -> timeServer(tarn, statements), peer));
+      }
     }
+  }
+
+  private static void report(String how, List<Double> seconds) {
+    Report.atMost(
+        1.3, "TPC-H " + how, seconds.get(0), " s", new Baseline("DuckDB", seconds.get(1)));
+  }
+
+  private static Duration timeServer(Tarn tarn, List<String> statements) {
+    long start = System.nanoTime();
+    for (String sql : statements) {
+      try (RowReader rows = tarn.sql(sql)) {
+        rows.forEachRemaining(row -> {});
+      }
+    }
+    return Duration.ofNanos(System.nanoTime() - start);
   }
 
   private static Duration timeDuckDb(Folder folder, List<String> statements) throws IOException {

@@ -1,5 +1,7 @@
 package dev.tarn.cli.connection;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tarn.api.Tarn;
 import dev.tarn.api.error.FolderInUseException;
 import dev.tarn.api.error.UnavailableException;
@@ -14,13 +16,14 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A data folder that is held only during each catalog call, so that commands can run side by side,
- * as in a pipe. While a server holds the folder, calls go to that server.
+ * A data folder that is held only while catalog calls are made, so that commands can run side by
+ * side, as in a pipe. While a server holds the folder, calls go to that server.
  */
 final class SharedFolder {
   private final Path folder;
   private final @Nullable String token;
   private final Duration patience;
+  private final Turns turns = new Turns(this::open);
 
   /** A call waits for its turn for as long as {@code patience}. */
   SharedFolder(Path folder, @Nullable String token, Duration patience) {
@@ -45,14 +48,13 @@ final class SharedFolder {
             return InvocationHandler.invokeDefault(tarn, method, arguments);
           }
           if (method.getName().equals("close")) {
+            turns.close();
             return null;
           }
           if (method.getParameterCount() == 0 && method.getReturnType().isInterface()) {
             return operations(method);
           }
-          try (Tarn held = takeTurn()) {
-            return call(held, method, arguments);
-          }
+          return inTurn(held -> call(held, method, arguments));
         });
   }
 
@@ -60,11 +62,8 @@ final class SharedFolder {
   private Object operations(Method accessor) {
     return proxy(
         accessor.getReturnType(),
-        (operations, method, arguments) -> {
-          try (Tarn held = takeTurn()) {
-            return call(accessor.invoke(held), method, arguments);
-          }
-        });
+        (operations, method, arguments) ->
+            inTurn(held -> call(accessor.invoke(held), method, arguments)));
   }
 
   /** The server that holds the folder, if one does. */
@@ -77,15 +76,25 @@ final class SharedFolder {
     }
   }
 
-  private Tarn takeTurn() {
+  private @Nullable Object inTurn(Turns.Call call) throws Throwable {
+    try {
+      return turns.run(call);
+    } catch (FolderInUseException served) {
+      try (Tarn server = Tarn.connect(requireNonNull(served.serverUrl()), token)) {
+        return call.on(server);
+      }
+    }
+  }
+
+  /** Waits for another command, and throws {@link FolderInUseException} for a server. */
+  private Tarn open() {
     long start = System.nanoTime();
     while (true) {
       try {
         return Tarn.open(folder);
       } catch (FolderInUseException inUse) {
-        String server = inUse.serverUrl();
-        if (server != null) {
-          return Tarn.connect(server, token);
+        if (inUse.serverUrl() != null) {
+          throw inUse;
         }
         if (System.nanoTime() - start >= patience.toNanos()) {
           throw new UnavailableException(

@@ -34,6 +34,25 @@ class SharedFolderTest {
     CompletableFuture.allOf(callers).join();
 
     assertThat(Page.all(page -> shared.catalogs().list("default", page))).hasSize(7);
+    shared.close();
+  }
+
+  @Test
+  void aCommandThatNeverPausesLetsAnotherIn() {
+    try (Tarn busy = new SharedFolder(folder, null, Duration.ofSeconds(60)).asTarn();
+        Tarn other = new SharedFolder(folder, null, Duration.ofSeconds(60)).asTarn()) {
+      Name name = Name.of("default", "late");
+      busy.metalakes().load("default");
+      CompletableFuture<?> created =
+          CompletableFuture.runAsync(
+              () -> other.catalogs().create(name, CatalogDefinition.nativeCatalog()));
+      while (!created.isDone()) {
+        busy.metalakes().load("default");
+      }
+      created.join();
+
+      assertThat(busy.catalogs().load(name).name()).isEqualTo(name);
+    }
   }
 
   @Test
@@ -41,6 +60,9 @@ class SharedFolderTest {
     Tarn shared = new SharedFolder(folder, null, Duration.ofMillis(100)).asTarn();
     assertThatThrownBy(() -> shared.metalakes().load("none")).isInstanceOf(NotFoundException.class);
 
+    try (Tarn next = new SharedFolder(folder, null, Duration.ofSeconds(60)).asTarn()) {
+      assertThat(next.metalakes().load("default").inUse()).isTrue();
+    }
     try (Tarn holder = Tarn.open(folder)) {
       assertThatThrownBy(() -> shared.metalakes().load("default"))
           .isInstanceOf(UnavailableException.class)
