@@ -17,10 +17,8 @@ import dev.tarn.json.Json;
 import dev.tarn.json.ModelJson;
 import dev.tarn.json.RowLines;
 import java.io.EOFException;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.net.HttpURLConnection;
 import java.net.SocketTimeoutException;
@@ -122,25 +120,12 @@ final class Transport {
       if (connection.getResponseCode() != HttpURLConnection.HTTP_OK) {
         answer(connection, mayChange);
       }
-      return RowLines.read(
-          interruptible(connection.getInputStream()), connection::disconnect, broken, remarks);
+      InputStream rows = new StoppableInput(connection);
+      return RowLines.read(rows, rows, broken, remarks);
     } catch (IOException e) {
       connection.disconnect();
       throw broken.apply(e);
     }
-  }
-
-  /** A socket ignores interrupts, but the server's empty lines end each wait within seconds. */
-  private static InputStream interruptible(InputStream in) {
-    return new FilterInputStream(in) {
-      @Override
-      public int read(byte[] bytes, int offset, int length) throws IOException {
-        if (Thread.currentThread().isInterrupted()) {
-          throw new InterruptedIOException("the wait for it was interrupted");
-        }
-        return super.read(bytes, offset, length);
-      }
-    };
   }
 
   JsonNode post(String path, JsonNode body) {

@@ -23,7 +23,10 @@ import org.jspecify.annotations.Nullable;
 /** Takes {@link Lines} from their thread to the event loop, one write ahead of the client. */
 final class LineStream extends Lines.Client {
   /** So often an empty line tells the client and its proxies that the work goes on. */
-  private static final Duration HEARTBEAT = Duration.ofSeconds(5);
+  private static final Duration HEARTBEAT = Duration.ofSeconds(1);
+
+  /** The first one waits longer, since it settles the status, and errors should have their own. */
+  private static final Duration FIRST_HEARTBEAT = Duration.ofSeconds(5);
 
   private final Exchange exchange;
   private final Reply reply;
@@ -35,6 +38,7 @@ final class LineStream extends Lines.Client {
   private final CompletableFuture<Boolean> gone = new CompletableFuture<>();
 
   // These belong to the event loop.
+  private long beats;
   private boolean begun;
   private boolean inLine;
   private boolean quiet = true;
@@ -156,7 +160,8 @@ final class LineStream extends Lines.Client {
   }
 
   private void beat() {
-    if (quiet && !inLine && !exchange.isOver()) {
+    boolean due = ++beats >= FIRST_HEARTBEAT.dividedBy(HEARTBEAT) || begun;
+    if (due && quiet && !inLine && !exchange.isOver()) {
       send(Buffer.buffer("\n"));
     }
     quiet = true;
