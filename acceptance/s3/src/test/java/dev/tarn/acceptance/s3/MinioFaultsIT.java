@@ -217,9 +217,10 @@ class MinioFaultsIT {
     Name schema = lake.federate("far", "iceberg", "s3://lake/far");
     tarn.schemas().create(schema, SchemaDefinition.empty());
     TableInfo table = tarn.tables().create(schema.child("t"), Lake.columns("iceberg").build());
+    // Iceberg would repeat a read that fails in any other way for a minute and a half.
     proxy.on(
         request -> request.method().equals("GET") && request.path().contains("/metadata/00001-"),
-        request -> DENIED);
+        request -> answer(404, "<Error><Code>NoSuchKey</Code></Error>"));
 
     assertThatThrownBy(() -> tarn.rows(table).append(rows(0, 2)))
         .isInstanceOf(OutcomeUnknownException.class);
