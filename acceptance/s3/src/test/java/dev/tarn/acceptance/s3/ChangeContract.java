@@ -10,8 +10,6 @@ import static dev.tarn.acceptance.s3.TableContract.N;
 import static dev.tarn.acceptance.s3.TableContract.PART;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tarn.acceptance.Server;
-import dev.tarn.api.Tarn;
 import dev.tarn.api.rows.Changed;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.table.TableBuilder;
@@ -25,11 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Changes in SQL, for every format on every store, as the format's own library reads them. */
-interface ChangeContract {
-  Server server();
-
-  Tarn tarn();
-
+interface ChangeContract extends TableHost {
   @ParameterizedTest
   @EnumSource(
       mode = EnumSource.Mode.EXCLUDE,
@@ -38,7 +32,7 @@ interface ChangeContract {
       throws IOException {
     TableBuilder definition = kind.define(List.of(ID, PART, N), "part");
     kind.deletingRows().forEach(definition::option);
-    TestTable table = kind.create(server(), tarn(), definition);
+    TestTable table = create(kind, definition);
     table.append(A1, A2, Row.of(5, "a", 50), Row.of(6, "a", 60), B3, B4);
     table.library().deleteRow(table.latest().files(IN_A).get(0), 0, scratch.resolve("deleting"));
 
@@ -58,7 +52,7 @@ interface ChangeContract {
   @EnumSource
   default void aPartitionIsReplacedEvenWhereRowsHaveIds(TableKind kind, @TempDir Path scratch)
       throws IOException {
-    TestTable table = kind.create(server(), tarn(), kind.define(List.of(ID, PART, N), "part"));
+    TestTable table = create(kind, kind.define(List.of(ID, PART, N), "part"));
     table.sql("INSERT INTO $t VALUES (1, 'a', 10), (2, 'a', 20), (3, 'b', 30), (4, 'b', NULL)");
     Path input = Files.writeString(scratch.resolve("a.csv"), "id,part,n\n7,a,70\n");
 

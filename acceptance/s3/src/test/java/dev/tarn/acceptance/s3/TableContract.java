@@ -9,13 +9,10 @@ import static dev.tarn.formats.table.Filter.Operator.GREATER;
 import static dev.tarn.formats.table.Filter.Operator.LESS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.params.provider.EnumSource.Mode.EXCLUDE;
 
-import dev.tarn.acceptance.Server;
 import dev.tarn.api.ColumnChange;
 import dev.tarn.api.TableChange;
-import dev.tarn.api.Tarn;
 import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.TarnException;
@@ -70,7 +67,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** What every format has to do behind {@code FileTable}, on every store. */
-interface TableContract {
+interface TableContract extends TableHost {
   /** {@code -Dtarn.seed} and {@code -Dtarn.filters} make a longer search for lost rows. */
   long SEED = Long.getLong("tarn.seed", 1);
 
@@ -85,15 +82,6 @@ interface TableContract {
   Row B3 = Row.of(3, "b", 30);
   Row B4 = Row.of(4, "b", null);
   Filter IN_A = new Filter.Compare("part", EQUAL, "a");
-
-  Server server();
-
-  Tarn tarn();
-
-  /** Whether an engine can make a table of this kind on the store. */
-  default boolean supports(TableKind kind) {
-    return true;
-  }
 
   @ParameterizedTest
   @EnumSource
@@ -596,11 +584,6 @@ interface TableContract {
           .containsExactlyInAnyOrderElementsOf(rows);
     }
     assertThat(table.read()).containsExactlyInAnyOrderElementsOf(rows);
-  }
-
-  private TestTable create(TableKind kind, TableBuilder definition) {
-    assumeTrue(supports(kind));
-    return kind.create(server(), tarn(), definition);
   }
 
   private TestTable twoPartitions(TableKind kind) {
