@@ -19,6 +19,7 @@ import dev.tarn.api.fileset.Filesets;
 import dev.tarn.api.function.Functions;
 import dev.tarn.api.handle.Catalog;
 import dev.tarn.api.handle.Metalake;
+import dev.tarn.api.maintenance.Maintenance;
 import dev.tarn.api.model.Models;
 import dev.tarn.api.plugin.Plugins;
 import dev.tarn.api.rows.PendingTable;
@@ -28,6 +29,7 @@ import dev.tarn.api.rows.Transfers;
 import dev.tarn.api.spi.Commits;
 import dev.tarn.api.spi.FileAccess;
 import dev.tarn.api.spi.FolderOpener;
+import dev.tarn.api.spi.MaintenanceAccess;
 import dev.tarn.api.spi.RemoteConnector;
 import dev.tarn.api.spi.RowAccess;
 import dev.tarn.api.spi.SourceReads;
@@ -201,6 +203,11 @@ public interface Tarn extends AutoCloseable {
    */
   default Transfers transfers(Consumer<String> remarks) {
     return Plugins.load(TransferAccess.class, "tarn-engine").open(this, remarks);
+  }
+
+  /** Optimizes, vacuums and analyzes tables. Needs {@code tarn-engine} on the class path. */
+  default Maintenance maintenance() {
+    return Plugins.load(MaintenanceAccess.class, "tarn-engine").open(this);
   }
 
   /** Like {@link #sql(String, Name)}, in the schema {@code default.main.default}. */

@@ -5,6 +5,7 @@ import dev.tarn.api.Name;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.type.Type;
 import java.lang.reflect.ParameterizedType;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -127,6 +128,9 @@ final class ModelReader {
     }
     if (type == Instant.class && (json.isInt() || json.isLong())) {
       return Instant.ofEpochMilli(json.longValue());
+    }
+    if (type == Duration.class && (json.isInt() || json.isLong())) {
+      return Duration.ofMillis(json.longValue());
     }
     if (type == UUID.class && json.isTextual()) {
       return Ids.parse(json.textValue());

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.api.Name;
 import dev.tarn.api.type.Type;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +35,9 @@ final class ModelWriter {
     }
     if (value instanceof Instant instant) {
       return NODES.numberNode(instant.toEpochMilli());
+    }
+    if (value instanceof Duration duration) {
+      return NODES.numberNode(duration.toMillis());
     }
     if (value instanceof Name name) {
       return Json.strings(name.parts());

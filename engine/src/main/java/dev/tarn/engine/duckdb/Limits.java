@@ -66,8 +66,8 @@ public record Limits(
     }
   }
 
-  /** For loads and exports. Each thread holds whole row groups, so more would need more memory. */
-  static Limits forTransfers() {
+  /** For work that writes files. Each thread holds whole row groups, so more need more memory. */
+  public static Limits forTransfers() {
     return new Limits(768L << 20, Math.min(4, cores()), null, false);
   }
 

@@ -1,0 +1,8 @@
+package dev.tarn.api.maintenance;
+
+import dev.tarn.api.table.TableInfo;
+
+/** Looks after Delta, Iceberg and Paimon tables, in this process, as the command line does. */
+public interface Maintenance {
+  MaintenanceReport run(TableInfo table, MaintenanceTask task);
+}
