@@ -25,10 +25,13 @@ import dev.tarn.core.principals.SignIns;
 import dev.tarn.core.source.Connector;
 import dev.tarn.core.storage.CatalogStorage;
 import dev.tarn.core.storage.Home;
-import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Peers;
 import dev.tarn.core.store.Store;
 import dev.tarn.core.store.Transaction;
+import dev.tarn.core.store.body.CatalogBody;
+import dev.tarn.core.store.body.MetalakeBody;
+import dev.tarn.core.store.body.SchemaBody;
+import dev.tarn.core.store.body.SelfBody;
 import dev.tarn.core.tables.Recovery;
 import dev.tarn.storage.Bulkhead;
 import dev.tarn.storage.Location;
@@ -117,7 +120,7 @@ public final class Lakehouse {
     String folder =
         transaction
             .find(FileOwnership.SELF)
-            .map(row -> ((Body.Self) row.body()).folder())
+            .map(row -> ((SelfBody) row.body()).folder())
             .orElse(null);
     FileOwnership.setSelf(
         new Edit(transaction, Caller.SYSTEM, clock), UUID.randomUUID(), "", folder);
@@ -204,12 +207,12 @@ public final class Lakehouse {
 
   private static Node furnish(Edit edit) {
     Node metalake =
-        edit.create(null, Tarn.DEFAULT_METALAKE, new Body.Metalake(null, Map.of(), true));
+        edit.create(null, Tarn.DEFAULT_METALAKE, new MetalakeBody(null, Map.of(), true));
     Node catalog =
         edit.create(
             metalake,
             "main",
-            new Body.Catalog(
+            new CatalogBody(
                 CatalogType.RELATIONAL,
                 CatalogDefinition.NATIVE,
                 null,
@@ -217,6 +220,6 @@ public final class Lakehouse {
                 Map.of(),
                 null,
                 true));
-    return edit.create(catalog, "default", new Body.Schema(null, Map.of(), null));
+    return edit.create(catalog, "default", new SchemaBody(null, Map.of(), null));
   }
 }

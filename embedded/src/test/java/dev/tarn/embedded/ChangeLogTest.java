@@ -13,7 +13,7 @@ import dev.tarn.api.SchemaInfo;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.error.AlreadyExistsException;
 import dev.tarn.core.objects.Caller;
-import dev.tarn.core.store.Body;
+import dev.tarn.core.store.body.CatalogBody;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -79,7 +79,7 @@ class ChangeLogTest {
           .contains("team = b", "secret token")
           .doesNotContain("hush");
       assertThat(
-              ((Body.Catalog) lake.store.get(altered.id()).orElseThrow().body()).secrets().values())
+              ((CatalogBody) lake.store.get(altered.id()).orElseThrow().body()).secrets().values())
           .containsExactlyInAnyOrder("hush1", "hush3");
     }
   }

@@ -9,10 +9,10 @@ import dev.tarn.api.ObjectKind;
 import dev.tarn.api.Page;
 import dev.tarn.api.Tarn;
 import dev.tarn.core.objects.Caller;
-import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.SealingStore;
 import dev.tarn.core.store.Vault;
+import dev.tarn.core.store.body.TokenBody;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -63,10 +63,10 @@ class FirstFormatNamesTest {
           .extracting(metalake -> metalake.name().last())
           .containsExactly("other");
       assertThat(lake.store.list(Entry.ROOT, ObjectKind.TOKEN, "", 10))
-          .map(entry -> (Body.Token) entry.body())
+          .map(entry -> (TokenBody) entry.body())
           .filteredOn(token -> token.user().equals("ben"))
           .as("one for centuries, and one for an hour")
-          .map(Body.Token::renews)
+          .map(TokenBody::renews)
           .containsExactlyInAnyOrder(true, false);
 
       CatalogInfo azure = lake.tarn.catalogs().load(Name.of("default", "azure"));

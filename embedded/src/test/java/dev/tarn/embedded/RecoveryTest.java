@@ -11,8 +11,9 @@ import dev.tarn.api.error.NotFoundException;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.type.Column;
 import dev.tarn.core.format.TableState;
-import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
+import dev.tarn.core.store.body.Body;
+import dev.tarn.core.store.body.TableBody;
 import dev.tarn.formats.delta.DeltaFormat;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.local.LocalStorage;
@@ -60,7 +61,7 @@ class RecoveryTest {
     TableDefinition definition = TableDefinition.of("delta", COLUMNS).withLocation(location);
     try (TestLakehouse lake = new TestLakehouse(folder, 0)) {
       SchemaInfo schema = lake.tarn.schemas().load(SCHEMA);
-      Body body = new Body.Table(TableState.declared(definition), true, List.of(location), null);
+      Body body = new TableBody(TableState.declared(definition), true, List.of(location), null);
       Entry entry =
           new Entry(
               UUID.randomUUID(),

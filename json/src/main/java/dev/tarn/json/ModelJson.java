@@ -8,10 +8,10 @@ import java.util.List;
  * The API's records as JSON: what the store keeps, and what Tarn's own routes carry.
  *
  * <p>A record is an object with a field for each component that is not null, false or an empty
- * collection. A member of a sealed interface also has its simple name in {@code @type}. A name is
- * an array, an instant is milliseconds since the epoch, a duration is milliseconds, and a scalar
- * type is a string. So renaming a component or a member changes a stored format, while adding one
- * does not.
+ * collection. A member of a sealed interface also has its simple name in {@code @type}, less the
+ * ending {@code Body} if it has that. A name is an array, an instant is milliseconds since the
+ * epoch, a duration is milliseconds, and a scalar type is a string. So renaming a component or a
+ * member changes a stored format, while adding one does not.
  *
  * <p>Jackson's record binding is not used, because its introspection would take all the time that a
  * start may gain: a tenth over commit 704b665. With Jackson 2.22 doing the reading alone, the CPU

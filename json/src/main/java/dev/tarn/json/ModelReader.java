@@ -25,7 +25,7 @@ final class ModelReader {
         protected Map<String, Class<?>> computeValue(Class<?> sealed) {
           Map<String, Class<?>> members = new HashMap<>();
           for (Class<?> type : sealed.getPermittedSubclasses()) {
-            (type.isSealed() ? get(type) : Map.of(type.getSimpleName(), type))
+            (type.isSealed() ? get(type) : Map.of(RecordShape.tag(type), type))
                 .forEach(members::putIfAbsent);
           }
           return members;

@@ -64,7 +64,7 @@ final class ModelWriter {
     RecordShape shape = RecordShape.of(record.getClass());
     ObjectNode object = Json.object();
     if (shape.tagged()) {
-      object.put(RecordShape.TAG, record.getClass().getSimpleName());
+      object.put(RecordShape.TAG, RecordShape.tag(record.getClass()));
     }
     for (RecordShape.Component component : shape.components()) {
       Object value = component.of(record);

@@ -89,4 +89,10 @@ final class RecordShape {
       throw new IllegalStateException(e);
     }
   }
+
+  /** What {@link #TAG} holds for a member of a sealed interface. */
+  static String tag(Class<?> member) {
+    String name = member.getSimpleName();
+    return name.endsWith("Body") ? name.substring(0, name.length() - "Body".length()) : name;
+  }
 }

@@ -18,9 +18,9 @@ import dev.tarn.core.objects.AttachmentPoint;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
 import dev.tarn.core.objects.Workspace;
-import dev.tarn.core.store.Body;
-import dev.tarn.core.store.Body.Grants.Granted;
 import dev.tarn.core.store.Subjects;
+import dev.tarn.core.store.body.GrantsBody;
+import dev.tarn.core.store.body.GrantsBody.Granted;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -136,7 +136,7 @@ public final class AccessRules implements Access {
         edit -> {
           points.forEach(
               (object, point) -> {
-                Body.Grants before = point.grants(edit.tree());
+                GrantsBody before = point.grants(edit.tree());
                 Set<Granted> granted = new LinkedHashSet<>(before.granted());
                 granted.removeIf(each -> edit.store().get(each.principal()).isEmpty());
                 stored(edit.tree(), object, revoke).forEach(granted::remove);

@@ -6,8 +6,8 @@ import dev.tarn.core.federation.FederatedLookup;
 import dev.tarn.core.objects.AttachmentPoint;
 import dev.tarn.core.objects.Tree;
 import dev.tarn.core.objects.Workspace;
-import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
+import dev.tarn.core.store.body.GrantsBody;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -30,9 +30,9 @@ final class FederatedRights {
   private final ObjectKind kind;
 
   /** What is said of the caller on objects of the kind, anywhere in the catalog. */
-  private final List<Body.Grants> concerning;
+  private final List<GrantsBody> concerning;
 
-  private final List<Body.Grants> denying;
+  private final List<GrantsBody> denying;
 
   FederatedRights(
       Workspace workspace, FederatedLookup lookup, ObjectRights parent, ObjectKind kind) {
@@ -46,8 +46,8 @@ final class FederatedRights {
             .flatMap(principal -> workspace.store().referring(principal).stream())
             .filter(row -> row.parent().equals(parent.point().anchor().id()))
             .map(Entry::body)
-            .filter(Body.Grants.class::isInstance)
-            .map(Body.Grants.class::cast)
+            .filter(GrantsBody.class::isInstance)
+            .map(GrantsBody.class::cast)
             .filter(grants -> grants.of() == kind)
             .toList();
     this.denying =
@@ -100,7 +100,7 @@ final class FederatedRights {
             .toList());
   }
 
-  private boolean hasLeftItsName(Body.Grants row) {
+  private boolean hasLeftItsName(GrantsBody row) {
     Name name = new AttachmentPoint(parent.point().anchor(), kind, row.path(), null).name();
     return row.sourceId() != null && !row.sourceId().equals(idOf(name));
   }
@@ -109,7 +109,7 @@ final class FederatedRights {
     return lookup.idOf(kind, name).orElse(null);
   }
 
-  private static String last(Body.Grants row) {
+  private static String last(GrantsBody row) {
     return row.path().get(row.path().size() - 1);
   }
 }

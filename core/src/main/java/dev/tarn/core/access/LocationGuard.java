@@ -13,8 +13,8 @@ import dev.tarn.core.format.Formats;
 import dev.tarn.core.objects.Tree;
 import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.storage.CatalogStorage;
-import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
+import dev.tarn.core.store.body.CatalogBody;
 import dev.tarn.storage.Location;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -132,7 +132,7 @@ public final class LocationGuard {
             .filter(
                 catalog ->
                     sources
-                        .warehouse((Body.Catalog) catalog.body())
+                        .warehouse((CatalogBody) catalog.body())
                         .map(storage::canonical)
                         .filter(folder -> folder.contains(location) || location.contains(folder))
                         .isPresent())
@@ -186,7 +186,7 @@ public final class LocationGuard {
     if (guard.restricts()) {
       Set<String> ofSource =
           sources.placeProperties(
-              workspace.tree().container(object.prefix(2)).body(Body.Catalog.class));
+              workspace.tree().container(object.prefix(2)).body(CatalogBody.class));
       requireAll(
           object,
           Stream.concat(

@@ -6,9 +6,10 @@ import dev.tarn.core.objects.AttachmentPoint;
 import dev.tarn.core.objects.Caller;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
-import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.StoreReader;
+import dev.tarn.core.store.body.GrantsBody;
+import dev.tarn.core.store.body.PrincipalBody;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
@@ -38,8 +39,7 @@ public record Rights(
     Tree tree = new Tree(store);
     Set<UUID> principals = new HashSet<>();
     Optional<Node> user = tree.find(metalake, ObjectKind.USER, caller.user());
-    if (user.map(node -> caller.is(node) && node.body(Body.Principal.class).active())
-        .orElse(true)) {
+    if (user.map(node -> caller.is(node) && node.body(PrincipalBody.class).active()).orElse(true)) {
       user.ifPresent(node -> gather(store, node.entry(), principals));
       caller
           .groups()
@@ -61,17 +61,17 @@ public record Rights(
 
   /** The rights on an object directly under this one. */
   Rights on(Tree tree, AttachmentPoint point) {
-    Body.Grants grants = point.grants(tree);
+    GrantsBody grants = point.grants(tree);
     return with(point.owner(grants), grants.granted());
   }
 
   /** These rights, with what an owner and some grants mean for the caller. */
-  Rights with(@Nullable UUID owner, List<Body.Grants.Granted> grants) {
+  Rights with(@Nullable UUID owner, List<GrantsBody.Granted> grants) {
     Set<Privilege> nowAllowed = EnumSet.noneOf(Privilege.class);
     Set<Privilege> nowDenied = EnumSet.noneOf(Privilege.class);
     nowAllowed.addAll(allowed);
     nowDenied.addAll(denied);
-    for (Body.Grants.Granted granted : grants) {
+    for (GrantsBody.Granted granted : grants) {
       if (principals.contains(granted.principal())) {
         (granted.denied() ? nowDenied : nowAllowed).add(granted.privilege());
       }
@@ -102,7 +102,7 @@ public record Rights(
 
   private static void gather(StoreReader store, Entry entry, Set<UUID> principals) {
     if (entry.state() == Entry.State.LIVE
-        && entry.body() instanceof Body.Principal body
+        && entry.body() instanceof PrincipalBody body
         && body.active()
         && principals.add(entry.id())) {
       body.joined()

@@ -12,8 +12,10 @@ import dev.tarn.core.objects.Caller;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
 import dev.tarn.core.objects.Workspace;
-import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Subjects;
+import dev.tarn.core.store.body.PrincipalBody;
+import dev.tarn.core.store.body.TokenBody;
+import dev.tarn.core.store.body.ViewBody;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -43,14 +45,14 @@ public record ViewRights(Workspace workspace, Guard guard) {
       return Optional.empty();
     }
     Node view = tree.member(ObjectKind.VIEW, name);
-    Body.View body = view.body(Body.View.class);
+    ViewBody body = view.body(ViewBody.class);
     if (!body.state().definition().query().equals(query)) {
       throw new ConflictException(
           "The view %s has just been changed. Try again.".formatted(name.display()));
     }
     AttachmentPoint point = AttachmentPoint.of(view);
     UUID owner = point.owner(point.grants(tree));
-    Body.View.Author author = body.author();
+    ViewBody.Author author = body.author();
     if (author == null || (sentIt && owner != null && owner.equals(reader.idAt(tree, view)))) {
       return Optional.empty();
     }
@@ -59,7 +61,7 @@ public record ViewRights(Workspace workspace, Guard guard) {
   }
 
   /** The identity provider's groups are those of the day of writing, so they only ever limit. */
-  private Caller writer(Node view, Body.View.Author author) {
+  private Caller writer(Node view, ViewBody.Author author) {
     if (author.administrator()) {
       return Caller.administrator(author.user(), workspace.caller().protocol());
     }
@@ -75,7 +77,7 @@ public record ViewRights(Workspace workspace, Guard guard) {
         author.groups());
   }
 
-  private Caller owner(Node view, UUID id, Body.View.Author author) {
+  private Caller owner(Node view, UUID id, ViewBody.Author author) {
     Optional<Node> found = principal(id);
     // Only a token makes an administrator, so the owner is known as one only by having written it.
     if (author.administrator()
@@ -100,14 +102,14 @@ public record ViewRights(Workspace workspace, Guard guard) {
         .store()
         .get(id)
         .map(workspace.tree()::nodeOf)
-        .filter(node -> node.isPresent() && node.body(Body.Principal.class).active());
+        .filter(node -> node.isPresent() && node.body(PrincipalBody.class).active());
   }
 
   /** As if signed in with a token for the view's metalake alone. */
   private Caller caller(Node view, String user, @Nullable UUID id, List<String> groups) {
     Map<String, UUID> users = id == null ? Map.of() : Map.of(view.metalake().id().toString(), id);
-    Body.Token token =
-        new Body.Token(user, groups, false, null, Instant.EPOCH, true, null, users, null, false);
+    TokenBody token =
+        new TokenBody(user, groups, false, null, Instant.EPOCH, true, null, users, null, false);
     return Caller.signedIn(new Bearer(null, token), workspace.caller().protocol());
   }
 }

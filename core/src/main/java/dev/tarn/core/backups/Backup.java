@@ -4,9 +4,11 @@ import dev.tarn.api.error.TarnException;
 import dev.tarn.core.format.Formats;
 import dev.tarn.core.format.TableState;
 import dev.tarn.core.storage.CatalogStorage;
-import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.Store;
+import dev.tarn.core.store.body.Body;
+import dev.tarn.core.store.body.TableBody;
+import dev.tarn.core.store.body.ViewBody;
 import dev.tarn.storage.Location;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -54,11 +56,11 @@ public final class Backup {
 
   private void noteFolders(Entry entry) {
     Body body = entry.body();
-    if (!body.managed() || body instanceof Body.View || entry.state() == Entry.State.PURGING) {
+    if (!body.managed() || body instanceof ViewBody || entry.state() == Entry.State.PURGING) {
       return;
     }
     List<String> first =
-        body instanceof Body.Table ? formats.table(body.variant()).copiedFirst() : List.of();
+        body instanceof TableBody ? formats.table(body.variant()).copiedFirst() : List.of();
     for (int i = 0; i < body.claims().size(); i++) {
       Location folder = Location.parse(body.claims().get(i));
       if (folder.isLocal()) {
@@ -68,7 +70,7 @@ public final class Backup {
   }
 
   private Entry prepare(Entry entry) {
-    if (!(entry.body() instanceof Body.Table table)
+    if (!(entry.body() instanceof TableBody table)
         || failing.contains(table.location().root())
         || !storage.reaches(table.location())) {
       return entry;

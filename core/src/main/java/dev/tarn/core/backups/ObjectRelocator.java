@@ -11,8 +11,17 @@ import dev.tarn.core.format.Relocation;
 import dev.tarn.core.format.ViewState;
 import dev.tarn.core.storage.CatalogStorage;
 import dev.tarn.core.storage.Home;
-import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
+import dev.tarn.core.store.body.Body;
+import dev.tarn.core.store.body.CatalogBody;
+import dev.tarn.core.store.body.ExternalLocationBody;
+import dev.tarn.core.store.body.FilesetBody;
+import dev.tarn.core.store.body.IntentBody;
+import dev.tarn.core.store.body.ModelBody;
+import dev.tarn.core.store.body.SchemaBody;
+import dev.tarn.core.store.body.TableBody;
+import dev.tarn.core.store.body.VersionBody;
+import dev.tarn.core.store.body.ViewBody;
 import dev.tarn.storage.Location;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -36,30 +45,30 @@ record ObjectRelocator(
             .map(claim -> storage().canonical(relocation.apply(Location.parse(claim))).toString())
             .distinct()
             .toList();
-    if (body instanceof Body.Table table) {
+    if (body instanceof TableBody table) {
       // What a load has staged in a folder of the user's is for the original to delete.
       return table(
           origin.isCopy() ? table.withState(StagedFiles.marked(table.state(), null)) : table,
           claims,
           relocation);
     }
-    if (body instanceof Body.Intent intent) {
+    if (body instanceof IntentBody intent) {
       return RelocatedBody.of(
-          new Body.Intent(intent.table(), intent.renames(), intent.planned().moved(relocation)));
+          new IntentBody(intent.table(), intent.renames(), intent.planned().moved(relocation)));
     }
-    if (body instanceof Body.View view) {
+    if (body instanceof ViewBody view) {
       return RelocatedBody.of(view(entry.id(), view, storeId));
     }
-    if (body instanceof Body.Fileset fileset) {
+    if (body instanceof FilesetBody fileset) {
       Map<String, String> locations = new TreeMap<>(fileset.locations());
       locations.replaceAll((name, url) -> relocation.applyUrl(url));
       return RelocatedBody.of(
-          new Body.Fileset(
+          new FilesetBody(
               fileset.managed(), locations, claims, fileset.comment(), fileset.properties()));
     }
-    if (body instanceof Body.Version version && version.folder() != null) {
+    if (body instanceof VersionBody version && version.folder() != null) {
       return RelocatedBody.of(
-          new Body.Version(
+          new VersionBody(
               version.uris(),
               version.comment(),
               version.properties(),
@@ -67,9 +76,9 @@ record ObjectRelocator(
               claims,
               version.ready()));
     }
-    if (body instanceof Body.ExternalLocation external) {
+    if (body instanceof ExternalLocationBody external) {
       return RelocatedBody.of(
-          new Body.ExternalLocation(
+          new ExternalLocationBody(
               external.comment(),
               external.properties(),
               relocation.applyUrl(external.url()),
@@ -78,18 +87,18 @@ record ObjectRelocator(
     return RelocatedBody.of(withRoots(body));
   }
 
-  private RelocatedBody table(Body.Table table, List<String> claims, Relocation relocation) {
+  private RelocatedBody table(TableBody table, List<String> claims, Relocation relocation) {
     if (relocation.apply(table.location()).equals(table.location())) {
       return RelocatedBody.of(table);
     }
     Draft draft = formats.table(table.variant()).relocate(table.state(), relocation);
     return new RelocatedBody(
-        new Body.Table(draft.write(), table.managed(), claims, table.removal()),
+        new TableBody(draft.write(), table.managed(), claims, table.removal()),
         () -> draft.tidy(table.managed()));
   }
 
   /** A view's files are all derived from the store, so a copy starts a folder of its own. */
-  private Body view(UUID id, Body.View view, UUID storeId) {
+  private Body view(UUID id, ViewBody view, UUID storeId) {
     Location former = Location.parse(view.folder());
     Location folder = root(former);
     if (origin.isCopy() && (shared || !here.folder().contains(storage().canonical(folder)))) {
@@ -103,7 +112,7 @@ record ObjectRelocator(
     for (String format : state.documents().keySet()) {
       state = formats.view(format).relocate(state, placement);
     }
-    return new Body.View(state, placement.folder().toString(), view.author());
+    return new ViewBody(state, placement.folder().toString(), view.author());
   }
 
   /** Moves the folders under which new ones are made. */
@@ -111,23 +120,23 @@ record ObjectRelocator(
     Relocation roots = this::root;
     Map<String, String> properties = new LinkedHashMap<>(body.properties());
     properties.replaceAll((key, value) -> Folders.namesRoot(key) ? roots.applyUrl(value) : value);
-    if (body instanceof Body.Model model) {
-      return new Body.Model(
+    if (body instanceof ModelBody model) {
+      return new ModelBody(
           model.comment(),
           model.properties(),
           model.nextVersion(),
           model.aliases(),
           roots.applyUrl(model.folder()));
     }
-    if (body instanceof Body.Schema schema) {
+    if (body instanceof SchemaBody schema) {
       String root = schema.storageRoot();
-      return new Body.Schema(
+      return new SchemaBody(
           schema.comment(), properties, root == null ? null : roots.applyUrl(root));
     }
-    if (body instanceof Body.Catalog catalog
+    if (body instanceof CatalogBody catalog
         && catalog.provider().equals(CatalogDefinition.NATIVE)) {
       String root = catalog.storageRoot();
-      return new Body.Catalog(
+      return new CatalogBody(
           catalog.type(),
           catalog.provider(),
           catalog.comment(),

@@ -1,6 +1,6 @@
 package dev.tarn.core.backups;
 
-import dev.tarn.core.store.Body;
+import dev.tarn.core.store.body.Body;
 
 /**
  * An object as it is in a new place, with all the files that this needs written.

@@ -12,8 +12,8 @@ import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Subtrees;
 import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.storage.CatalogStorage;
-import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
+import dev.tarn.core.store.body.TableBody;
 import dev.tarn.storage.Location;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -27,13 +27,13 @@ public record RestoredTables(
         .forEach(
             batch ->
                 batch.stream()
-                    .filter(entry -> entry.body() instanceof Body.Table)
+                    .filter(entry -> entry.body() instanceof TableBody)
                     .forEach(entry -> check(entry, read, remarks, failures)));
   }
 
   /** Returns a remark if the table is now at a later version than the store knew. */
   Optional<String> reconcile(Entry entry, boolean held) {
-    Body.Table table = (Body.Table) entry.body();
+    TableBody table = (TableBody) entry.body();
     Restored restored =
         formats.table(table.variant()).afterRestore(table.state(), table.location(), held);
     if (restored.state().equals(table.state())) {
@@ -58,7 +58,7 @@ public record RestoredTables(
       Entry entry, Consumer<TableInfo> read, Consumer<String> remarks, Consumer<String> failures) {
     Node node = workspace.tree().nodeOf(entry);
     boolean live = entry.state() == Entry.State.LIVE && node.isPresent();
-    Location location = node.body(Body.Table.class).location();
+    Location location = node.body(TableBody.class).location();
     try {
       if (!storage.reaches(location)) {
         return;

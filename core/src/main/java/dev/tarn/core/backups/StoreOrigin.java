@@ -4,8 +4,8 @@ import dev.tarn.core.files.FileOwnership;
 import dev.tarn.core.objects.Subtrees;
 import dev.tarn.core.storage.CatalogStorage;
 import dev.tarn.core.storage.Home;
-import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Store;
+import dev.tarn.core.store.body.SelfBody;
 import dev.tarn.storage.Location;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,7 +31,7 @@ record StoreOrigin(Way way, @Nullable Home from) {
 
   /** Empty if the store is the one that it was, in the place where it was. */
   static Optional<StoreOrigin> of(Store store, CatalogStorage storage, Home here) {
-    Body.Self self = store.find(FileOwnership.SELF).map(row -> (Body.Self) row.body()).orElse(null);
+    SelfBody self = store.find(FileOwnership.SELF).map(row -> (SelfBody) row.body()).orElse(null);
     if (self == null) {
       // Format 1 kept no record. A warehouse that is merely elsewhere shows neither of these signs.
       return formerHome(

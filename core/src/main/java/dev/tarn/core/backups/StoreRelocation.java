@@ -10,9 +10,12 @@ import dev.tarn.core.objects.Subtrees;
 import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.storage.CatalogStorage;
 import dev.tarn.core.storage.Home;
-import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.Store;
+import dev.tarn.core.store.body.Body;
+import dev.tarn.core.store.body.ModelBody;
+import dev.tarn.core.store.body.TableBody;
+import dev.tarn.core.store.body.ViewBody;
 import dev.tarn.storage.Location;
 import java.util.ArrayList;
 import java.util.List;
@@ -143,7 +146,7 @@ public final class StoreRelocation {
    */
   private boolean cameAlong(Body body, List<Location> folders, List<Location> gained) {
     List<String> named =
-        body instanceof Body.Table ? formats.locationsIn(body.properties()) : List.of();
+        body instanceof TableBody ? formats.locationsIn(body.properties()) : List.of();
     return folders.stream().allMatch(here.folder()::contains)
         && (!workspace.store().peers().exist() || gained.equals(folders))
         && named.stream().allMatch(this::isHere);
@@ -159,10 +162,10 @@ public final class StoreRelocation {
 
   /** A view's files are derived, and it is given a folder of its own. */
   private List<Location> foldersOf(Body body) {
-    if (body instanceof Body.Model model) {
+    if (body instanceof ModelBody model) {
       return List.of(storage.canonical(Location.parse(model.folder())));
     }
-    return body instanceof Body.View
+    return body instanceof ViewBody
         ? List.of()
         : body.claims().stream().map(Location::parse).toList();
   }

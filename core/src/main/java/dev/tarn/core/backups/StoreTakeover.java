@@ -10,9 +10,10 @@ import dev.tarn.core.objects.NameLocks;
 import dev.tarn.core.objects.Subtrees;
 import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.storage.CatalogStorage;
-import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.Store;
+import dev.tarn.core.store.body.SelfBody;
+import dev.tarn.core.store.body.TableBody;
 import dev.tarn.storage.Location;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -77,7 +78,7 @@ public final class StoreTakeover {
       if (ownership.isMarkedOnTakeover(entry.body())) {
         folders.stream().filter(storage::exists).forEach(this::mark);
       }
-      if (entry.body() instanceof Body.Table && !folders.isEmpty()) {
+      if (entry.body() instanceof TableBody && !folders.isEmpty()) {
         if (borrowed) {
           mirrorFolders.delete(entry);
         }
@@ -107,7 +108,7 @@ public final class StoreTakeover {
           loans.stream().filter(loan -> !failures.containsKey(loan.name())).toList();
       workspace.edit(edit -> ended.stream().map(edit::erase).toList());
     }
-    Body.Self self = ownership.self();
+    SelfBody self = ownership.self();
     workspace.edit(
         edit -> FileOwnership.setSelf(edit, self.id(), self.fingerprint(), self.folder()));
   }

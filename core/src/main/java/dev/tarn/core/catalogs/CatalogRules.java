@@ -23,8 +23,9 @@ import dev.tarn.core.objects.Edit;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
 import dev.tarn.core.objects.Workspace;
-import dev.tarn.core.store.Body;
 import dev.tarn.core.store.SecretProperties;
+import dev.tarn.core.store.body.Body;
+import dev.tarn.core.store.body.CatalogBody;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -64,7 +65,7 @@ public final class CatalogRules implements Catalogs {
 
   @Override
   public void test(Name name, CatalogDefinition definition) {
-    Body.Catalog body = check(name, definition);
+    CatalogBody body = check(name, definition);
     Tree tree = workspace.tree();
     tree.requireFree(metalakeOf(tree, name), ObjectKind.CATALOG, name.last());
     if (sources.federates(body)) {
@@ -110,12 +111,12 @@ public final class CatalogRules implements Catalogs {
     return change(
             edit -> {
               Node catalog = Tree.inUse(edit.tree().catalog(name));
-              Body.Catalog body = catalog.body(Body.Catalog.class);
+              CatalogBody body = catalog.body(CatalogBody.class);
               Description changed = catalog.description().apply(changes).withoutInUse();
               Map<String, String> secrets = CatalogSecrets.apply(body.secrets(), changes);
               Limits.check(null, secrets);
-              Body.Catalog altered =
-                  new Body.Catalog(
+              CatalogBody altered =
+                  new CatalogBody(
                       body.type(),
                       body.provider(),
                       changed.comment(),
@@ -135,8 +136,7 @@ public final class CatalogRules implements Catalogs {
     change(
         edit -> {
           Node catalog = edit.tree().catalog(name);
-          return edit.alter(
-              catalog, name.last(), catalog.body(Body.Catalog.class).withInUse(inUse));
+          return edit.alter(catalog, name.last(), catalog.body(CatalogBody.class).withInUse(inUse));
         });
   }
 
@@ -144,14 +144,14 @@ public final class CatalogRules implements Catalogs {
   public void drop(Name name, DropMode mode) {
     guard.requireOwner(ObjectKind.CATALOG, name);
     Node seen = workspace.tree().catalog(name);
-    if (mode != DropMode.FORCE && sources.federates(seen.body(Body.Catalog.class))) {
+    if (mode != DropMode.FORCE && sources.federates(seen.body(CatalogBody.class))) {
       Tree.requireIdle(seen, mode);
       requireNoSchemasAtSource(seen);
     }
     change(
         edit -> {
           Node catalog = edit.tree().catalog(name);
-          if (sources.federates(catalog.body(Body.Catalog.class))) {
+          if (sources.federates(catalog.body(CatalogBody.class))) {
             Tree.requireIdle(catalog, mode);
           } else {
             edit.tree().requireDroppable(catalog, mode);
@@ -191,14 +191,14 @@ public final class CatalogRules implements Catalogs {
     }
   }
 
-  private Body.Catalog check(Name name, CatalogDefinition definition) {
+  private CatalogBody check(Name name, CatalogDefinition definition) {
     guard.requireCreate(ObjectKind.CATALOG, name);
     Map<String, String> properties =
         new Description(name.last(), definition.comment(), definition.properties())
             .withoutInUse()
             .properties();
-    Body.Catalog body =
-        new Body.Catalog(
+    CatalogBody body =
+        new CatalogBody(
             definition.type(),
             installed.choose(definition),
             definition.comment(),

@@ -15,7 +15,8 @@ import dev.tarn.core.federation.Sources;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
 import dev.tarn.core.objects.Workspace;
-import dev.tarn.core.store.Body;
+import dev.tarn.core.store.body.Body;
+import dev.tarn.core.store.body.MetalakeBody;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -90,11 +91,11 @@ public final class MetalakeRules implements Metalakes {
   }
 
   private static Body body(Description description, boolean inUse) {
-    return new Body.Metalake(description.comment(), description.properties(), inUse);
+    return new MetalakeBody(description.comment(), description.properties(), inUse);
   }
 
   private static MetalakeInfo describe(Node node) {
-    Body.Metalake body = node.body(Body.Metalake.class);
+    MetalakeBody body = node.body(MetalakeBody.class);
     return new MetalakeInfo(
         node.id(),
         node.name(),

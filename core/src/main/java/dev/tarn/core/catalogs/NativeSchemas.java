@@ -14,13 +14,14 @@ import dev.tarn.core.objects.Edit;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
 import dev.tarn.core.objects.Workspace;
-import dev.tarn.core.store.Body;
+import dev.tarn.core.store.body.Body;
+import dev.tarn.core.store.body.SchemaBody;
 import java.util.List;
 import java.util.Map;
 
 /** Schemas that Tarn's store holds. */
 final class NativeSchemas implements Schemas {
-  private static final Body IMPLIED = new Body.Schema(null, Map.of(), null);
+  private static final Body IMPLIED = new SchemaBody(null, Map.of(), null);
 
   private final Workspace workspace;
 
@@ -31,7 +32,7 @@ final class NativeSchemas implements Schemas {
   @Override
   public SchemaInfo create(Name name, SchemaDefinition definition) {
     Body body =
-        new Body.Schema(
+        new SchemaBody(
             definition.comment(),
             definition.properties(),
             Folders.normaliseRoot(definition.storageRoot()));
@@ -57,10 +58,10 @@ final class NativeSchemas implements Schemas {
           Node schema = edit.tree().schema(name);
           Description changed = schema.description().apply(changes);
           Body body =
-              new Body.Schema(
+              new SchemaBody(
                   changed.comment(),
                   changed.properties(),
-                  schema.body(Body.Schema.class).storageRoot());
+                  schema.body(SchemaBody.class).storageRoot());
           return describe(edit.alter(schema, changed.name(), body));
         });
   }
@@ -89,7 +90,7 @@ final class NativeSchemas implements Schemas {
   }
 
   private static SchemaInfo describe(Node node) {
-    Body.Schema body = node.body(Body.Schema.class);
+    SchemaBody body = node.body(SchemaBody.class);
     return new SchemaInfo(
         node.id(),
         node.name(),

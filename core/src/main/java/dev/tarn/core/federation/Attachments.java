@@ -15,9 +15,10 @@ import dev.tarn.core.objects.Edit;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
 import dev.tarn.core.objects.Workspace;
-import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.StoreReader;
+import dev.tarn.core.store.body.AttachmentBody;
+import dev.tarn.core.store.body.GrantsBody;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
@@ -103,7 +104,7 @@ public record Attachments(Workspace workspace, FederatedLookup lookup) {
                   new AttachmentPoint(point.anchor(), point.kind(), spelling, null).name();
               if (lookup.find(point.kind(), spelled).isEmpty()) {
                 for (Entry row : left) {
-                  if (row.body() instanceof Body.Grants grants && !grants.denials().isEmpty()) {
+                  if (row.body() instanceof GrantsBody grants && !grants.denials().isEmpty()) {
                     passOnDenials(point.anchor(), grants);
                   }
                 }
@@ -125,19 +126,19 @@ public record Attachments(Workspace workspace, FederatedLookup lookup) {
 
     point
         .row(workspace.tree(), ObjectKind.GRANT)
-        .map(row -> row.body(Body.Grants.class))
+        .map(row -> row.body(GrantsBody.class))
         .filter(row -> !row.denials().isEmpty() && !point.holds(row))
         .ifPresent(row -> passOnDenials(point.anchor(), row));
     return point;
   }
 
-  private void passOnDenials(Node catalog, Body.Grants row) {
+  private void passOnDenials(Node catalog, GrantsBody row) {
     AttachmentPoint from = new AttachmentPoint(catalog, row.of(), row.path(), row.sourceId());
     lookup.renamed(from).ifPresent(to -> workspace.edit(edit -> deny(edit, to, row.denials())));
   }
 
-  private static Node deny(Edit edit, AttachmentPoint point, List<Body.Grants.Granted> denials) {
-    Body.Grants before = point.grants(edit.tree());
+  private static Node deny(Edit edit, AttachmentPoint point, List<GrantsBody.Granted> denials) {
+    GrantsBody before = point.grants(edit.tree());
     return edit.put(
         point,
         before.withGranted(
@@ -237,9 +238,9 @@ public record Attachments(Workspace workspace, FederatedLookup lookup) {
 
   /** An earlier object's row keeps its id, and so still gives nothing but its denials. */
   private static Node move(Edit edit, Entry row, AttachmentPoint from, AttachmentPoint to) {
-    Body.Attachment body = attached(row);
+    AttachmentBody body = attached(row);
     boolean own = from.sourceId() != null && from.holds(body);
-    Body.Attachment moved = body.at(to.path(), own ? to.sourceId() : body.sourceId());
+    AttachmentBody moved = body.at(to.path(), own ? to.sourceId() : body.sourceId());
     if (!to.path().equals(from.path())) {
       edit.erase(row);
     }
@@ -263,8 +264,8 @@ public record Attachments(Workspace workspace, FederatedLookup lookup) {
     return name.size() > 2 && workspace.tree().isFederated(name);
   }
 
-  private static Body.Attachment attached(Entry row) {
-    return (Body.Attachment) row.body();
+  private static AttachmentBody attached(Entry row) {
+    return (AttachmentBody) row.body();
   }
 
   private static List<Entry> rows(StoreReader store, Node catalog, int limit) {

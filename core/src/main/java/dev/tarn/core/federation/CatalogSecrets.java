@@ -9,8 +9,8 @@ import static dev.tarn.core.store.SecretProperties.within;
 import dev.tarn.api.Change;
 import dev.tarn.api.PropertyMaps;
 import dev.tarn.api.error.InvalidArgumentException;
-import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Vault;
+import dev.tarn.core.store.body.CatalogBody;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +20,7 @@ public final class CatalogSecrets {
   private CatalogSecrets() {}
 
   /** All of a catalog's properties, as they were written. */
-  static Map<String, String> revealed(Body.Catalog catalog) {
+  static Map<String, String> revealed(CatalogBody catalog) {
     Map<String, String> all = new HashMap<>(catalog.properties());
     all.putAll(Vault.requireOpen(catalog.secrets()));
     return PropertyMaps.copyOf(all);

@@ -12,7 +12,7 @@ import dev.tarn.core.objects.Tree;
 import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.source.Source;
 import dev.tarn.core.source.SourceObjects;
-import dev.tarn.core.store.Body;
+import dev.tarn.core.store.body.AttachmentBody;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -38,7 +38,7 @@ public record FederatedLookup(Workspace workspace, Sources sources) {
                       row ->
                           edit.note(
                               row,
-                              row.body(Body.Attachment.class).at(point.path(), point.sourceId())))
+                              row.body(AttachmentBody.class).at(point.path(), point.sourceId())))
                   .toList());
     }
     return point;
@@ -149,7 +149,7 @@ public record FederatedLookup(Workspace workspace, Sources sources) {
   private static List<Node> bound(Tree tree, AttachmentPoint point, @Nullable String id) {
     return point
         .rows(tree)
-        .filter(row -> Objects.equals(row.body(Body.Attachment.class).sourceId(), id))
+        .filter(row -> Objects.equals(row.body(AttachmentBody.class).sourceId(), id))
         .toList();
   }
 

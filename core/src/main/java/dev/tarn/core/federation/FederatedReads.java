@@ -13,7 +13,7 @@ import dev.tarn.api.type.Column;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.source.SourceRelation;
-import dev.tarn.core.store.Body;
+import dev.tarn.core.store.body.CatalogBody;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.function.Function;
@@ -93,7 +93,7 @@ record FederatedReads(Node catalog, Workspace workspace, Sources sources) implem
       throw e;
     } catch (RuntimeException e) {
       throw SourceConnection.failure(
-          catalog.name(), new Redactor(catalog.body(Body.Catalog.class).secrets()), e);
+          catalog.name(), new Redactor(catalog.body(CatalogBody.class).secrets()), e);
     }
   }
 }

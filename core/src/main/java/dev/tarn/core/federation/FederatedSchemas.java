@@ -15,7 +15,7 @@ import dev.tarn.core.definitions.Names;
 import dev.tarn.core.source.Found;
 import dev.tarn.core.source.Pages;
 import dev.tarn.core.source.SourceSchemas;
-import dev.tarn.core.store.Body;
+import dev.tarn.core.store.body.NoteBody;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -150,7 +150,7 @@ final class FederatedSchemas implements Schemas {
 
   private SchemaInfo describe(Name name, Found<SchemaDefinition> found) {
     SchemaDefinition schema = found.definition();
-    Body.Note note = call.notes().read(ObjectKind.SCHEMA, name);
+    NoteBody note = call.notes().read(ObjectKind.SCHEMA, name);
     return new SchemaInfo(
         call.idOf(ObjectKind.SCHEMA, name),
         name,
@@ -167,8 +167,8 @@ final class FederatedSchemas implements Schemas {
         schema.storageRoot());
   }
 
-  private Body.Note noteOf(SchemaDefinition schema) {
-    return new Body.Note(
+  private NoteBody noteOf(SchemaDefinition schema) {
+    return new NoteBody(
         ObjectKind.SCHEMA,
         schemas.keepsComments() ? null : schema.comment(),
         schemas.keepsProperties() ? Map.of() : schema.properties());

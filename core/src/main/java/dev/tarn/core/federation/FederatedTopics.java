@@ -12,7 +12,7 @@ import dev.tarn.core.definitions.Description;
 import dev.tarn.core.definitions.Names;
 import dev.tarn.core.source.Found;
 import dev.tarn.core.source.SourceTopics;
-import dev.tarn.core.store.Body;
+import dev.tarn.core.store.body.NoteBody;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -83,7 +83,7 @@ final class FederatedTopics implements Topics {
   }
 
   private TopicInfo commented(Name name, @Nullable String comment) {
-    call.notes().write(name, new Body.Note(ObjectKind.TOPIC, comment, Map.of()));
+    call.notes().write(name, new NoteBody(ObjectKind.TOPIC, comment, Map.of()));
     return load(name);
   }
 

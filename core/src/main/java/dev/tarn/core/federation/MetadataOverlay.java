@@ -6,8 +6,8 @@ import dev.tarn.core.objects.Edit;
 import dev.tarn.core.objects.FederatedIds;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Workspace;
-import dev.tarn.core.store.Body;
 import dev.tarn.core.store.ChangeWatch;
+import dev.tarn.core.store.body.NoteBody;
 import java.util.Map;
 
 /**
@@ -15,16 +15,16 @@ import java.util.Map;
  * catalog's registration, each named by the derived id of its object.
  */
 record MetadataOverlay(Workspace workspace, Node catalog) {
-  Body.Note read(ObjectKind kind, Name name) {
+  NoteBody read(ObjectKind kind, Name name) {
     return workspace
         .tree()
         .find(catalog, kind, keyOf(kind, name))
-        .map(node -> node.body(Body.Note.class))
+        .map(node -> node.body(NoteBody.class))
         .orElseGet(() -> blank(kind));
   }
 
   /** Follows a change that the source has made. */
-  void write(Name name, Body.Note note) {
+  void write(Name name, NoteBody note) {
     ChangeWatch.changed();
     if (!note.equals(read(note.kind(), name))) {
       workspace.edit(edit -> replace(edit, keyOf(note.kind(), name), note));
@@ -35,7 +35,7 @@ record MetadataOverlay(Workspace workspace, Node catalog) {
     write(name, blank(kind));
   }
 
-  private Body.Note replace(Edit edit, String key, Body.Note note) {
+  private NoteBody replace(Edit edit, String key, NoteBody note) {
     edit.tree().find(catalog, note.kind(), key).ifPresent(old -> edit.erase(old.entry()));
     if (!note.equals(blank(note.kind()))) {
       edit.attach(catalog, key, note);
@@ -47,7 +47,7 @@ record MetadataOverlay(Workspace workspace, Node catalog) {
     return FederatedIds.of(catalog.id(), kind, name).toString();
   }
 
-  private static Body.Note blank(ObjectKind kind) {
-    return new Body.Note(kind, null, Map.of());
+  private static NoteBody blank(ObjectKind kind) {
+    return new NoteBody(kind, null, Map.of());
   }
 }

@@ -16,9 +16,9 @@ import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.source.Found;
 import dev.tarn.core.source.Source;
-import dev.tarn.core.store.Body;
 import dev.tarn.core.store.ChangeWatch;
 import dev.tarn.core.store.Slot;
+import dev.tarn.core.store.body.CatalogBody;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
@@ -94,8 +94,7 @@ record SourceCall(Workspace workspace, Node catalog, Source source, NameLocks lo
   UnsupportedException lacks(String what) {
     return new UnsupportedException(
         "%s is a %s catalog, which has no %s."
-            .formatted(
-                catalog.name().display(), catalog.body(Body.Catalog.class).provider(), what));
+            .formatted(catalog.name().display(), catalog.body(CatalogBody.class).provider(), what));
   }
 
   /** The objects that a page names, but for those that have gone since. */

@@ -6,7 +6,7 @@ import dev.tarn.api.error.TarnException;
 import dev.tarn.api.error.UnavailableException;
 import dev.tarn.core.source.Connector;
 import dev.tarn.core.source.Source;
-import dev.tarn.core.store.Body;
+import dev.tarn.core.store.body.CatalogBody;
 import dev.tarn.storage.Bulkhead;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
@@ -33,7 +33,7 @@ final class SourceConnection {
   private boolean retired;
   private boolean failed;
 
-  SourceConnection(Connector connector, Body.Catalog catalog, Bulkhead.Group bulkheads) {
+  SourceConnection(Connector connector, CatalogBody catalog, Bulkhead.Group bulkheads) {
     this.connector = connector;
     this.properties = CatalogSecrets.revealed(catalog);
     this.redactor = new Redactor(catalog.secrets());

@@ -5,9 +5,9 @@ import dev.tarn.core.objects.NameLocks;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.source.Connector;
 import dev.tarn.core.source.Source;
-import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Peers;
 import dev.tarn.core.store.StoreReader;
+import dev.tarn.core.store.body.CatalogBody;
 import dev.tarn.storage.Bulkhead;
 import java.util.Map;
 import java.util.UUID;
@@ -38,7 +38,7 @@ public final class SourceConnections {
     return locks;
   }
 
-  <T> T callOnce(Connector connector, Name name, Body.Catalog catalog, Function<Source, T> work) {
+  <T> T callOnce(Connector connector, Name name, CatalogBody catalog, Function<Source, T> work) {
     SourceConnection connection = new SourceConnection(connector, catalog, bulkheads);
     connection.retire();
     return connection.call(name, work);
@@ -68,7 +68,7 @@ public final class SourceConnections {
   }
 
   private Held connect(Connector connector, Node catalog) {
-    Body.Catalog body = catalog.body(Body.Catalog.class);
+    CatalogBody body = catalog.body(CatalogBody.class);
     Held fresh = new Held(catalog, new SourceConnection(connector, body, bulkheads));
     Held held = connections.putIfAbsent(catalog.id(), fresh);
     while (held != null && !held.serves(catalog)) {

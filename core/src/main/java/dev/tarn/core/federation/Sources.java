@@ -8,7 +8,7 @@ import dev.tarn.core.objects.NameLocks;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.source.Connector;
 import dev.tarn.core.source.Source;
-import dev.tarn.core.store.Body;
+import dev.tarn.core.store.body.CatalogBody;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.routing.StorageServices;
 import java.util.List;
@@ -43,12 +43,12 @@ public final class Sources {
   }
 
   /** As {@link Connector#placeProperties}; none for a catalog that is not federated. */
-  public Set<String> placeProperties(Body.Catalog catalog) {
+  public Set<String> placeProperties(CatalogBody catalog) {
     return federates(catalog) ? connector(catalog).placeProperties() : Set.of();
   }
 
   /** The folder that a federated catalog keeps its tables in, if it names one that Tarn reaches. */
-  public Optional<Location> warehouse(Body.Catalog catalog) {
+  public Optional<Location> warehouse(CatalogBody catalog) {
     // A REST backend's warehouse is any name that it knows.
     return Optional.ofNullable(catalog.properties().get("warehouse"))
         .filter(text -> federates(catalog))
@@ -60,12 +60,12 @@ public final class Sources {
     return connections.locks();
   }
 
-  public boolean federates(Body.Catalog catalog) {
+  public boolean federates(CatalogBody catalog) {
     return connectors.containsKey(catalog.provider());
   }
 
   /** Checks a registration, if it is a federated one, without connecting. */
-  public void check(Body.Catalog catalog) {
+  public void check(CatalogBody catalog) {
     if (federates(catalog)) {
       if (catalog.storageRoot() != null) {
         throw new InvalidArgumentException(
@@ -76,7 +76,7 @@ public final class Sources {
     }
   }
 
-  public void checkChange(Body.Catalog before, Body.Catalog after) {
+  public void checkChange(CatalogBody before, CatalogBody after) {
     for (String fixed :
         federates(before) ? connector(before).fixedProperties() : Set.<String>of()) {
       if (!Objects.equals(before.properties().get(fixed), after.properties().get(fixed))) {
@@ -89,12 +89,12 @@ public final class Sources {
   }
 
   /** Works on a source over a connection of its own, which is closed afterwards. */
-  public <T> T callOnce(Name name, Body.Catalog catalog, Function<Source, T> work) {
+  public <T> T callOnce(Name name, CatalogBody catalog, Function<Source, T> work) {
     return connections.callOnce(connector(catalog), name, catalog, work);
   }
 
   public <T> T call(Node catalog, Function<Source, T> work) {
-    return connections.call(connector(catalog.body(Body.Catalog.class)), catalog, work);
+    return connections.call(connector(catalog.body(CatalogBody.class)), catalog, work);
   }
 
   /** Closes what is open for a catalog, or for a metalake's catalogs, that has been changed. */
@@ -107,7 +107,7 @@ public final class Sources {
     connections.close();
   }
 
-  private Connector connector(Body.Catalog catalog) {
+  private Connector connector(CatalogBody catalog) {
     reads.forfeit();
     Connector connector = connectors.get(catalog.provider());
     if (connector == null) {

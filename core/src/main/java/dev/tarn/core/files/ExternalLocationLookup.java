@@ -8,10 +8,11 @@ import dev.tarn.api.storage.Identity;
 import dev.tarn.core.objects.FolderClaims;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
-import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.StoreReader;
 import dev.tarn.core.store.Vault;
+import dev.tarn.core.store.body.CredentialBody;
+import dev.tarn.core.store.body.ExternalLocationBody;
 import dev.tarn.storage.Account;
 import dev.tarn.storage.Location;
 import java.util.List;
@@ -38,17 +39,17 @@ public final class ExternalLocationLookup {
   /** The external location that holds a canonical location. */
   public Optional<Node> covering(Location location) {
     return overlapping(location).stream()
-        .filter(node -> node.body(Body.ExternalLocation.class).location().contains(location))
+        .filter(node -> node.body(ExternalLocationBody.class).location().contains(location))
         .findFirst();
   }
 
   /** The external locations at, above and inside a canonical location. */
   public List<Node> overlapping(Location location) {
     return present(
-        store.referring(Body.ExternalLocation.neighbourhood(location)).stream()
+        store.referring(ExternalLocationBody.neighbourhood(location)).stream()
             .filter(
                 entry ->
-                    entry.body() instanceof Body.ExternalLocation other
+                    entry.body() instanceof ExternalLocationBody other
                         && (other.location().contains(location)
                             || location.contains(other.location())))
             .toList());
@@ -69,7 +70,7 @@ public final class ExternalLocationLookup {
 
   /** An external location's credential, unless it has none or that was dropped. */
   public Optional<Entry> credentialOf(Node location) {
-    return Optional.ofNullable(location.body(Body.ExternalLocation.class).credential())
+    return Optional.ofNullable(location.body(ExternalLocationBody.class).credential())
         .flatMap(store::get)
         .filter(entry -> entry.state() == Entry.State.LIVE);
   }
@@ -78,12 +79,12 @@ public final class ExternalLocationLookup {
     return credentialOf(location)
         .flatMap(
             entry -> {
-              Body.Credential credential = (Body.Credential) entry.body();
+              CredentialBody credential = (CredentialBody) entry.body();
               return credential.identity() == Identity.NONE
                   ? Optional.empty()
                   : Optional.of(
                       new Account(
-                          location.body(Body.ExternalLocation.class).location(),
+                          location.body(ExternalLocationBody.class).location(),
                           entry.id(),
                           credential.endpoint(),
                           keysOf(credential),
@@ -92,7 +93,7 @@ public final class ExternalLocationLookup {
             });
   }
 
-  private static @Nullable AccessKeys keysOf(Body.Credential credential) {
+  private static @Nullable AccessKeys keysOf(CredentialBody credential) {
     Map<String, String> secrets = Vault.requireOpen(credential.secrets());
     return credential.identity() == Identity.KEYS
         ? new AccessKeys(

@@ -9,10 +9,13 @@ import dev.tarn.core.format.Formats;
 import dev.tarn.core.objects.Edit;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.storage.CatalogStorage;
-import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.Slot;
 import dev.tarn.core.store.StoreReader;
+import dev.tarn.core.store.body.Body;
+import dev.tarn.core.store.body.LoanBody;
+import dev.tarn.core.store.body.SelfBody;
+import dev.tarn.core.store.body.TableBody;
 import dev.tarn.storage.Location;
 import java.util.List;
 import java.util.Optional;
@@ -23,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * Which files this store may change and delete.
  *
  * <p>A store holds the files of all its objects, with two exceptions. One that was copied or
- * restored has only borrowed those that did not come along, and records a {@link Body.Loan} for
+ * restored has only borrowed those that did not come along, and records a {@link LoanBody} for
  * each. And one that has been succeeded finds the mark that the takeover left in a folder.
  */
 public final class FileOwnership {
@@ -43,8 +46,8 @@ public final class FileOwnership {
     this.marks = marks;
   }
 
-  public Body.Self self() {
-    return (Body.Self) store.find(SELF).orElseThrow().body();
+  public SelfBody self() {
+    return (SelfBody) store.find(SELF).orElseThrow().body();
   }
 
   /** Whether a canonical folder has to do with a borrowed one. This reads only the store. */
@@ -53,7 +56,7 @@ public final class FileOwnership {
   }
 
   public static boolean isBorrowed(StoreReader store, Location folder) {
-    return store.overlapping(folder).stream().anyMatch(entry -> entry.body() instanceof Body.Loan);
+    return store.overlapping(folder).stream().anyMatch(entry -> entry.body() instanceof LoanBody);
   }
 
   public boolean isBorrowed(Body body) {
@@ -72,7 +75,7 @@ public final class FileOwnership {
   /** Whether a store deletes an object's files, or decides its commits. */
   public boolean isMarkedOnTakeover(Body body) {
     return body.managed()
-        || (body instanceof Body.Table table
+        || (body instanceof TableBody table
             && formats.table(table.variant()).files(table.state()).isPresent());
   }
 
@@ -134,7 +137,7 @@ public final class FileOwnership {
       edit.attach(
           edit.tree().nodeOf(edit.store().find(SELF).orElseThrow()),
           object.toString(),
-          new Body.Loan(folders));
+          new LoanBody(folders));
     }
   }
 
@@ -149,7 +152,7 @@ public final class FileOwnership {
     Optional<Node> row = edit.store().find(SELF).map(edit.tree()::nodeOf);
     boolean borrows =
         row.isPresent() && !edit.store().list(row.get().id(), ObjectKind.STORE, "", 1).isEmpty();
-    Body body = new Body.Self(id, fingerprint, folder, borrows);
+    Body body = new SelfBody(id, fingerprint, folder, borrows);
     return row.isPresent() ? edit.note(row.get(), body) : edit.attach(null, SELF.name(), body);
   }
 

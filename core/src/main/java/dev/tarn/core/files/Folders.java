@@ -5,7 +5,10 @@ import dev.tarn.core.format.Mirror;
 import dev.tarn.core.format.Placement;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.storage.CatalogStorage;
-import dev.tarn.core.store.Body;
+import dev.tarn.core.store.body.Body;
+import dev.tarn.core.store.body.CatalogBody;
+import dev.tarn.core.store.body.MetalakeBody;
+import dev.tarn.core.store.body.SchemaBody;
 import dev.tarn.json.Ids;
 import dev.tarn.storage.Location;
 import java.util.List;
@@ -85,13 +88,13 @@ public record Folders(CatalogStorage storage, Location warehouse) {
   /** The root that a catalog or a schema itself names. */
   public static Optional<String> rootOf(Node node) {
     Body body = node.entry().body();
-    if (body instanceof Body.Metalake) {
+    if (body instanceof MetalakeBody) {
       return Optional.empty();
     }
     String root =
-        body instanceof Body.Schema schema
+        body instanceof SchemaBody schema
             ? schema.storageRoot()
-            : ((Body.Catalog) body).storageRoot();
+            : ((CatalogBody) body).storageRoot();
     return Optional.ofNullable(root == null ? body.properties().get(LOCATION) : root);
   }
 

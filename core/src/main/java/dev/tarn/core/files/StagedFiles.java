@@ -5,9 +5,9 @@ import dev.tarn.core.format.Formats;
 import dev.tarn.core.format.TableFormat;
 import dev.tarn.core.format.TableState;
 import dev.tarn.core.storage.CatalogStorage;
-import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.StoreReader;
+import dev.tarn.core.store.body.TableBody;
 import dev.tarn.storage.Location;
 import java.util.HashMap;
 import java.util.List;
@@ -33,7 +33,7 @@ public record StagedFiles(CatalogStorage storage, Formats formats) {
 
   /** The first files that a staged table is marked with, if it is. */
   public static @Nullable String firstFiles(Entry entry) {
-    return entry.body() instanceof Body.Table table ? table.state().marks().get(FIRST_FILES) : null;
+    return entry.body() instanceof TableBody table ? table.state().marks().get(FIRST_FILES) : null;
   }
 
   /** The state with this mark, or for null without one. */
@@ -72,7 +72,7 @@ public record StagedFiles(CatalogStorage storage, Formats formats) {
     if (firstFiles == null) {
       return;
     }
-    Body.Table table = (Body.Table) abandoned.body();
+    TableBody table = (TableBody) abandoned.body();
     Location folder = storage.canonical(table.location());
     TableFormat format = formats.table(table.variant());
     Set<String> first = firstFiles.lines().collect(Collectors.toSet());

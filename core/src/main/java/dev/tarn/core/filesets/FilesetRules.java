@@ -19,7 +19,8 @@ import dev.tarn.core.members.StoredMemberRules;
 import dev.tarn.core.objects.FolderClaims;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.storage.CatalogStorage;
-import dev.tarn.core.store.Body;
+import dev.tarn.core.store.body.Body;
+import dev.tarn.core.store.body.FilesetBody;
 import dev.tarn.storage.Location;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -96,7 +97,7 @@ public final class FilesetRules extends StoredMemberRules<FilesetDefinition, Fil
             .distinct()
             .toList();
     Body body =
-        new Body.Fileset(definition.managed(), locations, claims, definition.comment(), properties);
+        new FilesetBody(definition.managed(), locations, claims, definition.comment(), properties);
     FolderClaims.requireFree(workspace.store(), workspace.caller(), id, body);
     chosen.values().stream().filter(storage::reaches).forEach(storage::createFolder);
     return body;
@@ -104,14 +105,14 @@ public final class FilesetRules extends StoredMemberRules<FilesetDefinition, Fil
 
   @Override
   protected Body change(Node node, Description described, List<? extends Change> changes) {
-    Body.Fileset body = node.body(Body.Fileset.class);
+    FilesetBody body = node.body(FilesetBody.class);
     if (!Objects.equals(body.properties().get(DEFAULT), described.properties().get(DEFAULT))) {
       throw new InvalidArgumentException(
           "The property '"
               + DEFAULT
               + "' cannot be changed: readers would look in another folder.");
     }
-    return new Body.Fileset(
+    return new FilesetBody(
         body.managed(),
         body.locations(),
         body.claims(),
@@ -121,7 +122,7 @@ public final class FilesetRules extends StoredMemberRules<FilesetDefinition, Fil
 
   @Override
   protected FilesetInfo describe(Node node) {
-    Body.Fileset body = node.body(Body.Fileset.class);
+    FilesetBody body = node.body(FilesetBody.class);
     return new FilesetInfo(
         node.id(),
         node.name(),

@@ -13,7 +13,8 @@ import dev.tarn.core.definitions.Columns;
 import dev.tarn.core.definitions.Description;
 import dev.tarn.core.members.StoredMemberRules;
 import dev.tarn.core.objects.Node;
-import dev.tarn.core.store.Body;
+import dev.tarn.core.store.body.Body;
+import dev.tarn.core.store.body.FunctionBody;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -38,7 +39,7 @@ public final class FunctionRules
 
   @Override
   protected Body change(Node node, Description described, List<? extends FunctionChange> changes) {
-    FunctionDefinition before = node.body(Body.Function.class).definition();
+    FunctionDefinition before = node.body(FunctionBody.class).definition();
     List<Overload> overloads = new ArrayList<>(before.overloads());
     changes.forEach(change -> apply(overloads, change));
     return checked(
@@ -53,7 +54,7 @@ public final class FunctionRules
   @Override
   protected FunctionInfo describe(Node node) {
     return new FunctionInfo(
-        node.id(), node.name(), node.body(Body.Function.class).definition(), node.entry().audit());
+        node.id(), node.name(), node.body(FunctionBody.class).definition(), node.entry().audit());
   }
 
   private static void apply(List<Overload> overloads, FunctionChange change) {
@@ -131,6 +132,6 @@ public final class FunctionRules
         }
       } while (--given >= 0 && overload.parameters().get(given).defaultValue() != null);
     }
-    return new Body.Function(function);
+    return new FunctionBody(function);
   }
 }

@@ -22,9 +22,9 @@ import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
 import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.provider.Providers;
-import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.StoreReader;
+import dev.tarn.core.store.body.TableBody;
 import dev.tarn.core.tables.StagedTables;
 import dev.tarn.storage.Location;
 import java.util.Optional;
@@ -101,7 +101,7 @@ public final class LeaseFolders {
     guard.requireFiles(ObjectKind.TABLE, name, mode);
     if (!workspace.tree().isFederated(name)) {
       // Not a load, which would look at the table's files for every signature.
-      return tree.member(ObjectKind.TABLE, name).body(Body.Table.class).location();
+      return tree.member(ObjectKind.TABLE, name).body(TableBody.class).location();
     }
     String url = providers.of(name).tables().load(name).location();
     if (url == null) {
@@ -132,7 +132,7 @@ public final class LeaseFolders {
     // A client goes on with what it was given at staging after the table has been created.
     if (schema
         .flatMap(parent -> tree.find(parent, ObjectKind.TABLE, name.last()))
-        .filter(table -> table.body(Body.Table.class).location().equals(folder))
+        .filter(table -> table.body(TableBody.class).location().equals(folder))
         .isPresent()) {
       return ofTable(name, mode);
     }

@@ -16,7 +16,8 @@ import dev.tarn.core.definitions.Description;
 import dev.tarn.core.files.ExternalLocationLookup;
 import dev.tarn.core.members.StoredMemberRules;
 import dev.tarn.core.objects.Node;
-import dev.tarn.core.store.Body;
+import dev.tarn.core.store.body.Body;
+import dev.tarn.core.store.body.CredentialBody;
 import dev.tarn.storage.Account;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -75,7 +76,7 @@ public final class CredentialRules
               .formatted(name));
     }
     return apply(
-        new Body.Credential(
+        new CredentialBody(
             definition.comment(),
             Map.of(),
             StoreEndpoint.DEFAULT,
@@ -96,12 +97,12 @@ public final class CredentialRules
   @Override
   protected Body change(
       Node node, Description described, List<? extends CredentialChange> changes) {
-    return apply(node.body(Body.Credential.class), described, changes);
+    return apply(node.body(CredentialBody.class), described, changes);
   }
 
   @Override
   protected CredentialInfo describe(Node node) {
-    Body.Credential body = node.body(Body.Credential.class);
+    CredentialBody body = node.body(CredentialBody.class);
     return new CredentialInfo(
         node.id(),
         node.name(),
@@ -115,7 +116,7 @@ public final class CredentialRules
   }
 
   private Body apply(
-      Body.Credential before, Description described, List<? extends CredentialChange> changes) {
+      CredentialBody before, Description described, List<? extends CredentialChange> changes) {
     StoreEndpoint endpoint = before.endpoint();
     Identity identity = before.identity();
     AssumedRole role = before.role();
@@ -150,7 +151,7 @@ public final class CredentialRules
       guard.requireAdministrator(
           "have the server call another endpoint than Amazon's, or use its own identity");
     }
-    return new Body.Credential(
+    return new CredentialBody(
         described.comment(), described.properties(), endpoint, identity, role, kmsKey, secrets);
   }
 

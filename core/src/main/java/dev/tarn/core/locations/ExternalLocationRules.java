@@ -17,8 +17,9 @@ import dev.tarn.core.members.StoredMemberRules;
 import dev.tarn.core.objects.Edit;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.storage.CatalogStorage;
-import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
+import dev.tarn.core.store.body.Body;
+import dev.tarn.core.store.body.ExternalLocationBody;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.routing.StorageServices;
 import java.util.List;
@@ -72,7 +73,7 @@ public final class ExternalLocationRules
         (edit, node) -> {
           for (Node occupant :
               new ExternalLocationLookup(edit.store())
-                  .occupants(node.body(Body.ExternalLocation.class).location())) {
+                  .occupants(node.body(ExternalLocationBody.class).location())) {
             throw new NotEmptyException(
                 ObjectKind.EXTERNAL_LOCATION,
                 "%s holds %s. Drop that first, or drop the location with force."
@@ -100,7 +101,7 @@ public final class ExternalLocationRules
 
   @Override
   protected Body change(Node node, Description described, List<? extends LocationChange> changes) {
-    Body.ExternalLocation before = node.body(Body.ExternalLocation.class);
+    ExternalLocationBody before = node.body(ExternalLocationBody.class);
     String url = before.url();
     UUID credential = before.credential();
     for (LocationChange change : changes) {
@@ -115,7 +116,7 @@ public final class ExternalLocationRules
 
   @Override
   public void admit(Edit edit, UUID id, Body body) {
-    Location location = ((Body.ExternalLocation) body).location();
+    Location location = ((ExternalLocationBody) body).location();
     ExternalLocationLookup coverage = new ExternalLocationLookup(edit.store());
     for (Node other : coverage.overlapping(location)) {
       if (!other.id().equals(id)) {
@@ -125,7 +126,7 @@ public final class ExternalLocationRules
       }
     }
     edit.reread(id)
-        .map(node -> node.body(Body.ExternalLocation.class).location())
+        .map(node -> node.body(ExternalLocationBody.class).location())
         .filter(old -> !location.contains(old))
         .ifPresent(
             old -> {
@@ -143,7 +144,7 @@ public final class ExternalLocationRules
 
   @Override
   protected LocationInfo describe(Node node) {
-    Body.ExternalLocation body = node.body(Body.ExternalLocation.class);
+    ExternalLocationBody body = node.body(ExternalLocationBody.class);
     Optional<Entry> credential = new ExternalLocationLookup(workspace.store()).credentialOf(node);
     return new LocationInfo(
         node.id(),
@@ -162,7 +163,7 @@ public final class ExternalLocationRules
           "The external location %s needs a credential, since %s is not local."
               .formatted(described.name(), url));
     }
-    return new Body.ExternalLocation(described.comment(), described.properties(), url, credential);
+    return new ExternalLocationBody(described.comment(), described.properties(), url, credential);
   }
 
   /** What is in the way may be in any metalake, so only an administrator is told its name. */

@@ -18,7 +18,7 @@ import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
 import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.provider.Providers;
-import dev.tarn.core.store.Body;
+import dev.tarn.core.store.body.Body;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;

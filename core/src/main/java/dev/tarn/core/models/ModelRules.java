@@ -25,7 +25,9 @@ import dev.tarn.core.members.StoredMemberRules;
 import dev.tarn.core.objects.Edit;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
-import dev.tarn.core.store.Body;
+import dev.tarn.core.store.body.Body;
+import dev.tarn.core.store.body.ModelBody;
+import dev.tarn.core.store.body.VersionBody;
 import dev.tarn.storage.Location;
 import java.util.HashMap;
 import java.util.List;
@@ -53,14 +55,12 @@ public final class ModelRules extends StoredMemberRules<ModelDefinition, ModelIn
     // Following links is I/O. What lies below the model's folder is Tarn's, and has none.
     Location canonical =
         definition.hosted()
-            ? folders
-                .storage()
-                .canonical(Location.parse(find(name).body(Body.Model.class).folder()))
+            ? folders.storage().canonical(Location.parse(find(name).body(ModelBody.class).folder()))
             : null;
     return edit(
         name,
         (edit, model) -> {
-          Body.Model body = model.body(Body.Model.class);
+          ModelBody body = model.body(ModelBody.class);
           String number = Integer.toString(body.nextVersion());
           Body version =
               version(
@@ -104,14 +104,14 @@ public final class ModelRules extends StoredMemberRules<ModelDefinition, ModelIn
         (edit, model) -> {
           Node node = findVersion(edit.tree(), model, version);
           String key = node.entry().name();
-          Body.Version body = node.body(Body.Version.class);
+          VersionBody body = node.body(VersionBody.class);
           Description described = node.description().apply(Description.common(changes));
           if (!described.name().equals(key)) {
             throw new InvalidArgumentException(
                 "A model's version cannot be renamed. Give it an alias.");
           }
           Map<String, String> uris = new HashMap<>(body.uris());
-          Map<String, String> aliases = new HashMap<>(model.body(Body.Model.class).aliases());
+          Map<String, String> aliases = new HashMap<>(model.body(ModelBody.class).aliases());
           boolean ready = body.ready();
           for (VersionChange change : changes) {
             if (change instanceof VersionChange.SetUri set) {
@@ -130,7 +130,7 @@ public final class ModelRules extends StoredMemberRules<ModelDefinition, ModelIn
               ready = true;
             }
           }
-          Node parent = update(edit, model, model.body(Body.Model.class).nextVersion(), aliases);
+          Node parent = update(edit, model, model.body(ModelBody.class).nextVersion(), aliases);
           return describeVersion(
               edit.alter(
                       node,
@@ -148,7 +148,7 @@ public final class ModelRules extends StoredMemberRules<ModelDefinition, ModelIn
         name,
         (edit, model) -> {
           Node node = findVersion(edit.tree(), model, version);
-          Body.Model body = model.body(Body.Model.class);
+          ModelBody body = model.body(ModelBody.class);
           Map<String, String> aliases = new HashMap<>(body.aliases());
           aliases.values().removeIf(node.entry().name()::equals);
           update(edit, model, body.nextVersion(), aliases);
@@ -158,7 +158,7 @@ public final class ModelRules extends StoredMemberRules<ModelDefinition, ModelIn
 
   @Override
   protected Body plan(UUID id, Node schema, String name, ModelDefinition definition) {
-    return new Body.Model(
+    return new ModelBody(
         definition.comment(),
         definition.properties(),
         definition.firstVersion(),
@@ -168,8 +168,8 @@ public final class ModelRules extends StoredMemberRules<ModelDefinition, ModelIn
 
   @Override
   protected Body change(Node node, Description described, List<? extends Change> changes) {
-    Body.Model body = node.body(Body.Model.class);
-    return new Body.Model(
+    ModelBody body = node.body(ModelBody.class);
+    return new ModelBody(
         described.comment(),
         described.properties(),
         body.nextVersion(),
@@ -179,7 +179,7 @@ public final class ModelRules extends StoredMemberRules<ModelDefinition, ModelIn
 
   @Override
   protected ModelInfo describe(Node node) {
-    Body.Model body = node.body(Body.Model.class);
+    ModelBody body = node.body(ModelBody.class);
     return new ModelInfo(
         node.id(),
         node.name(),
@@ -205,7 +205,7 @@ public final class ModelRules extends StoredMemberRules<ModelDefinition, ModelIn
       throw new InvalidArgumentException(
           "A model's version needs at least one URI, and none that is blank.");
     }
-    return new Body.Version(
+    return new VersionBody(
         uris, described.comment(), described.properties(), folder, claims, ready);
   }
 
@@ -226,18 +226,18 @@ public final class ModelRules extends StoredMemberRules<ModelDefinition, ModelIn
   }
 
   private static Node update(Edit edit, Node model, int nextVersion, Map<String, String> aliases) {
-    Body.Model body = model.body(Body.Model.class);
+    ModelBody body = model.body(ModelBody.class);
     return edit.alter(
         model,
         model.entry().name(),
-        new Body.Model(body.comment(), body.properties(), nextVersion, aliases, body.folder()));
+        new ModelBody(body.comment(), body.properties(), nextVersion, aliases, body.folder()));
   }
 
   private static Node findVersion(Tree tree, Node model, String version) {
     return Optional.ofNullable(
             NUMBER.matcher(version).matches()
                 ? key(version)
-                : model.body(Body.Model.class).aliases().get(version))
+                : model.body(ModelBody.class).aliases().get(version))
         .flatMap(key -> tree.find(model, ObjectKind.MODEL_VERSION, key))
         .orElseThrow(
             () ->
@@ -255,9 +255,9 @@ public final class ModelRules extends StoredMemberRules<ModelDefinition, ModelIn
   private static ModelVersion describeVersion(Node node) {
     Node model = requireNonNull(node.parent());
     String key = node.entry().name();
-    Body.Version body = node.body(Body.Version.class);
+    VersionBody body = node.body(VersionBody.class);
     List<String> aliases =
-        model.body(Body.Model.class).aliases().entrySet().stream()
+        model.body(ModelBody.class).aliases().entrySet().stream()
             .filter(alias -> alias.getValue().equals(key))
             .map(Map.Entry::getKey)
             .sorted(PageRequest.ORDER)

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.ObjectRef;
-import dev.tarn.core.store.Body;
+import dev.tarn.core.store.body.AttachmentBody;
+import dev.tarn.core.store.body.GrantsBody;
+import dev.tarn.core.store.body.TaggingBody;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -39,7 +41,7 @@ public record AttachmentPoint(
 
   /** The attachment point of an attached row. */
   public static AttachmentPoint holding(Node row) {
-    Body.Attachment body = row.body(Body.Attachment.class);
+    AttachmentBody body = row.body(AttachmentBody.class);
     return new AttachmentPoint(
         requireNonNull(row.parent()), body.of(), body.path(), body.sourceId());
   }
@@ -84,7 +86,7 @@ public record AttachmentPoint(
   }
 
   /** Whether a row here is this object's. */
-  public boolean holds(Body.Attachment body) {
+  public boolean holds(AttachmentBody body) {
     return sourceId == null || body.sourceId() == null || sourceId.equals(body.sourceId());
   }
 
@@ -92,25 +94,24 @@ public record AttachmentPoint(
    * Of an earlier object's grants only the denials count, so that a table which is rebuilt at its
    * source every night stays closed.
    */
-  public Body.Grants grants(Tree tree) {
+  public GrantsBody grants(Tree tree) {
     return row(tree, ObjectKind.GRANT)
-        .map(row -> row.body(Body.Grants.class))
+        .map(row -> row.body(GrantsBody.class))
         .map(
-            body ->
-                holds(body) ? body : new Body.Grants(kind, path, sourceId, null, body.denials()))
-        .orElseGet(() -> new Body.Grants(kind, path, sourceId, null, List.of()));
+            body -> holds(body) ? body : new GrantsBody(kind, path, sourceId, null, body.denials()))
+        .orElseGet(() -> new GrantsBody(kind, path, sourceId, null, List.of()));
   }
 
-  public List<Body.Tagging.Mark> marks(Tree tree) {
+  public List<TaggingBody.Mark> marks(Tree tree) {
     return row(tree, ObjectKind.TAGGING)
-        .map(row -> row.body(Body.Tagging.class))
+        .map(row -> row.body(TaggingBody.class))
         .filter(this::holds)
-        .map(Body.Tagging::marks)
+        .map(TaggingBody::marks)
         .orElse(List.of());
   }
 
   /** The id of whoever owns the object, given its grants: its creator, until it is given away. */
-  public @Nullable UUID owner(Body.Grants grants) {
+  public @Nullable UUID owner(GrantsBody grants) {
     // Whoever adds a user or a group does not thereby own it.
     boolean ownedByCreator = path.isEmpty() && kind != ObjectKind.USER && kind != ObjectKind.GROUP;
     return grants.owner() == null && ownedByCreator ? anchor.entry().creator() : grants.owner();

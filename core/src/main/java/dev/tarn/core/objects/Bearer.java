@@ -1,6 +1,6 @@
 package dev.tarn.core.objects;
 
-import dev.tarn.core.store.Body;
+import dev.tarn.core.store.body.TokenBody;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id null for an identity provider's token, which is not stored
  */
-public record Bearer(@Nullable UUID id, Body.Token token) {
+public record Bearer(@Nullable UUID id, TokenBody token) {
   public String user() {
     return token.user();
   }

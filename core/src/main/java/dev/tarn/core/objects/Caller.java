@@ -2,7 +2,7 @@ package dev.tarn.core.objects;
 
 import dev.tarn.api.Audit;
 import dev.tarn.api.ObjectKind;
-import dev.tarn.core.store.Body;
+import dev.tarn.core.store.body.TokenBody;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -39,7 +39,7 @@ public record Caller(
   }
 
   public static Caller signedIn(Bearer bearer, String protocol) {
-    Body.Token token = bearer.token();
+    TokenBody token = bearer.token();
     return new Caller(token.user(), token.groups(), token.administrator(), protocol, bearer, null);
   }
 

@@ -3,9 +3,12 @@ package dev.tarn.core.objects;
 import dev.tarn.api.ObjectRef;
 import dev.tarn.api.activity.Difference;
 import dev.tarn.api.activity.Event;
-import dev.tarn.core.store.Body;
 import dev.tarn.core.store.LoggedChange;
 import dev.tarn.core.store.Transaction;
+import dev.tarn.core.store.body.AttachmentBody;
+import dev.tarn.core.store.body.Body;
+import dev.tarn.core.store.body.ModelBody;
+import dev.tarn.core.store.body.TableBody;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -27,7 +30,7 @@ public record ChangeLogWriter(Transaction transaction, Caller caller, Instant no
   void created(Node node) {
     List<Difference> differences = ObjectSummary.none().differencesTo(summary(node));
     write(
-        node.entry().body() instanceof Body.Attachment ? Event.Action.ALTER : Event.Action.CREATE,
+        node.entry().body() instanceof AttachmentBody ? Event.Action.ALTER : Event.Action.CREATE,
         node,
         differences);
   }
@@ -40,18 +43,18 @@ public record ChangeLogWriter(Transaction transaction, Caller caller, Instant no
     Body was = before.entry().body();
     Body is = after.entry().body();
     boolean onlyData =
-        was instanceof Body.Table old
-            && is instanceof Body.Table table
+        was instanceof TableBody old
+            && is instanceof TableBody table
             && old.state().definition().equals(table.state().definition());
     if (!onlyData) {
       differences.addAll(summary(before).differencesTo(summary(after)));
     }
     secretsChanged(was, is).forEach(name -> differences.add(new Difference("secret", name, name)));
-    if (action == Event.Action.ALTER && differences.isEmpty() && is instanceof Body.Table) {
+    if (action == Event.Action.ALTER && differences.isEmpty() && is instanceof TableBody) {
       write(Event.Action.COMMIT, after, differences);
     } else if (action != Event.Action.ALTER
         || !differences.isEmpty()
-        || !(is instanceof Body.Model || is instanceof Body.Attachment)) {
+        || !(is instanceof ModelBody || is instanceof AttachmentBody)) {
       write(action, after, differences);
     }
   }
@@ -82,7 +85,7 @@ public record ChangeLogWriter(Transaction transaction, Caller caller, Instant no
   /** What is attached to an object is part of that object's history. */
   private void write(Event.Action action, Node node, List<Difference> differences) {
     Body body = node.entry().body();
-    if (body instanceof Body.Attachment) {
+    if (body instanceof AttachmentBody) {
       AttachmentPoint point = AttachmentPoint.holding(node);
       if (point.path().isEmpty()) {
         write(action, point.anchor(), differences);

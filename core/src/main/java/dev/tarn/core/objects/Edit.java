@@ -4,10 +4,12 @@ import dev.tarn.api.Audit;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.activity.Event;
 import dev.tarn.api.error.NotFoundException;
-import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.StoreReader;
 import dev.tarn.core.store.Transaction;
+import dev.tarn.core.store.body.AttachmentBody;
+import dev.tarn.core.store.body.Body;
+import dev.tarn.core.store.body.TableBody;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -74,7 +76,7 @@ public final class Edit {
   }
 
   /** Stores an attachment of an object, in place of any of its kind. */
-  public Node put(AttachmentPoint point, Body.Attachment body) {
+  public Node put(AttachmentPoint point, AttachmentBody body) {
     if (reread(point.anchor().id()).filter(Node::isPresent).isEmpty()) {
       throw new NotFoundException(point.kind(), point.name());
     }
@@ -162,7 +164,7 @@ public final class Edit {
   public Node restore(Node dropped, String name) {
     Entry entry = dropped.entry();
     tree.requireFree(dropped.parent(), entry.kind(), name);
-    Body body = entry.body() instanceof Body.Table table ? table.withRemoval(null) : entry.body();
+    Body body = entry.body() instanceof TableBody table ? table.withRemoval(null) : entry.body();
     Node restored =
         update(
             dropped,

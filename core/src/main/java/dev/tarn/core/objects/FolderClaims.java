@@ -2,9 +2,12 @@ package dev.tarn.core.objects;
 
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.core.format.Removal;
-import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.StoreReader;
+import dev.tarn.core.store.body.Body;
+import dev.tarn.core.store.body.FilesetBody;
+import dev.tarn.core.store.body.LoanBody;
+import dev.tarn.core.store.body.TableBody;
 import dev.tarn.storage.Location;
 import java.util.List;
 import java.util.UUID;
@@ -15,7 +18,7 @@ public final class FolderClaims {
 
   /** Checks that no other object occupies the folders of {@code body}, or one above or inside. */
   public static void requireFree(StoreReader store, Caller caller, UUID self, Body body) {
-    if (body instanceof Body.Loan) {
+    if (body instanceof LoanBody) {
       return;
     }
     for (String claim : body.claims()) {
@@ -49,17 +52,17 @@ public final class FolderClaims {
   /** The objects in any state that claim a location, one above it or one inside it. */
   public static List<Entry> holders(StoreReader store, Location location) {
     return store.overlapping(location).stream()
-        .filter(entry -> !(entry.body() instanceof Body.Loan))
+        .filter(entry -> !(entry.body() instanceof LoanBody))
         .toList();
   }
 
   /** These only name folders, and so may share them. */
   private static boolean isExternalFileset(Body body) {
-    return body instanceof Body.Fileset && !body.managed();
+    return body instanceof FilesetBody && !body.managed();
   }
 
   public static boolean mayLoseFiles(Body body) {
-    return body.managed() || (body instanceof Body.Table table && table.removal() == Removal.PURGE);
+    return body.managed() || (body instanceof TableBody table && table.removal() == Removal.PURGE);
   }
 
   private static List<Node> others(StoreReader store, UUID self, Location location) {

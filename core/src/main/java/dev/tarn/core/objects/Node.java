@@ -5,8 +5,12 @@ import dev.tarn.api.Name;
 import dev.tarn.api.ObjectRef;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.core.definitions.Description;
-import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
+import dev.tarn.core.store.body.Body;
+import dev.tarn.core.store.body.CatalogBody;
+import dev.tarn.core.store.body.TableBody;
+import dev.tarn.core.store.body.TokenBody;
+import dev.tarn.core.store.body.VersionBody;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,12 +42,12 @@ public record Node(@Nullable Node parent, Entry entry) {
    * by its hash.
    */
   public ObjectRef ref() {
-    if (entry.body() instanceof Body.Token token) {
+    if (entry.body() instanceof TokenBody token) {
       return new ObjectRef(entry.kind(), Name.of(token.user()));
     }
     return new ObjectRef(
         entry.kind(),
-        entry.body() instanceof Body.Version
+        entry.body() instanceof VersionBody
             ? name().parent().child(Integer.toString(Integer.parseInt(entry.name())))
             : name());
   }
@@ -74,7 +78,7 @@ public record Node(@Nullable Node parent, Entry entry) {
 
   /** This object, which must be a catalog, as users see it. */
   public CatalogInfo asCatalog() {
-    Body.Catalog body = body(Body.Catalog.class);
+    CatalogBody body = body(CatalogBody.class);
     return new CatalogInfo(
         id(),
         name(),
@@ -89,13 +93,13 @@ public record Node(@Nullable Node parent, Entry entry) {
 
   /** This object, which must be a table, as users see it. */
   public TableInfo asTable() {
-    Body.Table body = body(Body.Table.class);
+    TableBody body = body(TableBody.class);
     return new TableInfo(id(), name(), body.state().definition(), body.managed(), entry.audit());
   }
 
   /** Whether this is a catalog whose contents are a source's. */
   public boolean isFederatedCatalog() {
-    return entry.body() instanceof Body.Catalog && asCatalog().federated();
+    return entry.body() instanceof CatalogBody && asCatalog().federated();
   }
 
   public Description description() {

@@ -10,10 +10,25 @@ import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.api.view.Query;
 import dev.tarn.api.view.ViewInfo;
-import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.SecretProperties;
 import dev.tarn.core.store.StoreReader;
+import dev.tarn.core.store.body.Body;
+import dev.tarn.core.store.body.CatalogBody;
+import dev.tarn.core.store.body.CredentialBody;
+import dev.tarn.core.store.body.ExternalLocationBody;
+import dev.tarn.core.store.body.FilesetBody;
+import dev.tarn.core.store.body.FunctionBody;
+import dev.tarn.core.store.body.GrantsBody;
+import dev.tarn.core.store.body.MetalakeBody;
+import dev.tarn.core.store.body.ModelBody;
+import dev.tarn.core.store.body.PrincipalBody;
+import dev.tarn.core.store.body.SchemaBody;
+import dev.tarn.core.store.body.TableBody;
+import dev.tarn.core.store.body.TaggingBody;
+import dev.tarn.core.store.body.TokenBody;
+import dev.tarn.core.store.body.VersionBody;
+import dev.tarn.core.store.body.ViewBody;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -56,35 +71,35 @@ public final class ObjectSummary {
     ObjectSummary facts = new ObjectSummary().described(body.comment(), body.properties());
     Function<UUID, Optional<String>> named =
         id -> store.get(id).map(entry -> entry.kind().noun() + " " + entry.name());
-    if (body instanceof Body.Table table) {
+    if (body instanceof TableBody table) {
       facts.table(table.state().definition());
-    } else if (body instanceof Body.View view) {
+    } else if (body instanceof ViewBody view) {
       facts.query(view.state().currentVersion().query());
-    } else if (body instanceof Body.Metalake metalake) {
+    } else if (body instanceof MetalakeBody metalake) {
       facts.add("state", metalake.inUse() ? "enabled" : "disabled");
-    } else if (body instanceof Body.Catalog catalog) {
+    } else if (body instanceof CatalogBody catalog) {
       facts
           .add("provider", catalog.provider())
           .add("state", catalog.inUse() ? "enabled" : "disabled")
           .add("storage root", catalog.storageRoot());
-    } else if (body instanceof Body.Schema schema) {
+    } else if (body instanceof SchemaBody schema) {
       facts.add("storage root", schema.storageRoot());
-    } else if (body instanceof Body.Fileset fileset) {
+    } else if (body instanceof FilesetBody fileset) {
       facts.pairs("location", fileset.locations());
-    } else if (body instanceof Body.Function function) {
+    } else if (body instanceof FunctionBody function) {
       function.definition().overloads().forEach(facts::overload);
-    } else if (body instanceof Body.Model model) {
+    } else if (body instanceof ModelBody model) {
       model
           .aliases()
           .forEach(
               (alias, version) ->
                   facts.add("alias", alias, alias + " = " + Integer.parseInt(version)));
-    } else if (body instanceof Body.Version version) {
+    } else if (body instanceof VersionBody version) {
       facts.pairs("uri", version.uris()).add("state", version.ready() ? "ready" : "pending");
-    } else if (body instanceof Body.Principal principal) {
+    } else if (body instanceof PrincipalBody principal) {
       facts.add("state", principal.active() ? "active" : "suspended");
       principal.joined().forEach(id -> facts.add("member of", id, named.apply(id).orElse(null)));
-    } else if (body instanceof Body.ExternalLocation location) {
+    } else if (body instanceof ExternalLocationBody location) {
       facts
           .add("url", location.url())
           .add(
@@ -92,17 +107,17 @@ public final class ObjectSummary {
               location.credential() == null
                   ? null
                   : store.get(location.credential()).map(Entry::name).orElse(null));
-    } else if (body instanceof Body.Credential credential) {
+    } else if (body instanceof CredentialBody credential) {
       facts
           .add("endpoint", credential.endpoint().url())
           .add("region", credential.endpoint().region())
           .add("identity", credential.identity().name())
           .add("role", credential.role() == null ? null : credential.role().arn());
-    } else if (body instanceof Body.Token token) {
+    } else if (body instanceof TokenBody token) {
       facts
           .add("expires", token.expiresAt().toString())
           .add("administrator", token.administrator() ? "yes" : null);
-    } else if (body instanceof Body.Tagging tagging) {
+    } else if (body instanceof TaggingBody tagging) {
       tagging
           .marks()
           .forEach(
@@ -117,7 +132,7 @@ public final class ObjectSummary {
                                   tag.name()
                                       + (mark.column() == null ? "" : " on " + mark.column()))
                           .orElse(null)));
-    } else if (body instanceof Body.Grants grants) {
+    } else if (body instanceof GrantsBody grants) {
       facts.add("owner", grants.owner() == null ? null : named.apply(grants.owner()).orElse(null));
       grants
           .granted()

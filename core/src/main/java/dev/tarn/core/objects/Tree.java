@@ -14,10 +14,12 @@ import dev.tarn.api.error.NotEmptyException;
 import dev.tarn.api.error.NotFoundException;
 import dev.tarn.api.error.NotInUseException;
 import dev.tarn.core.definitions.Names;
-import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.Slot;
 import dev.tarn.core.store.StoreReader;
+import dev.tarn.core.store.body.Body;
+import dev.tarn.core.store.body.CatalogBody;
+import dev.tarn.core.store.body.MetalakeBody;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -216,9 +218,9 @@ public final class Tree {
 
   public static boolean isInUse(Node node) {
     Body body = node.entry().body();
-    return body instanceof Body.Metalake metalake
+    return body instanceof MetalakeBody metalake
         ? metalake.inUse()
-        : !(body instanceof Body.Catalog catalog) || catalog.inUse();
+        : !(body instanceof CatalogBody catalog) || catalog.inUse();
   }
 
   public Node child(@Nullable Node parent, ObjectKind kind, String name) {

@@ -14,8 +14,9 @@ import dev.tarn.core.members.StoredMemberRules;
 import dev.tarn.core.objects.Caller;
 import dev.tarn.core.objects.Edit;
 import dev.tarn.core.objects.Node;
-import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
+import dev.tarn.core.store.body.Body;
+import dev.tarn.core.store.body.PrincipalBody;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -80,7 +81,7 @@ public final class PrincipalRules
     if (kind == ObjectKind.USER && Caller.isReserved(name)) {
       throw new InvalidArgumentException("The name '" + name + "' is Tarn's own. Choose another.");
     }
-    return new Body.Principal(kind, definition.comment(), definition.properties(), true, List.of());
+    return new PrincipalBody(kind, definition.comment(), definition.properties(), true, List.of());
   }
 
   @Override
@@ -89,7 +90,7 @@ public final class PrincipalRules
       throw new InvalidArgumentException(
           "A %s cannot be renamed, since tokens know it by its name.".formatted(kind.noun()));
     }
-    Body.Principal body = node.body(Body.Principal.class);
+    PrincipalBody body = node.body(PrincipalBody.class);
     Set<UUID> joined = new LinkedHashSet<>(body.joined());
     boolean active = body.active();
     for (PrincipalChange change : changes) {
@@ -101,13 +102,13 @@ public final class PrincipalRules
         active = set.active();
       }
     }
-    return new Body.Principal(
+    return new PrincipalBody(
         kind, described.comment(), described.properties(), active, List.copyOf(joined));
   }
 
   @Override
   protected PrincipalInfo describe(Node node) {
-    Body.Principal body = node.body(Body.Principal.class);
+    PrincipalBody body = node.body(PrincipalBody.class);
     return new PrincipalInfo(
         node.id(),
         kind,
@@ -129,7 +130,7 @@ public final class PrincipalRules
     return workspace.tree().child(member.parent(), joined, name).id();
   }
 
-  private List<String> joined(Body.Principal body, ObjectKind of) {
+  private List<String> joined(PrincipalBody body, ObjectKind of) {
     return body.joined().stream()
         .flatMap(id -> workspace.store().get(id).stream())
         .filter(entry -> entry.kind() == of && entry.state() == Entry.State.LIVE)

@@ -10,9 +10,9 @@ import dev.tarn.core.objects.Bearer;
 import dev.tarn.core.objects.Caller;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Workspace;
-import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.Subjects;
+import dev.tarn.core.store.body.TokenBody;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -49,7 +49,7 @@ public final class SignIns {
             .tree()
             .find(null, ObjectKind.TOKEN, TokenSecrets.hash(secret))
             .orElseThrow(StoredTokens::unknown);
-    Body.Token body = token.body(Body.Token.class);
+    TokenBody body = token.body(TokenBody.class);
     StoredTokens.requireUnexpired(body, workspace.clock().instant());
 
     UserTokens.requireEnabled(workspace.store(), body);
@@ -64,8 +64,8 @@ public final class SignIns {
    */
   public Bearer vouched(
       String user, String subject, List<String> groups, boolean administrator, Instant expiresAt) {
-    Body.Token token =
-        new Body.Token(
+    TokenBody token =
+        new TokenBody(
             user,
             groups,
             administrator,
@@ -104,14 +104,14 @@ public final class SignIns {
   public Derived derive(Bearer bearer, Duration lifetime) {
     return workspace.edit(
         edit -> {
-          Body.Token given = StoredTokens.current(edit, bearer).token();
+          TokenBody given = StoredTokens.current(edit, bearer).token();
           Instant end = bearer.cap(edit.now().plus(lifetime));
           String secret =
               TokenSecrets.newSecret() + TokenSecrets.renewalHint(end.minus(lifetime.dividedBy(2)));
           edit.attach(
               null,
               TokenSecrets.hash(secret),
-              new Body.Token(
+              new TokenBody(
                   given.user(),
                   given.groups(),
                   given.administrator(),
@@ -132,7 +132,7 @@ public final class SignIns {
         edit ->
             edit.tree()
                 .find(null, ObjectKind.TOKEN, TokenSecrets.hash(secret))
-                .filter(token -> token.body(Body.Token.class).derived())
+                .filter(token -> token.body(TokenBody.class).derived())
                 .map(
                     token -> {
                       StoredTokens.revoke(edit, token.id());
@@ -145,7 +145,7 @@ public final class SignIns {
     return workspace.edit(
         edit ->
             StoredTokens.personal(edit.tree())
-                    .map(token -> token.body(Body.Token.class))
+                    .map(token -> token.body(TokenBody.class))
                     .anyMatch(
                         token ->
                             token.administrator()
@@ -176,7 +176,7 @@ public final class SignIns {
             .all(null, ObjectKind.TOKEN)
             .filter(
                 node -> {
-                  Body.Token token = node.body(Body.Token.class);
+                  TokenBody token = node.body(TokenBody.class);
                   return token
                       .expiresAt()
                       .isBefore(token.derived() ? now : now.minus(TokenRules.LIFETIME));

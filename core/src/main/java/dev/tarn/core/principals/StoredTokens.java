@@ -6,7 +6,7 @@ import dev.tarn.core.objects.Bearer;
 import dev.tarn.core.objects.Edit;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
-import dev.tarn.core.store.Body;
+import dev.tarn.core.store.body.TokenBody;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -26,7 +26,7 @@ final class StoredTokens {
     UUID id = bearer.id();
     return id == null
         ? bearer
-        : new Bearer(id, edit.reread(id).orElseThrow(StoredTokens::unknown).body(Body.Token.class));
+        : new Bearer(id, edit.reread(id).orElseThrow(StoredTokens::unknown).body(TokenBody.class));
   }
 
   /**
@@ -41,16 +41,16 @@ final class StoredTokens {
               token -> {
                 edit.store().referring(token.id()).forEach(made -> ending.push(made.id()));
                 edit.erase(
-                    (token.body(Body.Token.class).derived() ? token : edit.drop(token)).entry());
+                    (token.body(TokenBody.class).derived() ? token : edit.drop(token)).entry());
               });
     }
   }
 
   static Stream<Node> personal(Tree tree) {
-    return tree.all(null, ObjectKind.TOKEN).filter(node -> !node.body(Body.Token.class).derived());
+    return tree.all(null, ObjectKind.TOKEN).filter(node -> !node.body(TokenBody.class).derived());
   }
 
-  static void requireUnexpired(Body.Token token, Instant now) {
+  static void requireUnexpired(TokenBody token, Instant now) {
     if (!token.expiresAt().isAfter(now)) {
       throw new UnauthenticatedException(
           "The token expired at " + token.expiresAt() + ". Get a new one.");

@@ -12,7 +12,8 @@ import dev.tarn.core.objects.Caller;
 import dev.tarn.core.objects.Edit;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Workspace;
-import dev.tarn.core.store.Body;
+import dev.tarn.core.store.body.Body;
+import dev.tarn.core.store.body.TokenBody;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -82,7 +83,7 @@ public final class TokenRules implements Tokens {
     Bearer with = maker.bearer() == null ? null : StoredTokens.current(edit, maker.bearer());
     Bearer limit = with == null || with.token().renews() ? null : with;
     // The maker's groups go along, or a new token would be a way around their denials.
-    Body.Token own = with != null && with.user().equals(request.user()) ? with.token() : null;
+    TokenBody own = with != null && with.user().equals(request.user()) ? with.token() : null;
     Map<String, UUID> users =
         own == null || maker.administrator()
             ? UserTokens.usersNamed(edit.tree(), request.user())
@@ -94,7 +95,7 @@ public final class TokenRules implements Tokens {
     Instant end = limit == null ? request.expiresAt() : limit.cap(request.expiresAt());
     String secret = TokenSecrets.newSecret();
     Body body =
-        new Body.Token(
+        new TokenBody(
             request.user(),
             own == null ? List.of() : own.groups(),
             request.administrator(),
@@ -104,7 +105,7 @@ public final class TokenRules implements Tokens {
             limit == null ? null : limit.id(),
             users,
             own == null ? null : own.subject(),
-            limit == null && !Body.Token.isShortLived(edit.now(), end));
+            limit == null && !TokenBody.isShortLived(edit.now(), end));
     return new Issued(describe(edit.create(null, TokenSecrets.hash(secret), body)), secret);
   }
 
@@ -114,7 +115,7 @@ public final class TokenRules implements Tokens {
   }
 
   private static TokenInfo describe(Node node) {
-    Body.Token body = node.body(Body.Token.class);
+    TokenBody body = node.body(TokenBody.class);
     return new TokenInfo(
         node.id(),
         body.user(),

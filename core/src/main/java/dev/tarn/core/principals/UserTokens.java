@@ -5,8 +5,9 @@ import dev.tarn.api.error.ForbiddenException;
 import dev.tarn.core.objects.Edit;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
-import dev.tarn.core.store.Body;
 import dev.tarn.core.store.StoreReader;
+import dev.tarn.core.store.body.PrincipalBody;
+import dev.tarn.core.store.body.TokenBody;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -19,7 +20,7 @@ import java.util.stream.Collectors;
 final class UserTokens {
   private UserTokens() {}
 
-  /** The users that have a name now, as {@link Body.Token#users} has them. */
+  /** The users that have a name now, as {@link TokenBody#users} has them. */
   static Map<String, UUID> usersNamed(Tree tree, String name) {
     return tree.all(null, ObjectKind.METALAKE)
         .flatMap(metalake -> tree.find(metalake, ObjectKind.USER, name).stream())
@@ -33,7 +34,7 @@ final class UserTokens {
   static void added(Edit edit, Node user) {
     UUID metalake = user.entry().parent();
     for (Node node : bearing(edit, user)) {
-      Body.Token token = node.body(Body.Token.class);
+      TokenBody token = node.body(TokenBody.class);
       if (isOrphan(edit.store(), token)) {
         StoredTokens.revoke(edit, node.id());
       } else if (token.userIn(metalake) == null
@@ -47,12 +48,12 @@ final class UserTokens {
   /** Ends the tokens that stood for a user and for no other. */
   static void dropped(Edit edit, Node user) {
     bearing(edit, user).stream()
-        .filter(node -> isOrphan(edit.store(), node.body(Body.Token.class)))
+        .filter(node -> isOrphan(edit.store(), node.body(TokenBody.class)))
         .forEach(node -> StoredTokens.revoke(edit, node.id()));
   }
 
   /** Whether a token's bearer is disabled in one metalake or more, and admitted to none. */
-  static boolean isDisabled(StoreReader store, Body.Token token) {
+  static boolean isDisabled(StoreReader store, TokenBody token) {
     List<Node> users = users(store, token);
     Tree tree = new Tree(store);
     return !users.isEmpty()
@@ -66,7 +67,7 @@ final class UserTokens {
             .noneMatch(UserTokens::isActive);
   }
 
-  static void requireEnabled(StoreReader store, Body.Token token) {
+  static void requireEnabled(StoreReader store, TokenBody token) {
     if (isDisabled(store, token)) {
       throw new ForbiddenException(
           "The user '%s' is disabled. Ask an administrator.".formatted(token.user()));
@@ -74,13 +75,13 @@ final class UserTokens {
   }
 
   /** An administrator, and someone whom the identity provider vouches for, need never be a user. */
-  private static boolean isOrphan(StoreReader store, Body.Token token) {
+  private static boolean isOrphan(StoreReader store, TokenBody token) {
     boolean needsNoUser =
         token.users().isEmpty() && (token.administrator() || token.subject() != null);
     return !needsNoUser && users(store, token).isEmpty();
   }
 
-  private static List<Node> users(StoreReader store, Body.Token token) {
+  private static List<Node> users(StoreReader store, TokenBody token) {
     return token.users().values().stream()
         .flatMap(id -> store.get(id).stream())
         .map(new Tree(store)::nodeOf)
@@ -89,12 +90,12 @@ final class UserTokens {
   }
 
   private static List<Node> bearing(Edit edit, Node user) {
-    return edit.store().referring(Body.Token.bearing(user.entry().name())).stream()
+    return edit.store().referring(TokenBody.bearing(user.entry().name())).stream()
         .map(edit.tree()::nodeOf)
         .toList();
   }
 
   private static boolean isActive(Node principal) {
-    return principal.body(Body.Principal.class).active();
+    return principal.body(PrincipalBody.class).active();
   }
 }

@@ -13,10 +13,11 @@ import dev.tarn.core.objects.AttachmentPoint;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
 import dev.tarn.core.objects.Workspace;
-import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.Store;
 import dev.tarn.core.store.Words;
+import dev.tarn.core.store.body.Body;
+import dev.tarn.core.store.body.TaggingBody;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -92,7 +93,7 @@ public final class Search {
         .filter(tag -> hasAnyWord(tag.entry().name()))
         .flatMap(tag -> store.referring(tag.id()).stream())
         .limit(MAX_CANDIDATES)
-        .filter(row -> row.body() instanceof Body.Tagging tagging && tagging.path().isEmpty())
+        .filter(row -> row.body() instanceof TaggingBody tagging && tagging.path().isEmpty())
         .flatMap(row -> store.get(row.parent()).stream())
         .map(tree::nodeOf);
   }
@@ -135,7 +136,7 @@ public final class Search {
         .row(tree, ObjectKind.TAGGING)
         .ifPresent(
             row ->
-                row.body(Body.Tagging.class)
+                row.body(TaggingBody.class)
                     .marks()
                     .forEach(
                         mark ->

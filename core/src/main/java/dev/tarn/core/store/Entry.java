@@ -2,6 +2,7 @@ package dev.tarn.core.store;
 
 import dev.tarn.api.Audit;
 import dev.tarn.api.ObjectKind;
+import dev.tarn.core.store.body.Body;
 import java.time.Instant;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;

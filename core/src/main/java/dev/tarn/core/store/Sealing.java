@@ -3,6 +3,7 @@ package dev.tarn.core.store;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.error.StorageException;
+import dev.tarn.core.store.body.Body;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;

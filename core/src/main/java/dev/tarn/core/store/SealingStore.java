@@ -1,5 +1,6 @@
 package dev.tarn.core.store;
 
+import dev.tarn.core.store.body.Body;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Optional;

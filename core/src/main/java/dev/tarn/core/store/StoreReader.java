@@ -2,6 +2,7 @@ package dev.tarn.core.store;
 
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.error.StorageException;
+import dev.tarn.core.store.body.Body;
 import dev.tarn.storage.Location;
 import java.util.List;
 import java.util.Optional;

@@ -3,6 +3,11 @@ package dev.tarn.core.store;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
+import dev.tarn.core.store.body.Body;
+import dev.tarn.core.store.body.IntentBody;
+import dev.tarn.core.store.body.NoteBody;
+import dev.tarn.core.store.body.TableBody;
+import dev.tarn.core.store.body.ViewBody;
 import java.text.Normalizer;
 import java.util.EnumSet;
 import java.util.List;
@@ -100,15 +105,15 @@ public final class Words {
 
   private static boolean isSearched(Entry entry) {
     return KINDS.contains(entry.kind())
-        && !(entry.body() instanceof Body.Note)
-        && !(entry.body() instanceof Body.Intent);
+        && !(entry.body() instanceof NoteBody)
+        && !(entry.body() instanceof IntentBody);
   }
 
   private static List<Column> columns(Body body) {
-    if (body instanceof Body.Table table) {
+    if (body instanceof TableBody table) {
       return table.state().definition().columns();
     }
-    return body instanceof Body.View view
+    return body instanceof ViewBody view
         ? view.state().currentVersion().query().columns()
         : List.of();
   }

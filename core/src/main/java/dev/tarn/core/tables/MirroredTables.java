@@ -10,7 +10,8 @@ import dev.tarn.core.format.Mirror;
 import dev.tarn.core.format.TableState;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
-import dev.tarn.core.store.Body;
+import dev.tarn.core.store.body.CatalogBody;
+import dev.tarn.core.store.body.TableBody;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -42,7 +43,7 @@ record MirroredTables(String format, Formats formats, MirrorFolders mirrorFolder
 
   /** The document of a table that this {@link #shows}. */
   Document document(Node table, Supplier<TableState> latest) {
-    Body.Table body = table.body(Body.Table.class);
+    TableBody body = table.body(TableBody.class);
     return formats
         .documents(format)
         .mirror()
@@ -57,7 +58,7 @@ record MirroredTables(String format, Formats formats, MirrorFolders mirrorFolder
             .map(node -> node.entry().body())
             .anyMatch(
                 body ->
-                    body instanceof Body.Catalog
+                    body instanceof CatalogBody
                         && "false".equalsIgnoreCase(body.properties().get(format + "-mirrors")));
     return off ? Set.of() : formats.mirroredBy(format);
   }

@@ -24,7 +24,7 @@ import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
 import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.provider.TableDocuments;
-import dev.tarn.core.store.Body;
+import dev.tarn.core.store.body.TableBody;
 import dev.tarn.storage.Location;
 import java.util.ArrayList;
 import java.util.List;
@@ -74,14 +74,14 @@ public final class NativeTableDocuments implements TableDocuments {
     if (mirrors.shows(table)) {
       return mirrors.document(refresher.current(table), () -> latestState(table));
     }
-    Body.Table body = current(table).body(Body.Table.class);
+    TableBody body = current(table).body(TableBody.class);
     return watch(body).document(() -> ownership.holds(body));
   }
 
   private TableState latestState(Node table) {
     workspace.store().peers().await();
     Node latest = workspace.tree().byId(ObjectKind.TABLE, table.id());
-    return refresher.current(latest).body(Body.Table.class).state();
+    return refresher.current(latest).body(TableBody.class).state();
   }
 
   @Override
@@ -92,7 +92,7 @@ public final class NativeTableDocuments implements TableDocuments {
   @Override
   public Answer ask(Name name, String question) {
     Node table = find(name);
-    return new Answer(table.asTable(), watch(table.body(Body.Table.class)).answer(question));
+    return new Answer(table.asTable(), watch(table.body(TableBody.class)).answer(question));
   }
 
   @Override
@@ -182,7 +182,7 @@ public final class NativeTableDocuments implements TableDocuments {
             folders,
             table,
             name,
-            documents().commit(table.body(Body.Table.class).state(), request.text()));
+            documents().commit(table.body(TableBody.class).state(), request.text()));
     return documents().isFollowUp(request.text()) ? plan.followingUp() : plan;
   }
 
@@ -221,7 +221,7 @@ public final class NativeTableDocuments implements TableDocuments {
           "%s has the format %s, not %s."
               .formatted(table.title(), table.entry().body().variant(), format));
     }
-    return watch(table.body(Body.Table.class)).documentNeedsFiles()
+    return watch(table.body(TableBody.class)).documentNeedsFiles()
         ? refresher.current(table)
         : refresher.currentIfReadable(table);
   }
@@ -231,7 +231,7 @@ public final class NativeTableDocuments implements TableDocuments {
   }
 
   private Document document(Node table) {
-    Body.Table body = table.body(Body.Table.class);
+    TableBody body = table.body(TableBody.class);
     Document document = documents().document(body.state());
     return ownership.isBorrowed(body) ? documents().protecting(document) : document;
   }
@@ -240,7 +240,7 @@ public final class NativeTableDocuments implements TableDocuments {
     return formats.documents(format);
   }
 
-  private WatchedTable watch(Body.Table body) {
+  private WatchedTable watch(TableBody body) {
     return formats.watch(body.state(), body.location());
   }
 }

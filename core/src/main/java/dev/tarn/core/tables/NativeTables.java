@@ -22,7 +22,7 @@ import dev.tarn.core.format.TableFormat;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
 import dev.tarn.core.objects.Workspace;
-import dev.tarn.core.store.Body;
+import dev.tarn.core.store.body.TableBody;
 import dev.tarn.storage.Location;
 import java.util.List;
 import java.util.UUID;
@@ -102,7 +102,7 @@ public final class NativeTables implements Tables {
                 workspace.tree().requireFree(ObjectKind.TABLE, target);
               }
               return TablePlan.changing(
-                  folders, table, target, draft(table.body(Body.Table.class), changes));
+                  folders, table, target, draft(table.body(TableBody.class), changes));
             })
         .asTable();
   }
@@ -139,7 +139,7 @@ public final class NativeTables implements Tables {
   }
 
   /** A rename alone leaves the files be, and so works even if they are gone. */
-  private Draft draft(Body.Table table, List<? extends TableChange> changes) {
+  private Draft draft(TableBody table, List<? extends TableChange> changes) {
     TableDefinition before = table.state().definition();
     Alteration alteration = Alterations.of(before, changes);
     return alteration.changes().isEmpty() && alteration.result().equals(before)
@@ -151,7 +151,7 @@ public final class NativeTables implements Tables {
     workspace.edit(
         edit -> {
           Node table = edit.tree().member(ObjectKind.TABLE, name);
-          Body.Table body = table.body(Body.Table.class);
+          TableBody body = table.body(TableBody.class);
           if (removal == Removal.PURGE
               && !body.managed()
               && formats.table(body.variant()).files(body.state()).isEmpty()) {
@@ -165,7 +165,7 @@ public final class NativeTables implements Tables {
 
   /** A page has thousands of tables, and each look at an object store takes a few requests. */
   private TableInfo listed(Node table) {
-    return table.body(Body.Table.class).location().isLocal() ? current(table) : table.asTable();
+    return table.body(TableBody.class).location().isLocal() ? current(table) : table.asTable();
   }
 
   private TableInfo current(Node table) {

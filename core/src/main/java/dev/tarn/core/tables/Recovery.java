@@ -9,9 +9,11 @@ import dev.tarn.core.format.TableState;
 import dev.tarn.core.objects.Caller;
 import dev.tarn.core.objects.NameLocks;
 import dev.tarn.core.objects.Workspace;
-import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.Slot;
+import dev.tarn.core.store.body.Body;
+import dev.tarn.core.store.body.IntentBody;
+import dev.tarn.core.store.body.TableBody;
 import dev.tarn.storage.Location;
 import java.time.Duration;
 import java.time.Instant;
@@ -79,7 +81,7 @@ public final class Recovery {
 
   private boolean isLocal(Entry reserved) {
     Optional<Entry> table =
-        reserved.body() instanceof Body.Intent intent
+        reserved.body() instanceof IntentBody intent
             ? workspace.store().get(intent.table())
             : Optional.of(reserved);
     return table.stream()
@@ -95,7 +97,7 @@ public final class Recovery {
       try {
         // A writer that is still at work holds these.
         List<Slot> slots = new ArrayList<>(List.of(entry.slot()));
-        if (entry.body() instanceof Body.Intent intent) {
+        if (entry.body() instanceof IntentBody intent) {
           workspace.store().get(intent.table()).ifPresent(table -> slots.add(table.slot()));
         }
         locks.holding(
@@ -123,11 +125,11 @@ public final class Recovery {
   }
 
   private Optional<TableState> written(Body reserved) {
-    if (reserved instanceof Body.Intent intent) {
+    if (reserved instanceof IntentBody intent) {
       return workspace
           .store()
           .get(intent.table())
-          .map(table -> (Body.Table) table.body())
+          .map(table -> (TableBody) table.body())
           .filter(
               table -> {
                 refresher.repair(table);
@@ -137,6 +139,6 @@ public final class Recovery {
               })
           .map(table -> intent.planned());
     }
-    return refresher.refresh((Body.Table) reserved).map(Body.Table::state);
+    return refresher.refresh((TableBody) reserved).map(TableBody::state);
   }
 }

@@ -10,8 +10,9 @@ import dev.tarn.core.format.TableState;
 import dev.tarn.core.objects.Edit;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Workspace;
-import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
+import dev.tarn.core.store.body.IntentBody;
+import dev.tarn.core.store.body.TableBody;
 import java.util.UUID;
 
 /**
@@ -57,8 +58,8 @@ final class Reservations {
               .formatted(reserved.name()));
     }
     Node held = edit.tree().nodeOf(reserved);
-    if (!(reserved.body() instanceof Body.Intent intent)) {
-      return edit.activate(held, held.body(Body.Table.class).withState(written));
+    if (!(reserved.body() instanceof IntentBody intent)) {
+      return edit.activate(held, held.body(TableBody.class).withState(written));
     }
     edit.erase(reserved);
     Node table =
@@ -69,7 +70,7 @@ final class Reservations {
         table,
         named.parent(),
         named.entry().name(),
-        table.body(Body.Table.class).withState(written));
+        table.body(TableBody.class).withState(written));
   }
 
   private static Node reserve(Edit edit, TablePlan plan) {
@@ -84,6 +85,6 @@ final class Reservations {
         id,
         schema,
         plan.renames() ? plan.name().last() : id.toString(),
-        new Body.Intent(plan.id(), plan.renames(), plan.draft().state()));
+        new IntentBody(plan.id(), plan.renames(), plan.draft().state()));
   }
 }

@@ -15,8 +15,9 @@ import dev.tarn.core.objects.Edit;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
 import dev.tarn.core.objects.Workspace;
-import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
+import dev.tarn.core.store.body.Body;
+import dev.tarn.core.store.body.TableBody;
 import dev.tarn.storage.Location;
 import java.util.List;
 import java.util.Objects;
@@ -52,7 +53,7 @@ public final class StagedTables {
   void add(Name name, String format, Placement placement, List<String> claims) {
     TableDefinition definition =
         TableDefinition.of(format, List.of()).withLocation(placement.folder().toString());
-    Body body = new Body.Table(TableState.declared(definition), true, claims, null);
+    Body body = new TableBody(TableState.declared(definition), true, claims, null);
     workspace.edit(
         edit -> edit.stage(placement.id(), edit.tree().schema(name.parent()), name.last(), body));
   }
@@ -68,7 +69,7 @@ public final class StagedTables {
             .filter(
                 node ->
                     node.isPresent()
-                        && node.entry().body() instanceof Body.Table table
+                        && node.entry().body() instanceof TableBody table
                         && table.managed() == plan.body().managed()
                         && table.location().equals(location))
             .findFirst()

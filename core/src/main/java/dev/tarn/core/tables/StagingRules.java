@@ -22,8 +22,8 @@ import dev.tarn.core.format.TableState;
 import dev.tarn.core.objects.NameLocks;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Workspace;
-import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
+import dev.tarn.core.store.body.TableBody;
 import dev.tarn.core.trash.Purge;
 import dev.tarn.storage.Location;
 import java.util.List;
@@ -118,8 +118,8 @@ public final class StagingRules implements Staging {
     TablePlan plan = TablePlan.creating(folders, placement.id(), chosen == null, name, draft);
     writer.check(plan);
 
-    Body.Table body =
-        chosen == null ? plan.body() : new Body.Table(draft.state(), false, List.of(), null);
+    TableBody body =
+        chosen == null ? plan.body() : new TableBody(draft.state(), false, List.of(), null);
     Node staged =
         workspace.edit(
             edit ->
@@ -161,7 +161,7 @@ public final class StagingRules implements Staging {
         workspace.store().inState(Entry.State.STAGED).stream()
             .filter(
                 entry ->
-                    entry.body() instanceof Body.Table table
+                    entry.body() instanceof TableBody table
                         && !table.managed()
                         && folders.storage().canonical(table.location()).equals(canonical))
             .toList();
@@ -176,7 +176,7 @@ public final class StagingRules implements Staging {
 
   private TablePlan plan(Name name, UUID id, @Nullable String request) {
     workspace.tree().requireFree(ObjectKind.TABLE, name);
-    Body.Table body = find(name, id).orElseThrow(() -> gone(name)).body(Body.Table.class);
+    TableBody body = find(name, id).orElseThrow(() -> gone(name)).body(TableBody.class);
     TableState staged = StagedFiles.marked(body.state(), null);
     TableState state =
         formats.table(body.variant()).refresh(staged, body.location()).orElse(staged);
@@ -185,7 +185,7 @@ public final class StagingRules implements Staging {
     return TablePlan.creating(folders, id, body.managed(), name, draft).redeeming();
   }
 
-  private Draft firstCommit(Name name, Body.Table table, String request) {
+  private Draft firstCommit(Name name, TableBody table, String request) {
     DocumentFormat format = formats.documents(table.variant());
     locationGuard.requireAll(name, format.locationsIn(request), () -> List.of(table.location()));
     Draft draft = format.commit(table.state(), request);
@@ -204,7 +204,7 @@ public final class StagingRules implements Staging {
         .filter(
             staged ->
                 staged.name().equals(name)
-                    && !staged.body(Body.Table.class).state().definition().columns().isEmpty());
+                    && !staged.body(TableBody.class).state().definition().columns().isEmpty());
   }
 
   private void purge(Entry staged) {

@@ -7,7 +7,7 @@ import dev.tarn.core.definitions.Columns;
 import dev.tarn.core.files.Folders;
 import dev.tarn.core.format.Draft;
 import dev.tarn.core.objects.Node;
-import dev.tarn.core.store.Body;
+import dev.tarn.core.store.body.TableBody;
 import dev.tarn.storage.Location;
 import java.util.List;
 import java.util.UUID;
@@ -27,7 +27,7 @@ public record TablePlan(
     @Nullable Node before,
     Name name,
     Draft draft,
-    Body.Table body,
+    TableBody body,
     boolean redeemsStaging,
     boolean isFollowUp) {
   public TablePlan {
@@ -41,14 +41,14 @@ public record TablePlan(
         null,
         name,
         draft,
-        new Body.Table(draft.state(), managed, folders.claims(locationOf(draft)), null),
+        new TableBody(draft.state(), managed, folders.claims(locationOf(draft)), null),
         draft.wasStaged(),
         false);
   }
 
   /** A change. A table that leaves its folder is no longer managed, and still has files there. */
   static TablePlan changing(Folders folders, Node before, Name name, Draft draft) {
-    Body.Table body = before.body(Body.Table.class);
+    TableBody body = before.body(TableBody.class);
     if (locationOf(draft).equals(body.location())) {
       return new TablePlan(
           before.id(), before, name, draft, body.withState(draft.state()), false, false);
@@ -62,7 +62,7 @@ public record TablePlan(
         before,
         name,
         draft,
-        new Body.Table(draft.state(), false, claims, null),
+        new TableBody(draft.state(), false, claims, null),
         false,
         false);
   }

@@ -5,8 +5,8 @@ import dev.tarn.core.files.FileOwnership;
 import dev.tarn.core.format.Formats;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Workspace;
-import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
+import dev.tarn.core.store.body.TableBody;
 import dev.tarn.storage.Location;
 import java.util.Optional;
 import org.slf4j.Logger;
@@ -40,17 +40,17 @@ public final class TableRefresher {
   /** The table as its files describe it now. */
   Node current(Node table) {
 
-    return refresh(table.body(Body.Table.class)).map(body -> follow(table, body)).orElse(table);
+    return refresh(table.body(TableBody.class)).map(body -> follow(table, body)).orElse(table);
   }
 
   /** What the files say, if that is news. */
-  Optional<Body.Table> refresh(Body.Table body) {
+  Optional<TableBody> refresh(TableBody body) {
     repair(body);
     return formats.watch(body.state(), body.location()).refresh().map(body::withState);
   }
 
   /** Borrowed files are for the store that holds them to repair. */
-  void repair(Body.Table body) {
+  void repair(TableBody body) {
     formats
         .watch(body.state(), body.location())
         .repair()
@@ -64,11 +64,11 @@ public final class TableRefresher {
   }
 
   /** Stores what the files say. The answer is right even if that fails, as on a full disk. */
-  private Node follow(Node table, Body.Table body) {
+  private Node follow(Node table, TableBody body) {
     Entry seen = table.entry();
     Node unstored = table.with(seen.with(seen.parent(), seen.name(), seen.audit(), body));
     boolean visible =
-        !body.state().definition().equals(table.body(Body.Table.class).state().definition());
+        !body.state().definition().equals(table.body(TableBody.class).state().definition());
     try {
       return workspace.edit(
           edit ->

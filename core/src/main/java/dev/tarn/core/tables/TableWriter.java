@@ -18,8 +18,9 @@ import dev.tarn.core.objects.NameLocks;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
 import dev.tarn.core.objects.Workspace;
-import dev.tarn.core.store.Body;
 import dev.tarn.core.store.ChangeWatch;
+import dev.tarn.core.store.body.Body;
+import dev.tarn.core.store.body.TableBody;
 import dev.tarn.storage.Location;
 import java.util.ArrayList;
 import java.util.List;
@@ -75,7 +76,7 @@ public record TableWriter(
     if (workspace.caller().administrator()) {
       return;
     }
-    Body.Table before = plan.before() == null ? null : plan.before().body(Body.Table.class);
+    TableBody before = plan.before() == null ? null : plan.before().body(TableBody.class);
     Location location = plan.body().location();
     if (before == null ? !plan.body().managed() : !before.location().equals(location)) {
       locationGuard.require(Privilege.CREATE_EXTERNAL_TABLE, plan.name(), location);

@@ -23,9 +23,11 @@ import dev.tarn.core.members.StoredMemberRules;
 import dev.tarn.core.objects.AttachmentPoint;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
-import dev.tarn.core.store.Body;
-import dev.tarn.core.store.Body.Tagging.Mark;
 import dev.tarn.core.store.Entry;
+import dev.tarn.core.store.body.Body;
+import dev.tarn.core.store.body.TagBody;
+import dev.tarn.core.store.body.TaggingBody;
+import dev.tarn.core.store.body.TaggingBody.Mark;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
@@ -118,7 +120,7 @@ public final class TagRules extends StoredMemberRules<TagDefinition, TagInfo, Ch
             marks.add(target.mark(tag.id()));
           }
           return edit.put(
-              point, new Body.Tagging(point.kind(), point.path(), point.sourceId(), marks));
+              point, new TaggingBody(point.kind(), point.path(), point.sourceId(), marks));
         });
     return of(target);
   }
@@ -129,7 +131,7 @@ public final class TagRules extends StoredMemberRules<TagDefinition, TagInfo, Ch
     List<ObjectRef> objects = new ArrayList<>();
     for (Entry entry : workspace.store().referring(tag)) {
       Node row = workspace.tree().nodeOf(entry);
-      if (row.isPresent() && entry.body() instanceof Body.Tagging) {
+      if (row.isPresent() && entry.body() instanceof TaggingBody) {
         AttachmentPoint point = attachments.current(AttachmentPoint.holding(row));
         if (!guard.sees(point.kind(), point.name())) {
           continue;
@@ -166,7 +168,7 @@ public final class TagRules extends StoredMemberRules<TagDefinition, TagInfo, Ch
           edit ->
               edit.put(
                   point,
-                  new Body.Tagging(
+                  new TaggingBody(
                       point.kind(),
                       point.path(),
                       point.sourceId(),
@@ -178,12 +180,12 @@ public final class TagRules extends StoredMemberRules<TagDefinition, TagInfo, Ch
 
   @Override
   protected Body plan(UUID id, Node metalake, String name, TagDefinition definition) {
-    return new Body.Tag(definition.comment(), definition.properties());
+    return new TagBody(definition.comment(), definition.properties());
   }
 
   @Override
   protected Body change(Node node, Description described, List<? extends Change> changes) {
-    return new Body.Tag(described.comment(), described.properties());
+    return new TagBody(described.comment(), described.properties());
   }
 
   @Override

@@ -14,9 +14,11 @@ import dev.tarn.core.objects.NameLocks;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.storage.CatalogStorage;
-import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.Slot;
+import dev.tarn.core.store.body.Body;
+import dev.tarn.core.store.body.TableBody;
+import dev.tarn.core.store.body.ViewBody;
 import dev.tarn.storage.Location;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -159,7 +161,7 @@ public final class Purge {
             fate == FileFate.DELETED && ownership.isTakenOver(folder) ? FileFate.BORROWED : fate);
     List<Location> doomed =
         fates.keySet().stream().filter(folder -> fates.get(folder) == FileFate.DELETED).toList();
-    if (!doomed.isEmpty() && remains.body() instanceof Body.Table table && !table.managed()) {
+    if (!doomed.isEmpty() && remains.body() instanceof TableBody table && !table.managed()) {
       formats
           .table(table.variant())
           .files(table.state())
@@ -168,7 +170,7 @@ public final class Purge {
     } else {
       doomed.forEach(storage::deleteTree);
     }
-    if (!(remains.body() instanceof Body.View)) {
+    if (!(remains.body() instanceof ViewBody)) {
       fates.forEach((folder, fate) -> report.accept(new Trash.Folder(folder.toString(), fate)));
     }
   }

@@ -10,9 +10,12 @@ import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Subtrees;
 import dev.tarn.core.objects.Tree;
 import dev.tarn.core.storage.CatalogStorage;
-import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.StoreReader;
+import dev.tarn.core.store.body.Body;
+import dev.tarn.core.store.body.CatalogBody;
+import dev.tarn.core.store.body.TableBody;
+import dev.tarn.core.store.body.ViewBody;
 import dev.tarn.storage.Location;
 import java.time.Duration;
 import java.time.Instant;
@@ -49,7 +52,7 @@ public record PurgePolicy(Formats formats, FileOwnership ownership, CatalogStora
     return dropped.stream()
         .filter(
             entry ->
-                entry.body() instanceof Body.Table table
+                entry.body() instanceof TableBody table
                     && table.removal() == Removal.DROP
                     && formats.table(table.variant()).outlivesDrop()
                     && fate(store, entry) == FileFate.DELETED)
@@ -63,7 +66,7 @@ public record PurgePolicy(Formats formats, FileOwnership ownership, CatalogStora
     List<String> claims = entry.body().claims();
     return switch (entry.kind()) {
       case METALAKE, CATALOG, SCHEMA, MODEL ->
-          entry.body() instanceof Body.Catalog catalog
+          entry.body() instanceof CatalogBody catalog
                   && !catalog.provider().equals(CatalogDefinition.NATIVE)
               ? FileFate.NONE
               : FileFate.MANAGED_DELETED;
@@ -85,7 +88,7 @@ public record PurgePolicy(Formats formats, FileOwnership ownership, CatalogStora
           TOKEN,
           GRANT,
           STORE ->
-          claims.isEmpty() || entry.body() instanceof Body.View
+          claims.isEmpty() || entry.body() instanceof ViewBody
               ? FileFate.NONE
               : fate(store, entry, Location.parse(claims.get(claims.size() - 1)));
     };
@@ -100,7 +103,7 @@ public record PurgePolicy(Formats formats, FileOwnership ownership, CatalogStora
     if (FileOwnership.isBorrowed(store, folder)) {
       return FileFate.BORROWED;
     }
-    if (body instanceof Body.Table table
+    if (body instanceof TableBody table
         && formats.table(table.variant()).protectsFiles(table.state())) {
       return FileFate.PROTECTED;
     }

@@ -12,7 +12,7 @@ import dev.tarn.core.objects.NameLocks;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.provider.ViewDocuments;
-import dev.tarn.core.store.Body;
+import dev.tarn.core.store.body.ViewBody;
 import dev.tarn.storage.Location;
 import java.util.List;
 import java.util.function.Function;
@@ -25,7 +25,7 @@ public record NativeViewDocuments(
   @Override
   public Document load(Name name) {
     Node view = workspace.tree().member(ObjectKind.VIEW, name);
-    return format.document(view.body(Body.View.class).state(), placementOf(view));
+    return format.document(view.body(ViewBody.class).state(), placementOf(view));
   }
 
   @Override
@@ -44,7 +44,7 @@ public record NativeViewDocuments(
         name,
         () -> {
           Node view = workspace.tree().member(ObjectKind.VIEW, name);
-          Body.View body = view.body(Body.View.class);
+          ViewBody body = view.body(ViewBody.class);
           ViewState state = format.commit(body.state(), request, placementOf(view));
           Document document = write(state, placementOf(view));
           workspace.edit(
@@ -80,6 +80,6 @@ public record NativeViewDocuments(
   }
 
   private static Placement placementOf(Node view) {
-    return new Placement(view.id(), Location.parse(view.body(Body.View.class).folder()));
+    return new Placement(view.id(), Location.parse(view.body(ViewBody.class).folder()));
   }
 }

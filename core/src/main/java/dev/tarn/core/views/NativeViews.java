@@ -21,7 +21,7 @@ import dev.tarn.core.objects.Edit;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
 import dev.tarn.core.objects.Workspace;
-import dev.tarn.core.store.Body;
+import dev.tarn.core.store.body.ViewBody;
 import java.util.List;
 import java.util.Optional;
 
@@ -45,7 +45,7 @@ public record NativeViews(Workspace workspace, Folders folders) implements Views
 
   @Override
   public List<ViewVersion> versions(Name name) {
-    return workspace.tree().member(ObjectKind.VIEW, name).body(Body.View.class).state().versions();
+    return workspace.tree().member(ObjectKind.VIEW, name).body(ViewBody.class).state().versions();
   }
 
   @Override
@@ -66,7 +66,7 @@ public record NativeViews(Workspace workspace, Folders folders) implements Views
     return workspace.edit(
         edit -> {
           Node view = edit.tree().member(ObjectKind.VIEW, name);
-          Body.View body = view.body(Body.View.class);
+          ViewBody body = view.body(ViewBody.class);
           ViewDefinition next =
               Alterations.of(body.state().definition(), changes, query -> homed(query, target));
           ViewState state = body.state().with(next, edit.now());
@@ -81,7 +81,7 @@ public record NativeViews(Workspace workspace, Folders folders) implements Views
                   edit.tree().schema(target.parent()),
                   target.last(),
                   savedAgain
-                      ? new Body.View(state, body.folder(), author(edit, view))
+                      ? new ViewBody(state, body.folder(), author(edit, view))
                       : changed(edit, view, state)));
         });
   }
@@ -97,16 +97,16 @@ public record NativeViews(Workspace workspace, Folders folders) implements Views
         placement.id(),
         schema,
         name.last(),
-        new Body.View(state, placement.folder().toString(), author(edit, schema)));
+        new ViewBody(state, placement.folder().toString(), author(edit, schema)));
   }
 
   /**
    * Whoever changes what a view selects becomes its author. A comment or a name is no such change.
    */
-  static Body.View changed(Edit edit, Node view, ViewState state) {
-    Body.View body = view.body(Body.View.class);
+  static ViewBody changed(Edit edit, Node view, ViewState state) {
+    ViewBody body = view.body(ViewBody.class);
     boolean same = meaning(body.state()).equals(meaning(state));
-    return new Body.View(state, body.folder(), same ? body.author() : author(edit, view));
+    return new ViewBody(state, body.folder(), same ? body.author() : author(edit, view));
   }
 
   private static List<Object> meaning(ViewState state) {
@@ -118,9 +118,9 @@ public record NativeViews(Workspace workspace, Folders folders) implements Views
         query.defaultSchema());
   }
 
-  private static Body.View.Author author(Edit edit, Node within) {
+  private static ViewBody.Author author(Edit edit, Node within) {
     Caller caller = edit.caller();
-    return new Body.View.Author(
+    return new ViewBody.Author(
         caller.user(), caller.idAt(edit.tree(), within), caller.groups(), caller.administrator());
   }
 
@@ -132,7 +132,7 @@ public record NativeViews(Workspace workspace, Folders folders) implements Views
   }
 
   private static ViewInfo describe(Node node) {
-    ViewState state = node.body(Body.View.class).state();
+    ViewState state = node.body(ViewBody.class).state();
     return new ViewInfo(
         node.id(), node.name(), state.definition(), state.current(), node.entry().audit());
   }

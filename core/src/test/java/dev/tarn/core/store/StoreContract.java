@@ -14,6 +14,8 @@ import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.core.format.TableState;
+import dev.tarn.core.store.body.Body;
+import dev.tarn.core.store.body.TableBody;
 import dev.tarn.storage.Location;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -260,7 +262,7 @@ public abstract class StoreContract {
 
   protected static Entry table(String name, String location) {
     Body body =
-        new Body.Table(
+        new TableBody(
             TableState.declared(TableDefinition.of("csv", List.of(Column.of("id", Type.LONG)))),
             false,
             List.of(location),

@@ -6,10 +6,10 @@ import static java.util.stream.Collectors.toSet;
 import dev.tarn.api.Audit;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.activity.Event;
-import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.LoggedChange;
 import dev.tarn.core.store.Subjects;
+import dev.tarn.core.store.body.TokenBody;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -53,7 +53,7 @@ final class IdentityMigration {
     Set<String> ownNames = new HashSet<>(Set.of(Audit.ANONYMOUS, "admin"));
     tokens.forEach(
         entry -> {
-          if (entry.body() instanceof Body.Token token
+          if (entry.body() instanceof TokenBody token
               && token.administrator()
               && !token.derived()) {
             ownNames.add(token.user());
@@ -93,7 +93,7 @@ final class IdentityMigration {
 
   /** The row is written anew, for its links. One whose origin was revoked is left out. */
   private void bind(Entry entry, Set<UUID> unrevoked) {
-    Body.Token token = (Body.Token) entry.body();
+    TokenBody token = (TokenBody) entry.body();
     store.delete(entry);
     if (token.origin() != null && !unrevoked.contains(token.origin())) {
       return;
@@ -110,7 +110,7 @@ final class IdentityMigration {
         .forEach(life -> users.putIfAbsent(life.metalake().toString(), life.user()));
     store.insert(
         entry.withBody(
-            new Body.Token(
+            new TokenBody(
                 token.user(),
                 token.groups(),
                 token.administrator(),
@@ -120,7 +120,7 @@ final class IdentityMigration {
                 token.origin(),
                 users,
                 vouched ? Subjects.idOf(token.user()) : null,
-                !token.derived() && !Body.Token.isShortLived(madeAt, token.expiresAt()))));
+                !token.derived() && !TokenBody.isShortLived(madeAt, token.expiresAt()))));
   }
 
   private Stream<Life> storedUsers() {

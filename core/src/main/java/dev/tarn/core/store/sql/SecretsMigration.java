@@ -4,10 +4,10 @@ import dev.tarn.api.ObjectKind;
 import dev.tarn.api.PropertyMaps;
 import dev.tarn.api.activity.Difference;
 import dev.tarn.api.activity.Event;
-import dev.tarn.core.store.Body;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.LoggedChange;
 import dev.tarn.core.store.SecretProperties;
+import dev.tarn.core.store.body.CatalogBody;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +23,7 @@ final class SecretsMigration {
 
   static void run(SqlTransaction store) {
     for (Entry entry : store.all(ObjectKind.CATALOG)) {
-      store.update(entry, entry.withBody(hidden((Body.Catalog) entry.body())));
+      store.update(entry, entry.withBody(hidden((CatalogBody) entry.body())));
     }
     long position = 0;
     List<LoggedChange> batch;
@@ -43,11 +43,11 @@ final class SecretsMigration {
     } while (batch.size() == BATCH);
   }
 
-  private static Body.Catalog hidden(Body.Catalog catalog) {
+  private static CatalogBody hidden(CatalogBody catalog) {
     // Of a value that was masked in part, the secrets have the whole already.
     Map<String, String> secrets = new HashMap<>(SecretProperties.hidden(catalog.properties()));
     secrets.putAll(catalog.secrets());
-    return new Body.Catalog(
+    return new CatalogBody(
         catalog.type(),
         catalog.provider(),
         catalog.comment(),

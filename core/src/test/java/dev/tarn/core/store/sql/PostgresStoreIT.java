@@ -11,13 +11,16 @@ import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.UnavailableException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.core.cache.ReadSet;
-import dev.tarn.core.store.Body;
 import dev.tarn.core.store.CachingStore;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.SealingStore;
 import dev.tarn.core.store.Store;
 import dev.tarn.core.store.StoreContract;
 import dev.tarn.core.store.Vault;
+import dev.tarn.core.store.body.Body;
+import dev.tarn.core.store.body.CatalogBody;
+import dev.tarn.core.store.body.MetalakeBody;
+import dev.tarn.core.store.body.PrincipalBody;
 import dev.tarn.storage.Location;
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.io.ByteArrayInputStream;
@@ -217,7 +220,7 @@ class PostgresStoreIT extends StoreContract {
     Keys seconds = new Keys(new CopyOnWriteArrayList<>(firsts.read()));
     try (Store first = new SealingStore(node(database), new Vault(firsts));
         Store second = new SealingStore(node(database), new Vault(seconds))) {
-      UUID metalake = insert(first, Entry.ROOT, new Body.Metalake(null, Map.of(), true));
+      UUID metalake = insert(first, Entry.ROOT, new MetalakeBody(null, Map.of(), true));
       UUID before = insert(first, metalake, withSecret());
 
       first.sealing().orElseThrow().addKey();
@@ -251,17 +254,15 @@ class PostgresStoreIT extends StoreContract {
     UUID user;
     UUID catalog;
     try (Store store = node(old)) {
-      UUID metalake = insert(store, Entry.ROOT, new Body.Metalake(null, Map.of(), true));
+      UUID metalake = insert(store, Entry.ROOT, new MetalakeBody(null, Map.of(), true));
       user =
           insert(
-              store,
-              metalake,
-              new Body.Principal(ObjectKind.USER, null, Map.of(), true, List.of()));
+              store, metalake, new PrincipalBody(ObjectKind.USER, null, Map.of(), true, List.of()));
       catalog =
           insert(
               store,
               metalake,
-              new Body.Catalog(
+              new CatalogBody(
                   CatalogType.RELATIONAL,
                   "tarn",
                   null,
@@ -299,7 +300,7 @@ class PostgresStoreIT extends StoreContract {
   }
 
   private static Body withSecret() {
-    return new Body.Catalog(
+    return new CatalogBody(
         CatalogType.RELATIONAL,
         "tarn",
         null,

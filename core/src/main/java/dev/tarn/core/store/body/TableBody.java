@@ -1,0 +1,53 @@
+package dev.tarn.core.store.body;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.api.ObjectKind;
+import dev.tarn.core.format.Removal;
+import dev.tarn.core.format.TableState;
+import dev.tarn.storage.Location;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table.
+ *
+ * @param claims more than one if it has moved, and may have left files behind
+ * @param removal how it was dropped, while it is; null if it went with its schema
+ */
+public record TableBody(
+    TableState state, boolean managed, List<String> claims, @Nullable Removal removal)
+    implements Body {
+  @Override
+  public ObjectKind kind() {
+    return ObjectKind.TABLE;
+  }
+
+  @Override
+  public String variant() {
+    return state.definition().format();
+  }
+
+  @Override
+  public @Nullable String comment() {
+    return state.definition().comment();
+  }
+
+  @Override
+  public Map<String, String> properties() {
+    return state.definition().properties();
+  }
+
+  public Location location() {
+    return Location.parse(requireNonNull(state.definition().location()));
+  }
+
+  public TableBody withState(TableState state) {
+    return new TableBody(state, managed, claims, removal);
+  }
+
+  public TableBody withRemoval(@Nullable Removal removal) {
+    return new TableBody(state, managed, claims, removal);
+  }
+}
