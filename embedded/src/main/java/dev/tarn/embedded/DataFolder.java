@@ -32,6 +32,7 @@ import dev.tarn.formats.mirror.MirrorSource;
 import dev.tarn.formats.paimon.PaimonFormat;
 import dev.tarn.formats.paimon.PaimonSource;
 import dev.tarn.formats.plain.PlainFiles;
+import dev.tarn.formats.recognition.RecognizedFormat;
 import dev.tarn.providers.Connectors;
 import dev.tarn.storage.Bulkhead;
 import dev.tarn.storage.Location;
@@ -232,6 +233,7 @@ public final class DataFolder implements AutoCloseable {
     formats.add(
         new IcebergFormat(storage, new IcebergMirror(storage, Clock.systemUTC(), mirrored)));
     formats.add(new PaimonFormat(storage));
+    formats.add(new RecognizedFormat(storage, formats));
     return formats;
   }
 

@@ -25,6 +25,9 @@ public record TableDefinition(
   /** As a new table's format in a federated catalog, leaves the choice to its source. */
   public static final String SOURCE_FORMAT = "source";
 
+  /** As a new table's format in a native catalog, stands for that of the files at its location. */
+  public static final String ANY_FORMAT = "any";
+
   public TableDefinition {
     format = format.toLowerCase(Locale.ROOT);
     columns = List.copyOf(columns);
@@ -37,9 +40,18 @@ public record TableDefinition(
     return new TableDefinition(format, null, columns, Layout.NONE, null, Map.of());
   }
 
+  /** The Delta, Iceberg, Paimon or Parquet table that a folder or a metadata file holds. */
+  public static TableDefinition at(String location) {
+    return of(ANY_FORMAT, List.of()).withLocation(location);
+  }
+
   /** Starts the definition of a table in a format such as {@code paimon}. */
   public static TableBuilder newBuilder(String format) {
     return new TableBuilder(format);
+  }
+
+  public TableDefinition withFormat(String format) {
+    return new TableDefinition(format, location, columns, layout, comment, properties);
   }
 
   public TableDefinition withLocation(@Nullable String location) {

@@ -86,7 +86,7 @@ public final class TableCommands {
               () -> table.in(tarn.catalogs().load(fullName.prefix(2)), declared);
           TableInfo created;
           if (from == null) {
-            created = tarn.tables().create(fullName, definition.get());
+            created = TableFlags.create(tarn, fullName, definition.get(), console);
           } else {
             PendingTable.Created loaded =
                 load(

@@ -1,8 +1,14 @@
 package dev.tarn.cli.command;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tarn.api.CatalogInfo;
+import dev.tarn.api.Name;
+import dev.tarn.api.Tarn;
+import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.table.Layout;
 import dev.tarn.api.table.TableDefinition;
+import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Expression;
 import dev.tarn.cli.console.Console;
 import dev.tarn.cli.console.UsageException;
@@ -51,7 +57,7 @@ final class TableFlags {
       paramLabel = "LOCATION",
       description =
           "The folder of an external table, or an Iceberg table's metadata file. A table that is"
-              + " already there needs no --columns. Without it, the table is managed.")
+              + " already there needs no --columns or --format. Without it, the table is managed.")
   private @Nullable String location;
 
   @Option(
@@ -91,7 +97,9 @@ final class TableFlags {
   TableDefinition definition(Console console) {
     requireConsistent();
     return new TableDefinition(
-        (format == null ? Format.DELTA : format).name(),
+        format != null
+            ? format.name()
+            : columns == null && from == null ? TableDefinition.ANY_FORMAT : Format.DELTA.name(),
         Values.location(location, console),
         columns == null ? List.of() : Values.parse("--columns", columns, ColumnParser::parse),
         layout(),
@@ -105,13 +113,34 @@ final class TableFlags {
   TableDefinition in(CatalogInfo catalog, TableDefinition table) {
     return format != null || !catalog.federated()
         ? table
-        : new TableDefinition(
-            TableDefinition.SOURCE_FORMAT,
-            table.location(),
-            table.columns(),
-            table.layout(),
-            table.comment(),
-            table.properties());
+        : table.withFormat(TableDefinition.SOURCE_FORMAT);
+  }
+
+  /** Creates a table without rows, and tells of each choice that its files left open. */
+  static TableInfo create(Tarn tarn, Name name, TableDefinition definition, Console console) {
+    if (!definition.format().equals(TableDefinition.ANY_FORMAT)) {
+      return tarn.tables().create(name, definition);
+    }
+    TableInfo table;
+    try {
+      table = tarn.tables().create(name, definition);
+    } catch (InvalidArgumentException unrecognized) {
+      try {
+        // Without columns this only ever adopts a log.
+        table = tarn.tables().create(name, definition.withFormat(Format.DELTA.name()));
+      } catch (InvalidArgumentException noLog) {
+        throw unrecognized;
+      }
+      console.remark(
+          unrecognized.getMessage()
+              + " For now the table is registered as DELTA, which is the default.");
+    }
+    if (table.format().equals("iceberg")
+        && !requireNonNull(definition.location()).endsWith(".json")) {
+      console.remark(
+          "The table is as its newest metadata file has it: " + tarn.commits().load(name).file());
+    }
+    return table;
   }
 
   private Layout layout() {

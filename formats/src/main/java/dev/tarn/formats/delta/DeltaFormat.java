@@ -44,6 +44,11 @@ public final class DeltaFormat implements StagingFormat {
     this.storage = storage;
   }
 
+  /** Whether a folder has a log with a commit in it. */
+  public static boolean isIn(Storage storage, Location folder) throws IOException {
+    return new LogFolder(storage, folder).holdsTable();
+  }
+
   @Override
   public String name() {
     return NAME;

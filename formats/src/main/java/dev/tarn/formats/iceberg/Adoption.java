@@ -7,23 +7,15 @@ import dev.tarn.storage.FileErrors;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.Storage;
 import java.io.IOException;
-import java.nio.file.NoSuchFileException;
-import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.iceberg.TableMetadataParser;
 
-/**
- * Takes on a table that exists, given its current metadata file or a folder that says which that
- * is.
- */
+/** Takes on a table that exists, given its current metadata file or its folder. */
 final class Adoption {
-  private static final String HINT = "metadata/version-hint.text";
-
   private Adoption() {}
 
   static boolean findsTable(Storage storage, Location location) {
     return MetadataText.isMetadataFile(location.lastSegment())
-        || storage.exists(location.resolve(HINT));
+        || storage.exists(location.resolve(CurrentMetadata.HINT));
   }
 
   static TableState adopt(Storage storage, TableDefinition declared, Location location) {
@@ -56,26 +48,7 @@ final class Adoption {
     if (MetadataText.isMetadataFile(location.lastSegment()) || isFile(storage, location)) {
       return location.toLiteral();
     }
-    if (!storage.exists(location.resolve(HINT))) {
-      // The newest file may be that of a commit that failed.
-      throw new InvalidArgumentException(
-          "%s does not say which Iceberg metadata file is current. Give that file as the location, or give columns for a new table."
-              .formatted(location));
-    }
-    try {
-      long version = Long.parseLong(storage.readString(location.resolve(HINT)).strip());
-      // The hint is written after the commit, and so can lag.
-      while (numbered(storage, location, version + 1).isPresent()) {
-        version++;
-      }
-      return numbered(storage, location, version)
-          .orElseThrow(() -> new NoSuchFileException("The file that it names"));
-    } catch (IOException | NumberFormatException e) {
-      throw new InvalidArgumentException(
-          "%s names no metadata file that is there. Give the current one as the location."
-              .formatted(location.resolve(HINT)),
-          e);
-    }
+    return CurrentMetadata.in(storage, location);
   }
 
   private static boolean isFile(Storage storage, Location location) {
@@ -84,13 +57,5 @@ final class Adoption {
     } catch (IOException e) {
       throw FileErrors.refusal("read " + location, e);
     }
-  }
-
-  private static Optional<String> numbered(Storage storage, Location table, long version) {
-    return Stream.of("", ".gz")
-        .map(codec -> table.resolve("metadata/v" + version + codec + MetadataText.SUFFIX))
-        .filter(storage::exists)
-        .map(Location::toLiteral)
-        .findFirst();
   }
 }

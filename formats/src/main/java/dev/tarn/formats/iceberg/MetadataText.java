@@ -76,7 +76,7 @@ public final class MetadataText {
     return bytes.toByteArray();
   }
 
-  static boolean isMetadataFile(String file) {
+  public static boolean isMetadataFile(String file) {
     return file.endsWith(SUFFIX) || isGzipped(file);
   }
 

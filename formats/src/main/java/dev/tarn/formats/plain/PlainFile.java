@@ -122,7 +122,7 @@ public record PlainFile(ParquetFile path, long size, Map<String, @Nullable Strin
     above.remove(real);
   }
 
-  private static boolean isHidden(String name) {
+  static boolean isHidden(String name) {
     return name.startsWith(".") || (name.startsWith("_") && !name.contains("="));
   }
 
