@@ -8,6 +8,7 @@ import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.rows.Selection;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.engine.change.ChangeStatement;
+import dev.tarn.engine.duckdb.DuckDbPool;
 import dev.tarn.engine.duckdb.Limits;
 import dev.tarn.engine.duckdb.RowSet;
 import dev.tarn.engine.duckdb.Sql;
@@ -30,7 +31,7 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Runs statements of SQL, one at a time, each in a DuckDB of its own. */
+/** Runs statements of SQL, one at a time, each in an empty database. */
 public final class SqlSession {
   private static final Set<String> QUERIES =
       Set.of(
@@ -49,12 +50,19 @@ public final class SqlSession {
           "VALUES",
           "WITH");
 
+  private final DuckDbPool pool;
   private final Limits limits;
   private final Observer observer;
   private Scope scope;
   private volatile @Nullable Execution running;
 
   public SqlSession(Scope scope, Limits limits, Observer observer) {
+    this(scope, DuckDbPool.none(), limits, observer);
+  }
+
+  /** For a caller who has many statements to run. */
+  public SqlSession(Scope scope, DuckDbPool pool, Limits limits, Observer observer) {
+    this.pool = pool;
     this.scope = scope;
     this.limits = limits;
     this.observer = observer;
@@ -114,7 +122,7 @@ public final class SqlSession {
 
   /** The execution ends with the work, unless that gives a query, which is still to run. */
   private RowSet start(Function<Execution, RowSet> work) {
-    Execution execution = new Execution(limits, observer);
+    Execution execution = new Execution(pool, limits, observer);
     execution.runIn(scope);
     running = execution;
     RowSet result = null;

@@ -111,8 +111,8 @@ public final class SqlCommand implements Runnable {
     flags.run(
         console,
         tarn -> {
-          try (Interruption interruption = Interruption.ofSql(console)) {
-            Statements statements = statements(tarn, interruption);
+          try (Interruption interruption = Interruption.ofSql(console);
+              Statements statements = statements(tarn, interruption)) {
             interruption.onInterrupt(statements::cancel);
             for (int i = 0; i < script.size(); i++) {
               try (RowSet result = statements.run(script.get(i))) {
@@ -129,7 +129,12 @@ public final class SqlCommand implements Runnable {
 
   private void prompt() {
     flags.run(
-        console, tarn -> new Prompt(console, tarn, statements(tarn, console), this::print).run());
+        console,
+        tarn -> {
+          try (Statements statements = statements(tarn, console)) {
+            new Prompt(console, tarn, statements, this::print).run();
+          }
+        });
   }
 
   private Statements statements(Tarn tarn, Observer observer) {

@@ -6,6 +6,7 @@ import dev.tarn.api.error.ForbiddenException;
 import dev.tarn.api.error.StorageException;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.engine.SqlSession;
+import dev.tarn.engine.duckdb.DuckDbPool;
 import dev.tarn.engine.duckdb.Limits;
 import dev.tarn.engine.duckdb.RowSet;
 import dev.tarn.engine.progress.Observer;
@@ -16,7 +17,8 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs statements in this process, or on the server if they need what only that can reach. */
-public final class Statements {
+public final class Statements implements AutoCloseable {
+  private final DuckDbPool pool = new DuckDbPool();
   private final Tarn tarn;
   private final SqlSession session;
   private final Observer observer;
@@ -34,7 +36,7 @@ public final class Statements {
       BooleanSupplier hasServer) {
     this.tarn = tarn;
     this.session =
-        new SqlSession(Scope.withFiles(tarn, schema, folder), Limits.forQueries(), observer);
+        new SqlSession(Scope.withFiles(tarn, schema, folder), pool, Limits.forQueries(), observer);
     this.observer = observer;
     this.remote = remote;
     this.hasServer = hasServer;
@@ -78,6 +80,11 @@ public final class Statements {
     if (thread != null) {
       thread.interrupt();
     }
+  }
+
+  @Override
+  public void close() {
+    pool.close();
   }
 
   private RowSet onServer(QueryText statement) {

@@ -1,7 +1,6 @@
 package dev.tarn.engine.duckdb;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.tarn.api.error.UnavailableException;
 import dev.tarn.engine.progress.Progress;
@@ -17,7 +16,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
@@ -26,11 +24,10 @@ import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.duckdb.DuckDBConnection;
-import org.duckdb.DuckDBDriver;
 import org.duckdb.DuckDBFunctions;
 import org.duckdb.DuckDBPreparedStatement;
 import org.duckdb.DuckDBScalarFunctionBuilder;
@@ -38,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A DuckDB of its own for one piece of work, with a temporary folder that goes when it closes. */
+/** An empty database for one piece of work, with a temporary folder. Both go when it closes. */
 public final class DuckDb implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(DuckDb.class);
 
@@ -47,27 +44,24 @@ public final class DuckDb implements AutoCloseable {
 
   private static final long LOOK_MILLIS = 100;
 
-  /** Neither list can grow afterwards. The settings that stay open are those that Tarn changes. */
-  private static final String SEAL =
-      """
-      SET allowed_directories = [%s];
-      SET allowed_configs = ['disabled_optimizers', 'errors_as_json', 'jdbc_stream_results'];
-      SET allow_persistent_secrets = false;
-      SET allow_community_extensions = false;
-      SET enable_external_access = false;
-      SET lock_configuration = true
-      """;
-
+  private final Instance instance;
+  private final DuckDbPool pool;
   private final StagingFolder folder;
   private final Limits limits;
   private final DuckDBConnection connection;
   private final Set<Statement> streams = ConcurrentHashMap.newKeySet();
+  private final AtomicBoolean closed = new AtomicBoolean();
   private int names;
 
-  private DuckDb(StagingFolder folder, DuckDBConnection connection, Limits limits) {
-    this.folder = folder;
-    this.limits = limits;
-    this.connection = connection;
+  /** A function in Java cannot be taken out of an instance again. */
+  private boolean hasFunctions;
+
+  private DuckDb(Instance instance, DuckDbPool pool) throws IOException, SQLException {
+    this.instance = instance;
+    this.pool = pool;
+    this.limits = instance.limits();
+    this.folder = instance.newFolder();
+    this.connection = instance.connect();
   }
 
   /**
@@ -87,52 +81,16 @@ public final class DuckDb implements AutoCloseable {
   }
 
   public static DuckDb open(Limits limits) throws Declined {
-    StagingFolder folder = null;
-    try {
-      folder = new StagingFolder(Files.createTempDirectory("tarn-"));
-      return new DuckDb(folder, connect(folder.path(), limits), limits);
-    } catch (IOException | SQLException | LinkageError e) {
-      if (folder != null) {
-        folder.close();
-      }
-      throw new Declined(e);
-    }
+    return DuckDbPool.none().open(limits);
   }
 
-  private static DuckDBConnection connect(Path folder, Limits limits) throws SQLException {
-    Properties settings = new Properties();
-    settings.setProperty("autoinstall_known_extensions", "false");
-    settings.setProperty("autoload_known_extensions", "false");
-    settings.setProperty("threads", Integer.toString(limits.threads()));
-    if (limits.memoryBytes() != null) {
-      settings.setProperty("memory_limit", limits.memoryBytes() + "B");
+  static DuckDb open(Instance instance, DuckDbPool pool) throws Declined {
+    try {
+      return new DuckDb(instance, pool);
+    } catch (IOException | SQLException e) {
+      instance.close();
+      throw new Declined(e);
     }
-    if (limits.spillBytes() != null) {
-      settings.setProperty("max_temp_directory_size", limits.spillBytes() + "B");
-    }
-    settings.setProperty("temp_directory", folder.resolve("spill").toString());
-    // Each file is read once.
-    settings.setProperty("enable_external_file_cache", "false");
-    DuckDBConnection connection =
-        (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
-    try (Statement statement = connection.createStatement()) {
-      statement.execute(
-          """
-          SET TimeZone = 'UTC';
-          SET enable_geoparquet_conversion = false;
-          SET enable_progress_bar = true;
-          SET enable_progress_bar_print = false;
-          SET progress_bar_time = 0
-          """);
-      if (limits.sealed()) {
-        Stream<Path> open = Stream.concat(Stream.of(folder), limits.folders().stream());
-        statement.execute(SEAL.formatted(open.map(Sql::literal).collect(joining(", "))));
-      }
-    } catch (SQLException e) {
-      connection.close();
-      throw e;
-    }
-    return connection;
   }
 
   /** A name that nothing in this database or its folder has. */
@@ -202,6 +160,7 @@ public final class DuckDb implements AutoCloseable {
   /** Starts a count that queries can add to. */
   public Counter newCounter() throws Declined {
     Counter counter = new Counter(newName());
+    hasFunctions = true;
     try {
       counter.register(connection);
     } catch (SQLException e) {
@@ -213,6 +172,7 @@ public final class DuckDb implements AutoCloseable {
   /** Lets queries put a text to a test in Java, and gives the name of the function that does. */
   public String newTest(Predicate<String> test) throws Declined {
     String name = newName();
+    hasFunctions = true;
     try (DuckDBScalarFunctionBuilder builder = DuckDBFunctions.scalarFunction()) {
       builder
           .withName(name)
@@ -238,8 +198,8 @@ public final class DuckDb implements AutoCloseable {
 
   /** Runs statements that are quick and have no result. */
   public void run(String sql) throws Declined {
-    try (Statement statement = connection.createStatement()) {
-      statement.execute(sql);
+    try {
+      Instance.execute(connection, sql);
     } catch (SQLException e) {
       throw new Declined(e);
     }
@@ -335,11 +295,21 @@ public final class DuckDb implements AutoCloseable {
 
   @Override
   public void close() {
+    if (closed.getAndSet(true)) {
+      return;
+    }
+    boolean reusable = !hasFunctions;
     try {
       connection.close();
     } catch (SQLException e) {
       LOG.debug("Could not close DuckDB", e);
+      reusable = false;
     }
     folder.close();
+    if (reusable && !Files.exists(folder.path())) {
+      pool.release(instance);
+    } else {
+      instance.close();
+    }
   }
 }

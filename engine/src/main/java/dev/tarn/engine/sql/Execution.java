@@ -6,6 +6,7 @@ import dev.tarn.api.rows.AsOf;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.engine.duckdb.Declined;
 import dev.tarn.engine.duckdb.DuckDb;
+import dev.tarn.engine.duckdb.DuckDbPool;
 import dev.tarn.engine.duckdb.Limits;
 import dev.tarn.engine.duckdb.Sql;
 import dev.tarn.engine.progress.Observer;
@@ -69,9 +70,13 @@ public final class Execution implements AutoCloseable {
       Supplier<String> description) {}
 
   public Execution(Limits limits, Observer observer) {
+    this(DuckDbPool.none(), limits, observer);
+  }
+
+  public Execution(DuckDbPool pool, Limits limits, Observer observer) {
     this.observer = observer;
     try {
-      this.database = DuckDb.open(limits);
+      this.database = pool.open(limits);
     } catch (Declined e) {
       throw QueryErrors.of(e);
     }

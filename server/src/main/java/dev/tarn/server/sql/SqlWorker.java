@@ -5,6 +5,7 @@ import dev.tarn.api.error.TarnException;
 import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.view.ViewInfo;
 import dev.tarn.engine.SqlSession;
+import dev.tarn.engine.duckdb.DuckDbPool;
 import dev.tarn.engine.duckdb.Limits;
 import dev.tarn.engine.duckdb.RowSet;
 import dev.tarn.engine.sql.Scope;
@@ -25,21 +26,24 @@ import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
- * A worker process that runs statements. Each has its own session and DuckDB, which end with it.
+ * A worker process that runs statements. Each has its own session and database, which end with it.
  */
 public final class SqlWorker {
   /** With less for each thread, DuckDB runs out of memory where fewer threads would not. */
   private static final long BYTES_PER_THREAD = 256L << 20;
 
   private final Assignment assignment;
+  private final DuckDbPool pool;
   private final IdentityHashMap<Tarn, Pass> passes = new IdentityHashMap<>();
 
-  private SqlWorker(Assignment assignment) {
+  private SqlWorker(Assignment assignment, DuckDbPool pool) {
+    this.pool = pool;
     this.assignment = assignment;
   }
 
   public static void main(String[] arguments) {
-    WorkerLoop.serve(assignment -> new SqlWorker(assignment).run());
+    DuckDbPool pool = new DuckDbPool();
+    WorkerLoop.serve(assignment -> new SqlWorker(assignment, pool).run());
   }
 
   private void run() throws IOException, Unfinished {
@@ -58,7 +62,7 @@ public final class SqlWorker {
   private void answer(SqlRequest request, Limits limits) throws IOException, Unfinished {
     Scope scope = Scope.confined(connect(request.caller()), request.schema(), this::ownerOf);
     List<String> remarks = new CopyOnWriteArrayList<>();
-    SqlSession session = new SqlSession(scope, limits, remarks::add);
+    SqlSession session = new SqlSession(scope, pool, limits, remarks::add);
     assignment.whenStopped(session::cancel);
     try (RowSet result = session.run(request.statement());
         RowReader rows = result.rows()) {
