@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Ascii;
+import com.google.common.base.Suppliers;
 import com.google.common.io.Files;
 import dev.tarn.api.ObjectInfo;
 import dev.tarn.api.error.ForbiddenException;
@@ -31,7 +32,7 @@ public final class Binder {
   private final Execution execution;
   private final Scope scope;
   private final Map<List<String>, Source> given = new HashMap<>();
-  private final Map<List<Object>, StandIn> standIns = new LinkedHashMap<>();
+  private final Map<List<Object>, Supplier<StandIn>> sources = new LinkedHashMap<>();
 
   public Binder(Execution execution, Scope scope) {
     this.execution = execution;
@@ -60,9 +61,12 @@ public final class Binder {
     }
     List<QueryText.Edit> edits = new ArrayList<>();
     Map<List<String>, String> qualifiers = new HashMap<>();
-    for (JsonNode table : query.tables()) {
+    List<Supplier<StandIn>> coming =
+        query.tables().stream().map(table -> standIn(new TableReference(query, table))).toList();
+    for (int i = 0; i < coming.size(); i++) {
+      JsonNode table = query.tables().get(i);
       TableReference reference = new TableReference(query, table);
-      String name = standIn(reference).name();
+      String name = coming.get(i).get().name();
       edits.addAll(reference.renamed(name));
       if (!reference.isFile() && table.path("alias").asText().isEmpty()) {
         List<String> whole = folded(scope.table(reference.path()).parts());
@@ -77,15 +81,16 @@ public final class Binder {
       }
     }
     query.nodes().forEach(node -> requalified(query, node, qualifiers).ifPresent(edits::add));
+    List<StandIn> standIns = sources.values().stream().map(Supplier::get).toList();
     if (query.text().has(0, "DESCRIBE") || query.text().has(0, "DESC")) {
-      standIns.values().forEach(StandIn::declareNotNull);
+      standIns.forEach(StandIn::declareNotNull);
     }
     // DuckDB repeats some expressions in its tree, such as the subject of a CASE.
     QueryText bound = query.text().edited(edits.stream().distinct().toList());
-    return BoundQuery.of(execution, withOnlyStandIns(bound), List.copyOf(standIns.values()));
+    return BoundQuery.of(execution, withOnlyStandIns(bound, standIns), standIns);
   }
 
-  private StandIn standIn(TableReference reference) {
+  private Supplier<StandIn> standIn(TableReference reference) {
     List<String> path = reference.path();
     String last = path.get(path.size() - 1);
     Source own = given.get(path);
@@ -125,14 +130,21 @@ public final class Binder {
               TableSource.inDatabase(execution, scope, view)
                   .orElseGet(() -> new ViewSource(execution, scope, view)));
     }
-    return standIn(
+    return sources.computeIfAbsent(
         List.of(found.name(), Optional.ofNullable(asOf)),
-        last,
-        () -> new TableSource(execution, scope, (TableInfo) found, asOf));
+        key ->
+            later(
+                last,
+                Background.start(
+                    () -> new TableSource(execution, scope, (TableInfo) found, asOf))));
   }
 
-  private StandIn standIn(List<Object> identity, String name, Supplier<Source> source) {
-    return standIns.computeIfAbsent(identity, key -> new StandIn(execution, source.get(), name));
+  private Supplier<StandIn> standIn(List<Object> identity, String name, Supplier<Source> source) {
+    return sources.computeIfAbsent(identity, key -> later(name, source));
+  }
+
+  private Supplier<StandIn> later(String name, Supplier<Source> source) {
+    return Suppliers.memoize(() -> new StandIn(execution, source.get(), name));
   }
 
   private ObjectInfo find(TableReference reference) {
@@ -182,12 +194,11 @@ public final class Binder {
   }
 
   /** Tarn has found the names by its own tokens, so DuckDB must confirm that it sees the same. */
-  private SyntaxTree withOnlyStandIns(QueryText bound) {
+  private SyntaxTree withOnlyStandIns(QueryText bound, List<StandIn> standIns) {
     SyntaxTree query = SyntaxTree.parse(execution.database(), bound);
     confine(query);
     for (JsonNode table : query.tables()) {
-      if (standIns.values().stream()
-          .noneMatch(each -> each.path().equals(SyntaxTree.path(table)))) {
+      if (standIns.stream().noneMatch(each -> each.path().equals(SyntaxTree.path(table)))) {
         throw new InvalidArgumentException(
             query.pointAt(table, "Write this name plainly, or in double quotes."));
       }

@@ -13,6 +13,7 @@ import dev.tarn.formats.table.Filter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -130,13 +131,17 @@ public final class BoundQuery {
     Map<String, Demand> demands = standIns.isEmpty() ? Map.of() : demands();
     long bytes = 0;
     long rowBytes = Relation.VALUE_BYTES * columns.size();
+    List<Supplier<Relation>> filling = new ArrayList<>();
     for (StandIn standIn : standIns) {
       Demand demand = demands.get(standIn.schema());
       if (demand != null) {
-        Relation rows = standIn.fill(demand);
-        bytes += rows.bytes();
-        rowBytes = Math.max(rowBytes, rows.rowBytes());
+        filling.add(standIn.fill(demand));
       }
+    }
+    for (Supplier<Relation> filled : filling) {
+      Relation rows = filled.get();
+      bytes += rows.bytes();
+      rowBytes = Math.max(rowBytes, rows.rowBytes());
     }
     return new PlannedQuery(
         execution, text, new Relation(columns, text.toString(), bytes, rowBytes));

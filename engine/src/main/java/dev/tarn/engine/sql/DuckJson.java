@@ -27,6 +27,8 @@ final class DuckJson {
   /** Inside a string the quote would be escaped, so this finds only numbers. */
   private static final Pattern NOT_FINITE = Pattern.compile("(?i)(?<=\"value\":)-?(nan|inf)\\w*");
 
+  private static volatile List<String> allOptimizers = List.of();
+
   private DuckJson() {}
 
   /** The syntax tree. */
@@ -43,9 +45,7 @@ final class DuckJson {
   static JsonNode plan(DuckDb database, String sql, List<String> optimizers) {
     try {
       List<String> others =
-          database.run("FROM duckdb_optimizers()", Progress.NONE, row -> row.getString(1)).stream()
-              .filter(name -> !optimizers.contains(name))
-              .toList();
+          allOptimizers(database).stream().filter(name -> !optimizers.contains(name)).toList();
       database.disableOptimizers(others);
       JsonNode plan =
           ask(database, "json_serialize_plan(%s, skip_null := true, optimize := true)", sql);
@@ -54,6 +54,14 @@ final class DuckJson {
     } catch (Declined e) {
       throw QueryErrors.of(e);
     }
+  }
+
+  private static List<String> allOptimizers(DuckDb database) throws Declined {
+    if (allOptimizers.isEmpty()) {
+      allOptimizers =
+          database.run("FROM duckdb_optimizers()", Progress.NONE, row -> row.getString(1));
+    }
+    return allOptimizers;
   }
 
   static JsonNode read(String json) {

@@ -27,6 +27,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -48,7 +49,7 @@ public final class Execution implements AutoCloseable {
   private final DuckDb database;
   private final Observer observer;
   private final Progress shown;
-  private final Map<Wanted, TableVersion> versions = new HashMap<>();
+  private final Map<Wanted, TableVersion> versions = new ConcurrentHashMap<>();
   private final List<Read> reads = new ArrayList<>();
   private final Map<String, Supplier<String>> undefined = new HashMap<>();
   private final Deque<Runnable> closers = new ArrayDeque<>();

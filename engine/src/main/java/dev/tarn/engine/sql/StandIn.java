@@ -9,6 +9,7 @@ import dev.tarn.engine.duckdb.Relation;
 import dev.tarn.engine.duckdb.Sql;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -81,11 +82,16 @@ final class StandIn {
                         .formatted(name(), Sql.name(column.name()))));
   }
 
-  /** Gives it the rows that are demanded. The other columns are null. */
-  Relation fill(Demand demand) {
+  /** Begins to give it the rows that are demanded. The other columns are null. */
+  Supplier<Relation> fill(Demand demand) {
     List<Integer> positions =
         demand.positions().isEmpty() ? List.of(cheapest()) : demand.positions();
-    Relation rows = source.read(new Demand(positions, demand.filter(), demand.rows()));
+    Supplier<Relation> rows =
+        source.beginRead(new Demand(positions, demand.filter(), demand.rows()));
+    return () -> becomeView(positions, rows.get());
+  }
+
+  private Relation becomeView(List<Integer> positions, Relation rows) {
     String values =
         IntStream.range(0, columns().size())
             .mapToObj(

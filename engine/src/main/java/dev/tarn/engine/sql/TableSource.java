@@ -19,6 +19,7 @@ import dev.tarn.formats.table.TableVersion;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One version of a table of the catalog. */
@@ -60,12 +61,21 @@ public final class TableSource implements Source {
 
   @Override
   public Relation read(Demand demand) {
+    return beginRead(demand).get();
+  }
+
+  @Override
+  public Supplier<Relation> beginRead(Demand demand) {
     List<Column> wanted =
         demand.positions().stream()
             .map(position -> SourceTypes.required(columns().get(position), label()))
             .toList();
     Selection selection = Selection.ALL.withColumns(wanted.stream().map(Column::name).toList());
-    Scan all = rows.scan(version, selection, demand.filter());
+    Supplier<Scan> all = Background.start(() -> rows.scan(version, selection, demand.filter()));
+    return () -> relation(all.get(), wanted, demand);
+  }
+
+  private Relation relation(Scan all, List<Column> wanted, Demand demand) {
     Scan scan = demand.rows() == Demand.ALL_ROWS ? all : all.first(demand.rows());
     execution.record(
         new Execution.Read(table, version, demand.filter(), scope.guarded(), () -> describe(scan)));
