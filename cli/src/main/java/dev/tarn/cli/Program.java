@@ -21,6 +21,7 @@ import dev.tarn.cli.command.SearchCommand;
 import dev.tarn.cli.command.SecretKeyCommands;
 import dev.tarn.cli.command.SqlCommand;
 import dev.tarn.cli.command.TableCommands;
+import dev.tarn.cli.command.TableMaintenanceCommands;
 import dev.tarn.cli.command.TagCommands;
 import dev.tarn.cli.command.TakeoverCommand;
 import dev.tarn.cli.command.TokenCommands;
@@ -32,6 +33,7 @@ import dev.tarn.cli.command.VolumeCommands;
 import dev.tarn.cli.command.WatchCommand;
 import dev.tarn.cli.console.Console;
 import dev.tarn.cli.console.DeclinedException;
+import dev.tarn.cli.console.IncompleteException;
 import dev.tarn.cli.console.OutputClosedException;
 import dev.tarn.cli.console.UsageException;
 import dev.tarn.cli.serve.RestoreCommand;
@@ -40,9 +42,9 @@ import dev.tarn.engine.input.Suggestion;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Function;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExecutionException;
@@ -105,18 +107,15 @@ final class Program {
             new TakeoverCommand(console),
             new ConnectCommand(console),
             new ServeCommand(console));
-    for (Object group :
-        named(groups, each -> each.getClass().getAnnotation(Command.class).name(), arguments, 0)) {
+    for (Object group : named(groups, arguments, 0)) {
       CommandLine command = new CommandLine(group);
       if (!group.getClass().getAnnotation(Command.class).addMethodSubcommands()) {
-        for (Method method :
-            named(
-                CommandLine.getCommandMethods(group.getClass(), null),
-                Method::getName,
-                arguments,
-                1)) {
-          command.addSubcommand(new CommandLine(method));
+        List<Object> members =
+            new ArrayList<>(CommandLine.getCommandMethods(group.getClass(), null));
+        if (group instanceof TableCommands) {
+          members.addAll(TableMaintenanceCommands.all(console));
         }
+        named(members, arguments, 1).forEach(each -> command.addSubcommand(new CommandLine(each)));
       }
       commands.addSubcommand(command);
     }
@@ -131,13 +130,18 @@ final class Program {
   }
 
   /** The one that an argument names, or else all. */
-  private static <T> List<T> named(
-      List<T> all, Function<T, String> name, String[] arguments, int index) {
-    List<T> named =
+  private static List<Object> named(List<Object> all, String[] arguments, int index) {
+    List<Object> named =
         all.stream()
-            .filter(each -> index < arguments.length && name.apply(each).equals(arguments[index]))
+            .filter(each -> index < arguments.length && nameOf(each).equals(arguments[index]))
             .toList();
     return named.isEmpty() ? all : named;
+  }
+
+  private static String nameOf(Object command) {
+    return command instanceof Method method
+        ? method.getName()
+        : command.getClass().getAnnotation(Command.class).name();
   }
 
   /** Returns the exit status: 0, 1 for a failure, or 2 for wrong usage. */
@@ -211,7 +215,9 @@ final class Program {
     if (failure instanceof UsageException) {
       return misused(command, String.valueOf(failure.getMessage()));
     }
-    if (failure instanceof TarnException || failure instanceof DeclinedException) {
+    if (failure instanceof TarnException
+        || failure instanceof DeclinedException
+        || failure instanceof IncompleteException) {
       complain(String.valueOf(failure.getMessage()));
     } else if (failure instanceof OutOfMemoryError) {
       complain("Out of memory. Give Java more, as in TARN_JAVA_OPTS=-Xmx4g.");

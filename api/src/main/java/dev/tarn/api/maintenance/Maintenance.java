@@ -5,4 +5,7 @@ import dev.tarn.api.table.TableInfo;
 /** Looks after Delta, Iceberg and Paimon tables, in this process, as the command line does. */
 public interface Maintenance {
   MaintenanceReport run(TableInfo table, MaintenanceTask task);
+
+  /** Lists all the table's files, and changes nothing. */
+  TableHealth health(TableInfo table);
 }

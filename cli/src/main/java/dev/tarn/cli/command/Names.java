@@ -196,6 +196,22 @@ final class Names {
     }
   }
 
+  /** A table, or a schema or a catalog for all the tables in it. */
+  static final class OfTables {
+    @Parameters(
+        arity = "0..1",
+        paramLabel = "NAME",
+        description = "catalog.schema.table, or a schema or a catalog for all its tables.")
+    private @Nullable String bare;
+
+    @Option(names = "--full_name", paramLabel = "NAME", description = "The same, as a flag.")
+    private @Nullable String flagged;
+
+    Name in(Name metalake) {
+      return below(metalake, either("--full_name", bare, flagged));
+    }
+  }
+
   static final class OfView {
     @Parameters(arity = "0..1", paramLabel = "NAME", description = "catalog.schema.view")
     private @Nullable String bare;

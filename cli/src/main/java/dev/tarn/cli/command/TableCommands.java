@@ -48,7 +48,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "table",
     addMethodSubcommands = false,
-    description = "Create, list, get, alter, read, write, restore and delete tables.")
+    description = "Create, list, get, alter, read, write, restore, maintain and delete tables.")
 public final class TableCommands {
   private final Console console;
 

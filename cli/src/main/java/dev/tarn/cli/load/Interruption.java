@@ -44,6 +44,15 @@ public final class Interruption implements Observer, AutoCloseable {
     return new Interruption(console, "Interrupted. The statement changed nothing.", message);
   }
 
+  public static Interruption ofMaintenance(Console console) {
+    String message = "Interrupted. No row has changed. Run the command again to finish the work.";
+    return new Interruption(console, message, message);
+  }
+
+  public static Interruption ofInspection(Console console) {
+    return new Interruption(console, "Interrupted.", "Interrupted.");
+  }
+
   /** For work that may be waiting where it reports no progress. */
   public void onInterrupt(Runnable canceller) {
     this.canceller = canceller;

@@ -209,7 +209,7 @@ public final class ObjectPrinter {
         .forEach(line -> console.printLine(TerminalText.harmless(line.replace("\t", "  "))));
   }
 
-  private void printLabelled(String label, String value) {
+  void printLabelled(String label, String value) {
     console.printLine(
         label + " ".repeat(LABEL_WIDTH - label.length()) + TerminalText.harmless(value));
   }

@@ -58,6 +58,17 @@ public final class RowPrinter {
     }
   }
 
+  /** Prints results in full. In JSON a {@code single} one is an object rather than an array. */
+  void print(List<Column> columns, List<Row> rows, boolean single) {
+    if (single && (format == OutputFormat.JSON || format == OutputFormat.JSON_PRETTY)) {
+      new JsonOutput(console, format)
+          .printOne(
+              rows.get(0), (json, row) -> ValueText.write(json, row, new Type.Struct(columns)));
+    } else {
+      print(new Listing(rows.stream(), columns.toArray(Column[]::new)), Long.MAX_VALUE);
+    }
+  }
+
   private void printReadable(List<Column> columns, Iterator<Row> rows) {
     TextTable table =
         new TextTable(

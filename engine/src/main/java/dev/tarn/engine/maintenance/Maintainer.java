@@ -5,6 +5,7 @@ import dev.tarn.api.maintenance.Maintenance;
 import dev.tarn.api.maintenance.MaintenanceReport;
 import dev.tarn.api.maintenance.MaintenanceTask;
 import dev.tarn.api.maintenance.Optimize;
+import dev.tarn.api.maintenance.TableHealth;
 import dev.tarn.api.maintenance.Vacuum;
 import dev.tarn.api.table.TableInfo;
 
@@ -19,5 +20,10 @@ public record Maintainer(Workplace workplace) implements Maintenance {
       return new Cleaner(workplace).run(table, vacuum);
     }
     return new Analyzer(workplace).run(table, (Analyze) task);
+  }
+
+  @Override
+  public TableHealth health(TableInfo table) {
+    return new Examiner(workplace, table).run();
   }
 }

@@ -3,6 +3,7 @@ package dev.tarn.server.protocol.ui;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.api.ObjectRef;
+import dev.tarn.engine.value.Quantities;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -48,14 +49,7 @@ record Cell(String text, String style, @Nullable String address, List<Block> ins
   }
 
   static Cell size(@Nullable Long bytes) {
-    if (bytes == null || bytes < 1024) {
-      return styled(bytes == null ? "" : bytes + " B", "number");
-    }
-    int power = (63 - Long.numberOfLeadingZeros(bytes)) / 10;
-    return styled(
-        String.format(
-            Locale.ROOT, "%.1f %siB", bytes / Math.pow(1024, power), "KMGTPE".charAt(power - 1)),
-        "number");
+    return styled(bytes == null ? "" : Quantities.size(bytes), "number");
   }
 
   static String time(Instant time) {
