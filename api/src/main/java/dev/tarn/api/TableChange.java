@@ -3,6 +3,7 @@ package dev.tarn.api;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.api.table.Layout;
+import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Position;
 import dev.tarn.api.type.Type;
@@ -14,7 +15,12 @@ import org.jspecify.annotations.Nullable;
  * the table has stay readable. What the table's format cannot do is refused.
  */
 public sealed interface TableChange
-    permits Change, Move, ColumnChange, TableChange.AddIndex, TableChange.DropIndex {
+    permits Change,
+        Move,
+        ColumnChange,
+        TableChange.AddIndex,
+        TableChange.DropIndex,
+        TableChange.Redefine {
   static TableChange setOption(String key, String value) {
     return Change.setProperty(key, value);
   }
@@ -89,6 +95,19 @@ public sealed interface TableChange
 
   static TableChange updateColumnNullability(List<String> path, boolean nullable) {
     return new ColumnChange.UpdateColumnNullability(path, nullable);
+  }
+
+  /**
+   * Replaces all of a native Hive table but its name and its partition columns, as a metastore's
+   * clients do. No file is moved or checked, and partitions keep their folders and formats.
+   *
+   * @param definition with no location, the table keeps its own
+   * @param cascade whether partitions take the new columns too
+   */
+  record Redefine(TableDefinition definition, boolean cascade) implements TableChange {
+    public Redefine {
+      requireNonNull(definition, "definition");
+    }
   }
 
   /** Adds a key. */

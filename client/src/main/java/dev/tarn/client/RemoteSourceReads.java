@@ -1,11 +1,8 @@
 package dev.tarn.client;
 
-import dev.tarn.api.Name;
 import dev.tarn.api.ObjectRef;
 import dev.tarn.api.rows.RowReader;
-import dev.tarn.api.spi.Condition;
 import dev.tarn.api.spi.SourceReads;
-import dev.tarn.api.table.PartitionInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.json.Json;
 import dev.tarn.json.ModelJson;
@@ -32,15 +29,6 @@ record RemoteSourceReads(Transport transport) implements SourceReads {
         .post(path(relation, "row-query"), ModelJson.write(request))
         .path("sql")
         .asText();
-  }
-
-  @Override
-  public List<PartitionInfo> partitions(Name table, Condition condition) {
-    return ModelJson.readList(
-        transport
-            .post("partitions/" + Transport.encode(table) + "/match", ModelJson.write(condition))
-            .path("items"),
-        PartitionInfo.class);
   }
 
   private static String path(ObjectRef relation, String action) {

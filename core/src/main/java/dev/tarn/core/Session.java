@@ -272,6 +272,12 @@ public final class Session implements Tarn {
     return resources.folders().warehouse();
   }
 
+  /** The folder that a metastore's clients are told for a native schema. */
+  public Location schemaFolder(Name schema) {
+    guard.requireSee(ObjectKind.SCHEMA, schema);
+    return resources.folders().ofSchema(workspace.tree().schema(schema));
+  }
+
   public StagedTables stagedTables() {
     return new StagedTables(workspace);
   }

@@ -1,9 +1,7 @@
 package dev.tarn.api.spi;
 
-import dev.tarn.api.Name;
 import dev.tarn.api.ObjectRef;
 import dev.tarn.api.rows.RowReader;
-import dev.tarn.api.table.PartitionInfo;
 import dev.tarn.api.type.Column;
 import java.util.List;
 
@@ -20,9 +18,6 @@ public interface SourceReads {
 
   /** The SQL that {@link #read} would run, and its parameters. */
   String explain(ObjectRef relation, Request request);
-
-  /** Those of a metastore's partitions of a table that may meet a condition. */
-  List<PartitionInfo> partitions(Name table, Condition condition);
 
   /** Some of the {@link #columns}, of the rows that may meet a condition. */
   record Request(List<Column> columns, Condition condition) {}

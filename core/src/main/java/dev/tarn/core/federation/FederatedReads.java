@@ -6,9 +6,7 @@ import dev.tarn.api.ObjectRef;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.rows.RowReader;
-import dev.tarn.api.spi.Condition;
 import dev.tarn.api.spi.SourceReads;
-import dev.tarn.api.table.PartitionInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Workspace;
@@ -58,12 +56,6 @@ record FederatedReads(Node catalog, Workspace workspace, Sources sources) implem
   @Override
   public String explain(ObjectRef relation, Request request) {
     return find(relation).explain(request);
-  }
-
-  @Override
-  public List<PartitionInfo> partitions(Name table, Condition condition) {
-    return calling(
-        call -> new FederatedPartitions(call).of(table).matching(call.fold(table), condition));
   }
 
   private SourceRelation find(ObjectRef relation) {

@@ -50,14 +50,25 @@ public record Folders(CatalogStorage storage, Location warehouse) {
 
   /** The folder of a managed table: its id, under the nearest root. */
   public Location managed(Node schema, UUID id) {
+    return nearestRoot(schema).resolve(id.toString());
+  }
+
+  /**
+   * Where a metastore's clients put a schema's tables, each in a folder of its name: the schema's
+   * own root, or else its id under the nearest one.
+   */
+  public Location ofSchema(Node schema) {
+    return rootOf(schema).isPresent() ? nearestRoot(schema) : managed(schema, schema.id());
+  }
+
+  private Location nearestRoot(Node schema) {
     return schema
         .upwards()
         .map(Folders::rootOf)
         .flatMap(Optional::stream)
         .findFirst()
         .map(Location::parse)
-        .orElse(warehouse)
-        .resolve(id.toString());
+        .orElse(warehouse);
   }
 
   /**

@@ -1,7 +1,7 @@
 package dev.tarn.core.source;
 
 import dev.tarn.api.Name;
-import dev.tarn.api.spi.Condition;
+import dev.tarn.api.table.HiveStatistics;
 import dev.tarn.api.table.PartitionDefinition;
 import dev.tarn.api.table.PartitionInfo;
 import java.util.List;
@@ -14,11 +14,10 @@ public interface SourcePartitions {
   /** Those of the named partitions that exist, in any order. */
   List<PartitionInfo> find(Name table, List<String> names);
 
-  /** Those that may meet a condition, in the order of their names. */
-  List<PartitionInfo> matching(Name table, Condition condition);
+  /** Adds all of the partitions or none, and returns those added in the same order. */
+  List<PartitionInfo> add(Name table, List<PartitionDefinition> partitions, boolean skipExisting);
 
-  /** Adds all of the partitions or none, and returns them in the same order. */
-  List<PartitionInfo> add(Name table, List<PartitionDefinition> partitions);
+  void drop(Name table, List<String> names, boolean keepFiles);
 
-  void drop(Name table, String name);
+  List<HiveStatistics> statistics(Name table, List<String> partitions);
 }

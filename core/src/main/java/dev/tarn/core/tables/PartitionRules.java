@@ -4,12 +4,16 @@ import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.Page;
 import dev.tarn.api.PageRequest;
+import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.storage.AccessMode;
+import dev.tarn.api.table.HiveStatistics;
 import dev.tarn.api.table.PartitionDefinition;
+import dev.tarn.api.table.PartitionFilter;
 import dev.tarn.api.table.PartitionInfo;
 import dev.tarn.api.table.Partitions;
 import dev.tarn.core.access.Guard;
 import dev.tarn.core.access.LocationGuard;
+import dev.tarn.core.definitions.Limits;
 import dev.tarn.core.provider.Providers;
 import java.util.List;
 
@@ -22,11 +26,22 @@ public record PartitionRules(
     implements Partitions {
   @Override
   public List<PartitionInfo> add(Name table, List<PartitionDefinition> partitions) {
-    Partitions provided = changing(table);
-    partitions.forEach(
-        partition ->
-            locationGuard.requireIn(table, partition.properties(), () -> tables.folders(table)));
+    Partitions provided = storing(table, partitions);
+    if (partitions.isEmpty()) {
+      throw new InvalidArgumentException(
+          "Give at least one partition to add to " + table.display() + ".");
+    }
     return provided.add(table, partitions);
+  }
+
+  @Override
+  public List<PartitionInfo> addMissing(Name table, List<PartitionDefinition> partitions) {
+    return storing(table, partitions).addMissing(table, partitions);
+  }
+
+  @Override
+  public List<String> discover(Name table) {
+    return changing(table).discover(table);
   }
 
   @Override
@@ -35,18 +50,59 @@ public record PartitionRules(
   }
 
   @Override
-  public Page<PartitionInfo> list(Name table, PageRequest page) {
-    return reading(table).list(table, page);
+  public List<PartitionInfo> find(Name table, List<String> partitions) {
+    return reading(table).find(table, partitions);
   }
 
   @Override
-  public Page<String> names(Name table, PageRequest page) {
-    return reading(table).names(table, page);
+  public Page<PartitionInfo> list(Name table, PartitionFilter filter, PageRequest page) {
+    return reading(table).list(table, filter, page);
   }
 
   @Override
-  public void drop(Name table, String partition) {
-    changing(table).drop(table, partition);
+  public Page<String> names(Name table, PartitionFilter filter, PageRequest page) {
+    return reading(table).names(table, filter, page);
+  }
+
+  @Override
+  public List<PartitionInfo> alter(Name table, List<PartitionDefinition> partitions) {
+    return storing(table, partitions).alter(table, partitions);
+  }
+
+  @Override
+  public PartitionInfo rename(Name table, String partition, PartitionDefinition renamed) {
+    return storing(table, List.of(renamed)).rename(table, partition, renamed);
+  }
+
+  @Override
+  public void drop(Name table, List<String> partitions, boolean keepFiles) {
+    changing(table).drop(table, partitions, keepFiles);
+  }
+
+  @Override
+  public List<HiveStatistics> statistics(Name table, List<String> partitions) {
+    return reading(table).statistics(table, partitions);
+  }
+
+  @Override
+  public void setStatistics(Name table, List<HiveStatistics> statistics) {
+    Partitions provided = changing(table);
+    statistics.forEach(each -> Limits.check(each.type(), each.figures()));
+    provided.setStatistics(table, statistics);
+  }
+
+  @Override
+  public void dropStatistics(Name table, String partition, List<String> columns) {
+    changing(table).dropStatistics(table, partition, columns);
+  }
+
+  private Partitions storing(Name table, List<PartitionDefinition> partitions) {
+    Partitions provided = changing(table);
+    for (PartitionDefinition partition : partitions) {
+      Limits.check(null, partition.properties());
+      locationGuard.requireIn(table, partition.properties(), () -> tables.folders(table));
+    }
+    return provided;
   }
 
   private Partitions reading(Name table) {

@@ -1,14 +1,11 @@
 package dev.tarn.core.tables;
 
-import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.ObjectRef;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.rows.RowReader;
-import dev.tarn.api.spi.Condition;
 import dev.tarn.api.spi.SourceReads;
 import dev.tarn.api.storage.AccessMode;
-import dev.tarn.api.table.PartitionInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.core.access.Guard;
 import dev.tarn.core.provider.Providers;
@@ -31,11 +28,6 @@ public record SourceReadRules(Guard guard, Providers providers) implements Sourc
   @Override
   public String explain(ObjectRef relation, Request request) {
     return reading(relation).explain(relation, request);
-  }
-
-  @Override
-  public List<PartitionInfo> partitions(Name table, Condition condition) {
-    return reading(new ObjectRef(ObjectKind.TABLE, table)).partitions(table, condition);
   }
 
   private SourceReads reading(ObjectRef object) {

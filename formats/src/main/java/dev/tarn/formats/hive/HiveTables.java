@@ -1,13 +1,14 @@
 package dev.tarn.formats.hive;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tarn.api.Tarn;
 import dev.tarn.api.error.UnsupportedException;
-import dev.tarn.api.spi.SourceReads;
+import dev.tarn.api.table.Partitions;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
+import dev.tarn.core.hive.HiveProperties;
+import dev.tarn.core.hive.SparkProperties;
+import dev.tarn.core.hive.TableMapping;
 import dev.tarn.formats.iceberg.rows.PinnedMetadata;
 import dev.tarn.formats.plain.FolderValues;
 import dev.tarn.formats.plain.PlainFile;
@@ -18,24 +19,17 @@ import dev.tarn.formats.table.FolderTable;
 import dev.tarn.formats.table.Split;
 import dev.tarn.formats.table.TableAccess;
 import dev.tarn.formats.table.TableVersion;
-import dev.tarn.json.Fields;
-import dev.tarn.json.Json;
-import dev.tarn.json.spark.SparkTypes;
 import dev.tarn.storage.Location;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
 /** Opens a metastore's tables, by the properties that its provider gives them. */
 public final class HiveTables implements CatalogFormat {
-  private static final String SPARK_PROVIDER = "spark.sql.sources.provider";
-  private static final String SPARK_SCHEMA = "spark.sql.sources.schema";
   private static final Set<String> SPARK_FILES = Set.of("parquet", "orc", "csv", "json");
   private static final Set<String> FOLLOWED_OPTIONS =
       Set.of("header", "sep", "delimiter", "escape", "nullvalue", "encoding", "charset");
@@ -60,7 +54,7 @@ public final class HiveTables implements CatalogFormat {
 
   @Override
   public FileTable open(
-      TableAccess access, SourceReads catalog, Function<TableAccess, FileTable> byFormat) {
+      TableAccess access, Partitions catalog, Function<TableAccess, FileTable> byFormat) {
     return switch (access.table().format()) {
       case "delta", "paimon" -> byFormat.apply(access);
       case "iceberg" -> byFormat.apply(access.withCommits(new PinnedMetadata(access)));
@@ -69,19 +63,15 @@ public final class HiveTables implements CatalogFormat {
   }
 
   private static TableVersion current(
-      TableAccess access, SourceReads catalog, Function<TableAccess, FileTable> byFormat)
+      TableAccess access, Partitions catalog, Function<TableAccess, FileTable> byFormat)
       throws IOException {
     TableInfo table = access.table();
     Map<String, String> properties = table.properties();
     requireOnlyFiles(table);
     PlainFile.requireNoLog(access.storage(), access.location());
-    List<Column> keys =
-        table.columns().stream()
-            .filter(column -> table.layout().partitionColumns().contains(column.name()))
-            .toList();
-    if (!isSparks(table)) {
-      List<Column> stored =
-          table.columns().stream().filter(column -> !keys.contains(column)).toList();
+    List<Column> keys = TableMapping.keys(table.definition());
+    List<Column> stored = TableMapping.stored(table.definition());
+    if (SparkProperties.source(properties).isEmpty()) {
       SerDe.of(properties, Map.of(), stored);
       return new HiveVersion(
           access,
@@ -91,22 +81,14 @@ public final class HiveTables implements CatalogFormat {
           (folder, own, values) ->
               SerDe.of(properties, own, stored).splits(access, folder, values));
     }
-    List<Column> all = sparkColumns(properties).orElse(table.columns());
-    if (!"catalog".equals(properties.get("spark.sql.partitionProvider"))
-        && properties.containsKey(SPARK_SCHEMA + ".numPartCols")) {
+    if (SparkProperties.findsPartitions(properties)) {
       // Spark finds the partitions of such a table by their folders.
       if (table.format().equals("orc")) {
         throw new UnsupportedException(
             "the metastore does not list its partitions; run MSCK REPAIR TABLE on it in Spark");
       }
-      return plain(access, access.location(), all, byFormat);
+      return plain(access, access.location(), table.columns(), byFormat);
     }
-    List<Column> stored =
-        all.stream()
-            .filter(
-                column ->
-                    keys.stream().noneMatch(key -> key.name().equalsIgnoreCase(column.name())))
-            .toList();
     return new HiveVersion(
         access,
         catalog,
@@ -120,10 +102,6 @@ public final class HiveTables implements CatalogFormat {
             });
   }
 
-  private static boolean isSparks(TableInfo table) {
-    return !table.properties().getOrDefault(SPARK_PROVIDER, "hive").equalsIgnoreCase("hive");
-  }
-
   private static void requireOnlyFiles(TableInfo table) {
     Map<String, String> properties = table.properties();
     if ("true".equalsIgnoreCase(properties.get("transactional"))) {
@@ -131,34 +109,15 @@ public final class HiveTables implements CatalogFormat {
           "it is a transactional (ACID) table, whose files are not its rows; read it with Hive or Trino");
     }
     for (String property :
-        List.of("storage_handler", "metadata_location", "table_type", SPARK_PROVIDER)) {
+        List.of("storage_handler", "metadata_location", "table_type", SparkProperties.PROVIDER)) {
       String value = properties.getOrDefault(property, "hive");
       if (!value.equalsIgnoreCase("hive")
-          && !(property.equals(SPARK_PROVIDER) && SPARK_FILES.contains(table.format()))) {
+          && !(property.equals(SparkProperties.PROVIDER) && SPARK_FILES.contains(table.format()))) {
         throw new UnsupportedException(
             "its %s is %s, which Tarn cannot read; use an engine such as Spark"
                 .formatted(property, value));
       }
     }
-  }
-
-  /** Spark gives the metastore a placeholder, and keeps the columns here, perhaps in parts. */
-  private static Optional<List<Column>> sparkColumns(Map<String, String> properties) {
-    StringBuilder schema = new StringBuilder(properties.getOrDefault(SPARK_SCHEMA, ""));
-    for (int i = 0;
-        !properties.containsKey(SPARK_SCHEMA)
-            && properties.containsKey(SPARK_SCHEMA + ".part." + i);
-        i++) {
-      schema.append(properties.get(SPARK_SCHEMA + ".part." + i));
-    }
-    if (schema.isEmpty()) {
-      return Optional.empty();
-    }
-    List<Column> columns = new ArrayList<>();
-    Json.parse(schema.toString().getBytes(UTF_8), "its schema from Spark")
-        .path("fields")
-        .forEach(field -> columns.add(SparkTypes.readField(Fields.of(field, "fields"))));
-    return Optional.of(columns);
   }
 
   /** A folder as a table of plain files, with Spark's options as its properties. */
@@ -186,7 +145,7 @@ public final class HiveTables implements CatalogFormat {
     if (table.format().equals("csv")) {
       options.putAll(Map.of("header", "false", "delimiter", ",", "escape", "\\"));
     }
-    SerDe.parameters(table.properties())
+    HiveProperties.under(HiveProperties.SERDE_PARAMETER, table.properties())
         .forEach(
             (key, value) -> {
               String option = key.toLowerCase(Locale.ROOT);

@@ -1,13 +1,13 @@
 package dev.tarn.formats.hive;
 
+import dev.tarn.api.Page;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.UnsupportedException;
-import dev.tarn.api.spi.Condition;
-import dev.tarn.api.spi.SourceReads;
+import dev.tarn.api.table.PartitionFilter;
 import dev.tarn.api.table.PartitionInfo;
+import dev.tarn.api.table.Partitions;
 import dev.tarn.api.type.Column;
 import dev.tarn.formats.plain.FolderValues;
-import dev.tarn.formats.table.Conditions;
 import dev.tarn.formats.table.Filter;
 import dev.tarn.formats.table.Split;
 import dev.tarn.formats.table.TableAccess;
@@ -25,11 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The files in a table's folder, or in those of the partitions that the metastore lists. */
 record HiveVersion(
-    TableAccess access,
-    SourceReads catalog,
-    List<Column> stored,
-    List<Column> keys,
-    Folders folders)
+    TableAccess access, Partitions catalog, List<Column> stored, List<Column> keys, Folders folders)
     implements TableVersion {
   /** How a folder's files are read. */
   interface Folders {
@@ -51,12 +47,13 @@ record HiveVersion(
   @Override
   public List<Split> splits(Filter filter) throws IOException {
     List<Column> columns = columns();
-    Condition condition = Conditions.of(filter, columns);
     if (keys.isEmpty()) {
       return in(access.location(), Map.of(), new FolderValues(columns, Map.of()), "its folder");
     }
     List<Split> splits = new ArrayList<>();
-    for (PartitionInfo partition : catalog.partitions(access.table().name(), condition)) {
+    PartitionFilter wanted = PartitionFilters.of(Filter.fitted(filter, columns), keys);
+    for (PartitionInfo partition :
+        Page.<PartitionInfo>all(page -> catalog.list(access.table().name(), wanted, page))) {
       String name = "its partition " + partition.name();
       Map<String, @Nullable String> texts = new LinkedHashMap<>();
       partition.definition().values().forEach(value -> texts.put(value.column(), value.text()));
@@ -65,7 +62,10 @@ record HiveVersion(
       if (location == null) {
         throw new UnsupportedException(name + " has no location");
       }
-      splits.addAll(in(Location.parse(location), own, FolderValues.of(columns, texts, name), name));
+      FolderValues values = FolderValues.of(columns, texts, name);
+      if (values.mayMatch(filter)) {
+        splits.addAll(in(Location.parse(location), own, values, name));
+      }
     }
     return splits;
   }

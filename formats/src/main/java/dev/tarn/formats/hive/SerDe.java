@@ -2,13 +2,13 @@ package dev.tarn.formats.hive;
 
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.type.Column;
+import dev.tarn.core.hive.HiveProperties;
 import dev.tarn.formats.plain.FolderValues;
 import dev.tarn.formats.plain.PlainFile;
 import dev.tarn.formats.table.Split;
 import dev.tarn.formats.table.TableAccess;
 import dev.tarn.storage.Location;
 import java.io.IOException;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -38,7 +38,7 @@ interface SerDe {
     String serde = format.getOrDefault("serde-lib", "none");
     String input = format.getOrDefault("input-format", "none");
     // In Hive a table's properties count as its SerDe's too, and come first.
-    Map<String, String> options = parameters(format);
+    Map<String, String> options = HiveProperties.under(HiveProperties.SERDE_PARAMETER, format);
     options.putAll(table);
     String hive = "org.apache.hadoop.hive.";
     if (serde.equals(hive + "ql.io.parquet.serde.ParquetHiveSerDe")
@@ -85,19 +85,6 @@ interface SerDe {
               positions ->
                   OrcRows.open(access.storage(), location, columns, positions, byPosition)));
     };
-  }
-
-  /** The SerDe's own, among the properties of a table or a partition. */
-  static Map<String, String> parameters(Map<String, String> properties) {
-    String prefix = "serde.parameter.";
-    Map<String, String> parameters = new HashMap<>();
-    properties.forEach(
-        (key, value) -> {
-          if (key.startsWith(prefix)) {
-            parameters.put(key.substring(prefix.length()), value);
-          }
-        });
-    return parameters;
   }
 
   /** Refuses the options that would make the files read otherwise. */

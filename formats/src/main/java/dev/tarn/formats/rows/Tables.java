@@ -173,7 +173,7 @@ public final class Tables {
         : access ->
             catalog
                 .get()
-                .open(access, tarn.sourceReads(), plain -> formatOf(plain.table()).open(plain));
+                .open(access, tarn.partitions(), plain -> formatOf(plain.table()).open(plain));
   }
 
   private static Optional<CatalogFormat> catalogOf(Tarn tarn, TableInfo table) {

@@ -1,6 +1,7 @@
 package dev.tarn.providers.hive;
 
 import dev.tarn.api.CatalogType;
+import dev.tarn.core.hive.HiveProperties;
 import dev.tarn.core.source.Connector;
 import dev.tarn.core.source.ProviderInfo.Property;
 import dev.tarn.core.source.Source;
@@ -49,7 +50,7 @@ public final class HiveConnector implements Connector {
   /** Where Spark and Iceberg look for a table, whatever its location says. */
   @Override
   public Set<String> placeProperties() {
-    return Set.of(TableReader.SERDE_PARAMETER + "path", "metadata_location");
+    return Set.of(HiveProperties.PATH, HiveProperties.METADATA_LOCATION);
   }
 
   @Override

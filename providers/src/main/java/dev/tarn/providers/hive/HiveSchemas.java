@@ -6,6 +6,9 @@ import dev.tarn.api.SchemaDefinition;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.NotEmptyException;
 import dev.tarn.api.error.NotFoundException;
+import dev.tarn.core.hive.HiveDatabase;
+import dev.tarn.core.hive.HiveNames;
+import dev.tarn.core.hive.HiveProperties;
 import dev.tarn.core.source.Found;
 import dev.tarn.core.source.SourceSchemas;
 import java.util.HashMap;
@@ -13,16 +16,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.apache.hadoop.hive.metastore.api.Database;
 import org.apache.hadoop.hive.metastore.api.InvalidOperationException;
 import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
 
 /** A metastore's databases. The folder of one is its property {@code location}. */
 record HiveSchemas(Metastore metastore, boolean listsAllTables) implements SourceSchemas {
-  private static final String LOCATION = "location";
-  private static final Pattern NAME = Pattern.compile("\\w{1,128}");
-
   @Override
   public boolean keepsComments() {
     return true;
@@ -47,44 +46,29 @@ record HiveSchemas(Metastore metastore, boolean listsAllTables) implements Sourc
   public Optional<Found<SchemaDefinition>> find(Name name) {
     return database(name)
         .map(
-            database -> {
-              Map<String, String> properties = Parameters.copy(database.getParameters());
-              properties.compute(
-                  LOCATION, (key, old) -> Parameters.location(database.getLocationUri()));
-              return Found.of(
-                  new SchemaDefinition(
-                      "".equals(database.getDescription()) ? null : database.getDescription(),
-                      properties,
-                      null),
-                  database.getOwnerName(),
-                  null,
-                  null);
-            });
+            database ->
+                Found.of(
+                    Structs.read(database).toDefinition(), database.getOwnerName(), null, null));
   }
 
   @Override
   public void create(Name name, SchemaDefinition schema) {
-    if (!NAME.matcher(name.last()).matches()) {
+    if (!HiveNames.isValid(name.last())) {
       throw new InvalidArgumentException(
           "'%s' cannot name a Hive database: use up to 128 letters, digits and underscores."
               .formatted(name.last()));
     }
-    Map<String, String> properties = new HashMap<>(schema.properties());
-    String location = properties.remove(LOCATION);
+    HiveDatabase made = HiveDatabase.of(name.last(), schema);
     Database database =
-        new Database(
-            name.last(),
-            schema.comment(),
-            Parameters.stored(location != null ? location : schema.storageRoot()),
-            properties);
+        new Database(made.name(), made.description(), made.location(), made.parameters());
     metastore.act(ObjectKind.SCHEMA, name, client -> client.create_database(database));
   }
 
   @Override
   public void alter(Name name, SchemaDefinition before, SchemaDefinition after) {
     Map<String, String> properties = new HashMap<>(after.properties());
-    String location = properties.remove(LOCATION);
-    if (location != null && !location.equals(before.properties().get(LOCATION))) {
+    String location = properties.remove(HiveProperties.LOCATION);
+    if (location != null && !location.equals(before.properties().get(HiveProperties.LOCATION))) {
       throw new InvalidArgumentException(
           "The location of the schema %s cannot be changed. Create another schema."
               .formatted(name.display()));

@@ -1,13 +1,18 @@
 package dev.tarn.providers.hive;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.table.TableDefinition;
-import dev.tarn.api.type.Column;
 import dev.tarn.core.format.Alteration;
-import dev.tarn.core.format.StoredValues;
+import dev.tarn.core.hive.HiveProperties;
+import dev.tarn.core.hive.HiveStorage;
+import dev.tarn.core.hive.HiveTable;
+import dev.tarn.core.hive.TableBuilding;
+import dev.tarn.core.hive.TableMapping;
 import dev.tarn.core.source.Found;
 import dev.tarn.core.source.SourceTables;
 import dev.tarn.formats.storage.StrayFiles;
@@ -35,7 +40,7 @@ record HiveTables(Metastore metastore, Storage storage, boolean listsAll) implem
         schema,
         client -> {
           Set<String> names = new HashSet<>(client.get_all_tables(schema.last()));
-          client.get_tables_by_type(schema.last(), "*", HiveViews.TYPE).forEach(names::remove);
+          client.get_tables_by_type(schema.last(), "*", HiveTable.VIEW).forEach(names::remove);
           if (!listsAll) {
             client
                 .get_table_names_by_filter(schema.last(), IS_LAKEHOUSE, (short) -1)
@@ -49,13 +54,17 @@ record HiveTables(Metastore metastore, Storage storage, boolean listsAll) implem
   public Optional<Found<TableDefinition>> find(Name name) {
     return metastore
         .find(name)
-        .filter(table -> !Parameters.isView(table))
-        .map(table -> Parameters.found(table, TableReader.describe(table)));
+        .filter(table -> !table.type().equals(HiveTable.VIEW))
+        .map(table -> Metastore.found(table, TableMapping.describe(table)));
   }
 
   @Override
   public void create(Name name, TableDefinition definition) {
-    Table table = TableWriter.create(name, definition);
+    Table table = Structs.write(TableBuilding.create(name, definition));
+    table
+        .getSd()
+        .getSerdeInfo()
+        .setName(requireNonNullElse(table.getSd().getSerdeInfo().getName(), name.last()));
     metastore.act(ObjectKind.TABLE, name, client -> client.create_table(table));
   }
 
@@ -64,41 +73,38 @@ record HiveTables(Metastore metastore, Storage storage, boolean listsAll) implem
     create(name, definition);
   }
 
-  /** Metastore 4 turns a managed table into an external one that it purges. */
   @Override
   public boolean isManaged(TableDefinition table) {
-    return TableReader.MANAGED.equals(table.properties().get(TableReader.TYPE))
-        || "true".equalsIgnoreCase(table.properties().get("external.table.purge"));
+    return HiveProperties.isManaged(table.properties());
   }
 
   @Override
   public void alter(Name name, Name target, Function<TableDefinition, Alteration> plan) {
-    Table table = metastore.load(ObjectKind.TABLE, name);
-    TableDefinition before = TableReader.describe(table);
+    HiveTable table = metastore.load(ObjectKind.TABLE, name);
+    TableDefinition before = TableMapping.describe(table);
     Alteration alteration = plan.apply(before);
-    Map<String, String> parameters = Parameters.of(table);
+    Map<String, String> parameters = table.parameters();
     // Writing these back whole could undo a commit that came in between.
-    if (parameters.containsKey(Parameters.TABLE_TYPE)
+    if (parameters.containsKey(HiveProperties.TABLE_TYPE)
         || "true".equalsIgnoreCase(parameters.get("transactional"))) {
       throw new UnsupportedException(
           "%s is a transactional, Iceberg or Paimon table. Change it in its engine, or through a lakehouse catalog on this metastore."
               .formatted(name.display()));
     }
-    if (!alteration.changes().isEmpty() && TableReader.foreignFormat(table).isPresent()) {
-      throw new UnsupportedException(
-          "Spark keeps the columns of %s by itself. Change them in Spark."
-              .formatted(name.display()));
+    TableBuilding.check(name.display(), before, alteration);
+    HiveTable altered = TableBuilding.alter(name, before, alteration).withOrigin(table.origin());
+    HiveStorage stored = altered.storage().withLocation(table.storage().location());
+    if (alteration.changes().isEmpty()) {
+      stored = stored.withColumns(table.storage().columns());
     }
-    TableWriter.alter(name, table, before, alteration);
-    if (!alteration.changes().isEmpty()) {
-      requireSameValues(name, table, before, alteration);
-    }
-    metastore.replace(ObjectKind.TABLE, name, target, table);
+    TableBuilding.requireSameValues(
+        name.display(), before, alteration, () -> mayHoldRows(name, before));
+    metastore.replace(ObjectKind.TABLE, name, target, altered.withStorage(stored));
   }
 
   @Override
   public void drop(Name name, boolean purge) {
-    if (purge && !isManaged(TableReader.describe(metastore.load(ObjectKind.TABLE, name)))) {
+    if (purge && !isManaged(TableMapping.describe(metastore.load(ObjectKind.TABLE, name)))) {
       throw new UnsupportedException(
           "%s is an external table, whose files the metastore does not delete. Drop it without purge."
               .formatted(name.display()));
@@ -112,21 +118,8 @@ record HiveTables(Metastore metastore, Storage storage, boolean listsAll) implem
                 Metastore.database(name), name.last(), true, context));
   }
 
-  /** Changing columns rewrites no file. */
-  private void requireSameValues(
-      Name name, Table table, TableDefinition before, Alteration alteration) {
-    Optional<String> harm =
-        new StoredValues(FileFormat.matching(table), alteration.changes())
-            .harm(inFiles(before), inFiles(alteration.result()));
-    if (harm.isPresent() && mayHoldRows(name, table, before)) {
-      throw new InvalidArgumentException(
-          "This could change the values in the files of %s: %s. Add a column at the end, or copy the rows to a new table."
-              .formatted(name.display(), harm.get()));
-    }
-  }
-
-  private boolean mayHoldRows(Name name, Table table, TableDefinition definition) {
-    if (table.getPartitionKeysSize() > 0
+  private boolean mayHoldRows(Name name, TableDefinition definition) {
+    if (!definition.layout().partitioning().isEmpty()
         && metastore.ask(
             ObjectKind.TABLE,
             name,
@@ -142,11 +135,5 @@ record HiveTables(Metastore metastore, Storage storage, boolean listsAll) implem
     } catch (InvalidArgumentException e) {
       return true;
     }
-  }
-
-  private static List<Column> inFiles(TableDefinition table) {
-    return table.columns().stream()
-        .filter(column -> !table.layout().partitionColumns().contains(column.name()))
-        .toList();
   }
 }

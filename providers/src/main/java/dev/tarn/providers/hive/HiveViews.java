@@ -4,6 +4,9 @@ import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.view.ViewDefinition;
+import dev.tarn.core.hive.HiveProperties;
+import dev.tarn.core.hive.HiveTable;
+import dev.tarn.core.hive.ViewMapping;
 import dev.tarn.core.source.Found;
 import dev.tarn.core.source.SourceViews;
 import java.util.List;
@@ -13,52 +16,43 @@ import org.apache.hadoop.hive.metastore.api.Table;
 
 /** A metastore's views. */
 record HiveViews(Metastore metastore) implements SourceViews {
-  static final String TYPE = "VIRTUAL_VIEW";
-
   @Override
   public List<String> names(Name schema) {
     return metastore.ask(
-        ObjectKind.SCHEMA, schema, client -> client.get_tables_by_type(schema.last(), "*", TYPE));
+        ObjectKind.SCHEMA,
+        schema,
+        client -> client.get_tables_by_type(schema.last(), "*", HiveTable.VIEW));
   }
 
   @Override
   public Optional<Found<ViewDefinition>> find(Name name) {
     return metastore
         .find(name)
-        .filter(Parameters::isView)
-        .map(view -> Parameters.found(view, ViewDialects.read(name, view)));
+        .filter(HiveViews::isView)
+        .map(view -> Metastore.found(view, ViewMapping.describe(view)));
   }
 
   @Override
   public boolean exists(Name name) {
-    return metastore.find(name).filter(Parameters::isView).isPresent();
+    return metastore.find(name).filter(HiveViews::isView).isPresent();
   }
 
   @Override
   public void create(Name name, ViewDefinition definition) {
-    Table view = TableWriter.blank(name, TYPE);
-    view.getSd().setInputFormat(FileFormat.SEQUENCEFILE.input);
-    view.getSd().setOutputFormat(FileFormat.SEQUENCEFILE.output);
-    ViewDialects.writeQuery(view, definition.query());
-    ViewDialects.writeParameters(view, definition);
+    Table view = Structs.write(ViewMapping.create(name, definition));
     metastore.act(ObjectKind.VIEW, name, client -> client.create_table(view));
   }
 
   @Override
   public void alter(Name name, Name target, UnaryOperator<ViewDefinition> plan) {
-    Table view = metastore.load(ObjectKind.VIEW, name);
-    if (Parameters.of(view).containsKey(Parameters.TABLE_TYPE) || ViewDialects.isTrinos(view)) {
+    HiveTable view = metastore.load(ObjectKind.VIEW, name);
+    if (view.parameters().containsKey(HiveProperties.TABLE_TYPE) || ViewMapping.isTrinos(view)) {
       throw new UnsupportedException(
           "%s is a view of Trino's or Iceberg's. Change it in its engine, or through a lakehouse catalog on this metastore."
               .formatted(name.display()));
     }
-    ViewDefinition before = ViewDialects.read(name, view);
-    ViewDefinition after = plan.apply(before);
-    ViewDialects.writeParameters(view, after);
-    if (!after.query().equals(before.query())) {
-      ViewDialects.writeQuery(view, after.query());
-    }
-    metastore.replace(ObjectKind.VIEW, name, target, view);
+    HiveTable altered = ViewMapping.create(name, plan.apply(ViewMapping.describe(view)));
+    metastore.replace(ObjectKind.VIEW, name, target, altered.withOrigin(view.origin()));
   }
 
   @Override
@@ -67,5 +61,9 @@ record HiveViews(Metastore metastore) implements SourceViews {
         ObjectKind.VIEW,
         name,
         client -> client.drop_table(Metastore.database(name), name.last(), false));
+  }
+
+  private static boolean isView(HiveTable table) {
+    return table.type().equals(HiveTable.VIEW);
   }
 }

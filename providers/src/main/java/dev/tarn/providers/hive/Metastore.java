@@ -6,9 +6,13 @@ import dev.tarn.api.error.AlreadyExistsException;
 import dev.tarn.api.error.ForbiddenException;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.NotFoundException;
+import dev.tarn.core.hive.HiveProperties;
+import dev.tarn.core.hive.HiveTable;
+import dev.tarn.core.source.Found;
 import dev.tarn.providers.source.Pool;
 import dev.tarn.providers.source.Timeouts;
 import java.net.URI;
+import java.time.Instant;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.Optional;
@@ -82,7 +86,7 @@ final class Metastore implements AutoCloseable {
   }
 
   /** The table or the view of exactly this name. */
-  Optional<Table> find(Name name) {
+  Optional<HiveTable> find(Name name) {
     return ask(
         ObjectKind.TABLE,
         name,
@@ -95,23 +99,25 @@ final class Metastore implements AutoCloseable {
                 .filter(
                     table ->
                         table.getDbName().equals(database(name))
-                            && table.getTableName().equals(name.last()));
+                            && table.getTableName().equals(name.last()))
+                .map(Structs::read);
           } catch (NoSuchObjectException e) {
             return Optional.empty();
           }
         });
   }
 
-  Table load(ObjectKind kind, Name name) {
+  HiveTable load(ObjectKind kind, Name name) {
     return find(name).orElseThrow(() -> new NotFoundException(kind, name));
   }
 
   /** Stores a table or a view in place of the one that is called {@code name} now. */
-  void replace(ObjectKind kind, Name name, Name target, Table table) {
+  void replace(ObjectKind kind, Name name, Name target, HiveTable replacement) {
+    Table table = Structs.write(replacement);
     table.setDbName(database(target));
     table.setTableName(target.last());
     // Without its old value, the metastore sets this to now.
-    table.getParameters().remove(Parameters.CHANGED_AT);
+    table.getParameters().remove(HiveProperties.CHANGED_AT);
     EnvironmentContext context = new EnvironmentContext(Map.of("DO_NOT_UPDATE_STATS", "true"));
     act(
         kind,
@@ -119,6 +125,18 @@ final class Metastore implements AutoCloseable {
         client ->
             client.alter_table_with_environment_context(
                 database(name), name.last(), table, context));
+  }
+
+  static <D> Found<D> found(HiveTable table, D definition) {
+    String changed = table.parameters().getOrDefault(HiveProperties.CHANGED_AT, "");
+    int created = table.origin().createTime();
+    return Found.of(
+            definition,
+            table.origin().owner(),
+            created > 0 ? Instant.ofEpochSecond(created) : null,
+            changed.matches("\\d{1,10}") ? Instant.ofEpochSecond(Long.parseLong(changed)) : null)
+        // A metastore tells no id. Many tables are made in one second, but few under one name.
+        .withId("%s.%s@%s".formatted(table.database(), table.name(), created));
   }
 
   static String database(Name name) {

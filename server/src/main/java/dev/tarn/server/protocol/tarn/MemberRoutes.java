@@ -22,7 +22,6 @@ import dev.tarn.api.fileset.FilesetDefinition;
 import dev.tarn.api.function.FunctionDefinition;
 import dev.tarn.api.model.ModelDefinition;
 import dev.tarn.api.model.VersionDefinition;
-import dev.tarn.api.table.PartitionDefinition;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.tag.TagDefinition;
 import dev.tarn.api.topic.TopicDefinition;
@@ -41,7 +40,7 @@ final class MemberRoutes {
   static void add(Routes routes) {
     addTables(routes);
     addStaging(routes);
-    addPartitions(routes);
+    PartitionRoutes.add(routes);
     addModels(routes);
     addTags(routes);
     add(routes, "/topics", Tarn::topics, TopicDefinition.class, Change.class);
@@ -132,35 +131,6 @@ final class MemberRoutes {
         routes,
         one + "/discard",
         call -> call.tarn().staging().discard(name(call), id.apply(call)));
-  }
-
-  /** Partitions are added to a table's name. One that exists has that name and one more part. */
-  private static void addPartitions(Routes routes) {
-    routes.get(
-        "/partitions",
-        call ->
-            json(
-                call.flag("names")
-                    ? call.tarn().partitions().names(parent(call), page(call))
-                    : call.tarn().partitions().list(parent(call), page(call))));
-    routes.get(
-        "/partitions/:name",
-        call ->
-            ModelJson.write(call.tarn().partitions().load(name(call).parent(), name(call).last())));
-    routes.post(
-        "/partitions/:name/add",
-        call ->
-            json(
-                call.tarn()
-                    .partitions()
-                    .add(
-                        name(call),
-                        ModelJson.readList(
-                            call.body().value("partitions"), PartitionDefinition.class))));
-    act(
-        routes,
-        "/partitions/:name/drop",
-        call -> call.tarn().partitions().drop(name(call).parent(), name(call).last()));
   }
 
   /** A model's versions are addressed as a table's partitions are. */

@@ -1,13 +1,11 @@
 package dev.tarn.server.protocol.tarn;
 
 import static dev.tarn.server.protocol.tarn.Requests.body;
-import static dev.tarn.server.protocol.tarn.Requests.json;
 import static dev.tarn.server.protocol.tarn.Requests.name;
 
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.ObjectRef;
 import dev.tarn.api.rows.RowReader;
-import dev.tarn.api.spi.Condition;
 import dev.tarn.api.spi.SourceReads;
 import dev.tarn.json.Json;
 import dev.tarn.json.RowLines;
@@ -23,10 +21,6 @@ final class SourceReadRoutes {
   static void add(Routes routes) {
     addRelation(routes, "/tables/:name", ObjectKind.TABLE);
     addRelation(routes, "/views/:name", ObjectKind.VIEW);
-    routes.post(
-        "/partitions/:name/match",
-        call ->
-            json(call.tarn().sourceReads().partitions(name(call), body(call, Condition.class))));
   }
 
   private static void addRelation(Routes routes, String path, ObjectKind kind) {

@@ -1,4 +1,4 @@
-package dev.tarn.providers.hive;
+package dev.tarn.core.hive;
 
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.table.TableDefinition;
@@ -7,11 +7,9 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.hadoop.hive.metastore.api.StorageDescriptor;
-import org.apache.hadoop.hive.metastore.api.Table;
 
 /** The file formats that Hive has names for, with the classes that its engines read them by. */
-enum FileFormat {
+public enum FileFormat {
   TEXT(Classes.TEXT_INPUT, Classes.TEXT_OUTPUT, Classes.SIMPLE),
   CSV(Classes.TEXT_INPUT, Classes.TEXT_OUTPUT, Classes.SERDE + "OpenCSVSerde"),
   JSON(Classes.TEXT_INPUT, Classes.TEXT_OUTPUT, "org.apache.hive.hcatalog.data.JsonSerDe"),
@@ -38,7 +36,7 @@ enum FileFormat {
       Classes.SERDE + "avro.AvroSerDe");
 
   /** The format of a table whose classes are none of these. */
-  static final String OTHER = "hive";
+  public static final String OTHER = "hive";
 
   final String input;
   final String output;
@@ -68,22 +66,28 @@ enum FileFormat {
                                 .collect(Collectors.joining(", ")))));
   }
 
-  static String of(StorageDescriptor storage) {
-    String serde = storage.isSetSerdeInfo() ? storage.getSerdeInfo().getSerializationLib() : null;
+  /** Whether a native Hive table can have this format. */
+  public static boolean isKnown(String format) {
+    return format.equals(OTHER)
+        || Stream.of(values()).anyMatch(each -> each.label().equals(format));
+  }
+
+  static String of(HiveStorage storage) {
+    String serde = storage.serde().library();
     return Stream.of(values())
-        .filter(each -> each.input.equals(storage.getInputFormat()) && each.serde.equals(serde))
+        .filter(each -> each.input.equals(storage.inputFormat()) && each.serde.equals(serde))
         .map(FileFormat::label)
         .findFirst()
         .orElse(OTHER);
   }
 
   /** How engines find a column's values in a table's files. */
-  static Matching matching(Table table) {
-    return switch (of(table.getSd())) {
+  public static Matching matching(TableDefinition table) {
+    return switch (table.format()) {
       case "text", "csv", "regex", "sequencefile", "rcfile" -> Matching.BY_POSITION;
       case "json", "avro" -> Matching.BY_NAME;
       case "parquet" ->
-          "true".equalsIgnoreCase(Parameters.of(table).get("parquet.column.index.access"))
+          "true".equalsIgnoreCase(table.properties().get("parquet.column.index.access"))
               ? Matching.EITHER
               : Matching.BY_NAME;
       // ORC is read by position or by name, as the engine and the file's age have it.

@@ -1,4 +1,4 @@
-package dev.tarn.providers.hive;
+package dev.tarn.core.hive;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -12,14 +12,16 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.apache.hadoop.hive.metastore.api.FieldSchema;
-import org.jspecify.annotations.Nullable;
 
 /** Hive's names for types, and its columns. */
-final class HiveTypes {
+public final class HiveTypes {
+  /** Where a column keeps its type as Hive was told it, if Tarn would spell it otherwise. */
+  private static final String SPELLING = "hive.type";
+
   private static final Map<String, Type> PLAIN =
       Map.ofEntries(
           Map.entry("void", Type.NULL),
@@ -62,28 +64,55 @@ final class HiveTypes {
 
   private HiveTypes() {}
 
-  static List<Column> columns(@Nullable List<FieldSchema> fields) {
-    return requireNonNullElse(fields, List.<FieldSchema>of()).stream()
-        .map(field -> Column.of(field.getName(), read(field.getType()), field.getComment()))
+  public static List<Column> columns(List<HiveColumn> fields) {
+    return fields.stream()
+        .map(
+            field ->
+                spelled(Column.of(field.name(), read(field.type()), field.comment()), field.type()))
         .toList();
   }
 
-  static List<FieldSchema> fields(List<Column> columns) {
+  static Column spelled(Column column, String type) {
+    return type.equals(text(column.type())) && refusal(column.type(), "").isEmpty()
+        ? column
+        : column.withSpelling(Map.of(SPELLING, type));
+  }
+
+  /** Columns that another format or engine holds exactly, as near as Hive can say them. */
+  static List<HiveColumn> nearest(List<Column> columns) {
+    return columns.stream()
+        .map(column -> field(column, text(column.type()).replace(" with local time zone", "")))
+        .toList();
+  }
+
+  private static HiveColumn field(Column column, String type) {
+    return new HiveColumn(
+        HiveNames.fold(column.name()),
+        column.spelling().getOrDefault(SPELLING, type),
+        column.comment());
+  }
+
+  /** Refuses a column that Hive cannot hold exactly. */
+  static List<HiveColumn> fields(List<Column> columns) {
     Set<String> names = new HashSet<>();
-    List<FieldSchema> fields = new ArrayList<>();
+    List<HiveColumn> fields = new ArrayList<>();
     for (Column column : columns) {
-      String name = column.name().toLowerCase(Locale.ROOT);
-      if (!names.add(name)) {
-        throw refusal(column.name(), "names have no case there, so another column has this one");
+      Optional<String> refusal =
+          names.add(HiveNames.fold(column.name()))
+              ? refusal(column, column.name())
+                  .filter(any -> !column.spelling().containsKey(SPELLING))
+              : because(column.name(), "names have no case there, so another column has this one");
+      if (refusal.isPresent()) {
+        throw new InvalidArgumentException(refusal.get());
       }
-      fields.add(new FieldSchema(name, write(column, column.name()), column.comment()));
+      fields.add(field(column, text(column.type())));
     }
     return fields;
   }
 
   /** What has no type of Tarn's is an external one. */
-  static Type read(@Nullable String text) {
-    return read(requireNonNullElse(text, "void").strip(), 0);
+  static Type read(String text) {
+    return read(text.strip(), 0);
   }
 
   private static Type read(String text, int depth) {
@@ -157,65 +186,107 @@ final class HiveTypes {
     return new Type.Opaque(Type.Kind.EXTERNAL, text);
   }
 
-  private static String write(Column column, String path) {
-    if (!column.nullable()) {
-      throw refusal(path, "every column is nullable there");
-    }
-    if (column.defaultValue() != null || column.autoIncrement()) {
-      throw refusal(path, "columns have no default and no auto-increment there");
-    }
-    return write(column.type(), path);
+  /** A type that Hive lacks becomes one that holds its values. */
+  private static String text(Type type) {
+    return switch (type.kind()) {
+      case NULL,
+          BOOLEAN,
+          BYTE,
+          SHORT,
+          INT,
+          LONG,
+          FLOAT,
+          DOUBLE,
+          DATE,
+          TIMESTAMP,
+          TIMESTAMP_NTZ,
+          INTERVAL_YEAR,
+          INTERVAL_DAY,
+          STRING,
+          BINARY ->
+          plain(type).orElseThrow();
+      case DECIMAL -> HiveNames.fold(type.toString());
+      case CHAR, VARCHAR -> fits(type) ? HiveNames.fold(type.toString()) : "string";
+      case UNSIGNED_BYTE -> "smallint";
+      case UNSIGNED_SHORT -> "int";
+      case UNSIGNED_INT -> "bigint";
+      case UNSIGNED_LONG -> "decimal(20,0)";
+      case TIME, UUID, UNPARSED -> "string";
+      case FIXED, VARIANT -> "binary";
+      case ARRAY -> "array<" + text(((Type.ArrayOf) type).element()) + ">";
+      case MAP ->
+          "map<" + text(((Type.MapOf) type).key()) + "," + text(((Type.MapOf) type).value()) + ">";
+      case STRUCT ->
+          ((Type.Struct) type)
+              .fields().stream()
+                  .map(field -> field.name() + ":" + text(field.type()))
+                  .collect(Collectors.joining(",", "struct<", ">"));
+      case UNION ->
+          ((Type.Union) type)
+              .alternatives().stream()
+                  .map(HiveTypes::text)
+                  .collect(Collectors.joining(",", "uniontype<", ">"));
+      case EXTERNAL -> type.toString();
+    };
   }
 
-  private static String write(Type type, String path) {
-    if (type instanceof Type.Decimal decimal) {
-      return "decimal(%s,%s)".formatted(decimal.precision(), decimal.scale());
+  private static Optional<String> plain(Type type) {
+    return PLAIN.entrySet().stream()
+        .filter(plain -> plain.getValue().kind() == type.kind())
+        .map(Map.Entry::getKey)
+        .findFirst();
+  }
+
+  private static Optional<String> refusal(Column column, String path) {
+    if (!column.nullable()) {
+      return because(path, "every column is nullable there");
     }
-    if (type instanceof Type.Sized sized
-        && type.kind() != Type.Kind.FIXED
-        && sized.length() <= (type.kind() == Type.Kind.CHAR ? MAX_CHAR : MAX_VARCHAR)) {
-      return type.toString().toLowerCase(Locale.ROOT);
+    if (column.defaultValue() != null || column.autoIncrement()) {
+      return because(path, "columns have no default and no auto-increment there");
     }
+    return refusal(column.type(), path);
+  }
+
+  private static Optional<String> refusal(Type type, String path) {
     if (type instanceof Type.ArrayOf array && array.containsNull()) {
-      return "array<" + write(array.element(), path + ".element") + ">";
+      return refusal(array.element(), path + ".element");
     }
     if (type instanceof Type.MapOf map && map.valueContainsNull()) {
-      return "map<"
-          + write(map.key(), path + ".key")
-          + ","
-          + write(map.value(), path + ".value")
-          + ">";
+      return refusal(map.key(), path + ".key").or(() -> refusal(map.value(), path + ".value"));
     }
     if (type instanceof Type.Struct struct && !struct.fields().isEmpty()) {
       return struct.fields().stream()
-          .map(field -> field(field, path + "." + field.name()))
-          .collect(Collectors.joining(",", "struct<", ">"));
+          .flatMap(field -> fieldRefusal(field, path + "." + field.name()).stream())
+          .findFirst();
     }
     if (type instanceof Type.Union union) {
       return union.alternatives().stream()
-          .map(each -> write(each, path))
-          .collect(Collectors.joining(",", "uniontype<", ">"));
+          .flatMap(each -> refusal(each, path).stream())
+          .findFirst();
     }
-    if (type instanceof Type.Opaque opaque && type.kind() == Type.Kind.EXTERNAL) {
-      return opaque.text();
-    }
-    boolean fits = !(type instanceof Type.Temporal temporal) || temporal.precision() <= NANOSECONDS;
-    return PLAIN.entrySet().stream()
-        .filter(plain -> fits && plain.getValue().kind() == type.kind())
-        .map(Map.Entry::getKey)
-        .findFirst()
-        .orElseThrow(() -> refusal(path, "there is no type " + type + " there"));
+    return fits(type) ? Optional.empty() : because(path, "there is no type " + type + " there");
   }
 
-  private static String field(Column field, String path) {
-    if (field.comment() != null || !field.name().matches("[\\w$. ]+")) {
-      throw refusal(path, "a struct's fields have plain names and no comments there");
-    }
-    return field.name() + ":" + write(field, path);
+  private static Optional<String> fieldRefusal(Column field, String path) {
+    return field.comment() != null || !field.name().matches("[\\w$. ]+")
+        ? because(path, "a struct's fields have plain names and no comments there")
+        : refusal(field, path);
   }
 
-  private static InvalidArgumentException refusal(String path, String reason) {
-    return new InvalidArgumentException(
-        "Hive cannot hold the column '%s': %s.".formatted(path, reason));
+  private static boolean fits(Type type) {
+    if (type instanceof Type.Sized sized) {
+      return type.kind() != Type.Kind.FIXED
+          && sized.length() <= (type.kind() == Type.Kind.CHAR ? MAX_CHAR : MAX_VARCHAR);
+    }
+    if (type instanceof Type.Temporal temporal && temporal.precision() > NANOSECONDS) {
+      return false;
+    }
+    return type instanceof Type.Decimal
+        || type.kind() == Type.Kind.EXTERNAL
+        || plain(type).isPresent();
+  }
+
+  private static Optional<String> because(String path, String reason) {
+    return Optional.of("Hive cannot hold the column '%s': %s.".formatted(path, reason));
   }
 }
