@@ -28,6 +28,7 @@ import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
 import org.apache.hadoop.hive.metastore.api.UnknownDBException;
 import org.apache.thrift.TApplicationException;
+import org.apache.thrift.TConfiguration;
 import org.apache.thrift.TException;
 import org.apache.thrift.protocol.TBinaryProtocol;
 import org.apache.thrift.protocol.TProtocolException;
@@ -175,6 +176,8 @@ final class Metastore implements AutoCloseable {
     private ThriftHiveMetastore.Client open(URI uri) throws TException {
       TSocket socket =
           new TSocket(
+              // A list of partitions can outgrow the default of 100 MB.
+              TConfiguration.custom().setMaxMessageSize(Integer.MAX_VALUE).build(),
               uri.getHost(),
               uri.getPort(),
               address.timeoutSeconds() * 1000,

@@ -18,7 +18,6 @@ import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
 import org.apache.thrift.TBase;
 import org.apache.thrift.TException;
 import org.apache.thrift.TFieldIdEnum;
-import org.apache.thrift.meta_data.FieldMetaData;
 
 /** Reads the statistics that a metastore has of columns. */
 final class StoredStatistics {
@@ -68,8 +67,9 @@ final class StoredStatistics {
 
   private static <F extends TFieldIdEnum> Map<String, String> figures(TBase<?, F> record) {
     Map<String, String> figures = new HashMap<>();
-    for (TFieldIdEnum each : FieldMetaData.getStructMetaDataMap(record.getClass()).keySet()) {
-      F field = record.fieldForId(each.getThriftFieldId());
+    // These records number their fields from 1, without gaps.
+    for (int id = 1; record.fieldForId(id) != null; id++) {
+      F field = record.fieldForId(id);
       // The old classes take bit vectors for text, which spoils them.
       if (record.isSet(field) && !field.getFieldName().equals("bitVectors")) {
         figures.put(field.getFieldName(), text(record.getFieldValue(field)));

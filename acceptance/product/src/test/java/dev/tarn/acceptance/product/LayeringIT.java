@@ -87,7 +87,10 @@ class LayeringIT {
       used.add("api");
       layers = layers.whereLayer(module.getKey()).mayOnlyAccessLayers(used.toArray(String[]::new));
     }
-    layers.ensureAllClassesAreContainedInArchitecture().check(tarn);
+    // That package has the class which Hive's client expects of libthrift.
+    layers
+        .ensureAllClassesAreContainedInArchitectureIgnoring("org.apache.thrift.transport")
+        .check(tarn);
   }
 
   @Test
