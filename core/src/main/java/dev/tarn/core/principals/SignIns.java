@@ -81,6 +81,29 @@ public final class SignIns {
   }
 
   /**
+   * The bearer for those whom a server's settings call by a user's name. It has that user's grants
+   * and no more, and makes no tokens.
+   *
+   * @throws ForbiddenException if the user is disabled
+   */
+  public Bearer named(String user) {
+    TokenBody token =
+        new TokenBody(
+            user,
+            List.of(),
+            false,
+            null,
+            workspace.clock().instant(),
+            false,
+            null,
+            UserTokens.usersNamed(workspace.tree(), user),
+            null,
+            false);
+    UserTokens.requireEnabled(workspace.store(), token);
+    return new Bearer(null, token);
+  }
+
+  /**
    * Makes an answer depend on its caller's staying signed in, by reading again what that rests on.
    */
   public void confirm(Caller caller, ReadSet reads) {

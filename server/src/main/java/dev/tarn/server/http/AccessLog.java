@@ -55,7 +55,7 @@ final class AccessLog implements AutoCloseable {
   /** The query is left out, since some clients put secrets there. */
   void record(Exchange.Served served) {
     HttpServerRequest request = served.exchange().request();
-    ObjectNode line =
+    add(
         Json.object()
             .put("at", Instant.now().toString())
             .put("id", served.exchange().id())
@@ -65,7 +65,23 @@ final class AccessLog implements AutoCloseable {
             .put("method", request.method().name())
             .put("path", request.path())
             .put("status", served.status())
-            .put("micros", served.nanos() / 1000);
+            .put("micros", served.nanos() / 1000));
+  }
+
+  void record(Reception.Served served) {
+    add(
+        Json.object()
+            .put("at", Instant.now().toString())
+            .put("client", served.client().getHostAddress())
+            .put("user", served.user())
+            .put("protocol", served.protocol())
+            .put("method", served.operation())
+            .put("path", served.object())
+            .put("status", served.status())
+            .put("micros", served.nanos() / 1000));
+  }
+
+  private void add(ObjectNode line) {
     if (!waiting.offer(line)) {
       lost.incrementAndGet();
     }

@@ -35,6 +35,7 @@ public final class HttpListener implements AutoCloseable {
   private final @Nullable AccessLog accessLog;
   private final HttpServer server;
   private final Metrics metrics;
+  private final Reception reception;
   private final String url;
 
   private HttpListener(
@@ -43,7 +44,9 @@ public final class HttpListener implements AutoCloseable {
       @Nullable AccessLog accessLog,
       HttpServer server,
       Metrics metrics,
+      Reception reception,
       String url) {
+    this.reception = reception;
     this.metrics = metrics;
     this.accessLog = accessLog;
     this.vertx = vertx;
@@ -83,17 +86,19 @@ public final class HttpListener implements AutoCloseable {
     Metrics metrics = new Metrics();
     AnswerCache answers = new AnswerCache();
     Consumer<Exchange.Served> observer = metrics::record;
+    Services services =
+        new Services(
+            lakehouse,
+            authenticator,
+            new FailedSignIns(),
+            workers,
+            new Streams(limits),
+            bodies,
+            answers,
+            metrics);
     Dispatcher dispatcher =
         new Dispatcher(
-            new Services(
-                lakehouse,
-                authenticator,
-                new FailedSignIns(),
-                workers,
-                new Streams(limits),
-                bodies,
-                answers,
-                metrics),
+            services,
             protocols,
             connections,
             binding.proxies(),
@@ -146,11 +151,21 @@ public final class HttpListener implements AutoCloseable {
     }
     metrics.start(workers, answers);
     return new HttpListener(
-        vertx, workers, accessLog, server, metrics, binding.url(server.actualPort()));
+        vertx,
+        workers,
+        accessLog,
+        server,
+        metrics,
+        new Reception(services, accessLog, identity, vertx),
+        binding.url(server.actualPort()));
   }
 
   public Metrics metrics() {
     return metrics;
+  }
+
+  public Reception reception() {
+    return reception;
   }
 
   public String url() {

@@ -62,10 +62,15 @@ public final class Metrics {
   }
 
   void record(Exchange.Served served) {
+    record(served.operation(), served.status(), served.nanos());
+  }
+
+  void record(Exchange.Operation operation, int status, long nanos) {
+    Series series = new Series(operation, status);
     if (registry.isDone()) {
-      time(served);
+      time(series, nanos);
     } else {
-      var unused = registry.thenRun(() -> time(served));
+      var unused = registry.thenRun(() -> time(series, nanos));
     }
   }
 
@@ -86,10 +91,10 @@ public final class Metrics {
     return meters.scrape();
   }
 
-  private void time(Exchange.Served served) {
+  private void time(Series of, long nanos) {
     timers
         .computeIfAbsent(
-            new Series(served.operation(), served.status()),
+            of,
             series ->
                 Timer.builder("tarn.requests")
                     .description("Requests, from their first line to their answer")
@@ -102,6 +107,6 @@ public final class Metrics {
                         Integer.toString(series.status()))
                     .serviceLevelObjectives(BUCKETS)
                     .register(registry.join()))
-        .record(served.nanos(), TimeUnit.NANOSECONDS);
+        .record(nanos, TimeUnit.NANOSECONDS);
   }
 }
