@@ -15,7 +15,8 @@ public sealed interface Change
         VersionChange,
         PrincipalChange,
         CredentialChange,
-        LocationChange {
+        LocationChange,
+        PolicyChange {
   static Change rename(String newName) {
     return new Rename(newName);
   }

@@ -21,6 +21,10 @@ public enum ObjectKind {
   TAG,
   /** The tags that one object and its columns carry. */
   TAGGING,
+  POLICY,
+  /** The policies that are attached to one object. */
+  BINDING,
+  JOB,
   USER,
   GROUP,
   ROLE,

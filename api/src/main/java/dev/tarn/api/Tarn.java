@@ -19,9 +19,11 @@ import dev.tarn.api.fileset.Filesets;
 import dev.tarn.api.function.Functions;
 import dev.tarn.api.handle.Catalog;
 import dev.tarn.api.handle.Metalake;
+import dev.tarn.api.job.Jobs;
 import dev.tarn.api.maintenance.Maintenance;
 import dev.tarn.api.model.Models;
 import dev.tarn.api.plugin.Plugins;
+import dev.tarn.api.policy.Policies;
 import dev.tarn.api.rows.PendingTable;
 import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.rows.TableRows;
@@ -29,6 +31,7 @@ import dev.tarn.api.rows.Transfers;
 import dev.tarn.api.spi.Commits;
 import dev.tarn.api.spi.FileAccess;
 import dev.tarn.api.spi.FolderOpener;
+import dev.tarn.api.spi.JobClaims;
 import dev.tarn.api.spi.MaintenanceAccess;
 import dev.tarn.api.spi.RemoteConnector;
 import dev.tarn.api.spi.RowAccess;
@@ -120,6 +123,10 @@ public interface Tarn extends AutoCloseable {
 
   Tags tags();
 
+  Policies policies();
+
+  Jobs jobs();
+
   Principals users();
 
   Principals groups();
@@ -176,6 +183,9 @@ public interface Tarn extends AutoCloseable {
 
   /** For {@link #beginTable}; applications have no use for it. */
   Staging staging();
+
+  /** For {@link #maintenance}; applications have no use for it. */
+  JobClaims jobClaims();
 
   /**
    * Begins a Delta, Iceberg or Paimon table that is to be created together with its rows. The

@@ -20,10 +20,13 @@ import dev.tarn.api.activity.Takeover;
 import dev.tarn.api.activity.Trash;
 import dev.tarn.api.fileset.Filesets;
 import dev.tarn.api.function.Functions;
+import dev.tarn.api.job.Jobs;
 import dev.tarn.api.model.Models;
+import dev.tarn.api.policy.Policies;
 import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.spi.Commits;
 import dev.tarn.api.spi.Document;
+import dev.tarn.api.spi.JobClaims;
 import dev.tarn.api.spi.RemoteConnector;
 import dev.tarn.api.spi.SourceReads;
 import dev.tarn.api.spi.Staging;
@@ -114,6 +117,21 @@ public final class HttpConnector implements RemoteConnector {
     @Override
     public Tags tags() {
       return new RemoteTags(transport);
+    }
+
+    @Override
+    public Policies policies() {
+      return new RemotePolicies(transport);
+    }
+
+    @Override
+    public Jobs jobs() {
+      return new RemoteJobs(transport);
+    }
+
+    @Override
+    public JobClaims jobClaims() {
+      return new RemoteJobs(transport);
     }
 
     @Override

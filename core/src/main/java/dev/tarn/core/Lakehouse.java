@@ -16,6 +16,11 @@ import dev.tarn.core.format.Formats;
 import dev.tarn.core.format.TableFormat;
 import dev.tarn.core.format.ViewFormat;
 import dev.tarn.core.history.Retention;
+import dev.tarn.core.jobs.JobBell;
+import dev.tarn.core.jobs.JobQueue;
+import dev.tarn.core.jobs.Pace;
+import dev.tarn.core.jobs.Prompts;
+import dev.tarn.core.jobs.Scheduler;
 import dev.tarn.core.objects.Caller;
 import dev.tarn.core.objects.Edit;
 import dev.tarn.core.objects.NameLocks;
@@ -91,6 +96,7 @@ public final class Lakehouse {
             new NameLocks(parts.store().peers()),
             FilePolicy.NONE,
             new InstalledProviders(parts.connectors()),
+            new JobBell(),
             parts.warehouse());
     Lakehouse lakehouse = new Lakehouse(resources);
     // Of the nodes that start at once, one does this.
@@ -184,6 +190,24 @@ public final class Lakehouse {
     }
   }
 
+  /** Has {@code runner} woken whenever there may be jobs to run or to make, and now if so. */
+  public void runJobsWith(JobBell.Listener runner) {
+    resources.bell().listen(runner);
+    resources.bell().ringIfNeeded(workspace.store());
+  }
+
+  public JobQueue jobQueue(Pace pace) {
+    return new JobQueue(workspace.as(Caller.JOBS), as(Caller.JOBS).guard(), pace);
+  }
+
+  public Scheduler scheduler(Pace pace) {
+    return new Scheduler(workspace.as(Caller.JOBS), as(Caller.JOBS).guard(), pace);
+  }
+
+  public Prompts prompts() {
+    return new Prompts(workspace.as(Caller.JOBS));
+  }
+
   public SignIns signIns() {
     return new SignIns(workspace);
   }
@@ -197,6 +221,7 @@ public final class Lakehouse {
     peers().await();
     recovery.run(stop);
     signIns().forgetExpired();
+    resources.bell().ringIfNeeded(workspace.store());
     resources.purge(workspace).run(stop);
   }
 

@@ -10,6 +10,7 @@ import dev.tarn.core.files.Folders;
 import dev.tarn.core.files.MirrorFolders;
 import dev.tarn.core.files.TakeoverMarks;
 import dev.tarn.core.format.Formats;
+import dev.tarn.core.jobs.JobBell;
 import dev.tarn.core.objects.Caller;
 import dev.tarn.core.objects.NameLocks;
 import dev.tarn.core.objects.Workspace;
@@ -35,6 +36,7 @@ record Resources(
     NameLocks locks,
     FilePolicy filePolicy,
     InstalledProviders installed,
+    JobBell bell,
     Location warehouse) {
 
   /**
@@ -51,12 +53,13 @@ record Resources(
         locks,
         filePolicy,
         installed,
+        bell,
         warehouse);
   }
 
   Resources with(FilePolicy policy) {
     return new Resources(
-        store, clock, storage, formats, sources, marks, locks, policy, installed, warehouse);
+        store, clock, storage, formats, sources, marks, locks, policy, installed, bell, warehouse);
   }
 
   Workspace workspace(Caller caller) {

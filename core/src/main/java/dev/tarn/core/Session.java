@@ -17,9 +17,12 @@ import dev.tarn.api.activity.Takeover;
 import dev.tarn.api.activity.Trash;
 import dev.tarn.api.fileset.Filesets;
 import dev.tarn.api.function.Functions;
+import dev.tarn.api.job.Jobs;
 import dev.tarn.api.model.Models;
+import dev.tarn.api.policy.Policies;
 import dev.tarn.api.spi.Commits;
 import dev.tarn.api.spi.Document;
+import dev.tarn.api.spi.JobClaims;
 import dev.tarn.api.spi.SourceReads;
 import dev.tarn.api.spi.Staging;
 import dev.tarn.api.storage.AccessMode;
@@ -46,6 +49,7 @@ import dev.tarn.core.federation.FederatedProvider;
 import dev.tarn.core.filesets.FilesetRules;
 import dev.tarn.core.functions.FunctionRules;
 import dev.tarn.core.history.ActivityRules;
+import dev.tarn.core.jobs.JobRules;
 import dev.tarn.core.leases.LeaseFolders;
 import dev.tarn.core.leases.LeaseRules;
 import dev.tarn.core.locations.CredentialRules;
@@ -56,6 +60,7 @@ import dev.tarn.core.models.ModelRules;
 import dev.tarn.core.objects.Caller;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Workspace;
+import dev.tarn.core.policies.PolicyRules;
 import dev.tarn.core.principals.PrincipalRules;
 import dev.tarn.core.principals.TokenRules;
 import dev.tarn.core.provider.Provider;
@@ -169,6 +174,21 @@ public final class Session implements Tarn {
   @Override
   public TagRules tags() {
     return new TagRules(stored(), attachments);
+  }
+
+  @Override
+  public Policies policies() {
+    return new PolicyRules(stored(), attachments, () -> resources.bell().ring());
+  }
+
+  @Override
+  public Jobs jobs() {
+    return new JobRules(workspace, guard, tables(), resources.bell());
+  }
+
+  @Override
+  public JobClaims jobClaims() {
+    return new JobRules(workspace, guard, tables(), resources.bell());
   }
 
   @Override
@@ -390,6 +410,10 @@ public final class Session implements Tarn {
   @Override
   public void close() {
     onClose.run();
+  }
+
+  Guard guard() {
+    return guard;
   }
 
   private Provider providerOf(Name within) {

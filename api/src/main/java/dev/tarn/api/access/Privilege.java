@@ -32,6 +32,8 @@ public enum Privilege {
   MODIFY_FUNCTION(ObjectKind.FUNCTION),
   CREATE_TAG(ObjectKind.METALAKE),
   APPLY_TAG(ObjectKind.TAG),
+  CREATE_POLICY(ObjectKind.METALAKE),
+  APPLY_POLICY(ObjectKind.POLICY),
   MANAGE_USERS(ObjectKind.METALAKE),
   MANAGE_GROUPS(ObjectKind.METALAKE),
   CREATE_ROLE(ObjectKind.METALAKE),

@@ -20,7 +20,7 @@ final class Securable {
       paramLabel = "TYPE",
       required = true,
       description =
-          "metastore, catalog, schema, table, view, volume, function, registered_model, topic, tag, role, credential or external_location.")
+          "metastore, catalog, schema, table, view, volume, function, registered_model, topic, tag, policy, role, credential or external_location.")
   private String type = "";
 
   @Parameters(
@@ -40,7 +40,7 @@ final class Securable {
     String text = Names.either("--name", bare, flagged);
     Name name =
         switch (kind) {
-          case CATALOG, TAG, ROLE, CREDENTIAL, EXTERNAL_LOCATION ->
+          case CATALOG, TAG, POLICY, ROLE, CREDENTIAL, EXTERNAL_LOCATION ->
               metalake.child(Names.part(text));
           case SCHEMA -> Names.schema(metalake, text);
           case TOPIC -> Names.topic(metalake, text);
@@ -50,6 +50,8 @@ final class Securable {
               COLUMN,
               MODEL_VERSION,
               TAGGING,
+              BINDING,
+              JOB,
               USER,
               GROUP,
               TOKEN,

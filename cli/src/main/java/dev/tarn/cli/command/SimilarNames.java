@@ -71,7 +71,9 @@ final class SimilarNames {
       case CREDENTIAL -> tarn.credentials().names(name.parent(), PAGE).items();
       case EXTERNAL_LOCATION -> tarn.externalLocations().names(name.parent(), PAGE).items();
       case TAG -> tarn.tags().names(name.parent(), PAGE).items();
-      case COLUMN, MODEL_VERSION, TAGGING, USER, GROUP, ROLE, TOKEN, GRANT, STORE -> List.of();
+      case POLICY -> tarn.policies().names(name.parent(), PAGE).items();
+      case COLUMN, MODEL_VERSION, TAGGING, BINDING, JOB, USER, GROUP, ROLE, TOKEN, GRANT, STORE ->
+          List.of();
     };
   }
 

@@ -48,6 +48,11 @@ public final class Guard {
     this.author = writer == null ? null : new Guard(workspace.as(writer), lookup, filePolicy);
   }
 
+  /** The guard for another caller. */
+  public Guard as(Caller other) {
+    return new Guard(workspace.as(other), lookup, filePolicy);
+  }
+
   /** Whether there is anything to check. */
   public boolean restricts() {
     return !caller.administrator();

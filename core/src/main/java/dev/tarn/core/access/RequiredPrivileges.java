@@ -35,6 +35,7 @@ record RequiredPrivileges(
       case MODEL -> new RequiredPrivileges(Privilege.REGISTER_MODEL, Privilege.USE_MODEL, null);
       case MODEL_VERSION -> new RequiredPrivileges(null, Privilege.USE_MODEL, null);
       case TAG -> new RequiredPrivileges(Privilege.CREATE_TAG, Privilege.APPLY_TAG, null);
+      case POLICY -> new RequiredPrivileges(Privilege.CREATE_POLICY, Privilege.APPLY_POLICY, null);
       case CREDENTIAL ->
           new RequiredPrivileges(
               Privilege.CREATE_STORAGE_CREDENTIAL, Privilege.CREATE_EXTERNAL_LOCATION, null);
@@ -47,7 +48,7 @@ record RequiredPrivileges(
           new RequiredPrivileges(
               Privilege.MANAGE_GROUPS, Privilege.MANAGE_GRANTS, Privilege.MANAGE_GROUPS);
       case ROLE -> new RequiredPrivileges(Privilege.CREATE_ROLE, Privilege.MANAGE_GRANTS, null);
-      case METALAKE, PARTITION, COLUMN, TAGGING, TOKEN, GRANT, STORE ->
+      case METALAKE, PARTITION, COLUMN, TAGGING, BINDING, JOB, TOKEN, GRANT, STORE ->
           new RequiredPrivileges(null, null, null);
     };
   }

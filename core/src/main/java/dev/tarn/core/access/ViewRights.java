@@ -7,21 +7,16 @@ import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.error.ForbiddenException;
 import dev.tarn.api.view.Query;
 import dev.tarn.core.objects.AttachmentPoint;
-import dev.tarn.core.objects.Bearer;
 import dev.tarn.core.objects.Caller;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
 import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.store.Subjects;
-import dev.tarn.core.store.body.PrincipalBody;
-import dev.tarn.core.store.body.TokenBody;
+import dev.tarn.core.store.body.Author;
 import dev.tarn.core.store.body.ViewBody;
-import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Decides with whose rights a view runs on the server. They are its owner's, as far as the author
@@ -52,7 +47,7 @@ public record ViewRights(Workspace workspace, Guard guard) {
     }
     AttachmentPoint point = AttachmentPoint.of(view);
     UUID owner = point.owner(point.grants(tree));
-    ViewBody.Author author = body.author();
+    Author author = body.author();
     if (author == null || (sentIt && owner != null && owner.equals(reader.idAt(tree, view)))) {
       return Optional.empty();
     }
@@ -60,25 +55,8 @@ public record ViewRights(Workspace workspace, Guard guard) {
     return Optional.of((owner == null ? writer : owner(view, owner, author)).limitedBy(writer));
   }
 
-  /** The identity provider's groups are those of the day of writing, so they only ever limit. */
-  private Caller writer(Node view, ViewBody.Author author) {
-    if (author.administrator()) {
-      return Caller.administrator(author.user(), workspace.caller().protocol());
-    }
-    UUID id = author.id();
-    Optional<Node> user =
-        id == null || Subjects.isSubject(id)
-            ? workspace.tree().find(view.metalake(), ObjectKind.USER, author.user())
-            : principal(id);
-    return caller(
-        view,
-        user.map(node -> node.entry().name()).orElse(author.user()),
-        user.map(Node::id).orElse(null),
-        author.groups());
-  }
-
-  private Caller owner(Node view, UUID id, ViewBody.Author author) {
-    Optional<Node> found = principal(id);
+  private Caller owner(Node view, UUID id, Author author) {
+    Optional<Node> found = standIns(view).principal(id);
     // Only a token makes an administrator, so the owner is known as one only by having written it.
     if (author.administrator()
         && id.equals(author.id())
@@ -93,23 +71,16 @@ public record ViewRights(Workspace workspace, Guard guard) {
                         .formatted(view.name().display())));
     String name = owner.entry().name();
     return owner.entry().kind() == ObjectKind.USER
-        ? caller(view, name, id, List.of())
-        : caller(view, Audit.ANONYMOUS, null, List.of(name));
+        ? standIns(view).caller(name, id, List.of())
+        : standIns(view).caller(Audit.ANONYMOUS, null, List.of(name));
   }
 
-  private Optional<Node> principal(UUID id) {
-    return workspace
-        .store()
-        .get(id)
-        .map(workspace.tree()::nodeOf)
-        .filter(node -> node.isPresent() && node.body(PrincipalBody.class).active());
+  /** The identity provider's groups are those of the day of writing, so they only ever limit. */
+  private Caller writer(Node view, Author author) {
+    return standIns(view).of(author, author.groups());
   }
 
-  /** As if signed in with a token for the view's metalake alone. */
-  private Caller caller(Node view, String user, @Nullable UUID id, List<String> groups) {
-    Map<String, UUID> users = id == null ? Map.of() : Map.of(view.metalake().id().toString(), id);
-    TokenBody token =
-        new TokenBody(user, groups, false, null, Instant.EPOCH, true, null, users, null, false);
-    return Caller.signedIn(new Bearer(null, token), workspace.caller().protocol());
+  private StandIns standIns(Node view) {
+    return new StandIns(workspace, view.metalake());
   }
 }

@@ -36,9 +36,10 @@ public final class Names {
     boolean fits =
         switch (kind) {
           case METALAKE -> name.size() == 1;
-          case CATALOG, TAG, USER, GROUP, ROLE, CREDENTIAL, EXTERNAL_LOCATION -> name.size() == 2;
+          case CATALOG, TAG, POLICY, USER, GROUP, ROLE, CREDENTIAL, EXTERNAL_LOCATION ->
+              name.size() == 2;
           case SCHEMA, TABLE, VIEW, TOPIC, FILESET, FUNCTION, MODEL -> schemas >= 1;
-          case TAGGING, GRANT, TOKEN, STORE -> false;
+          case TAGGING, BINDING, JOB, GRANT, TOKEN, STORE -> false;
           case PARTITION, COLUMN, MODEL_VERSION -> schemas >= 2;
         };
     if (!fits) {
@@ -54,7 +55,7 @@ public final class Names {
   /** Whether the parent of an object of this kind is a metalake. */
   public static boolean liesInMetalake(ObjectKind kind) {
     return switch (kind) {
-      case CATALOG, TAG, USER, GROUP, ROLE, CREDENTIAL, EXTERNAL_LOCATION -> true;
+      case CATALOG, TAG, POLICY, USER, GROUP, ROLE, CREDENTIAL, EXTERNAL_LOCATION -> true;
       case METALAKE,
           SCHEMA,
           TABLE,
@@ -67,6 +68,8 @@ public final class Names {
           MODEL,
           MODEL_VERSION,
           TAGGING,
+          BINDING,
+          JOB,
           TOKEN,
           GRANT,
           STORE ->

@@ -23,6 +23,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.BiPredicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -43,7 +44,7 @@ public record Attachments(Workspace workspace, FederatedLookup lookup) {
         switch (object.kind()) {
           case METALAKE -> Tree.inUse(tree.metalake(name.last()));
           case CATALOG, SCHEMA -> tree.container(name);
-          case TAG, USER, GROUP, ROLE, CREDENTIAL, EXTERNAL_LOCATION ->
+          case TAG, POLICY, USER, GROUP, ROLE, CREDENTIAL, EXTERNAL_LOCATION ->
               tree.child(
                   Tree.inUse(tree.metalake(name.parent().last())), object.kind(), name.last());
           case TABLE,
@@ -56,6 +57,8 @@ public record Attachments(Workspace workspace, FederatedLookup lookup) {
               MODEL,
               MODEL_VERSION,
               TAGGING,
+              BINDING,
+              JOB,
               TOKEN,
               GRANT,
               STORE ->
@@ -75,6 +78,20 @@ public record Attachments(Workspace workspace, FederatedLookup lookup) {
     } catch (NotFoundException | NotInUseException | SourceException e) {
       return point;
     }
+  }
+
+  /** An attachment point, and then those that it inherits from, each as it is now. */
+  public Stream<AttachmentPoint> upwards(AttachmentPoint point) {
+    return point.upwards().map(each -> each.equals(point) ? point : current(each));
+  }
+
+  /** The attachment points whose rows refer to a tag or a policy, each as it is now. */
+  public Stream<AttachmentPoint> referring(UUID target) {
+    return workspace.store().referring(target).stream()
+        .filter(entry -> entry.body() instanceof AttachmentBody)
+        .map(workspace.tree()::nodeOf)
+        .filter(Node::isPresent)
+        .map(row -> current(AttachmentPoint.holding(row)));
   }
 
   /**

@@ -6,6 +6,7 @@ import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.ObjectRef;
 import dev.tarn.core.store.body.AttachmentBody;
+import dev.tarn.core.store.body.BindingBody;
 import dev.tarn.core.store.body.GrantsBody;
 import dev.tarn.core.store.body.TaggingBody;
 import java.util.List;
@@ -25,10 +26,23 @@ import org.jspecify.annotations.Nullable;
  */
 public record AttachmentPoint(
     Node anchor, ObjectKind kind, List<String> path, @Nullable String sourceId) {
-  public static final Set<ObjectKind> ATTACHMENTS = Set.of(ObjectKind.TAGGING, ObjectKind.GRANT);
+  public static final Set<ObjectKind> ATTACHMENTS =
+      Set.of(ObjectKind.TAGGING, ObjectKind.BINDING, ObjectKind.GRANT);
+
+  /** The kinds that can have tags and policies. */
+  public static final Set<ObjectKind> MARKABLE =
+      Set.of(
+          ObjectKind.CATALOG,
+          ObjectKind.SCHEMA,
+          ObjectKind.TABLE,
+          ObjectKind.VIEW,
+          ObjectKind.TOPIC,
+          ObjectKind.FILESET,
+          ObjectKind.FUNCTION,
+          ObjectKind.MODEL);
 
   /** The name of a row that lies under its own object. It is stored. */
-  private static final String SELF = "self";
+  public static final String SELF = "self";
 
   public static AttachmentPoint of(Node node) {
     return new AttachmentPoint(node, node.entry().kind(), List.of(), null);
@@ -107,6 +121,14 @@ public record AttachmentPoint(
         .map(row -> row.body(TaggingBody.class))
         .filter(this::holds)
         .map(TaggingBody::marks)
+        .orElse(List.of());
+  }
+
+  public List<BindingBody.Bound> policies(Tree tree) {
+    return row(tree, ObjectKind.BINDING)
+        .map(row -> row.body(BindingBody.class))
+        .filter(this::holds)
+        .map(BindingBody::policies)
         .orElse(List.of());
   }
 

@@ -2,6 +2,7 @@ package dev.tarn.core.objects;
 
 import dev.tarn.api.Audit;
 import dev.tarn.api.ObjectKind;
+import dev.tarn.core.store.body.Author;
 import dev.tarn.core.store.body.TokenBody;
 import java.util.List;
 import java.util.Optional;
@@ -30,6 +31,9 @@ public record Caller(
 
   /** Tarn at its own housekeeping. */
   public static final Caller SYSTEM = anonymous("system");
+
+  /** Tarn as it makes and runs jobs, whose changes are logged under this protocol. */
+  public static final Caller JOBS = anonymous("job");
 
   /** Someone who wrote a table's files directly, and whose change Tarn follows. */
   public static final Caller FILES = anonymous("files");
@@ -84,5 +88,9 @@ public record Caller(
         .filter(this::is)
         .map(Node::id)
         .orElse(subject());
+  }
+
+  public Author asAuthor(Tree tree, Node within) {
+    return new Author(user, idAt(tree, within), groups, administrator);
   }
 }

@@ -8,6 +8,7 @@ import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.StoreReader;
 import dev.tarn.core.store.Transaction;
 import dev.tarn.core.store.body.AttachmentBody;
+import dev.tarn.core.store.body.Author;
 import dev.tarn.core.store.body.Body;
 import dev.tarn.core.store.body.TableBody;
 import java.time.Clock;
@@ -45,6 +46,11 @@ public final class Edit {
     return caller;
   }
 
+  /** The caller, as the author of something under an object. */
+  public Author author(Node within) {
+    return caller.asAuthor(tree, within);
+  }
+
   public Instant now() {
     return now;
   }
@@ -72,7 +78,11 @@ public final class Edit {
 
   /** Stores a row that is no object of its own, and so is not logged. */
   public Node attach(@Nullable Node parent, String name, Body body) {
-    return insert(UUID.randomUUID(), parent, name, body, Entry.State.LIVE);
+    return attach(UUID.randomUUID(), parent, name, body);
+  }
+
+  public Node attach(UUID id, @Nullable Node parent, String name, Body body) {
+    return insert(id, parent, name, body, Entry.State.LIVE);
   }
 
   /** Stores an attachment of an object, in place of any of its kind. */

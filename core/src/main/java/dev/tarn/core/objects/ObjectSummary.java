@@ -13,6 +13,7 @@ import dev.tarn.api.view.ViewInfo;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.SecretProperties;
 import dev.tarn.core.store.StoreReader;
+import dev.tarn.core.store.body.BindingBody;
 import dev.tarn.core.store.body.Body;
 import dev.tarn.core.store.body.CatalogBody;
 import dev.tarn.core.store.body.CredentialBody;
@@ -22,6 +23,7 @@ import dev.tarn.core.store.body.FunctionBody;
 import dev.tarn.core.store.body.GrantsBody;
 import dev.tarn.core.store.body.MetalakeBody;
 import dev.tarn.core.store.body.ModelBody;
+import dev.tarn.core.store.body.PolicyBody;
 import dev.tarn.core.store.body.PrincipalBody;
 import dev.tarn.core.store.body.SchemaBody;
 import dev.tarn.core.store.body.TableBody;
@@ -29,6 +31,7 @@ import dev.tarn.core.store.body.TaggingBody;
 import dev.tarn.core.store.body.TokenBody;
 import dev.tarn.core.store.body.VersionBody;
 import dev.tarn.core.store.body.ViewBody;
+import dev.tarn.json.ModelJson;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -50,6 +53,9 @@ import org.jspecify.annotations.Nullable;
 public final class ObjectSummary {
   /** The aspect of differences that only those may see who may grant. */
   public static final String GRANT = "grant";
+
+  /** The aspect of a policy that is attached or detached. */
+  public static final String POLICY = "policy";
 
   private static final int MAX_DIFFERENCES = 500;
   private static final int MAX_TEXT = 20_000;
@@ -132,6 +138,20 @@ public final class ObjectSummary {
                                   tag.name()
                                       + (mark.column() == null ? "" : " on " + mark.column()))
                           .orElse(null)));
+    } else if (body instanceof PolicyBody policy) {
+      facts
+          .add("state", policy.enabled() ? "enabled" : "disabled")
+          .add("content", ModelJson.write(policy.content()).toString());
+    } else if (body instanceof BindingBody binding) {
+      for (BindingBody.Bound bound : binding.policies()) {
+        facts.add(
+            POLICY,
+            bound.policy(),
+            store
+                .get(bound.policy())
+                .map(policy -> policy.name() + ", attached by " + bound.by().user())
+                .orElse(null));
+      }
     } else if (body instanceof GrantsBody grants) {
       facts.add("owner", grants.owner() == null ? null : named.apply(grants.owner()).orElse(null));
       grants

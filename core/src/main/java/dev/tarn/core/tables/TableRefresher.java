@@ -3,7 +3,9 @@ package dev.tarn.core.tables;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.core.files.FileOwnership;
 import dev.tarn.core.format.Formats;
+import dev.tarn.core.objects.Edit;
 import dev.tarn.core.objects.Node;
+import dev.tarn.core.objects.Reminders;
 import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.body.TableBody;
@@ -80,12 +82,20 @@ public final class TableRefresher {
                           table.with(
                               (visible
                                       ? edit.alter(stored, seen.name(), body)
-                                      : edit.note(stored, body))
+                                      : noteCommit(edit, stored, body))
                                   .entry()))
                   .orElse(unstored));
     } catch (TarnException e) {
       LOG.warn("What the files of {} say could not be stored: {}", table.name(), e.getMessage());
       return unstored;
     }
+  }
+
+  /** Nobody knows who made the commit, so it is not logged, and the scheduler is told directly. */
+  private static Node noteCommit(Edit edit, Node table, TableBody body) {
+    if (Reminders.cursor(edit.tree()).isPresent()) {
+      new Reminders(edit).committed(table.id());
+    }
+    return edit.note(table, body);
   }
 }

@@ -23,20 +23,17 @@ import dev.tarn.core.members.StoredMemberRules;
 import dev.tarn.core.objects.AttachmentPoint;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
-import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.body.Body;
 import dev.tarn.core.store.body.TagBody;
 import dev.tarn.core.store.body.TaggingBody;
 import dev.tarn.core.store.body.TaggingBody.Mark;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -47,16 +44,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TagRules extends StoredMemberRules<TagDefinition, TagInfo, Change>
     implements Tags {
-  private static final Set<ObjectKind> TAGGABLE =
-      EnumSet.of(
-          ObjectKind.CATALOG,
-          ObjectKind.SCHEMA,
-          ObjectKind.TABLE,
-          ObjectKind.VIEW,
-          ObjectKind.TOPIC,
-          ObjectKind.FILESET,
-          ObjectKind.FUNCTION,
-          ObjectKind.MODEL);
 
   private final Attachments attachments;
 
@@ -128,22 +115,16 @@ public final class TagRules extends StoredMemberRules<TagDefinition, TagInfo, Ch
   @Override
   public List<ObjectRef> objects(Name name) {
     UUID tag = seen(name).id();
-    List<ObjectRef> objects = new ArrayList<>();
-    for (Entry entry : workspace.store().referring(tag)) {
-      Node row = workspace.tree().nodeOf(entry);
-      if (row.isPresent() && entry.body() instanceof TaggingBody) {
-        AttachmentPoint point = attachments.current(AttachmentPoint.holding(row));
-        if (!guard.sees(point.kind(), point.name())) {
-          continue;
-        }
-        point.marks(workspace.tree()).stream()
-            .filter(mark -> mark.tag().equals(tag))
-            .flatMap(mark -> bearer(point, mark).stream())
-            .forEach(objects::add);
-      }
-    }
-    objects.sort(Comparator.comparing(object -> object.name().toString(), PageRequest.ORDER));
-    return objects;
+    return attachments
+        .referring(tag)
+        .filter(point -> guard.sees(point.kind(), point.name()))
+        .flatMap(
+            point ->
+                point.marks(workspace.tree()).stream()
+                    .filter(mark -> mark.tag().equals(tag))
+                    .flatMap(mark -> bearer(point, mark).stream()))
+        .sorted(Comparator.comparing(object -> object.name().toString(), PageRequest.ORDER))
+        .toList();
   }
 
   /**
@@ -214,10 +195,8 @@ public final class TagRules extends StoredMemberRules<TagDefinition, TagInfo, Ch
     target.point().marks(tree).stream()
         .filter(target::bears)
         .forEach(mark -> inherited.put(mark.tag(), false));
-    target
-        .point()
-        .upwards()
-        .map(point -> point.equals(target.point()) ? point : attachments.current(point))
+    attachments
+        .upwards(target.point())
         .flatMap(point -> point.marks(tree).stream())
         .filter(mark -> mark.column() == null)
         .forEach(mark -> inherited.putIfAbsent(mark.tag(), true));
@@ -237,7 +216,7 @@ public final class TagRules extends StoredMemberRules<TagDefinition, TagInfo, Ch
 
   private Target target(ObjectRef object) {
     if (object.kind() != ObjectKind.COLUMN) {
-      if (!TAGGABLE.contains(object.kind())) {
+      if (!AttachmentPoint.MARKABLE.contains(object.kind())) {
         throw new InvalidArgumentException("A " + object.kind().noun() + " cannot have tags.");
       }
       return new Target(pointOf(object.kind(), object.name()), null);

@@ -16,7 +16,6 @@ import dev.tarn.core.definitions.Names;
 import dev.tarn.core.files.Folders;
 import dev.tarn.core.format.Placement;
 import dev.tarn.core.format.ViewState;
-import dev.tarn.core.objects.Caller;
 import dev.tarn.core.objects.Edit;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
@@ -81,7 +80,7 @@ public record NativeViews(Workspace workspace, Folders folders) implements Views
                   edit.tree().schema(target.parent()),
                   target.last(),
                   savedAgain
-                      ? new ViewBody(state, body.folder(), author(edit, view))
+                      ? new ViewBody(state, body.folder(), edit.author(view))
                       : changed(edit, view, state)));
         });
   }
@@ -97,7 +96,7 @@ public record NativeViews(Workspace workspace, Folders folders) implements Views
         placement.id(),
         schema,
         name.last(),
-        new ViewBody(state, placement.folder().toString(), author(edit, schema)));
+        new ViewBody(state, placement.folder().toString(), edit.author(schema)));
   }
 
   /**
@@ -106,7 +105,7 @@ public record NativeViews(Workspace workspace, Folders folders) implements Views
   static ViewBody changed(Edit edit, Node view, ViewState state) {
     ViewBody body = view.body(ViewBody.class);
     boolean same = meaning(body.state()).equals(meaning(state));
-    return new ViewBody(state, body.folder(), same ? body.author() : author(edit, view));
+    return new ViewBody(state, body.folder(), same ? body.author() : edit.author(view));
   }
 
   private static List<Object> meaning(ViewState state) {
@@ -116,12 +115,6 @@ public record NativeViews(Workspace workspace, Folders folders) implements Views
         query.columns().stream().map(Column::name).toList(),
         Optional.ofNullable(query.defaultCatalog()),
         query.defaultSchema());
-  }
-
-  private static ViewBody.Author author(Edit edit, Node within) {
-    Caller caller = edit.caller();
-    return new ViewBody.Author(
-        caller.user(), caller.idAt(edit.tree(), within), caller.groups(), caller.administrator());
   }
 
   /** The default schema is settled now, so that moving the view does not change what it selects. */

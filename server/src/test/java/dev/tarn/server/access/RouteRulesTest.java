@@ -15,8 +15,11 @@ import dev.tarn.api.activity.Event;
 import dev.tarn.api.fileset.FilesetDefinition;
 import dev.tarn.api.function.FunctionDefinition;
 import dev.tarn.api.function.Overload;
+import dev.tarn.api.maintenance.Vacuum;
 import dev.tarn.api.model.ModelDefinition;
 import dev.tarn.api.model.VersionDefinition;
+import dev.tarn.api.policy.MaintenancePolicy;
+import dev.tarn.api.policy.PolicyDefinition;
 import dev.tarn.api.storage.CredentialDefinition;
 import dev.tarn.api.storage.LocationDefinition;
 import dev.tarn.api.storage.StoreEndpoint;
@@ -37,6 +40,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.assertj.core.api.SoftAssertions;
@@ -206,6 +210,8 @@ class RouteRulesTest {
             tarn.groups().create(lake.child("team"), PrincipalDefinition.EMPTY),
             tarn.roles().create(lake.child("auditors"), PrincipalDefinition.EMPTY))
         .forEach(object -> ids.put(object.name().last(), object.id()));
+    tarn.policies().create(lake.child("care"), PolicyDefinition.of(MaintenancePolicy.NONE));
+    tarn.jobClaims().begin(SCHEMA.child("ice"), Vacuum.DEFAULT, UUID.randomUUID());
     ids.put("token", tarn.tokens().list().get(0).id());
     ids.put("delLocation", tarn.tables().load(SCHEMA.child("del")).location());
     ids.put(

@@ -4,7 +4,6 @@ import dev.tarn.api.ObjectKind;
 import dev.tarn.core.format.ViewState;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,10 +12,6 @@ import org.jspecify.annotations.Nullable;
  * @param author who last wrote its query; null if that was not recorded
  */
 public record ViewBody(ViewState state, String folder, @Nullable Author author) implements Body {
-  /** A caller, as of the writing. The id is the one by which that caller owns things. */
-  public record Author(
-      String user, @Nullable UUID id, List<String> groups, boolean administrator) {}
-
   @Override
   public ObjectKind kind() {
     return ObjectKind.VIEW;

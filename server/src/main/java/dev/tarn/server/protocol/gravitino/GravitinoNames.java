@@ -83,7 +83,7 @@ final class GravitinoNames {
           notReserved(matching(name, CATALOG, "or underscores, and after the first also hyphens"));
       // Their sources have rules of their own, and dots are usual in the names of topics.
       case TOPIC, PARTITION -> name;
-      case TAG -> name;
+      case TAG, POLICY -> name;
       case SCHEMA,
           TABLE,
           VIEW,
@@ -95,6 +95,8 @@ final class GravitinoNames {
           CREDENTIAL,
           EXTERNAL_LOCATION,
           TAGGING,
+          BINDING,
+          JOB,
           USER,
           GROUP,
           ROLE,

@@ -55,6 +55,8 @@ public final class GravitinoProtocol implements Protocol {
     FunctionRoutes.add(routes);
     ModelRoutes.add(routes);
     TagRoutes.add(routes);
+    PolicyRoutes.add(routes);
+    JobRoutes.add(routes);
     StorageKeyRoutes.add(routes);
     TopicRoutes.add(routes);
     PartitionRoutes.add(routes);
@@ -103,7 +105,9 @@ public final class GravitinoProtocol implements Protocol {
     return switch (kind) {
       case MODEL_VERSION -> "ModelVersionAliasesAlreadyExist";
       case TAGGING -> "TagAlreadyAssociated";
-      case METALAKE,
+      case BINDING -> "PolicyAlreadyAssociated";
+      case JOB,
+          METALAKE,
           CATALOG,
           SCHEMA,
           TABLE,
@@ -117,6 +121,7 @@ public final class GravitinoProtocol implements Protocol {
           CREDENTIAL,
           EXTERNAL_LOCATION,
           TAG,
+          POLICY,
           USER,
           GROUP,
           ROLE,

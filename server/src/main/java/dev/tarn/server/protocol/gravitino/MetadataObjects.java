@@ -30,6 +30,7 @@ final class MetadataObjects {
           "MODEL",
           "FUNCTION",
           "TAG",
+          "POLICY",
           "ROLE");
 
   private MetadataObjects() {}

@@ -45,6 +45,8 @@ public final class TarnProtocol implements Protocol {
     AccessRoutes.add(routes);
     StorageRoutes.add(routes);
     ActivityRoutes.add(routes);
+    PolicyRoutes.add(routes);
+    JobRoutes.add(routes);
     if (sql != null) {
       SqlRoutes.add(routes, sql);
     }

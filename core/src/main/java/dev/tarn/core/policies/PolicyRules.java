@@ -1,0 +1,269 @@
+package dev.tarn.core.policies;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.ObjectRef;
+import dev.tarn.api.PageRequest;
+import dev.tarn.api.PolicyChange;
+import dev.tarn.api.error.ForbiddenException;
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.api.policy.CustomPolicy;
+import dev.tarn.api.policy.IcebergCompaction;
+import dev.tarn.api.policy.MaintenancePolicy;
+import dev.tarn.api.policy.MaintenanceStatus;
+import dev.tarn.api.policy.Policies;
+import dev.tarn.api.policy.PolicyContent;
+import dev.tarn.api.policy.PolicyDefinition;
+import dev.tarn.api.policy.PolicyInfo;
+import dev.tarn.core.access.StandIns;
+import dev.tarn.core.definitions.Description;
+import dev.tarn.core.definitions.Limits;
+import dev.tarn.core.federation.Attachments;
+import dev.tarn.core.members.StoredMemberRules;
+import dev.tarn.core.objects.AttachmentPoint;
+import dev.tarn.core.objects.Node;
+import dev.tarn.core.store.body.Author;
+import dev.tarn.core.store.body.Body;
+import dev.tarn.core.store.body.PolicyBody;
+import dev.tarn.json.Json;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The operations on policies. As with a tag, an object names its policy by id, so that follows a
+ * rename, and lies dormant while it is dropped.
+ */
+public final class PolicyRules extends StoredMemberRules<PolicyDefinition, PolicyInfo, PolicyChange>
+    implements Policies {
+  private final Attachments attachments;
+  private final Runnable onChange;
+
+  /** With {@code onChange} to run after each change that may ask for work. */
+  public PolicyRules(Parts parts, Attachments attachments, Runnable onChange) {
+    super(parts, ObjectKind.POLICY);
+    this.attachments = attachments;
+    this.onChange = onChange;
+  }
+
+  @Override
+  public PolicyInfo alter(Name name, List<? extends PolicyChange> changes) {
+    PolicyInfo altered = super.alter(name, changes);
+    onChange.run();
+    return altered;
+  }
+
+  @Override
+  public List<Applied> of(ObjectRef object) {
+    AttachmentPoint point = pointOf(object);
+    Map<String, Applied> byName = new TreeMap<>(PageRequest.ORDER);
+    attachments
+        .upwards(point)
+        .flatMap(each -> Attached.at(workspace.tree(), workspace.store(), each))
+        .forEach(
+            each ->
+                byName.putIfAbsent(
+                    each.policy().name().last(),
+                    new Applied(describe(each.policy()), !each.point().equals(point))));
+    return List.copyOf(byName.values());
+  }
+
+  @Override
+  public List<Applied> apply(ObjectRef object, List<String> attach, List<String> detach) {
+    AttachmentPoint point = pointOf(object);
+    Name metalake = object.name().prefix(1);
+    Stream.concat(attach.stream(), detach.stream())
+        .forEach(name -> guard.requireSee(kind, metalake.child(name)));
+    List<Node> coming = attach.stream().distinct().map(name -> find(metalake.child(name))).toList();
+    List<Node> going =
+        detach.stream()
+            .flatMap(name -> workspace.tree().find(point.anchor().metalake(), kind, name).stream())
+            .toList();
+    if (Stream.concat(coming.stream(), going.stream())
+        .anyMatch(policy -> !(body(policy).content() instanceof CustomPolicy))) {
+      guard.requireOwner(object.kind(), object.name());
+    }
+    coming.forEach(policy -> admit(point, body(policy).content()));
+    workspace.edit(
+        edit -> {
+          Bindings bindings = new Bindings(edit, point);
+          going.forEach(bindings::detach);
+          coming.forEach(policy -> bindings.attach(policy, false));
+          return bindings.store();
+        });
+    onChange.run();
+    return of(object);
+  }
+
+  @Override
+  public List<ObjectRef> objects(Name name) {
+    UUID policy = seen(name).id();
+    return attachments
+        .referring(policy)
+        .filter(
+            point ->
+                point.policies(workspace.tree()).stream()
+                    .anyMatch(bound -> bound.policy().equals(policy)))
+        .filter(point -> guard.sees(point.kind(), point.name()))
+        .map(AttachmentPoint::object)
+        .sorted(Comparator.comparing(object -> object.name().toString(), PageRequest.ORDER))
+        .toList();
+  }
+
+  @Override
+  public MaintenanceStatus setMaintenance(ObjectRef object, @Nullable MaintenancePolicy policy) {
+    AttachmentPoint point = pointOf(object);
+    guard.requireOwner(object.kind(), object.name());
+    admit(point, requireNonNullElse(policy, MaintenancePolicy.NONE));
+    workspace.edit(
+        edit -> {
+          Bindings bindings = new Bindings(edit, point);
+          bindings.replaceMaintenance(policy);
+          return bindings.store();
+        });
+    onChange.run();
+    return maintenance(object);
+  }
+
+  @Override
+  public MaintenanceStatus maintenance(ObjectRef object) {
+    AttachmentPoint point = pointOf(object);
+    requireKind(MaintenancePolicy.NONE, object);
+    return Mandate.of(workspace, point.anchor())
+        .map(mandate -> mandate.status(guard, point.anchor()))
+        .orElse(MaintenanceStatus.NO_POLICY);
+  }
+
+  @Override
+  protected Body plan(UUID id, Node metalake, String name, PolicyDefinition definition) {
+    return new PolicyBody(
+        checked(definition.content()),
+        definition.enabled(),
+        1,
+        author(metalake),
+        definition.comment(),
+        definition.properties());
+  }
+
+  @Override
+  protected Body change(Node node, Description described, List<? extends PolicyChange> changes) {
+    PolicyBody old = body(node);
+    PolicyContent content = old.content();
+    boolean enabled = old.enabled();
+    for (PolicyChange change : changes) {
+      if (change instanceof PolicyChange.SetEnabled set) {
+        enabled = set.enabled();
+      } else if (change instanceof PolicyChange.SetContent set) {
+        content = checked(set.content());
+      }
+    }
+    if (!content.type().equals(old.content().type())
+        || !Set.copyOf(content.objectKinds()).equals(Set.copyOf(old.content().objectKinds()))) {
+      throw new InvalidArgumentException(
+          node.title()
+              + " cannot change its type, or the kinds of object that it is for. Create another.");
+    }
+    boolean same = content.equals(old.content()) && enabled == old.enabled();
+    return new PolicyBody(
+        content,
+        enabled,
+        same ? old.revision() : old.revision() + 1,
+        same ? old.author() : author(node),
+        described.comment(),
+        described.properties());
+  }
+
+  @Override
+  protected PolicyInfo describe(Node node) {
+    PolicyBody body = body(node);
+    return new PolicyInfo(
+        node.id(),
+        node.name(),
+        body.content(),
+        body.enabled(),
+        body.comment(),
+        body.properties(),
+        node.entry().audit());
+  }
+
+  /** Checks that a policy may be attached to an object, and could do its work there. */
+  private void admit(AttachmentPoint point, PolicyContent content) {
+    requireKind(content, point.object());
+    if (content instanceof CustomPolicy) {
+      return;
+    }
+    if (point.anchor().isFederatedCatalog()) {
+      throw new UnsupportedException(
+          "%s is federated, so Tarn does not see the commits that would prompt its maintenance. Run 'table optimize' and 'table vacuum' by hand."
+              .formatted(point.anchor().title()));
+    }
+    if (content.equals(MaintenancePolicy.NONE)) {
+      return;
+    }
+    try {
+      Node metalake = point.anchor().metalake();
+      Mandate.requireRights(
+          guard.as(Mandate.standing(new StandIns(workspace, metalake), author(metalake))),
+          point.object());
+    } catch (ForbiddenException e) {
+      throw new ForbiddenException(
+          "Maintenance runs with your rights while you are away, and so without those of an identity provider's groups. "
+              + e.getMessage());
+    }
+  }
+
+  private static void requireKind(PolicyContent content, ObjectRef object) {
+    if (!content.objectKinds().contains(object.kind())) {
+      throw new InvalidArgumentException(
+          "The %s cannot have that policy, which is for: %s."
+              .formatted(
+                  object,
+                  content.objectKinds().stream()
+                      .map(ObjectKind::noun)
+                      .collect(Collectors.joining(", "))));
+    }
+  }
+
+  private static PolicyContent checked(PolicyContent content) {
+    if (content instanceof IcebergCompaction compaction) {
+      Limits.check(null, compaction.rewriteOptions());
+    } else if (content instanceof CustomPolicy custom) {
+      Limits.check(null, Map.of("rules", custom.rules()));
+      if (!Json.parse(custom.rules().getBytes(UTF_8), "The text of a policy's rules").isObject()) {
+        throw new InvalidArgumentException("A policy's rules must be a JSON object.");
+      }
+      if (custom.objectKinds().isEmpty()
+          || !AttachmentPoint.MARKABLE.containsAll(custom.objectKinds())) {
+        throw new InvalidArgumentException(
+            "A policy must be for some of: catalog, schema, table, view, topic, fileset, function, model.");
+      }
+    }
+    return content;
+  }
+
+  private AttachmentPoint pointOf(ObjectRef object) {
+    if (!AttachmentPoint.MARKABLE.contains(object.kind())) {
+      throw new InvalidArgumentException("A " + object.kind().noun() + " cannot have policies.");
+    }
+    guard.requireSee(object.kind(), object.name());
+    return attachments.pointOf(object);
+  }
+
+  private Author author(Node within) {
+    return workspace.caller().asAuthor(workspace.tree(), within);
+  }
+
+  private static PolicyBody body(Node policy) {
+    return policy.body(PolicyBody.class);
+  }
+}

@@ -1,0 +1,36 @@
+package dev.tarn.core.store.body;
+
+import dev.tarn.api.ObjectKind;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The policies that are attached to an object. */
+public record BindingBody(
+    ObjectKind of, List<String> path, @Nullable String sourceId, List<Bound> policies)
+    implements AttachmentBody {
+  /**
+   * One policy.
+   *
+   * @param revision the one that {@code by} saw when attaching it
+   * @param own whether it was made for this object alone, and goes when it is replaced
+   */
+  public record Bound(UUID policy, int revision, Author by, boolean own) {}
+
+  @Override
+  public ObjectKind kind() {
+    return ObjectKind.BINDING;
+  }
+
+  @Override
+  public AttachmentBody at(List<String> path, @Nullable String sourceId) {
+    return new BindingBody(of, path, sourceId, policies);
+  }
+
+  @Override
+  public Set<UUID> references() {
+    return policies.stream().map(Bound::policy).collect(Collectors.toSet());
+  }
+}
