@@ -5,6 +5,7 @@ import dev.tarn.api.rows.Row;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.formats.parquet.ParquetRowWriter;
+import dev.tarn.formats.table.RowIds;
 import dev.tarn.formats.table.TableFile;
 import dev.tarn.formats.values.RowCheck;
 import java.io.IOException;
@@ -14,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of many files as one relation. Neighbours that are read alike share a scan. */
@@ -59,13 +61,23 @@ public final class FileUnion {
    *
    * @param rowBytes about the size of a row as the file has it, unpacked
    * @param constants by position, for the columns of which its reading has no value
+   * @param rowIds present if the last two columns are those that it completes
    */
   public record Member(
       Path file,
       long rowBytes,
       Reading reading,
       Map<Integer, @Nullable Object> constants,
-      TableFile.@Nullable Deletes deletes) {
+      TableFile.@Nullable Deletes deletes,
+      @Nullable RowIds rowIds) {
+    public Member(
+        Path file,
+        long rowBytes,
+        Reading reading,
+        Map<Integer, @Nullable Object> constants,
+        TableFile.@Nullable Deletes deletes) {
+      this(file, rowBytes, reading, constants, deletes, null);
+    }
 
     /** The same with two more columns: this number, and the row's position in the file. */
     Member numberedFrom(long first) {
@@ -140,10 +152,11 @@ public final class FileUnion {
       paths.add(Sql.literal(database.plainName(file.file())));
     }
     boolean deletes = files.stream().anyMatch(file -> file.deletes() != null);
+    boolean rowIds = files.stream().anyMatch(file -> file.rowIds() != null);
     String rows =
         "SELECT *, file_index::BIGINT AS tarn_file%s FROM %s(%s, hive_partitioning = false%s)"
             .formatted(
-                deletes || reading.values().contains(POSITION)
+                deletes || rowIds || reading.values().contains(POSITION)
                     ? ", file_row_number AS " + POSITION
                     : "",
                 reading.function(),
@@ -160,10 +173,25 @@ public final class FileUnion {
     StringJoiner values = new StringJoiner(", ");
     for (int i = 0; i < columns.size(); i++) {
       String value = reading.values().get(i);
+      if (rowIds && i == columns.size() - 2) {
+        value = "coalesce(%s, %s + %s)".formatted(value, inherited(files, RowIds::first), POSITION);
+      } else if (rowIds && i == columns.size() - 1) {
+        value = "coalesce(%s, %s)".formatted(value, inherited(files, RowIds::version));
+      }
       values.add((value == null ? constant(files, i) : value) + " AS " + Sql.column(i));
     }
     return "SELECT %s FROM (%s) WHERE %s"
         .formatted(values, rows, Sql.checked("true", reading.condition()));
+  }
+
+  private String inherited(List<Member> files, ToLongFunction<RowIds> part) throws Declined {
+    StringJoiner values = new StringJoiner(", ", "[", "]::BIGINT[]");
+    for (Member file : files) {
+      values.add(file.rowIds() == null ? "NULL" : Long.toString(part.applyAsLong(file.rowIds())));
+    }
+    String name = database.newName();
+    database.run("SET VARIABLE %s = %s".formatted(name, values));
+    return "getvariable('%s')[tarn_file + 1]".formatted(name);
   }
 
   /** The values reach DuckDB in a file, so that no type needs a spelling as a literal. */

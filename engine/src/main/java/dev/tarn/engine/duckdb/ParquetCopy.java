@@ -43,8 +43,11 @@ public final class ParquetCopy {
     return database.run(copy, progress, result -> result.getLong(1)).get(0);
   }
 
-  /** Writes data files, and makes all or none of them part of a table's commit. */
-  public static void toTable(DuckDb database, Relation rows, TableWriter table, Progress progress)
+  /**
+   * Writes data files, and makes all or none of them part of a table's commit. Gives the number of
+   * rows.
+   */
+  public static long toTable(DuckDb database, Relation rows, TableWriter table, Progress progress)
       throws Declined {
     FileLayout layout =
         table.layout().orElseThrow(() -> new Declined("the format arranges its rows itself"));
@@ -59,8 +62,10 @@ public final class ParquetCopy {
       if (!files.stream().allMatch(file -> table.canPartition(file.sample()))) {
         throw new Declined("the format refuses the value of a partition");
       }
-      progress.advance(files.stream().mapToLong(Written::rows).sum(), 1);
+      long count = files.stream().mapToLong(Written::rows).sum();
+      progress.advance(count, 1);
       files.forEach(file -> table.addFile(file.path(), file.sample()));
+      return count;
     }
   }
 

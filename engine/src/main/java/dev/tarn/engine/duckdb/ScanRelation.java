@@ -55,6 +55,11 @@ public final class ScanRelation {
       }
     }
     return new FileUnion.Member(
-        file, stored.rowBytes(), stored.reading(values), constants, split.file().deletes());
+        file,
+        stored.rowBytes(),
+        stored.reading(values),
+        constants,
+        split.file().deletes(),
+        split.rowIds());
   }
 }

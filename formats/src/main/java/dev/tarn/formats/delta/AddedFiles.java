@@ -84,7 +84,8 @@ final class AddedFiles implements FileSink {
             values(partition),
             null,
             LoggedStatistics.spell(
-                FileStatistics.of(footer, columns), columns, plan.indexedColumns())));
+                FileStatistics.of(footer, columns), columns, plan.indexedColumns()),
+            null));
   }
 
   private String folder(Row partition) {

@@ -112,9 +112,8 @@ final class CatalogLog extends DeltaLog {
   void finish(Commit commit, long version) {
     try {
       publish(tail());
-      Snapshot snapshot = commit.isCheckpointDue() ? at(version) : null;
-      if (snapshot != null) {
-        snapshot.writeCheckpoint(engine());
+      if (commit.isCheckpointDue()) {
+        super.checkpoint(version);
       }
     } catch (IOException | RuntimeException e) {
       LOG.warn(
@@ -123,6 +122,12 @@ final class CatalogLog extends DeltaLog {
           table.name().display(),
           Failures.reason(e));
     }
+  }
+
+  @Override
+  void checkpoint(long version) throws IOException {
+    publish(tail());
+    super.checkpoint(version);
   }
 
   /** Copies commits into the log's folder, whoever made them, and then tells the catalog. */

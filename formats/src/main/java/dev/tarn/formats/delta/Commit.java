@@ -143,7 +143,7 @@ final class Commit {
    *     failure has committed nothing.
    */
   Optional<Long> attempt(List<LiveFile> added, List<LiveFile> changes) throws IOException {
-    List<Row> actions = new ArrayList<>(added.stream().map(LiveFile::addition).toList());
+    List<Row> actions = new ArrayList<>(added.stream().map(file -> file.addition(true)).toList());
     if (tracking.changeFeed()) {
       // Kernel writes no change files, and so lets no commit of such a table both add and remove.
       committer.append(

@@ -15,6 +15,9 @@ final class CommitLabels {
       case APPEND, INSERT -> describe(label, "WRITE", Map.of("mode", "Append"));
       case OVERWRITE -> describe(label, "WRITE", Map.of("mode", "Overwrite"));
       case UPDATE, DELETE, MERGE, RESTORE -> describe(label, label.operation().name(), Map.of());
+      // History would take copied rows off those that the commit adds, which are none.
+      case OPTIMIZE ->
+          new CommitDescription(label.operation().name(), label.user(), Map.of(), Map.of());
     };
   }
 

@@ -3,6 +3,7 @@ package dev.tarn.formats.delta;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.type.Column;
+import dev.tarn.formats.delta.kernel.Checkpoints;
 import dev.tarn.formats.delta.kernel.LoggedMetadata;
 import dev.tarn.formats.table.Failures;
 import dev.tarn.storage.Location;
@@ -121,6 +122,11 @@ sealed class DeltaLog permits CatalogLog {
   /** Does what follows a write's commit, which stands whether or not this works. */
   void finish(Commit commit, long version) {
     commit.runHooks();
+  }
+
+  /** Writes a checkpoint of a version, unless it has one. It cleans nothing out of the log. */
+  void checkpoint(long version) throws IOException {
+    Checkpoints.write(at(version), engine);
   }
 
   /** The latest description, even of a table whose rows Kernel could not read. */

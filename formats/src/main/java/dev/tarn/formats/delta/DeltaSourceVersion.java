@@ -192,6 +192,7 @@ final class DeltaSourceVersion implements SourceVersion {
         add.path("modificationTime").asLong(),
         values,
         vector(add.path("deletionVector")),
+        null,
         null);
   }
 

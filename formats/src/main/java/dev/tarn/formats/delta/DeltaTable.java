@@ -2,9 +2,11 @@ package dev.tarn.formats.delta;
 
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.StorageException;
+import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.rows.AsOf;
 import dev.tarn.api.spi.VersionSize;
 import dev.tarn.api.table.TableInfo;
+import dev.tarn.formats.table.Compaction;
 import dev.tarn.formats.table.Evolution;
 import dev.tarn.formats.table.FileTable;
 import dev.tarn.formats.table.Removal;
@@ -41,6 +43,14 @@ record DeltaTable(TableInfo table, DeltaLog log) implements FileTable {
   @Override
   public Restore restore(AsOf asOf) throws IOException {
     return new DeltaRestore(log, log.at(number(asOf)));
+  }
+
+  @Override
+  public Compaction compaction() throws IOException {
+    if (!hasLog()) {
+      throw new UnsupportedException("nothing has been written to it");
+    }
+    return new DeltaCompaction(log);
   }
 
   private long number(AsOf asOf) throws IOException {

@@ -78,10 +78,10 @@ final class DeltaVersion implements TableVersion {
 
   @Override
   public List<Split> splits(Filter filter) throws IOException {
-    return files(filter, !filter.equals(Filter.ALL)).stream().map(this::split).toList();
+    return files(filter, !filter.equals(Filter.ALL)).stream().<Split>map(this::split).toList();
   }
 
-  Split split(TableFile file) {
+  Split.Parquet split(TableFile file) {
     return new Split.Parquet(file, stored, match, constants(file.partition()));
   }
 

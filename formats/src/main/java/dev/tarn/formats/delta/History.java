@@ -19,6 +19,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /**
  * What writers said of their commits. That is any JSON they like, so it is not read through Kernel,
@@ -95,6 +96,30 @@ final class History {
       }
       return MissingNode.getInstance();
     }
+  }
+
+  /** Whether a commit from one version to another has a {@code remove} that passes a test. */
+  static boolean hasRemoval(DeltaLog log, long from, long to, Predicate<JsonNode> test)
+      throws IOException {
+    for (CommitFile commit : log.commits()) {
+      if (commit.version() < from || commit.version() > to) {
+        continue;
+      }
+      try (InputStream in = log.folder().storage().open(commit.location());
+          MappingIterator<JsonNode> actions = ACTIONS.readValues(in)) {
+        while (actions.hasNextValue()) {
+          JsonNode removal = actions.nextValue().path("remove");
+          if (removal.isObject() && test.test(removal)) {
+            return true;
+          }
+        }
+      }
+    }
+    return false;
+  }
+
+  static boolean changesData(JsonNode action) {
+    return action.path("dataChange").asBoolean(true);
   }
 
   /** The file's own time comes last, since copying a table changes it. */

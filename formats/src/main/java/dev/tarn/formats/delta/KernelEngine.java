@@ -1,5 +1,6 @@
 package dev.tarn.formats.delta;
 
+import dev.tarn.formats.delta.kernel.Checkpoints;
 import dev.tarn.formats.delta.kernel.LoggedPaths;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.StagedFile;
@@ -75,7 +76,9 @@ final class KernelEngine extends DefaultEngine {
                   rows.map(
                       batch ->
                           new FilteredColumnarBatch(
-                              LoggedPaths.unmasked(batch.getData()), batch.getSelectionVector())));
+                              Checkpoints.withoutRemovedStatistics(
+                                  LoggedPaths.unmasked(batch.getData())),
+                              batch.getSelectionVector())));
           staged.publish(WriteMode.IF_ABSENT);
         }
       }

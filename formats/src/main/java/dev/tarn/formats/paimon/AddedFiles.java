@@ -113,6 +113,10 @@ final class AddedFiles implements FileSink {
         && !(type instanceof Type.Opaque);
   }
 
+  Map<BinaryRow, List<DataFileMeta>> byPartition() {
+    return files;
+  }
+
   List<CommitMessage> messages() {
     return files.entrySet().stream()
         .<CommitMessage>map(

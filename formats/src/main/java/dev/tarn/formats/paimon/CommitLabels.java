@@ -28,7 +28,7 @@ final class CommitLabels {
   private static Snapshot.Operation operation(Operation operation) {
     return switch (operation) {
       case CREATE -> Snapshot.Operation.CREATE_TABLE_AS_SELECT;
-      case APPEND, INSERT -> Snapshot.Operation.WRITE;
+      case APPEND, INSERT, OPTIMIZE -> Snapshot.Operation.WRITE;
       case OVERWRITE, RESTORE -> Snapshot.Operation.OVERWRITE;
       case UPDATE -> Snapshot.Operation.UPDATE;
       case DELETE -> Snapshot.Operation.DELETE;

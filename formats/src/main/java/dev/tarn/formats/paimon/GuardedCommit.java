@@ -4,6 +4,7 @@ import dev.tarn.api.error.TarnException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.apache.paimon.Snapshot;
 import org.apache.paimon.catalog.SnapshotCommit;
 import org.apache.paimon.partition.PartitionStatistics;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class GuardedCommit extends CatalogEnvironment {
   private static final long serialVersionUID = 1;
 
-  private final transient Consumer<Snapshot> guard;
+  private final transient UnaryOperator<Snapshot> guard;
   private final transient @Nullable SnapshotCommit catalog;
 
   private transient volatile @Nullable Refusal refused;
@@ -47,6 +48,20 @@ final class GuardedCommit extends CatalogEnvironment {
    * @param catalog where snapshots go; null is straight to the table's folder
    */
   GuardedCommit(Consumer<Snapshot> guard, @Nullable SnapshotCommit catalog) {
+    this(
+        catalog,
+        snapshot -> {
+          guard.accept(snapshot);
+          return snapshot;
+        });
+  }
+
+  /** The same for a guard that gives the snapshot to commit in the place of the one it is shown. */
+  static GuardedCommit amending(UnaryOperator<Snapshot> guard, @Nullable SnapshotCommit catalog) {
+    return new GuardedCommit(catalog, guard);
+  }
+
+  private GuardedCommit(@Nullable SnapshotCommit catalog, UnaryOperator<Snapshot> guard) {
     super(null, null, null, null, null, null, false, false);
     this.guard = guard;
     this.catalog = catalog;
@@ -112,8 +127,7 @@ final class GuardedCommit extends CatalogEnvironment {
           List<PartitionStatistics> statistics)
           throws Exception {
         try {
-          guard.accept(snapshot);
-          return target.commit(base, snapshot, branch, statistics);
+          return target.commit(base, guard.apply(snapshot), branch, statistics);
         } catch (Refusal e) {
           refused = e;
           throw e;

@@ -87,6 +87,7 @@ final class History {
     Snapshot.Operation said = snapshot.operation();
     String kind = snapshot.commitKind().name();
     return !changesRows(snapshot)
+            && !Operation.OPTIMIZE.name().equals(label.get(CommitLabel.OPERATION))
         ? kind
         : label.getOrDefault(
             CommitLabel.OPERATION,

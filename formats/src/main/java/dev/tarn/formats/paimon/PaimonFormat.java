@@ -14,6 +14,7 @@ import dev.tarn.core.format.Placement;
 import dev.tarn.core.format.TableState;
 import dev.tarn.formats.rows.TableWriter;
 import dev.tarn.formats.table.CommitLabel;
+import dev.tarn.formats.table.Operation;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
 import dev.tarn.json.paimon.ResourceFault;
@@ -239,9 +240,11 @@ public final class PaimonFormat implements DocumentFormat {
   public boolean isFollowUp(String request) {
     TableCall call = TableCall.parse(request);
     JsonNode snapshot = call.body().node().path("snapshot");
+    JsonNode operation = snapshot.path("properties").path(CommitLabel.OPERATION);
     return call.action() == TableCall.Action.COMMIT
         && snapshot.path("commitKind").asText().equals("COMPACT")
-        && snapshot.path("properties").has(CommitLabel.OPERATION);
+        && !operation.isMissingNode()
+        && !operation.asText().equals(Operation.OPTIMIZE.name());
   }
 
   /** The changes in the body of an alter request. */

@@ -89,7 +89,7 @@ final class PaimonSourceVersion implements SourceVersion {
     for (org.apache.paimon.table.source.Split planned : version.plan(Filter.ALL)) {
       if (!(planned instanceof DataSplit split) || !version.isMerged(split)) {
         throw new UnsupportedException(
-            "it has a primary key, and files that must be merged to give its rows; run a full compaction, or copy it into a table without a key or with deletion-vectors.enabled=true, as by CREATE TABLE AS");
+            "it has a primary key, and files that must be merged to give its rows; run 'tarn table optimize' on it, or copy it into a table without a key or with deletion-vectors.enabled=true, as by CREATE TABLE AS");
       }
       for (int i = 0; i < split.dataFiles().size(); i++) {
         files.add(

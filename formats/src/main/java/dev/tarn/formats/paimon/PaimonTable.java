@@ -2,6 +2,7 @@ package dev.tarn.formats.paimon;
 
 import dev.tarn.api.rows.AsOf;
 import dev.tarn.api.spi.VersionSize;
+import dev.tarn.formats.table.Compaction;
 import dev.tarn.formats.table.Evolution;
 import dev.tarn.formats.table.FileTable;
 import dev.tarn.formats.table.Removal;
@@ -39,6 +40,11 @@ record PaimonTable(TableAccess access, TableFolder folder) implements FileTable 
   @Override
   public Restore restore(AsOf asOf) throws IOException {
     return new PaimonRestore(folder, Snapshots.onMain(folder, asOf), catalog(), access.isPreview());
+  }
+
+  @Override
+  public Compaction compaction() {
+    return new PaimonCompaction(folder, this::catalog);
   }
 
   private @Nullable CatalogCommit catalog() {

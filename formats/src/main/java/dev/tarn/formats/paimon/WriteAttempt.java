@@ -7,7 +7,6 @@ import dev.tarn.api.error.OutcomeUnknownException;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.formats.table.CommitLabel;
-import dev.tarn.formats.table.Failures;
 import dev.tarn.formats.table.Removal;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -26,8 +25,6 @@ import org.apache.paimon.disk.IOManager;
 import org.apache.paimon.index.BucketAssigner;
 import org.apache.paimon.index.HashBucketAssigner;
 import org.apache.paimon.index.SimpleHashBucketAssigner;
-import org.apache.paimon.manifest.ManifestFile;
-import org.apache.paimon.manifest.ManifestList;
 import org.apache.paimon.schema.TableSchema;
 import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.table.sink.CommitMessage;
@@ -125,19 +122,19 @@ final class WriteAttempt implements AutoCloseable {
     } catch (RuntimeException | GuardedCommit.Refusal e) {
       // What follows a snapshot, such as the expiry of old ones, may fail with the rows committed.
       if (landed().isEmpty()) {
-        RuntimeException failure = explain(e);
-        boolean again = overtaken || isConflict(e);
+        RuntimeException failure = CommitFailures.explain(e, folder, catalog);
+        boolean again = overtaken || CommitFailures.isConflict(e);
         if (!(failure instanceof OutcomeUnknownException)
             && (again || e instanceof GuardedCommit.Refusal)) {
-          commit.abort(files);
-          tried.forEach(this::deleteManifests);
+          UncommittedFiles.delete(table, files);
+          tried.forEach(snapshot -> UncommittedFiles.deleteManifests(table, snapshot));
           if (again) {
             return OptionalLong.empty();
           }
         }
         throw failure;
       }
-      if (isConflict(e) && table.coreOptions().needLookup()) {
+      if (CommitFailures.isConflict(e) && table.coreOptions().needLookup()) {
         compact(label, files);
       }
     } finally {
@@ -161,15 +158,6 @@ final class WriteAttempt implements AutoCloseable {
     } catch (TarnException e) {
       throw new GuardedCommit.Refusal(e);
     }
-  }
-
-  /** Only those that no other snapshot can name. */
-  private void deleteManifests(Snapshot uncommitted) {
-    ManifestList lists = table.store().manifestListFactory().create();
-    ManifestFile manifests = table.store().manifestFileFactory().create();
-    lists.readDeltaManifests(uncommitted).forEach(added -> manifests.delete(added.fileName()));
-    lists.delete(uncommitted.deltaManifestList());
-    lists.delete(uncommitted.baseManifestList());
   }
 
   private void guard(Snapshot snapshot) {
@@ -222,46 +210,18 @@ final class WriteAttempt implements AutoCloseable {
       } catch (Exception | GuardedCommit.Refusal e) {
         // The rows are committed, so no failure may have the caller write them again. Any later
         // write compacts them too.
-        if (!isConflict(e)) {
+        if (!CommitFailures.isConflict(e)) {
           return;
         }
       }
     }
   }
 
-  /** Only finding the snapshot settles anything: a request that is late may still arrive. */
-  private RuntimeException explain(Throwable failure) {
-    Throwable cause =
-        isExhausted(failure) && failure.getCause() != null ? failure.getCause() : failure;
-    if (catalog != null ? catalog.mayHaveCommitted() : folder.io().mayHaveCommitted()) {
-      return new OutcomeUnknownException(
-          "the commit may or may not have been made (%s); its files are kept, so look at its history before trying again"
-              .formatted(Failures.reason(cause)),
-          failure);
-    }
-    if (isExhausted(cause)) {
-      return new ConflictException("other writers kept committing first, or hold its lock", cause);
-    }
-    return failure instanceof GuardedCommit.Refusal refusal
-        ? refusal.reason()
-        : (RuntimeException) failure;
-  }
-
-  /** Whether Paimon found that another writer has changed the same files. */
-  private static boolean isConflict(Throwable failure) {
-    return !isExhausted(failure) && String.valueOf(failure.getMessage()).contains("conflict");
-  }
-
-  /** When its tries run out, Paimon speaks of conflicts whatever the cause. */
-  private static boolean isExhausted(Throwable failure) {
-    return String.valueOf(failure.getMessage()).startsWith("Commit failed");
-  }
-
   private Optional<Long> landed() {
     try {
       return ours();
     } catch (RuntimeException e) {
-      throw explain(e);
+      throw CommitFailures.explain(e, folder, catalog);
     }
   }
 

@@ -5,6 +5,7 @@ import dev.tarn.api.rows.Row;
 import dev.tarn.formats.parquet.ParquetFile;
 import dev.tarn.formats.parquet.ParquetRowReader;
 import dev.tarn.formats.table.Failures;
+import dev.tarn.formats.table.RowIds;
 import dev.tarn.formats.table.Split;
 import dev.tarn.formats.table.TableFile;
 import dev.tarn.formats.values.RowSource;
@@ -21,6 +22,7 @@ final class ParquetSplitRows implements RowSource {
   private final @Nullable Object[] constants;
   private final int[] read;
   private final long[] deleted;
+  private final @Nullable RowIds rowIds;
   private final ParquetRowReader rows;
   private int nextDeleted;
   private long position;
@@ -29,6 +31,7 @@ final class ParquetSplitRows implements RowSource {
       throws IOException {
     TableFile.Deletes deletes = split.file().deletes();
     file = new ParquetFile(storage, split.file().location());
+    rowIds = split.rowIds();
     constants = positions.stream().map(split.constants()::get).toArray();
     read =
         IntStream.range(0, positions.size())
@@ -50,11 +53,17 @@ final class ParquetSplitRows implements RowSource {
   public @Nullable Row read() {
     try {
       Row row = rows.read();
-      while (row != null && nextDeleted < deleted.length && deleted[nextDeleted] == position++) {
+      while (row != null && nextDeleted < deleted.length && deleted[nextDeleted] == position) {
         nextDeleted++;
+        position++;
         row = rows.read();
       }
-      return row == null || read.length == constants.length ? row : withConstants(row);
+      if (row == null) {
+        return null;
+      }
+      Row whole = read.length == constants.length ? row : withConstants(row);
+      position++;
+      return rowIds == null ? whole : rowIds.complete(whole, position - 1);
     } catch (IOException | RuntimeException e) {
       throw unreadable(e);
     }

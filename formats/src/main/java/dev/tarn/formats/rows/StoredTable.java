@@ -6,8 +6,11 @@ import dev.tarn.api.rows.Row;
 import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.rows.Selection;
 import dev.tarn.api.rows.TableRows;
+import dev.tarn.api.rows.TableRows.Appended;
+import dev.tarn.api.rows.TableRows.Version;
 import dev.tarn.api.spi.VersionSize;
 import dev.tarn.api.storage.AccessMode;
+import dev.tarn.core.format.Restored;
 import dev.tarn.formats.table.Evolution;
 import dev.tarn.formats.table.Failures;
 import dev.tarn.formats.table.FileTable;
@@ -158,6 +161,18 @@ public final class StoredTable implements TableRows {
                   .formatted(restore.target(), String.join(", ", restore.droppedColumns())));
     }
     return new Restored(restore.target(), version);
+  }
+
+  /** The latest version, for a compaction. To plan one takes only the right to read. */
+  public Compactor compactor(AccessMode mode) {
+    Opened opened = opener.apply(mode);
+    String attempt = attempt("optimize");
+    return new Compactor(
+        attempt,
+        opened.access(),
+        Failures.explain(attempt, opened.table()::compaction),
+        limits,
+        version -> report(opened.access(), version));
   }
 
   /** The commit stands whether or not this works, so its writer must not be told to try again. */

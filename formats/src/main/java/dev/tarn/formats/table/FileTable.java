@@ -2,6 +2,7 @@ package dev.tarn.formats.table;
 
 import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.rows.AsOf;
 import dev.tarn.api.spi.VersionSize;
 import java.io.IOException;
@@ -35,4 +36,13 @@ public interface FileTable {
    * @throws InvalidArgumentException if there is no such version, or its rows cannot be had
    */
   Restore restore(AsOf asOf) throws IOException;
+
+  /**
+   * The latest version, for work that changes only its files.
+   *
+   * @throws UnsupportedException naming the feature, if the table has one that this would not keep
+   */
+  default Compaction compaction() throws IOException {
+    throw new UnsupportedException("only Delta, Iceberg and Paimon tables can be compacted");
+  }
 }

@@ -10,5 +10,7 @@ public enum Operation {
   UPDATE,
   DELETE,
   MERGE,
-  RESTORE
+  RESTORE,
+  /** The same rows in other files. */
+  OPTIMIZE
 }

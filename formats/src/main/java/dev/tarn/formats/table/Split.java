@@ -17,13 +17,23 @@ public sealed interface Split {
    *
    * @param stored the version's columns, under the names and ids that files know them by
    * @param constants the columns that have one value in all its rows, by their position
+   * @param rowIds present if the last two columns are those that it completes
    */
   record Parquet(
       TableFile file,
       List<Column> stored,
       FieldMatch match,
-      Map<Integer, @Nullable Object> constants)
+      Map<Integer, @Nullable Object> constants,
+      @Nullable RowIds rowIds)
       implements Split {
+    public Parquet(
+        TableFile file,
+        List<Column> stored,
+        FieldMatch match,
+        Map<Integer, @Nullable Object> constants) {
+      this(file, stored, match, constants, null);
+    }
+
     @Override
     public List<TableFile> files() {
       return List.of(file);

@@ -3,6 +3,7 @@ package dev.tarn.formats.table;
 import dev.tarn.api.rows.Row;
 import dev.tarn.storage.Location;
 import java.io.IOException;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,12 @@ public record TableFile(
     Row partition,
     FileStatistics statistics,
     @Nullable Deletes deletes) {
+  /** The same with no statistics but its number of rows, which takes much less memory. */
+  public TableFile withoutBounds() {
+    return new TableFile(
+        location, size, partition, new FileStatistics(statistics.rows(), Map.of()), deletes);
+  }
+
   /**
    * The rows of a file that no longer count.
    *

@@ -2,6 +2,7 @@ package dev.tarn.formats.delta.kernel;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tarn.formats.table.RowIds;
 import io.delta.kernel.Snapshot;
 import io.delta.kernel.data.FilteredColumnarBatch;
 import io.delta.kernel.data.Row;
@@ -20,11 +21,14 @@ import io.delta.kernel.utils.CloseableIterator;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +36,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param path a URI, which may be relative to the table's folder
  * @param statistics JSON, if the file has any and they were asked for
+ * @param rowIds present under row tracking
  */
 public record LiveFile(
     String path,
@@ -39,7 +44,8 @@ public record LiveFile(
     long modified,
     Map<String, @Nullable String> partitionValues,
     @Nullable DeletionVector deletionVector,
-    @Nullable String statistics) {
+    @Nullable String statistics,
+    @Nullable RowIds rowIds) {
   /** Kernel replays a log backwards, but people expect rows in the order they were appended in. */
   public static List<LiveFile> oldestFirst(Snapshot snapshot, Engine engine, boolean withStatistics)
       throws IOException {
@@ -62,23 +68,44 @@ public record LiveFile(
   /** The actions that take files out of the table, which are chosen by their {@link #path}. */
   public static List<Row> removals(Snapshot snapshot, Engine engine, Predicate<String> chosen)
       throws IOException {
+    return removals(snapshot, engine, file -> chosen.test(path(file)), true);
+  }
+
+  /**
+   * The actions that take out files whose rows stay in the table. Empty if the snapshot lacks one
+   * of them, or has other rows of it deleted.
+   */
+  public static Optional<List<Row>> removalsOfUnchanged(
+      Snapshot snapshot, Engine engine, List<LiveFile> files) throws IOException {
+    Set<List<Object>> states = files.stream().map(LiveFile::state).collect(Collectors.toSet());
+    return Optional.of(
+            removals(snapshot, engine, file -> states.contains(of(file, false).state()), false))
+        .filter(actions -> actions.size() == files.size());
+  }
+
+  private List<Object> state() {
+    return Arrays.asList(path, deletionVector, rowIds);
+  }
+
+  private static List<Row> removals(
+      Snapshot snapshot, Engine engine, Predicate<AddFile> chosen, boolean dataChange)
+      throws IOException {
     List<Row> actions = new ArrayList<>();
     Optional<Long> now = Optional.of(System.currentTimeMillis());
-    try (CloseableIterator<AddFile> scan =
-        scan(snapshot, engine, false).filter(file -> chosen.test(path(file)))) {
+    try (CloseableIterator<AddFile> scan = scan(snapshot, engine, false).filter(chosen::test)) {
       scan.forEachRemaining(
           file ->
               actions.add(
                   SingleAction.createRemoveFileSingleAction(
                       new DelegateRow(
-                          file.toRemoveFileRow(true, now),
+                          file.toRemoveFileRow(dataChange, now),
                           Map.of(RemoveFile.FULL_SCHEMA.indexOf("path"), path(file))))));
     }
     return actions;
   }
 
   /** The action that adds this file, which has no deletion vector. */
-  public Row addition() {
+  public Row addition(boolean dataChange) {
     StructType add = AddFile.FULL_SCHEMA;
     return SingleAction.createAddFileSingleAction(
         new GenericRow(
@@ -93,7 +120,7 @@ public record LiveFile(
                 add.indexOf("modificationTime"),
                 modified,
                 add.indexOf("dataChange"),
-                true,
+                dataChange,
                 add.indexOf("stats"),
                 requireNonNull(statistics))));
   }
@@ -131,6 +158,11 @@ public record LiveFile(
         file.getModificationTime(),
         VectorUtils.toJavaMap(file.getPartitionValues()),
         file.getDeletionVector().map(DeletionVector::of).orElse(null),
-        withStatistics ? file.getStatsJson().orElse(null) : null);
+        withStatistics ? file.getStatsJson().orElse(null) : null,
+        file.getBaseRowId()
+            .flatMap(
+                first ->
+                    file.getDefaultRowCommitVersion().map(version -> new RowIds(first, version)))
+            .orElse(null));
   }
 }

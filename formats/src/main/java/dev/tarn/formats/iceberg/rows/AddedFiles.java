@@ -22,9 +22,11 @@ import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.NullOrder;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SortDirection;
 import org.apache.iceberg.SortField;
+import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
@@ -44,11 +46,20 @@ final class AddedFiles implements FileSink {
   private static final int MAX_PARTITION_PATH = 1000;
 
   private final Table table;
+  private final PartitionSpec spec;
+  private final SortOrder sortOrder;
   private final FileLayout layout;
   private final List<Function<Row, @Nullable Object>> transforms;
   private final List<DataFile> files = new ArrayList<>();
 
   AddedFiles(Table table, TableMetadata metadata) {
+    this(table, metadata, table.spec(), table.sortOrder());
+  }
+
+  /** For a caller who knows each file's partition under some spec, and the order of its rows. */
+  AddedFiles(Table table, TableMetadata metadata, PartitionSpec spec, SortOrder sortOrder) {
+    this.spec = spec;
+    this.sortOrder = sortOrder;
     List<Column> columns = TypeReader.columns(table.schema().asStruct());
     this.table = table;
     this.transforms =
@@ -118,11 +129,11 @@ final class AddedFiles implements FileSink {
   @Override
   public void add(FileEntry file, Row partition, ParquetMetadata footer) {
     files.add(
-        DataFiles.builder(table.spec())
+        DataFiles.builder(spec)
             .withPath(spell(partition, file.name()))
             .withFormat(FileFormat.PARQUET)
-            .withSortOrder(table.sortOrder())
-            .withPartition(table.spec().isPartitioned() ? record(partition) : null)
+            .withSortOrder(sortOrder)
+            .withPartition(spec.isPartitioned() ? record(partition) : null)
             .withFileSizeInBytes(file.size())
             .withSplitOffsets(ParquetUtil.getSplitOffsets(footer))
             .withMetrics(FileMetrics.of(footer, table.schema(), MetricsConfig.forTable(table)))
@@ -130,19 +141,19 @@ final class AddedFiles implements FileSink {
   }
 
   private String spell(Row partition, String name) {
-    String path = table.spec().partitionToPath(record(partition));
+    String path = spec.partitionToPath(record(partition));
     boolean fits =
         path.length() <= MAX_PARTITION_PATH
             && Arrays.stream(path.split("/", -1))
                 .allMatch(folder -> folder.length() <= MAX_FOLDER_NAME);
-    return table.spec().isPartitioned() && fits
-        ? table.locationProvider().newDataLocation(table.spec(), record(partition), name)
+    return spec.isPartitioned() && fits
+        ? table.locationProvider().newDataLocation(spec, record(partition), name)
         : table.locationProvider().newDataLocation(name);
   }
 
   private StructLike record(Row partition) {
-    StructLike record = GenericRecord.create(table.spec().partitionType());
-    IntStream.range(0, partition.size()).forEach(i -> record.set(i, partition.get(i)));
+    StructLike record = GenericRecord.create(spec.partitionType());
+    IntStream.range(0, record.size()).forEach(i -> record.set(i, partition.get(i)));
     return record;
   }
 

@@ -5,6 +5,7 @@ import dev.tarn.api.spi.Commits;
 import dev.tarn.api.spi.VersionSize;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.formats.iceberg.IcebergFileIO;
+import dev.tarn.formats.table.Compaction;
 import dev.tarn.formats.table.Evolution;
 import dev.tarn.formats.table.FileTable;
 import dev.tarn.formats.table.Removal;
@@ -36,6 +37,11 @@ record IcebergTable(Commits commits, TableInfo table, Storage storage) implement
   @Override
   public Restore restore(AsOf asOf) throws IOException {
     return new IcebergRestore(load(), storage, table, asOf);
+  }
+
+  @Override
+  public Compaction compaction() {
+    return new IcebergCompaction(load(), storage);
   }
 
   private LoadedTable load() {

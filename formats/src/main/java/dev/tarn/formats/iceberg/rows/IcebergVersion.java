@@ -1,5 +1,6 @@
 package dev.tarn.formats.iceberg.rows;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -22,6 +23,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
@@ -127,7 +129,7 @@ final class IcebergVersion implements TableVersion {
     return tasks;
   }
 
-  private Split split(FileScanTask task) {
+  Split split(FileScanTask task) {
     ContentFiles.requireReadable(task.file());
     task.deletes().forEach(ContentFiles::requireReadable);
     if (task.file().format() != FileFormat.PARQUET
@@ -142,6 +144,30 @@ final class IcebergVersion implements TableVersion {
                   task,
                   Types.StructType.of(positions.stream().map(schema.columns()::get).toList())));
     }
+    return parquet(task, file(task));
+  }
+
+  /** A Parquet file as if all its rows were deleted by position, which may take a read of it. */
+  Split.Parquet byPosition(FileScanTask task) {
+    if (split(task) instanceof Split.Parquet plain) {
+      return plain;
+    }
+    TableFile file = file(task);
+    TableFile.Deletes all =
+        new TableFile.Deletes(
+            requireNonNull(file.deletes()).id(),
+            () -> TaskRows.deletedPositions(files, deletes, task));
+    return parquet(
+        task,
+        new TableFile(file.location(), file.size(), file.partition(), file.statistics(), all));
+  }
+
+  /** What tells a delete file or a vector from all others. */
+  static String idOf(DeleteFile deletes) {
+    return deletes.location() + "@" + deletes.contentOffset();
+  }
+
+  private Split.Parquet parquet(FileScanTask task, TableFile file) {
     // Files that were imported from a partitioned folder lack the partition's columns.
     Map<Integer, ?> partition = PartitionUtil.constantsMap(task);
     Map<Integer, @Nullable Object> constants = new HashMap<>();
@@ -151,17 +177,14 @@ final class IcebergVersion implements TableVersion {
         constants.put(i, IcebergValues.external(field.type(), partition.get(field.fieldId())));
       }
     }
-    return new Split.Parquet(file(task), columns, files.match(), constants);
+    return new Split.Parquet(file, columns, files.match(), constants);
   }
 
-  private TableFile file(FileScanTask task) {
+  TableFile file(FileScanTask task) {
     ContentFile<?> file = task.file();
     StructLike values = file.partition();
     String deleted =
-        task.deletes().stream()
-            .map(delete -> delete.location() + "@" + delete.contentOffset())
-            .sorted()
-            .collect(joining(" "));
+        task.deletes().stream().map(IcebergVersion::idOf).sorted().collect(joining(" "));
     return new TableFile(
         Location.parseLiteral(file.location()),
         file.fileSizeInBytes(),

@@ -97,10 +97,7 @@ final class IcebergWrite implements TableWrite {
         update.commit();
         return currentSnapshot();
       } catch (ConflictException e) {
-        if (attempt == MAX_ATTEMPTS) {
-          throw new ConflictException("other writers kept changing it; try again", e);
-        }
-        pause(attempt);
+        pauseAfter(attempt, e);
       }
     }
   }
@@ -180,8 +177,11 @@ final class IcebergWrite implements TableWrite {
     return new ConflictException("its columns have changed since it was loaded; load it again");
   }
 
-  /** At random, so that writers don't keep meeting. */
-  private static void pause(int attempt) throws InterruptedIOException {
+  /** Waits at random, so that writers don't keep meeting, or gives up after too many tries. */
+  static void pauseAfter(int attempt, ConflictException lost) throws InterruptedIOException {
+    if (attempt == MAX_ATTEMPTS) {
+      throw new ConflictException("other writers kept changing it; try again", lost);
+    }
     try {
       Thread.sleep(
           ThreadLocalRandom.current().nextLong(Math.min(MAX_PAUSE_MILLIS, 10L << attempt)));

@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.LongStream;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.PartitionUtil;
@@ -44,6 +45,21 @@ final class TaskRows implements RowSource {
     } catch (IOException | RuntimeException e) {
       throw files.unreadable(task.file(), e);
     }
+  }
+
+  /** The positions of all the file's deleted rows, ascending. It reads the fields to test. */
+  static long[] deletedPositions(ContentFiles files, DeletedRows deletes, FileScanTask task)
+      throws IOException {
+    LongStream.Builder positions = LongStream.builder();
+    try (TaskRows live = new TaskRows(files, deletes, task, Types.StructType.of())) {
+      long next = 0;
+      while (live.read() != null) {
+        LongStream.range(next, live.position - 1).forEach(positions);
+        next = live.position;
+      }
+      LongStream.range(next, live.position).forEach(positions);
+    }
+    return positions.build().toArray();
   }
 
   @Override
