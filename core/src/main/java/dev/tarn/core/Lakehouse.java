@@ -15,6 +15,7 @@ import dev.tarn.core.files.TakeoverMarks;
 import dev.tarn.core.format.Formats;
 import dev.tarn.core.format.TableFormat;
 import dev.tarn.core.format.ViewFormat;
+import dev.tarn.core.history.KeyedRequests;
 import dev.tarn.core.history.Retention;
 import dev.tarn.core.jobs.JobBell;
 import dev.tarn.core.jobs.JobQueue;
@@ -222,6 +223,7 @@ public final class Lakehouse {
     recovery.run(stop);
     signIns().forgetExpired();
     resources.bell().ringIfNeeded(workspace.store());
+    new KeyedRequests(workspace).forgetExpired(stop);
     resources.purge(workspace).run(stop);
   }
 

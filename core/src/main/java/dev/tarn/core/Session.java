@@ -49,9 +49,11 @@ import dev.tarn.core.federation.FederatedProvider;
 import dev.tarn.core.filesets.FilesetRules;
 import dev.tarn.core.functions.FunctionRules;
 import dev.tarn.core.history.ActivityRules;
+import dev.tarn.core.history.KeyedRequests;
 import dev.tarn.core.jobs.JobRules;
 import dev.tarn.core.leases.LeaseFolders;
 import dev.tarn.core.leases.LeaseRules;
+import dev.tarn.core.leases.ScanRules;
 import dev.tarn.core.locations.CredentialRules;
 import dev.tarn.core.locations.ExternalLocationRules;
 import dev.tarn.core.members.ProvidedMemberRules;
@@ -84,6 +86,7 @@ import dev.tarn.core.views.ViewRules;
 import dev.tarn.storage.Location;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -331,6 +334,21 @@ public final class Session implements Tarn {
     return guard.restricts();
   }
 
+  /** A setting of a catalog in which the caller has just been given an object. */
+  public Optional<String> catalogProperty(Name catalog, String key) {
+    return Optional.ofNullable(
+        workspace.tree().catalog(catalog).entry().body().properties().get(key));
+  }
+
+  public KeyedRequests keyedRequests() {
+    return new KeyedRequests(workspace);
+  }
+
+  public ScanRules scans(String format) {
+    return new ScanRules(
+        guard, tableDocuments(format), leaseFolders(), resources.formats().documents(format));
+  }
+
   public ViewRights viewRights() {
     return new ViewRights(workspace, guard);
   }
@@ -357,18 +375,7 @@ public final class Session implements Tarn {
   @Override
   public LeaseRules leases() {
     return new LeaseRules(
-        workspace,
-        new LeaseFolders(
-            workspace,
-            guard,
-            locationGuard,
-            this::providerOf,
-            filesets(),
-            models(),
-            resources.folders(),
-            resources.ownership()),
-        resources.mirrorFolders(),
-        resources.storage());
+        workspace, leaseFolders(), resources.mirrorFolders(), resources.storage());
   }
 
   @Override
@@ -430,6 +437,18 @@ public final class Session implements Tarn {
             resources.mirrorFolders(),
             resources.refresher(),
             tableWriter());
+  }
+
+  private LeaseFolders leaseFolders() {
+    return new LeaseFolders(
+        workspace,
+        guard,
+        locationGuard,
+        this::providerOf,
+        filesets(),
+        models(),
+        resources.folders(),
+        resources.ownership());
   }
 
   private TableWriter tableWriter() {

@@ -3,8 +3,10 @@ package dev.tarn.core.format;
 import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.spi.Document;
+import dev.tarn.storage.Location;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A format whose own clients create and change tables through the catalog. Their requests and the
@@ -71,6 +73,17 @@ public interface DocumentFormat extends TableFormat {
    */
   default boolean watchCovers(String question) {
     return false;
+  }
+
+  /**
+   * Plans a scan of the table that a document describes, or a part of one.
+   *
+   * @param within the folder outside which no file may be opened, if there is one
+   * @return empty if the step names no plan or task of this table
+   */
+  default Optional<String> plan(Document table, ScanStep step, @Nullable Location within) {
+    throw new UnsupportedException(
+        "The clients of %s tables plan their own scans.".formatted(name()));
   }
 
   /** How this format's clients see the tables of other formats, if they do. */

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param protocol the door that the request came through, for the change log
  * @param bearer the token that the caller signed in with, if any
  * @param author for a view that runs as this caller, whoever wrote it and must have each right too
+ * @param request what is to be recorded as made, in the transaction of the caller's next change
  */
 public record Caller(
     String user,
@@ -25,7 +26,8 @@ public record Caller(
     boolean administrator,
     String protocol,
     @Nullable Bearer bearer,
-    @Nullable Caller author) {
+    @Nullable Caller author,
+    @Nullable KeyedRequest request) {
   /** The user whose token a server makes at its first start. */
   public static final String FIRST_ADMINISTRATOR = "admin";
 
@@ -44,7 +46,8 @@ public record Caller(
 
   public static Caller signedIn(Bearer bearer, String protocol) {
     TokenBody token = bearer.token();
-    return new Caller(token.user(), token.groups(), token.administrator(), protocol, bearer, null);
+    return new Caller(
+        token.user(), token.groups(), token.administrator(), protocol, bearer, null, null);
   }
 
   /** Anyone at all, where nobody is asked who they are. */
@@ -53,17 +56,22 @@ public record Caller(
   }
 
   public static Caller administrator(String user, String protocol) {
-    return new Caller(user, List.of(), true, protocol, null, null);
+    return new Caller(user, List.of(), true, protocol, null, null, null);
   }
 
   /** Someone who has not said who they are, where that is asked. They may do nothing. */
   public static Caller nobody(String protocol) {
-    return new Caller(Audit.ANONYMOUS, List.of(), false, protocol, null, null);
+    return new Caller(Audit.ANONYMOUS, List.of(), false, protocol, null, null, null);
   }
 
   /** This caller, for a view that {@code writer} wrote. */
   public Caller limitedBy(Caller writer) {
-    return new Caller(user, groups, administrator, protocol, bearer, writer);
+    return new Caller(user, groups, administrator, protocol, bearer, writer, request);
+  }
+
+  /** This caller, for a request whose one change is a transaction of Tarn's store. */
+  public Caller recording(KeyedRequest keyed) {
+    return new Caller(user, groups, administrator, protocol, bearer, author, keyed);
   }
 
   /** Whether a name is Tarn's own. Its bearer would pass for Tarn in the history. */

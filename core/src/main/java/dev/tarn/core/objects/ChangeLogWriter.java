@@ -106,6 +106,9 @@ public record ChangeLogWriter(Transaction transaction, Caller caller, Instant no
     List<UUID> scope =
         new ArrayList<>(parent == null ? List.of() : parent.upwards().map(Node::id).toList());
     Collections.reverse(scope);
+    if (caller.request() != null) {
+      caller.request().made(transaction, now, id);
+    }
     transaction.log(
         new LoggedChange(
             new Event(0, now, caller.user(), caller.protocol(), action, id, object, differences),

@@ -10,10 +10,13 @@ import dev.tarn.core.format.Mirror;
 import dev.tarn.core.format.Placement;
 import dev.tarn.core.format.Relocation;
 import dev.tarn.core.format.Restored;
+import dev.tarn.core.format.ScanStep;
 import dev.tarn.core.format.TableState;
+import dev.tarn.formats.iceberg.scan.ScanPlanner;
 import dev.tarn.formats.rows.TableWriter;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.Storage;
+import dev.tarn.storage.routing.ConfinedStorage;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,6 +38,7 @@ public final class IcebergFormat implements DocumentFormat {
 
   private final Storage storage;
   private final MetadataFiles files;
+  private final ScanPlanner scans = new ScanPlanner();
   private final @Nullable Mirror mirror;
 
   public IcebergFormat(Storage storage) {
@@ -177,6 +181,16 @@ public final class IcebergFormat implements DocumentFormat {
   public Optional<Consumer<Consumer<Location>>> files(TableState state) {
     return Optional.of(
         visitor -> ReachableFiles.visit(storage, Descriptions.fileOf(state), visitor));
+  }
+
+  @Override
+  public Optional<String> plan(Document table, ScanStep step, @Nullable Location within) {
+    IcebergFileIO io =
+        new IcebergFileIO(within == null ? storage : new ConfinedStorage(storage, within));
+    // A parsed snapshot keeps the manifests that it has read, so one that is shared would grow, and
+    // pass by the confinement.
+    return Failures.explained(
+        () -> scans.answer(TableMetadataParser.fromJson(table.file(), table.text()), step, io));
   }
 
   @Override

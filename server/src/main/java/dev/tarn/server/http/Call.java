@@ -10,6 +10,7 @@ import dev.tarn.core.Session;
 import dev.tarn.core.cache.ReadSet;
 import dev.tarn.core.objects.Bearer;
 import dev.tarn.core.objects.Caller;
+import dev.tarn.core.objects.KeyedRequest;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
 import dev.tarn.server.auth.Authenticator;
@@ -65,6 +66,21 @@ public final class Call {
     this.secure = parts.secure();
   }
 
+  private Call(Call other, Caller caller) {
+    this(
+        other.services,
+        caller,
+        new Parts(
+            other.path, other.rawSegments, other.query, other.headers, other.body, other.secure),
+        other.client,
+        other.reads);
+  }
+
+  /** The same request, whose change is recorded under its key. */
+  public Call recording(KeyedRequest request) {
+    return new Call(this, session.caller().recording(request));
+  }
+
   public Session tarn() {
     return session;
   }
@@ -96,7 +112,7 @@ public final class Call {
     return services.metrics();
   }
 
-  String path() {
+  public String path() {
     return path;
   }
 

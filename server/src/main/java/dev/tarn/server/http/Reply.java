@@ -100,7 +100,12 @@ public final class Reply {
     return lines;
   }
 
-  int status() {
+  /** The body of an answer that has it whole. */
+  public String text() {
+    return body.toString(UTF_8);
+  }
+
+  public int status() {
     return status;
   }
 

@@ -11,21 +11,23 @@ import dev.tarn.api.error.InvalidArgumentException;
  * them as the prefix of their paths.
  */
 public final class Warehouses {
+  private static final String DEFAULT = "main";
+
   private Warehouses() {}
 
   /** The prefix for the warehouse that a request's query names, if that exists. */
   public static String prefix(Call call) {
-    String warehouse = requireNonNullElse(call.optionalQuery("warehouse"), "main");
+    String warehouse = requireNonNullElse(call.optionalQuery("warehouse"), DEFAULT);
     call.tarn().catalogs().load(catalog(call, warehouse));
     return warehouse;
   }
 
-  /** The catalog that a request's path names. */
+  /** The catalog that a request's path names, or the default one. */
   public static Name catalog(Call call) {
-    return catalog(call, call.segment("prefix"));
+    return catalog(call, call.hasSegment("prefix") ? call.segment("prefix") : DEFAULT);
   }
 
-  private static Name catalog(Call call, String warehouse) {
+  public static Name catalog(Call call, String warehouse) {
     Name name = Name.parse(warehouse);
     if (name.size() > 2) {
       throw new InvalidArgumentException(

@@ -9,11 +9,11 @@ import java.util.Optional;
  * One table's folder, for a process that reads with its own rights on behalf of someone else. A
  * table's metadata and links can name any file, so each is judged whenever it is asked for.
  */
-final class ConfinedStorage extends RoutingStorage {
+public final class ConfinedStorage extends RoutingStorage {
   private final Storage storage;
   private final Location folder;
 
-  ConfinedStorage(Storage storage, Location folder) {
+  public ConfinedStorage(Storage storage, Location folder) {
     this.storage = storage;
     this.folder = folder;
   }

@@ -5,7 +5,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What a store records about itself. */
-public sealed interface BookkeepingBody extends Body permits SelfBody, LoanBody {
+public sealed interface BookkeepingBody extends Body permits SelfBody, LoanBody, ReceiptBody {
   @Override
   default ObjectKind kind() {
     return ObjectKind.STORE;

@@ -27,7 +27,7 @@ final class Answers {
   }
 
   static Reply table(Document table) {
-    return table(table, false, null, Optional.empty());
+    return table(table, false, null, Optional.empty(), Optional.empty());
   }
 
   /**
@@ -35,13 +35,18 @@ final class Answers {
    *
    * @param onlyReferenced whether to leave out the snapshots that no branch or tag points to
    * @param knownTags the request's {@code If-None-Match}
+   * @param planning who is to plan its scans, if the client has no choice
    */
   static Reply table(
       Document table,
       boolean onlyReferenced,
       @Nullable String knownTags,
-      Optional<ObjectNode> access) {
-    String rest = access.map(JsonNode::toString).orElse(NO_CONFIG);
+      Optional<ObjectNode> access,
+      Optional<String> planning) {
+    ObjectNode members = access.orElseGet(Json::object);
+    ObjectNode config = members.withObjectProperty("config");
+    planning.ifPresent(mode -> config.put(ScanRoutes.MODE, mode));
+    String rest = members.toString();
     if (table.file() == null) {
       return loaded(null, table.text(), rest);
     }
@@ -49,6 +54,7 @@ final class Answers {
     String tag =
         "\""
             + UUID.nameUUIDFromBytes(table.file().getBytes(UTF_8))
+            + planning.map(mode -> "-" + mode).orElse("")
             + (onlyReferenced ? "-refs\"" : "\"");
     // Keys expire, so an answer that has them is never the same as the last.
     if (access.isEmpty()
@@ -58,6 +64,17 @@ final class Answers {
     }
     return loaded(table.file(), onlyReferenced ? referenced(table.text()) : table.text(), rest)
         .withHeader("ETag", tag);
+  }
+
+  /**
+   * The metadata in the answer to a staged create, which lies in no file. Null for any other
+   * answer.
+   */
+  static @Nullable String stagedMetadata(Reply reply) {
+    String text = reply.text();
+    return text.startsWith("{\"metadata\":")
+        ? Json.parse(text.getBytes(UTF_8), "The answer").path("metadata").toString()
+        : null;
   }
 
   private static Reply loaded(@Nullable String file, String metadata, String rest) {

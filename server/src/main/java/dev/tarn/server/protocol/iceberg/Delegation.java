@@ -16,7 +16,7 @@ import dev.tarn.api.storage.StoreRequest;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
 import dev.tarn.server.http.Call;
-import dev.tarn.server.http.Routes;
+import dev.tarn.server.http.Reply;
 import dev.tarn.storage.LeaseForms;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.routing.StorageServices;
@@ -36,16 +36,16 @@ final class Delegation {
   private static final String CREDENTIALS = "storage-credentials";
 
   /** A staged table has no record, so the paths that its client is given say where it lies. */
-  private static final String STAGED =
-      "/v1/:prefix/namespaces/:namespace/tables/:table/staged/:location";
+  private static final String STAGED = TABLE + "/staged/{location}";
 
   private Delegation() {}
 
-  static void add(Endpoints endpoints, Routes routes) {
+  static void add(Endpoints endpoints) {
     endpoints.json("GET", TABLE + "/credentials", call -> credentials(call, table(call)));
     endpoints.json("POST", TABLE + "/sign", call -> sign(call, table(call)));
-    routes.get(STAGED + "/credentials", call -> credentials(call, staged(call)));
-    routes.post(STAGED + "/sign", call -> sign(call, staged(call)));
+    endpoints.unlisted(
+        "GET", STAGED + "/credentials", call -> Reply.json(200, credentials(call, staged(call))));
+    endpoints.unlisted("POST", STAGED + "/sign", call -> Reply.json(200, sign(call, staged(call))));
   }
 
   /**
@@ -151,9 +151,9 @@ final class Delegation {
             ? staged.table()
             : ((DataRef.OfTable) data).table();
     String table =
-        "v1/%s/namespaces/%s/tables/%s"
+        "v1/%snamespaces/%s/tables/%s"
             .formatted(
-                encode(call.segment("prefix")),
+                call.hasSegment("prefix") ? encode(call.segment("prefix")) + "/" : "",
                 encode(call.segment("namespace")),
                 encode(name.last()));
     return data instanceof DataRef.OfNewTable staged

@@ -18,16 +18,45 @@ final class Endpoints {
 
   private final Routes routes;
   private final List<String> all = new ArrayList<>();
+  private final List<Runnable> prefixed = new ArrayList<>();
 
   Endpoints(Routes routes) {
     this.routes = routes;
   }
 
-  /** Adds an endpoint such as {@code GET /namespaces/{namespace}}, under a warehouse's prefix. */
+  /**
+   * Adds an endpoint such as {@code GET /namespaces/{namespace}}, with a warehouse's prefix and
+   * without.
+   */
   void add(String method, String path, Function<Call, Reply> handler) {
-    String full = "/v1/{prefix}" + path;
-    all.add(method + " " + full);
-    routes.add(method, full.replaceAll("\\{(\\w+)}", ":$1"), handler);
+    all.add(method + " /v1/{prefix}" + path);
+    unlisted(method, path, handler);
+  }
+
+  /** A route that the specification does not have. */
+  void unlisted(String method, String path, Function<Call, Reply> handler) {
+    String route = path.replaceAll("\\{([\\w-]+)}", ":$1");
+    routes.add(method, "/v1" + route, handler);
+    prefixed.add(() -> routes.add(method, "/v1/:prefix" + route, handler));
+  }
+
+  /** Adds the routes with a prefix last, so that a path which fits both kinds is one without. */
+  void finish() {
+    prefixed.forEach(Runnable::run);
+  }
+
+  /** An endpoint that changes the catalog, once for each idempotency key. */
+  void change(
+      String method, String path, Function<Call, Reply> handler, Idempotency.Replay replay) {
+    add(method, path, call -> Idempotency.once(method, call, handler, replay));
+  }
+
+  /**
+   * Like {@link #change(String, String, Function, Idempotency.Replay)}, with no content in the
+   * answer.
+   */
+  void change(String method, String path, Consumer<Call> action) {
+    change(method, path, done(action), (call, made) -> DONE);
   }
 
   void json(String method, String path, Function<Call, JsonNode> handler) {
@@ -36,16 +65,17 @@ final class Endpoints {
 
   /** An endpoint that answers with no content. */
   void act(String method, String path, Consumer<Call> action) {
-    add(
-        method,
-        path,
-        call -> {
-          action.accept(call);
-          return DONE;
-        });
+    add(method, path, done(action));
   }
 
   List<String> all() {
     return List.copyOf(all);
+  }
+
+  private static Function<Call, Reply> done(Consumer<Call> action) {
+    return call -> {
+      action.accept(call);
+      return DONE;
+    };
   }
 }

@@ -113,7 +113,7 @@ final class Errors {
     return String.join(".", IcebergNames.levels(name));
   }
 
-  private static Reply error(int status, String type, String message) {
+  static Reply error(int status, String type, String message) {
     ObjectNode json = Json.object();
     json.putObject("error")
         .put("message", message)

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.core.objects.Bearer;
+import dev.tarn.core.objects.KeyedRequest;
 import dev.tarn.json.Json;
 import dev.tarn.server.http.Call;
 import dev.tarn.server.http.OAuth;
@@ -37,11 +38,15 @@ public final class IcebergProtocol implements Protocol {
     NamespaceRoutes.add(endpoints);
     TableRoutes.add(endpoints);
     ViewRoutes.add(endpoints);
+    ScanRoutes.add(endpoints);
+    Delegation.add(endpoints);
+    endpoints.finish();
     for (String read : List.of("/tables", "/tables/:table")) {
+      routes.cache("/v1/namespaces/:namespace" + read);
       routes.cache("/v1/:prefix/namespaces/:namespace" + read);
     }
     routes.open("POST", "/v1/oauth/tokens", OAuth::tokens);
-    Delegation.add(endpoints, routes);
+
     routes.get("/v1/config", call -> config(call, endpoints.all()));
   }
 
@@ -63,7 +68,7 @@ public final class IcebergProtocol implements Protocol {
     ObjectNode overrides =
         config
             .putObject("overrides")
-            .put("prefix", URLEncoder.encode(Warehouses.prefix(call), UTF_8).replace("+", "%20"));
+            .put("prefix", URLEncoder.encode(prefix(call), UTF_8).replace("+", "%20"));
     // Iceberg's Java client would trade its token in every hour, and what it gets in exchange lasts
     // no longer. So it is to keep a personal token, and to renew a derived one by its credential.
     Bearer bearer = call.tarn().caller().bearer();
@@ -71,6 +76,14 @@ public final class IcebergProtocol implements Protocol {
       overrides.put(
           bearer.token().derived() ? "token-exchange-enabled" : "token-refresh-enabled", "false");
     }
-    return config.set("endpoints", Json.strings(endpoints));
+    return config
+        .put("idempotency-key-lifetime", KeyedRequest.LIFETIME.toString())
+        .set("endpoints", Json.strings(endpoints));
+  }
+
+  /** Paths that start with the prefix "namespaces" could be taken for paths without one. */
+  private static String prefix(Call call) {
+    String prefix = Warehouses.prefix(call);
+    return prefix.equals("namespaces") ? Warehouses.catalog(call, prefix).toString() : prefix;
   }
 }

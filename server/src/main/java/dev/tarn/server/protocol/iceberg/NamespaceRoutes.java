@@ -28,12 +28,26 @@ final class NamespaceRoutes {
 
   static void add(Endpoints endpoints) {
     endpoints.json("GET", "/namespaces", NamespaceRoutes::list);
-    endpoints.json("POST", "/namespaces", call -> json(create(call, call.body())));
+    endpoints.change(
+        "POST",
+        "/namespaces",
+        call -> Reply.json(200, json(create(call, call.body()))),
+        (call, made) ->
+            Reply.json(
+                200,
+                json(
+                    call.tarn()
+                        .schemas()
+                        .load(IcebergNames.namespace(call, call.body().texts("namespace"))))));
     endpoints.json("GET", ONE, call -> located(call, load(call)));
     endpoints.act("HEAD", ONE, NamespaceRoutes::load);
-    endpoints.act(
+    endpoints.change(
         "DELETE", ONE, call -> call.tarn().schemas().drop(IcebergNames.namespace(call), false));
-    endpoints.add("POST", ONE + "/properties", call -> update(call, call.body()));
+    endpoints.change(
+        "POST",
+        ONE + "/properties",
+        call -> update(call, call.body()),
+        (call, made) -> updatedBefore(call.body()));
   }
 
   private static JsonNode list(Call call) {
@@ -67,6 +81,17 @@ final class NamespaceRoutes {
           422, "These properties are both set and removed: " + String.join(", ", both) + ".");
     }
     return Reply.json(200, SchemaProperties.update(call, load(call)));
+  }
+
+  /**
+   * Which of the removed properties were missing is no longer known, and the protocol lets it go
+   * unsaid.
+   */
+  private static Reply updatedBefore(Fields body) {
+    ObjectNode json =
+        Json.object()
+            .set("updated", Json.strings(List.copyOf(body.properties("updates").keySet())));
+    return Reply.json(200, json.<JsonNode>set("removed", Json.strings(body.texts("removals"))));
   }
 
   /**

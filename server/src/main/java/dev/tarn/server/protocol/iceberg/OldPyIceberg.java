@@ -65,6 +65,21 @@ final class OldPyIceberg {
     return new Document(table.file(), metadata.toString());
   }
 
+  /**
+   * Before 0.12 it refuses a plan in which a partition has a null. It needs a file's partition only
+   * for a column that the file lacks, and fails if there is none then.
+   */
+  static String mendPlan(Call call, String page) {
+    if (!MISREADS_ZERO.matcher(requireNonNullElse(call.header("User-Agent"), "")).lookingAt()) {
+      return page;
+    }
+    JsonNode json = Json.parse(page.getBytes(UTF_8), "The plan");
+    json.findParents("partition").stream()
+        .filter(file -> file.get("partition").valueStream().anyMatch(JsonNode::isNull))
+        .forEach(file -> ((ObjectNode) file).remove("partition"));
+    return json.toString();
+  }
+
   /** Leaves the latest snapshots that one remedy serves, and gives what their notes say. */
   private static ObjectNode keepReadableSnapshots(
       ObjectNode metadata, Name name, boolean misreadsZero) {

@@ -12,6 +12,7 @@ import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.NotFoundException;
 import dev.tarn.api.spi.Document;
 import dev.tarn.core.provider.TableDocuments;
+import dev.tarn.core.store.body.ReceiptBody;
 import dev.tarn.json.Fields;
 import dev.tarn.server.http.Call;
 import dev.tarn.server.http.Reply;
@@ -31,28 +32,58 @@ final class TableRoutes {
 
   static void add(Endpoints endpoints) {
     endpoints.json("GET", ALL, call -> IcebergNames.identifiers(call, documents(call)::names));
-    endpoints.add("POST", ALL, call -> created(call, () -> create(call, call.body())));
-    endpoints.add(
+    endpoints.change(
+        "POST",
+        ALL,
+        call -> created(call, () -> create(call, call.body())),
+        TableRoutes::createdBefore);
+    endpoints.change(
         "POST",
         NamespaceRoutes.ONE + "/register",
-        call -> created(call, () -> register(call, call.body())));
+        call -> created(call, () -> register(call, call.body())),
+        TableRoutes::createdBefore);
     endpoints.add("GET", ONE, TableRoutes::load);
     endpoints.act("HEAD", ONE, call -> existing(call, name(call)));
-    endpoints.add(
+    endpoints.change(
         "POST",
         ONE,
-        call -> Answers.table(commit(call, List.of(request(name(call), call.body()))).get(0)));
-    endpoints.act("DELETE", ONE, TableRoutes::drop);
+        call -> Answers.table(commit(call, List.of(request(name(call), call.body()))).get(0)),
+        (call, made) -> Answers.table(documents(call).load(nameNow(call, made, name(call)))));
+    endpoints.change("DELETE", ONE, TableRoutes::drop);
     endpoints.act("POST", ONE + "/metrics", TableRoutes::report);
-    endpoints.act("POST", "/tables/rename", call -> rename(call, call.body()));
-    endpoints.act(
+    endpoints.change("POST", "/tables/rename", call -> rename(call, call.body()));
+    endpoints.change(
         "POST", "/transactions/commit", call -> commit(call, transaction(call, call.body())));
   }
 
   private static Reply created(Call call, Supplier<Document> creation) {
     Document table = Errors.creating(ObjectKind.TABLE, creation);
     Name name = IcebergNames.namespace(call).child(call.body().text("name"));
-    return Answers.table(table, false, null, Delegation.offerForNew(call, name, table));
+    return created(call, name, table);
+  }
+
+  private static Reply created(Call call, Name name, Document table) {
+    return Answers.table(
+        table,
+        false,
+        null,
+        Delegation.offerForNew(call, name, table),
+        ScanRoutes.mode(call, table));
+  }
+
+  private static Reply createdBefore(Call call, ReceiptBody made) {
+    Name name = nameNow(call, made, IcebergNames.namespace(call).child(call.body().text("name")));
+    return created(
+        call,
+        name,
+        made.answer() == null ? documents(call).load(name) : new Document(null, made.answer()));
+  }
+
+  /**
+   * The table that a request changed may have been renamed since, and another may have its name.
+   */
+  private static Name nameNow(Call call, ReceiptBody made, Name then) {
+    return made.object() == null ? then : call.tarn().tables().loadById(made.object()).name();
   }
 
   private static Document create(Call call, Fields body) {
@@ -88,7 +119,8 @@ final class TableRoutes {
         OldPyIceberg.mend(call, name, table),
         snapshots.equals("refs"),
         call.header("If-None-Match"),
-        Delegation.offer(call, name, table));
+        Delegation.offer(call, name, table),
+        ScanRoutes.mode(call, table));
   }
 
   private static List<TableDocuments.Request> transaction(Call call, Fields body) {

@@ -20,30 +20,33 @@ final class ViewRoutes {
 
   static void add(Endpoints endpoints) {
     endpoints.json("GET", ALL, call -> IcebergNames.identifiers(call, call.tarn().views()::names));
-    endpoints.add(
+    endpoints.change(
         "POST",
         ALL,
-        call -> create(call, name -> documents(call).create(name, call.body().node().toString())));
-    endpoints.add(
+        call -> create(call, name -> documents(call).create(name, call.body().node().toString())),
+        (call, made) -> create(call, documents(call)::load));
+    endpoints.change(
         "POST",
         NamespaceRoutes.ONE + "/register-view",
         call ->
             create(
                 call,
-                name -> documents(call).register(name, call.body().text("metadata-location"))));
+                name -> documents(call).register(name, call.body().text("metadata-location"))),
+        (call, made) -> create(call, documents(call)::load));
     endpoints.add("GET", ONE, call -> Answers.view(on(call, documents(call)::load)));
     endpoints.act("HEAD", ONE, call -> on(call, call.tarn().views()::load));
-    endpoints.add(
+    endpoints.change(
         "POST",
         ONE,
         call ->
             Answers.view(
-                on(call, name -> documents(call).commit(name, call.body().node().toString()))));
-    endpoints.act(
+                on(call, name -> documents(call).commit(name, call.body().node().toString()))),
+        (call, made) -> Answers.view(on(call, documents(call)::load)));
+    endpoints.change(
         "DELETE",
         ONE,
         call -> call.tarn().views().drop(on(call, call.tarn().views()::load).name()));
-    endpoints.act("POST", "/views/rename", call -> rename(call, call.body()));
+    endpoints.change("POST", "/views/rename", call -> rename(call, call.body()));
   }
 
   private static Reply create(Call call, Function<Name, Document> create) {

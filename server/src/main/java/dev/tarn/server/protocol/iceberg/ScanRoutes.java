@@ -1,0 +1,78 @@
+package dev.tarn.server.protocol.iceberg;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.spi.Document;
+import dev.tarn.core.format.ScanStep;
+import dev.tarn.json.Json;
+import dev.tarn.server.http.Call;
+import dev.tarn.server.http.Reply;
+import dev.tarn.server.http.Warehouses;
+import java.util.Locale;
+import java.util.Optional;
+
+/** Scans that the server plans. It keeps nothing of them, so any node can give the next page. */
+final class ScanRoutes {
+  /** The property of a table or a catalog, and the setting that a loaded table gets from it. */
+  static final String MODE = "scan-planning-mode";
+
+  private static final String TABLE = NamespaceRoutes.ONE + "/tables/{table}";
+
+  private ScanRoutes() {}
+
+  static void add(Endpoints endpoints) {
+    endpoints.add(
+        "POST",
+        TABLE + "/plan",
+        call ->
+            answer(
+                call,
+                ScanStep.Kind.REQUEST,
+                call.bytes().length == 0 ? "{}" : new String(call.bytes(), UTF_8)));
+    endpoints.add(
+        "GET",
+        TABLE + "/plan/{plan-id}",
+        call -> answer(call, ScanStep.Kind.PLAN, call.segment("plan-id")));
+    endpoints.act(
+        "DELETE",
+        TABLE + "/plan/{plan-id}",
+        call -> TableRoutes.existing(call, IcebergNames.member(call, "table")));
+    endpoints.add(
+        "POST",
+        TABLE + "/tasks",
+        call -> answer(call, ScanStep.Kind.TASK, call.body().text("plan-task")));
+  }
+
+  /** Who is to plan a table's scans, if it or its catalog says. Clients fail on any other word. */
+  static Optional<String> mode(Call call, Document table) {
+    Optional<String> own =
+        table.text().contains(MODE)
+            ? Optional.ofNullable(
+                Json.parse(table.text().getBytes(UTF_8), "The table's metadata")
+                    .path("properties")
+                    .path(MODE)
+                    .textValue())
+            : Optional.empty();
+    return own.or(() -> call.tarn().catalogProperty(Warehouses.catalog(call), MODE))
+        .map(mode -> mode.toLowerCase(Locale.ROOT))
+        .filter(mode -> mode.equals("server") || mode.equals("client"));
+  }
+
+  private static Reply answer(Call call, ScanStep.Kind kind, String text) {
+    Name name = IcebergNames.member(call, "table");
+    return Errors.on(
+            ObjectKind.TABLE,
+            name,
+            () -> call.tarn().scans(IcebergProtocol.FORMAT).plan(name, new ScanStep(kind, text)))
+        .map(page -> Reply.json(200, OldPyIceberg.mendPlan(call, page)))
+        .orElseGet(
+            () ->
+                Errors.error(
+                    404,
+                    kind == ScanStep.Kind.TASK ? "NoSuchPlanTask" : "NoSuchPlanId",
+                    "The table %s has no such plan, or its snapshot has expired. Plan the scan again."
+                        .formatted(name.display())));
+  }
+}
