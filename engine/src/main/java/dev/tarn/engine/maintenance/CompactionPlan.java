@@ -27,12 +27,12 @@ record CompactionPlan(FileTotals current, List<Bin> bins, long targetBytes) {
    * When work is worth its cost.
    *
    * @param files the fewest small files that are merged
-   * @param deletedShare of its rows, from which on a file is written anew
+   * @param share how much of a file must be deleted, or of a bucket new, for it to be written anew
    * @param cheapBytes above this, a file is merged only with others that together are as large.
    *     That keeps a row from being copied after each small append
    * @param surplusMetadata from which on metadata is compacted though no data file is
    */
-  record Thresholds(int files, double deletedShare, long cheapBytes, long surplusMetadata) {
+  record Thresholds(int files, double share, long cheapBytes, long surplusMetadata) {
     static final Thresholds THOROUGH = new Thresholds(2, 0, Long.MAX_VALUE, 10);
     static final Thresholds WHEN_DUE = new Thresholds(5, 0.1, 8 << 20, 50);
   }
@@ -122,7 +122,7 @@ record CompactionPlan(FileTotals current, List<Bin> bins, long targetBytes) {
 
     private boolean hasEnoughDeletes(Member member) {
       return member.deletedRows() > 0
-          && member.deletedRows() >= limits.deletedShare() * rows(member);
+          && member.deletedRows() >= limits.share() * rows(member);
     }
 
     private List<List<Member>> runs(List<Member> members) {
@@ -153,16 +153,18 @@ record CompactionPlan(FileTotals current, List<Bin> bins, long targetBytes) {
 
     /** Merging keys copies the whole bucket, so enough of it must be new or deleted. */
     private boolean isDueAsWhole(Bin bucket) {
-      if (bucket.files().stream().noneMatch(chosen)) {
-        return false;
-      }
-      List<Member> small =
+      // What was merged last time is in files of full size, or else in the largest.
+      Member largest = largest(bucket.members());
+      List<Member> fresh =
           bucket.members().stream()
-              .filter(member -> member.file().size() <= limits.cheapBytes())
+              .filter(member -> !member.equals(largest) && member.file().size() < targetBytes / 2)
               .toList();
-      long settled = bucket.bytes() - bytesOf(small);
-      return bucket.deletedRows() >= limits.deletedShare() * bucket.rows()
-          || (small.size() >= limits.files() && bytesOf(small) >= limits.deletedShare() * settled);
+      boolean hasGrown =
+          fresh.size() + 1 >= limits.files()
+              && (bucket.bytes() <= limits.cheapBytes()
+                  || bytesOf(fresh) >= limits.share() * bucket.bytes());
+      return bucket.files().stream().anyMatch(chosen)
+          && (hasGrown || bucket.deletedRows() >= limits.share() * bucket.rows());
     }
   }
 

@@ -42,10 +42,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Compacts a Delta table with commits that have no {@code dataChange}, and a checkpoint. */
 final class DeltaCompaction implements Compaction {
-  private static final String TARGET_SIZE = "delta.targetFileSize";
-  private static final long MAX_TARGET_BYTES = 1L << 40;
-  private static final Pattern SIZE = Pattern.compile("(?i)\\s*([1-9]\\d{0,11})\\s*([kmg]?)b?\\s*");
-
   private final DeltaLog log;
   private final Snapshot snapshot;
   private final DeltaVersion version;
@@ -79,17 +75,7 @@ final class DeltaCompaction implements Compaction {
 
   @Override
   public long targetBytes() {
-    String text = snapshot.getTableProperties().get(TARGET_SIZE);
-    if (text == null) {
-      return FileLayout.USUAL_FILE_BYTES;
-    }
-    Matcher size = SIZE.matcher(text);
-    if (!size.matches()) {
-      throw new InvalidArgumentException(
-          "its property %s is '%s'; set it to a size such as 256mb".formatted(TARGET_SIZE, text));
-    }
-    int unit = List.of("", "k", "m", "g").indexOf(size.group(2).toLowerCase(Locale.ROOT));
-    return Math.min(Long.parseLong(size.group(1)), MAX_TARGET_BYTES >> (10 * unit)) << (10 * unit);
+    return TargetSize.of(snapshot.getTableProperties());
   }
 
   @Override

@@ -76,7 +76,7 @@ final class NewLog {
         SchemaWriter.write(
             definition.columns(), ColumnMapping.of(properties) != ColumnMapping.NONE);
     LogCommitter committer = new LogCommitter(log.folder());
-    committer.amendWith(new CreateAmendment(definition.comment()));
+    committer.amendWith(new CreateAmendment(definition.comment(), TargetSize.takeFrom(properties)));
     try {
       Transaction transaction =
           TableManager.buildCreateTableTransaction(log.url(), schema, Commit.ENGINE_INFO)
@@ -211,7 +211,9 @@ final class NewLog {
       throw new InvalidArgumentException(
           "property %s must be true or false, not '%s'".formatted(key, value));
     }
-    if (folded.startsWith("delta.")) {
+    if (key.equals(TargetSize.PROPERTY)) {
+      TargetSize.parse(value);
+    } else if (folded.startsWith("delta.")) {
       try {
         KernelChecks.checkProperty(key, value);
       } catch (RuntimeException e) {

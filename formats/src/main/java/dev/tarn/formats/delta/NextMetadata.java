@@ -41,6 +41,7 @@ final class NextMetadata {
     LoggedMetadata base = LoggedMetadata.of(snapshot);
     Map<String, String> logged = base.configuration();
     properties = PropertyEdits.between(before.properties(), after.properties(), logged);
+    switchedOn.putAll(TargetSize.takeFrom(properties.set()));
     changes.forEach(change -> requireIndependent(change, after.properties()));
 
     SchemaEdits edits =

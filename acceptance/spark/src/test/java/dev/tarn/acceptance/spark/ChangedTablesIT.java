@@ -1,5 +1,7 @@
 package dev.tarn.acceptance.spark;
 
+import java.util.List;
+import org.apache.spark.sql.streaming.Trigger;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.acceptance.ChangedTable;
@@ -54,5 +56,63 @@ class ChangedTablesIT {
             "6,insert,8,e,80",
             "6,update_postimage,3,b,33",
             "6,update_preimage,3,b,30");
+  }
+
+  @Test
+  void anOptimizedDeltaTableHasTheSameRowIdsStreamAndFeed() throws Exception {
+    String folder = spark.path("optimized");
+    String table = "spark_catalog.delta.`" + folder + "`";
+    spark.run(
+        """
+        CREATE TABLE %1$s (id INT, n INT) USING delta CLUSTER BY (n) TBLPROPERTIES (
+          'delta.enableRowTracking' = true, 'delta.enableChangeDataFeed' = true,
+          'delta.enableDeletionVectors' = true, 'delta.columnMapping.mode' = 'id');
+        INSERT INTO %1$s VALUES (1, 30), (2, 20), (3, 10);
+        UPDATE %1$s SET n = 5 WHERE id = 2
+        """
+            .formatted(table));
+    String rows = "SELECT *, _metadata.row_id, _metadata.row_commit_version FROM " + table;
+    List<String> before = spark.rows(rows);
+    spark.tarn("table create main.default.optimized --format delta --storage_location " + folder);
+
+    spark.tarn("table optimize main.default.optimized");
+
+    assertThat(spark.rows(rows)).isEqualTo(before);
+    assertThat(spark.tarn("table read main.default.optimized --output csv").lines())
+        .containsExactly("id,n", "2,5", "3,10", "1,30");
+    assertThat(spark.rows("SELECT * FROM table_changes_by_path('%s', 3)".formatted(folder)))
+        .isEmpty();
+    spark
+        .session()
+        .readStream()
+        .format("delta")
+        .option("startingVersion", 3)
+        .load(folder)
+        .writeStream()
+        .format("memory")
+        .queryName("streamed")
+        .trigger(Trigger.AvailableNow())
+        .start()
+        .awaitTermination();
+    assertThat(spark.rows("SELECT * FROM streamed")).isEmpty();
+  }
+
+  @Test
+  void anOptimizedIcebergTableHasTheSameRowLineage() {
+    spark.run(
+        """
+        CREATE TABLE main.default.lineage (id INT, n INT) USING iceberg
+          TBLPROPERTIES ('format-version' = '3', 'write.update.mode' = 'merge-on-read');
+        INSERT INTO main.default.lineage VALUES (1, 30), (2, 20), (3, 10);
+        UPDATE main.default.lineage SET n = 5 WHERE id = 2
+        """);
+    String rows = "SELECT *, _row_id, _last_updated_sequence_number FROM main.default.lineage";
+    List<String> before = spark.rows(rows);
+
+    spark.tarn("table optimize main.default.lineage");
+
+    spark.run("REFRESH TABLE main.default.lineage");
+    assertThat(spark.rows(rows)).isEqualTo(before);
+    assertThat(spark.rows("SELECT count(*) FROM main.default.lineage.files")).containsExactly("1");
   }
 }

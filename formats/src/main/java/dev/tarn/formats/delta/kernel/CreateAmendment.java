@@ -1,5 +1,6 @@
 package dev.tarn.formats.delta.kernel;
 
+import java.util.Map;
 import io.delta.kernel.commit.CommitMetadata;
 import io.delta.kernel.data.Row;
 import io.delta.kernel.internal.actions.Metadata;
@@ -10,8 +11,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Kernel's builder of tables takes no description, and asks for a higher protocol than is needed.
+ *
+ * @param properties those that it would refuse as unknown
  */
-public record CreateAmendment(@Nullable String description) implements Amendment {
+public record CreateAmendment(@Nullable String description, Map<String, String> properties) implements Amendment {
   @Override
   public List<Row> apply(List<Row> actions, CommitMetadata commit) {
     return actions.stream().map(action -> amend(action, commit)).toList();
@@ -20,7 +23,7 @@ public record CreateAmendment(@Nullable String description) implements Amendment
   private Row amend(Row action, CommitMetadata commit) {
     if (!action.isNullAt(SingleAction.METADATA_ORDINAL)) {
       return SingleAction.createMetadataSingleAction(
-          described(commit.getEffectiveMetadata()).toRow());
+          described(commit.getEffectiveMetadata().withMergedConfiguration(properties)).toRow());
     }
     if (!action.isNullAt(SingleAction.PROTOCOL_ORDINAL)) {
       return SingleAction.createProtocolSingleAction(
