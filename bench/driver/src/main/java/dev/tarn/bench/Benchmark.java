@@ -29,6 +29,7 @@ public final class Benchmark implements Callable<Integer> {
     MEMORY,
     TPCH,
     QUERIES,
+    OPTIMIZE,
     UPSERT
   }
 
@@ -47,6 +48,9 @@ public final class Benchmark implements Callable<Integer> {
   @Option(names = "--rows", description = "The rows of the files in MEMORY.")
   private int rows = 100_000_000;
 
+  @Option(names = "--small_files", description = "The files of 5,000 rows in OPTIMIZE.")
+  private int smallFiles = 2_000;
+
   @Option(
       names = "--earlier",
       paramLabel = "FILE",
@@ -58,6 +62,9 @@ public final class Benchmark implements Callable<Integer> {
 
   @Option(names = "--reference", required = true, hidden = true)
   private String referenceClassPath = "";
+
+  @Option(names = "--spark", required = true, hidden = true)
+  private String sparkClassPath = "";
 
   private Benchmark() {}
 
@@ -88,6 +95,7 @@ public final class Benchmark implements Callable<Integer> {
           case ROWS -> new RowsPart(rig).time();
           case MEMORY -> new RowsPart(rig).measureMemory(rows);
           case TPCH -> TpchPart.run(rig);
+          case OPTIMIZE -> new OptimizePart(rig, sparkClassPath, smallFiles).run();
           case QUERIES -> new SqlPart(rig).timeQueries();
           case UPSERT -> new SqlPart(rig).timeUpsert();
         }

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 final class Rig {
   static final List<String> FORMATS = List.of("Delta", "Iceberg", "Paimon");
 
-  private static final String JAVA =
+  static final String JAVA =
       Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
   private final Path scratch;
