@@ -152,6 +152,11 @@ public final class DuckDb implements AutoCloseable {
     }
   }
 
+  /** Whether its work may take more than one core. */
+  boolean hasThreads() {
+    return limits.threads() > 1;
+  }
+
   /** Whether it is shut off from the machine's files. */
   boolean isSealed() {
     return limits.sealed();

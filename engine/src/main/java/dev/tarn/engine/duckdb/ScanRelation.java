@@ -1,5 +1,7 @@
 package dev.tarn.engine.duckdb;
 
+import java.util.stream.Stream;
+import com.google.common.collect.Lists;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.api.type.Column;
@@ -17,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A scan of a table as a relation, if all its rows lie ready in Parquet files. */
 public final class ScanRelation {
+  /** Progress is heard, and the work can be stopped, after so many. */
+  private static final int FOOTERS_AT_ONCE = 256;
+
   private ScanRelation() {}
 
   public static Relation of(Scan scan, DuckDb database, Progress progress) throws Declined {
@@ -25,16 +30,36 @@ public final class ScanRelation {
       throw new Declined("only the table's format can read some of its files");
     }
     Map<Location, Path> files = LocalCopies.of(scan, database, progress);
-    for (Split split : scan.splits()) {
-      progress.advance(0, 0);
-      try {
-        Split.Parquet parquet = (Split.Parquet) split;
-        union.add(member(scan, parquet, requireNonNull(files.get(parquet.file().location()))));
-      } catch (IOException | RuntimeException e) {
-        throw new Declined(e);
+    try {
+      for (List<Split> some : Lists.partition(scan.splits(), FOOTERS_AT_ONCE)) {
+        progress.advance(0, 0);
+        Stream<Split> splits = database.hasThreads() ? some.parallelStream() : some.stream();
+        for (FileUnion.Member file : splits.map(split -> member(scan, split, files)).toList()) {
+          union.add(file);
+        }
       }
+    } catch (Unreadable e) {
+      throw new Declined(e);
     }
     return union.relation(scan.bytes());
+  }
+
+  /** Carries a failure out of a stream. */
+  private static final class Unreadable extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    Unreadable(Exception cause) {
+      super(cause.getMessage(), cause);
+    }
+  }
+
+  private static FileUnion.Member member(Scan scan, Split split, Map<Location, Path> files) {
+    Split.Parquet parquet = (Split.Parquet) split;
+    try {
+      return member(scan, parquet, requireNonNull(files.get(parquet.file().location())));
+    } catch (Declined | IOException | RuntimeException e) {
+      throw new Unreadable(e);
+    }
   }
 
   static FileUnion.Member member(Scan scan, Split.Parquet split, Path file)

@@ -1,5 +1,6 @@
 package dev.tarn.engine.maintenance;
 
+import java.util.Locale;
 import static java.util.stream.Collectors.joining;
 
 import dev.tarn.api.error.ConflictException;
@@ -187,6 +188,6 @@ record Optimizer(Workplace workplace) {
   }
 
   private static String files(long count) {
-    return count == 1 ? "1 data file" : count + " data files";
+    return count == 1 ? "1 data file" : String.format(Locale.ROOT, "%,d data files", count);
   }
 }

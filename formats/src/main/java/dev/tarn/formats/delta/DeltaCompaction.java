@@ -89,7 +89,7 @@ final class DeltaCompaction implements Compaction {
   public List<FileGroup> groups() throws IOException {
     Map<Row, List<FileGroup.Member>> partitions = new LinkedHashMap<>();
     for (LiveFile live : LiveFile.oldestFirst(snapshot, log.engine(), true)) {
-      TableFile file = version.file(live).withoutBounds();
+      TableFile file = version.counted(live);
       DeletionVector vector = live.deletionVector();
       logged.put(file.location(), live);
       partitions

@@ -1,5 +1,6 @@
 package dev.tarn.formats.delta;
 
+import java.util.function.Function;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.type.Column;
 import dev.tarn.formats.delta.kernel.DeletionVector;
@@ -118,6 +119,15 @@ final class DeltaVersion implements TableVersion {
   }
 
   TableFile file(LiveFile logged) {
+    return file(logged, this::statistics);
+  }
+
+  /** The same without bounds, which take long to parse and much memory. */
+  TableFile counted(LiveFile logged) {
+    return file(logged, json -> LoggedStatistics.parse(json, List.of(), List.of()));
+  }
+
+  private TableFile file(LiveFile logged, Function<String, FileStatistics> statistics) {
     Row partition = partition(logged);
     String json = logged.statistics();
     DeletionVector vector = logged.deletionVector();
@@ -125,7 +135,7 @@ final class DeltaVersion implements TableVersion {
         log.folder().dataFile(logged.path()),
         logged.size(),
         partition,
-        (json == null ? FileStatistics.UNKNOWN : statistics(json))
+        (json == null ? FileStatistics.UNKNOWN : statistics.apply(json))
             .with(columns, constants(partition)),
         vector == null || vector.cardinality() == 0
             ? null

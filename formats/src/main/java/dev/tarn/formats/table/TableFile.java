@@ -18,12 +18,6 @@ public record TableFile(
     Row partition,
     FileStatistics statistics,
     @Nullable Deletes deletes) {
-  /** The same with no statistics but its number of rows, which takes much less memory. */
-  public TableFile withoutBounds() {
-    return new TableFile(
-        location, size, partition, new FileStatistics(statistics.rows(), Map.of()), deletes);
-  }
-
   /**
    * The rows of a file that no longer count.
    *

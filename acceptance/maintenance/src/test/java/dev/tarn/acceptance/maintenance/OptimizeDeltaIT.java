@@ -1,5 +1,8 @@
 package dev.tarn.acceptance.maintenance;
 
+import dev.tarn.engine.duckdb.Declined;
+import dev.tarn.engine.duckdb.DuckDb;
+import dev.tarn.engine.progress.Progress;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.api.TableChange;
@@ -144,8 +147,11 @@ class OptimizeDeltaIT {
   }
 
   private static String checkpointed(TestTable table, long version, String action) {
-    return table
-        .sql("SELECT \"%s\"::VARCHAR FROM '%s'".formatted(action, checkpoint(table, version)))
-        .toString();
+    String query = "SELECT %s::VARCHAR FROM '%s'".formatted(action, checkpoint(table, version));
+    try (DuckDb database = DuckDb.open()) {
+      return database.run(query, Progress.NONE, row -> row.getString(1)).toString();
+    } catch (Declined e) {
+      throw new AssertionError(e);
+    }
   }
 }
