@@ -64,6 +64,7 @@ final class Rehearsal {
       String table = " main.default." + format.toLowerCase(Locale.ROOT);
       run("table create --from rows.csv --format " + format + table);
       run("table write --from rows.csv" + table);
+      run("table optimize" + table);
       run("table get" + table);
       run("table read" + table);
       run("table read --output json" + table);

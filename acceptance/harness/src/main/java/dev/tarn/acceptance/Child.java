@@ -58,7 +58,9 @@ final class Child {
 
   /** Sends SIGTERM. Under a wrapper such as strace, it goes to the program that is wrapped. */
   void terminate() {
-    process.children().findFirst().orElse(process.toHandle()).destroy();
+    // A server's own children are its workers.
+    boolean isWrapper = !process.info().command().orElse("").endsWith("/java");
+    process.children().filter(child -> isWrapper).findFirst().orElse(process.toHandle()).destroy();
   }
 
   /** Sends SIGKILL, to all that the process started too. */

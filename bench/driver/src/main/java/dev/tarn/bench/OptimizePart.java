@@ -1,7 +1,9 @@
 package dev.tarn.bench;
 
+import dev.tarn.bench.Report.Baseline;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -9,8 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import dev.tarn.bench.Report.Baseline;
-import java.nio.file.Path;
 
 /** Optimizes a table that has got many small appends, as a whole command, in each format. */
 final class OptimizePart {
@@ -119,7 +119,9 @@ final class OptimizePart {
                   "--add-opens=java.base/sun.util.calendar=ALL-UNNAMED",
                   "-cp",
                   sparkClassPath,
-                  "--source", "17", rig.unpack("RewriteDataFiles.java.txt").toString(),
+                  "--source",
+                  "17",
+                  rig.unpack("RewriteDataFiles.java.txt").toString(),
                   server.url(),
                   rig.newFolder().toString()));
       return Double.parseDouble(

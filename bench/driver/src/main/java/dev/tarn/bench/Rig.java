@@ -18,8 +18,7 @@ import java.util.stream.Stream;
 final class Rig {
   static final List<String> FORMATS = List.of("Delta", "Iceberg", "Paimon");
 
-  static final String JAVA =
-      Path.of(System.getProperty("java.home"), "bin", "java").toString();
+  static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
   private final Path scratch;
   private final Path tarn;

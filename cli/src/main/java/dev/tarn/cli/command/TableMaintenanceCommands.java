@@ -12,6 +12,7 @@ import dev.tarn.cli.console.UsageException;
 import dev.tarn.cli.load.Interruption;
 import dev.tarn.cli.output.HealthPrinter;
 import dev.tarn.cli.output.ReportPrinter;
+import dev.tarn.engine.Bulk;
 import dev.tarn.engine.ddl.ColumnParser;
 import dev.tarn.engine.duckdb.Limits;
 import dev.tarn.engine.maintenance.Maintainer;
@@ -146,6 +147,9 @@ public final class TableMaintenanceCommands {
 
     @Override
     MaintenanceTask task(Name chosen) {
+      if (!dryRun) {
+        Bulk.WHEN_IT_PAYS.prepareQuery();
+      }
       return new Optimize(where, columns("--sort_by", sortBy), dryRun);
     }
   }

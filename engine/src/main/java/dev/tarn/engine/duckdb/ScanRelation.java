@@ -1,9 +1,8 @@
 package dev.tarn.engine.duckdb;
 
-import java.util.stream.Stream;
-import com.google.common.collect.Lists;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import dev.tarn.api.type.Column;
 import dev.tarn.engine.progress.Progress;
 import dev.tarn.formats.rows.Scan;
@@ -15,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A scan of a table as a relation, if all its rows lie ready in Parquet files. */

@@ -121,8 +121,7 @@ record CompactionPlan(FileTotals current, List<Bin> bins, long targetBytes) {
     }
 
     private boolean hasEnoughDeletes(Member member) {
-      return member.deletedRows() > 0
-          && member.deletedRows() >= limits.share() * rows(member);
+      return member.deletedRows() > 0 && member.deletedRows() >= limits.share() * rows(member);
     }
 
     private List<List<Member>> runs(List<Member> members) {

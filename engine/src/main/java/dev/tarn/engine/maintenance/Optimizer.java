@@ -1,6 +1,5 @@
 package dev.tarn.engine.maintenance;
 
-import java.util.Locale;
 import static java.util.stream.Collectors.joining;
 
 import dev.tarn.api.error.ConflictException;
@@ -28,6 +27,7 @@ import dev.tarn.formats.table.TableVersion;
 import dev.tarn.storage.Location;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Predicate;

@@ -1,6 +1,13 @@
 package dev.tarn.engine.maintenance;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tarn.api.rows.Row;
+import dev.tarn.engine.maintenance.CompactionPlan.Bin;
+import dev.tarn.engine.maintenance.CompactionPlan.Thresholds;
+import dev.tarn.formats.table.FileGroup;
+import dev.tarn.formats.table.FileGroup.Member;
+import dev.tarn.formats.table.FileGroup.Merging;
 import dev.tarn.formats.table.FileStatistics;
 import dev.tarn.formats.table.TableFile;
 import dev.tarn.storage.Location;
@@ -10,12 +17,6 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.tarn.engine.maintenance.CompactionPlan.Bin;
-import dev.tarn.engine.maintenance.CompactionPlan.Thresholds;
-import dev.tarn.formats.table.FileGroup;
-import dev.tarn.formats.table.FileGroup.Member;
-import dev.tarn.formats.table.FileGroup.Merging;
 
 class CompactionPlanTest {
   private static final long MIB = 1 << 20;
@@ -88,7 +89,11 @@ class CompactionPlanTest {
   private Member file(long bytes) {
     return new Member(
         new TableFile(
-            Location.parse("/t/" + names++), bytes, Row.of(), new FileStatistics(bytes, Map.of()), null),
+            Location.parse("/t/" + names++),
+            bytes,
+            Row.of(),
+            new FileStatistics(bytes, Map.of()),
+            null),
         0);
   }
 

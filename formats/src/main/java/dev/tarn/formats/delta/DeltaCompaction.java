@@ -2,7 +2,6 @@ package dev.tarn.formats.delta;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.table.Layout;
 import dev.tarn.api.type.Column;
@@ -14,7 +13,6 @@ import dev.tarn.formats.table.CommitLabel;
 import dev.tarn.formats.table.Compaction;
 import dev.tarn.formats.table.CompactionWrite;
 import dev.tarn.formats.table.FileGroup;
-import dev.tarn.formats.table.FileLayout;
 import dev.tarn.formats.table.FileSink;
 import dev.tarn.formats.table.MergedFiles;
 import dev.tarn.formats.table.Split;
@@ -31,12 +29,9 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,5 @@
 package dev.tarn.formats.delta;
 
-import java.util.function.Function;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.type.Column;
 import dev.tarn.formats.delta.kernel.DeletionVector;
@@ -20,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.TreeMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**

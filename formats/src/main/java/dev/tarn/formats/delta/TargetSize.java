@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+
 /** The size of a compaction's files. Delta's other writers know this property, and Kernel not. */
 final class TargetSize {
   static final String PROPERTY = "delta.targetFileSize";

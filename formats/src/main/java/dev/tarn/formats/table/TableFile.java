@@ -3,7 +3,6 @@ package dev.tarn.formats.table;
 import dev.tarn.api.rows.Row;
 import dev.tarn.storage.Location;
 import java.io.IOException;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,30 +1,30 @@
 package dev.tarn.acceptance.maintenance;
 
+import static dev.tarn.acceptance.maintenance.TableKind.DELTA;
+import static dev.tarn.acceptance.maintenance.TestTable.rows;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tarn.acceptance.maintenance.Lake.Store;
+import dev.tarn.api.TableChange;
+import dev.tarn.api.maintenance.MaintenanceReport;
+import dev.tarn.api.maintenance.MaintenanceReport.Outcome;
+import dev.tarn.api.maintenance.Optimize;
+import dev.tarn.api.rows.Row;
+import dev.tarn.api.type.Type;
 import dev.tarn.engine.duckdb.Declined;
 import dev.tarn.engine.duckdb.DuckDb;
 import dev.tarn.engine.progress.Progress;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tarn.api.TableChange;
-import dev.tarn.api.maintenance.MaintenanceReport;
-import dev.tarn.api.maintenance.Optimize;
-import dev.tarn.api.type.Type;
+import dev.tarn.json.Json;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static dev.tarn.acceptance.maintenance.TableKind.DELTA;
-import static dev.tarn.acceptance.maintenance.TestTable.rows;
-
-import dev.tarn.acceptance.maintenance.Lake.Store;
-import dev.tarn.api.maintenance.MaintenanceReport.Outcome;
-import dev.tarn.api.rows.Row;
-import dev.tarn.json.Json;
-import java.nio.file.Path;
 
 /** What is particular to optimizing a Delta table. */
 class OptimizeDeltaIT {
@@ -74,7 +74,11 @@ class OptimizeDeltaIT {
     ObjectNode metadata = OtherEngines.actions(table, 0, "metaData").get(0);
     metadata.withObjectProperty("configuration").put("delta.constraints.small", "id < 99");
     JsonNode schema = Json.parse(metadata.get("schemaString").asText().getBytes(UTF_8), "A schema");
-    schema.withObject("/fields/0/metadata").put("delta.identity.start", 0).put("delta.identity.step", 1).put("delta.identity.allowExplicitInsert", true);
+    schema
+        .withObject("/fields/0/metadata")
+        .put("delta.identity.start", 0)
+        .put("delta.identity.step", 1)
+        .put("delta.identity.allowExplicitInsert", true);
     schema.withObject("/fields/2/metadata").put("delta.generationExpression", "'note ' || id");
     OtherEngines.commitActions(
         table,

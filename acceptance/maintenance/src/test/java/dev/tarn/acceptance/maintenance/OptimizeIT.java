@@ -191,7 +191,11 @@ class OptimizeIT {
   }
 
   @ParameterizedTest
-  @CsvSource({"DELTA, delta.targetFileSize, 6kb", "ICEBERG, write.target-file-size-bytes, 6144", "PAIMON, target-file-size, 6kb"})
+  @CsvSource({
+    "DELTA, delta.targetFileSize, 6kb",
+    "ICEBERG, write.target-file-size-bytes, 6144",
+    "PAIMON, target-file-size, 6kb"
+  })
   void filesGetTheSizeThatTheTableNames(TableKind kind, String property, String size)
       throws IOException {
     TestTable table = LAKE.create(Store.DISK, kind, kind.define().option(property, size));

@@ -1,22 +1,21 @@
 package dev.tarn.acceptance.maintenance;
 
+import static dev.tarn.acceptance.maintenance.TableKind.ICEBERG;
+import static dev.tarn.acceptance.maintenance.TestTable.rows;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tarn.api.maintenance.MaintenanceReport.Outcome;
 import dev.tarn.api.maintenance.Optimize;
 import dev.tarn.api.rows.AsOf;
 import dev.tarn.formats.table.TableFile;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.expressions.Expressions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.tarn.acceptance.maintenance.TableKind.ICEBERG;
-import static dev.tarn.acceptance.maintenance.TestTable.rows;
-
-import dev.tarn.api.maintenance.MaintenanceReport.Outcome;
-import java.nio.file.Path;
-import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.Table;
-import org.apache.iceberg.expressions.Expressions;
 
 /** What is particular to optimizing an Iceberg table. */
 class OptimizeIcebergIT {
@@ -79,7 +78,10 @@ class OptimizeIcebergIT {
   void filesKeepTheirPartitionSpec() throws IOException {
     TestTable table = LAKE.create(ICEBERG, "part").fill(2, 2);
     TableFile even =
-        table.files().stream().filter(file -> file.partition().get(0).equals("even")).findAny().get();
+        table.files().stream()
+            .filter(file -> file.partition().get(0).equals("even"))
+            .findAny()
+            .get();
     Libraries.iceberg(table)
         .updateSpec()
         .removeField("part")

@@ -1,30 +1,30 @@
 package dev.tarn.acceptance.maintenance;
 
+import static dev.tarn.acceptance.maintenance.TableKind.KEYED_PAIMON;
+import static dev.tarn.acceptance.maintenance.TableKind.PAIMON;
+import static dev.tarn.acceptance.maintenance.TestTable.rows;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tarn.acceptance.maintenance.Lake.Store;
 import dev.tarn.api.TableChange;
 import dev.tarn.api.maintenance.MaintenanceReport;
+import dev.tarn.api.maintenance.MaintenanceReport.Outcome;
 import dev.tarn.api.maintenance.Optimize;
+import dev.tarn.api.rows.Row;
 import dev.tarn.api.table.TableBuilder;
 import dev.tarn.formats.table.TableFile;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
+import org.apache.paimon.Snapshot;
 import org.apache.paimon.table.FileStoreTable;
+import org.apache.paimon.table.source.StreamTableScan;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static dev.tarn.acceptance.maintenance.TableKind.KEYED_PAIMON;
-import static dev.tarn.acceptance.maintenance.TableKind.PAIMON;
-import static dev.tarn.acceptance.maintenance.TestTable.rows;
-
-import dev.tarn.acceptance.maintenance.Lake.Store;
-import dev.tarn.api.maintenance.MaintenanceReport.Outcome;
-import dev.tarn.api.rows.Row;
-import java.nio.file.Path;
-import org.apache.paimon.Snapshot;
-import org.apache.paimon.table.source.StreamTableScan;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is particular to optimizing a Paimon table. */
@@ -115,7 +115,8 @@ class OptimizePaimonIT {
 
   @Test
   void filesThatAreLeftAloneKeepTheirVectors() throws IOException {
-    TestTable table = create(PAIMON, "bucket=1 bucket-key=id deletion-vectors.enabled=true").fill(2, 2);
+    TestTable table =
+        create(PAIMON, "bucket=1 bucket-key=id deletion-vectors.enabled=true").fill(2, 2);
     for (TableFile file : table.files()) {
       OtherEngines.deleteRow(table, file, 0);
     }
@@ -156,7 +157,10 @@ class OptimizePaimonIT {
     table.sql("INSERT INTO $t_types " + values);
     TestTable types =
         new TestTable(
-            PAIMON, LAKE.server(), LAKE.tarn(), table.name.parent().child(table.name.last() + "_types"));
+            PAIMON,
+            LAKE.server(),
+            LAKE.tarn(),
+            table.name.parent().child(table.name.last() + "_types"));
     List<Row> before = types.read();
 
     assertThat(types.run(Optimize.DEFAULT).after().files()).isEqualTo(1);

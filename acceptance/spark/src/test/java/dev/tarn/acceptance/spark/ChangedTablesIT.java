@@ -1,10 +1,10 @@
 package dev.tarn.acceptance.spark;
 
-import java.util.List;
-import org.apache.spark.sql.streaming.Trigger;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.acceptance.ChangedTable;
+import java.util.List;
+import org.apache.spark.sql.streaming.Trigger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -1,11 +1,11 @@
 package dev.tarn.formats.delta.kernel;
 
-import java.util.Map;
 import io.delta.kernel.commit.CommitMetadata;
 import io.delta.kernel.data.Row;
 import io.delta.kernel.internal.actions.Metadata;
 import io.delta.kernel.internal.actions.SingleAction;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param properties those that it would refuse as unknown
  */
-public record CreateAmendment(@Nullable String description, Map<String, String> properties) implements Amendment {
+public record CreateAmendment(@Nullable String description, Map<String, String> properties)
+    implements Amendment {
   @Override
   public List<Row> apply(List<Row> actions, CommitMetadata commit) {
     return actions.stream().map(action -> amend(action, commit)).toList();
