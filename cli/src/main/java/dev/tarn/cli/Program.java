@@ -9,6 +9,8 @@ import dev.tarn.cli.command.ExternalLocationCommands;
 import dev.tarn.cli.command.FunctionCommands;
 import dev.tarn.cli.command.GroupCommands;
 import dev.tarn.cli.command.HistoryCommand;
+import dev.tarn.cli.command.JobCommands;
+import dev.tarn.cli.command.MaintenanceCommands;
 import dev.tarn.cli.command.MetalakeCommands;
 import dev.tarn.cli.command.MetastoreCommands;
 import dev.tarn.cli.command.ModelCommands;
@@ -88,6 +90,8 @@ final class Program {
             new ModelCommands(console),
             new ModelVersionCommands(console),
             new TagCommands(console),
+            new MaintenanceCommands(console),
+            new JobCommands(console),
             new CredentialCommands(console),
             new ExternalLocationCommands(console),
             new MetastoreCommands(console),

@@ -4,7 +4,7 @@ import dev.tarn.api.Tarn;
 import dev.tarn.api.maintenance.Maintenance;
 import dev.tarn.api.spi.MaintenanceAccess;
 import dev.tarn.engine.duckdb.Limits;
-import dev.tarn.engine.maintenance.Maintainer;
+import dev.tarn.engine.job.ClaimedMaintenance;
 import dev.tarn.engine.maintenance.Workplace;
 
 /** The Java API's way to maintenance. */
@@ -13,6 +13,6 @@ public final class EngineMaintenance implements MaintenanceAccess {
 
   @Override
   public Maintenance open(Tarn tarn) {
-    return new Maintainer(new Workplace(tarn, Limits.forTransfers(), remark -> {}));
+    return new ClaimedMaintenance(new Workplace(tarn, Limits.forTransfers(), remark -> {}));
   }
 }

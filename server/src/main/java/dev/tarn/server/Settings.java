@@ -5,6 +5,7 @@ import dev.tarn.core.history.Retention;
 import dev.tarn.embedded.FolderOptions;
 import dev.tarn.server.http.Binding;
 import dev.tarn.server.http.Proxies;
+import dev.tarn.server.job.JobSettings;
 import dev.tarn.server.sql.SqlSettings;
 import dev.tarn.server.worker.WorkerLimits;
 import dev.tarn.storage.Location;
@@ -39,6 +40,7 @@ public record Settings(
     Security security,
     FolderOptions folder,
     WorkerLimits sql,
+    JobSettings jobs,
     @Nullable Path accessLog,
     String gravitinoVersion) {
   private static final List<String> KEYS =
@@ -54,7 +56,9 @@ public record Settings(
                   "history-limit",
                   "access-log",
                   "gravitino-version"),
-              Stream.concat(Security.KEYS.stream(), SqlSettings.KEYS.stream()))
+              Stream.concat(
+                  Security.KEYS.stream(),
+                  Stream.concat(SqlSettings.KEYS.stream(), JobSettings.KEYS.stream())))
           .toList();
   private static final String DEFAULT_FILE = "tarn.properties";
 
@@ -105,6 +109,7 @@ public record Settings(
                 Duration.ofDays(positive(given, "history-days", Retention.DEFAULT.age().toDays())),
                 positive(given, "history-limit", Retention.DEFAULT.changes()))),
         SqlSettings.limits(given, path(sqlFolder)),
+        JobSettings.of(given, path(sqlFolder).resolve("jobs")),
         given.containsKey("access-log") ? path(given.get("access-log")) : null,
         version(given.getOrDefault("gravitino-version", "1.3.0")));
   }

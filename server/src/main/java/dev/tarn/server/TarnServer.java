@@ -7,6 +7,7 @@ import dev.tarn.embedded.DataFolder;
 import dev.tarn.server.auth.Authenticator;
 import dev.tarn.server.http.HttpListener;
 import dev.tarn.server.http.Protocol;
+import dev.tarn.server.job.ServerJobs;
 import dev.tarn.server.protocol.gravitino.GravitinoProtocol;
 import dev.tarn.server.protocol.iceberg.IcebergProtocol;
 import dev.tarn.server.protocol.paimon.PaimonProtocol;
@@ -39,6 +40,7 @@ public final class TarnServer implements AutoCloseable {
   private final HttpListener listener;
   private final WorkerPort workerPort;
   private final ServerSql sql;
+  private final ServerJobs jobs;
   private final AtomicBoolean closed = new AtomicBoolean();
 
   private final @Nullable String newAdministratorToken;
@@ -48,12 +50,14 @@ public final class TarnServer implements AutoCloseable {
       HttpListener listener,
       WorkerPort workerPort,
       ServerSql sql,
+      ServerJobs jobs,
       @Nullable String newAdministratorToken) {
     this.newAdministratorToken = newAdministratorToken;
     this.folder = folder;
     this.listener = listener;
     this.workerPort = workerPort;
     this.sql = sql;
+    this.jobs = jobs;
   }
 
   /** Returns once requests are being answered. */
@@ -65,20 +69,33 @@ public final class TarnServer implements AutoCloseable {
   static TarnServer start(Settings settings, UnaryOperator<Lakehouse> adapt) {
     DataFolder folder = awaitFolder(settings);
     HttpListener listener = null;
+    ServerJobs jobs = null;
     try {
       Security security = settings.security();
       Lakehouse lakehouse = adapt.apply(folder.lakehouse());
       // These hold nothing until the first statement.
       WorkerPort workerPort = new WorkerPort(lakehouse, new TarnProtocol());
       ServerSql sql = new ServerSql(lakehouse, workerPort, settings.sql());
+      Authenticator authenticator =
+          new Authenticator(security.auth(), lakehouse.signIns(), security.oidc());
       listener =
           HttpListener.start(
               settings.binding(),
               lakehouse,
-              new Authenticator(security.auth(), lakehouse.signIns(), security.oidc()),
+              authenticator,
               protocols(settings, sql),
               settings.accessLog());
       listener.metrics().add(sql.metrics());
+      jobs =
+          new ServerJobs(
+              new ServerJobs.Parts(
+                  lakehouse,
+                  workerPort,
+                  settings.jobs(),
+                  authenticator.tickets(),
+                  listener.url(),
+                  listener.metrics()));
+      lakehouse.runJobsWith(jobs);
       folder.announce(listener.url());
       // Last, since a token that is made and not shown would stand in the way of the next.
       return new TarnServer(
@@ -86,9 +103,13 @@ public final class TarnServer implements AutoCloseable {
           listener,
           workerPort,
           sql,
+          jobs,
           security.auth() ? lakehouse.signIns().ensureAdministrator().orElse(null) : null);
     } catch (RuntimeException e) {
       try (folder) {
+        if (jobs != null) {
+          jobs.close();
+        }
         if (listener != null) {
           listener.close();
         }
@@ -139,6 +160,7 @@ public final class TarnServer implements AutoCloseable {
       try (folder;
           workerPort;
           sql;
+          jobs;
           listener) {
         folder.withdraw();
       }

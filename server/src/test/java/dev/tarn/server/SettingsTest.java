@@ -113,6 +113,7 @@ class SettingsTest {
         tenMinutes,
         Duration.ofSeconds(30),
         tenMinutes,
-        data.resolve("workers"));
+        data.resolve("workers"),
+        0);
   }
 }

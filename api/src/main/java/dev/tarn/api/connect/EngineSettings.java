@@ -47,6 +47,11 @@ public final class EngineSettings {
     this.token = token;
   }
 
+  /** What engines call the catalog. */
+  public String alias() {
+    return alias;
+  }
+
   public String of(Engine engine) {
     return switch (engine) {
       case SPARK -> spark();

@@ -2,11 +2,14 @@ package dev.tarn.cli.command;
 
 import dev.tarn.api.Name;
 import dev.tarn.api.Tarn;
+import dev.tarn.api.error.StorageException;
 import dev.tarn.api.maintenance.Analyze;
 import dev.tarn.api.maintenance.Maintenance;
+import dev.tarn.api.maintenance.MaintenanceReport;
 import dev.tarn.api.maintenance.MaintenanceTask;
 import dev.tarn.api.maintenance.Optimize;
 import dev.tarn.api.maintenance.Vacuum;
+import dev.tarn.api.table.TableInfo;
 import dev.tarn.cli.console.Console;
 import dev.tarn.cli.console.UsageException;
 import dev.tarn.cli.load.Interruption;
@@ -15,7 +18,8 @@ import dev.tarn.cli.output.ReportPrinter;
 import dev.tarn.engine.Bulk;
 import dev.tarn.engine.ddl.ColumnParser;
 import dev.tarn.engine.duckdb.Limits;
-import dev.tarn.engine.maintenance.Maintainer;
+import dev.tarn.engine.job.ClaimedMaintenance;
+import dev.tarn.engine.job.FollowedJob;
 import dev.tarn.engine.maintenance.Workplace;
 import dev.tarn.engine.progress.Observer;
 import dev.tarn.engine.value.Durations;
@@ -39,7 +43,7 @@ public final class TableMaintenanceCommands {
   }
 
   private static Maintenance here(Tarn tarn, Observer observer) {
-    return new Maintainer(new Workplace(tarn, Limits.forTransfers(), observer));
+    return new ClaimedMaintenance(new Workplace(tarn, Limits.forTransfers(), observer));
   }
 
   private static List<String> columns(String flag, @Nullable String names) {
@@ -90,6 +94,11 @@ public final class TableMaintenanceCommands {
     @Option(names = "--dry_run", description = "Tell what would be done, and change nothing.")
     boolean dryRun;
 
+    @Option(
+        names = "--remote",
+        description = "Run on the server, and read no file on this machine.")
+    boolean remote;
+
     @Mixin SharedFlags flags = new SharedFlags();
 
     TaskCommand(Console console) {
@@ -101,6 +110,9 @@ public final class TableMaintenanceCommands {
     @Override
     public void run() {
       Name chosen = name.in(flags.metalake());
+      if (remote && flags.serverUrl(console).isEmpty()) {
+        throw new UsageException("--remote needs a server. Give --server, or set $TARN_SERVER.");
+      }
       MaintenanceTask task = task(chosen);
       flags.run(
           console,
@@ -112,16 +124,27 @@ public final class TableMaintenanceCommands {
               tables.forEach(
                   interruption,
                   (table, observer) ->
-                      printer.add(table.name(), runner(tarn, observer).run(table, task)),
+                      printer.add(table.name(), runTask(tarn, table, task, observer)),
                   printer::omit);
             }
             printer.finish();
           });
     }
 
-    /** Every task of every table is run by what this gives. */
-    private Maintenance runner(Tarn tarn, Observer observer) {
-      return here(tarn, observer);
+    /** The server has a disk and a network of its own, so it may reach files that this cannot. */
+    private MaintenanceReport runTask(
+        Tarn tarn, TableInfo table, MaintenanceTask task, Observer observer) {
+      if (!remote) {
+        try {
+          return here(tarn, observer).run(table, task);
+        } catch (StorageException e) {
+          if (flags.serverUrl(console).isEmpty()) {
+            throw e;
+          }
+          observer.remark("The server is asked, since it failed here: " + e.getMessage());
+        }
+      }
+      return new FollowedJob(tarn.jobs(), observer, /* retries= */ remote).run(table.name(), task);
     }
   }
 

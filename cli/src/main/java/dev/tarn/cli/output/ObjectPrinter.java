@@ -19,8 +19,15 @@ import dev.tarn.cli.output.Presentation.Fact;
 import dev.tarn.cli.output.TextTable.Heading;
 import dev.tarn.engine.output.CsvLine;
 import dev.tarn.json.Json;
+import dev.tarn.json.ModelJson;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Prints objects, and what was done to them. */
 public final class ObjectPrinter {
@@ -68,6 +75,42 @@ public final class ObjectPrinter {
               .toList());
     }
     table.flush();
+  }
+
+  /** Prints those that are not null. In JSON a label is in lower case, with underscores. */
+  void printFacts(Map<String, @Nullable Object> facts) {
+    Map<String, Object> known = new LinkedHashMap<>();
+    facts.forEach(
+        (label, value) -> {
+          if (value != null) {
+            known.put(
+                label,
+                value instanceof Number
+                    ? value
+                    : String.valueOf(
+                        value instanceof Instant time
+                            ? time.truncatedTo(ChronoUnit.SECONDS)
+                            : value));
+          }
+        });
+    if (isJson()) {
+      ObjectNode json = Json.object();
+      known.forEach(
+          (label, value) ->
+              json.set(label.toLowerCase(Locale.ROOT).replace(' ', '_'), ModelJson.write(value)));
+      new JsonOutput(console, format).printOne(json, JsonOutput::writeTree);
+    } else if (format == OutputFormat.CSV) {
+      console.printLine(CsvLine.of(List.copyOf(known.keySet())));
+      console.printLine(CsvLine.of(known.values().stream().map(Object::toString).toList()));
+    } else {
+      known.forEach(
+          (label, value) -> {
+            List<String> lines = value.toString().lines().toList();
+            for (int i = 0; i < lines.size(); i++) {
+              printLabelled(i == 0 ? label : "", lines.get(i));
+            }
+          });
+    }
   }
 
   public void printListing(Listing listing) {

@@ -39,7 +39,7 @@ public final class JobBell {
     }
   }
 
-  static boolean isNeeded(StoreReader store) {
+  private static boolean isNeeded(StoreReader store) {
     return !store.referring(JobBody.UNFINISHED).isEmpty() || Mandate.anyIn(store);
   }
 }

@@ -46,15 +46,10 @@ public record JobQueue(Workspace workspace, Guard guard, Pace pace) {
   /** A table by its present name, and the caller to work on it as. */
   public record Target(UUID id, Name table, Caller caller) {}
 
-  /** Whether there is a job that has not ended, or a policy that may make one. */
-  public boolean isNeeded() {
-    return JobBell.isNeeded(workspace.store());
-  }
-
-  public long queued() {
+  public List<JobState> unfinished() {
     return JobRows.unfinished(workspace.store()).stream()
-        .filter(job -> JobRows.body(job).status().state() == JobState.QUEUED)
-        .count();
+        .map(job -> JobRows.body(job).status().state())
+        .toList();
   }
 
   /** For a process that has just opened a store of its own, whose earlier runners are all gone. */

@@ -56,6 +56,10 @@ public record Scheduler(Workspace workspace, Guard guard, Pace pace) {
   public record Check(
       UUID table, Mandate mandate, List<MaintenanceTask> tasks, List<Long> optimized) {}
 
+  public boolean hasPolicies() {
+    return Mandate.anyIn(workspace.store());
+  }
+
   /** Whether {@link #take} has anything to do. */
   public boolean isDue() {
     return Reminders.firstDue(workspace.store(), workspace.clock().instant()).isPresent();

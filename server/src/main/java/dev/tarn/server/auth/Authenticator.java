@@ -15,7 +15,8 @@ public final class Authenticator {
   private final boolean required;
   private final SignIns signIns;
   private final @Nullable OidcTokens oidc;
-  private final @Nullable Tickets tickets;
+  private final Tickets tickets;
+  private final boolean onlyTickets;
 
   /**
    * An authenticator.
@@ -26,7 +27,8 @@ public final class Authenticator {
     this.required = required;
     this.signIns = signIns;
     this.oidc = oidc == null ? null : new OidcTokens(oidc, signIns);
-    this.tickets = null;
+    this.tickets = new Tickets();
+    this.onlyTickets = false;
   }
 
   /** One that takes tickets in the place of tokens. */
@@ -35,10 +37,16 @@ public final class Authenticator {
     this.signIns = signIns;
     this.oidc = null;
     this.tickets = tickets;
+    this.onlyTickets = true;
   }
 
   public boolean required() {
     return required;
+  }
+
+  /** What it takes besides tokens. */
+  public Tickets tickets() {
+    return tickets;
   }
 
   public SignIns signIns() {
@@ -57,7 +65,9 @@ public final class Authenticator {
     if (token == null) {
       throw missing();
     }
-    return tickets == null ? Caller.signedIn(identify(token), protocol) : tickets.caller(token);
+    return onlyTickets || tickets.has(token)
+        ? tickets.caller(token)
+        : Caller.signedIn(identify(token), protocol);
   }
 
   public Bearer identify(String token) {

@@ -8,7 +8,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Secrets by which a worker acts for a caller during one task, so that it never holds a token. They
- * are kept in memory, and only the workers' own port takes them.
+ * are kept in memory, so they end with the server.
  */
 public final class Tickets {
   private final Map<String, Caller> callers = new ConcurrentHashMap<>();
@@ -21,6 +21,10 @@ public final class Tickets {
 
   public void revoke(String ticket) {
     callers.remove(ticket);
+  }
+
+  boolean has(String ticket) {
+    return callers.containsKey(ticket);
   }
 
   public Caller caller(String ticket) {

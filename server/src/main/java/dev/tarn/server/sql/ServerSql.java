@@ -17,6 +17,7 @@ import dev.tarn.server.worker.Unfinished;
 import dev.tarn.server.worker.WorkerLimits;
 import dev.tarn.server.worker.WorkerPool;
 import dev.tarn.server.worker.WorkerPort;
+import dev.tarn.server.worker.WorkerSettings;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
@@ -116,11 +117,11 @@ public final class ServerSql implements AutoCloseable {
     TarnException failure =
         switch (unfinished.reason()) {
           case MEMORY ->
-              tooLarge("memory", SqlSettings.MEMORY, SqlSettings.spell(limits.memoryBytes()));
+              tooLarge("memory", SqlSettings.MEMORY, WorkerSettings.spell(limits.memoryBytes()));
           case SPILL ->
               tooLarge(
-                  "temporary space", SqlSettings.SPILL, SqlSettings.spell(limits.spillBytes()));
-          case TIME -> tooLarge("time", SqlSettings.TIMEOUT, SqlSettings.spell(limits.time()));
+                  "temporary space", SqlSettings.SPILL, WorkerSettings.spell(limits.spillBytes()));
+          case TIME -> tooLarge("time", SqlSettings.TIMEOUT, WorkerSettings.spell(limits.time()));
           case BUSY ->
               new UnavailableException(
                   "The server runs as many statements as it may (%s=%s), and none has ended in time (%s=%s). Try again shortly. Work that is too large for one machine belongs with Spark, Flink or Trino."
@@ -128,7 +129,7 @@ public final class ServerSql implements AutoCloseable {
                           SqlSettings.WORKERS,
                           limits.workers(),
                           SqlSettings.WAIT,
-                          SqlSettings.spell(limits.patience())));
+                          WorkerSettings.spell(limits.patience())));
           case CRASH ->
               new UnavailableException(
                   "The worker that ran the statement has ended unexpectedly. If that happens again, the server's log may say why.");

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toMap;
 
 import java.io.File;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,6 +53,13 @@ final class WorkerCommand {
     ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
         .filter(OPTIONS.asMatchPredicate())
         .forEach(command::add);
+    if (limits.backgroundCores() > 0) {
+      command.add("-XX:ActiveProcessorCount=" + limits.backgroundCores());
+      Stream.of("/usr/bin/nice", "/bin/nice")
+          .filter(nice -> Files.isExecutable(Path.of(nice)))
+          .findFirst()
+          .ifPresent(nice -> command.addAll(0, List.of(nice, "-n", "10")));
+    }
     command.add(main.getName());
     ProcessBuilder builder =
         new ProcessBuilder(command)

@@ -13,6 +13,7 @@ import java.time.Duration;
  * @param patience how long a task waits for a worker
  * @param idle how long a worker waits for a task before it ends
  * @param folder holds the workers' temporary folders, and belongs to this pool alone
+ * @param backgroundCores unless it is 0, each process runs at a low priority, and on so many cores
  */
 public record WorkerLimits(
     int workers,
@@ -21,7 +22,8 @@ public record WorkerLimits(
     Duration time,
     Duration patience,
     Duration idle,
-    Path folder) {
+    Path folder,
+    int backgroundCores) {
   /** With less, Java alone would leave no room. */
   public static final long LEAST_MEMORY = 512L << 20;
 
