@@ -8,6 +8,7 @@ import dev.tarn.core.history.Retention;
 import dev.tarn.embedded.FolderOptions;
 import dev.tarn.server.http.Binding;
 import dev.tarn.server.http.Proxies;
+import dev.tarn.server.job.JobSettings;
 import dev.tarn.server.worker.WorkerLimits;
 import dev.tarn.storage.Location;
 import java.io.IOException;
@@ -50,6 +51,7 @@ class SettingsTest {
                 new Security(false, null),
                 new FolderOptions(Location.parse("/w"), null, Retention.DEFAULT),
                 defaultLimits(folder),
+                JobSettings.of(Map.of(), folder.resolve("workers/jobs")),
                 null,
                 "1.4.0"));
   }
@@ -66,6 +68,7 @@ class SettingsTest {
                 new Security(false, null),
                 new FolderOptions(null, null, Retention.DEFAULT),
                 defaultLimits(folder.resolve(".local/share/tarn")),
+                JobSettings.of(Map.of(), folder.resolve(".local/share/tarn/workers/jobs")),
                 null,
                 "1.3.0"));
   }

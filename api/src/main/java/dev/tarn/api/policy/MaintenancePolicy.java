@@ -44,7 +44,7 @@ public record MaintenancePolicy(
   public List<MaintenanceTask> tasks() {
     List<MaintenanceTask> tasks = new ArrayList<>();
     if (optimize) {
-      tasks.add(Optimize.DEFAULT);
+      tasks.add(Optimize.IF_DUE);
     }
     if (analyze) {
       tasks.add(Analyze.DEFAULT);

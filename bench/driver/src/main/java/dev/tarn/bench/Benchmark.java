@@ -27,6 +27,7 @@ public final class Benchmark implements Callable<Integer> {
     COMMANDS,
     ROWS,
     MEMORY,
+    JOBS,
     TPCH,
     QUERIES,
     OPTIMIZE,
@@ -94,6 +95,7 @@ public final class Benchmark implements Callable<Integer> {
           case COMMANDS -> CommandsPart.run(rig, earlier.map(rig::with));
           case ROWS -> new RowsPart(rig).time();
           case MEMORY -> new RowsPart(rig).measureMemory(rows);
+          case JOBS -> JobsPart.run(rig, wrk);
           case TPCH -> TpchPart.run(rig);
           case OPTIMIZE -> new OptimizePart(rig, sparkClassPath, smallFiles).run();
           case QUERIES -> new SqlPart(rig).timeQueries();

@@ -206,9 +206,7 @@ public final class HealthPrinter {
               number(health.versions().count()),
               space == null ? "" : size(space.freeable().bytes()),
               space == null ? "" : size(space.retained().bytes()),
-              health.advice().stream()
-                  .map(advice -> ReportPrinter.verb(advice.task()))
-                  .collect(joining(", "))));
+              health.advice().stream().map(advice -> advice.task().verb()).collect(joining(", "))));
     }
     table.flush();
   }

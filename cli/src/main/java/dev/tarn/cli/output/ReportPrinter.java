@@ -51,13 +51,9 @@ public final class ReportPrinter {
     this.format = format;
     this.task = task;
     this.single = single;
-    this.verb = verb(task);
+    this.verb = task.verb();
     this.done =
         task instanceof Optimize ? "Optimized" : task instanceof Vacuum ? "Vacuumed" : "Analyzed";
-  }
-
-  static String verb(MaintenanceTask task) {
-    return task instanceof Optimize ? "optimize" : task instanceof Vacuum ? "vacuum" : "analyze";
   }
 
   public void add(Name table, MaintenanceReport report) {

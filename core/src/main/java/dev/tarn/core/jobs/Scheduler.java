@@ -52,9 +52,14 @@ public record Scheduler(Workspace workspace, Guard guard, Pace pace) {
    *
    * @param tasks those that may run now, if its health calls for them
    * @param optimized the versions that jobs have committed, which are not optimized again
+   * @param until the time that its reminder was put off to
    */
   public record Check(
-      UUID table, Mandate mandate, List<MaintenanceTask> tasks, List<Long> optimized) {}
+      UUID table,
+      Mandate mandate,
+      List<MaintenanceTask> tasks,
+      List<Long> optimized,
+      Instant until) {}
 
   public boolean hasPolicies() {
     return Mandate.anyIn(workspace.store());
@@ -120,7 +125,7 @@ public record Scheduler(Workspace workspace, Guard guard, Pace pace) {
               .ifPresent(
                   old -> {
                     // Whatever has prompted it during the check must not be lost.
-                    if (old.commits() != null || !old.due().isAfter(edit.now())) {
+                    if (old.commits() != null || !old.due().equals(check.until())) {
                       reminders.put(old.at(edit.now()));
                     } else if (next != null) {
                       reminders.put(old.at(next));
@@ -203,7 +208,8 @@ public record Scheduler(Workspace workspace, Guard guard, Pace pace) {
                     job -> job.task() instanceof Optimize && job.origin() == JobInfo.Origin.POLICY)
                 .flatMap(job -> Stream.ofNullable(job.status().report()))
                 .flatMap(report -> Stream.ofNullable(report.version()))
-                .toList()));
+                .toList(),
+            now.plus(CHECK_TIME)));
   }
 
   /**

@@ -89,7 +89,7 @@ public record Checkup(List<MaintenanceTask> needed, @Nullable Instant next) {
 
   public static MaintenanceTask dry(MaintenanceTask task) {
     if (task instanceof Optimize optimize) {
-      return new Optimize(optimize.where(), optimize.sortBy(), true);
+      return new Optimize(optimize.where(), optimize.sortBy(), true, optimize.onlyIfDue());
     }
     return task instanceof Vacuum vacuum
         ? new Vacuum(vacuum.olderThan(), vacuum.force(), true)

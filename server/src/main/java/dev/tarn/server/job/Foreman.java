@@ -85,7 +85,9 @@ final class Foreman implements AutoCloseable {
     runs.forEach(JobRun::release);
     workers.close();
     threads.shutdown();
-    Uninterruptibles.awaitTerminationUninterruptibly(threads, LAST_WORDS);
+    if (!Uninterruptibles.awaitTerminationUninterruptibly(threads, LAST_WORDS)) {
+      LOG.warn("Some jobs could not be given back, and will run again once their leases are over");
+    }
   }
 
   private void loop() {
@@ -101,8 +103,9 @@ final class Foreman implements AutoCloseable {
       } catch (RuntimeException e) {
         LOG.error("Scheduling has failed, and will be tried again", e);
       }
-      Uninterruptibles.tryAcquireUninterruptibly(nudges, TICK);
-      nudges.drainPermits();
+      if (Uninterruptibles.tryAcquireUninterruptibly(nudges, TICK)) {
+        nudges.drainPermits();
+      }
     }
   }
 

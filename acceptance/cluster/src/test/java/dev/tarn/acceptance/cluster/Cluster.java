@@ -58,6 +58,7 @@ final class Cluster implements AutoCloseable {
           node,
           shell
               .export("TARN_STORE", url())
+              .export("TARN_JOB_BACKOFF", "1s")
               .export("TARN_WAREHOUSE", folder.resolve("warehouse").toString())
               .serve());
     } catch (IOException e) {

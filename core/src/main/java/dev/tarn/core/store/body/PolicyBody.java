@@ -45,7 +45,7 @@ public record PolicyBody(
     if (content instanceof MaintenancePolicy maintenance) {
       return maintenance.tasks();
     }
-    return content instanceof IcebergCompaction ? List.of(Optimize.DEFAULT) : List.of();
+    return content instanceof IcebergCompaction ? List.of(Optimize.IF_DUE) : List.of();
   }
 
   @Override

@@ -1,0 +1,162 @@
+package dev.tarn.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.ObjectRef;
+import dev.tarn.api.Page;
+import dev.tarn.api.PageRequest;
+import dev.tarn.api.Tarn;
+import dev.tarn.api.error.ConflictException;
+import dev.tarn.api.job.JobState;
+import dev.tarn.api.maintenance.MaintenanceReport;
+import dev.tarn.api.maintenance.MaintenanceTask;
+import dev.tarn.api.maintenance.Vacuum;
+import dev.tarn.api.policy.MaintenancePolicy;
+import dev.tarn.api.table.TableDefinition;
+import dev.tarn.api.table.TableInfo;
+import dev.tarn.api.type.Type;
+import dev.tarn.core.Lakehouse;
+import dev.tarn.core.history.Retention;
+import dev.tarn.core.jobs.JobQueue;
+import dev.tarn.core.jobs.Pace;
+import dev.tarn.core.jobs.Scheduler;
+import dev.tarn.core.objects.Caller;
+import dev.tarn.embedded.DataFolder;
+import dev.tarn.embedded.FolderOptions;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The scheduler and the queue, stepped by hand, with no workers. */
+class SchedulerTest {
+  private static final Name SCHEMA = Name.of("default", "main", "default");
+  private static final ObjectRef MAIN = new ObjectRef(ObjectKind.CATALOG, SCHEMA.prefix(2));
+  private static final Pace AT_ONCE = new Pace(Duration.ZERO, Duration.ZERO);
+  private static final Pace SLOW = new Pace(Duration.ofHours(1), Duration.ofHours(1));
+
+  @TempDir Path data;
+  private DataFolder folder;
+  private Lakehouse lakehouse;
+  private Tarn tarn;
+
+  @BeforeEach
+  void open() {
+    folder = DataFolder.open(data, new FolderOptions(null, null, Retention.DEFAULT));
+    lakehouse = folder.lakehouse();
+    tarn = lakehouse.as(Caller.anonymous("test"));
+  }
+
+  @AfterEach
+  void close() {
+    folder.close();
+  }
+
+  @Test
+  void enablingChecksEachTableOnceAndThenOnlyCommitsDo() {
+    TableInfo kept = create("kept");
+    TableInfo exempt = create("exempt");
+    assertThat(checked(AT_ONCE)).isEmpty();
+    tarn.policies().setMaintenance(MAIN, MaintenancePolicy.ALL);
+    tarn.policies().setMaintenance(ref(exempt), MaintenancePolicy.NONE);
+
+    assertThat(checked(AT_ONCE)).containsExactly(kept.id());
+    assertThat(checked(AT_ONCE)).isEmpty();
+
+    List.of(kept, kept, exempt).forEach(table -> tarn.commits().report(table.name(), table.id()));
+    assertThat(checked(AT_ONCE)).containsExactly(kept.id());
+
+    tarn.commits().report(kept.name(), kept.id());
+    assertThat(checked(SLOW)).isEmpty();
+    assertThat(tarn.policies().maintenance(ref(kept)).nextCheck()).isInTheFuture();
+
+    tarn.policies().setMaintenance(ref(exempt), null);
+    assertThat(checked(SLOW)).containsExactly(exempt.id());
+  }
+
+  @Test
+  void aTableHasOneRunnerAndAJobThatKeepsGivingWayEnds() {
+    Name table = create("t").name();
+    queue(MaintenancePolicy.ALL.tasks().subList(0, 2));
+    JobQueue queue = lakehouse.jobQueue(AT_ONCE);
+    JobQueue.Claim first = queue.take().orElseThrow();
+    assertThat(queue.take()).isEmpty();
+    assertThat(queue.fail(first, new ConflictException("A writer came first.")))
+        .contains(JobState.QUEUED);
+
+    for (int attempt = 2; attempt <= 5; attempt++) {
+      JobQueue.Claim again = queue.take().orElseThrow();
+      assertThat(queue.renew(first, null)).isFalse();
+      assertThat(queue.succeed(first, MaintenanceReport.skipped("Too late."))).isEmpty();
+      assertThat(queue.fail(again, new ConflictException("A writer came first.")))
+          .contains(attempt < 5 ? JobState.QUEUED : JobState.FAILED);
+    }
+
+    JobQueue.Claim second = queue.take().orElseThrow();
+    tarn.policies().setMaintenance(new ObjectRef(ObjectKind.TABLE, table), MaintenancePolicy.NONE);
+    assertThat(queue.target(second)).isEmpty();
+    lakehouse.jobQueue(SLOW).fail(second, new ConflictException("A writer came first."));
+    assertThat(queue.take()).isEmpty();
+  }
+
+  @Test
+  void aTableKeepsItsNewestHundredJobs() {
+    Name table = create("t").name();
+    UUID runner = UUID.randomUUID();
+    for (int i = 0; i < 102; i++) {
+      tarn.jobClaims()
+          .end(tarn.jobClaims().begin(table, Vacuum.DEFAULT, runner), runner, null, null);
+    }
+    assertThat(
+            Page.stream(page -> tarn.jobs().list(table, page), new PageRequest(null, 30))
+                .map(job -> job.name().last()))
+        .hasSize(100)
+        .startsWith("102")
+        .endsWith("3");
+    assertThatThrownBy(() -> tarn.jobs().submit(table, Vacuum.DEFAULT))
+        .hasMessageContaining("No server");
+  }
+
+  private void queue(List<MaintenanceTask> needed) {
+    tarn.policies().setMaintenance(MAIN, MaintenancePolicy.ALL);
+    checked(AT_ONCE, needed);
+  }
+
+  private List<UUID> checked(Pace pace) {
+    return checked(pace, List.of());
+  }
+
+  private List<UUID> checked(Pace pace, List<MaintenanceTask> needed) {
+    lakehouse.prompts().follow();
+    Scheduler scheduler = lakehouse.scheduler(pace);
+    List<UUID> tables = new ArrayList<>();
+    while (scheduler.isDue()) {
+      scheduler
+          .take()
+          .ifPresent(
+              check -> {
+                tables.add(check.table());
+                scheduler.checked(check, needed, null);
+              });
+    }
+    return tables;
+  }
+
+  private TableInfo create(String name) {
+    return tarn.tables()
+        .create(
+            SCHEMA.child(name), TableDefinition.newBuilder("delta").column("id", Type.INT).build());
+  }
+
+  private static ObjectRef ref(TableInfo table) {
+    return new ObjectRef(ObjectKind.TABLE, table.name());
+  }
+}
