@@ -15,6 +15,7 @@ import dev.tarn.cli.command.MetalakeCommands;
 import dev.tarn.cli.command.MetastoreCommands;
 import dev.tarn.cli.command.ModelCommands;
 import dev.tarn.cli.command.ModelVersionCommands;
+import dev.tarn.cli.command.PartitionCommands;
 import dev.tarn.cli.command.PermissionCommands;
 import dev.tarn.cli.command.PurgeCommand;
 import dev.tarn.cli.command.RoleCommands;
@@ -82,6 +83,7 @@ final class Program {
             new CatalogCommands(console),
             new SchemaCommands(console),
             new TableCommands(console),
+            new PartitionCommands(console),
             new ViewCommands(console),
             new SqlCommand(console),
             new TopicCommands(console),

@@ -24,6 +24,8 @@ import dev.tarn.api.storage.AssumedRole;
 import dev.tarn.api.storage.CredentialDefinition;
 import dev.tarn.api.storage.LocationDefinition;
 import dev.tarn.api.storage.StoreEndpoint;
+import dev.tarn.api.table.HiveStatistics;
+import dev.tarn.api.table.Layout;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.tag.TagDefinition;
 import dev.tarn.api.type.Column;
@@ -31,6 +33,7 @@ import dev.tarn.api.type.Type;
 import dev.tarn.api.view.Query;
 import dev.tarn.api.view.Representation;
 import dev.tarn.api.view.ViewDefinition;
+import dev.tarn.core.hive.PartitionMapping;
 import dev.tarn.json.Json;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -102,6 +105,31 @@ final class FixtureWriter {
             TableDefinition.of("csv", COLUMNS.subList(0, 2)).withLocation("file:///srv/csv"));
     tarn.tables().create(SALES.child("dropped"), TableDefinition.of("delta", COLUMNS));
 
+    Name visits = SALES.child("visits");
+    List<Column> columns = List.of(Column.of("page", Type.STRING), Column.of("hour", Type.INT));
+    tarn.tables()
+        .create(
+            visits,
+            TableDefinition.of("hive", columns).withLayout(Layout.partitionedBy(List.of("hour"))));
+    tarn.partitions()
+        .add(
+            visits,
+            List.of(
+                PartitionMapping.definition(
+                    columns.subList(1, 2), List.of("9"), Map.of("numRows", "1")),
+                PartitionMapping.definition(
+                    columns.subList(1, 2), List.of("10"), Map.of("location", "file:///srv/late"))));
+    tarn.partitions()
+        .setStatistics(
+            visits,
+            List.of(
+                new HiveStatistics(
+                    "hour=9",
+                    "page",
+                    "string",
+                    HiveStatistics.Kind.STRING,
+                    Map.of("numDVs", "1"),
+                    null)));
     Name view = SALES.child("emails");
     tarn.views()
         .create(

@@ -14,7 +14,11 @@ import dev.tarn.api.SchemaInfo;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.activity.Activity;
 import dev.tarn.api.model.ModelVersion;
+import dev.tarn.api.table.PartitionFilter;
+import dev.tarn.api.table.PartitionInfo;
+import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.tag.TagInfo;
+import dev.tarn.core.hive.HiveProperties;
 import dev.tarn.json.Json;
 import dev.tarn.json.ModelJson;
 import java.util.List;
@@ -79,6 +83,9 @@ final class Inventory {
               tarn.models())
           .forEach(
               (kind, members) -> all(members, name).forEach(member -> securable(kind, member)));
+      all(tarn.tables(), name).stream()
+          .filter(table -> HiveProperties.isHive(table.definition()))
+          .forEach(this::partitions);
       all(tarn.views(), name)
           .forEach(view -> add("versions of " + view.name(), tarn.views().versions(view.name())));
       all(tarn.models(), name)
@@ -89,6 +96,19 @@ final class Inventory {
                       Page.<ModelVersion>all(page -> tarn.models().versions(model.name(), page))));
       schemas(name);
     }
+  }
+
+  /** By a filter on the first key, which shows that its index still reads as it did. */
+  private void partitions(TableInfo table) {
+    PartitionFilter filter =
+        PartitionFilter.parse(table.layout().partitionColumns().get(0) + " between 9 and 10");
+    List<PartitionInfo> all = Page.all(page -> tarn.partitions().list(table.name(), filter, page));
+    add(
+        "partitions of " + table.name(),
+        List.of(
+            all,
+            tarn.partitions()
+                .statistics(table.name(), all.stream().map(PartitionInfo::name).toList())));
   }
 
   private void securable(ObjectKind kind, ObjectInfo object) {

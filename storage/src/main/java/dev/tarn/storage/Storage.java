@@ -127,6 +127,11 @@ public interface Storage {
     deleteDurably(source);
   }
 
+  /** Copies a file to another location, in place of any that is there. */
+  default void copy(Location source, Location target) throws IOException {
+    write(target, WriteMode.REPLACE, out -> read(source, out));
+  }
+
   /** Like {@link #delete}, for a file that must not come back. */
   default void deleteDurably(Location file) throws IOException {
     delete(file);

@@ -44,7 +44,7 @@ final class Paging {
         console);
   }
 
-  <T extends ObjectInfo> List<T> fetch(Function<PageRequest, Page<T>> list, Console console) {
+  <T> List<T> fetch(Function<PageRequest, Page<T>> list, Console console) {
     long wanted = maxResults == 0 ? Long.MAX_VALUE : maxResults;
     List<T> items = new ArrayList<>();
     String next = after == null || after.isEmpty() ? null : after;

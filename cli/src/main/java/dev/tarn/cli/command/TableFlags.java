@@ -28,6 +28,7 @@ final class TableFlags {
     PAIMON,
     PARQUET,
     ORC,
+    HIVE,
     JSON,
     CSV,
     AVRO,

@@ -5,6 +5,7 @@ import dev.tarn.api.fileset.FileInfo;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.rows.TableRows;
+import dev.tarn.api.table.PartitionInfo;
 import dev.tarn.api.tag.Tags;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
@@ -70,6 +71,14 @@ public final class Listing implements RowReader {
         Column.of("type", Type.STRING),
         Column.of("size", Type.LONG),
         Column.of("modified", Type.TIMESTAMP));
+  }
+
+  public static Listing ofPartitions(List<PartitionInfo> partitions) {
+    return new Listing(
+        partitions.stream()
+            .map(each -> Row.of(each.name(), each.definition().properties().get("location"))),
+        Column.of("name", Type.STRING),
+        Column.of("storage_location", Type.STRING));
   }
 
   public static Listing ofTags(List<Tags.Applied> tags) {

@@ -178,6 +178,14 @@ public final class ObjectPrinter {
             .put("version", restored.version()));
   }
 
+  public void printPartitions(String verb, Name table, List<String> names) {
+    ObjectNode json = Json.object().put("table", table.display());
+    printOutcome(
+        "%s %s partition%s of %s."
+            .formatted(verb, names.size(), names.size() == 1 ? "" : "s", table.display()),
+        json.set(verb.toLowerCase(Locale.ROOT), Json.strings(names)));
+  }
+
   public void printExported(String file, long rows) {
     printOutcome(
         "Wrote %s %s to %s.".formatted(rows, rows == 1 ? "row" : "rows", file),

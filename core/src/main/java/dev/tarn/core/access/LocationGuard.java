@@ -10,6 +10,7 @@ import dev.tarn.core.federation.Sources;
 import dev.tarn.core.files.ExternalLocationLookup;
 import dev.tarn.core.files.Folders;
 import dev.tarn.core.format.Formats;
+import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
 import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.storage.CatalogStorage;
@@ -19,7 +20,9 @@ import dev.tarn.storage.Location;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +61,9 @@ public final class LocationGuard {
       return;
     }
     Location canonical = storage.canonical(location);
+    if (purpose == Privilege.CREATE_EXTERNAL_TABLE && isFreeHome(object, canonical)) {
+      return;
+    }
     if (!allows(purpose, object.prefix(1), canonical)) {
       throw new ForbiddenException(
           "%s may not use the location %s for %s. Leave it out, or ask an administrator for %s on an external location that covers it."
@@ -215,6 +221,32 @@ public final class LocationGuard {
   /** The properties that some changes set. */
   public static Map<String, String> setBy(List<?> changes) {
     return new Description("", null, Map.of()).apply(Description.common(changes)).properties();
+  }
+
+  /**
+   * A metastore's clients name a new table's folder themselves, after the table. Whoever may create
+   * the table may have that folder, if nothing in it can be someone else's.
+   */
+  private boolean isFreeHome(Name table, Location canonical) {
+    Tree tree = workspace.tree();
+    if (table.size() < 4 || tree.isFederated(table)) {
+      return false;
+    }
+    Node schema = tree.schema(table.parent());
+    if (!folders.isInHome(schema, table.last(), canonical)) {
+      return false;
+    }
+    Location home = folders.home(schema, table.last());
+    UUID caller = workspace.caller().idAt(tree, schema);
+    return workspace.store().overlapping(home).stream()
+            .allMatch(
+                entry ->
+                    entry.state() == Entry.State.DROPPED
+                        && !entry.body().managed()
+                        && Objects.equals(entry.creator(), caller))
+        // Under a root of the user's there may be files that Tarn knows nothing of.
+        && (Folders.rootOf(schema).isEmpty()
+            || (storage.reaches(home) && !storage.holdsFiles(home)));
   }
 
   /**

@@ -9,9 +9,12 @@ import dev.tarn.core.format.Formats;
 import dev.tarn.core.format.Placement;
 import dev.tarn.core.format.Relocation;
 import dev.tarn.core.format.ViewState;
+import dev.tarn.core.hive.HiveProperties;
 import dev.tarn.core.storage.CatalogStorage;
 import dev.tarn.core.storage.Home;
 import dev.tarn.core.store.Entry;
+import dev.tarn.core.store.PartitionReader;
+import dev.tarn.core.store.StoredPartition;
 import dev.tarn.core.store.body.Body;
 import dev.tarn.core.store.body.CatalogBody;
 import dev.tarn.core.store.body.ExternalLocationBody;
@@ -85,6 +88,21 @@ record ObjectRelocator(
               external.credential()));
     }
     return RelocatedBody.of(withRoots(body));
+  }
+
+  /** The partitions that lie outside their table's folder, and whose own has come along. */
+  List<StoredPartition> relocate(PartitionReader store, Entry entry, Body moved) {
+    if (!(moved instanceof TableBody table) || !HiveProperties.isHive(table.state().definition())) {
+      return List.of();
+    }
+    Relocation relocation = relocationOf(entry);
+    Location folder = table.location();
+    return store.find(entry.id(), store.namesOutside(entry.id())).stream()
+        .map(
+            each ->
+                each.withFolder(
+                    StoredPartition.folderOf(folder, relocation.apply(each.location(folder)))))
+        .toList();
   }
 
   private RelocatedBody table(TableBody table, List<String> claims, Relocation relocation) {

@@ -12,6 +12,7 @@ import dev.tarn.core.storage.CatalogStorage;
 import dev.tarn.core.storage.Home;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.Store;
+import dev.tarn.core.store.StoredPartition;
 import dev.tarn.core.store.body.Body;
 import dev.tarn.core.store.body.ModelBody;
 import dev.tarn.core.store.body.TableBody;
@@ -92,7 +93,8 @@ public final class StoreRelocation {
   }
 
   /** An object, what it becomes, and which of its folders are another store's. */
-  private record Settled(Entry entry, RelocatedBody moved, List<String> borrowed) {}
+  private record Settled(
+      Entry entry, RelocatedBody moved, List<StoredPartition> partitions, List<String> borrowed) {}
 
   private void settle(List<Entry> batch) {
     List<Settled> settled = batch.stream().map(this::settle).toList();
@@ -102,6 +104,7 @@ public final class StoreRelocation {
             if (!each.moved().body().equals(each.entry().body())) {
               edit.note(edit.tree().nodeOf(each.entry()), each.moved().body());
             }
+            each.partitions().forEach(edit.partitions()::put);
             FileOwnership.setLoan(edit, each.entry().id(), each.borrowed());
           }
           return settled;
@@ -125,14 +128,19 @@ public final class StoreRelocation {
             ? !cameAlong(moved.body(), folders, gained)
             : FileOwnership.loanOf(workspace.store(), entry.id()).isPresent();
     return new Settled(
-        entry, moved, borrowed ? folders.stream().map(Location::toString).toList() : List.of());
+        entry,
+        moved,
+        relocator().relocate(workspace.store().partitions(), entry, moved.body()),
+        borrowed ? folders.stream().map(Location::toString).toList() : List.of());
+  }
+
+  private ObjectRelocator relocator() {
+    return new ObjectRelocator(formats, folders, here, origin, workspace.store().peers().exist());
   }
 
   private RelocatedBody relocate(Entry entry) {
-    ObjectRelocator relocator =
-        new ObjectRelocator(formats, folders, here, origin, workspace.store().peers().exist());
     try {
-      return relocator.relocate(entry, storeId);
+      return relocator().relocate(entry, storeId);
     } catch (InvalidArgumentException e) {
       LOG.warn(
           "The {} '{}' stays where it was: {}", entry.kind().noun(), entry.name(), e.getMessage());

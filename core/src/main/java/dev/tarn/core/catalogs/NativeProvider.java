@@ -17,6 +17,8 @@ import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.provider.Provider;
 import dev.tarn.core.provider.TableDocuments;
 import dev.tarn.core.provider.ViewDocuments;
+import dev.tarn.core.tables.NamedFolders;
+import dev.tarn.core.tables.NativePartitions;
 import dev.tarn.core.tables.NativeTableDocuments;
 import dev.tarn.core.tables.NativeTables;
 import dev.tarn.core.tables.TableRefresher;
@@ -38,7 +40,8 @@ public record NativeProvider(
     implements Provider {
   @Override
   public Schemas schemas() {
-    return new NativeSchemas(workspace);
+    return new NativeSchemas(
+        workspace, new NamedFolders(workspace, formats, folders, ownership, locks));
   }
 
   @Override
@@ -59,9 +62,7 @@ public record NativeProvider(
 
   @Override
   public Partitions partitions() {
-    throw new UnsupportedException(
-        "Catalog %s keeps no lists of partitions. A hive catalog does."
-            .formatted(catalog.display()));
+    return new NativePartitions(workspace, folders, writer);
   }
 
   @Override

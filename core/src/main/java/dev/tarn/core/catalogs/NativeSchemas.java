@@ -16,6 +16,7 @@ import dev.tarn.core.objects.Tree;
 import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.store.body.Body;
 import dev.tarn.core.store.body.SchemaBody;
+import dev.tarn.core.tables.NamedFolders;
 import java.util.List;
 import java.util.Map;
 
@@ -25,7 +26,10 @@ final class NativeSchemas implements Schemas {
 
   private final Workspace workspace;
 
-  NativeSchemas(Workspace workspace) {
+  private final NamedFolders named;
+
+  NativeSchemas(Workspace workspace, NamedFolders named) {
+    this.named = named;
     this.workspace = workspace;
   }
 
@@ -68,6 +72,9 @@ final class NativeSchemas implements Schemas {
 
   @Override
   public void drop(Name name, boolean cascade) {
+    if (cascade) {
+      named.vacateAll(workspace.tree().schema(name));
+    }
     workspace.edit(
         edit -> {
           Node schema = edit.tree().schema(name);

@@ -4,6 +4,7 @@ import dev.tarn.api.Change;
 import dev.tarn.api.ColumnChange;
 import dev.tarn.api.TableChange;
 import dev.tarn.api.ViewChange;
+import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.view.Query;
 import dev.tarn.api.view.ViewDefinition;
@@ -26,6 +27,9 @@ public final class Alterations {
         described.add(common);
       } else if (change instanceof ColumnChange column) {
         next = ColumnEdits.apply(result, column);
+      } else if (change instanceof TableChange.Redefine) {
+        throw new UnsupportedException(
+            "Only a Hive table of a native catalog can be replaced as a whole. Change this one's columns and properties one by one.");
       } else if (change instanceof TableChange.AddIndex
           || change instanceof TableChange.DropIndex) {
         next = result.withLayout(LayoutEdits.index(result.layout(), change));

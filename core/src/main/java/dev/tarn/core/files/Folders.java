@@ -3,6 +3,7 @@ package dev.tarn.core.files;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.core.format.Mirror;
 import dev.tarn.core.format.Placement;
+import dev.tarn.core.hive.HiveNames;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.storage.CatalogStorage;
 import dev.tarn.core.store.body.Body;
@@ -59,6 +60,16 @@ public record Folders(CatalogStorage storage, Location warehouse) {
    */
   public Location ofSchema(Node schema) {
     return rootOf(schema).isPresent() ? nearestRoot(schema) : managed(schema, schema.id());
+  }
+
+  /** Whether a canonical location lies in the folder that a metastore's clients give a table. */
+  public boolean isInHome(Node schema, String table, Location canonical) {
+    return HiveNames.isValid(table) && home(schema, table).contains(canonical);
+  }
+
+  /** That folder, which is not followed if it is a link itself. */
+  public Location home(Node schema, String table) {
+    return storage.canonical(ofSchema(schema)).resolve(table);
   }
 
   private Location nearestRoot(Node schema) {

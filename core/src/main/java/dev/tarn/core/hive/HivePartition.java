@@ -18,4 +18,8 @@ public record HivePartition(
     values = List.copyOf(values);
     parameters = HiveProperties.copy(parameters);
   }
+
+  public HivePartition withStorage(HiveStorage storage) {
+    return new HivePartition(values, createTime, lastAccessTime, storage, parameters);
+  }
 }

@@ -53,7 +53,6 @@ public final class PartitionMapping {
     return keys.stream().map(Column::name).toList();
   }
 
-  /** As a federated catalog shows it. */
   public PartitionInfo describe(HivePartition partition) {
     if (partition.values().size() != keys.size()) {
       throw mismatch(table.database() + "." + table.name(), keys());
@@ -72,16 +71,15 @@ public final class PartitionMapping {
     }
     return new PartitionInfo(
         PartitionNames.of(keys(), partition.values()),
-        definition(keys, partition.values(), properties));
+        definition(
+            keys,
+            partition.values(),
+            new HiveOrigin(null, null, partition.createTime(), partition.lastAccessTime(), 0)
+                .addedTo(properties)));
   }
 
-  /** What adds it to a native table, with its times. */
   public PartitionDefinition toNative(HivePartition partition) {
-    PartitionDefinition described = describe(partition).definition();
-    return new PartitionDefinition(
-        described.values(),
-        new HiveOrigin(null, null, partition.createTime(), partition.lastAccessTime(), 0)
-            .addedTo(described.properties()));
+    return describe(partition).definition();
   }
 
   public HivePartition toHive(PartitionDefinition partition) {

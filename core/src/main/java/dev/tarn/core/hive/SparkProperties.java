@@ -1,11 +1,14 @@
 package dev.tarn.core.hive;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.type.Column;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
 import dev.tarn.json.spark.SparkTypes;
+import dev.tarn.storage.Location;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -42,6 +45,16 @@ public final class SparkProperties {
     return source(properties).isPresent()
         && properties.containsKey(SCHEMA + ".numPartCols")
         && !"catalog".equals(properties.get(PARTITION_PROVIDER));
+  }
+
+  /** A table at a location, which a source's table also has as its path. */
+  public static TableDefinition located(TableDefinition table, Location location) {
+    Map<String, String> properties = new HashMap<>(table.properties());
+    if (source(properties).isPresent() && properties.containsKey(HiveProperties.SERDE)) {
+      properties.put(
+          HiveProperties.PATH, requireNonNull(HiveProperties.toHadoop(location.toString())));
+    }
+    return table.withLocation(location.toString()).withProperties(properties);
   }
 
   /** Whether a property holds values of the table's rows. */

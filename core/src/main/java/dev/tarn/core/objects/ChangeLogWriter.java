@@ -83,7 +83,7 @@ public record ChangeLogWriter(Transaction transaction, Caller caller, Instant no
   }
 
   /** What is attached to an object is part of that object's history. */
-  private void write(Event.Action action, Node node, List<Difference> differences) {
+  void write(Event.Action action, Node node, List<Difference> differences) {
     Body body = node.entry().body();
     if (body instanceof AttachmentBody) {
       AttachmentPoint point = AttachmentPoint.holding(node);

@@ -2,9 +2,11 @@ package dev.tarn.core.objects;
 
 import dev.tarn.api.Audit;
 import dev.tarn.api.ObjectKind;
+import dev.tarn.api.activity.Difference;
 import dev.tarn.api.activity.Event;
 import dev.tarn.api.error.NotFoundException;
 import dev.tarn.core.store.Entry;
+import dev.tarn.core.store.PartitionWriter;
 import dev.tarn.core.store.StoreReader;
 import dev.tarn.core.store.Transaction;
 import dev.tarn.core.store.body.AttachmentBody;
@@ -15,6 +17,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -61,6 +64,17 @@ public final class Edit {
 
   public StoreReader store() {
     return transaction;
+  }
+
+  /** A change to these is the caller's to log, once for all, with {@link #report}. */
+  public PartitionWriter partitions() {
+    return transaction.partitions();
+  }
+
+  /** Logs a change to what belongs to an object, and leaves its row as it is. */
+  public Node report(Node node, Difference difference) {
+    changeLog.write(Event.Action.ALTER, node, List.of(difference));
+    return node;
   }
 
   /** The object as this transaction sees it, unless it is gone for good. */

@@ -10,6 +10,7 @@ import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.api.view.Query;
 import dev.tarn.api.view.ViewInfo;
+import dev.tarn.core.hive.SparkProperties;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.SecretProperties;
 import dev.tarn.core.store.StoreReader;
@@ -216,7 +217,9 @@ public final class ObjectSummary {
   }
 
   private ObjectSummary described(@Nullable String comment, Map<String, String> properties) {
-    return add("comment", comment).pairs(SecretProperties.ASPECT, properties);
+    Map<String, String> told = new LinkedHashMap<>(properties);
+    told.keySet().removeIf(SparkProperties::isData);
+    return add("comment", comment).pairs(SecretProperties.ASPECT, told);
   }
 
   private void table(TableDefinition table) {

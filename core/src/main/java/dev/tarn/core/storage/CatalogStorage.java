@@ -15,6 +15,8 @@ import dev.tarn.storage.WriteMode;
 import dev.tarn.storage.routing.AccountStorage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
@@ -110,6 +112,77 @@ public final class CatalogStorage {
       storage.get().createFolders(folder);
     } catch (IOException e) {
       throw FileErrors.refusal("create " + folder, e);
+    }
+  }
+
+  /**
+   * Like {@link #createFolder} but with no sync, for one of many that do no harm if they are lost.
+   */
+  public void createFolderLightly(Location folder) {
+    try {
+      if (folder.isLocal()) {
+        Files.createDirectories(folder.toPath());
+      }
+    } catch (IOException e) {
+      throw FileErrors.refusal("create " + folder, e);
+    }
+  }
+
+  /** Whether any file lies below a folder. */
+  public boolean holdsFiles(Location folder) {
+    try {
+      if (!storage.get().isFolder(folder)) {
+        return exists(folder);
+      }
+      try (Stream<FileEntry> below = storage.get().walk(folder)) {
+        return below.iterator().hasNext();
+      }
+    } catch (NoSuchFileException e) {
+      return false;
+    } catch (IOException e) {
+      throw FileErrors.refusal("list " + folder, e);
+    } catch (UncheckedIOException e) {
+      throw FileErrors.refusal("list " + folder, requireNonNull(e.getCause()));
+    }
+  }
+
+  /**
+   * Makes the files of one folder all that is in another, which must be the caller's to overwrite.
+   * A disk renames the folder in one step. An object store copies the files, and it is for the
+   * caller to delete the old ones. If the folder is gone, nothing is done.
+   */
+  public void transfer(Location from, Location to) {
+    try {
+      if (!exists(from)) {
+        return;
+      }
+      deleteTree(to);
+      if (from.isLocal()) {
+        createFolder(to.parent());
+        storage.get().rename(from, to);
+        return;
+      }
+      try (Stream<FileEntry> files = storage.get().walk(from)) {
+        for (FileEntry file : (Iterable<FileEntry>) files::iterator) {
+          storage.get().copy(file.location(), file.location().rebase(from, to).orElseThrow());
+        }
+      }
+    } catch (IOException e) {
+      throw FileErrors.refusal("move " + from, e);
+    } catch (UncheckedIOException e) {
+      throw FileErrors.refusal("move " + from, requireNonNull(e.getCause()));
+    }
+  }
+
+  /** Deletes the empty folders from one up to another, which stays. */
+  public void deleteEmpty(Location from, Location within) {
+    if (from.isLocal()) {
+      storage
+          .get()
+          .removeIfEmpty(
+              Stream.iterate(
+                      from, each -> within.contains(each) && !each.equals(within), Location::parent)
+                  .toList());
     }
   }
 

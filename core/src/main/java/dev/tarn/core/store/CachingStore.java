@@ -143,6 +143,11 @@ public final class CachingStore implements Store {
   }
 
   @Override
+  public PartitionReader partitions() {
+    return store.partitions();
+  }
+
+  @Override
   public Store readBy(ReadSet reads) {
     return new WatchedStore(this, revisions, reads);
   }

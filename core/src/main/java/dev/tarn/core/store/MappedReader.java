@@ -67,6 +67,11 @@ abstract class MappedReader implements StoreReader {
     return reader.namesConcerning(parent, kind, creators, targets);
   }
 
+  @Override
+  public PartitionReader partitions() {
+    return reader.partitions();
+  }
+
   private List<Entry> map(List<Entry> entries) {
     return entries.stream().map(reading).toList();
   }

@@ -33,6 +33,11 @@ class MappedTransaction extends MappedReader implements Transaction {
   }
 
   @Override
+  public PartitionWriter partitions() {
+    return transaction.partitions();
+  }
+
+  @Override
   public void log(LoggedChange change) {
     transaction.log(change);
   }

@@ -42,4 +42,6 @@ public interface StoreReader {
 
   /** Objects in any state that claim this location, one above it or one inside it. */
   List<Entry> overlapping(Location location);
+
+  PartitionReader partitions();
 }

@@ -12,6 +12,9 @@ public interface Transaction extends StoreReader {
 
   void delete(Entry entry);
 
+  @Override
+  PartitionWriter partitions();
+
   void log(LoggedChange change);
 
   /**

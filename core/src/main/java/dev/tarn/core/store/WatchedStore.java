@@ -91,6 +91,11 @@ final class WatchedStore implements Store {
   }
 
   @Override
+  public PartitionReader partitions() {
+    return unwatched().partitions();
+  }
+
+  @Override
   public ChangeLog log() {
     return unwatched().log();
   }

@@ -6,6 +6,7 @@ import dev.tarn.api.Page;
 import dev.tarn.api.PageRequest;
 import dev.tarn.api.TableChange;
 import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.TarnException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
@@ -19,22 +20,32 @@ import dev.tarn.core.format.Formats;
 import dev.tarn.core.format.Placement;
 import dev.tarn.core.format.Removal;
 import dev.tarn.core.format.TableFormat;
+import dev.tarn.core.hive.HiveProperties;
+import dev.tarn.core.hive.HiveTable;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
 import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.store.body.TableBody;
 import dev.tarn.storage.Location;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.function.BiFunction;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Tables that Tarn's store holds. */
 public final class NativeTables implements Tables {
+  private static final Logger LOG = LoggerFactory.getLogger(NativeTables.class);
+
   private final Workspace workspace;
   private final Formats formats;
   private final Folders folders;
   private final TableRefresher refresher;
   private final TableWriter writer;
+  private final NativeHiveTables hive;
+  private final NamedFolders named;
 
   public NativeTables(
       Workspace workspace,
@@ -47,11 +58,16 @@ public final class NativeTables implements Tables {
     this.folders = folders;
     this.refresher = refresher;
     this.writer = writer;
+    this.hive = new NativeHiveTables(workspace, folders, writer);
+    this.named = new NamedFolders(workspace, formats, folders, writer.ownership(), writer.locks());
   }
 
   @Override
   public TableInfo create(Name name, TableDefinition definition) {
-    return add(name, definition, formats.table(definition.format())::create);
+    if (NativeHiveTables.isAskedFor(definition)) {
+      return hive.create(name, definition, false).asTable();
+    }
+    return add(name, definition, isPlaced(definition), formats.table(definition.format())::create);
   }
 
   @Override
@@ -60,9 +76,15 @@ public final class NativeTables implements Tables {
       throw new InvalidArgumentException(
           "The external table " + name.display() + " needs a location.");
     }
+    if (NativeHiveTables.isAskedFor(definition)) {
+      return hive.create(name, definition, true).asTable();
+    }
     TableFormat format = formats.table(definition.format());
     return add(
-        name, definition, (declared, location) -> Draft.of(format.register(declared, location)));
+        name,
+        definition,
+        false,
+        (declared, location) -> Draft.of(format.register(declared, location)));
   }
 
   @Override
@@ -90,21 +112,45 @@ public final class NativeTables implements Tables {
   @Override
   public TableInfo alter(Name name, List<? extends TableChange> changes) {
     // A missing table is reported before a missing schema to move it to.
-    workspace.tree().member(ObjectKind.TABLE, name);
+    Node found = named.settled(workspace.tree().member(ObjectKind.TABLE, name));
     Name target = Names.after(name, changes);
+    Node altered =
+        HiveProperties.isHive(found.body(TableBody.class).state().definition())
+            ? alterHive(name, target, changes)
+            : alter(name, target, changes);
+    return (target.equals(name) ? altered : vacated(altered)).asTable();
+  }
+
+  private Node alterHive(Name name, Name target, List<? extends TableChange> changes) {
+    Tree tree = workspace.tree();
     return writer
-        .write(
-            List.of(name, target),
-            () -> {
-              Node table =
-                  refresher.currentIfReadable(workspace.tree().member(ObjectKind.TABLE, name));
-              if (!target.equals(name)) {
-                workspace.tree().requireFree(ObjectKind.TABLE, target);
-              }
-              return TablePlan.changing(
-                  folders, table, target, draft(table.body(TableBody.class), changes));
-            })
-        .asTable();
+        .locks()
+        .holding(
+            List.of(tree.slotOf(ObjectKind.TABLE, name), tree.slotOf(ObjectKind.TABLE, target)),
+            () -> hive.alter(PartitionedTable.hive(tree, name).node(), target, changes));
+  }
+
+  /** The table has its new name, whatever becomes of its folder. */
+  private Node vacated(Node renamed) {
+    try {
+      return named.vacate(renamed);
+    } catch (TarnException e) {
+      LOG.warn("{} stays in the folder of its old name: {}", renamed.title(), e.getMessage());
+      return renamed;
+    }
+  }
+
+  private Node alter(Name name, Name target, List<? extends TableChange> changes) {
+    return writer.write(
+        List.of(name, target),
+        () -> {
+          Node table = refresher.currentIfReadable(workspace.tree().member(ObjectKind.TABLE, name));
+          if (!target.equals(name)) {
+            workspace.tree().requireFree(ObjectKind.TABLE, target);
+          }
+          return TablePlan.changing(
+              folders, table, target, draft(table.body(TableBody.class), changes));
+        });
   }
 
   @Override
@@ -117,23 +163,35 @@ public final class NativeTables implements Tables {
     remove(name, Removal.PURGE);
   }
 
+  /** Whether a metastore's client has chosen the folder of a table that is to be managed. */
+  private static boolean isPlaced(TableDefinition table) {
+    return table.location() != null
+        && HiveTable.MANAGED.equals(table.properties().get(HiveProperties.TYPE));
+  }
+
   private TableInfo add(
-      Name name, TableDefinition definition, BiFunction<TableDefinition, Location, Draft> drafter) {
+      Name name,
+      TableDefinition definition,
+      boolean placed,
+      BiFunction<TableDefinition, Location, Draft> drafter) {
     return writer
         .write(
             List.of(name),
             () -> {
               Node schema = workspace.tree().requireFree(ObjectKind.TABLE, name);
               String chosen = definition.location();
-              Placement placement =
-                  chosen == null
-                      ? folders.placeTable(schema)
-                      : new Placement(UUID.randomUUID(), Location.parse(chosen));
+              Placement placement = hive.place(schema, name, chosen, placed);
+              Map<String, String> properties = new HashMap<>(definition.properties());
+              properties.remove(HiveProperties.TYPE, HiveTable.MANAGED);
               Draft draft =
                   drafter.apply(
-                      definition.withLocation(placement.folder().toString()), placement.folder());
+                      definition
+                          .withProperties(properties)
+                          .withLocation(placement.folder().toString()),
+                      placement.folder());
 
-              return TablePlan.creating(folders, placement.id(), chosen == null, name, draft);
+              return TablePlan.creating(
+                  folders, placement.id(), chosen == null || placed, name, draft);
             })
         .asTable();
   }
@@ -148,7 +206,11 @@ public final class NativeTables implements Tables {
   }
 
   private void remove(Name name, Removal removal) {
-    workspace.edit(
+    named.vacating(workspace.tree().member(ObjectKind.TABLE, name), () -> dropRow(name, removal));
+  }
+
+  private Node dropRow(Name name, Removal removal) {
+    return workspace.edit(
         edit -> {
           Node table = edit.tree().member(ObjectKind.TABLE, name);
           TableBody body = table.body(TableBody.class);
@@ -169,6 +231,6 @@ public final class NativeTables implements Tables {
   }
 
   private TableInfo current(Node table) {
-    return refresher.currentIfReadable(table).asTable();
+    return refresher.currentIfReadable(named.settled(table)).asTable();
   }
 }

@@ -15,6 +15,7 @@ import dev.tarn.core.access.Guard;
 import dev.tarn.core.access.LocationGuard;
 import dev.tarn.core.definitions.Limits;
 import dev.tarn.core.provider.Providers;
+import dev.tarn.storage.Location;
 import java.util.List;
 
 /**
@@ -66,12 +67,12 @@ public record PartitionRules(
 
   @Override
   public List<PartitionInfo> alter(Name table, List<PartitionDefinition> partitions) {
-    return storing(table, partitions).alter(table, partitions);
+    return limited(table, partitions).alter(table, partitions);
   }
 
   @Override
   public PartitionInfo rename(Name table, String partition, PartitionDefinition renamed) {
-    return storing(table, List.of(renamed)).rename(table, partition, renamed);
+    return limited(table, List.of(renamed)).rename(table, partition, renamed);
   }
 
   @Override
@@ -97,11 +98,19 @@ public record PartitionRules(
   }
 
   private Partitions storing(Name table, List<PartitionDefinition> partitions) {
-    Partitions provided = changing(table);
-    for (PartitionDefinition partition : partitions) {
-      Limits.check(null, partition.properties());
-      locationGuard.requireIn(table, partition.properties(), () -> tables.folders(table));
+    Partitions provided = limited(table, partitions);
+    if (guard.restricts()) {
+      List<Location> own = tables.folders(table);
+      partitions.forEach(
+          partition -> locationGuard.requireIn(table, partition.properties(), () -> own));
     }
+    return provided;
+  }
+
+  /** Whoever alters a partition checks its location, since only one that changes takes a right. */
+  private Partitions limited(Name table, List<PartitionDefinition> partitions) {
+    Partitions provided = changing(table);
+    partitions.forEach(partition -> Limits.check(null, partition.properties()));
     return provided;
   }
 

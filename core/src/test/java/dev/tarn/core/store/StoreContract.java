@@ -10,6 +10,7 @@ import dev.tarn.api.ObjectRef;
 import dev.tarn.api.activity.Difference;
 import dev.tarn.api.activity.Event;
 import dev.tarn.api.error.ConflictException;
+import dev.tarn.api.table.HiveStatistics;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
@@ -21,6 +22,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -142,6 +144,49 @@ public abstract class StoreContract {
 
     assertThat(matching("cafe")).isEmpty();
     assertThat(matching("売")).containsExactly(orders.id());
+  }
+
+  @Test
+  void partitionsAreFoundByNameByFirstValueAndByFolderAndGoWithTheirTable() {
+    Entry table = table("t", "file:///t");
+    UUID id = table.id();
+    List<StoredPartition> all =
+        IntStream.range(100, 700)
+            .mapToObj(
+                n ->
+                    new StoredPartition(
+                        id, "n=" + n, "v" + n, "n=" + n + "/", Map.of("rows", "é" + n)))
+            .toList();
+    List<String> names = all.stream().map(StoredPartition::name).toList();
+    HiveStatistics statistics =
+        new HiveStatistics(
+            "n=100", "Id", "bigint", HiveStatistics.Kind.LONG, Map.of("lowValue", "1"), NOW);
+    write(
+        transaction -> {
+          transaction.insert(table);
+          all.forEach(transaction.partitions()::put);
+          transaction.partitions().put(id, statistics);
+          transaction.partitions().put(id, statistics);
+        });
+    PartitionReader partitions = store.partitions();
+    assertThat(partitions.find(id, names)).isEqualTo(all);
+    assertThat(partitions.names(id, "n=697", 5)).containsExactly("n=698", "n=699");
+    assertThat(partitions.namesBetween(id, "v200", "v201")).containsOnly("n=200", "n=201");
+    assertThat(partitions.statistics(id, names)).containsExactly(statistics);
+
+    write(
+        transaction -> {
+          transaction.partitions().put(all.get(1).withFolder("n=100/late/"));
+          transaction.partitions().put(all.get(2).withFolder("/s3://other/n"));
+        });
+    assertThat(partitions.namesOverlapping(id, "n=100/")).containsOnly("n=100", "n=101");
+    assertThat(partitions.namesOverlapping(id, "n=100/late/")).containsOnly("n=100", "n=101");
+    assertThat(partitions.namesOverlapping(id, "n=10/")).isEmpty();
+    assertThat(partitions.namesOutside(id)).containsOnly("n=102");
+
+    write(transaction -> transaction.delete(table));
+    assertThat(partitions.names(id, "", 5)).isEmpty();
+    assertThat(partitions.statistics(id, names)).isEmpty();
   }
 
   private List<UUID> matching(String text) {

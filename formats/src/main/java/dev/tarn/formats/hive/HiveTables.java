@@ -28,7 +28,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 
-/** Opens a metastore's tables, by the properties that its provider gives them. */
+/** Opens Hive tables, native or a metastore's, by the properties that say how they are stored. */
 public final class HiveTables implements CatalogFormat {
   private static final Set<String> SPARK_FILES = Set.of("parquet", "orc", "csv", "json");
   private static final Set<String> FOLLOWED_OPTIONS =
@@ -39,12 +39,18 @@ public final class HiveTables implements CatalogFormat {
   /** Every table of a metastore has a type, so most others need no call to tell. */
   @Override
   public boolean holds(Tarn tarn, TableInfo table) {
-    return table.properties().containsKey("table-type")
-        && tarn.catalogs().load(table.name().prefix(2)).provider().equals("hive");
+    return table.properties().containsKey(HiveProperties.TYPE)
+        && (HiveProperties.isHive(table.definition())
+            || tarn.catalogs().load(table.name().prefix(2)).provider().equals("hive"));
   }
 
   @Override
   public void requireWritable(TableInfo table) {
+    if (HiveProperties.isHive(table.definition())) {
+      throw new UnsupportedException(
+          "Tarn only reads %s, which is a Hive table. Use an engine such as Spark, or make it a Delta or Iceberg table of a native catalog with 'tarn table convert'."
+              .formatted(table.name().display()));
+    }
     if (!table.format().equals("delta")) {
       throw new UnsupportedException(
           "Tarn only reads %s, which is in a hive catalog. Use an engine such as Spark, or for an Iceberg or Paimon table a lakehouse catalog on the metastore."

@@ -91,7 +91,7 @@ record HiveVersion(
     if (access.storage().exists(folder)) {
       return folders.splits(folder, own, values);
     }
-    if (folder.isLocal()) {
+    if (folder.isLocal() && (!access.table().managed() || access.isFederated().getAsBoolean())) {
       throw new InvalidArgumentException(
           "%s is at %s, which does not exist on this machine".formatted(what, folder.display()));
     }

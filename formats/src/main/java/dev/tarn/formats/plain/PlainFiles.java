@@ -1,5 +1,7 @@
 package dev.tarn.formats.plain;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tarn.api.ColumnChange;
 import dev.tarn.api.TableChange;
 import dev.tarn.api.error.UnsupportedException;
@@ -7,8 +9,10 @@ import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.type.Position;
 import dev.tarn.core.format.Alteration;
 import dev.tarn.core.format.Draft;
+import dev.tarn.core.format.Relocation;
 import dev.tarn.core.format.TableFormat;
 import dev.tarn.core.format.TableState;
+import dev.tarn.core.hive.SparkProperties;
 import dev.tarn.storage.Location;
 import java.util.List;
 import java.util.Optional;
@@ -24,7 +28,17 @@ public final class PlainFiles implements TableFormat {
   }
 
   public static List<TableFormat> all() {
-    return Stream.of("parquet", "orc", "json", "csv", "avro", "text")
+    return Stream.of(
+            "parquet",
+            "orc",
+            "json",
+            "csv",
+            "avro",
+            "text",
+            "regex",
+            "sequencefile",
+            "rcfile",
+            "hive")
         .<TableFormat>map(PlainFiles::new)
         .toList();
   }
@@ -49,12 +63,21 @@ public final class PlainFiles implements TableFormat {
     return Optional.empty();
   }
 
-  /** Files are matched to columns by name or by position, so neither may change. */
+  @Override
+  public Draft relocate(TableState state, Relocation relocation) {
+    TableDefinition moved = state.moved(relocation).definition();
+    return Draft.of(
+        new TableState(
+            SparkProperties.located(moved, Location.parse(requireNonNull(moved.location()))),
+            state.marks()));
+  }
+
   @Override
   public Optional<BooleanSupplier> watch(TableState current, Location location) {
     return Optional.of(() -> true);
   }
 
+  /** Files are matched to columns by name or by position, so neither may change. */
   @Override
   public Draft alter(TableState current, Alteration alteration, Location location) {
     for (TableChange change : alteration.changes()) {

@@ -41,6 +41,16 @@ abstract class RoutingStorage implements Storage {
   }
 
   @Override
+  public void copy(Location source, Location target) throws IOException {
+    Storage storage = at(source);
+    if (storage.equals(at(target))) {
+      storage.copy(source, target);
+    } else {
+      Storage.super.copy(source, target);
+    }
+  }
+
+  @Override
   public FileInput open(Location file) throws IOException {
     return at(file).open(file);
   }

@@ -150,6 +150,20 @@ final class Bucket {
     }
   }
 
+  void copy(String source, String target) {
+    call(
+        "copy",
+        source,
+        s3 ->
+            s3.copyObject(
+                request ->
+                    request
+                        .sourceBucket(name)
+                        .sourceKey(source)
+                        .destinationBucket(name)
+                        .destinationKey(target)));
+  }
+
   void delete(String key) {
     call("delete", key, s3 -> s3.deleteObject(request -> request.bucket(name).key(key)));
   }

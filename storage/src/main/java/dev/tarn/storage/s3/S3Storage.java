@@ -33,6 +33,9 @@ record S3Storage(Bucket bucket) implements Storage {
   /** The first objects of a folder stand for it, as an inode would. */
   private static final int STAMPED_OBJECTS = 16;
 
+  /** The most bytes that the store copies by itself in one request. */
+  private static final long LARGEST_COPY = 5L << 30;
+
   @Override
   public boolean reaches(Location location) {
     return S3Service.SCHEMES.contains(location.scheme())
@@ -100,6 +103,15 @@ record S3Storage(Bucket bucket) implements Storage {
     }
     // What stays goes with its staging, and must not make the write look like a failure.
     var unused = file.toFile().delete();
+  }
+
+  @Override
+  public void copy(Location source, Location target) throws IOException {
+    if (describe(source).size() > LARGEST_COPY) {
+      Storage.super.copy(source, target);
+    } else {
+      bucket.copy(key(source), key(target));
+    }
   }
 
   @Override

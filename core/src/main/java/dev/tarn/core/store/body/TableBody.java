@@ -47,6 +47,11 @@ public record TableBody(
     return new TableBody(state, managed, claims, removal);
   }
 
+  /** The same table, with other folders or another owner of them. */
+  public TableBody withClaims(boolean managed, List<String> claims) {
+    return new TableBody(state, managed, claims, removal);
+  }
+
   public TableBody withRemoval(@Nullable Removal removal) {
     return new TableBody(state, managed, claims, removal);
   }

@@ -11,6 +11,7 @@ import dev.tarn.json.ModelJson;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -49,6 +50,18 @@ final class BackupWriter implements BackupFiles {
             + ", position AS place FROM changes WHERE position > ? ORDER BY position",
         Rows::change,
         UnaryOperator.identity());
+    addKeyed(
+        "partition",
+        connection,
+        SqlPartitions.PARTITION + " FROM partitions",
+        List.of("object", "name"),
+        SqlPartitions::partition);
+    addKeyed(
+        "statistics",
+        connection,
+        "object, body, part, name FROM column_statistics",
+        List.of("object", "part", "name"),
+        SqlPartitions::statistics);
   }
 
   @Override
@@ -92,6 +105,41 @@ final class BackupWriter implements BackupFiles {
         }
         last = row.getKey();
         lines++;
+      }
+    } while (batch.size() == BATCH);
+  }
+
+  /** Like {@link #addAll}, for a table whose key is some columns of text. */
+  private <T> void addKeyed(
+      String field,
+      SqlConnection connection,
+      String selected,
+      List<String> key,
+      SqlConnection.RowMapper<T> mapper) {
+    String columns = String.join(", ", key);
+    String query =
+        "SELECT %s WHERE (%s) > (?%s) ORDER BY %s LIMIT %s"
+            .formatted(selected, columns, ", ?".repeat(key.size() - 1), columns, BATCH);
+    Object[] last = Collections.nCopies(key.size(), "").toArray();
+    List<T> batch;
+    do {
+      batch =
+          connection.query(
+              query,
+              row -> {
+                for (int i = 0; i < last.length; i++) {
+                  last[i] = row.getString(key.get(i));
+                }
+                return mapper.map(row);
+              },
+              last);
+      try {
+        for (T row : batch) {
+          writeLine(field, ModelJson.write(row));
+          lines++;
+        }
+      } catch (IOException e) {
+        throw failure(e);
       }
     } while (batch.size() == BATCH);
   }

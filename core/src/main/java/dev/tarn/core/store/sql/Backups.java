@@ -6,6 +6,7 @@ import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.core.store.BackupFiles;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.LoggedChange;
+import dev.tarn.core.store.StoredPartition;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
 import dev.tarn.json.ModelJson;
@@ -18,8 +19,8 @@ import java.util.zip.GZIPInputStream;
 
 /**
  * A store's contents in a form that no database owns: gzipped lines of JSON. The first gives the
- * format, each of the next an object, a change or a file, and the last how many those were. A
- * file's bytes follow its line.
+ * format, each of the next an object, a change, a partition, statistics or a file, and the last how
+ * many those were. A file's bytes follow its line.
  */
 final class Backups {
   static final String MARK = "tarn-backup";
@@ -49,6 +50,12 @@ final class Backups {
           Entry entry = ModelJson.read(line.value("object"), Entry.class);
           store.insert(entry);
           objects += entry.kind() == ObjectKind.STORE ? 0 : 1;
+        } else if (line.has("partition")) {
+          store.partitions().put(ModelJson.read(line.value("partition"), StoredPartition.class));
+        } else if (line.has("statistics")) {
+          SqlPartitions.Statistics row =
+              ModelJson.read(line.value("statistics"), SqlPartitions.Statistics.class);
+          store.partitions().put(row.table(), row.statistics());
         } else if (line.has("file")) {
           files.add(ModelJson.read(line.value("file"), BackupFiles.Header.class), in);
         } else {

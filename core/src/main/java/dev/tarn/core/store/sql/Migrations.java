@@ -24,7 +24,8 @@ final class Migrations {
               store -> {
                 IdentityMigration.run(store);
                 SecretsMigration.run(store);
-              }));
+              }),
+          new Step(Migrations::third, store -> {}));
 
   private Migrations() {}
 
@@ -132,5 +133,32 @@ final class Migrations {
         CREATE INDEX objects_by_kind ON objects (parent, kind, name, variant, state, creator)
           WHERE state IN ('RESERVED', 'LIVE');
         """;
+  }
+
+  private static String third(SqlDialect dialect) {
+    String shared =
+        """
+        CREATE TABLE partitions (
+          object {text},
+          name {text},
+          lead {text},
+          folder {text},
+          body {text},
+          PRIMARY KEY (object, name)
+        );
+        CREATE INDEX partitions_by_lead ON partitions (object, lead, name);
+        CREATE INDEX partitions_by_folder ON partitions (object, folder);
+        CREATE TABLE column_statistics (
+          object {text},
+          part {text},
+          name {text},
+          body {text},
+          PRIMARY KEY (object, part, name)
+        );
+        """;
+    return switch (dialect) {
+      case SQLITE -> shared.replace("{text}", "TEXT NOT NULL");
+      case POSTGRESQL -> shared.replace("{text}", "TEXT COLLATE \"C\" NOT NULL");
+    };
   }
 }

@@ -67,7 +67,7 @@ final class Rows {
     return change.scope().stream().map(UUID::toString).collect(Collectors.joining(" "));
   }
 
-  private static <T> T decode(byte[] json, Class<T> type, String name) {
+  static <T> T decode(byte[] json, Class<T> type, String name) {
     try {
       return ModelJson.read(Json.parse(json, "It"), type);
     } catch (InvalidArgumentException e) {

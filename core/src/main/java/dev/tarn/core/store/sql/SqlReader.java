@@ -2,6 +2,7 @@ package dev.tarn.core.store.sql;
 
 import dev.tarn.api.ObjectKind;
 import dev.tarn.core.store.Entry;
+import dev.tarn.core.store.PartitionReader;
 import dev.tarn.core.store.Slot;
 import dev.tarn.core.store.StoreReader;
 import dev.tarn.storage.Location;
@@ -120,6 +121,11 @@ abstract class SqlReader implements StoreReader {
         """
             .formatted(", ?".repeat(enclosing.size() - 1)),
         keys.toArray());
+  }
+
+  @Override
+  public PartitionReader partitions() {
+    return new SqlPartitions(this);
   }
 
   /** Every object of a kind, in any state. No index serves this, so it is for migrations. */

@@ -5,6 +5,7 @@ import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.LoggedChange;
 import dev.tarn.core.store.Transaction;
 import dev.tarn.core.store.Words;
+import dev.tarn.core.store.body.TableBody;
 import dev.tarn.storage.Location;
 import java.util.List;
 import java.util.Objects;
@@ -65,7 +66,7 @@ final class SqlTransaction extends SqlReader implements Transaction {
     connection.execute(
         """
         UPDATE objects SET parent = ?, name = ?, version = ?, state = ?, since = ?,
-                           updated_by = ?, updated_at = ?, body = ?
+                           updated_by = ?, updated_at = ?, body = ?, variant = ?
         WHERE id = ?
         """,
         after.parent(),
@@ -76,6 +77,7 @@ final class SqlTransaction extends SqlReader implements Transaction {
         after.audit().updatedBy(),
         after.audit().updatedAt(),
         Rows.encode(after.body()),
+        after.body().variant(),
         before.id());
     if (!Words.same(before, after)) {
       connection.execute(dialect.removeText, before.id());
@@ -98,6 +100,14 @@ final class SqlTransaction extends SqlReader implements Transaction {
     connection.execute("DELETE FROM objects WHERE id = ?", entry.id());
     release(entry);
     unlink(entry);
+    if (entry.body() instanceof TableBody) {
+      partitions().deleteAll(entry.id());
+    }
+  }
+
+  @Override
+  public SqlPartitionWriter partitions() {
+    return new SqlPartitionWriter(this, connection);
   }
 
   @Override
