@@ -39,6 +39,7 @@ import dev.tarn.api.spi.SourceReads;
 import dev.tarn.api.spi.SqlAccess;
 import dev.tarn.api.spi.Staging;
 import dev.tarn.api.spi.TransferAccess;
+import dev.tarn.api.spi.Vacuums;
 import dev.tarn.api.storage.ExternalLocations;
 import dev.tarn.api.storage.Leases;
 import dev.tarn.api.storage.StorageCredentials;
@@ -177,6 +178,9 @@ public interface Tarn extends AutoCloseable {
 
   /** For {@link #rows}; applications have no use for it. */
   Commits commits();
+
+  /** For {@link #maintenance}; applications have no use for it. */
+  Vacuums vacuums();
 
   /** For {@link #rows}; applications have no use for it. */
   SourceReads sourceReads();

@@ -30,6 +30,7 @@ import dev.tarn.api.spi.JobClaims;
 import dev.tarn.api.spi.RemoteConnector;
 import dev.tarn.api.spi.SourceReads;
 import dev.tarn.api.spi.Staging;
+import dev.tarn.api.spi.Vacuums;
 import dev.tarn.api.storage.ExternalLocations;
 import dev.tarn.api.storage.Leases;
 import dev.tarn.api.storage.StorageCredentials;
@@ -227,6 +228,11 @@ public final class HttpConnector implements RemoteConnector {
     @Override
     public Staging staging() {
       return new RemoteStaging(new Resource<>(transport, "staged-tables", TableInfo.class));
+    }
+
+    @Override
+    public Vacuums vacuums() {
+      return new RemoteVacuums(new Resource<>(transport, "vacuums", Vacuums.Holds.class));
     }
 
     @Override

@@ -25,6 +25,7 @@ import dev.tarn.api.spi.Document;
 import dev.tarn.api.spi.JobClaims;
 import dev.tarn.api.spi.SourceReads;
 import dev.tarn.api.spi.Staging;
+import dev.tarn.api.spi.Vacuums;
 import dev.tarn.api.storage.AccessMode;
 import dev.tarn.api.storage.StorageCredentials;
 import dev.tarn.api.table.Partitions;
@@ -78,6 +79,7 @@ import dev.tarn.core.tables.StagingRules;
 import dev.tarn.core.tables.TableDocumentRules;
 import dev.tarn.core.tables.TableRules;
 import dev.tarn.core.tables.TableWriter;
+import dev.tarn.core.tables.VacuumRules;
 import dev.tarn.core.tags.TagRules;
 import dev.tarn.core.topics.TopicRules;
 import dev.tarn.core.trash.TrashRules;
@@ -248,6 +250,12 @@ public final class Session implements Tarn {
         return tableDocuments(tables().load(table).format());
       }
     };
+  }
+
+  @Override
+  public Vacuums vacuums() {
+    return new VacuumRules(
+        workspace, guard, resources.formats(), resources.ownership(), resources.mirrorFolders());
   }
 
   public TableDocuments tableDocuments(String format) {

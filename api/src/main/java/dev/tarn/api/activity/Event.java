@@ -35,6 +35,8 @@ public record Event(
     COMMIT,
     DROP,
     RESTORE,
-    PURGE
+    PURGE,
+    /** Old versions of a table were expired, or files of it deleted. */
+    VACUUM
   }
 }

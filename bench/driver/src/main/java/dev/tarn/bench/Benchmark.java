@@ -28,6 +28,7 @@ public final class Benchmark implements Callable<Integer> {
     ROWS,
     MEMORY,
     JOBS,
+    VACUUM,
     TPCH,
     QUERIES,
     OPTIMIZE,
@@ -45,6 +46,9 @@ public final class Benchmark implements Callable<Integer> {
 
   @Option(names = "--tables", description = "The size of the large schema in SCALE.")
   private int tables = 1_000_000;
+
+  @Option(names = "--vacuumed", description = "The files of the larger table in VACUUM.")
+  private int vacuumed = 20_000;
 
   @Option(names = "--rows", description = "The rows of the files in MEMORY.")
   private int rows = 100_000_000;
@@ -96,6 +100,7 @@ public final class Benchmark implements Callable<Integer> {
           case ROWS -> new RowsPart(rig).time();
           case MEMORY -> new RowsPart(rig).measureMemory(rows);
           case JOBS -> JobsPart.run(rig, wrk);
+          case VACUUM -> new VacuumPart(rig).run(vacuumed);
           case TPCH -> TpchPart.run(rig);
           case OPTIMIZE -> new OptimizePart(rig, sparkClassPath, smallFiles).run();
           case QUERIES -> new SqlPart(rig).timeQueries();

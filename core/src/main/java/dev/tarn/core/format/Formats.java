@@ -5,6 +5,7 @@ import dev.tarn.core.cache.ReadSet;
 import dev.tarn.storage.Location;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
@@ -73,6 +74,16 @@ public final class Formats {
     return tables.values().stream()
         .anyMatch(
             format -> format instanceof DocumentFormat && mirroredBy(format.name()).contains(name));
+  }
+
+  /** The mirror that shows tables of this format, if any does. */
+  public Optional<Mirror> mirrorOf(String name) {
+    reads.forfeit();
+    return tables.values().stream()
+        .filter(DocumentFormat.class::isInstance)
+        .flatMap(format -> DocumentFormat.of(format).mirror().stream())
+        .filter(mirror -> mirror.sources().contains(name))
+        .findFirst();
   }
 
   private static <F> F find(Map<String, F> formats, String noun, String name) {

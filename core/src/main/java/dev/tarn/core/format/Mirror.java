@@ -1,6 +1,7 @@
 package dev.tarn.core.format;
 
 import dev.tarn.api.spi.Document;
+import dev.tarn.api.spi.Vacuums;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.storage.Location;
 import java.util.Set;
@@ -23,4 +24,7 @@ public interface Mirror {
    */
   Document document(
       TableInfo table, TableState state, Supplier<TableState> latest, Location folder);
+
+  /** As {@link Vacuums#releaseMirror}. */
+  long release(TableInfo table, Location folder, Vacuums.Release release);
 }

@@ -138,4 +138,15 @@ public interface TableFormat {
   default Optional<Runnable> repair(TableState known, Location location) {
     return Optional.empty();
   }
+
+  /**
+   * Visits the files that a table needs, or folders that hold them, so that another's vacuum leaves
+   * them. What is gone already is passed over.
+   */
+  default void visitNeeded(TableState state, Location location, Consumer<Location> visitor) {
+    visitor.accept(location);
+    locationsIn(state.definition().properties()).stream()
+        .flatMap(named -> Location.tryParseLiteral(named).stream())
+        .forEach(visitor);
+  }
 }

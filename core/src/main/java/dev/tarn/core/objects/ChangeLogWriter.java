@@ -59,6 +59,10 @@ public record ChangeLogWriter(Transaction transaction, Caller caller, Instant no
     }
   }
 
+  public void vacuumed(Node table, List<Difference> differences) {
+    write(Event.Action.VACUUM, table, differences);
+  }
+
   /** Logs what was done to a source's object. */
   public void federated(Event.Action action, AttachmentPoint point, List<Difference> differences) {
     write(

@@ -85,6 +85,7 @@ sealed class DeltaLog permits CatalogLog {
       throw new InvalidArgumentException(
           "it has no version %s; the latest is %s".formatted(version, latest));
     }
+    new ExpiredVersions(folder).requireKept(version, latest);
     try {
       return ifSupported(() -> snapshots.atVersion(version).build(engine));
     } catch (KernelException e) {
@@ -103,6 +104,14 @@ sealed class DeltaLog permits CatalogLog {
     return folder.commitVersions().stream()
         .map(version -> new CommitFile(version, folder.commit(version)))
         .toList();
+  }
+
+  /** Those of them whose versions no vacuum has expired. */
+  final List<CommitFile> keptCommits() throws IOException {
+    List<CommitFile> commits = commits();
+    long oldest =
+        commits.isEmpty() ? 0 : new ExpiredVersions(folder).oldestKept(commits.get(0).version());
+    return commits.stream().filter(commit -> commit.version() >= oldest).toList();
   }
 
   /** The columns that the log must have to take rows that were made for {@code loaded}. */

@@ -31,6 +31,8 @@ final class DeltaRestore implements Restore {
     this.committer = log.committer();
     this.target = target.getVersion();
     this.latest = log.latest(committer);
+    // Asked after the base is fixed, so that a vacuum has either said so or is yet to commit.
+    new ExpiredVersions(log.folder()).requireKept(this.target, latest.getVersion());
     this.files = FileDifference.between(latest, target, log.engine());
     if (!files.removals().isEmpty() && isOn("delta.appendOnly")) {
       throw new InvalidArgumentException(

@@ -3,6 +3,7 @@ package dev.tarn.formats.delta;
 import dev.tarn.formats.delta.kernel.LoggedMetadata;
 import dev.tarn.formats.delta.kernel.VersionRetention;
 import dev.tarn.formats.mirror.SourceHistory;
+import dev.tarn.formats.mirror.SourceHistory.Fate;
 import dev.tarn.formats.mirror.SourceVersion;
 import dev.tarn.json.delta.CommitTail;
 import dev.tarn.storage.Location;
@@ -23,11 +24,12 @@ final class DeltaSourceHistory implements SourceHistory {
   private final Supplier<SnapshotBuilder> snapshots;
   private final Map<Long, Location> unpublished = new HashMap<>();
   private final Snapshot latest;
+  private final long oldestKept;
   private final DeltaSourceVersion current;
   private @Nullable DeltaSourceVersion previous;
 
   /** {@code tail} is null unless the table is catalog-managed. */
-  DeltaSourceHistory(DeltaLog log, @Nullable CommitTail tail) {
+  DeltaSourceHistory(DeltaLog log, @Nullable CommitTail tail) throws IOException {
     this.log = log;
     if (tail == null) {
       snapshots = () -> TableManager.loadSnapshot(log.url());
@@ -38,6 +40,7 @@ final class DeltaSourceHistory implements SourceHistory {
               commit -> unpublished.put(commit.version(), log.folder().staged(commit.fileName())));
     }
     latest = DeltaLog.ifSupported(() -> snapshots.get().build(log.engine()));
+    oldestKept = new ExpiredVersions(log.folder()).oldestKept(latest.getVersion());
     current =
         new DeltaSourceVersion(log, latest.getVersion(), commit(latest.getVersion()), () -> latest);
   }
@@ -65,7 +68,7 @@ final class DeltaSourceHistory implements SourceHistory {
 
   @Override
   public boolean retains(long number) {
-    return number >= 0
+    return number >= oldestKept
         && number <= latest.getVersion()
         && log.folder().storage().exists(commit(number));
   }

@@ -6,6 +6,7 @@ import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.rows.AsOf;
 import dev.tarn.api.spi.VersionSize;
 import dev.tarn.api.table.TableInfo;
+import dev.tarn.formats.table.Cleanup;
 import dev.tarn.formats.table.Compaction;
 import dev.tarn.formats.table.Evolution;
 import dev.tarn.formats.table.FileTable;
@@ -16,10 +17,11 @@ import dev.tarn.formats.table.TableWrite;
 import dev.tarn.formats.table.Timeline;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A Delta table. */
-record DeltaTable(TableInfo table, DeltaLog log) implements FileTable {
+record DeltaTable(TableInfo table, DeltaLog log, Supplier<String> user) implements FileTable {
   @Override
   public List<VersionSize> history() throws IOException {
     return hasLog() ? RunningTotals.of(log) : List.of();
@@ -53,6 +55,14 @@ record DeltaTable(TableInfo table, DeltaLog log) implements FileTable {
     return new DeltaCompaction(log);
   }
 
+  @Override
+  public Cleanup cleanup() throws IOException {
+    if (!hasLog()) {
+      throw new UnsupportedException("it has no log yet, to say which of its files are needed");
+    }
+    return new DeltaCleanup(log, user);
+  }
+
   private long number(AsOf asOf) throws IOException {
     if (asOf instanceof AsOf.Tag tag) {
       throw new InvalidArgumentException(
@@ -61,7 +71,7 @@ record DeltaTable(TableInfo table, DeltaLog log) implements FileTable {
     }
     if (asOf instanceof AsOf.Time time) {
       return Timeline.versionAt(
-          time.at(), History.timeline(log.folder(), hasLog() ? log.commits() : List.of()));
+          time.at(), History.timeline(log.folder(), hasLog() ? log.keptCommits() : List.of()));
     }
     long number = ((AsOf.Version) asOf).number();
     if (!hasLog()) {

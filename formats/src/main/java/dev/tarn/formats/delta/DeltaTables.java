@@ -25,7 +25,8 @@ public final class DeltaTables implements FileTableFormat {
         table,
         CatalogManaged.is(table)
             ? new CatalogLog(folder, table, access.commits())
-            : new DeltaLog(folder));
+            : new DeltaLog(folder),
+        access.user());
   }
 
   @Override

@@ -28,12 +28,13 @@ final class Descriptions {
             : before.comment();
 
     return new TableState(
-        before
-            .withColumns(follow(before.columns(), logged.columns()))
-            .withLayout(Layout.partitionedBy(logged.partitionColumns()))
-            .withComment(comment)
-            .withProperties(properties),
-        LogMarks.of(logged, stamp).marks());
+            before
+                .withColumns(follow(before.columns(), logged.columns()))
+                .withLayout(Layout.partitionedBy(logged.partitionColumns()))
+                .withComment(comment)
+                .withProperties(properties),
+            LogMarks.of(logged, stamp).marks())
+        .reachingOutIf(known.reachesOut());
   }
 
   private static List<Column> follow(List<Column> known, List<Column> logged) {

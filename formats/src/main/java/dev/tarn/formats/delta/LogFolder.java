@@ -74,6 +74,12 @@ final class LogFolder {
         : table.resolve(literal);
   }
 
+  /** The same as text, for a file that may be in a store which no location can spell. */
+  String literal(String uri) {
+    String literal = Location.unescape(uri);
+    return ABSOLUTE.matcher(uri).matches() ? literal : table.toLiteral() + "/" + literal;
+  }
+
   /** A commit of a catalog-managed table, where its writer put it. */
   Location staged(String fileName) {
     return location.resolve("_staged_commits").resolve(fileName);

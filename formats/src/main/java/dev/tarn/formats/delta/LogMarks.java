@@ -27,6 +27,11 @@ record LogMarks(Map<String, String> marks) {
     return new LogMarks(marks);
   }
 
+  /** The version that was last seen, or -1. */
+  long version() {
+    return Long.parseLong(marks.getOrDefault(VERSION, "-1"));
+  }
+
   /** Marks that have the next load read the log. */
   LogMarks outdated() {
     Map<String, String> outdated = new HashMap<>(marks);

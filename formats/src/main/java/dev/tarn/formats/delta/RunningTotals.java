@@ -70,7 +70,7 @@ final class RunningTotals {
 
   /** Newest first. */
   static List<VersionSize> of(DeltaLog log) throws IOException {
-    List<CommitFile> commits = log.commits();
+    List<CommitFile> commits = log.keptCommits();
     RunningTotals totals = new RunningTotals(log);
     Deque<VersionSize> sizes = new ArrayDeque<>();
     long next = 0;

@@ -194,6 +194,14 @@ public final class IcebergFormat implements DocumentFormat {
   }
 
   @Override
+  public void visitNeeded(TableState state, Location location, Consumer<Location> visitor) {
+    if (Descriptions.hasFile(state)
+        && storage.reaches(Location.parseLiteral(Descriptions.fileOf(state)))) {
+      ReachableFiles.visit(storage, Descriptions.fileOf(state), visitor);
+    }
+  }
+
+  @Override
   public Optional<Mirror> mirror() {
     return Optional.ofNullable(mirror);
   }

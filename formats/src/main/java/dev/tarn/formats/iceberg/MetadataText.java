@@ -34,7 +34,7 @@ public final class MetadataText {
         : LocationUtil.stripTrailingSlash(chosen);
   }
 
-  static String read(Storage storage, String file) throws IOException {
+  public static String read(Storage storage, String file) throws IOException {
     Location location = Location.parseLiteral(file);
     if (!storage.describe(location).isFile()) {
       throw new IOException("it is not a file");

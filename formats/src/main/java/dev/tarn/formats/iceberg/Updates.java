@@ -1,7 +1,15 @@
 package dev.tarn.formats.iceberg;
 
+import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.error.InvalidArgumentException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.iceberg.MetadataUpdate;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.TableMetadata;
@@ -20,6 +28,7 @@ final class Updates {
     TableMetadata.Builder builder = TableMetadata.buildFrom(base);
     request.updates().forEach(update -> update.applyTo(builder));
     TableMetadata next = builder.build();
+    requireNoRaceWithExpiry(base, request.updates());
     if (base.uuid() != null && !base.uuid().equalsIgnoreCase(next.uuid())) {
       throw new InvalidArgumentException(
           "A table's UUID cannot change: its readers would take it for another table.");
@@ -27,6 +36,56 @@ final class Updates {
     ReservedProperties.refuseIn(next, base.properties());
     requireSameValues(base, next);
     return next;
+  }
+
+  /**
+   * No requirement of the protocol covers these races. The library would drop a ref that has just
+   * been set to an expiring snapshot, and would take a snapshot that rests on an expired one's
+   * files.
+   */
+  private static void requireNoRaceWithExpiry(TableMetadata base, List<MetadataUpdate> updates) {
+    Map<String, Long> refs = new HashMap<>();
+    base.refs().forEach((name, ref) -> refs.put(name, ref.snapshotId()));
+    Set<Long> added = new HashSet<>();
+    Set<Long> removed = new HashSet<>();
+    for (MetadataUpdate update : updates) {
+      if (update instanceof MetadataUpdate.SetSnapshotRef set) {
+        refs.put(set.name(), set.snapshotId());
+      } else if (update instanceof MetadataUpdate.RemoveSnapshotRef remove) {
+        refs.remove(remove.name());
+      } else if (update instanceof MetadataUpdate.RemoveSnapshots remove) {
+        removed.addAll(remove.snapshotIds());
+      } else if (update instanceof MetadataUpdate.AddSnapshot add) {
+        added.add(add.snapshot().snapshotId());
+        sourcesOf(add.snapshot())
+            .filter(
+                id ->
+                    base.snapshot(id) == null && !added.contains(id) && !base.snapshots().isEmpty())
+            .findAny()
+            .ifPresent(
+                id -> {
+                  throw new ConflictException(
+                      "The new snapshot rests on snapshot %s, which has expired.".formatted(id));
+                });
+      }
+    }
+    refs.forEach(
+        (name, id) -> {
+          if (removed.contains(id)) {
+            throw new ConflictException(
+                "Snapshot %s cannot expire, since '%s' now refers to it.".formatted(id, name));
+          }
+        });
+  }
+
+  /** Its parent, and the snapshot that it was cherry-picked from. */
+  private static Stream<Long> sourcesOf(Snapshot snapshot) {
+    return Stream.concat(
+        Stream.ofNullable(snapshot.parentId()),
+        Stream.ofNullable(snapshot.summary())
+            .flatMap(
+                summary -> Stream.ofNullable(summary.get(SnapshotSummary.SOURCE_SNAPSHOT_ID_PROP)))
+            .map(Long::valueOf));
   }
 
   /**

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tarn.api.spi.Document;
+import dev.tarn.api.spi.Vacuums;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.core.format.Mirror;
 import dev.tarn.core.format.TableState;
@@ -79,5 +80,18 @@ public final class IcebergMirror implements Mirror {
           }
           return document;
         });
+  }
+
+  @Override
+  public long release(TableInfo table, Location folder, Vacuums.Release release) {
+    if (!storage.reaches(folder)) {
+      return release.oldestKept();
+    }
+    return Failures.explain(
+        "expire the Iceberg mirror of table " + table.name().display(),
+        () ->
+            tables
+                .get(folder, unknown -> new MirroredTable(new MirrorFolder(storage, folder), clock))
+                .release(table, release));
   }
 }

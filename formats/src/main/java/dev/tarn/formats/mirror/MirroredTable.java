@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tarn.api.error.UnavailableException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.spi.Document;
+import dev.tarn.api.spi.Vacuums;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.formats.table.Failures;
 import java.io.IOException;
@@ -85,6 +86,27 @@ final class MirroredTable {
     }
   }
 
+  /** As {@link Vacuums#releaseMirror}. */
+  long release(TableInfo table, Vacuums.Release release) throws IOException {
+    MirrorRelease work = new MirrorRelease(folder, release, clock.instant(), GRACE);
+    if (release.dryRun()) {
+      return work.run();
+    }
+    awaitTurn(table);
+    try {
+      for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+        try {
+          return work.run();
+        } catch (FileAlreadyExistsException e) {
+          // Another server has derived a version, which is the one to build on.
+        }
+      }
+      throw busy(table);
+    } finally {
+      turn.unlock();
+    }
+  }
+
   private Document knownOrDerived(
       TableInfo table, String stamp, Failures.Work<SourceHistory> source) throws IOException {
     Document document = known(stamp).orElse(null);
@@ -109,7 +131,11 @@ final class MirroredTable {
       throw refusal.reason();
     }
     Shown now = shown;
-    return now != null && now.stamp().equals(stamp) && isStored(now)
+    // A vacuum writes a version although the source has not moved on.
+    return now != null
+            && now.stamp().equals(stamp)
+            && isStored(now)
+            && !folder.has(now.version() + 1)
         ? Optional.ofNullable(now.document())
         : Optional.empty();
   }

@@ -127,7 +127,11 @@ final class GuardedCommit extends CatalogEnvironment {
           List<PartitionStatistics> statistics)
           throws Exception {
         try {
-          return target.commit(base, guard.apply(snapshot), branch, statistics);
+          Snapshot guarded = guard.apply(snapshot);
+          // The guard may have taken long, and a vacuum may have freed the snapshot's name again.
+          Long latest = catalog == null ? snapshots.latestSnapshotIdFromFileSystem() : null;
+          return (latest == null || latest < snapshot.id())
+              && target.commit(base, guarded, branch, statistics);
         } catch (Refusal e) {
           refused = e;
           throw e;

@@ -2,6 +2,7 @@ package dev.tarn.formats.paimon;
 
 import dev.tarn.api.rows.AsOf;
 import dev.tarn.api.spi.VersionSize;
+import dev.tarn.formats.table.Cleanup;
 import dev.tarn.formats.table.Compaction;
 import dev.tarn.formats.table.Evolution;
 import dev.tarn.formats.table.FileTable;
@@ -45,6 +46,11 @@ record PaimonTable(TableAccess access, TableFolder folder) implements FileTable 
   @Override
   public Compaction compaction() {
     return new PaimonCompaction(folder, this::catalog);
+  }
+
+  @Override
+  public Cleanup cleanup() {
+    return PaimonCleanup.of(folder);
   }
 
   private @Nullable CatalogCommit catalog() {

@@ -115,7 +115,19 @@ final class RefActions {
               name,
               snapshot.id(),
               retained == null ? table.coreOptions().tagDefaultTimeRetained() : retained);
+          requireUnexpired(folder, name, snapshot.id());
         });
+  }
+
+  /**
+   * Takes a new tag back if its snapshot has expired meanwhile. A vacuum deletes a snapshot before
+   * it reads the tags, so one of the two always sees the other.
+   */
+  static void requireUnexpired(TableFolder folder, String tag, long snapshot) {
+    if (!folder.snapshots().snapshotExists(snapshot)) {
+      folder.io().deleteQuietly(folder.tags().tagPath(tag));
+      throw ResourceFault.Resource.SNAPSHOT.missing(snapshot);
+    }
   }
 
   static Draft dropTag(TableState state, TableFolder folder, String name) {

@@ -10,8 +10,10 @@ import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
 import dev.tarn.json.paimon.ResourceFault;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.UUID;
 import org.apache.paimon.Snapshot;
 import org.apache.paimon.tag.Tag;
 import org.apache.paimon.utils.SnapshotManager;
@@ -128,7 +130,28 @@ final class SnapshotActions {
         && folder.tags().taggedSnapshots().stream().noneMatch(tagged -> tagged.id() == id)) {
       throw ResourceFault.Resource.SNAPSHOT.missing(id);
     }
-    return FileDraft.of(folder, state, () -> folder.table().rollbackTo(id));
+    return FileDraft.of(folder, state, () -> rollBack(folder, id));
+  }
+
+  /**
+   * A tag holds the snapshot meanwhile, so that a vacuum cannot take it once all later ones are
+   * gone.
+   */
+  private static void rollBack(TableFolder folder, long id) {
+    if (!folder.snapshots().snapshotExists(id)) {
+      folder.table().rollbackTo(id);
+      return;
+    }
+    String tag = "tarn-rollback-" + UUID.randomUUID();
+    folder
+        .tags()
+        .createTag(folder.snapshots().snapshot(id), tag, Duration.ofDays(1), List.of(), false);
+    try {
+      RefActions.requireUnexpired(folder, tag, id);
+      folder.table().rollbackTo(tag);
+    } finally {
+      folder.io().deleteQuietly(folder.tags().tagPath(tag));
+    }
   }
 
   private static ConflictException lost(Snapshot snapshot) {

@@ -58,9 +58,11 @@ final class States {
 
     long id = folder.schema().id();
     String stamp = stamp(folder, id);
+    TableSchema schema = folder.schemas().schema(id);
     return new TableState(
-        PaimonSchemas.describe(folder.schemas().schema(id).toSchema(), folder.location()),
-        Map.of(SCHEMA_ID, Long.toString(id), STAMP, stamp));
+            PaimonSchemas.describe(schema.toSchema(), folder.location()),
+            Map.of(SCHEMA_ID, Long.toString(id), STAMP, stamp))
+        .reachingOutIf(NamedLocations.leadElsewhere(schema.options()));
   }
 
   /**

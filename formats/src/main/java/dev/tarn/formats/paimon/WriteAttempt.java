@@ -8,6 +8,8 @@ import dev.tarn.api.error.TarnException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.formats.table.CommitLabel;
 import dev.tarn.formats.table.Removal;
+import dev.tarn.formats.table.TableWrite;
+import dev.tarn.storage.Location;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,9 +27,12 @@ import org.apache.paimon.disk.IOManager;
 import org.apache.paimon.index.BucketAssigner;
 import org.apache.paimon.index.HashBucketAssigner;
 import org.apache.paimon.index.SimpleHashBucketAssigner;
+import org.apache.paimon.io.DataFileMeta;
+import org.apache.paimon.io.DataFilePathFactory;
 import org.apache.paimon.schema.TableSchema;
 import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.table.sink.CommitMessage;
+import org.apache.paimon.table.sink.CommitMessageImpl;
 import org.apache.paimon.table.sink.RowPartitionKeyExtractor;
 import org.apache.paimon.table.sink.TableCommitImpl;
 import org.apache.paimon.table.sink.TableWriteImpl;
@@ -113,7 +118,9 @@ final class WriteAttempt implements AutoCloseable {
           requireNonNullElse(folder.snapshots().latestSnapshotId(), 0L), folder.schema());
       files.addAll(schema.primaryKeys().isEmpty() ? removed.messages(table) : List.of());
     }
-    files.addAll(call(writer::prepareCommit));
+    List<CommitMessage> written = call(writer::prepareCommit);
+    requirePresent(written);
+    files.addAll(written);
     TableCommitImpl commit =
         table.newCommit(user).ignoreEmptyCommit(true).withOverwrite(overwrites ? Map.of() : null);
     try {
@@ -150,6 +157,20 @@ final class WriteAttempt implements AutoCloseable {
   @Override
   public void close() {
     IOUtils.closeQuietly(writer);
+  }
+
+  private void requirePresent(List<CommitMessage> written) throws IOException {
+    for (CommitMessage message : written) {
+      DataFilePathFactory bucket =
+          table
+              .store()
+              .pathFactory()
+              .createDataFilePathFactory(message.partition(), message.bucket());
+      for (DataFileMeta file : ((CommitMessageImpl) message).newFilesIncrement().newFiles()) {
+        TableWrite.requireFile(
+            folder.storage(), Location.parseLiteral(bucket.toPath(file).toString()));
+      }
+    }
   }
 
   private void commitSchema() {

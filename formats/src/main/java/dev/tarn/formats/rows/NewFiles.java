@@ -6,6 +6,7 @@ import dev.tarn.formats.parquet.ParquetFile;
 import dev.tarn.formats.parquet.ParquetRowWriter;
 import dev.tarn.formats.table.FileLayout;
 import dev.tarn.formats.table.FileSink;
+import dev.tarn.formats.table.TableWrite;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.StagingFolder;
 import dev.tarn.storage.Storage;
@@ -66,6 +67,12 @@ final class NewFiles {
 
   OpenFile begin(Row partition, long rowGroupBytes) throws IOException {
     return new OpenFile(partition, rowGroupBytes);
+  }
+
+  void requirePresent() throws IOException {
+    for (Location file : begun) {
+      TableWrite.requireFile(storage, file);
+    }
   }
 
   /** Deletes every file. The folders stay, since another write may be about to use them. */

@@ -11,6 +11,7 @@ import dev.tarn.api.rows.TableRows.Version;
 import dev.tarn.api.spi.VersionSize;
 import dev.tarn.api.storage.AccessMode;
 import dev.tarn.core.format.Restored;
+import dev.tarn.formats.table.Cleanup;
 import dev.tarn.formats.table.Evolution;
 import dev.tarn.formats.table.Failures;
 import dev.tarn.formats.table.FileTable;
@@ -173,6 +174,11 @@ public final class StoredTable implements TableRows {
         Failures.explain(attempt, opened.table()::compaction),
         limits,
         version -> report(opened.access(), version));
+  }
+
+  /** Begins a vacuum, which only plans if it may only read. */
+  public Cleanup cleanup(AccessMode mode) {
+    return Failures.explain(attempt("vacuum"), opener.apply(mode).table()::cleanup);
   }
 
   /** The commit stands whether or not this works, so its writer must not be told to try again. */

@@ -205,7 +205,17 @@ public final class TableWriter implements AutoCloseable {
 
   TableRows.Appended commit(String user) {
     CommitLabel label = new CommitLabel(operation, user, rows, copied, removed);
-    return new TableRows.Appended(rows, Failures.explain(attempt, () -> write.commit(label)));
+    return new TableRows.Appended(
+        rows,
+        Failures.explain(
+            attempt,
+            () -> {
+              for (NewFiles written :
+                  Stream.of(files, feedFiles).filter(Objects::nonNull).toList()) {
+                written.requirePresent();
+              }
+              return write.commit(label);
+            }));
   }
 
   @Override

@@ -45,4 +45,13 @@ public interface FileTable {
   default Compaction compaction() throws IOException {
     throw new UnsupportedException("only Delta, Iceberg and Paimon tables can be compacted");
   }
+
+  /**
+   * Begins a vacuum. Nothing is changed yet.
+   *
+   * @throws UnsupportedException with the reason, if the table's files cannot safely be deleted
+   */
+  default Cleanup cleanup() throws IOException {
+    throw new UnsupportedException("it has no versions that say which of its files are needed");
+  }
 }

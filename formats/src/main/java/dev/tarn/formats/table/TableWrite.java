@@ -4,6 +4,8 @@ import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.error.OutcomeUnknownException;
 import dev.tarn.api.rows.TableRows;
 import dev.tarn.api.type.Column;
+import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -56,4 +58,13 @@ public interface TableWrite extends AutoCloseable {
 
   @Override
   default void close() {}
+
+  /** Refuses to commit a file that a forced vacuum has taken for an orphan. */
+  static void requireFile(Storage storage, Location file) throws IOException {
+    if (!storage.isFile(file)) {
+      throw new ConflictException(
+          "its new file %s was deleted before the commit, perhaps by a vacuum; try again"
+              .formatted(file.display()));
+    }
+  }
 }

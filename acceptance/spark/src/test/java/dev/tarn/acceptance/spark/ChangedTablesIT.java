@@ -1,9 +1,15 @@
 package dev.tarn.acceptance.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.acceptance.ChangedTable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
+import org.apache.spark.sql.delta.DeltaLog;
 import org.apache.spark.sql.streaming.Trigger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -114,5 +120,46 @@ class ChangedTablesIT {
     spark.run("REFRESH TABLE main.default.lineage");
     assertThat(spark.rows(rows)).isEqualTo(before);
     assertThat(spark.rows("SELECT count(*) FROM main.default.lineage.files")).containsExactly("1");
+  }
+
+  @Test
+  void aVacuumKeepsWhatSparkNeedsOfADeltaTable() throws IOException {
+    String folder = spark.path("vacuumed");
+    String table = "spark_catalog.delta.`" + folder + "`";
+    spark.run(
+        """
+        CREATE TABLE %1$s (id INT) USING delta TBLPROPERTIES ('delta.enableDeletionVectors' = 'true',
+          'delta.enableChangeDataFeed' = 'true', 'delta.checkpointPolicy' = 'v2', 'delta.checkpointInterval' = '3');
+        INSERT INTO %1$s VALUES (1), (2), (3), (4);
+        DELETE FROM %1$s WHERE id = 1;
+        UPDATE %1$s SET id = 20 WHERE id = 2
+        """
+            .formatted(table));
+    spark.tarn("table create main.default.vacuumed --format delta --storage_location " + folder);
+    assertThat(filesNamed(folder, "deletion_vector_")).isEqualTo(2);
+
+    spark.tarn("table vacuum main.default.vacuumed --older_than 1s --force");
+
+    assertThat(filesNamed(folder, "deletion_vector_")).isEqualTo(1);
+    DeltaLog.clearCache();
+    assertThat(
+            spark.rows(
+                "SELECT id, _change_type FROM table_changes_by_path('%s', 3)".formatted(folder)))
+        .containsExactly("2,update_preimage", "20,update_postimage");
+    assertThatThrownBy(() -> spark.rows("SELECT * FROM " + table + " VERSION AS OF 1"))
+        .hasMessageContaining("Cannot time travel");
+
+    spark.tarn("table vacuum main.default.vacuumed --older_than 0s --force");
+    spark.run("INSERT INTO " + table + " VALUES (5)");
+
+    assertThat(spark.rows("SELECT * FROM " + table)).containsExactly("20", "3", "4", "5");
+    assertThat(filesNamed(folder, "cdc-")).isZero();
+    assertThat(filesNamed(folder, "00000000000000000003.checkpoint")).isZero();
+  }
+
+  private static long filesNamed(String folder, String prefix) throws IOException {
+    try (Stream<Path> files = Files.walk(Path.of(folder))) {
+      return files.filter(file -> file.getFileName().toString().startsWith(prefix)).count();
+    }
   }
 }

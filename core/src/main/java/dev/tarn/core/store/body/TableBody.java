@@ -8,6 +8,8 @@ import dev.tarn.core.format.TableState;
 import dev.tarn.storage.Location;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +21,17 @@ import org.jspecify.annotations.Nullable;
 public record TableBody(
     TableState state, boolean managed, List<String> claims, @Nullable Removal removal)
     implements Body {
+  /**
+   * What all tables refer to that may name files outside their folders, so that one query finds
+   * them.
+   */
+  public static final UUID REACHING_OUT = new UUID(0, 1);
+
+  @Override
+  public Set<UUID> references() {
+    return state.reachesOut() ? Set.of(REACHING_OUT) : Set.of();
+  }
+
   @Override
   public ObjectKind kind() {
     return ObjectKind.TABLE;

@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +56,14 @@ public record LiveFile(
     }
     files.sort(Comparator.comparingLong(LiveFile::modified));
     return files;
+  }
+
+  /** Visits the files in no order, and holds none of them. */
+  public static void forEach(Snapshot snapshot, Engine engine, Consumer<LiveFile> visitor)
+      throws IOException {
+    try (CloseableIterator<AddFile> scan = scan(snapshot, engine, false)) {
+      scan.forEachRemaining(file -> visitor.accept(of(file, false)));
+    }
   }
 
   public static boolean anyIn(Snapshot snapshot, Engine engine) {

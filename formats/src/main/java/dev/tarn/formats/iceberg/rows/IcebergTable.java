@@ -5,6 +5,7 @@ import dev.tarn.api.spi.Commits;
 import dev.tarn.api.spi.VersionSize;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.formats.iceberg.IcebergFileIO;
+import dev.tarn.formats.table.Cleanup;
 import dev.tarn.formats.table.Compaction;
 import dev.tarn.formats.table.Evolution;
 import dev.tarn.formats.table.FileTable;
@@ -42,6 +43,11 @@ record IcebergTable(Commits commits, TableInfo table, Storage storage) implement
   @Override
   public Compaction compaction() {
     return new IcebergCompaction(load(), storage);
+  }
+
+  @Override
+  public Cleanup cleanup() throws IOException {
+    return new IcebergCleanup(commits, table, storage);
   }
 
   private LoadedTable load() {

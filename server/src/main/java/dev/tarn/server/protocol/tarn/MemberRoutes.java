@@ -20,8 +20,10 @@ import dev.tarn.api.VersionChange;
 import dev.tarn.api.ViewChange;
 import dev.tarn.api.fileset.FilesetDefinition;
 import dev.tarn.api.function.FunctionDefinition;
+import dev.tarn.api.maintenance.FileTotals;
 import dev.tarn.api.model.ModelDefinition;
 import dev.tarn.api.model.VersionDefinition;
+import dev.tarn.api.spi.Vacuums;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.tag.TagDefinition;
 import dev.tarn.api.topic.TopicDefinition;
@@ -30,6 +32,7 @@ import dev.tarn.json.Ids;
 import dev.tarn.json.ModelJson;
 import dev.tarn.server.http.Call;
 import dev.tarn.server.http.Routes;
+import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
 
@@ -40,6 +43,7 @@ final class MemberRoutes {
   static void add(Routes routes) {
     addTables(routes);
     addStaging(routes);
+    addVacuums(routes);
     PartitionRoutes.add(routes);
     addModels(routes);
     addTags(routes);
@@ -109,6 +113,37 @@ final class MemberRoutes {
         routes,
         "/table-documents/:name/report",
         call -> call.tarn().commits().report(name(call), Ids.parse(call.body().text("id"))));
+  }
+
+  private static void addVacuums(Routes routes) {
+    Function<Call, UUID> id = call -> Ids.parse(call.body().text("id"));
+    routes.post(
+        "/vacuums/:name/holds",
+        call -> ModelJson.write(call.tarn().vacuums().holds(name(call), id.apply(call))));
+    routes.post(
+        "/vacuums/:name/release",
+        call -> {
+          Vacuums.Release release = part(call, "release", Vacuums.Release.class);
+          return ModelJson.write(
+              Map.of(
+                  "oldestKept",
+                  call.tarn().vacuums().releaseMirror(name(call), id.apply(call), release)));
+        });
+    act(
+        routes,
+        "/vacuums/:name/report",
+        call ->
+            call.tarn()
+                .vacuums()
+                .report(
+                    name(call),
+                    id.apply(call),
+                    part(call, "before", FileTotals.class),
+                    part(call, "after", FileTotals.class)));
+  }
+
+  private static <T> T part(Call call, String field, Class<T> type) {
+    return ModelJson.read(call.body().object(field).node(), type);
   }
 
   private static void addStaging(Routes routes) {
