@@ -21,6 +21,7 @@ import dev.tarn.api.handle.Catalog;
 import dev.tarn.api.handle.Metalake;
 import dev.tarn.api.job.Jobs;
 import dev.tarn.api.maintenance.Maintenance;
+import dev.tarn.api.migration.Migration;
 import dev.tarn.api.model.Models;
 import dev.tarn.api.plugin.Plugins;
 import dev.tarn.api.policy.Policies;
@@ -149,6 +150,8 @@ public interface Tarn extends AutoCloseable {
   Activity activity();
 
   Trash trash();
+
+  Migration migration();
 
   /**
    * Finds the native objects of a metalake that have, for each word of {@code text}, a word that

@@ -9,6 +9,7 @@ import dev.tarn.cli.command.ExternalLocationCommands;
 import dev.tarn.cli.command.FunctionCommands;
 import dev.tarn.cli.command.GroupCommands;
 import dev.tarn.cli.command.HistoryCommand;
+import dev.tarn.cli.command.ImportCommand;
 import dev.tarn.cli.command.JobCommands;
 import dev.tarn.cli.command.MaintenanceCommands;
 import dev.tarn.cli.command.MetalakeCommands;
@@ -108,6 +109,7 @@ final class Program {
             new SearchCommand(console),
             new UndropCommand(console),
             new PurgeCommand(console),
+            new ImportCommand(console),
             new BackupCommand(console),
             new RestoreCommand(console),
             new TakeoverCommand(console),

@@ -21,6 +21,7 @@ import dev.tarn.api.activity.Trash;
 import dev.tarn.api.fileset.Filesets;
 import dev.tarn.api.function.Functions;
 import dev.tarn.api.job.Jobs;
+import dev.tarn.api.migration.Migration;
 import dev.tarn.api.model.Models;
 import dev.tarn.api.policy.Policies;
 import dev.tarn.api.rows.RowReader;
@@ -183,6 +184,11 @@ public final class HttpConnector implements RemoteConnector {
     @Override
     public Activity activity() {
       return new RemoteActivity(transport);
+    }
+
+    @Override
+    public Migration migration() {
+      return new RemoteMigration(transport);
     }
 
     @Override

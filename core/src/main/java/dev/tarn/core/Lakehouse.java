@@ -29,6 +29,7 @@ import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.principals.SignIns;
 import dev.tarn.core.source.Connector;
+import dev.tarn.core.source.imports.ImportSources;
 import dev.tarn.core.storage.CatalogStorage;
 import dev.tarn.core.storage.Home;
 import dev.tarn.core.store.Peers;
@@ -68,6 +69,7 @@ public final class Lakehouse {
       List<TableFormat> tableFormats,
       List<ViewFormat> viewFormats,
       List<Connector> connectors,
+      ImportSources imports,
       Bulkhead.Group bulkheads,
       Home home,
       Location warehouse,
@@ -92,7 +94,9 @@ public final class Lakehouse {
             parts.storage(),
             new Formats(parts.tableFormats(), parts.viewFormats()),
             new Sources(
-                parts.connectors(), new SourceConnections(parts.store(), parts.bulkheads())),
+                parts.connectors(),
+                parts.imports(),
+                new SourceConnections(parts.store(), parts.bulkheads())),
             new TakeoverMarks(parts.storage()),
             new NameLocks(parts.store().peers()),
             FilePolicy.NONE,

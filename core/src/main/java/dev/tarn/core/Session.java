@@ -59,6 +59,8 @@ import dev.tarn.core.locations.CredentialRules;
 import dev.tarn.core.locations.ExternalLocationRules;
 import dev.tarn.core.members.ProvidedMemberRules;
 import dev.tarn.core.members.StoredMemberRules;
+import dev.tarn.core.migration.Destination;
+import dev.tarn.core.migration.MigrationRules;
 import dev.tarn.core.models.ModelRules;
 import dev.tarn.core.objects.Caller;
 import dev.tarn.core.objects.Node;
@@ -390,6 +392,23 @@ public final class Session implements Tarn {
   public Trash trash() {
     return new TrashRules(
         workspace, guard, resources.purgePolicy(), resources.purge(workspace), externalLocations());
+  }
+
+  @Override
+  public MigrationRules migration() {
+    return new MigrationRules(
+        guard,
+        resources.sources().imports(),
+        new Destination(
+            workspace,
+            resources.formats(),
+            resources.folders(),
+            resources.ownership(),
+            resources.locks(),
+            resources.mirrorFolders(),
+            users(),
+            tags(),
+            partitions()));
   }
 
   @Override

@@ -34,6 +34,7 @@ import dev.tarn.formats.paimon.PaimonSource;
 import dev.tarn.formats.plain.PlainFiles;
 import dev.tarn.formats.recognition.RecognizedFormat;
 import dev.tarn.providers.Connectors;
+import dev.tarn.providers.Importers;
 import dev.tarn.storage.Bulkhead;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.Storage;
@@ -220,6 +221,7 @@ public final class DataFolder implements AutoCloseable {
             formats(storage),
             List.of(new IcebergViews(storage)),
             Connectors.all(storage),
+            new Importers(storage),
             bulkheads,
             home,
             requireNonNullElse(options.warehouse(), home.warehouse()),

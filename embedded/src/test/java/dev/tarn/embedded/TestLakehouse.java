@@ -9,6 +9,7 @@ import dev.tarn.core.Lakehouse;
 import dev.tarn.core.Session;
 import dev.tarn.core.format.TableFormat;
 import dev.tarn.core.objects.Caller;
+import dev.tarn.core.source.imports.ImportSources;
 import dev.tarn.core.storage.CatalogStorage;
 import dev.tarn.core.storage.Home;
 import dev.tarn.core.store.CachingStore;
@@ -64,6 +65,7 @@ final class TestLakehouse implements AutoCloseable {
                 formats,
                 List.of(new IcebergViews(LocalStorage.INSTANCE)),
                 List.of(),
+                ImportSources.NONE,
                 new Bulkhead.Group(),
                 new Home(Location.of(folder)),
                 Location.of(folder.resolve("warehouse")),

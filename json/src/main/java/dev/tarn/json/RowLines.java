@@ -120,7 +120,7 @@ public final class RowLines {
     return line(Json.object().set(field, value));
   }
 
-  private static byte[] line(JsonNode object) {
+  static byte[] line(JsonNode object) {
     byte[] json = Json.bytes(object);
     byte[] line = Arrays.copyOf(json, json.length + 1);
     line[json.length] = '\n';

@@ -18,6 +18,7 @@ import dev.tarn.cli.console.Console;
 import dev.tarn.cli.console.UsageException;
 import dev.tarn.cli.load.Interruption;
 import dev.tarn.cli.load.SampleRows;
+import dev.tarn.cli.output.ActivityPrinter;
 import dev.tarn.cli.output.ExportTargets;
 import dev.tarn.cli.output.Listing;
 import dev.tarn.cli.output.ObjectPrinter;
@@ -302,6 +303,22 @@ public final class TableCommands {
                 .accept(printer);
           }
         });
+  }
+
+  @Command(description = "Give a table up to another catalog. Its files stay for good.")
+  void unregister(
+      @Mixin Names.OfTable name, @Mixin Confirmation confirmation, @Mixin SharedFlags flags) {
+    Name table = name.in(flags.metalake());
+    confirmation.require(
+        "Remove table %s with its grants and tags? This cannot be undone."
+            .formatted(table.display()),
+        "Nothing was unregistered.",
+        console);
+    flags.run(
+        console,
+        tarn ->
+            new ActivityPrinter(console, flags.output())
+                .printUnregistered(table, tarn.migration().unregister(table)));
   }
 
   @Command(description = "Delete a table. The files of an external or an Iceberg table stay.")

@@ -223,6 +223,13 @@ public final class Console implements Observer {
     return isTerminal(Channel.ERR) ? new ProgressBar(this, activity) : Progress.NONE;
   }
 
+  /** Shows how far some work has come, if a person is watching. An empty text wipes that. */
+  public void showProgress(String text) {
+    if (isTerminal(Channel.ERR)) {
+      status(text);
+    }
+  }
+
   /** Shows a line in place of the last such one, or with an empty text wipes that. */
   void status(String text) {
     if (statusLength > 0 || !text.isEmpty()) {

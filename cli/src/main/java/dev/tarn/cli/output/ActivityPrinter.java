@@ -3,6 +3,7 @@ package dev.tarn.cli.output;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
 import dev.tarn.api.ObjectRef;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.activity.Difference;
@@ -166,6 +167,14 @@ public final class ActivityPrinter {
                       : "The files in %s stay, because %s.".formatted(where, fate.reason()));
             });
     console.remark("This cannot be undone.");
+  }
+
+  /** Prints the bare location, for a script to register elsewhere. */
+  public void printUnregistered(Name table, String location) {
+    objects.printOutcome(
+        location, identify(new ObjectRef(ObjectKind.TABLE, table)).put("location", location));
+    console.flush();
+    console.remark("Unregistered table %s. Its files stay.".formatted(table.display()));
   }
 
   public void printTakeover(Takeover takeover) {

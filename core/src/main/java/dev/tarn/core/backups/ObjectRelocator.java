@@ -111,7 +111,8 @@ record ObjectRelocator(
     }
     Draft draft = formats.table(table.variant()).relocate(table.state(), relocation);
     return new RelocatedBody(
-        new TableBody(draft.write(), table.managed(), claims, table.removal()),
+        new TableBody(
+            draft.write(), table.managed(), claims, table.removal(), table.heldBySource()),
         () -> draft.tidy(table.managed()));
   }
 

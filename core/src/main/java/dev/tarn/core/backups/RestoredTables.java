@@ -35,7 +35,9 @@ public record RestoredTables(
   Optional<String> reconcile(Entry entry, boolean held) {
     TableBody table = (TableBody) entry.body();
     Restored restored =
-        formats.table(table.variant()).afterRestore(table.state(), table.location(), held);
+        formats
+            .table(table.variant())
+            .afterRestore(table.state(), table.location(), held && !table.heldBySource());
     if (restored.state().equals(table.state())) {
       return Optional.empty();
     }

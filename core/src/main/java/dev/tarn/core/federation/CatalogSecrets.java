@@ -20,7 +20,7 @@ public final class CatalogSecrets {
   private CatalogSecrets() {}
 
   /** All of a catalog's properties, as they were written. */
-  static Map<String, String> revealed(CatalogBody catalog) {
+  public static Map<String, String> revealed(CatalogBody catalog) {
     Map<String, String> all = new HashMap<>(catalog.properties());
     all.putAll(Vault.requireOpen(catalog.secrets()));
     return PropertyMaps.copyOf(all);

@@ -9,13 +9,13 @@ import java.util.Map;
 import java.util.StringJoiner;
 
 /** Keeps a catalog's secrets out of what is told of its source's failures. */
-final class Redactor {
+public final class Redactor {
   private static final int MAX_CAUSES = 10;
   private static final int MAX_MESSAGE = 400;
 
   private final List<String> secrets;
 
-  Redactor(Map<String, String> secrets) {
+  public Redactor(Map<String, String> secrets) {
     this.secrets =
         secrets.entrySet().stream()
             .flatMap(secret -> SecretProperties.within(secret.getKey(), secret.getValue()))
@@ -25,7 +25,7 @@ final class Redactor {
   }
 
   /** The messages of a failure and of its causes, each once, as the end of a sentence. */
-  String explain(Throwable failure) {
+  public String explain(Throwable failure) {
     StringJoiner all = new StringJoiner(": ");
     Throwable next = failure;
     for (int depth = 0; next != null && depth < MAX_CAUSES; depth++, next = next.getCause()) {
@@ -39,6 +39,14 @@ final class Redactor {
       }
     }
     return all.toString();
+  }
+
+  public String mask(String text) {
+    String masked = text;
+    for (String secret : secrets) {
+      masked = masked.replace(secret, SecretProperties.MASK);
+    }
+    return masked;
   }
 
   /** A stand-in for a failure, with its stack traces, that is safe to log. */
@@ -58,10 +66,7 @@ final class Redactor {
 
   /** Only the first line, since some libraries put a stack trace into a message. */
   private String messageOf(Throwable failure) {
-    String message = requireNonNullElse(failure.getMessage(), "");
-    for (String secret : secrets) {
-      message = message.replace(secret, SecretProperties.MASK);
-    }
+    String message = mask(requireNonNullElse(failure.getMessage(), ""));
     String line = message.strip().lines().findFirst().orElse(failure.getClass().getSimpleName());
     return line.substring(0, Math.min(line.length(), MAX_MESSAGE)).replaceFirst("[.!]+$", "");
   }

@@ -8,6 +8,7 @@ import dev.tarn.core.objects.NameLocks;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.source.Connector;
 import dev.tarn.core.source.Source;
+import dev.tarn.core.source.imports.ImportSources;
 import dev.tarn.core.store.body.CatalogBody;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.routing.StorageServices;
@@ -24,22 +25,28 @@ import java.util.function.Function;
  */
 public final class Sources {
   private final Map<String, Connector> connectors;
+  private final ImportSources imports;
   private final SourceConnections connections;
   private final ReadSet reads;
 
-  public Sources(List<Connector> connectors, SourceConnections connections) {
-    this(new TreeMap<>(), connections, ReadSet.UNTRACKED);
+  public Sources(List<Connector> connectors, ImportSources imports, SourceConnections connections) {
+    this(new TreeMap<>(), imports, connections, ReadSet.UNTRACKED);
     connectors.forEach(connector -> this.connectors.put(connector.name(), connector));
   }
 
-  private Sources(Map<String, Connector> connectors, SourceConnections connections, ReadSet reads) {
+  private Sources(
+      Map<String, Connector> connectors,
+      ImportSources imports,
+      SourceConnections connections,
+      ReadSet reads) {
     this.connectors = connectors;
+    this.imports = imports;
     this.connections = connections;
     this.reads = reads;
   }
 
   public Sources readBy(ReadSet reads) {
-    return new Sources(connectors, connections, reads);
+    return new Sources(connectors, imports, connections, reads);
   }
 
   /** As {@link Connector#placeProperties}; none for a catalog that is not federated. */
@@ -54,6 +61,11 @@ public final class Sources {
         .filter(text -> federates(catalog))
         .flatMap(text -> Location.tryParseLiteral(text.strip()))
         .filter(StorageServices::supports);
+  }
+
+  public ImportSources imports() {
+    reads.forfeit();
+    return imports;
   }
 
   NameLocks locks() {

@@ -8,6 +8,7 @@ import dev.tarn.api.error.TarnException;
 import dev.tarn.core.format.Formats;
 import dev.tarn.core.objects.Edit;
 import dev.tarn.core.objects.Node;
+import dev.tarn.core.objects.Tree;
 import dev.tarn.core.storage.CatalogStorage;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.Slot;
@@ -25,9 +26,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Which files this store may change and delete.
  *
- * <p>A store holds the files of all its objects, with two exceptions. One that was copied or
+ * <p>A store holds the files of all its objects, with three exceptions. One that was copied or
  * restored has only borrowed those that did not come along, and records a {@link LoanBody} for
- * each. And one that has been succeeded finds the mark that the takeover left in a folder.
+ * each. One that has been succeeded finds the mark that the takeover left in a folder. And an
+ * imported table whose commits a catalog decides is its source's until it is taken over.
  */
 public final class FileOwnership {
 
@@ -76,12 +78,23 @@ public final class FileOwnership {
   public boolean isMarkedOnTakeover(Body body) {
     return body.managed()
         || (body instanceof TableBody table
+            && !table.heldBySource()
             && formats.table(table.variant()).files(table.state()).isPresent());
   }
 
+  /** Requires that the files are neither another store's, nor the source's of an import. */
   public void requireNotBorrowed(Body body) {
+    requireNotHeldBySource(body);
     if (isBorrowed(body)) {
       throw borrowed(Location.parse(body.claims().get(0)));
+    }
+  }
+
+  public static void requireNotHeldBySource(Body body) {
+    if (body instanceof TableBody table && table.heldBySource()) {
+      throw new ForbiddenException(
+          "The table at %s is read-only here, because the catalog that it was imported from still takes its commits. To make Tarn its only catalog, run 'tarn import' again with --take_over."
+              .formatted(table.location()));
     }
   }
 
@@ -109,9 +122,14 @@ public final class FileOwnership {
 
   /** Requires that this store may let a client write in a folder. No object store is asked. */
   public void requireWritable(Location folder) {
-    if (self().borrows() && isBorrowed(storage.canonical(folder))) {
+    Location canonical = storage.canonical(folder);
+    if (self().borrows() && isBorrowed(canonical)) {
       throw borrowed(folder);
     }
+    store.overlapping(canonical).stream()
+        .filter(entry -> entry.body() instanceof TableBody table && table.heldBySource())
+        .filter(entry -> new Tree(store).nodeOf(entry).isPresent())
+        .forEach(entry -> requireNotHeldBySource(entry.body()));
     if (folder.isLocal()) {
       requireUnmarked(folder);
     }

@@ -45,7 +45,10 @@ public record Folders(CatalogStorage storage, Location warehouse) {
    * say.
    */
   public Placement placeView() {
-    UUID id = UUID.randomUUID();
+    return placeView(UUID.randomUUID());
+  }
+
+  public Placement placeView(UUID id) {
     return new Placement(id, storage.canonical(warehouse).resolve(id.toString()));
   }
 

@@ -117,7 +117,7 @@ public final class FunctionRules
    * A call may leave out the parameters at the end that have defaults, and must still fit only one
    * overload.
    */
-  private static Body checked(FunctionDefinition function) {
+  public static Body checked(FunctionDefinition function) {
     Set<String> calls = new HashSet<>();
     for (Overload overload : function.overloads()) {
       Columns.check(overload.parameters());

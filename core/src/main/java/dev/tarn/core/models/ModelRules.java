@@ -248,7 +248,7 @@ public final class ModelRules extends StoredMemberRules<ModelDefinition, ModelIn
   }
 
   /** A version's name in the store, padded so that names sort as numbers do. */
-  private static String key(String number) {
+  public static String key(String number) {
     return "0".repeat(Math.max(0, 10 - number.length())) + number;
   }
 

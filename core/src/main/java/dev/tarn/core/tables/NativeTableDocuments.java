@@ -233,7 +233,9 @@ public final class NativeTableDocuments implements TableDocuments {
   private Document document(Node table) {
     TableBody body = table.body(TableBody.class);
     Document document = documents().document(body.state());
-    return ownership.isBorrowed(body) ? documents().protecting(document) : document;
+    return body.heldBySource() || ownership.isBorrowed(body)
+        ? documents().protecting(document)
+        : document;
   }
 
   private DocumentFormat documents() {

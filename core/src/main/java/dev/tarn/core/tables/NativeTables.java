@@ -13,6 +13,7 @@ import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.table.Tables;
 import dev.tarn.core.definitions.Alterations;
 import dev.tarn.core.definitions.Names;
+import dev.tarn.core.files.FileOwnership;
 import dev.tarn.core.files.Folders;
 import dev.tarn.core.format.Alteration;
 import dev.tarn.core.format.Draft;
@@ -214,6 +215,9 @@ public final class NativeTables implements Tables {
         edit -> {
           Node table = edit.tree().member(ObjectKind.TABLE, name);
           TableBody body = table.body(TableBody.class);
+          if (removal == Removal.PURGE) {
+            FileOwnership.requireNotHeldBySource(body);
+          }
           if (removal == Removal.PURGE
               && !body.managed()
               && formats.table(body.variant()).files(body.state()).isEmpty()) {

@@ -62,7 +62,7 @@ public record TablePlan(
         before,
         name,
         draft,
-        new TableBody(draft.state(), false, claims, null),
+        new TableBody(draft.state(), false, claims, null, body.heldBySource()),
         false,
         false);
   }

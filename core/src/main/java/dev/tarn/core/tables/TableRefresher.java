@@ -56,6 +56,7 @@ public final class TableRefresher {
     formats
         .watch(body.state(), body.location())
         .repair()
+        .filter(work -> !body.heldBySource())
         .filter(
             work ->
                 body.claims().stream()

@@ -14,6 +14,7 @@ import dev.tarn.api.type.Type;
 import dev.tarn.core.Lakehouse;
 import dev.tarn.core.format.TableFormat;
 import dev.tarn.core.objects.Caller;
+import dev.tarn.core.source.imports.ImportSources;
 import dev.tarn.core.storage.CatalogStorage;
 import dev.tarn.core.storage.Home;
 import dev.tarn.core.store.Store;
@@ -50,6 +51,7 @@ class FormatRowAccessTest {
                     formats,
                     List.of(),
                     List.of(),
+                    ImportSources.NONE,
                     new Bulkhead.Group(),
                     new Home(Location.of(folder)),
                     Location.of(folder.resolve("warehouse")),

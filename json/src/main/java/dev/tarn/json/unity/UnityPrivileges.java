@@ -75,6 +75,13 @@ public final class UnityPrivileges {
     return applicable;
   }
 
+  /** What one of Unity's own privileges means on an object of a kind, which may be nothing. */
+  public static List<Privilege> equalTo(String name, ObjectKind kind) {
+    return Stream.of(Privilege.values())
+        .filter(each -> each.appliesTo(kind) && write(each).filter(name::equals).isPresent())
+        .toList();
+  }
+
   /** Unity's name for a privilege, if it has one. */
   public static Optional<String> write(Privilege privilege) {
     return SAME.contains(privilege)

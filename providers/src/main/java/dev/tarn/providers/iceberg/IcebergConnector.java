@@ -72,7 +72,7 @@ public final class IcebergConnector implements Connector {
   }
 
   /** Checks the properties, and gives a way to connect by them. */
-  private Supplier<Backend> plan(CatalogProperties properties) {
+  Supplier<Backend> plan(CatalogProperties properties) {
     String backend = properties.choice(BACKEND, BACKENDS);
     String name = properties.optional("catalog-backend-name").orElse(backend);
     if (backend.equals("rest")) {

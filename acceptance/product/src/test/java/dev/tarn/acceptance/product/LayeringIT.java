@@ -167,8 +167,12 @@ class LayeringIT {
 
   /** The command line prints Unity's objects as the server sends them. */
   @Test
-  void unitysWireFormsAreKnownOnlyToItsProtocolAndTheCommandLine() {
-    onlyUsedIn("dev.tarn.json.unity..", "dev.tarn.server.protocol.unity..", "dev.tarn.cli..");
+  void unitysWireFormsAreKnownOnlyToItsProtocolItsImportAndTheCommandLine() {
+    onlyUsedIn(
+        "dev.tarn.json.unity..",
+        "dev.tarn.server.protocol.unity..",
+        "dev.tarn.providers.unity..",
+        "dev.tarn.cli..");
   }
 
   @Test

@@ -5,7 +5,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What a store records about itself. */
-public sealed interface BookkeepingBody extends Body permits SelfBody, LoanBody, ReceiptBody {
+public sealed interface BookkeepingBody extends Body
+    permits SelfBody, LoanBody, ReceiptBody, ImportBody, UnregisteredBody {
   @Override
   default ObjectKind kind() {
     return ObjectKind.STORE;

@@ -17,15 +17,26 @@ import org.jspecify.annotations.Nullable;
  *
  * @param claims more than one if it has moved, and may have left files behind
  * @param removal how it was dropped, while it is; null if it went with its schema
+ * @param heldBySource whether the catalog that it was imported from still decides its commits
  */
 public record TableBody(
-    TableState state, boolean managed, List<String> claims, @Nullable Removal removal)
+    TableState state,
+    boolean managed,
+    List<String> claims,
+    @Nullable Removal removal,
+    boolean heldBySource)
     implements Body {
   /**
    * What all tables refer to that may name files outside their folders, so that one query finds
    * them.
    */
   public static final UUID REACHING_OUT = new UUID(0, 1);
+
+  /** A table that has no other catalog. */
+  public TableBody(
+      TableState state, boolean managed, List<String> claims, @Nullable Removal removal) {
+    this(state, managed, claims, removal, false);
+  }
 
   @Override
   public Set<UUID> references() {
@@ -57,15 +68,19 @@ public record TableBody(
   }
 
   public TableBody withState(TableState state) {
-    return new TableBody(state, managed, claims, removal);
+    return new TableBody(state, managed, claims, removal, heldBySource);
   }
 
   /** The same table, with other folders or another owner of them. */
   public TableBody withClaims(boolean managed, List<String> claims) {
-    return new TableBody(state, managed, claims, removal);
+    return new TableBody(state, managed, claims, removal, heldBySource);
   }
 
   public TableBody withRemoval(@Nullable Removal removal) {
-    return new TableBody(state, managed, claims, removal);
+    return new TableBody(state, managed, claims, removal, heldBySource);
+  }
+
+  public TableBody withHeldBySource(boolean heldBySource) {
+    return new TableBody(state, managed, claims, removal, heldBySource);
   }
 }

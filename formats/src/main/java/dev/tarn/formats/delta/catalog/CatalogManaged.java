@@ -1,5 +1,6 @@
 package dev.tarn.formats.delta.catalog;
 
+import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.core.format.TableState;
 import dev.tarn.json.delta.CommitTail;
@@ -19,7 +20,14 @@ public final class CatalogManaged {
   /** For those who see only a table's description. */
   public static boolean is(TableInfo table) {
     return table.managed()
-        && table.id().toString().equalsIgnoreCase(table.properties().get(ManagedContract.TABLE_ID));
+        ? table.id().toString().equalsIgnoreCase(table.properties().get(ManagedContract.TABLE_ID))
+        : isDeclared(table.definition());
+  }
+
+  /** Whether a table says that some catalog decides its commits, as an imported one may. */
+  public static boolean isDeclared(TableDefinition table) {
+    return table.properties().containsKey(ManagedContract.TABLE_ID)
+        && table.properties().containsKey("delta.feature.catalogManaged");
   }
 
   /** Where the log of a catalog-managed table ends. */

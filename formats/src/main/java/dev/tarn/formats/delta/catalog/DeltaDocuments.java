@@ -13,6 +13,7 @@ import dev.tarn.core.format.Placement;
 import dev.tarn.core.format.TableState;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
+import dev.tarn.json.delta.CommitTail;
 import dev.tarn.json.delta.DeltaColumns;
 import dev.tarn.json.delta.DeltaConflict;
 import dev.tarn.json.delta.DeltaRequest;
@@ -263,5 +264,21 @@ public final class DeltaDocuments {
     new Ledger(Ledger.of(state).orElseThrow().tableId(), published.version(), List.of(published))
         .storeIn(marks);
     return new TableState(state.definition(), marks);
+  }
+
+  /** The state of a table that another catalog manages, as that catalog's document has it. */
+  public static TableState following(TableDefinition table, Fields document) {
+    CommitTail tail =
+        CommitTail.in(document)
+            .orElseThrow(() -> document.invalid("latest-table-version", "is required"));
+    List<RatifiedCommit> recent = tail.unpublished();
+    long published = recent.isEmpty() ? tail.latest() : recent.get(0).version() - 1;
+    if (recent.isEmpty() && published > 0) {
+      // A ledger ends with its last commit, and of one that is published only the version counts.
+      recent = List.of(new RatifiedCommit(published, 1, "%020d.json".formatted(published), 1, 1));
+    }
+    Map<String, String> marks = new HashMap<>();
+    new Ledger(ManagedContract.tableId(table.properties()), published, recent).storeIn(marks);
+    return new TableState(normalized(table), marks);
   }
 }

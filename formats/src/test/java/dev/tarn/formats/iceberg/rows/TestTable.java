@@ -17,6 +17,7 @@ import dev.tarn.api.type.Expression;
 import dev.tarn.api.type.Type;
 import dev.tarn.core.Lakehouse;
 import dev.tarn.core.objects.Caller;
+import dev.tarn.core.source.imports.ImportSources;
 import dev.tarn.core.storage.CatalogStorage;
 import dev.tarn.core.storage.Home;
 import dev.tarn.core.store.Store;
@@ -65,6 +66,7 @@ final class TestTable implements AutoCloseable {
                     List.of(new IcebergFormat(LocalStorage.INSTANCE)),
                     List.of(),
                     List.of(),
+                    ImportSources.NONE,
                     new Bulkhead.Group(),
                     new Home(Location.of(folder)),
                     Location.of(warehouse),

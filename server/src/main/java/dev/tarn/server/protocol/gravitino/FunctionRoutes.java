@@ -10,6 +10,7 @@ import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
+import dev.tarn.json.gravitino.GravitinoFunctions;
 import dev.tarn.server.http.Call;
 import dev.tarn.server.http.Routes;
 import java.util.List;
@@ -40,7 +41,7 @@ final class FunctionRoutes {
                         Page.<FunctionInfo>all(
                             page ->
                                 call.tarn().functions().list(GravitinoNames.schema(call), page)),
-                        GravitinoFunctions::write))
+                        FunctionRoutes::json))
                 : GravitinoJson.members(call, call.tarn().functions()::names));
     routes.post(
         ALL,
@@ -100,6 +101,10 @@ final class FunctionRoutes {
   }
 
   private static JsonNode answer(FunctionInfo function) {
-    return GravitinoJson.ok("function", GravitinoFunctions.write(function));
+    return GravitinoJson.ok("function", json(function));
+  }
+
+  private static JsonNode json(FunctionInfo function) {
+    return GravitinoFunctions.write(function.definition(), GravitinoJson.object(function));
   }
 }

@@ -10,6 +10,8 @@ import dev.tarn.api.TableChange;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.json.Fields;
+import dev.tarn.json.gravitino.GravitinoColumns;
+import dev.tarn.json.gravitino.GravitinoLayouts;
 import dev.tarn.server.http.Call;
 import dev.tarn.server.http.Routes;
 import java.util.List;

@@ -8,6 +8,9 @@ import dev.tarn.api.TableChange;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Position;
 import dev.tarn.json.Fields;
+import dev.tarn.json.gravitino.GravitinoColumns;
+import dev.tarn.json.gravitino.GravitinoLayouts;
+import dev.tarn.json.gravitino.GravitinoTypes;
 import dev.tarn.server.http.Call;
 import java.util.List;
 

@@ -11,6 +11,7 @@ import dev.tarn.api.view.ViewDefinition;
 import dev.tarn.api.view.ViewInfo;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
+import dev.tarn.json.gravitino.GravitinoColumns;
 import dev.tarn.server.http.Call;
 import dev.tarn.server.http.Routes;
 import java.util.List;

@@ -50,6 +50,7 @@ final class TableRoutes {
         call -> Answers.table(commit(call, List.of(request(name(call), call.body()))).get(0)),
         (call, made) -> Answers.table(documents(call).load(nameNow(call, made, name(call)))));
     endpoints.change("DELETE", ONE, TableRoutes::drop);
+    endpoints.add("POST", ONE + "/unregister", TableRoutes::unregister);
     endpoints.act("POST", ONE + "/metrics", TableRoutes::report);
     endpoints.change("POST", "/tables/rename", call -> rename(call, call.body()));
     endpoints.change(
@@ -154,6 +155,11 @@ final class TableRoutes {
     } else {
       call.tarn().tables().drop(name);
     }
+  }
+
+  private static Reply unregister(Call call) {
+    Name name = changeable(call, name(call));
+    return Answers.table(call.tarn().migration().unregister(name, IcebergProtocol.FORMAT));
   }
 
   /** Reports are taken, so that clients don't log a failure after every scan, and not kept. */

@@ -47,6 +47,7 @@ public final class TarnProtocol implements Protocol {
     ActivityRoutes.add(routes);
     PolicyRoutes.add(routes);
     JobRoutes.add(routes);
+    MigrationRoutes.add(routes);
     if (sql != null) {
       SqlRoutes.add(routes, sql);
     }

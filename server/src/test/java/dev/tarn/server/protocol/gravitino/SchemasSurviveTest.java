@@ -10,6 +10,7 @@ import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
+import dev.tarn.json.gravitino.GravitinoColumns;
 import dev.tarn.json.unity.UnityColumns;
 import dev.tarn.server.RandomColumns;
 import dev.tarn.server.TestServer;

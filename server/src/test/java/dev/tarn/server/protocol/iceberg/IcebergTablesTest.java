@@ -51,6 +51,23 @@ class IcebergTablesTest extends Served {
   }
 
   @Test
+  void anUnregisteredTableTakesNoMoreCommitsAndNoManagedTableGetsItsFolder() {
+    String commit =
+        "{'requirements':[],'updates':[{'action':'set-properties','updates':{'a':'1'}}]}";
+    String folder =
+        server.ok("POST " + TABLES, "{'name':'t'," + SCHEMA + "}").text("/metadata/location");
+    String last = server.ok("POST " + TABLES + "/t", commit).text("/metadata-location");
+
+    assertThat(server.ok("POST " + TABLES + "/t/unregister").text("/metadata-location"))
+        .isEqualTo(last);
+
+    assertThat(server.call("POST " + TABLES + "/t", commit).status()).isEqualTo(404);
+    server.ok("POST " + TABLES, "{'name':'next','location':'" + folder + "'," + SCHEMA + "}");
+    assertThat(server.ok("GET /api/2.1/unity-catalog/tables/main.default.next").text("/table_type"))
+        .isEqualTo("EXTERNAL");
+  }
+
+  @Test
   void aNamespacesCommentIsItsProperty() {
     server.ok(
         "POST " + ROOT + "/namespaces",

@@ -1,4 +1,4 @@
-package dev.tarn.server.protocol.gravitino;
+package dev.tarn.json.gravitino;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -13,7 +13,7 @@ import java.util.Locale;
 import java.util.stream.Stream;
 
 /** Partitioning, sort orders, distribution and indexes, to and from Gravitino's JSON. */
-final class GravitinoLayouts {
+public final class GravitinoLayouts {
   private static final List<String> OF_ONE_FIELD = List.of("year", "month", "day", "hour", "range");
   private static final List<String> STRATEGIES =
       List.of(
@@ -30,7 +30,7 @@ final class GravitinoLayouts {
 
   private GravitinoLayouts() {}
 
-  static Layout read(Fields table) {
+  public static Layout read(Fields table) {
     return new Layout(
         table.objects("partitioning").stream().map(GravitinoLayouts::partition).toList(),
         table.objects("sortOrders").stream().map(GravitinoLayouts::sortOrder).toList(),
@@ -38,7 +38,7 @@ final class GravitinoLayouts {
         table.objects("indexes").stream().map(GravitinoLayouts::index).toList());
   }
 
-  static void write(Layout layout, ObjectNode table) {
+  public static void write(Layout layout, ObjectNode table) {
     Distribution distribution = layout.distribution();
     table.set("partitioning", Json.array(layout.partitioning(), GravitinoLayouts::partitionJson));
     table.set("sortOrders", Json.array(layout.sortOrders(), GravitinoLayouts::sortOrderJson));
@@ -52,7 +52,7 @@ final class GravitinoLayouts {
     table.set("indexes", Json.array(layout.indexes(), GravitinoLayouts::indexJson));
   }
 
-  static Layout.Index index(Fields json) {
+  public static Layout.Index index(Fields json) {
     return new Layout.Index(
         json.choice("indexType", Layout.Index.Kind.class), json.optionalText("name"), fields(json));
   }
@@ -163,7 +163,7 @@ final class GravitinoLayouts {
     return new Expression.Field(json.texts("fieldName"));
   }
 
-  static List<Expression.Field> fields(Fields json) {
+  public static List<Expression.Field> fields(Fields json) {
     return json.items(
         "fieldNames",
         (path, at) -> {

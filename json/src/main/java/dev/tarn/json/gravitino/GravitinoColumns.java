@@ -1,4 +1,4 @@
-package dev.tarn.server.protocol.gravitino;
+package dev.tarn.json.gravitino;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -11,7 +11,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Columns and their expressions, to and from Gravitino's JSON. */
-final class GravitinoColumns {
+public final class GravitinoColumns {
   /**
    * Keeps a type as it was sent where Tarn would say it otherwise, as with {@code timestamp(6)}.
    */
@@ -19,14 +19,14 @@ final class GravitinoColumns {
 
   private GravitinoColumns() {}
 
-  static List<Column> read(Fields body) {
+  public static List<Column> read(Fields body) {
     return body.objects("columns").stream()
         .map(column -> complete(GravitinoTypes.readField(column), column))
         .toList();
   }
 
   /** Adds what only a column has to what a struct's field has too. */
-  static Column complete(Column field, Fields json) {
+  public static Column complete(Column field, Fields json) {
     Column column =
         field
             .withAutoIncrement(json.flag("autoIncrement", false))
@@ -37,15 +37,15 @@ final class GravitinoColumns {
         : column;
   }
 
-  static JsonNode write(List<Column> columns) {
+  public static JsonNode write(List<Column> columns) {
     return Json.array(columns, GravitinoColumns::write);
   }
 
-  static @Nullable Expression optionalExpression(Fields parent, String field) {
+  public static @Nullable Expression optionalExpression(Fields parent, String field) {
     return parent.has(field) ? expression(parent.object(field)) : null;
   }
 
-  static Expression expression(Fields json) {
+  public static Expression expression(Fields json) {
     return switch (json.choice("type", List.of("literal", "field", "function", "unparsed"))) {
       case "literal" ->
           new Expression.Literal(GravitinoTypes.read(json, "dataType"), json.optionalText("value"));
@@ -55,11 +55,11 @@ final class GravitinoColumns {
     };
   }
 
-  static List<Expression> arguments(Fields json) {
+  public static List<Expression> arguments(Fields json) {
     return json.objects("funcArgs").stream().map(GravitinoColumns::expression).toList();
   }
 
-  static JsonNode write(Expression expression) {
+  public static JsonNode write(Expression expression) {
     ObjectNode json = Json.object();
     if (expression instanceof Expression.Literal literal) {
       return json.put("type", "literal")
@@ -76,7 +76,7 @@ final class GravitinoColumns {
     return json.put("type", "unparsed").put("unparsedExpression", expression.toString());
   }
 
-  static JsonNode withArguments(ObjectNode json, List<Expression> arguments) {
+  public static JsonNode withArguments(ObjectNode json, List<Expression> arguments) {
     return json.set("funcArgs", Json.array(arguments, GravitinoColumns::write));
   }
 

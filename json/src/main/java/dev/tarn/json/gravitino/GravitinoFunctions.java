@@ -1,9 +1,8 @@
-package dev.tarn.server.protocol.gravitino;
+package dev.tarn.json.gravitino;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.api.function.FunctionDefinition;
-import dev.tarn.api.function.FunctionInfo;
 import dev.tarn.api.function.Implementation;
 import dev.tarn.api.function.Overload;
 import dev.tarn.api.type.Column;
@@ -17,13 +16,13 @@ import java.util.Map;
  * Functions, to and from Gravitino's JSON. Its clients fail on an engine or a language that they do
  * not know, so such implementations are left out.
  */
-final class GravitinoFunctions {
+public final class GravitinoFunctions {
   private static final List<String> ENGINES = List.of("spark", "trino");
   private static final List<String> RESOURCES = List.of("jar", "file", "archive");
 
   private GravitinoFunctions() {}
 
-  static FunctionDefinition read(Fields body) {
+  public static FunctionDefinition read(Fields body) {
     FunctionDefinition.Kind kind = body.choice("functionType", FunctionDefinition.Kind.class);
     String result = kind == FunctionDefinition.Kind.TABLE ? "returnColumns" : "returnType";
     body.objects("definitions").forEach(definition -> definition.value(result));
@@ -35,7 +34,7 @@ final class GravitinoFunctions {
         Map.of());
   }
 
-  static Overload overload(Fields json) {
+  public static Overload overload(Fields json) {
     return Overload.of(
         columns(json, "parameters"),
         json.has("returnType")
@@ -44,7 +43,7 @@ final class GravitinoFunctions {
         json.objects("impls").stream().map(GravitinoFunctions::implementation).toList());
   }
 
-  static List<Column> columns(Fields parent, String field) {
+  public static List<Column> columns(Fields parent, String field) {
     return parent.objects(field).stream()
         .map(
             json ->
@@ -56,7 +55,7 @@ final class GravitinoFunctions {
         .toList();
   }
 
-  static Implementation implementation(Fields json) {
+  public static Implementation implementation(Fields json) {
     String language = json.choice("language", List.of("sql", "java", "python"));
     List<Implementation.Resource> resources =
         !json.has("resources")
@@ -76,9 +75,9 @@ final class GravitinoFunctions {
         json.properties("properties"));
   }
 
-  static JsonNode write(FunctionInfo function) {
-    FunctionDefinition definition = function.definition();
-    return GravitinoJson.object(function)
+  /** Adds a function to what every object has. */
+  public static JsonNode write(FunctionDefinition definition, ObjectNode object) {
+    return object
         .put("functionType", definition.kind().name().toLowerCase(Locale.ROOT))
         .put("deterministic", definition.deterministic())
         .set(

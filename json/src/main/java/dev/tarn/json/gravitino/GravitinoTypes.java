@@ -1,4 +1,4 @@
-package dev.tarn.server.protocol.gravitino;
+package dev.tarn.json.gravitino;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Types to and from Gravitino's JSON. */
-final class GravitinoTypes {
+public final class GravitinoTypes {
   /** Gravitino's words, where they are not Tarn's. */
   private static final Map<String, String> WORDS =
       Map.of(
@@ -31,11 +31,11 @@ final class GravitinoTypes {
 
   private GravitinoTypes() {}
 
-  static Type read(Fields parent, String field) {
+  public static Type read(Fields parent, String field) {
     return read(parent.value(field), parent.pathTo(field));
   }
 
-  static JsonNode write(Type type) {
+  public static JsonNode write(Type type) {
     ObjectNode json = Json.object();
     if (type instanceof Type.ArrayOf array) {
       return json.put("type", "list")
@@ -69,12 +69,12 @@ final class GravitinoTypes {
   }
 
   /** What a column has in common with a struct's field. */
-  static Column readField(Fields json) {
+  public static Column readField(Fields json) {
     return Column.of(json.text("name"), read(json, "type"), json.optionalText("comment"))
         .withNullable(json.flag("nullable", true));
   }
 
-  static ObjectNode writeField(Column field) {
+  public static ObjectNode writeField(Column field) {
     ObjectNode json = Json.object().put("name", field.name());
     json.set("type", write(field.type()));
     if (field.comment() != null) {

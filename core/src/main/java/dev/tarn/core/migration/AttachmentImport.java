@@ -1,0 +1,92 @@
+package dev.tarn.core.migration;
+
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.ObjectRef;
+import dev.tarn.api.error.AlreadyExistsException;
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.NotFoundException;
+import dev.tarn.core.objects.Node;
+import dev.tarn.core.source.imports.Details;
+import dev.tarn.core.store.body.ImportBody;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Brings the tags and the partitions of an object that is in place. Both steps may be repeated. */
+record AttachmentImport(
+    Destination destination, boolean dryRun, Records records, List<String> remarks) {
+
+  /** Returns the object's record as it is afterwards. */
+  ImportBody bring(@Nullable Node node, ImportBody record, Details details) {
+    if (node == null) {
+      return record;
+    }
+    ImportBody tagged = tag(node, record, details.tags());
+    return details.partitions() == null
+        ? tagged
+        : new PartitionImport(destination.partitions(), dryRun, remarks)
+            .bring(node.name(), tagged, details.partitions(), next -> keep(node, next));
+  }
+
+  private ImportBody tag(Node node, ImportBody record, List<Details.Tag> offered) {
+    ImportBody.Given given = record.given();
+    Set<ImportBody.Tag> wanted = new LinkedHashSet<>();
+    for (Details.Tag tag : offered) {
+      ImportBody.Tag mark = new ImportBody.Tag(tag.name(), tag.column());
+      try {
+        if (!dryRun && !given.tags().contains(mark)) {
+          unlessThere(
+              () ->
+                  destination
+                      .tags()
+                      .create(node.metalake().name().child(tag.name()), tag.definition()));
+          unlessThere(
+              () -> destination.tags().apply(bearer(node, mark), List.of(tag.name()), List.of()));
+        }
+        wanted.add(mark);
+      } catch (InvalidArgumentException | NotFoundException e) {
+        remarks.add("The tag '%s' is left out. %s".formatted(tag.name(), e.getMessage()));
+      }
+    }
+    if (wanted.equals(Set.copyOf(given.tags()))) {
+      return record;
+    }
+    given.tags().stream()
+        .filter(mark -> !dryRun && !wanted.contains(mark))
+        .forEach(mark -> untag(node, mark));
+    return keep(
+        node,
+        record.withGiven(
+            new ImportBody.Given(
+                given.owner(), given.granted(), List.copyOf(wanted), given.joined())));
+  }
+
+  private void untag(Node node, ImportBody.Tag mark) {
+    try {
+      destination.tags().apply(bearer(node, mark), List.of(), List.of(mark.name()));
+    } catch (NotFoundException e) {
+      // It has gone with its column.
+    }
+  }
+
+  private ImportBody keep(Node node, ImportBody record) {
+    return dryRun
+        ? record
+        : destination.workspace().edit(edit -> records.put(edit, Records.catalogOf(node), record));
+  }
+
+  private static ObjectRef bearer(Node node, ImportBody.Tag mark) {
+    return mark.column() == null
+        ? node.ref()
+        : new ObjectRef(ObjectKind.COLUMN, node.name().child(mark.column()));
+  }
+
+  private static void unlessThere(Runnable create) {
+    try {
+      create.run();
+    } catch (AlreadyExistsException e) {
+      // That is what was wanted.
+    }
+  }
+}

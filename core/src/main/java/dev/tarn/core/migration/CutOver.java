@@ -1,0 +1,99 @@
+package dev.tarn.core.migration;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.api.Name;
+import dev.tarn.api.migration.ImportReport.Outcome;
+import dev.tarn.api.migration.ImportRequest;
+import dev.tarn.core.objects.Node;
+import dev.tarn.core.source.imports.Content;
+import dev.tarn.core.source.imports.ImportSource;
+import dev.tarn.core.store.body.ImportBody;
+import dev.tarn.core.store.body.TableBody;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes Tarn the only catalog of an imported table. The source is fenced, Tarn records that, the
+ * source lets the table go, and only then does Tarn take commits. So the two never both do, and
+ * wherever a run is killed, the next can tell how far it came.
+ *
+ * @param readers bounds the calls to the source
+ */
+record CutOver(
+    Destination destination,
+    ImportSource source,
+    ImportRequest request,
+    Records records,
+    Semaphore readers) {
+
+  static final String CUT_SHORT =
+      "Its take-over was cut short, so no catalog takes its commits. Import again with --take_over.";
+
+  /** Takes a table over, and says what the user has yet to see to. */
+  Optional<String> take(Name name, @Nullable Node table, ImportBody record, Content.Table content) {
+    if (table != null) {
+      requireOwnStore(table);
+    }
+    if (request.dryRun()) {
+      return Optional.empty();
+    }
+    Node node = requireNonNull(table);
+    readers.acquireUninterruptibly();
+    try {
+      source.fence(name, requireNonNull(content.version()));
+      destination
+          .workspace()
+          .edit(
+              edit ->
+                  records.put(
+                      edit,
+                      Records.catalogOf(Destination.reread(edit, node)),
+                      record.withHandover(ImportBody.Handover.FENCED)));
+      Optional<String> advice = source.release(name);
+      finish(node, record);
+      return advice;
+    } finally {
+      readers.release();
+    }
+  }
+
+  /** Settles an object that the source no longer has, perhaps because it has let the table go. */
+  Brought settleGone(Node node, ImportBody record) {
+    List<String> remarks = List.of();
+    if (record.handover() == ImportBody.Handover.FENCED) {
+      if (request.takeOver()) {
+        requireOwnStore(node);
+        if (!request.dryRun()) {
+          finish(node, record);
+        }
+        return new Brought(node, List.of(), Outcome.TAKEN_OVER, remarks);
+      }
+      remarks = List.of(CUT_SHORT);
+    } else if (node.entry().body() instanceof TableBody table && table.heldBySource()) {
+      remarks =
+          List.of(
+              "It stays read-only, since it may have gone on under another name. Drop it, or unregister it and register its newest metadata.");
+    }
+    return new Brought(node, List.of(), Outcome.GONE, remarks);
+  }
+
+  /** A copy of a store must not take from the source what the original goes on reading there. */
+  private void requireOwnStore(Node table) {
+    destination.ownership().requireNotBorrowed(table.body(TableBody.class).withHeldBySource(false));
+  }
+
+  private void finish(Node table, ImportBody record) {
+    destination
+        .workspace()
+        .edit(
+            edit -> {
+              Node node = Destination.reread(edit, table);
+              edit.touch(node, node.body(TableBody.class).withHeldBySource(false));
+              return records.put(
+                  edit, Records.catalogOf(node), record.withHandover(ImportBody.Handover.DONE));
+            });
+  }
+}

@@ -1,0 +1,212 @@
+package dev.tarn.core.migration;
+
+import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.migration.ImportReport.Outcome;
+import dev.tarn.api.migration.ImportRequest;
+import dev.tarn.core.definitions.Names;
+import dev.tarn.core.objects.Node;
+import dev.tarn.core.objects.Tree;
+import dev.tarn.core.source.Source;
+import dev.tarn.core.source.imports.Details;
+import dev.tarn.core.source.imports.ImportSource;
+import dev.tarn.core.source.imports.Offer;
+import dev.tarn.core.store.body.ImportBody;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * One run of an import. This thread walks the source and brings its schemas. Many others bring what
+ * is in them, so that their writes share the store's syncs.
+ */
+final class Import {
+
+  private static final int WRITERS = 32;
+
+  /** So many objects are read ahead, which is enough to read the next batch meanwhile. */
+  private static final int AHEAD = 1024;
+
+  private final Destination destination;
+  private final ImportSource source;
+  private final ImportRequest request;
+  private final Node metalake;
+  private final Reporter reporter;
+  private final Patterns patterns;
+  private final Records records;
+  private final PrincipalImport principals;
+  private final ObjectImport objects;
+  private final CutOver cutOver;
+  private final Semaphore ahead = new Semaphore(AHEAD);
+  private final Semaphore readers = new Semaphore(Source.CONCURRENCY);
+
+  /**
+   * The schemas that were not listed to their end, of whose contents nothing is known to be gone.
+   */
+  private final Set<List<String>> unlisted = new HashSet<>();
+
+  Import(
+      Destination destination,
+      ImportSource source,
+      ImportRequest request,
+      Node metalake,
+      Reporter reporter) {
+    this.destination = destination;
+    this.source = source;
+    this.request = request;
+    this.metalake = metalake;
+    this.reporter = reporter;
+    Tree tree = destination.workspace().tree();
+    Optional<Node> catalog =
+        tree.find(metalake, ObjectKind.CATALOG, request.into().last()).map(Tree::inUse);
+    if (catalog.filter(Node::isFederatedCatalog).isPresent()) {
+      throw new InvalidArgumentException(
+          catalog.get().title() + " is federated. Import into a native catalog, or a new one.");
+    }
+    patterns = new Patterns(request);
+    records = new Records(tree, catalog, source.address());
+    principals = new PrincipalImport(destination, source, request, metalake, reporter);
+    cutOver = new CutOver(destination, source, request, records, readers);
+    objects =
+        new ObjectImport(
+            destination,
+            request,
+            patterns,
+            records,
+            new RightsImport(destination, principals, records.objects(patterns)),
+            cutOver);
+  }
+
+  void run() {
+    Details details = reporter.require(source::catalog);
+    List<Offer> schemas = reporter.require(() -> source.schemas(request.into()));
+    principals.bring(reporter.require(source::principals));
+    Brought catalog =
+        objects.bring(
+            new Brought(metalake, List.of(), Outcome.UNCHANGED, List.of()),
+            ObjectKind.CATALOG,
+            request.into(),
+            details);
+    reporter.add(ObjectKind.CATALOG, request.into().last(), catalog.outcome(), catalog.remarks());
+    ExecutorService writers =
+        Executors.newFixedThreadPool(WRITERS, work -> new Thread(work, "tarn-import"));
+    try {
+      schemas.forEach(schema -> walk(catalog, request.into(), schema, writers));
+    } finally {
+      ahead.acquireUninterruptibly(AHEAD);
+      writers.shutdown();
+    }
+    reporter.requireListener();
+    records.unseen().forEach(this::settleGone);
+  }
+
+  private void walk(Brought parent, Name above, Offer offer, ExecutorService writers) {
+    reporter.requireListener();
+    List<String> path = pathOf(above, offer);
+    unlisted.add(path);
+    Optional<Brought> schema = admit(path, offer) ? bring(parent, above, offer) : Optional.empty();
+    if (schema.isEmpty()) {
+      return;
+    }
+    Name name = above.child(offer.name());
+    Optional<List<Offer>> nested =
+        reporter.attempt(
+            ObjectKind.SCHEMA,
+            display(path),
+            () -> {
+              try (Stream<Offer> members =
+                  source.members(name, member -> patterns.takes(pathOf(name, member)))) {
+                members.forEach(member -> hand(schema.get(), name, member, writers));
+              }
+              return source.schemas(name);
+            });
+    if (nested.isPresent()) {
+      unlisted.remove(path);
+      nested.get().forEach(child -> walk(schema.get(), name, child, writers));
+    }
+  }
+
+  private void hand(Brought schema, Name above, Offer offer, ExecutorService writers) {
+    reporter.requireListener();
+    if (admit(pathOf(above, offer), offer)) {
+      ahead.acquireUninterruptibly();
+      writers.execute(
+          () -> {
+            try {
+              bring(schema, above, offer);
+            } finally {
+              ahead.release();
+            }
+          });
+    }
+  }
+
+  private boolean admit(List<String> path, Offer offer) {
+    records.see(offer.kind(), path);
+    boolean taken = patterns.reaches(offer.kind(), path);
+    if (!taken) {
+      reporter.add(offer.kind(), display(path), Outcome.EXCLUDED, List.of());
+    }
+    return taken;
+  }
+
+  private Optional<Brought> bring(Brought parent, Name above, Offer offer) {
+    String shown = display(pathOf(above, offer));
+    Optional<Brought> brought =
+        reporter.attempt(
+            offer.kind(),
+            shown,
+            () -> {
+              Names.checkNew(offer.kind(), offer.name());
+              Name name = above.child(offer.name());
+              Names.checkShape(offer.kind(), name);
+              return objects.bring(parent, offer.kind(), name, read(offer));
+            });
+    brought.ifPresent(done -> reporter.add(offer.kind(), shown, done.outcome(), done.remarks()));
+    return brought;
+  }
+
+  private Details read(Offer offer) {
+    readers.acquireUninterruptibly();
+    try {
+      return offer.details().get();
+    } finally {
+      readers.release();
+    }
+  }
+
+  private void settleGone(ImportBody record) {
+    List<String> path = record.path();
+    Optional<Node> object = destination.present(record.object());
+    if (object.isEmpty()
+        || !patterns.takes(path)
+        || record.handover() == ImportBody.Handover.DONE
+        || IntStream.range(1, path.size())
+            .anyMatch(end -> unlisted.contains(path.subList(0, end)))) {
+      return;
+    }
+    reporter
+        .attempt(record.of(), display(path), () -> cutOver.settleGone(object.get(), record))
+        .ifPresent(
+            done -> reporter.add(record.of(), display(path), done.outcome(), done.remarks()));
+  }
+
+  private static List<String> pathOf(Name parent, Offer offer) {
+    return pathOf(parent, offer.name());
+  }
+
+  private static List<String> pathOf(Name parent, String name) {
+    return Stream.concat(parent.parts().stream().skip(2), Stream.of(name)).toList();
+  }
+
+  private static String display(List<String> path) {
+    return path.contains("") ? String.join(".", path) : new Name(path).toString();
+  }
+}

@@ -1,0 +1,68 @@
+package dev.tarn.providers.source;
+
+import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.core.source.imports.Content;
+import dev.tarn.core.source.imports.Details;
+import dev.tarn.core.source.imports.ImportSource;
+import dev.tarn.core.source.imports.Offer;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Stops the commits to a table by renaming it. Its writers no longer find it, its last state can be
+ * checked at leisure, and renaming it back undoes everything.
+ */
+public final class RenameFence {
+
+  private static final String SUFFIX = "__moved_to_tarn";
+
+  private final Function<Name, Content.Table> load;
+  private final BiConsumer<Name, Name> rename;
+  private final Set<Name> fenced = ConcurrentHashMap.newKeySet();
+
+  public RenameFence(Function<Name, Content.Table> load, BiConsumer<Name, Name> rename) {
+    this.load = load;
+    this.rename = rename;
+  }
+
+  /** Offers a schema's tables, and those that are fenced under the names that they had. */
+  public Stream<Offer> offers(Name schema, List<String> names) {
+    Set<String> all = new HashSet<>(names);
+    return names.stream()
+        .map(
+            listed -> {
+              String former = listed.replaceFirst("(?<=.)" + SUFFIX + "$", "");
+              String name = all.contains(former) ? listed : former;
+              if (!name.equals(listed)) {
+                fenced.add(schema.child(name));
+              }
+              return new Offer(
+                  ObjectKind.TABLE, name, () -> Details.of(load.apply(schema.child(listed))));
+            });
+  }
+
+  /** As {@link ImportSource#fence}. */
+  public void fence(Name table, String version) {
+    if (!fenced.contains(table)) {
+      if (!version.equals(load.apply(table).version())) {
+        throw ImportSource.moved();
+      }
+      rename.accept(table, aside(table));
+    }
+    if (!version.equals(load.apply(aside(table)).version())) {
+      rename.accept(aside(table), table);
+      throw ImportSource.moved();
+    }
+  }
+
+  /** The name that a table has while it is fenced. */
+  public static Name aside(Name table) {
+    return table.parent().child(table.last() + SUFFIX);
+  }
+}
