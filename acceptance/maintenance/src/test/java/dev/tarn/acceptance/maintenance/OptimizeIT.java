@@ -192,7 +192,7 @@ class OptimizeIT {
 
   @ParameterizedTest
   @CsvSource({
-    "DELTA, delta.targetFileSize, 6kb",
+    "DELTA, delta.targetFileSize, 8kb",
     "ICEBERG, write.target-file-size-bytes, 6144",
     "PAIMON, target-file-size, 6kb"
   })

@@ -77,7 +77,7 @@ final class TestTable {
     return drain(stored().read());
   }
 
-  /** Runs a statement in this process. {@code $t} stands for the table. */
+  /** Runs a statement on the server. {@code $t} stands for the table. */
   List<Row> sql(String statement) {
     return drain(tarn.sql(statement.replace("$t", name.last()), name.parent()));
   }
