@@ -4,6 +4,7 @@ import dev.tarn.api.error.TarnException;
 import dev.tarn.cli.command.BackupCommand;
 import dev.tarn.cli.command.CatalogCommands;
 import dev.tarn.cli.command.ConnectCommand;
+import dev.tarn.cli.command.ConvertCommand;
 import dev.tarn.cli.command.CredentialCommands;
 import dev.tarn.cli.command.ExternalLocationCommands;
 import dev.tarn.cli.command.FunctionCommands;
@@ -122,6 +123,7 @@ final class Program {
             new ArrayList<>(CommandLine.getCommandMethods(group.getClass(), null));
         if (group instanceof TableCommands) {
           members.addAll(TableMaintenanceCommands.all(console));
+          members.add(new ConvertCommand(console));
         }
         named(members, arguments, 1).forEach(each -> command.addSubcommand(new CommandLine(each)));
       }

@@ -29,4 +29,9 @@ final class RemoteTables extends RemoteMembers<TableDefinition, TableInfo, Table
   public void purge(Name name) {
     resource.run(name, "purge", Map.of());
   }
+
+  @Override
+  public TableInfo convert(Name name, String format) {
+    return resource.change(name, "convert", Map.of("format", format));
+  }
 }

@@ -23,6 +23,7 @@ import dev.tarn.core.store.Sealing;
 import dev.tarn.core.store.SealingStore;
 import dev.tarn.core.store.Store;
 import dev.tarn.core.store.sql.SqlStore;
+import dev.tarn.formats.convert.Converter;
 import dev.tarn.formats.delta.DeltaFormat;
 import dev.tarn.formats.delta.DeltaSource;
 import dev.tarn.formats.iceberg.IcebergFormat;
@@ -229,7 +230,7 @@ public final class DataFolder implements AutoCloseable {
   }
 
   private static List<TableFormat> formats(Storage storage) {
-    List<TableFormat> formats = new ArrayList<>(PlainFiles.all());
+    List<TableFormat> formats = new ArrayList<>(PlainFiles.all(new Converter(storage)::plan));
     formats.add(new DeltaFormat(storage));
     List<MirrorSource> mirrored = List.of(new DeltaSource(storage), new PaimonSource(storage));
     formats.add(

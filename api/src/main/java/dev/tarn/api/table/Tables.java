@@ -52,4 +52,17 @@ public interface Tables extends Members<TableDefinition, TableInfo, TableChange>
    * @throws UnsupportedException for any other external table
    */
   void purge(Name name);
+
+  /**
+   * Makes a Parquet table of a native catalog, Hive's or plain, a {@code delta} or an {@code
+   * iceberg} table, whole or not at all. It keeps its id and its files. One that has the format
+   * already stays as it is.
+   *
+   * <p>Stop the table's writers first. A file that is put in its folder afterwards is no part of
+   * the table, and a vacuum deletes it.
+   *
+   * @throws UnsupportedException naming a file or a column that the format's readers would misread
+   * @throws ConflictException if its files change meanwhile
+   */
+  TableInfo convert(Name name, String format);
 }

@@ -130,4 +130,11 @@ final class FederatedTables implements Tables {
         tables.require().isManaged(found.definition()),
         call.auditOf(found));
   }
+
+  @Override
+  public TableInfo convert(Name name, String format) {
+    throw new UnsupportedException(
+        "Table %s is in a federated catalog, whose source would go on taking its files for its rows. Import it into a native catalog, and convert it there."
+            .formatted(name.display()));
+  }
 }

@@ -67,6 +67,15 @@ public interface TableFormat {
     return false;
   }
 
+  /**
+   * Plans the table's state in another format. What this writes, the table's readers do not see.
+   */
+  default Draft convert(Conversion conversion) {
+    throw new UnsupportedException(
+        "Table %s has the format %s, and only Parquet files are converted in place. Copy its rows with CREATE TABLE ... AS."
+            .formatted(conversion.table().name().display(), name()));
+  }
+
   /** Whether Tarn's own writer of rows gives its data files such a name. */
   default boolean isOwnDataFile(String name) {
     return false;

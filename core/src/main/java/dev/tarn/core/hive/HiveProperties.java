@@ -109,7 +109,7 @@ public final class HiveProperties {
     return found;
   }
 
-  static boolean describesStorage(String key) {
+  public static boolean describesStorage(String key) {
     return STORAGE.contains(key)
         || key.startsWith(SERDE_PARAMETER)
         || key.startsWith(STORAGE_PARAMETER);

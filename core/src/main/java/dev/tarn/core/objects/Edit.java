@@ -5,6 +5,7 @@ import dev.tarn.api.ObjectKind;
 import dev.tarn.api.activity.Difference;
 import dev.tarn.api.activity.Event;
 import dev.tarn.api.error.NotFoundException;
+import dev.tarn.core.hive.HiveProperties;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.PartitionWriter;
 import dev.tarn.core.store.StoreReader;
@@ -142,6 +143,13 @@ public final class Edit {
       tree.requireFree(parent, entry.kind(), name);
     } else if (body.equals(entry.body())) {
       return node;
+    }
+    if (entry.body() instanceof TableBody was
+        && body instanceof TableBody table
+        && HiveProperties.isHive(was.state().definition())
+        && !HiveProperties.isHive(table.state().definition())) {
+      // A converted table keeps its partitions by itself.
+      partitions().deleteAll(entry.id());
     }
     if (!body.claims().equals(entry.body().claims())) {
       FolderClaims.requireFree(transaction, caller, entry.id(), body);

@@ -17,4 +17,7 @@ public interface PartitionWriter extends PartitionReader {
 
   /** Deletes a column's statistics of one partition, or of all if that is null. */
   void deleteStatistics(UUID table, @Nullable String partition, String column);
+
+  /** Deletes a table's partitions and statistics. */
+  void deleteAll(UUID table);
 }

@@ -16,6 +16,7 @@ import dev.tarn.core.definitions.Names;
 import dev.tarn.core.files.FileOwnership;
 import dev.tarn.core.files.Folders;
 import dev.tarn.core.format.Alteration;
+import dev.tarn.core.format.Conversion;
 import dev.tarn.core.format.Draft;
 import dev.tarn.core.format.Formats;
 import dev.tarn.core.format.Placement;
@@ -152,6 +153,33 @@ public final class NativeTables implements Tables {
           return TablePlan.changing(
               folders, table, target, draft(table.body(TableBody.class), changes));
         });
+  }
+
+  @Override
+  public TableInfo convert(Name name, String format) {
+    return writer
+        .write(
+            List.of(name),
+            () -> {
+              Node table = workspace.tree().member(ObjectKind.TABLE, name);
+              TableBody body = table.body(TableBody.class);
+              TablePlan unchanged =
+                  TablePlan.changing(folders, table, name, Draft.of(body.state()));
+              if (body.variant().equals(format)) {
+                return unchanged;
+              }
+              writer.check(unchanged);
+              Conversion conversion =
+                  new Conversion(
+                      table.asTable(),
+                      new NativePartitions(workspace, folders, writer),
+                      format,
+                      workspace.caller().user(),
+                      !workspace.caller().administrator());
+              return TablePlan.changing(
+                  folders, table, name, formats.table(body.variant()).convert(conversion));
+            })
+        .asTable();
   }
 
   @Override

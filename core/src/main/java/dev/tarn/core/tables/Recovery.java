@@ -134,7 +134,7 @@ public final class Recovery {
               table -> {
                 refresher.repair(table);
                 return formats
-                    .table(table.variant())
+                    .table(intent.planned().definition().format())
                     .wasWritten(intent.planned(), table.location());
               })
           .map(table -> intent.planned());

@@ -1,11 +1,14 @@
 package dev.tarn.core.tables;
 
+import dev.tarn.api.ColumnChange;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.TableChange;
+import dev.tarn.api.storage.AccessMode;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.table.Tables;
+import dev.tarn.api.type.Column;
 import dev.tarn.core.definitions.Columns;
 import dev.tarn.core.members.ProvidedMemberRules;
 import dev.tarn.core.objects.FederatedIds;
@@ -14,7 +17,9 @@ import dev.tarn.core.objects.Tree;
 import dev.tarn.core.tags.TagRules;
 import dev.tarn.storage.Location;
 import java.util.List;
+import java.util.Locale;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** What holds for tables whatever their provider. */
@@ -65,6 +70,25 @@ public final class TableRules extends ProvidedMemberRules<TableDefinition, Table
     TableInfo altered = super.alter(name, changes);
     tags.follow(altered.name(), changes);
     return altered;
+  }
+
+  @Override
+  public TableInfo convert(Name name, String format) {
+    guard.requireOwner(ObjectKind.TABLE, seen(name));
+    guard.requireFiles(ObjectKind.TABLE, name, AccessMode.READ_WRITE);
+    List<Column> before = load(name).columns();
+    TableInfo converted = provided(name).convert(name, format.toLowerCase(Locale.ROOT));
+    // A column keeps its place, and may take the case that it has in the files.
+    tags.follow(
+        name,
+        IntStream.range(0, Math.min(before.size(), converted.columns().size()))
+            .filter(i -> !before.get(i).name().equals(converted.columns().get(i).name()))
+            .mapToObj(
+                i ->
+                    new ColumnChange.RenameColumn(
+                        List.of(before.get(i).name()), converted.columns().get(i).name()))
+            .toList());
+    return converted;
   }
 
   @Override

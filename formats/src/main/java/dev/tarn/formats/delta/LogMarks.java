@@ -14,6 +14,7 @@ record LogMarks(Map<String, String> marks) {
   private static final String DESCRIBED = "described";
   private static final String AWAITED = "awaited";
   private static final String AWAITED_AFTER = "awaited-after";
+  private static final String AWAITED_LOG = "awaited-log";
   private static final String PROPERTY = "property.";
 
   static LogMarks of(LoggedTable table, String stamp) {
@@ -48,8 +49,16 @@ record LogMarks(Map<String, String> marks) {
     return new LogMarks(planned);
   }
 
+  /** The marks of a table whose log is about to be started. They are never current. */
+  static LogMarks awaitingLog() {
+    return new LogMarks(Map.of(AWAITED_LOG, ""));
+  }
+
   /** Whether the log has the awaited commit, which other writers may have delayed. */
   boolean arrivedIn(LogFolder folder) throws IOException {
+    if (marks.containsKey(AWAITED_LOG)) {
+      return folder.holdsTable();
+    }
     String after = marks.get(AWAITED_AFTER);
     if (after == null || !folder.holdsTable()) {
       return false;

@@ -80,8 +80,10 @@ final class Entries {
     if (source.obstacle() != null) {
       return Inspection.misread(source.obstacle());
     }
-    TableFile file = source.file();
-    ParquetMetadata footer = footer(file.location());
+    return inspect(source.file(), footer(source.file().location()));
+  }
+
+  Inspection inspect(TableFile file, ParquetMetadata footer) {
     Checked found = check(footer.getFileMetaData().getSchema());
     if (found.verdict().obstacle().isPresent()) {
       return Inspection.misread(found.verdict().obstacle().get());
@@ -89,9 +91,7 @@ final class Entries {
     Metrics metrics = FooterMetrics.of(footer, table.schema(), found.mapping());
     Optional<String> column = legacyColumn(file.location(), footer, metrics);
     return column.isPresent()
-        ? Inspection.misread(
-            "has values before 1900 in '%s' that follow Spark's legacy calendar"
-                .formatted(column.get()))
+        ? Inspection.misread(legacy(column.get()))
         : new Inspection(
             data(file.location(), file.size(), file.partition(), footer, metrics),
             null,
@@ -175,6 +175,26 @@ final class Entries {
           }
           return new Checked(verdict, schema.names().mapping());
         });
+  }
+
+  /** Why readers that find columns by name alone, as Delta's do, would misread a file. */
+  Optional<String> obstacleByName(Location file, ParquetMetadata footer) {
+    MessageType stored = footer.getFileMetaData().getSchema();
+    Optional<String> obstacle = FileCheck.byName(schema, stored);
+    if (obstacle.isPresent() || !LegacyCalendar.mayBeUsedBy(footer.getFileMetaData())) {
+      return obstacle;
+    }
+    return legacyColumn(file, footer, FooterMetrics.of(footer, table.schema(), covering(stored)))
+        .map(Entries::legacy);
+  }
+
+  private synchronized NameMapping covering(MessageType stored) {
+    schema.names().cover(StoredField.in(stored));
+    return schema.names().mapping();
+  }
+
+  private static String legacy(String column) {
+    return "has values before 1900 in '%s' that follow Spark's legacy calendar".formatted(column);
   }
 
   private Optional<String> legacyColumn(Location file, ParquetMetadata footer, Metrics metrics) {

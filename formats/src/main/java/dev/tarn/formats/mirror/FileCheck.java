@@ -23,6 +23,7 @@ import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 final class FileCheck {
   private final boolean byId;
   private final boolean hasIds;
+  private final boolean forIceberg;
   private boolean narrow;
 
   /**
@@ -34,13 +35,14 @@ final class FileCheck {
    */
   record Verdict(Optional<String> obstacle, boolean narrow) {}
 
-  private FileCheck(boolean byId, boolean hasIds) {
+  private FileCheck(boolean byId, boolean hasIds, boolean forIceberg) {
+    this.forIceberg = forIceberg;
     this.byId = byId;
     this.hasIds = hasIds;
   }
 
   static Verdict of(MirrorSchema schema, MessageType stored) {
-    FileCheck check = new FileCheck(schema.source().byId(), ParquetSchemaUtil.hasIds(stored));
+    FileCheck check = new FileCheck(schema.source().byId(), ParquetSchemaUtil.hasIds(stored), true);
     Optional<String> obstacle =
         check.byId && !check.hasIds
             ? Optional.of("has no field ids")
@@ -54,6 +56,12 @@ final class FileCheck {
     return new Verdict(obstacle, check.narrow);
   }
 
+  /** The obstacle for Delta's readers, which pass over field ids and take milliseconds too. */
+  static Optional<String> byName(MirrorSchema schema, MessageType stored) {
+    return new FileCheck(false, false, false)
+        .fields(schema.schema().columns(), schema.names(), StoredField.in(stored), "");
+  }
+
   private Optional<String> fields(
       List<Types.NestedField> wanted, FieldIds names, List<StoredField> stored, String prefix) {
     return wanted.stream()
@@ -64,13 +72,13 @@ final class FileCheck {
   private Optional<String> field(
       Types.NestedField field, FieldIds names, List<StoredField> stored, String path) {
     String name = names.nameOf(field.fieldId());
-    Optional<StoredField> forIceberg = find(field, name, stored);
+    Optional<StoredField> forTarget = find(field, name, stored);
     Optional<StoredField> forSource =
         byId
-            ? forIceberg
+            ? forTarget
             : first(stored, each -> each.name().equals(name))
                 .or(() -> first(stored, each -> each.name().equalsIgnoreCase(name)));
-    if (!forIceberg.equals(forSource)) {
+    if (!forTarget.equals(forSource)) {
       return Optional.of(
           hasIds
               ? "has field ids, but not the one of '" + path + "'"
@@ -99,8 +107,8 @@ final class FileCheck {
         };
     if (!fits) {
       return Optional.of(
-          "stores the column '%s' as %s, which Iceberg's readers do not take for %s"
-              .formatted(path, spell(stored), type));
+          "stores the column '%s' as %s, which %s readers do not take for %s"
+              .formatted(path, spell(stored), target(), type));
     }
     if (!type.isNestedType()) {
       narrow |=
@@ -115,11 +123,12 @@ final class FileCheck {
             .count();
     // Without any of a struct's fields, readers cannot tell where the struct itself is null.
     return found < (type.isStructType() ? 1 : parts.size())
-        ? Optional.of("has nothing by which Iceberg's readers find the contents of '" + path + "'")
+        ? Optional.of(
+            "has nothing by which %s readers find the contents of '%s'".formatted(target(), path))
         : fields(parts, names, stored.children(), path + ".");
   }
 
-  private static boolean reads(Type type, PrimitiveType stored) {
+  private boolean reads(Type type, PrimitiveType stored) {
     PrimitiveTypeName physical = stored.getPrimitiveTypeName();
     LogicalTypeAnnotation meaning = stored.getLogicalTypeAnnotation();
     boolean integer =
@@ -141,7 +150,8 @@ final class FileCheck {
       case TIMESTAMP ->
           physical == PrimitiveTypeName.INT96
               || (meaning instanceof TimestampLogicalTypeAnnotation time
-                  && time.getUnit() == TimeUnit.MICROS);
+                  && (time.getUnit() == TimeUnit.MICROS
+                      || (!forIceberg && time.getUnit() == TimeUnit.MILLIS)));
       case STRING ->
           physical == PrimitiveTypeName.BINARY
               && (meaning == null || meaning.equals(LogicalTypeAnnotation.stringType()));
@@ -163,5 +173,9 @@ final class FileCheck {
   private static Optional<StoredField> first(
       List<StoredField> fields, Predicate<StoredField> test) {
     return fields.stream().filter(test).findFirst();
+  }
+
+  private String target() {
+    return forIceberg ? "Iceberg's" : "Delta's";
   }
 }

@@ -3,6 +3,7 @@ package dev.tarn.formats.mirror;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
 import dev.tarn.json.Json;
+import java.util.List;
 import java.util.Optional;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.PartitionSpec;
@@ -27,14 +28,13 @@ final class PartitionNote {
 
   private PartitionNote() {}
 
-  static Optional<String> of(PartitionSpec spec, SnapshotFiles files) {
+  static Optional<String> of(PartitionSpec spec, List<DataFile> files) {
     ObjectNode note = Json.object();
     for (int i = 0; i < spec.fields().size(); i++) {
       int id = spec.fields().get(i).sourceId();
       Type type = spec.schema().findType(id);
       ObjectNode facts = Json.object();
-      for (SnapshotFiles.Entry entry : files.entries()) {
-        DataFile file = entry.data();
+      for (DataFile file : files) {
         boolean absent = file.columnSizes() == null || !file.columnSizes().containsKey(id);
         note(facts, type, file.partition().get(i, Object.class), absent);
       }

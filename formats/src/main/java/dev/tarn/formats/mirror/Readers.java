@@ -15,18 +15,18 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 
 /** Works on many files side by side, since in an object store each one is mostly waiting. */
-final class Readers {
+public final class Readers {
   private static final int THREADS = 8;
 
   private Readers() {}
 
   /** Work on one file. */
-  interface Task<T> {
-    T run(SourceFile file) throws IOException;
+  public interface Task<F, T> {
+    T run(F file) throws IOException;
   }
 
   /** The results in the files' order. The first failure ends the rest. */
-  static <T> List<T> map(List<SourceFile> files, Task<T> task) {
+  public static <F, T> List<T> map(List<F> files, Task<F, T> task) {
     ExecutorService threads =
         Executors.newFixedThreadPool(
             THREADS,

@@ -110,7 +110,8 @@ record Snapshots(FileIO io, SnapshotFiles files) {
     }
     files.apply(swaps, base.spec());
     delta.set(VERSION, Long.toString(version));
-    PartitionNote.of(base.spec(), files).ifPresent(note -> delta.set(PartitionNote.KEY, note));
+    PartitionNote.of(base.spec(), files.entries().stream().map(SnapshotFiles.Entry::data).toList())
+        .ifPresent(note -> delta.set(PartitionNote.KEY, note));
     delta.commit();
 
     Snapshot written = scratch.current().currentSnapshot();

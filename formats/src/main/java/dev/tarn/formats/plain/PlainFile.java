@@ -55,7 +55,7 @@ public record PlainFile(ParquetFile path, long size, Map<String, @Nullable Strin
       return;
     }
     for (String log : LOGS) {
-      if (storage.exists(folder.resolve(log))) {
+      if (storage.exists(folder.resolve(log)) && isLog(storage, folder.resolve(log))) {
         throw hasLog(folder.resolve(log));
       }
     }
@@ -68,6 +68,18 @@ public record PlainFile(ParquetFile path, long size, Map<String, @Nullable Strin
           }
         }
       }
+    }
+  }
+
+  /**
+   * A conversion that is killed before its commit leaves Delta's folder with at most a hidden file.
+   */
+  private static boolean isLog(Storage storage, Location folder) throws IOException {
+    if (!folder.lastSegment().equals("_delta_log")) {
+      return true;
+    }
+    try (Stream<FileEntry> entries = storage.list(folder, name -> !name.startsWith("."))) {
+      return entries.findAny().isPresent();
     }
   }
 
@@ -104,7 +116,9 @@ public record PlainFile(ParquetFile path, long size, Map<String, @Nullable Strin
                 ? storage.stat(listed.location()).orElse(listed)
                 : listed;
         if (entry.isFolder() && LOGS.contains(entry.name())) {
-          throw hasLog(entry.location());
+          if (isLog(storage, entry.location())) {
+            throw hasLog(entry.location());
+          }
         } else if (entry.isFolder()) {
           Map<String, @Nullable String> values = with(partitions, entry.name());
           if (wanted.test(values)) {

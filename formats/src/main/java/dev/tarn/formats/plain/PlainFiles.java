@@ -8,6 +8,7 @@ import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.type.Position;
 import dev.tarn.core.format.Alteration;
+import dev.tarn.core.format.Conversion;
 import dev.tarn.core.format.Draft;
 import dev.tarn.core.format.Relocation;
 import dev.tarn.core.format.TableFormat;
@@ -17,17 +18,27 @@ import dev.tarn.storage.Location;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A format with no metadata of its own: a table is as it was declared, wherever it is. */
 public final class PlainFiles implements TableFormat {
   private final String name;
 
-  private PlainFiles(String name) {
+  private final @Nullable Function<Conversion, Draft> converter;
+
+  private PlainFiles(String name, @Nullable Function<Conversion, Draft> converter) {
     this.name = name;
+    this.converter = converter;
   }
 
   public static List<TableFormat> all() {
+    return all(null);
+  }
+
+  /** The same, with a way to convert Parquet tables. */
+  public static List<TableFormat> all(@Nullable Function<Conversion, Draft> converter) {
     return Stream.of(
             "parquet",
             "orc",
@@ -39,7 +50,7 @@ public final class PlainFiles implements TableFormat {
             "sequencefile",
             "rcfile",
             "hive")
-        .<TableFormat>map(PlainFiles::new)
+        .<TableFormat>map(name -> new PlainFiles(name, name.equals("parquet") ? converter : null))
         .toList();
   }
 
@@ -95,5 +106,10 @@ public final class PlainFiles implements TableFormat {
       }
     }
     return Draft.of(TableState.declared(alteration.result()));
+  }
+
+  @Override
+  public Draft convert(Conversion conversion) {
+    return converter == null ? TableFormat.super.convert(conversion) : converter.apply(conversion);
   }
 }

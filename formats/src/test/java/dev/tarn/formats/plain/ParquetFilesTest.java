@@ -171,7 +171,7 @@ class ParquetFilesTest {
     Files.writeString(folder.resolve("b"), "id,name\n1,one\n2,two\n");
     assertThatThrownBy(() -> FILES.read(folder))
         .hasMessageContaining(folder.resolve("b") + " is unreadable: it is not a Parquet file");
-    Files.createDirectory(folder.resolve("_delta_log"));
+    Files.createFile(Files.createDirectory(folder.resolve("_delta_log")).resolve("0.json"));
     assertThatThrownBy(() -> FILES.read(folder)).hasMessageContaining("_delta_log");
   }
 

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 import org.apache.spark.sql.delta.DeltaLog;
 import org.apache.spark.sql.streaming.Trigger;
@@ -161,5 +162,44 @@ class ChangedTablesIT {
     try (Stream<Path> files = Files.walk(Path.of(folder))) {
       return files.filter(file -> file.getFileName().toString().startsWith(prefix)).count();
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"delta, INT96", "delta, TIMESTAMP_MILLIS", "iceberg, INT96"})
+  void aConvertedFolderOfItsOwnOldFiles(String format, String timestamps) {
+    String name = format + "_" + timestamps.toLowerCase(Locale.ROOT);
+    String folder = spark.path(name);
+    spark.session().conf().set("spark.sql.parquet.outputTimestampType", timestamps);
+    spark.session().conf().set("spark.sql.parquet.writeLegacyFormat", true);
+    try {
+      spark
+          .session()
+          .sql(
+              "SELECT * FROM VALUES (1, TIMESTAMP '2030-01-02 03:04:05.006', array(1, 2), map('k', 1.5), 'a/b: c%'), (2, null, array(), null, null) AS t(id, at, numbers, prices, site)")
+          .write()
+          .partitionBy("site")
+          .parquet(folder);
+    } finally {
+      spark.session().conf().unset("spark.sql.parquet.outputTimestampType");
+      spark.session().conf().unset("spark.sql.parquet.writeLegacyFormat");
+    }
+    List<String> before = rowsOfFolder(folder);
+
+    spark
+        .tarn("table create main.default.%s --storage_location %s".formatted(name, folder))
+        .succeeded();
+    spark.tarn("table convert main.default.%s --format %s".formatted(name, format)).succeeded();
+
+    String table =
+        format.equals("delta") ? "spark_catalog.delta.`" + folder + "`" : "main.default." + name;
+    assertThat(spark.rows("SELECT * FROM " + table)).hasSize(2).isEqualTo(before);
+    assertThat(
+            spark.rows("SELECT id FROM " + table + " WHERE at > '2030-01-02' AND site = 'a/b: c%'"))
+        .containsExactly("1");
+  }
+
+  private static List<String> rowsOfFolder(String folder) {
+    spark.session().read().parquet(folder).createOrReplaceTempView("folder");
+    return spark.rows("SELECT * FROM folder");
   }
 }

@@ -60,7 +60,8 @@ final class SqlPartitionWriter extends SqlPartitions implements PartitionWriter 
     }
   }
 
-  void deleteAll(UUID table) {
+  @Override
+  public void deleteAll(UUID table) {
     connection.execute("DELETE FROM partitions WHERE object = ?", table);
     connection.execute("DELETE FROM column_statistics WHERE object = ?", table);
   }

@@ -16,8 +16,8 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * Allows for two faults of PyIceberg, and so of Polars through it, in a mirror's partition values.
- * Later versions, and other clients, get the metadata as it is.
+ * Allows for two faults of PyIceberg, and so of Polars through it, in the partition values of a
+ * mirror or a converted table. Later versions, and other clients, get the metadata as it is.
  *
  * <ul>
  *   <li>Before 0.12, where a file lacks a partition column, it takes zero or false for no value,
@@ -45,18 +45,11 @@ final class OldPyIceberg {
     ObjectNode metadata =
         (ObjectNode) Json.parse(table.text().getBytes(UTF_8), "The table's metadata");
     if (!metadata.path("properties").has("tarn.mirror.format")) {
-      return table;
+      return mendConverted(table, metadata, name, MISREADS_ZERO.matcher(agent).lookingAt());
     }
     ObjectNode facts =
         keepReadableSnapshots(metadata, name, MISREADS_ZERO.matcher(agent).lookingAt());
-    for (JsonNode schema : metadata.path("schemas")) {
-      for (JsonNode field : schema.path("fields")) {
-        JsonNode zero = facts.path(field.path("id").asText()).get("zero");
-        if (zero != null) {
-          ((ObjectNode) field).set("initial-default", zero);
-        }
-      }
-    }
+    giveDefaults(metadata, facts);
     for (JsonNode field : metadata.at("/partition-specs/0/fields")) {
       if (facts.path(field.path("source-id").asText()).has("precise")) {
         ((ObjectNode) field).put("transform", "void");
@@ -78,6 +71,37 @@ final class OldPyIceberg {
         .filter(file -> file.get("partition").valueStream().anyMatch(JsonNode::isNull))
         .forEach(file -> ((ObjectNode) file).remove("partition"));
     return json.toString();
+  }
+
+  /**
+   * A converted table has one note, in its properties. It takes commits, so its partitioning must
+   * stay as it is.
+   */
+  private static Document mendConverted(
+      Document table, ObjectNode metadata, Name name, boolean misreadsZero) {
+    JsonNode facts =
+        Json.parse(metadata.path("properties").path(NOTE).asText("{}").getBytes(UTF_8), NOTE);
+    for (Map.Entry<String, JsonNode> column : facts.properties()) {
+      if (!misreadsZero && column.getValue() instanceof ObjectNode noted) {
+        noted.remove("zero");
+      }
+      if (fault(column.getValue()).isPresent()) {
+        throw refusal(metadata, name, column);
+      }
+    }
+    giveDefaults(metadata, facts);
+    return new Document(table.file(), metadata.toString());
+  }
+
+  private static void giveDefaults(JsonNode metadata, JsonNode facts) {
+    for (JsonNode schema : metadata.path("schemas")) {
+      for (JsonNode field : schema.path("fields")) {
+        JsonNode zero = facts.path(field.path("id").asText()).get("zero");
+        if (zero != null) {
+          ((ObjectNode) field).set("initial-default", zero);
+        }
+      }
+    }
   }
 
   /** Leaves the latest snapshots that one remedy serves, and gives what their notes say. */
@@ -137,9 +161,13 @@ final class OldPyIceberg {
             .filter(field -> field.path("id").asText().equals(column.getKey()))
             .map(field -> field.path("name").asText())
             .findFirst()
-            .orElseThrow();
+            .orElse(column.getKey());
     return new UnsupportedException(
-        "Cannot show %s to PyIceberg before %s in the partition column '%s'. Upgrade PyIceberg, or write the rows anew with tarn table write --mode overwrite."
-            .formatted(name.display(), fault(column.getValue()).orElseThrow(), label));
+        "Cannot show %s to PyIceberg before %s in the partition column '%s'. Upgrade PyIceberg, or write the rows anew with tarn table write --mode overwrite%s."
+            .formatted(
+                name.display(),
+                fault(column.getValue()).orElseThrow(),
+                label,
+                metadata.path("properties").has(NOTE) ? " and remove the property " + NOTE : ""));
   }
 }

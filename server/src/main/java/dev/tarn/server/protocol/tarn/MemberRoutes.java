@@ -102,6 +102,9 @@ final class MemberRoutes {
     routes.post(
         "/tables/:name/register",
         call -> json(call.tarn().tables().register(name(call), body(call, TableDefinition.class))));
+    routes.post(
+        "/tables/:name/convert",
+        call -> json(call.tarn().tables().convert(name(call), call.body().text("format"))));
     act(routes, "/tables/:name/purge", call -> call.tarn().tables().purge(name(call)));
     routes.get(
         "/table-documents/:name", call -> ModelJson.write(call.tarn().commits().load(name(call))));
