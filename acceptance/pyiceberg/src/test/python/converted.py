@@ -35,7 +35,7 @@ def write(folder: Path) -> None:
 
 
 def compare(found: pa.Table, expected: list[dict[str, object]]) -> None:
-    rows = found.sort_by("id").to_pylist()
+    rows = sorted(found.to_pylist(), key=lambda row: row["id"])
     print("same" if rows == expected else rows)
 
 

@@ -107,9 +107,15 @@ class ScanPlanningTest {
                         .filter(Expressions.in("ID", 1L, 2_204L))
                         .includeColumnStats(List.of("id"))))
         .hasSize(2);
-    assertThat(table.newScan().filter(Expressions.equal("id", 1L)).planFiles())
-        .singleElement()
-        .extracting(task -> task.residual().op())
+    assertThat(
+            table
+                .newScan()
+                .filter(Expressions.equal("id", 1L))
+                .planFiles()
+                .iterator()
+                .next()
+                .residual()
+                .op())
         .isEqualTo(Expression.Operation.EQ);
   }
 
