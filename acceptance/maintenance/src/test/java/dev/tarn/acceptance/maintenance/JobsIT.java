@@ -1,6 +1,7 @@
 package dev.tarn.acceptance.maintenance;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.acceptance.Patience;
 import dev.tarn.acceptance.Server;
@@ -14,12 +15,15 @@ import dev.tarn.api.access.Grant;
 import dev.tarn.api.access.PrincipalDefinition;
 import dev.tarn.api.access.Privilege;
 import dev.tarn.api.access.Tokens;
+import dev.tarn.api.error.ForbiddenException;
 import dev.tarn.api.job.JobInfo;
 import dev.tarn.api.job.JobState;
 import dev.tarn.api.job.JobStatus;
+import dev.tarn.api.maintenance.MaintenanceReport;
 import dev.tarn.api.maintenance.Optimize;
 import dev.tarn.api.maintenance.Vacuum;
 import dev.tarn.api.policy.MaintenancePolicy;
+import dev.tarn.storage.Location;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -147,20 +151,7 @@ class JobsIT {
 
   @Test
   void workStopsWhenWhoeverEnabledItLosesTheRights() throws IOException {
-    ObjectRef ana = tarn.users().create(Name.of("default", "ana"), PrincipalDefinition.EMPTY).ref();
-    ObjectRef main = new ObjectRef(ObjectKind.CATALOG, SCHEMA.prefix(2));
-    tarn.access()
-        .change(
-            List.of(),
-            Stream.of(Privilege.USE_CATALOG, Privilege.USE_SCHEMA, Privilege.CREATE_TABLE)
-                .map(privilege -> Grant.allow(main, ana, privilege))
-                .toList());
-    Tarn hers =
-        Tarn.connect(
-            server.url(),
-            tarn.tokens()
-                .create(new Tokens.Request("ana", false, null, Instant.now().plusSeconds(3600)))
-                .secret());
+    Tarn hers = user("ana", Privilege.CREATE_TABLE);
     TestTable table = create(hers, "hers", TableKind.ICEBERG).fill(12, 1);
     ObjectRef object = new ObjectRef(ObjectKind.TABLE, table.name);
 
@@ -180,6 +171,48 @@ class JobsIT {
     assertThat(tarn.policies().maintenance(object).problem()).contains("'ana' lacks");
     assertThat(his.files()).hasSize(3);
     tarn.policies().setMaintenance(object, null);
+  }
+
+  @Test
+  void aConfinedWorkerVacuumsForAWriterAndNotForAReader() throws IOException {
+    Tarn writer = user("cy", Privilege.CREATE_TABLE);
+    Tarn reader = user("di", Privilege.SELECT_TABLE);
+    for (TableKind kind : List.of(TableKind.DELTA, TableKind.ICEBERG, TableKind.PAIMON)) {
+      TestTable table = create(writer, "vacuumed_" + kind.format, kind).fill(1, 1);
+      List<Location> replaced = Vacuuming.dataFiles(table);
+      Vacuuming.overwrite(table, 1, 2);
+
+      assertThat(
+              reader
+                  .maintenance()
+                  .run(table.info(), new Vacuum(Duration.ZERO, true, true))
+                  .outcome())
+          .isEqualTo(MaintenanceReport.Outcome.PLANNED);
+      assertThatThrownBy(() -> reader.maintenance().run(table.info(), Vacuuming.ERASE))
+          .isInstanceOf(ForbiddenException.class);
+      JobStatus job = ended(writer.jobs().submit(table.name, Vacuuming.ERASE).name());
+
+      assertThat(job.state()).as(job.failure()).isEqualTo(JobState.SUCCEEDED);
+      assertThat(table.everyFile()).doesNotContainAnyElementsOf(replaced);
+      assertThat(table.read()).isEqualTo(TestTable.rows(1, 2));
+    }
+  }
+
+  /** A new user, who may use the catalog and has one privilege more. */
+  private static Tarn user(String name, Privilege more) {
+    ObjectRef user = tarn.users().create(Name.of("default", name), PrincipalDefinition.EMPTY).ref();
+    ObjectRef main = new ObjectRef(ObjectKind.CATALOG, SCHEMA.prefix(2));
+    tarn.access()
+        .change(
+            List.of(),
+            Stream.of(Privilege.USE_CATALOG, Privilege.USE_SCHEMA, more)
+                .map(privilege -> Grant.allow(main, user, privilege))
+                .toList());
+    return Tarn.connect(
+        server.url(),
+        tarn.tokens()
+            .create(new Tokens.Request(name, false, null, Instant.now().plusSeconds(3600)))
+            .secret());
   }
 
   /** The one worker, stopped while it is idle, so that the next job cannot end by itself. */

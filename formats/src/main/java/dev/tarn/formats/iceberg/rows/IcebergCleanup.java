@@ -156,6 +156,8 @@ final class IcebergCleanup implements Cleanup {
     @Override
     public void mark(FileMarks marks) throws IOException {
       IcebergCleanup.this.mark(table, kept::contains, marks);
+      // The vacuum may have begun by taking stale statistics off the table.
+      first.statisticsFiles().forEach(file -> marks.retired(file.path()));
       SnapshotWalk retired = needed.fork();
       for (Snapshot snapshot : expiring) {
         try {
