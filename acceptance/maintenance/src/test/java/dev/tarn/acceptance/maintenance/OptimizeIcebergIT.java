@@ -124,6 +124,18 @@ class OptimizeIcebergIT {
         .doesNotHaveDuplicates();
   }
 
+  @Test
+  void skipsATableThatHasAFileTwice() throws IOException {
+    TestTable table = LAKE.create(ICEBERG).fill(2, 2);
+    Table loaded = Libraries.iceberg(table);
+    try (var tasks = loaded.newScan().planFiles()) {
+      loaded.newFastAppend().appendFile(tasks.iterator().next().file()).commit();
+    }
+
+    assertThat(table.run(Optimize.DEFAULT).outcome()).isEqualTo(Outcome.SKIPPED);
+    assertThat(table.read()).hasSize(6);
+  }
+
   private static int sortOrderId(TestTable table) throws IOException {
     try (var tasks = Libraries.iceberg(table).newScan().planFiles()) {
       return tasks.iterator().next().file().sortOrderId();

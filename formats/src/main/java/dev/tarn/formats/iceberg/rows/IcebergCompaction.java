@@ -94,7 +94,12 @@ final class IcebergCompaction implements Compaction {
     for (FileScanTask task : all) {
       requireRewritable(task);
       TableFile file = version.file(task);
-      tasks.put(file.location(), task);
+      if (tasks.put(file.location(), task) != null) {
+        // Iceberg takes a file out by its path, and so every copy of its rows.
+        throw new UnsupportedException(
+            "its file %s has been added to it twice; overwrite the table with its own rows first"
+                .formatted(task.file().location()));
+      }
       // Only reading a delete file would tell which data files its rows are in.
       long deleted =
           task.deletes().stream()
