@@ -2,6 +2,9 @@ package dev.tarn.engine.job;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tarn.api.error.ForbiddenException;
+import dev.tarn.api.error.StorageException;
+import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.maintenance.Analyze;
 import dev.tarn.api.maintenance.MaintenanceReport;
 import dev.tarn.api.maintenance.MaintenanceTask;
@@ -47,17 +50,38 @@ public record Checkup(List<MaintenanceTask> needed, @Nullable Instant next) {
     boolean own =
         history.stream()
             .anyMatch(version -> version.current() && optimized.contains(version.version()));
+    List<Instant> commits = history.stream().map(TableRows.Version::at).sorted().toList();
+    Instant born =
+        Stream.concat(commits.stream(), Stream.of(table.audit().createdAt()))
+            .min(Comparator.naturalOrder())
+            .orElseThrow();
+    Instant now = Instant.now();
     List<MaintenanceTask> needed =
         tasks.stream()
             .filter(task -> !(own && task instanceof Optimize))
-            .filter(
-                task ->
-                    new Maintainer(workplace).run(table, dry(task)).outcome()
-                        == MaintenanceReport.Outcome.PLANNED)
+            // A vacuum's dry run lists the whole folder, in vain while the table is younger than
+            // its age.
+            .filter(task -> !(task instanceof Vacuum vacuum && born.plus(age(vacuum)).isAfter(now)))
+            .filter(task -> findsWork(workplace, table, task))
             .toList();
-    return new Checkup(
-        needed,
-        next(history.stream().map(TableRows.Version::at).sorted().toList(), policy, Instant.now()));
+    return new Checkup(needed, next(commits, policy, now));
+  }
+
+  /**
+   * A task that cannot be planned is to fail as a job of its own, and not keep the others from
+   * running.
+   */
+  private static boolean findsWork(Workplace workplace, TableInfo table, MaintenanceTask task) {
+    try {
+      return new Maintainer(workplace).run(table, dry(task)).outcome()
+          == MaintenanceReport.Outcome.PLANNED;
+    } catch (ForbiddenException | StorageException | UnsupportedException e) {
+      return true;
+    }
+  }
+
+  private static Duration age(Vacuum vacuum) {
+    return requireNonNullElse(vacuum.olderThan(), USUAL_AGE);
   }
 
   /**
@@ -78,7 +102,7 @@ public record Checkup(List<MaintenanceTask> needed, @Nullable Instant next) {
     Stream<Instant> expiries =
         policy.stream()
             .filter(Vacuum.class::isInstance)
-            .map(task -> requireNonNullElse(((Vacuum) task).olderThan(), USUAL_AGE))
+            .map(task -> age((Vacuum) task))
             .flatMap(age -> commits.stream().skip(1).map(replaced -> replaced.plus(age)))
             .filter(now::isBefore);
     return Stream.concat(fading, expiries)
