@@ -75,7 +75,7 @@ public record JobSettings(
             count(CORES, given.getOrDefault(CORES, Integer.toString(Math.min(4, half))), 1024)),
         time(QUIET, given.getOrDefault(QUIET, "1m")),
         time(BACKOFF, given.getOrDefault(BACKOFF, "30s")),
-        submit,
+        submit == null ? null : new File(submit).getAbsolutePath(),
         size(SPARK_ABOVE, given.getOrDefault(SPARK_ABOVE, "100GB")),
         url);
   }
