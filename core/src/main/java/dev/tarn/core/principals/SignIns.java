@@ -109,7 +109,8 @@ public final class SignIns {
   public void confirm(Caller caller, ReadSet reads) {
     Bearer bearer = caller.bearer();
     if (bearer == null) {
-      if (!caller.user().equals(Audit.ANONYMOUS)) {
+      // A job's ticket ends with the job, and nothing in the store tells of that.
+      if (!caller.user().equals(Audit.ANONYMOUS) || caller.protocol().equals(Caller.JOBS.protocol())) {
         reads.forfeit();
       }
       return;
