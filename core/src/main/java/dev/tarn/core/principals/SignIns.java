@@ -110,7 +110,8 @@ public final class SignIns {
     Bearer bearer = caller.bearer();
     if (bearer == null) {
       // A job's ticket ends with the job, and nothing in the store tells of that.
-      if (!caller.user().equals(Audit.ANONYMOUS) || caller.protocol().equals(Caller.JOBS.protocol())) {
+      if (!caller.user().equals(Audit.ANONYMOUS)
+          || caller.protocol().equals(Caller.JOBS.protocol())) {
         reads.forfeit();
       }
       return;

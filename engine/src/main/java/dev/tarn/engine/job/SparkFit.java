@@ -29,6 +29,10 @@ public final class SparkFit {
     if (table.properties().keySet().stream().anyMatch(NOT_FOR_SPARK.asMatchPredicate())) {
       return false;
     }
+    // To Paimon, what follows a dollar sign names a branch or a system table.
+    if (table.format().equals("paimon") && table.name().last().contains("$")) {
+      return false;
+    }
     try {
       Location folder = real(Location.parse(requireNonNull(table.location())));
       for (TableFile file : Tables.open(tarn, table).version(null).files(Filter.ALL)) {

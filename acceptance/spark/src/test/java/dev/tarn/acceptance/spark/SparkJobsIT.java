@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A server that has Spark optimize every table of over a megabyte. */
 class SparkJobsIT {
@@ -28,10 +28,10 @@ class SparkJobsIT {
   private static Path master;
 
   @ParameterizedTest
-  @ValueSource(strings = {"delta", "iceberg", "paimon"})
-  void sparkCompactsALargeTableAndDeletesNothing(String format) throws IOException {
+  @CsvSource({"delta, it's ${x} d", "iceberg, it's ${x} i", "paimon, it's p"})
+  void sparkCompactsALargeTableAndDeletesNothing(String format, String name) throws IOException {
     Files.writeString(master, "local[1]");
-    String table = fill("it's ${x} " + format, format);
+    String table = fill(name, format);
     long files = dataFiles();
 
     String job = firstAttempt(table);
@@ -39,7 +39,7 @@ class SparkJobsIT {
     assertThat(SERVER.shell().run("tarn job get " + job).out())
         .contains("succeeded", "It ran in Spark.");
     assertThat(dataFiles()).isEqualTo(files + 1);
-    assertThat(sql("SELECT count(*), count(DISTINCT id) FROM \"it's ${x} %s\"".formatted(format)))
+    assertThat(sql("SELECT count(*), count(DISTINCT id) FROM \"%s\"".formatted(name)))
         .contains("[60000,60000]");
   }
 
