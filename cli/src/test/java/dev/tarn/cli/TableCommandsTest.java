@@ -73,6 +73,20 @@ class TableCommandsTest {
   }
 
   @Test
+  void aFolderOfTwoFormatsIsDeltaWithARemark(@TempDir Path other) throws IOException {
+    shell.ok("table create main.default.a --columns 'id INT' --storage_location " + other);
+    shell.ok("table delete main.default.a");
+    Files.createFile(Files.createDirectory(other.resolve("metadata")).resolve("v1.metadata.json"));
+
+    assertThat(shell.run("table create main.default.b --storage_location " + other).err())
+        .contains("DELTA and ICEBERG", "registered as DELTA");
+    shell.run("table convert main.default.b --format ICEBERG").failed("only Parquet files");
+    shell
+        .run("table create main.default.c --storage_location nothing")
+        .failed("There is no Delta, Iceberg");
+  }
+
+  @Test
   void anExistingTableGivesItsColumnsToTheInput() {
     shell.ok("table create main.default.a --columns 'code STRING' --storage_location t");
     shell.ok("table delete main.default.a");

@@ -10,10 +10,12 @@ import dev.tarn.api.migration.ImportRequest;
 import dev.tarn.api.migration.Migration;
 import dev.tarn.api.migration.SourceKind;
 import dev.tarn.api.spi.Document;
+import dev.tarn.api.table.TableDefinition;
 import dev.tarn.core.access.Guard;
 import dev.tarn.core.definitions.Names;
 import dev.tarn.core.federation.CatalogSecrets;
 import dev.tarn.core.federation.Redactor;
+import dev.tarn.core.format.DocumentFormat;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
 import dev.tarn.core.source.imports.ImportSource;
@@ -21,6 +23,8 @@ import dev.tarn.core.source.imports.ImportSources;
 import dev.tarn.core.store.SecretProperties;
 import dev.tarn.core.store.Slot;
 import dev.tarn.core.store.body.CatalogBody;
+import dev.tarn.core.store.body.ReceiptBody;
+import dev.tarn.storage.Location;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -82,6 +86,15 @@ public final class MigrationRules implements Migration {
   /** Unregisters a table of one format, and gives its last metadata. */
   public Document unregister(Name table, String format) {
     return requireNonNull(new Unregistration(guard, destination).run(table, format).document());
+  }
+
+  /**
+   * The metadata that an earlier request of the caller's was given when it unregistered a table.
+   */
+  public Document unregistered(ReceiptBody receipt, String format) {
+    Location file = Location.parseLiteral(requireNonNull(receipt.answer()));
+    DocumentFormat documents = destination.formats().documents(format);
+    return documents.document(documents.register(TableDefinition.of(format, List.of()), file));
   }
 
   private Optional<CatalogBody> registered(Node metalake, ImportRequest request) {

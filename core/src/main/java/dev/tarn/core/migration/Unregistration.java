@@ -53,7 +53,14 @@ record Unregistration(Guard guard, Destination destination) {
                 throw TableDocuments.readOnly(name, body.variant());
               }
               Left left = leftOf(table, body);
-              destination.workspace().edit(edit -> remove(edit, edit.tree().unchanged(table)));
+              destination
+                  .workspace()
+                  .edit(
+                      edit -> {
+                        edit.receipt(
+                            table.id(), left.document() == null ? null : left.document().file());
+                        return remove(edit, edit.tree().unchanged(table));
+                      });
               destination.mirrorFolders().delete(table.entry());
               return left;
             });

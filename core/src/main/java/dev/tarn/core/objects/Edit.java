@@ -13,6 +13,7 @@ import dev.tarn.core.store.Transaction;
 import dev.tarn.core.store.body.AttachmentBody;
 import dev.tarn.core.store.body.Author;
 import dev.tarn.core.store.body.Body;
+import dev.tarn.core.store.body.ReceiptBody;
 import dev.tarn.core.store.body.TableBody;
 import java.time.Clock;
 import java.time.Instant;
@@ -213,6 +214,16 @@ public final class Edit {
     return dropped.entry().state() == Entry.State.DROPPED
         ? log(Event.Action.PURGE, condemned)
         : condemned;
+  }
+
+  /**
+   * Keeps what a repeat of the caller's request is answered from, for a change that leaves no
+   * object. Call it before the change.
+   */
+  public void receipt(UUID object, @Nullable String answer) {
+    if (caller.request() != null) {
+      caller.request().settle(transaction, now, ReceiptBody.Outcome.MADE, object, answer);
+    }
   }
 
   /** Removes the row of a reserved or condemned object. */

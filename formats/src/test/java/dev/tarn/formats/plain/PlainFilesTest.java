@@ -18,7 +18,17 @@ class PlainFilesTest {
   void aTableIsAsDeclaredAndGetsNoFiles(@TempDir Path folder) {
     assertThat(PlainFiles.all())
         .extracting(TableFormat::name)
-        .containsExactly("parquet", "orc", "json", "csv", "avro", "text");
+        .containsExactly(
+            "parquet",
+            "orc",
+            "json",
+            "csv",
+            "avro",
+            "text",
+            "regex",
+            "sequencefile",
+            "rcfile",
+            "hive");
     for (TableFormat format : PlainFiles.all()) {
       for (Location at : List.of(Location.of(folder.resolve("t")), Location.parse("s3://b/t"))) {
         TableDefinition declared =

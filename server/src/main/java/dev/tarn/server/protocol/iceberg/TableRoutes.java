@@ -50,7 +50,12 @@ final class TableRoutes {
         call -> Answers.table(commit(call, List.of(request(name(call), call.body()))).get(0)),
         (call, made) -> Answers.table(documents(call).load(nameNow(call, made, name(call)))));
     endpoints.change("DELETE", ONE, TableRoutes::drop);
-    endpoints.add("POST", ONE + "/unregister", TableRoutes::unregister);
+    endpoints.change(
+        "POST",
+        ONE + "/unregister",
+        TableRoutes::unregister,
+        (call, made) ->
+            Answers.table(call.tarn().migration().unregistered(made, IcebergProtocol.FORMAT)));
     endpoints.act("POST", ONE + "/metrics", TableRoutes::report);
     endpoints.change("POST", "/tables/rename", call -> rename(call, call.body()));
     endpoints.change(

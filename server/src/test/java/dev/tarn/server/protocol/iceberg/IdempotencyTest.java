@@ -63,7 +63,7 @@ class IdempotencyTest {
     twice("POST tables/rename", rename.formatted("t"));
     twice("DELETE namespaces/n/tables/t2", "");
     twice("POST namespaces/n/register", "{'name':'r','metadata-location':'%s'}".formatted(file));
-    twice("DELETE namespaces/n/tables/r", "");
+    twice("POST namespaces/n/tables/r/unregister", "");
     twice(
         "POST namespaces/n/views",
         "{'name':'v',%s,'properties':{},'view-version':{'version-id':1,'schema-id':0,'timestamp-ms':1,'summary':{},'default-namespace':[],'representations':[{'type':'sql','sql':'x','dialect':'spark'}]}}"
