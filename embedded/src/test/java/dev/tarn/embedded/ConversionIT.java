@@ -44,7 +44,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class ConversionTest {
+class ConversionIT {
   private static final Column ID = Column.of("id", Type.LONG);
   private static final Column SITE = Column.of("site", Type.STRING);
 

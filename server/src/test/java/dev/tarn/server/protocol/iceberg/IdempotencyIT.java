@@ -21,7 +21,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class IdempotencyTest {
+class IdempotencyIT {
   private static final String V1 = "/iceberg/v1/";
   private static final String SCHEMA =
       "'schema':{'type':'struct','fields':[{'id':1,'name':'id','type':'long','required':false}]}";
