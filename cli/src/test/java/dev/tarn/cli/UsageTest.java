@@ -51,7 +51,7 @@ class UsageTest {
       quoteCharacter = '"',
       textBlock =
           """
-          ""                                                     | catalog, schema, table, view
+          ""                                                     | catalog, schema, table, partition, view
           table                                                  | Give a command
           table show                                             | 'show' is not a command
           table get                                              | A name is missing
