@@ -74,6 +74,7 @@ import dev.tarn.core.provider.ViewDocuments;
 import dev.tarn.core.search.Search;
 import dev.tarn.core.source.ProviderInfo;
 import dev.tarn.core.tables.CommitReports;
+import dev.tarn.core.tables.MetastoreRules;
 import dev.tarn.core.tables.PartitionRules;
 import dev.tarn.core.tables.SourceReadRules;
 import dev.tarn.core.tables.StagedTables;
@@ -311,6 +312,16 @@ public final class Session implements Tarn {
     return resources.folders().ofSchema(workspace.tree().schema(schema));
   }
 
+  public MetastoreRules metastore() {
+    return new MetastoreRules(
+        workspace,
+        guard,
+        tables(),
+        resources.formats(),
+        resources.folders(),
+        resources.ownership());
+  }
+
   public StagedTables stagedTables() {
     return new StagedTables(workspace);
   }
@@ -333,7 +344,11 @@ public final class Session implements Tarn {
 
   /** Refuses a caller who may not read a table's files, for an engine that asks before it does. */
   public void requireFiles(Name table) {
-    guard.requireFiles(ObjectKind.TABLE, table, AccessMode.READ);
+    requireFiles(table, AccessMode.READ);
+  }
+
+  public void requireFiles(Name table, AccessMode mode) {
+    guard.requireFiles(ObjectKind.TABLE, table, mode);
   }
 
   /**

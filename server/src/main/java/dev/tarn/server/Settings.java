@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  * @param accessLog null for none
  * @param gravitinoVersion the version that Gravitino's clients are told, which they compare with
  *     their own
+ * @param hive null unless the Hive port is asked for
  */
 public record Settings(
     Path data,
@@ -42,7 +43,8 @@ public record Settings(
     WorkerLimits sql,
     JobSettings jobs,
     @Nullable Path accessLog,
-    String gravitinoVersion) {
+    String gravitinoVersion,
+    @Nullable HiveSettings hive) {
   private static final List<String> KEYS =
       Stream.concat(
               Stream.of(
@@ -57,7 +59,7 @@ public record Settings(
                   "access-log",
                   "gravitino-version"),
               Stream.concat(
-                  Security.KEYS.stream(),
+                  Stream.concat(Security.KEYS.stream(), HiveSettings.KEYS.stream()),
                   Stream.concat(SqlSettings.KEYS.stream(), JobSettings.KEYS.stream())))
           .toList();
   private static final String DEFAULT_FILE = "tarn.properties";
@@ -94,14 +96,17 @@ public record Settings(
     InetAddress host = address(given.getOrDefault("host", "127.0.0.1"));
     Path data = path(given.getOrDefault("data", defaultData));
     String sqlFolder = given.getOrDefault(SqlSettings.FOLDER, data.resolve("workers").toString());
+    Security security = Security.of(given, host);
+    Binding.Tls tls = Security.tls(given);
+    String hivePort = given.get(HiveSettings.PORT);
     return new Settings(
         data,
         new Binding(
             host,
             port(given.getOrDefault("port", "8090")),
-            Security.tls(given),
+            tls,
             Proxies.parse(given.getOrDefault("trusted-proxies", ""))),
-        Security.of(given, host),
+        security,
         new FolderOptions(
             warehouse == null ? null : Location.parse(warehouse),
             given.get("store"),
@@ -111,7 +116,10 @@ public record Settings(
         SqlSettings.limits(given, path(sqlFolder)),
         JobSettings.of(given, path(sqlFolder).resolve("jobs")),
         given.containsKey("access-log") ? path(given.get("access-log")) : null,
-        version(given.getOrDefault("gravitino-version", "1.3.0")));
+        version(given.getOrDefault("gravitino-version", "1.3.0")),
+        hivePort == null
+            ? null
+            : HiveSettings.of(port(hivePort), given, security.auth(), tls != null));
   }
 
   private static Map<String, String> read(Path file) {

@@ -22,6 +22,7 @@ import dev.tarn.server.sql.ServerSql;
 import dev.tarn.server.worker.WorkerPort;
 import java.io.InputStream;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -41,6 +42,7 @@ public final class TarnServer implements AutoCloseable {
   private final WorkerPort workerPort;
   private final ServerSql sql;
   private final ServerJobs jobs;
+  private final @Nullable HiveEndpoint hive;
   private final AtomicBoolean closed = new AtomicBoolean();
 
   private final @Nullable String newAdministratorToken;
@@ -51,7 +53,9 @@ public final class TarnServer implements AutoCloseable {
       WorkerPort workerPort,
       ServerSql sql,
       ServerJobs jobs,
+      @Nullable HiveEndpoint hive,
       @Nullable String newAdministratorToken) {
+    this.hive = hive;
     this.newAdministratorToken = newAdministratorToken;
     this.folder = folder;
     this.listener = listener;
@@ -70,6 +74,7 @@ public final class TarnServer implements AutoCloseable {
     DataFolder folder = awaitFolder(settings);
     HttpListener listener = null;
     ServerJobs jobs = null;
+    HiveEndpoint hive = null;
     try {
       Security security = settings.security();
       Lakehouse lakehouse = adapt.apply(folder.lakehouse());
@@ -78,13 +83,14 @@ public final class TarnServer implements AutoCloseable {
       ServerSql sql = new ServerSql(lakehouse, workerPort, settings.sql());
       Authenticator authenticator =
           new Authenticator(security.auth(), lakehouse.signIns(), security.oidc());
+      List<Protocol> protocols = new ArrayList<>(protocols(settings, sql));
+      if (settings.hive() != null) {
+        hive = new HiveEndpoint(settings.hive(), lakehouse);
+        protocols.add(protocols.size() - 1, hive.overHttp());
+      }
       listener =
           HttpListener.start(
-              settings.binding(),
-              lakehouse,
-              authenticator,
-              protocols(settings, sql),
-              settings.accessLog());
+              settings.binding(), lakehouse, authenticator, protocols, settings.accessLog());
       listener.metrics().add(sql.metrics());
       jobs =
           new ServerJobs(
@@ -96,6 +102,9 @@ public final class TarnServer implements AutoCloseable {
                   listener.url(),
                   listener.metrics()));
       lakehouse.runJobsWith(jobs);
+      if (hive != null) {
+        hive.listen(settings.binding().host(), listener);
+      }
       folder.announce(listener.url());
       // Last, since a token that is made and not shown would stand in the way of the next.
       return new TarnServer(
@@ -104,9 +113,13 @@ public final class TarnServer implements AutoCloseable {
           workerPort,
           sql,
           jobs,
+          hive,
           security.auth() ? lakehouse.signIns().ensureAdministrator().orElse(null) : null);
     } catch (RuntimeException e) {
       try (folder) {
+        if (hive != null) {
+          hive.close();
+        }
         if (jobs != null) {
           jobs.close();
         }
@@ -153,6 +166,11 @@ public final class TarnServer implements AutoCloseable {
     return listener.url();
   }
 
+  /** Such as {@code thrift://127.0.0.1:9083}, if the Hive port was asked for. */
+  public Optional<String> hiveUri() {
+    return Optional.ofNullable(hive).map(endpoint -> endpoint.uri(url()));
+  }
+
   /** Stops taking requests, finishes those in hand, and lets go of the data folder. */
   @Override
   public void close() {
@@ -161,7 +179,8 @@ public final class TarnServer implements AutoCloseable {
           workerPort;
           sql;
           jobs;
-          listener) {
+          listener;
+          hive) {
         folder.withdraw();
       }
     }

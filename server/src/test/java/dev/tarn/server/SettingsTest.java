@@ -53,7 +53,8 @@ class SettingsTest {
                 defaultLimits(folder),
                 JobSettings.of(Map.of(), folder.resolve("workers/jobs")),
                 null,
-                "1.4.0"));
+                "1.4.0",
+                null));
   }
 
   @Test
@@ -70,7 +71,8 @@ class SettingsTest {
                 defaultLimits(folder.resolve(".local/share/tarn")),
                 JobSettings.of(Map.of(), folder.resolve(".local/share/tarn/workers/jobs")),
                 null,
-                "1.3.0"));
+                "1.3.0",
+                null));
   }
 
   @Test

@@ -127,6 +127,10 @@ public final class TestServer implements AutoCloseable {
     return server.url();
   }
 
+  public int hivePort() {
+    return URI.create(server.hiveUri().orElseThrow()).getPort();
+  }
+
   public Answer call(String request) {
     return call(request, "");
   }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.api.Name;
 import dev.tarn.api.Tarn;
+import java.net.URI;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -58,6 +59,29 @@ public final class EngineSettings {
       case FLINK -> flink();
       case TRINO -> trino();
       case PYICEBERG -> pyiceberg();
+    };
+  }
+
+  /** The settings that reach the server's Hive Metastore endpoint instead, which take no token. */
+  public String overHive(Engine engine, int port) {
+    String uri = "thrift://" + URI.create(url).getHost() + ":" + port;
+    return switch (engine) {
+      case SPARK ->
+          "# For conf/spark-defaults.conf.\n"
+              + property("spark.sql.catalogImplementation", "hive")
+              + property("spark.hadoop.hive.metastore.uris", uri);
+      case FLINK ->
+          "-- For sql-client.sh -i. Flink needs the jars iceberg-flink-runtime, its Hive connector and Hadoop's client.\n"
+              + "CREATE CATALOG `%s` WITH (\n  'type' = 'iceberg',\n  'catalog-type' = 'hive'%s\n);\n"
+                  .formatted(alias, option("uri", uri));
+      case TRINO ->
+          "# For etc/catalog/%s.properties. The connectors delta_lake and iceberg take the same.\n"
+                  .formatted(alias)
+              + property("connector.name", "hive")
+              + property("hive.metastore.uri", uri);
+      case PYICEBERG ->
+          "# For ~/.pyiceberg.yaml.\ncatalog:\n  %s:\n    type: hive\n    uri: %s\n"
+              .formatted(alias, quoted(uri));
     };
   }
 

@@ -3,6 +3,7 @@ package dev.tarn.cli.command;
 import dev.tarn.api.connect.EngineSettings;
 import dev.tarn.cli.console.Console;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -21,6 +22,12 @@ public final class ConnectCommand implements Runnable {
   @Option(names = "--catalog", paramLabel = "NAME", description = "Default: main.")
   private String catalog = "main";
 
+  @Option(
+      names = "--hive_port",
+      paramLabel = "N",
+      description = "Connect through the Hive Metastore that the server has on this port.")
+  private @Nullable Integer hivePort;
+
   @Mixin private SharedFlags flags = new SharedFlags();
 
   public ConnectCommand(Console console) {
@@ -35,9 +42,9 @@ public final class ConnectCommand implements Runnable {
       console.remark(
           "No server is running. These settings are for the one that 'tarn serve' starts.");
     }
-    console.print(
+    EngineSettings settings =
         new EngineSettings(
-                url.orElse(DEFAULT_URL), flags.metalake().child(catalog), flags.token(console))
-            .of(engine));
+            url.orElse(DEFAULT_URL), flags.metalake().child(catalog), flags.token(console));
+    console.print(hivePort == null ? settings.of(engine) : settings.overHive(engine, hivePort));
   }
 }

@@ -37,6 +37,12 @@ public final class ServeCommand implements Runnable {
   private @Nullable Integer port;
 
   @Option(
+      names = "--hive_port",
+      paramLabel = "N",
+      description = "Also serve the Hive Metastore's protocol on this port, such as 9083.")
+  private @Nullable Integer hivePort;
+
+  @Option(
       names = "--auth",
       description = "Ask who is calling. The first start prints an administrator's token.")
   private boolean auth;
@@ -76,6 +82,7 @@ public final class ServeCommand implements Runnable {
     try (StopSignals signals = new StopSignals();
         TarnServer server = TarnServer.start(settings)) {
       console.printLine("Tarn is serving %s at %s".formatted(settings.data(), server.url()));
+      server.hiveUri().ifPresent(uri -> console.printLine("Its Hive Metastore is at " + uri));
       server
           .newAdministratorToken()
           .ifPresent(
@@ -97,6 +104,9 @@ public final class ServeCommand implements Runnable {
     }
     if (port != null) {
       flags.put("port", port.toString());
+    }
+    if (hivePort != null) {
+      flags.put("hive-port", hivePort.toString());
     }
     if (store != null) {
       flags.put("store", store);

@@ -55,6 +55,16 @@ public interface DocumentFormat extends TableFormat {
   Draft commit(TableState current, String request);
 
   /**
+   * Plans to make a metadata file current, which must pass all that a {@link #commit} does.
+   *
+   * @throws ConflictException if the table's current file is not {@code expected}
+   */
+  default Draft swap(TableState current, String expected, String file) {
+    throw new UnsupportedException(
+        "A %s table takes no commit by the name of a metadata file.".formatted(name()));
+  }
+
+  /**
    * Whether a request that was taken only finishes an earlier commit. The change log then leaves it
    * out, so that one write is one entry.
    */

@@ -3,10 +3,10 @@ package dev.tarn.core.hive;
 /**
  * SQL's LIKE, in time that is bounded whatever the pattern, which a regular expression's is not.
  */
-final class LikePattern {
+public final class LikePattern {
   private LikePattern() {}
 
-  static boolean matches(String pattern, String text) {
+  public static boolean matches(String pattern, String text) {
     int at = 0;
     int next = 0;
     // Where the last percent sign ended, and how much of the text it has taken.

@@ -62,6 +62,15 @@ public interface TableDocuments {
   Document register(Name name, String file, boolean overwrite);
 
   /**
+   * Commits a metadata file that the client has written, as by {@link DocumentFormat#swap}.
+   *
+   * @param expected the file that the table must still have
+   */
+  default void swap(Name name, String expected, String file) {
+    throw new UnsupportedException("This catalog takes no commit by the name of a metadata file.");
+  }
+
+  /**
    * Applies requests for distinct tables of one catalog: all of them, or none.
    *
    * @return for each, its {@link Draft#receipt}, or else the table's document

@@ -138,6 +138,17 @@ public final class NativeTableDocuments implements TableDocuments {
   }
 
   @Override
+  public void swap(Name name, String expected, String file) {
+    writer.write(
+        List.of(name),
+        () -> {
+          Node table = find(name);
+          Draft draft = documents().swap(table.body(TableBody.class).state(), expected, file);
+          return TablePlan.changing(folders, table, name, draft);
+        });
+  }
+
+  @Override
   public List<Document> commit(List<Request> requests) {
     List<TablePlan> plans = new ArrayList<>();
     List<Node> tables =

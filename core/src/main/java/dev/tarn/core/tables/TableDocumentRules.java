@@ -93,6 +93,12 @@ public record TableDocumentRules(
   }
 
   @Override
+  public void swap(Name name, String expected, String file) {
+    guard.requireFiles(ObjectKind.TABLE, name, AccessMode.READ_WRITE);
+    of(name).swap(name, expected, file);
+  }
+
+  @Override
   public List<Document> commit(List<Request> requests) {
     if (requests.isEmpty()) {
       throw new InvalidArgumentException("A transaction must change at least one table.");

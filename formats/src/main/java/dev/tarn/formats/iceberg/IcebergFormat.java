@@ -125,6 +125,12 @@ public final class IcebergFormat implements DocumentFormat {
   }
 
   @Override
+  public Draft swap(TableState current, String expected, String file) {
+    MetadataFiles.File base = current(current);
+    return Failures.explained(() -> Swap.plan(storage, base, expected, file));
+  }
+
+  @Override
   public List<String> locationsIn(Map<String, String> properties) {
     return NamedLocations.in(properties);
   }

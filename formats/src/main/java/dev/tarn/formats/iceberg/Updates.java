@@ -29,13 +29,17 @@ final class Updates {
     request.updates().forEach(update -> update.applyTo(builder));
     TableMetadata next = builder.build();
     requireNoRaceWithExpiry(base, request.updates());
+    requireMayFollow(base, next);
+    return next;
+  }
+
+  static void requireMayFollow(TableMetadata base, TableMetadata next) {
     if (base.uuid() != null && !base.uuid().equalsIgnoreCase(next.uuid())) {
       throw new InvalidArgumentException(
           "A table's UUID cannot change: its readers would take it for another table.");
     }
     ReservedProperties.refuseIn(next, base.properties());
     requireSameValues(base, next);
-    return next;
   }
 
   /**

@@ -80,10 +80,8 @@ final class Connection {
           wire.release();
           inCall = false;
         }
-        if (!admitted) {
-          return;
-        }
-        allow(shared.limits().idle());
+        // Hive's client passes over the first refusal, so a stranger gets to hear another.
+        allow(admitted ? shared.limits().idle() : shared.limits().stall());
       }
     } catch (IOException | TException e) {
       LOG.debug("The connection from {} ends", client, e);
@@ -159,6 +157,7 @@ final class Connection {
   private void call(Wire wire) throws IOException, TException {
     allow(shared.limits().stall());
     long start = System.nanoTime();
+    wire.expect(admitted ? shared.limits().messageBytes() : ThriftLimits.SMALL_BYTES);
     TProtocol in = Messages.protocol(wire, shared.limits().messageBytes());
     TMessage head = in.readMessageBegin();
     ThriftService.Request request;
@@ -217,6 +216,7 @@ final class Connection {
     try {
       Session session = shared.admission().session(client, token, secure);
       user = session.caller().user();
+      admitted = true;
       return session;
     } catch (UnauthenticatedException e) {
       admitted = false;

@@ -31,6 +31,7 @@ final class Wire extends TTransport {
   private int leftInFrame;
   private int consumed;
   private int taken;
+  private int longest;
 
   /** {@code credit} is told of the nanoseconds that a client earns by moving bytes. */
   Wire(
@@ -67,6 +68,11 @@ final class Wire extends TTransport {
     return next;
   }
 
+  /** Sets the size that the next message may have. */
+  void expect(int bytes) {
+    longest = bytes;
+  }
+
   /** Gives back what the last message took. */
   void release() {
     budget.release(taken);
@@ -91,7 +97,7 @@ final class Wire extends TTransport {
     try {
       if (framed && leftInFrame == 0) {
         leftInFrame = in.readInt();
-        if (leftInFrame <= 0 || leftInFrame > limits.messageBytes()) {
+        if (leftInFrame <= 0 || leftInFrame > longest) {
           throw tooLarge();
         }
       }
@@ -121,7 +127,7 @@ final class Wire extends TTransport {
   /** The protocol asks this before it allocates a string or reads a container. */
   @Override
   public void checkReadBytesAvailable(long bytes) throws TTransportException {
-    if (bytes < 0 || consumed + bytes > limits.messageBytes()) {
+    if (bytes < 0 || consumed + bytes > longest) {
       throw tooLarge();
     }
     int lacking = (int) (consumed + bytes) - ThriftLimits.SMALL_BYTES - taken;
@@ -166,7 +172,6 @@ final class Wire extends TTransport {
 
   private TTransportException tooLarge() {
     return new TTransportException(
-        "A message may have at most %s bytes. Send smaller batches."
-            .formatted(limits.messageBytes()));
+        "A message may have at most %s bytes. Send smaller batches.".formatted(longest));
   }
 }

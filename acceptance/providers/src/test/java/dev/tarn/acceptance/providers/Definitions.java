@@ -51,7 +51,11 @@ final class Definitions {
   }
 
   static CatalogDefinition hive() {
-    return of("hive", Map.of("metastore.uris", SharedServers.METASTORE.uri()));
+    return hive(SharedServers.METASTORE.uri());
+  }
+
+  static CatalogDefinition hive(String uri) {
+    return of("hive", Map.of("metastore.uris", uri));
   }
 
   static CatalogDefinition postgresql() {

@@ -49,14 +49,22 @@ class HiveIT extends ProviderContract {
 
   private HiveMetaStoreClient hive;
 
+  /** The address of the metastore under test. */
+  String metastore() {
+    return SharedServers.METASTORE.uri();
+  }
+
+  /** Has the metastore delete the files that it still keeps of what was dropped. */
+  void emptyTrash() {}
+
   @Override
   CatalogDefinition define() {
-    return Definitions.hive();
+    return Definitions.hive(metastore());
   }
 
   @Override
   Peer connect() {
-    hive = SharedServers.METASTORE.client();
+    hive = MetastoreService.client(metastore());
     return new HivePeer(hive);
   }
 
@@ -213,6 +221,7 @@ class HiveIT extends ProviderContract {
     assertRefused(() -> tarn.tables().purge(external.name()));
     tarn.schemas().drop(schema, true);
 
+    emptyTrash();
     assertThat(managed).doesNotExist();
     assertThat(folder.resolve("ext/rows")).hasContent("2");
   }
@@ -222,7 +231,14 @@ class HiveIT extends ProviderContract {
     create("orders", ID);
     peer.createView(schema.last(), "answer", "SELECT 42");
     Name lake = Name.of(Tarn.DEFAULT_METALAKE, SharedServers.fresh("lake"));
-    tarn.catalogs().create(lake, Definitions.lakehouse("iceberg", "hive"));
+    tarn.catalogs()
+        .create(
+            lake,
+            Definitions.with(
+                Definitions.with(
+                    Definitions.lakehouse("iceberg", "memory"), "catalog-backend", "hive"),
+                "uri",
+                metastore()));
     Name there = lake.child(schema.last());
     tarn.tables().create(there.child("events"), table(ID));
 

@@ -46,8 +46,12 @@ final class MetastoreService extends JavaService {
   }
 
   HiveMetaStoreClient client() {
+    return client(uri());
+  }
+
+  static HiveMetaStoreClient client(String uri) {
     HiveConf settings = new HiveConf();
-    settings.set("hive.metastore.uris", uri());
+    settings.set("hive.metastore.uris", uri);
     return SharedServers.unchecked(() -> new HiveMetaStoreClient(settings));
   }
 

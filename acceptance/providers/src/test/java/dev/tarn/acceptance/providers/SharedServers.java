@@ -19,6 +19,7 @@ final class SharedServers {
   private static final AtomicInteger NUMBERS = new AtomicInteger();
 
   static final MetastoreService METASTORE = new MetastoreService();
+  static final TarnMetastore ENDPOINT = new TarnMetastore();
   static final SqlService POSTGRES = new PostgresService();
   static final SqlService MYSQL =
       MySqlService.PROGRAM.isEmpty() ? new MariaDbService() : new MySqlService();
@@ -57,6 +58,7 @@ final class SharedServers {
 
   private static void close() {
     SERVER.close();
+    ENDPOINT.stop();
     SERVICES.parallelStream().forEach(Service::stop);
     try (Stream<Path> files = Files.walk(ROOT)) {
       for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {

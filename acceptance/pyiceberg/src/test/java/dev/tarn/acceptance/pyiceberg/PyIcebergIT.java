@@ -2,6 +2,7 @@ package dev.tarn.acceptance.pyiceberg;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tarn.acceptance.Daemon;
 import dev.tarn.acceptance.GuardedLake;
 import dev.tarn.acceptance.LargeLoad;
 import dev.tarn.acceptance.Server;
@@ -17,7 +18,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * PyIceberg, set up by {@code tarn connect pyiceberg}. The path needs {@code minio} and a {@code
- * python3} with PyIceberg, Polars and s3fs, and {@code DELTA_RS_PYTHON} names one with delta-rs.
+ * python3} with PyIceberg, Polars, s3fs and thrift, and {@code DELTA_RS_PYTHON} names one with
+ * delta-rs.
  */
 class PyIcebergIT {
   private static final Path CLIENT =
@@ -62,6 +64,23 @@ class PyIcebergIT {
               polars -> assertThat(polars).contains("PARQUET:field_id"),
               mixed -> assertThat(mixed).contains("cannot tell zero or false from null", "'n'"),
               precise -> assertThat(precise).contains("would lose digits", "'p'", "0.13"));
+    }
+  }
+
+  @Test
+  void itsHiveCatalogWorksOnTheMetastoreEndpoint() throws IOException {
+    Shell shell =
+        new Shell(folder).export("CLIENT", CLIENT.resolveSibling("hive_catalog.py").toString());
+    int port = Daemon.freePort();
+    try (Server server = shell.serve("exec tarn serve --hive_port " + port)) {
+      shell.export("TARN_SERVER", server.url());
+      shell.run("tarn connect pyiceberg --hive_port " + port + " > ~/.pyiceberg.yaml").succeeded();
+
+      assertThat(client(shell, ""))
+          .containsExactly(
+              "HiveCatalog", "gold", "[{'id': 2, 'note': None}]", "taken", "[('py', 'orders')]");
+      assertThat(shell.run("tarn table read main.py.orders --output csv").lines())
+          .containsExactly("id,note", "2,");
     }
   }
 

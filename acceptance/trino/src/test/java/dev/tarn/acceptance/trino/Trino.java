@@ -3,7 +3,6 @@ package dev.tarn.acceptance.trino;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tarn.acceptance.Daemon;
-import dev.tarn.acceptance.GuardedLake;
 import dev.tarn.acceptance.Shell;
 import java.io.IOException;
 import java.net.URI;
@@ -14,8 +13,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
-/** A Trino of one node, with the catalog that {@code tarn connect trino} prints. */
+/** A Trino of one node, with some catalogs, of which {@code sales} is the default. */
 final class Trino implements AutoCloseable {
   private final HttpClient http =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
@@ -23,13 +23,13 @@ final class Trino implements AutoCloseable {
   private final Daemon daemon;
 
   /** {@code TRINO_JAVA_HOME} must name a JDK of version 24 or later. */
-  Trino(GuardedLake lake, Path folder) throws IOException {
+  Trino(Shell shell, Path folder, Map<String, String> catalogs) throws IOException {
     int port = Daemon.freePort();
     url = "http://127.0.0.1:" + port;
-    Shell shell = lake.shell().export("ARCHIVE", System.getProperty("trino.archive"));
+    shell.export("ARCHIVE", System.getProperty("trino.archive"));
     shell
         .run(
-            "mkdir -p trino plugin etc/catalog && tar xzf \"$ARCHIVE\" -C trino --strip-components 1 && mv trino/plugin/iceberg plugin")
+            "mkdir -p trino plugin etc/catalog && tar xzf \"$ARCHIVE\" -C trino --strip-components 1 && mv trino/plugin/iceberg trino/plugin/hive trino/plugin/delta-lake plugin")
         .succeeded();
     Files.writeString(
         folder.resolve("etc/config.properties"),
@@ -43,12 +43,10 @@ final class Trino implements AutoCloseable {
         plugin.dir=plugin
         """
             .formatted(port, url));
-    // Trino takes keys from the catalog, but not the store's address.
-    Files.writeString(
-        folder.resolve("etc/catalog/sales.properties"),
-        shell.run("tarn connect trino --catalog sales").succeeded().out()
-            + "s3.endpoint=%s\ns3.region=us-east-1\ns3.path-style-access=true\n"
-                .formatted(lake.storeUrl()));
+    for (Map.Entry<String, String> catalog : catalogs.entrySet()) {
+      Files.writeString(
+          folder.resolve("etc/catalog/" + catalog.getKey() + ".properties"), catalog.getValue());
+    }
     daemon =
         shell.daemon(
             "exec \"${TRINO_JAVA_HOME:?}/bin/java\" -Xmx2g -XX:TieredStopAtLevel=1 -Djdk.attach.allowAttachSelf=true"

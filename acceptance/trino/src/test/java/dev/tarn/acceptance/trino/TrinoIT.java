@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tarn.acceptance.GuardedLake;
 import dev.tarn.acceptance.Shell;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -23,7 +24,12 @@ class TrinoIT {
   @BeforeAll
   static void start() throws Exception {
     lake = new GuardedLake(folder);
-    trino = new Trino(lake, folder);
+    // Trino takes keys from the catalog, but not the store's address.
+    String sales =
+        lake.shell().run("tarn connect trino --catalog sales").succeeded().out()
+            + "s3.endpoint=%s\ns3.region=us-east-1\ns3.path-style-access=true\n"
+                .formatted(lake.storeUrl());
+    trino = new Trino(lake.shell(), folder, Map.of("sales", sales));
     trino.run("CREATE SCHEMA shop");
   }
 

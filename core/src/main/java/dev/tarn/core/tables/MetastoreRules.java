@@ -1,0 +1,66 @@
+package dev.tarn.core.tables;
+
+import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.error.TarnException;
+import dev.tarn.core.access.Guard;
+import dev.tarn.core.files.FileOwnership;
+import dev.tarn.core.files.Folders;
+import dev.tarn.core.format.Formats;
+import dev.tarn.core.format.Removal;
+import dev.tarn.core.objects.Node;
+import dev.tarn.core.objects.Workspace;
+import dev.tarn.core.store.body.TableBody;
+import dev.tarn.storage.Location;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What a metastore does with files that Tarn's other protocols do not. The catalog is native. */
+public record MetastoreRules(
+    Workspace workspace,
+    Guard guard,
+    TableRules tables,
+    Formats formats,
+    Folders folders,
+    FileOwnership ownership) {
+  private static final Logger LOG = LoggerFactory.getLogger(MetastoreRules.class);
+
+  /** The folder of a schema. On a disk it is made if it can be, since Trino wants it to exist. */
+  public Location schemaFolder(Name schema) {
+    guard.requireSee(ObjectKind.SCHEMA, schema);
+    Location folder = folders.ofSchema(workspace.tree().schema(schema));
+    try {
+      if (folder.isLocal() && !folders.storage().exists(folder)) {
+        folders.storage().createFolder(folder);
+      }
+    } catch (TarnException e) {
+      LOG.debug("The folder of {} is not made", schema, e);
+    }
+    return folder;
+  }
+
+  /**
+   * Drops a table.
+   *
+   * @param deleteData if not, a managed table becomes external, so its files stay where they are
+   */
+  public void drop(Name name, boolean deleteData) {
+    guard.requireOwner(ObjectKind.TABLE, name);
+    TableBody body = workspace.tree().member(ObjectKind.TABLE, name).body(TableBody.class);
+    if (formats.table(body.variant()).outlivesDrop()) {
+      // Its client may go on to delete the files, and only a document could have told it not to.
+      ownership.requireNotBorrowed(body);
+    } else if (!deleteData && body.managed()) {
+      workspace.edit(
+          edit -> {
+            Node table = edit.tree().member(ObjectKind.TABLE, name);
+            TableBody latest = table.body(TableBody.class);
+            return edit.drop(
+                edit.note(
+                    table, latest.withClaims(false, latest.claims()).withRemoval(Removal.DROP)));
+          });
+      return;
+    }
+    tables.drop(name);
+  }
+}

@@ -1,0 +1,41 @@
+package dev.tarn.formats.iceberg;
+
+import dev.tarn.api.error.ConflictException;
+import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.core.format.Draft;
+import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
+import java.util.stream.Stream;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
+
+/** A commit whose metadata file the client has written itself, as a metastore's clients do. */
+final class Swap {
+  private Swap() {}
+
+  static Draft plan(Storage storage, MetadataFiles.File current, String expected, String file) {
+    if (!Location.parseLiteral(expected).equals(Location.parseLiteral(current.name()))) {
+      throw new ConflictException(
+          "The table's metadata is now %s, not %s. Load the table, and commit again."
+              .formatted(current.name(), expected));
+    }
+    TableMetadata base = current.metadata();
+    requireInside(storage, base, file);
+    TableMetadata next = TableMetadataParser.fromJson(file, MetadataText.readGiven(storage, file));
+    Updates.requireMayFollow(base, next);
+    return Draft.of(Descriptions.of(next, file));
+  }
+
+  /** This comes before the file is read, since the catalog reads with its own rights. */
+  private static void requireInside(Storage storage, TableMetadata base, String file) {
+    Location canonical = storage.canonical(Location.parseLiteral(file));
+    if (!MetadataText.isMetadataFile(file)
+        || Stream.of(base.location(), MetadataText.folder(base.location(), base.properties()))
+            .noneMatch(
+                folder -> storage.canonical(Location.parseLiteral(folder)).contains(canonical))) {
+      throw new InvalidArgumentException(
+          "%s is no metadata file in the table's folder, %s. To move a table's metadata, commit through Iceberg's REST protocol."
+              .formatted(file, base.location()));
+    }
+  }
+}

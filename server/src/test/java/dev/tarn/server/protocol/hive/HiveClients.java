@@ -1,0 +1,55 @@
+package dev.tarn.server.protocol.hive;
+
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.hadoop.hive.metastore.api.FieldSchema;
+import org.apache.hadoop.hive.metastore.api.Partition;
+import org.apache.hadoop.hive.metastore.api.SerDeInfo;
+import org.apache.hadoop.hive.metastore.api.StorageDescriptor;
+import org.apache.hadoop.hive.metastore.api.Table;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
+import org.apache.thrift.TException;
+import org.apache.thrift.protocol.TBinaryProtocol;
+import org.apache.thrift.transport.TSocket;
+
+/** Hive's generated client, and the objects that it sends. */
+public final class HiveClients {
+  private HiveClients() {}
+
+  public static ThriftHiveMetastore.Client connect(int port) throws TException {
+    TSocket socket = new TSocket("127.0.0.1", port, 60_000);
+    socket.open();
+    return new ThriftHiveMetastore.Client(new TBinaryProtocol(socket));
+  }
+
+  /** A managed text table in {@code default}, with string keys. */
+  static Table table(String name, String... keys) {
+    StorageDescriptor storage = new StorageDescriptor();
+    storage.setCols(List.of(new FieldSchema("id", "int", null)));
+    storage.setInputFormat("org.apache.hadoop.mapred.TextInputFormat");
+    storage.setOutputFormat("org.apache.hadoop.hive.ql.io.HiveIgnoreKeyTextOutputFormat");
+    storage.setSerdeInfo(
+        new SerDeInfo(null, "org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe", Map.of()));
+    Table table = new Table();
+    table.setDbName("default");
+    table.setTableName(name);
+    table.setTableType("MANAGED_TABLE");
+    table.setSd(storage);
+    table.setParameters(new HashMap<>());
+    table.setPartitionKeys(
+        Stream.of(keys).map(key -> new FieldSchema(key, "string", null)).toList());
+    return table;
+  }
+
+  static Partition partition(String table, String... values) {
+    return new Partition(List.of(values), "default", table, 0, 0, null, Map.of());
+  }
+
+  static Path folderOf(String location) {
+    return Path.of(URI.create(location));
+  }
+}
