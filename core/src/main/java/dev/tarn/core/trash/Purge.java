@@ -18,6 +18,7 @@ import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.Slot;
 import dev.tarn.core.store.body.Body;
 import dev.tarn.core.store.body.TableBody;
+import dev.tarn.core.store.body.UnregisteredBody;
 import dev.tarn.core.store.body.ViewBody;
 import dev.tarn.storage.Location;
 import java.util.EnumSet;
@@ -132,8 +133,20 @@ public final class Purge {
     entries.forEach(mirrorFolders::delete);
     entries.forEach(
         entry -> new StagedFiles(storage, formats).deleteIfUnused(workspace.store(), entry));
-    workspace.edit(edit -> entries.stream().map(edit::erase).toList());
+    workspace.edit(edit -> entries.stream().map(entry -> erase(edit, entry)).toList());
     return true;
+  }
+
+  /** A table that became external has left its files in the folder that its id names. */
+  private static Entry erase(Edit edit, Entry entry) {
+    edit.erase(entry);
+    String id = entry.id().toString();
+    if (entry.body() instanceof TableBody table
+        && !table.managed()
+        && table.location().lastSegment().equals(id)) {
+      edit.attach(entry.id(), null, id, new UnregisteredBody());
+    }
+    return entry;
   }
 
   private List<Entry> childrenOf(Entry parent) {

@@ -3,8 +3,13 @@ package dev.tarn.server.thrift;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.api.Name;
+import dev.tarn.api.table.TableDefinition;
+import dev.tarn.api.type.Column;
+import dev.tarn.api.type.Type;
+import dev.tarn.core.objects.Caller;
 import dev.tarn.embedded.DataFolder;
 import dev.tarn.server.Settings;
 import dev.tarn.server.auth.Authenticator;
@@ -26,6 +31,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import org.apache.hadoop.hive.metastore.api.LockState;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
 import org.apache.thrift.protocol.TBinaryProtocol;
 import org.apache.thrift.transport.TSocket;
@@ -141,10 +147,35 @@ class ThriftListenerTest {
     }
   }
 
+  @Test
+  void aNodeOfAClusterGrantsOnlyTheLocksThatNothingRestsOn() throws Exception {
+    Name schema = Name.of("default", "main", "default");
+    for (String format : List.of("iceberg", "parquet")) {
+      folder
+          .lakehouse()
+          .as(Caller.SYSTEM)
+          .tables()
+          .create(
+              schema.child(format), TableDefinition.of(format, List.of(Column.of("id", Type.INT))));
+    }
+    try (ThriftListener listener = listen(ROOMY, true)) {
+      ThriftHiveMetastore.Client hive = HiveClients.connect(listener.port());
+      hive.lock(HiveClients.lock("iceberg"));
+
+      assertThat(hive.lock(HiveClients.lock("iceberg")).getState()).isEqualTo(LockState.ACQUIRED);
+      assertThatThrownBy(() -> hive.lock(HiveClients.lock("parquet")))
+          .hasMessageContaining("share no locks");
+    }
+  }
+
   private static ThriftListener listen(ThriftLimits limits) {
+    return listen(limits, false);
+  }
+
+  private static ThriftListener listen(ThriftLimits limits, boolean clustered) {
     return ThriftListener.start(
         new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
-        new HiveService(Name.of("default", "main"), Clock.systemUTC(), false),
+        new HiveService(Name.of("default", "main"), Clock.systemUTC(), clustered),
         new Admission(folder.lakehouse(), http.reception(), "hive", null, Networks.NONE),
         limits);
   }

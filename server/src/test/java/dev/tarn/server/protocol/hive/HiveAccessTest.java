@@ -23,10 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.hive.metastore.api.Database;
-import org.apache.hadoop.hive.metastore.api.LockComponent;
-import org.apache.hadoop.hive.metastore.api.LockLevel;
-import org.apache.hadoop.hive.metastore.api.LockRequest;
-import org.apache.hadoop.hive.metastore.api.LockType;
 import org.apache.hadoop.hive.metastore.api.MetaException;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hadoop.hive.metastore.api.TableStatsRequest;
@@ -98,8 +94,6 @@ class HiveAccessTest {
       }
       ThriftHiveMetastore.Client hive = HiveClients.connect(server.hivePort());
       hive.set_ugi("admin", List.of("admin"));
-      LockComponent shown = new LockComponent(LockType.EXCLUSIVE, LockLevel.TABLE, "default");
-      shown.setTablename("shown");
 
       assertThat(hive.get_all_tables("default")).containsExactly("masked", "masked_lake", "shown");
       assertThat(hive.get_table_objects_by_name("default", List.of("secret", "masked_lake")))
@@ -118,7 +112,7 @@ class HiveAccessTest {
           () -> hive.add_partition(partition("shown", "a")),
           () -> hive.alter_table("default", "shown", hive.get_table("default", "shown")),
           () -> hive.drop_table("default", "shown", false),
-          () -> hive.lock(new LockRequest(List.of(shown), "admin", "host")),
+          () -> hive.lock(HiveClients.lock("shown")),
           () -> hive.create_table(table("mine")),
           () -> hive.create_database(new Database("mine", null, null, Map.of())));
 

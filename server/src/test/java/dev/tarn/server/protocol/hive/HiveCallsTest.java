@@ -10,6 +10,7 @@ import dev.tarn.api.Change;
 import dev.tarn.api.Name;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.table.TableDefinition;
+import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.server.TestServer;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.apache.hadoop.hive.metastore.api.AlreadyExistsException;
+import org.apache.hadoop.hive.metastore.api.CheckLockRequest;
 import org.apache.hadoop.hive.metastore.api.ColumnStatistics;
 import org.apache.hadoop.hive.metastore.api.ColumnStatisticsData;
 import org.apache.hadoop.hive.metastore.api.ColumnStatisticsDesc;
@@ -31,15 +33,20 @@ import org.apache.hadoop.hive.metastore.api.EnvironmentContext;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.metastore.api.InvalidObjectException;
 import org.apache.hadoop.hive.metastore.api.InvalidOperationException;
+import org.apache.hadoop.hive.metastore.api.LockRequest;
+import org.apache.hadoop.hive.metastore.api.LockState;
 import org.apache.hadoop.hive.metastore.api.MetaException;
+import org.apache.hadoop.hive.metastore.api.NoSuchLockException;
 import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
 import org.apache.hadoop.hive.metastore.api.Partition;
+import org.apache.hadoop.hive.metastore.api.ShowLocksRequest;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hadoop.hive.metastore.api.TableMeta;
 import org.apache.hadoop.hive.metastore.api.TableStatsRequest;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
 import org.apache.hadoop.hive.metastore.api.UnknownDBException;
 import org.apache.hadoop.hive.metastore.api.UnknownTableException;
+import org.apache.hadoop.hive.metastore.api.UnlockRequest;
 import org.apache.thrift.TApplicationException;
 import org.apache.thrift.TException;
 import org.junit.jupiter.api.AfterAll;
@@ -135,6 +142,38 @@ class HiveCallsTest {
 
     assertThat(folder.resolve("rows")).hasContent("1");
     assertThat(hive.get_all_tables("default")).doesNotContain("kept");
+  }
+
+  @Test
+  void aFolderThatADropHasKeptPassesToNoManagedTable() throws Exception {
+    hive.create_table(table("left"));
+    TableInfo left = tarn.tables().load(SCHEMA.child("left"));
+    hive.drop_table("default", "left", false);
+    tarn.trash().purge(left.id());
+
+    server.ok(
+        "POST /iceberg/v1/main/namespaces/default/tables",
+        "{'name':'heir','location':'%s','schema':{'type':'struct','fields':[{'id':1,'name':'n','type':'int','required':false}]}}"
+            .formatted(left.location()));
+
+    assertThat(tarn.tables().load(SCHEMA.child("heir")).managed()).isFalse();
+  }
+
+  @Test
+  void aLockWaitsForTheOneBeforeItAndIsFoundByItsAgent() throws TException {
+    LockRequest request = HiveClients.lock("locked");
+    request.setAgentInfo("writer-7");
+    long first = hive.lock(request).getLockid();
+    CheckLockRequest second =
+        new CheckLockRequest(hive.lock(HiveClients.lock("LOCKED")).getLockid());
+
+    assertThat(hive.check_lock(second).getState()).isEqualTo(LockState.WAITING);
+    assertThat(hive.show_locks(new ShowLocksRequest()).getLocks().get(0).getAgentInfo())
+        .isEqualTo("writer-7");
+    hive.unlock(new UnlockRequest(first));
+    assertThat(hive.check_lock(second).getState()).isEqualTo(LockState.ACQUIRED);
+    assertThatThrownBy(() -> hive.check_lock(new CheckLockRequest(first)))
+        .isInstanceOf(NoSuchLockException.class);
   }
 
   @Test

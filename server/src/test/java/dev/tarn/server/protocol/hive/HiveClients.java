@@ -7,6 +7,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
+import org.apache.hadoop.hive.metastore.api.LockComponent;
+import org.apache.hadoop.hive.metastore.api.LockLevel;
+import org.apache.hadoop.hive.metastore.api.LockRequest;
+import org.apache.hadoop.hive.metastore.api.LockType;
 import org.apache.hadoop.hive.metastore.api.Partition;
 import org.apache.hadoop.hive.metastore.api.SerDeInfo;
 import org.apache.hadoop.hive.metastore.api.StorageDescriptor;
@@ -47,6 +51,12 @@ public final class HiveClients {
 
   static Partition partition(String table, String... values) {
     return new Partition(List.of(values), "default", table, 0, 0, null, Map.of());
+  }
+
+  public static LockRequest lock(String table) {
+    LockComponent component = new LockComponent(LockType.EXCLUSIVE, LockLevel.TABLE, "default");
+    component.setTablename(table);
+    return new LockRequest(List.of(component), "admin", "host");
   }
 
   static Path folderOf(String location) {
