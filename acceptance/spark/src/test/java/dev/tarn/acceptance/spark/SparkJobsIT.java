@@ -121,12 +121,16 @@ class SparkJobsIT {
                           .collect(Collectors.joining(" ")),
                       master));
       assertThat(submit.toFile().setExecutable(true)).isTrue();
-      return shell
-          .export("SPARK_JARS", System.getProperty("java.class.path"))
-          .export("TARN_JOB_SPARK_SUBMIT", submit.toString())
-          .export("TARN_JOB_SPARK_ABOVE", "1MB")
-          .export("TARN_JOB_BACKOFF", "1h")
-          .serve();
+      Server server =
+          shell
+              .export("SPARK_JARS", System.getProperty("java.class.path"))
+              .export("TARN_JOB_SPARK_SUBMIT", submit.toString())
+              .export("TARN_JOB_SPARK_ABOVE", "1MB")
+              .export("TARN_JOB_BACKOFF", "1h")
+              .export("TARN_AUTH", "true")
+              .serve();
+      shell.export("TARN_TOKEN", server.signInAsAdministrator());
+      return server;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
