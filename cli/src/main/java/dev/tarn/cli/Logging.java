@@ -18,6 +18,8 @@ final class Logging {
       show("warn", Level.WARNING);
       // It warns at each load of a table that is too young to have a checkpoint.
       setUnlessGiven(SLF4J + "log.io.delta.kernel.internal.snapshot.SnapshotManager", "error");
+      // It warns at each lost race, with the keys of the files, and Tarn tries again or answers.
+      setUnlessGiven(SLF4J + "log.org.apache.paimon.operation", "error");
       // These warn at each attempt to connect and at each refusal, which Tarn reports once or
       // answers.
       for (String client : List.of("org.apache.kafka", "org.mariadb", "hive.metastore")) {

@@ -65,8 +65,12 @@ final class Child {
 
   /** Sends SIGKILL, to all that the process started too. */
   void kill() {
-    process.descendants().forEach(ProcessHandle::destroyForcibly);
+    killChildren();
     process.destroyForcibly();
+  }
+
+  void killChildren() {
+    process.descendants().forEach(ProcessHandle::destroyForcibly);
   }
 
   private void await(BooleanSupplier condition) {

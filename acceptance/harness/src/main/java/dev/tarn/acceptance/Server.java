@@ -94,6 +94,11 @@ public final class Server implements AutoCloseable {
     return child.awaitEnd();
   }
 
+  /** Sends SIGKILL to its worker processes. */
+  public void killWorkers() {
+    child.killChildren();
+  }
+
   @Override
   public void close() {
     kill();

@@ -98,7 +98,9 @@ public final class EngineSettings {
         + "# Delta's default for S3 can overwrite another writer's commit. This needs Tarn's jar spark/tarn-logstore.jar,\n"
         + "# and to write, Hadoop 3.4.2 or later.\n"
         + property("spark.delta.logStore.s3.impl", LOG_STORE)
-        + property("spark.delta.logStore.s3a.impl", LOG_STORE);
+        + property("spark.delta.logStore.s3a.impl", LOG_STORE)
+        + "# With that jar, take the # off this line, which does the same on a local disk.\n# "
+        + property("spark.delta.logStore.file.impl", "dev.tarn.logstore.LocalLogStore");
   }
 
   private String flink() {

@@ -48,6 +48,7 @@ final class Spark implements BeforeAllCallback, AfterAllCallback {
             .config(
                 "spark.sql.catalog.spark_catalog",
                 "org.apache.spark.sql.delta.catalog.DeltaCatalog")
+            .config("spark.delta.logStore.file.impl", "dev.tarn.logstore.LocalLogStore")
             .config("spark.driver.host", "127.0.0.1")
             .config("spark.driver.bindAddress", "127.0.0.1")
             .config("spark.ui.enabled", false)
