@@ -50,7 +50,7 @@ def main(kind: str, *target: str) -> None:
         try:
             change(verb, int(batch))
             print("done", flush=True)
-        except Exception as failure:
+        except Exception as failure:  # noqa: BLE001 (each library has its own for a lost race)
             print("failed", repr(failure), flush=True)
 
 
