@@ -14,6 +14,7 @@ import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnot
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+import org.apache.parquet.schema.Type.Repetition;
 
 /**
  * Finds out whether Iceberg's readers get the same values from a data file as the source's own do.
@@ -115,6 +116,12 @@ final class FileCheck {
           stored.type().getLogicalTypeAnnotation() instanceof DecimalLogicalTypeAnnotation decimal
               && decimal.getPrecision() < ((Types.DecimalType) type).precision();
       return Optional.empty();
+    }
+    // Iceberg's Java reader takes an empty list of this layout for one with an element.
+    if (forIceberg
+        && type.isListType()
+        && stored.children().get(0).type().isRepetition(Repetition.REPEATED)) {
+      return Optional.of("stores the list '" + path + "' in Parquet's old layout of two levels");
     }
     List<Types.NestedField> parts = type.asNestedType().fields();
     long found =

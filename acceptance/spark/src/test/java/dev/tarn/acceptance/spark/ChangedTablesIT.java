@@ -165,8 +165,13 @@ class ChangedTablesIT {
   }
 
   @ParameterizedTest
-  @CsvSource({"delta, INT96", "delta, TIMESTAMP_MILLIS", "iceberg, INT96"})
-  void aConvertedFolderOfItsOwnOldFiles(String format, String timestamps) {
+  @CsvSource({
+    "delta, INT96, 2, two levels",
+    "delta, TIMESTAMP_MILLIS, null, MILLIS",
+    "iceberg, INT96, null,"
+  })
+  void aConvertedFolderOfItsOwnOldFiles(
+      String format, String timestamps, String element, String refusedForIceberg) {
     String name = format + "_" + timestamps.toLowerCase(Locale.ROOT);
     String folder = spark.path(name);
     spark.session().conf().set("spark.sql.parquet.outputTimestampType", timestamps);
@@ -175,7 +180,8 @@ class ChangedTablesIT {
       spark
           .session()
           .sql(
-              "SELECT * FROM VALUES (1, TIMESTAMP '2030-01-02 03:04:05.006', array(1, 2), map('k', 1.5), 'a/b: c%'), (2, null, array(), null, null) AS t(id, at, numbers, prices, site)")
+              "SELECT * FROM VALUES (1, TIMESTAMP '2030-01-02 03:04:05.006', array(1, %s), map('k', 1.5), 'a/b: c%'), (2, null, array(), null, null) AS t(id, at, numbers, prices, site)"
+                  .replace("%s", element))
           .write()
           .partitionBy("site")
           .parquet(folder);
@@ -188,6 +194,14 @@ class ChangedTablesIT {
     spark
         .tarn("table create main.default.%s --storage_location %s".formatted(name, folder))
         .succeeded();
+    if (refusedForIceberg != null) {
+      assertThat(
+              spark
+                  .shell()
+                  .run("tarn table convert main.default.%s --format iceberg".formatted(name))
+                  .err())
+          .contains(refusedForIceberg);
+    }
     spark.tarn("table convert main.default.%s --format %s".formatted(name, format)).succeeded();
 
     String table =
