@@ -8,13 +8,18 @@ import dev.tarn.api.ObjectKind;
 import dev.tarn.api.ObjectRef;
 import dev.tarn.api.Page;
 import dev.tarn.api.PageRequest;
+import dev.tarn.api.PolicyChange;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.error.ConflictException;
+import dev.tarn.api.error.NotFoundException;
 import dev.tarn.api.job.JobState;
 import dev.tarn.api.maintenance.MaintenanceReport;
 import dev.tarn.api.maintenance.MaintenanceTask;
 import dev.tarn.api.maintenance.Vacuum;
+import dev.tarn.api.policy.CustomPolicy;
 import dev.tarn.api.policy.MaintenancePolicy;
+import dev.tarn.api.policy.Policies;
+import dev.tarn.api.policy.PolicyDefinition;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Type;
@@ -26,8 +31,11 @@ import dev.tarn.core.jobs.Scheduler;
 import dev.tarn.core.objects.Caller;
 import dev.tarn.embedded.DataFolder;
 import dev.tarn.embedded.FolderOptions;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -40,6 +48,7 @@ import org.junit.jupiter.api.io.TempDir;
 class SchedulerTest {
   private static final Name SCHEMA = Name.of("default", "main", "default");
   private static final ObjectRef MAIN = new ObjectRef(ObjectKind.CATALOG, SCHEMA.prefix(2));
+  private static final FolderOptions OPTIONS = new FolderOptions(null, null, Retention.DEFAULT);
   private static final Pace AT_ONCE = new Pace(Duration.ZERO, Duration.ZERO);
   private static final Pace SLOW = new Pace(Duration.ofHours(1), Duration.ofHours(1));
 
@@ -50,7 +59,7 @@ class SchedulerTest {
 
   @BeforeEach
   void open() {
-    folder = DataFolder.open(data, new FolderOptions(null, null, Retention.DEFAULT));
+    folder = DataFolder.open(data, OPTIONS);
     lakehouse = folder.lakehouse();
     tarn = lakehouse.as(Caller.anonymous("test"));
   }
@@ -123,6 +132,80 @@ class SchedulerTest {
         .endsWith("3");
     assertThatThrownBy(() -> tarn.jobs().submit(table, Vacuum.DEFAULT))
         .hasMessageContaining("No server");
+  }
+
+  @Test
+  void onlyAPolicyForMaintenancePromptsChecksAndAgainWhenItIsAttachedAnew() {
+    TableInfo table = create("t");
+    Policies policies = tarn.policies();
+    Name care = Name.of("default", "care");
+    policies.create(care, PolicyDefinition.of(MaintenancePolicy.ALL));
+    policies.create(
+        Name.of("default", "note"),
+        PolicyDefinition.of(new CustomPolicy("custom", List.of(ObjectKind.CATALOG), "{}")));
+    policies.apply(MAIN, List.of("care"), List.of());
+    policies.alter(
+        care, List.of(new PolicyChange.SetContent(new MaintenancePolicy(true, false, true, null))));
+    assertThat(checked(AT_ONCE)).containsExactly(table.id());
+
+    policies.apply(MAIN, List.of("note"), List.of());
+    assertThat(checked(AT_ONCE)).isEmpty();
+    policies.apply(MAIN, List.of("care"), List.of("care"));
+    assertThat(checked(AT_ONCE)).containsExactly(table.id());
+  }
+
+  @Test
+  void workThatMeetsARunByHandIsNotForgotten() {
+    TableInfo table = create("t");
+    tarn.policies().setMaintenance(ref(table), MaintenancePolicy.ALL);
+    lakehouse.prompts().follow();
+    Scheduler scheduler = lakehouse.scheduler(AT_ONCE);
+    Scheduler.Check check = scheduler.take().orElseThrow();
+    UUID runner = UUID.randomUUID();
+    Name job = tarn.jobClaims().begin(table.name(), Vacuum.DEFAULT, runner);
+    assertThatThrownBy(() -> tarn.jobClaims().begin(table.name(), Vacuum.DEFAULT, runner))
+        .hasMessageContainingAll("Job 1 (vacuum", "killed", "20 seconds");
+
+    scheduler.checked(check, check.tasks(), Instant.now().plus(Duration.ofDays(100)));
+    tarn.jobClaims().end(job, runner, null, null);
+
+    assertThat(checked(AT_ONCE)).containsExactly(table.id());
+  }
+
+  @Test
+  void aTablesOwnPolicyGoesWithItsPurgeAndNotWithItsDrop() {
+    TableInfo table = create("t");
+    Name policy = tarn.policies().setMaintenance(ref(table), MaintenancePolicy.ALL).policy();
+    tarn.tables().drop(table.name());
+    assertThat(checked(AT_ONCE)).isEmpty();
+    tarn.trash().restore(table.id(), "u");
+    assertThat(checked(AT_ONCE)).containsExactly(table.id());
+
+    tarn.tables().drop(SCHEMA.child("u"));
+    tarn.trash().purge(table.id());
+
+    assertThatThrownBy(() -> tarn.policies().load(policy)).isInstanceOf(NotFoundException.class);
+    assertThat(lakehouse.scheduler(AT_ONCE).hasPolicies()).isFalse();
+  }
+
+  @Test
+  void aRestoredStoreKeepsThePoliciesAndRunsNoneOfTheOriginalsJobs(@TempDir Path second) {
+    TableInfo table = create("t");
+    queue(MaintenancePolicy.ALL.tasks());
+    ByteArrayOutputStream backup = new ByteArrayOutputStream();
+    tarn.backupWithFiles(backup);
+    folder.close();
+
+    DataFolder.restore(second, OPTIONS, new ByteArrayInputStream(backup.toByteArray()), false);
+    data = second;
+    open();
+
+    assertThat(lakehouse.jobQueue(AT_ONCE).take()).isEmpty();
+    assertThat(tarn.jobs().list(table.name(), new PageRequest(null, 10)).items())
+        .hasSize(3)
+        .allMatch(job -> job.status().state() == JobState.CANCELLED);
+    tarn.commits().report(table.name(), table.id());
+    assertThat(checked(AT_ONCE)).containsExactly(table.id());
   }
 
   private void queue(List<MaintenanceTask> needed) {

@@ -1,11 +1,14 @@
 package dev.tarn.core.backups;
 
 import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.job.JobState;
 import dev.tarn.core.files.FileOwnership;
 import dev.tarn.core.files.Folders;
 import dev.tarn.core.files.TakeoverMarks;
 import dev.tarn.core.format.Formats;
+import dev.tarn.core.objects.Edit;
 import dev.tarn.core.objects.FolderClaims;
+import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Subtrees;
 import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.storage.CatalogStorage;
@@ -14,6 +17,7 @@ import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.Store;
 import dev.tarn.core.store.StoredPartition;
 import dev.tarn.core.store.body.Body;
+import dev.tarn.core.store.body.JobBody;
 import dev.tarn.core.store.body.ModelBody;
 import dev.tarn.core.store.body.TableBody;
 import dev.tarn.core.store.body.ViewBody;
@@ -79,11 +83,27 @@ public final class StoreRelocation {
       record(workspace, storeId, "unknown", origin.from());
     }
     new Subtrees(workspace.store()).forEach(this::settle);
+    if (origin.isCopy()) {
+      workspace.edit(StoreRelocation::cancelJobs);
+    }
     record(workspace, storeId, workspace.store().fingerprint(), here);
     if (origin.way() == StoreOrigin.Way.COPIED && ownership.self().borrows()) {
       LOG.warn(
           "This store is a copy, so it only reads the files that lie outside its data folder. If the original is gone for good, run 'tarn takeover'.");
     }
+  }
+
+  /** They were asked of the original, which may since have run them or had them cancelled. */
+  private static List<Node> cancelJobs(Edit edit) {
+    String cause = "It belongs to the store that this one was copied or restored from.";
+    return edit.store().referring(JobBody.UNFINISHED).stream()
+        .map(edit.tree()::nodeOf)
+        .map(
+            job ->
+                edit.note(
+                    job,
+                    job.body(JobBody.class).ended(JobState.CANCELLED, null, cause, edit.now())))
+        .toList();
   }
 
   private static void record(

@@ -131,9 +131,7 @@ public record JobRules(Workspace workspace, Guard guard, Tables tables, JobBell 
         edit -> {
           for (Entry other : JobRows.on(edit.store(), table.id())) {
             if (JobRows.body(other).holdsTable(edit.now())) {
-              throw new InUseException(
-                  ObjectKind.JOB,
-                  "Job %s is at work on %s.".formatted(JobRows.number(other), name.display()));
+              throw held(other, name);
             }
           }
           Node metalake = edit.tree().metalake(name.parts().get(0));
@@ -173,6 +171,19 @@ public record JobRules(Workspace workspace, Guard guard, Tables tables, JobBell 
                                     report == null ? null : JobRows.bounded(report),
                                     failure == null ? null : JobRows.bounded(failure),
                                     edit.now()))));
+  }
+
+  private static InUseException held(Entry job, Name table) {
+    JobBody body = JobRows.body(job);
+    return new InUseException(
+        ObjectKind.JOB,
+        "Job %s (%s, by %s) holds %s. If its process was killed, that ends within %s seconds."
+            .formatted(
+                JobRows.number(job),
+                body.task().verb(),
+                body.author().user(),
+                table.display(),
+                LEASE.toSeconds()));
   }
 
   private UUID changeable(Name job) {

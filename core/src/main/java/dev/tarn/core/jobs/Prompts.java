@@ -72,7 +72,7 @@ public final class Prompts {
     boolean rules =
         event.action() == Event.Action.RESTORE
             || event.differences().stream()
-                .anyMatch(each -> each.aspect().equals(ObjectSummary.POLICY));
+                .anyMatch(each -> each.aspect().equals(ObjectSummary.MAINTENANCE));
     boolean switched =
         event.action() == Event.Action.ALTER
             && event.differences().stream()

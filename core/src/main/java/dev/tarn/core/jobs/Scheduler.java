@@ -114,7 +114,8 @@ public record Scheduler(Workspace workspace, Guard guard, Pace pace) {
   public void checked(Check check, List<MaintenanceTask> needed, @Nullable Instant next) {
     workspace.edit(
         edit -> {
-          if (!isBusy(edit, check.table())) {
+          boolean busy = isBusy(edit, check.table());
+          if (!busy) {
             check.tasks().stream()
                 .filter(needed::contains)
                 .forEach(task -> add(edit, check, task, UnaryOperator.identity()));
@@ -124,8 +125,10 @@ public record Scheduler(Workspace workspace, Guard guard, Pace pace) {
               .map(old -> needed.isEmpty() ? old.withFailures(0) : old)
               .ifPresent(
                   old -> {
-                    // Whatever has prompted it during the check must not be lost.
-                    if (old.commits() != null || !old.due().equals(check.until())) {
+                    // Neither a prompt during the check must be lost, nor work that had to wait.
+                    if (old.commits() != null
+                        || !old.due().equals(check.until())
+                        || (busy && !needed.isEmpty())) {
                       reminders.put(old.at(edit.now()));
                     } else if (next != null) {
                       reminders.put(old.at(next));

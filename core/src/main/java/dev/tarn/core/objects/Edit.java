@@ -12,6 +12,7 @@ import dev.tarn.core.store.StoreReader;
 import dev.tarn.core.store.Transaction;
 import dev.tarn.core.store.body.AttachmentBody;
 import dev.tarn.core.store.body.Author;
+import dev.tarn.core.store.body.BindingBody;
 import dev.tarn.core.store.body.Body;
 import dev.tarn.core.store.body.ReceiptBody;
 import dev.tarn.core.store.body.TableBody;
@@ -228,8 +229,18 @@ public final class Edit {
 
   /** Removes the row of a reserved or condemned object. */
   public Entry erase(Entry entry) {
+    if (entry.body() instanceof BindingBody binding) {
+      binding.policies().forEach(this::release);
+    }
     transaction.delete(entry);
     return entry;
+  }
+
+  /** Drops a policy that was made for the one object that is about to lose it. */
+  public void release(BindingBody.Bound bound) {
+    if (bound.own() && transaction.referring(bound.policy()).size() == 1) {
+      reread(bound.policy()).filter(Node::isPresent).ifPresent(this::drop);
+    }
   }
 
   private Audit updated(Entry entry) {

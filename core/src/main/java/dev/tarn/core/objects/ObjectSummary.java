@@ -55,8 +55,8 @@ public final class ObjectSummary {
   /** The aspect of differences that only those may see who may grant. */
   public static final String GRANT = "grant";
 
-  /** The aspect of a policy that is attached or detached. */
-  public static final String POLICY = "policy";
+  /** The aspect of a policy for maintenance that is attached or detached. */
+  public static final String MAINTENANCE = "maintenance policy";
 
   private static final int MAX_DIFFERENCES = 500;
   private static final int MAX_TEXT = 20_000;
@@ -145,13 +145,7 @@ public final class ObjectSummary {
           .add("content", ModelJson.write(policy.content()).toString());
     } else if (body instanceof BindingBody binding) {
       for (BindingBody.Bound bound : binding.policies()) {
-        facts.add(
-            POLICY,
-            bound.policy(),
-            store
-                .get(bound.policy())
-                .map(policy -> policy.name() + ", attached by " + bound.by().user())
-                .orElse(null));
+        store.get(bound.policy()).ifPresent(policy -> facts.policy(policy, bound));
       }
     } else if (body instanceof GrantsBody grants) {
       facts.add("owner", grants.owner() == null ? null : named.apply(grants.owner()).orElse(null));
@@ -220,6 +214,14 @@ public final class ObjectSummary {
     Map<String, String> told = new LinkedHashMap<>(properties);
     told.keySet().removeIf(SparkProperties::isData);
     return add("comment", comment).pairs(SecretProperties.ASPECT, told);
+  }
+
+  private void policy(Entry policy, BindingBody.Bound bound) {
+    add(
+        ((PolicyBody) policy.body()).concernsMaintenance() ? MAINTENANCE : "policy",
+        policy.id(),
+        "%s, attached by %s at revision %s"
+            .formatted(policy.name(), bound.by().user(), bound.revision()));
   }
 
   private void table(TableDefinition table) {

@@ -61,10 +61,7 @@ final class Bindings {
   void replaceMaintenance(@Nullable MaintenancePolicy content) {
     for (Bound bound : forMaintenance()) {
       bounds.remove(bound);
-      Node old = policyOf(bound);
-      if (bound.own() && old.isPresent() && edit.store().referring(old.id()).size() == 1) {
-        edit.drop(old);
-      }
+      edit.release(bound);
     }
     if (content != null) {
       UUID id = UUID.randomUUID();

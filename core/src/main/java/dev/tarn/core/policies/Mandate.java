@@ -54,6 +54,15 @@ public final class Mandate {
         .map(nearest -> new Mandate(workspace, nearest));
   }
 
+  /** Whether an enabled policy further up asks for work. */
+  static boolean worksAbove(Workspace workspace, AttachmentPoint point) {
+    return point
+        .upwards()
+        .skip(1)
+        .flatMap(above -> Attached.at(workspace.tree(), workspace.store(), above))
+        .anyMatch(each -> each.body().enabled() && !each.body().tasks().isEmpty());
+  }
+
   /** Whether any policy in the store asks for work. */
   public static boolean anyIn(StoreReader store) {
     return store.referring(PolicyBody.WORKING).stream()

@@ -10,6 +10,7 @@ import dev.tarn.api.PageRequest;
 import dev.tarn.api.PolicyChange;
 import dev.tarn.api.error.ForbiddenException;
 import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.NotFoundException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.policy.CustomPolicy;
 import dev.tarn.api.policy.IcebergCompaction;
@@ -61,6 +62,21 @@ public final class PolicyRules extends StoredMemberRules<PolicyDefinition, Polic
     PolicyInfo altered = super.alter(name, changes);
     onChange.run();
     return altered;
+  }
+
+  @Override
+  public void drop(Name name) {
+    guard.requireOwner(kind, name);
+    requireMayLift(find(name));
+    super.drop(name);
+  }
+
+  @Override
+  protected void authorize(Name name, List<? extends PolicyChange> changes) {
+    super.authorize(name, changes);
+    if (changes.contains(new PolicyChange.SetEnabled(false))) {
+      requireMayLift(find(name));
+    }
   }
 
   @Override
@@ -194,6 +210,28 @@ public final class PolicyRules extends StoredMemberRules<PolicyDefinition, Polic
         body.comment(),
         body.properties(),
         node.entry().audit());
+  }
+
+  /**
+   * A policy shields its objects from those above it. Without this, its owner could have their
+   * history vacuumed with the rights of somebody else.
+   */
+  private void requireMayLift(Node policy) {
+    if (!guard.restricts() || !body(policy).enabled() || !body(policy).concernsMaintenance()) {
+      return;
+    }
+    for (AttachmentPoint point : attachments.referring(policy.id()).toList()) {
+      try {
+        if (Mandate.worksAbove(workspace, point)) {
+          guard.requireOwner(point.kind(), point.name());
+        }
+      } catch (ForbiddenException | NotFoundException e) {
+        // The caller need not be one who may know the object's name.
+        throw new ForbiddenException(
+            "%s keeps another policy from working on an object that you do not own. Have that object's owner detach it first."
+                .formatted(policy.title()));
+      }
+    }
   }
 
   /** Checks that a policy may be attached to an object, and could do its work there. */

@@ -76,7 +76,7 @@ public record ClaimedMaintenance(Workplace workplace) implements Maintenance {
           throw held;
         }
         if (!told) {
-          workplace.observer().remark(held.getMessage() + " Waiting for it to end.");
+          workplace.observer().remark(held.getMessage() + " Waiting.");
           told = true;
         }
         try (Progress progress = workplace.observer().begin("Waiting")) {

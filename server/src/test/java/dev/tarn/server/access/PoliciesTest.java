@@ -60,6 +60,25 @@ class PoliciesTest extends Guarded {
   }
 
   @Test
+  void aPolicysOwnerCannotExposeAnothersTableToThePolicyAbove() {
+    admin.grant("ana", ObjectKind.METALAKE, "default", Privilege.CREATE_POLICY);
+    ObjectRef table = new ObjectRef(ObjectKind.TABLE, createTable(admin, "t", "delta").name());
+    Policies hers = ana.tarn().policies();
+    Policies his = admin.tarn().policies();
+    Name hold =
+        hers.create(Name.of("default", "hold"), PolicyDefinition.of(MaintenancePolicy.NONE)).name();
+    his.apply(table, List.of("hold"), List.of());
+    his.setMaintenance(MAIN, MaintenancePolicy.ALL);
+
+    assertForbidden(() -> hers.alter(hold, List.of(new PolicyChange.SetEnabled(false))));
+    assertForbidden(() -> hers.drop(hold));
+    assertThat(his.maintenance(table).tasks()).isEmpty();
+
+    his.setMaintenance(MAIN, null);
+    hers.drop(hold);
+  }
+
+  @Test
   void aJobIsSeenWithItsTableAndChangedOnlyByItsWriters() {
     Name table = createTable(admin, "t", "delta").name();
     UUID runner = UUID.randomUUID();
