@@ -21,7 +21,6 @@ import dev.tarn.api.job.Jobs;
 import dev.tarn.api.model.Models;
 import dev.tarn.api.policy.Policies;
 import dev.tarn.api.spi.Commits;
-import dev.tarn.api.spi.Document;
 import dev.tarn.api.spi.JobClaims;
 import dev.tarn.api.spi.SourceReads;
 import dev.tarn.api.spi.Staging;
@@ -33,94 +32,56 @@ import dev.tarn.api.topic.Topics;
 import dev.tarn.api.view.Views;
 import dev.tarn.core.access.AccessRules;
 import dev.tarn.core.access.Guard;
-import dev.tarn.core.access.LocationGuard;
 import dev.tarn.core.access.SecretKeyRules;
 import dev.tarn.core.access.ViewRights;
-import dev.tarn.core.access.VisibleLists;
 import dev.tarn.core.backups.Backup;
-import dev.tarn.core.backups.StoreTakeover;
-import dev.tarn.core.catalogs.CatalogRules;
 import dev.tarn.core.catalogs.MetalakeRules;
-import dev.tarn.core.catalogs.NativeProvider;
-import dev.tarn.core.catalogs.SchemaRules;
-import dev.tarn.core.federation.Attachments;
-import dev.tarn.core.federation.FederatedChangeLog;
-import dev.tarn.core.federation.FederatedLookup;
-import dev.tarn.core.federation.FederatedProvider;
-import dev.tarn.core.filesets.FilesetRules;
 import dev.tarn.core.functions.FunctionRules;
 import dev.tarn.core.history.ActivityRules;
 import dev.tarn.core.history.KeyedRequests;
 import dev.tarn.core.jobs.JobRules;
-import dev.tarn.core.leases.LeaseFolders;
 import dev.tarn.core.leases.LeaseRules;
 import dev.tarn.core.leases.ScanRules;
 import dev.tarn.core.locations.CredentialRules;
 import dev.tarn.core.locations.ExternalLocationRules;
-import dev.tarn.core.members.ProvidedMemberRules;
-import dev.tarn.core.members.StoredMemberRules;
-import dev.tarn.core.migration.Destination;
 import dev.tarn.core.migration.MigrationRules;
-import dev.tarn.core.models.ModelRules;
 import dev.tarn.core.objects.Caller;
-import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.policies.PolicyRules;
 import dev.tarn.core.principals.PrincipalRules;
 import dev.tarn.core.principals.TokenRules;
-import dev.tarn.core.provider.Provider;
 import dev.tarn.core.provider.TableDocuments;
 import dev.tarn.core.provider.ViewDocuments;
 import dev.tarn.core.search.Search;
 import dev.tarn.core.source.ProviderInfo;
-import dev.tarn.core.tables.CommitReports;
 import dev.tarn.core.tables.MetastoreRules;
-import dev.tarn.core.tables.PartitionRules;
-import dev.tarn.core.tables.SourceReadRules;
 import dev.tarn.core.tables.StagedTables;
-import dev.tarn.core.tables.StagingRules;
-import dev.tarn.core.tables.TableDocumentRules;
 import dev.tarn.core.tables.TableRules;
-import dev.tarn.core.tables.TableWriter;
 import dev.tarn.core.tables.VacuumRules;
 import dev.tarn.core.tags.TagRules;
 import dev.tarn.core.topics.TopicRules;
 import dev.tarn.core.trash.TrashRules;
-import dev.tarn.core.views.ViewDocumentRules;
 import dev.tarn.core.views.ViewRules;
 import dev.tarn.storage.Location;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A lakehouse as one caller uses it. This only wires the rules together, and holds no resources.
- */
+/** A lakehouse as one caller uses it. It holds no resources. */
 public final class Session implements Tarn {
   private final Workspace workspace;
   private final Resources resources;
   private final Guard guard;
-  private final LocationGuard locationGuard;
-  private final VisibleLists lists;
-  private final Attachments attachments;
-  private final FederatedChangeLog changeLog;
-
+  private final Wiring wiring;
   private final Runnable onClose;
 
   Session(Caller caller, Resources resources, Runnable onClose) {
     this.workspace = resources.workspace(caller);
     this.resources = resources;
     this.onClose = onClose;
-    FederatedLookup lookup = new FederatedLookup(workspace, resources.sources());
-    guard = new Guard(workspace, lookup, resources.filePolicy());
-    locationGuard =
-        new LocationGuard(
-            workspace, guard, resources.formats(), resources.folders(), resources.sources());
-    lists = new VisibleLists(workspace, guard);
-    attachments = new Attachments(workspace, lookup);
-    changeLog = new FederatedChangeLog(workspace);
+    this.wiring = Wiring.of(workspace, resources);
+    this.guard = wiring.guard();
   }
 
   @Override
@@ -130,63 +91,62 @@ public final class Session implements Tarn {
 
   @Override
   public Catalogs catalogs() {
-    return new CatalogRules(
-        workspace, guard, locationGuard, lists, resources.installed(), resources.sources());
+    return wiring.catalogs();
   }
 
   @Override
   public Schemas schemas() {
-    return new SchemaRules(guard, locationGuard, lists, attachments, changeLog, this::providerOf);
+    return wiring.schemas();
   }
 
   @Override
   public TableRules tables() {
-    return new TableRules(provided(), tags());
+    return wiring.tables();
   }
 
   @Override
   public Views views() {
-    return new ViewRules(provided());
+    return new ViewRules(wiring.provided());
   }
 
   @Override
   public Topics topics() {
-    return new TopicRules(provided());
+    return new TopicRules(wiring.provided());
   }
 
   @Override
   public Partitions partitions() {
-    return new PartitionRules(guard, locationGuard, this::providerOf, tables());
+    return wiring.partitions();
   }
 
   @Override
   public SourceReads sourceReads() {
-    return new SourceReadRules(guard, this::providerOf);
+    return wiring.sourceReads();
   }
 
   @Override
   public Filesets filesets() {
-    return new FilesetRules(stored(), locationGuard, resources.folders(), resources.ownership());
+    return wiring.filesets();
   }
 
   @Override
   public Functions functions() {
-    return new FunctionRules(stored());
+    return new FunctionRules(wiring.stored());
   }
 
   @Override
   public Models models() {
-    return new ModelRules(stored(), resources.folders());
+    return wiring.models();
   }
 
   @Override
   public TagRules tags() {
-    return new TagRules(stored(), attachments);
+    return wiring.tags();
   }
 
   @Override
   public Policies policies() {
-    return new PolicyRules(stored(), attachments, () -> resources.bell().ring());
+    return new PolicyRules(wiring.stored(), wiring.attachments(), () -> resources.bell().ring());
   }
 
   @Override
@@ -201,22 +161,22 @@ public final class Session implements Tarn {
 
   @Override
   public Principals users() {
-    return new PrincipalRules(stored(), ObjectKind.USER);
+    return wiring.users();
   }
 
   @Override
   public Principals groups() {
-    return new PrincipalRules(stored(), ObjectKind.GROUP);
+    return new PrincipalRules(wiring.stored(), ObjectKind.GROUP);
   }
 
   @Override
   public Principals roles() {
-    return new PrincipalRules(stored(), ObjectKind.ROLE);
+    return new PrincipalRules(wiring.stored(), ObjectKind.ROLE);
   }
 
   @Override
   public Access access() {
-    return new AccessRules(workspace, guard, attachments);
+    return new AccessRules(workspace, guard, wiring.attachments());
   }
 
   @Override
@@ -231,28 +191,7 @@ public final class Session implements Tarn {
 
   @Override
   public Commits commits() {
-    return new Commits() {
-      @Override
-      public Document load(Name table) {
-        return documentsOf(table).load(table);
-      }
-
-      @Override
-      public Document commit(Name table, String request) {
-        return documentsOf(table)
-            .commit(List.of(new TableDocuments.Request(table, false, request)))
-            .get(0);
-      }
-
-      @Override
-      public void report(Name table, UUID id) {
-        new CommitReports(workspace, guard, changeLog, tables()).record(table, id);
-      }
-
-      private TableDocuments documentsOf(Name table) {
-        return tableDocuments(tables().load(table).format());
-      }
-    };
+    return wiring.commits();
   }
 
   @Override
@@ -262,43 +201,16 @@ public final class Session implements Tarn {
   }
 
   public TableDocuments tableDocuments(String format) {
-    return new TableDocumentRules(
-        format,
-        workspace,
-        guard,
-        locationGuard,
-        lists,
-        attachments,
-        changeLog,
-        this::providerOf,
-        tables(),
-        resources.formats(),
-        resources.folders());
+    return wiring.tableDocuments(format);
   }
 
   public ViewDocuments viewDocuments(String format) {
-    return new ViewDocumentRules(
-        format,
-        guard,
-        locationGuard,
-        attachments,
-        changeLog,
-        this::providerOf,
-        resources.formats());
+    return wiring.viewDocuments(format);
   }
 
   @Override
   public Staging staging() {
-    return new StagingRules(
-        workspace,
-        guard,
-        locationGuard,
-        tables(),
-        tableWriter(),
-        resources.purge(workspace),
-        resources.formats(),
-        resources.folders(),
-        resources.locks());
+    return wiring.staging();
   }
 
   /** Where managed tables go if nothing above them names a storage root. */
@@ -306,20 +218,8 @@ public final class Session implements Tarn {
     return resources.folders().warehouse();
   }
 
-  /** The folder that a metastore's clients are told for a native schema. */
-  public Location schemaFolder(Name schema) {
-    guard.requireSee(ObjectKind.SCHEMA, schema);
-    return resources.folders().ofSchema(workspace.tree().schema(schema));
-  }
-
   public MetastoreRules metastore() {
-    return new MetastoreRules(
-        workspace,
-        guard,
-        tables(),
-        resources.formats(),
-        resources.folders(),
-        resources.ownership());
+    return wiring.metastore();
   }
 
   public StagedTables stagedTables() {
@@ -339,7 +239,7 @@ public final class Session implements Tarn {
 
   /** Who owns an object that was loaded. A federated object has the owner that its source names. */
   public @Nullable String ownerOf(ObjectInfo loaded) {
-    return new AccessRules(workspace, guard, attachments).ownerOf(loaded);
+    return new AccessRules(workspace, guard, wiring.attachments()).ownerOf(loaded);
   }
 
   /** Refuses a caller who may not read a table's files, for an engine that asks before it does. */
@@ -371,7 +271,10 @@ public final class Session implements Tarn {
 
   public ScanRules scans(String format) {
     return new ScanRules(
-        guard, tableDocuments(format), leaseFolders(), resources.formats().documents(format));
+        guard,
+        tableDocuments(format),
+        wiring.leaseFolders(),
+        resources.formats().documents(format));
   }
 
   public ViewRights viewRights() {
@@ -389,18 +292,18 @@ public final class Session implements Tarn {
 
   @Override
   public StorageCredentials credentials() {
-    return new CredentialRules(stored());
+    return new CredentialRules(wiring.stored());
   }
 
   @Override
   public ExternalLocationRules externalLocations() {
-    return new ExternalLocationRules(stored(), resources.storage());
+    return new ExternalLocationRules(wiring.stored(), resources.storage());
   }
 
   @Override
   public LeaseRules leases() {
     return new LeaseRules(
-        workspace, leaseFolders(), resources.mirrorFolders(), resources.storage());
+        workspace, wiring.leaseFolders(), resources.mirrorFolders(), resources.storage());
   }
 
   @Override
@@ -411,19 +314,7 @@ public final class Session implements Tarn {
 
   @Override
   public MigrationRules migration() {
-    return new MigrationRules(
-        guard,
-        resources.sources().imports(),
-        new Destination(
-            workspace,
-            resources.formats(),
-            resources.folders(),
-            resources.ownership(),
-            resources.locks(),
-            resources.mirrorFolders(),
-            users(),
-            tags(),
-            partitions()));
+    return wiring.migration();
   }
 
   @Override
@@ -445,15 +336,7 @@ public final class Session implements Tarn {
 
   @Override
   public Takeover takeOver() {
-    guard.requireAdministrator("take over files");
-    return new StoreTakeover(
-            workspace,
-            resources.restoredTables(workspace),
-            resources.ownership(),
-            resources.locks(),
-            resources.mirrorFolders(),
-            resources.storage())
-        .run();
+    return wiring.takeOver();
   }
 
   @Override
@@ -463,47 +346,5 @@ public final class Session implements Tarn {
 
   Guard guard() {
     return guard;
-  }
-
-  private Provider providerOf(Name within) {
-    Node catalog = workspace.tree().container(within.prefix(Math.min(2, within.size())));
-    return catalog.isFederatedCatalog()
-        ? new FederatedProvider(catalog, workspace, resources.sources())
-        : new NativeProvider(
-            catalog.name(),
-            workspace,
-            resources.formats(),
-            resources.folders(),
-            resources.ownership(),
-            resources.locks(),
-            resources.mirrorFolders(),
-            resources.refresher(),
-            tableWriter());
-  }
-
-  private LeaseFolders leaseFolders() {
-    return new LeaseFolders(
-        workspace,
-        guard,
-        locationGuard,
-        this::providerOf,
-        filesets(),
-        models(),
-        resources.folders(),
-        resources.ownership());
-  }
-
-  private TableWriter tableWriter() {
-    return new TableWriter(
-        workspace, locationGuard, resources.formats(), resources.ownership(), resources.locks());
-  }
-
-  private ProvidedMemberRules.Parts provided() {
-    return new ProvidedMemberRules.Parts(
-        workspace, guard, locationGuard, lists, attachments, changeLog, this::providerOf);
-  }
-
-  private StoredMemberRules.Parts stored() {
-    return new StoredMemberRules.Parts(workspace, guard, lists, this::providerOf);
   }
 }

@@ -161,7 +161,7 @@ class HiveTablesTest {
 
   @Test
   void aManagedTableFreesTheFolderOfItsNameAndKeepsItsRows() throws IOException {
-    Path home = tarn.schemaFolder(SCHEMA).resolve("visits").toPath();
+    Path home = tarn.metastore().schemaFolder(SCHEMA).resolve("visits").toPath();
     TableDefinition placed = MANAGED.withLocation(home.toString());
     TableInfo first = tarn.tables().create(TABLE, placed);
     row(home.resolve("day=1/site=a"));
