@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The metadata side of a table format. Methods may do I/O and are never called inside a store
@@ -151,11 +152,21 @@ public interface TableFormat {
   /**
    * Visits the files that a table needs, or folders that hold them, so that another's vacuum leaves
    * them. What is gone already is passed over.
+   *
+   * @param bookmark what an earlier call gave, if the files that it visited may be left out
+   * @return null if the table's metadata is not there, and may yet appear unannounced
    */
-  default void visitNeeded(TableState state, Location location, Consumer<Location> visitor) {
+  default @Nullable String visitNeeded(
+      TableState state, Location location, @Nullable String bookmark, Consumer<Location> visitor) {
     visitor.accept(location);
     locationsIn(state.definition().properties()).stream()
         .flatMap(named -> Location.tryParseLiteral(named).stream())
         .forEach(visitor);
+    return "";
+  }
+
+  /** Whether a table's description suggests that it has taken over the files of another. */
+  default boolean mayBeClone(TableState state) {
+    return false;
   }
 }

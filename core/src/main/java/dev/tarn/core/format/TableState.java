@@ -17,9 +17,6 @@ import org.jspecify.annotations.Nullable;
  *     changed; empty while the table has no files
  */
 public record TableState(TableDefinition definition, Map<String, String> marks) {
-  /** The key of a mark that a format gives a table which may name files outside its folder. */
-  public static final String REACHES_OUT = "reaches-out";
-
   public TableState {
     marks = PropertyMaps.copyOf(marks);
   }
@@ -40,14 +37,5 @@ public record TableState(TableDefinition definition, Map<String, String> marks) 
     Map<String, String> changed = new HashMap<>(marks);
     changed.compute(key, (same, former) -> value);
     return new TableState(definition, changed);
-  }
-
-  public boolean reachesOut() {
-    return marks.containsKey(REACHES_OUT);
-  }
-
-  /** The same state, with the mark {@link #REACHES_OUT} if the condition holds. */
-  public TableState reachingOutIf(boolean condition) {
-    return condition ? withMark(REACHES_OUT, "") : this;
   }
 }

@@ -14,6 +14,7 @@ import dev.tarn.core.store.body.AttachmentBody;
 import dev.tarn.core.store.body.Author;
 import dev.tarn.core.store.body.BindingBody;
 import dev.tarn.core.store.body.Body;
+import dev.tarn.core.store.body.Reach;
 import dev.tarn.core.store.body.ReceiptBody;
 import dev.tarn.core.store.body.TableBody;
 import java.time.Clock;
@@ -180,6 +181,15 @@ public final class Edit {
   public Node note(Node node, Body body) {
     Entry entry = node.entry();
     return update(node, entry.with(entry.parent(), entry.name(), entry.audit(), body));
+  }
+
+  /**
+   * Stores what a vacuum has read of a table. The version stays, so that no commit under way fails.
+   * One that overwrites this has the table read again.
+   */
+  public void index(Node table, Reach reach) {
+    transaction.update(
+        table.entry(), table.entry().withBody(table.body(TableBody.class).withReach(reach)));
   }
 
   /** Frees the name of an object, and the locations of all that it holds. */

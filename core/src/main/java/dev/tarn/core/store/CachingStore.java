@@ -133,6 +133,11 @@ public final class CachingStore implements Store {
   }
 
   @Override
+  public List<Entry> referring(UUID target, UUID after, int limit) {
+    return store.referring(target, after, limit);
+  }
+
+  @Override
   public List<Entry> inState(Entry.State state) {
     return store.inState(state);
   }

@@ -52,6 +52,11 @@ abstract class MappedReader implements StoreReader {
   }
 
   @Override
+  public List<Entry> referring(UUID target, UUID after, int limit) {
+    return map(reader.referring(target, after, limit));
+  }
+
+  @Override
   public List<Entry> inState(Entry.State state) {
     return map(reader.inState(state));
   }

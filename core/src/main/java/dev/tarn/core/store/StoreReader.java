@@ -37,6 +37,9 @@ public interface StoreReader {
   /** The objects in any state that have this one among their {@link Body#references}. */
   List<Entry> referring(UUID target);
 
+  /** Some of them, in the order of their ids, starting after {@code after}. */
+  List<Entry> referring(UUID target, UUID after, int limit);
+
   /** The objects that are in {@code state}, which is not LIVE, longest there first. */
   List<Entry> inState(Entry.State state);
 

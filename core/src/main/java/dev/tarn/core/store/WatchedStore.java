@@ -71,6 +71,11 @@ final class WatchedStore implements Store {
   }
 
   @Override
+  public List<Entry> referring(UUID target, UUID after, int limit) {
+    return unwatched().referring(target, after, limit);
+  }
+
+  @Override
   public List<Entry> inState(Entry.State state) {
     return unwatched().inState(state);
   }

@@ -18,6 +18,7 @@ import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.store.PartitionReader;
 import dev.tarn.core.store.PartitionWriter;
 import dev.tarn.core.store.StoredPartition;
+import dev.tarn.core.store.body.TableBody;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -64,6 +65,7 @@ record PartitionChanges(
     if (!after.equals(before)) {
       write(
           new Difference("altered partitions", null, count(after)),
+          after,
           store -> after.forEach(store::put));
     }
     return after;
@@ -83,6 +85,7 @@ record PartitionChanges(
     }
     write(
         new Difference("renamed partitions", null, "1"),
+        List.of(after),
         store -> {
           List<HiveStatistics> statistics = store.statistics(table.id(), List.of(before.name()));
           store.delete(table.id(), before.name());
@@ -165,7 +168,10 @@ record PartitionChanges(
         partitions.stream().filter(each -> !taken.contains(each.name())).toList();
     if (!added.isEmpty()) {
       folders.create(added);
-      write(new Difference("partitions", null, count(added)), store -> added.forEach(store::put));
+      write(
+          new Difference("partitions", null, count(added)),
+          added,
+          store -> added.forEach(store::put));
     }
     return added;
   }
@@ -250,10 +256,19 @@ record PartitionChanges(
   }
 
   private void write(Difference difference, Consumer<PartitionWriter> work) {
+    write(difference, List.of(), work);
+  }
+
+  /** A partition that is placed outside its table may lie in the folder of another. */
+  private void write(
+      Difference difference, List<StoredPartition> placed, Consumer<PartitionWriter> work) {
     workspace.edit(
         edit -> {
           Node node = edit.tree().byId(ObjectKind.TABLE, table.id());
           work.accept(edit.partitions());
+          if (!placed.stream().allMatch(StoredPartition::isInside)) {
+            node = edit.note(node, node.body(TableBody.class).unread());
+          }
           return edit.report(node, difference);
         });
   }

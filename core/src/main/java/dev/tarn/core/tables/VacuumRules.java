@@ -6,8 +6,6 @@ import dev.tarn.api.activity.Difference;
 import dev.tarn.api.error.ForbiddenException;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.NotFoundException;
-import dev.tarn.api.error.StorageException;
-import dev.tarn.api.error.TarnException;
 import dev.tarn.api.maintenance.FileTotals;
 import dev.tarn.api.spi.Vacuums;
 import dev.tarn.api.spi.Vacuums.Release;
@@ -16,20 +14,11 @@ import dev.tarn.core.access.Guard;
 import dev.tarn.core.files.FileOwnership;
 import dev.tarn.core.files.MirrorFolders;
 import dev.tarn.core.format.Formats;
-import dev.tarn.core.objects.FolderClaims;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Workspace;
-import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.body.TableBody;
-import dev.tarn.storage.Location;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.UUID;
-import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
 
 /** What the catalog tells a vacuum, which runs elsewhere and sees one table only. */
 public record VacuumRules(
@@ -55,7 +44,10 @@ public record VacuumRules(
     } catch (ForbiddenException e) {
       return new Holds(e.getMessage(), List.of());
     }
-    return new Holds(null, neededByOthers(table));
+    return new Holds(
+        null,
+        new SharedFiles(workspace, formats, mirrorFolders.folders().storage()::canonical, table)
+            .needed());
   }
 
   @Override
@@ -94,64 +86,5 @@ public record VacuumRules(
           table.title() + " was dropped, and its name is now another table's.");
     }
     return table;
-  }
-
-  /**
-   * Two indexes give the only objects that have to be opened: those whose folders overlap the
-   * table's, as a dropped one's may, and the tables that reach outside their own.
-   */
-  private List<String> neededByOthers(Node table) {
-    TableBody body = table.body(TableBody.class);
-    UnaryOperator<Location> canonical = mirrorFolders.folders().storage()::canonical;
-    Location folder = canonical.apply(body.location());
-    Set<String> paths = new TreeSet<>();
-    Consumer<Location> keep =
-        named -> {
-          Location path = canonical.apply(named);
-          if (folder.contains(path) || path.contains(folder)) {
-            paths.add(path.toLiteral());
-          }
-        };
-    Map<UUID, Entry> others = new HashMap<>();
-    FolderClaims.holders(workspace.store(), folder).forEach(each -> others.put(each.id(), each));
-    workspace
-        .store()
-        .referring(TableBody.REACHING_OUT)
-        .forEach(each -> others.put(each.id(), each));
-    others.remove(table.id());
-    for (Entry entry : others.values()) {
-      Node other = workspace.tree().nodeOf(entry);
-      if (other.isWithin(Entry.State.PURGING)) {
-        continue;
-      }
-      if (!(entry.body() instanceof TableBody otherTable)) {
-        entry.body().claims().stream().map(Location::parse).forEach(keep);
-      } else if (!isSameLog(body, otherTable, canonical)) {
-        visit(other, keep);
-      }
-    }
-    return List.copyOf(paths);
-  }
-
-  /** A format that the store has no pointer into keeps one table in a folder, under any name. */
-  private boolean isSameLog(TableBody one, TableBody other, UnaryOperator<Location> canonical) {
-    return one.variant().equals(other.variant())
-        && canonical.apply(one.location()).equals(canonical.apply(other.location()))
-        && formats.table(other.variant()).files(other.state()).isEmpty();
-  }
-
-  private void visit(Node other, Consumer<Location> keep) {
-    TableBody body = other.body(TableBody.class);
-    try {
-      formats.table(body.variant()).visitNeeded(body.state(), body.location(), keep);
-    } catch (TarnException e) {
-      // The object may be one that the caller must not learn of.
-      throw new StorageException(
-          workspace.caller().administrator()
-              ? "%s may name some of its files, and cannot be read; repair or purge that table (%s)"
-                  .formatted(other.ref(), e.getMessage())
-              : "another table may name some of its files, and cannot be read; an administrator's dry run tells which",
-          e);
-    }
   }
 }

@@ -16,6 +16,7 @@ import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.core.format.TableState;
 import dev.tarn.core.store.body.Body;
+import dev.tarn.core.store.body.Reach;
 import dev.tarn.core.store.body.TableBody;
 import dev.tarn.storage.Location;
 import java.nio.file.Path;
@@ -295,6 +296,19 @@ public abstract class StoreContract {
     assertThat(store.overlapping(Location.parse("/w/t")))
         .extracting(Entry::name)
         .containsExactlyInAnyOrder("/w", "/w/t", "/w/t/in");
+  }
+
+  @Test
+  void whatRefersToATargetComesInPages() {
+    List<Entry> tables = IntStream.range(0, 5).mapToObj(i -> table("t" + i, "/w/t" + i)).toList();
+    write(transaction -> tables.forEach(transaction::insert));
+
+    List<Entry> first = store.referring(Reach.UNREAD, Entry.ROOT, 3);
+
+    assertThat(first).hasSize(3).isSubsetOf(tables);
+    assertThat(store.referring(Reach.UNREAD, first.get(2).id(), 3))
+        .hasSize(2)
+        .doesNotContainAnyElementsOf(first);
   }
 
   protected void write(Consumer<Transaction> work) {

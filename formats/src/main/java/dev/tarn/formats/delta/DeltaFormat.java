@@ -213,7 +213,7 @@ public final class DeltaFormat implements StagingFormat {
           || !folder.holdsTable()) {
         return Optional.empty();
       }
-      return Optional.of(follow(known, folder, new DeltaLog(folder).describe(), stamp.get()))
+      return Optional.of(Descriptions.follow(known, new DeltaLog(folder).describe(), stamp.get()))
           .filter(state -> !state.equals(known));
     } catch (IOException | RuntimeException e) {
       throw Failures.of("load the Delta table at " + location, e);
@@ -225,29 +225,26 @@ public final class DeltaFormat implements StagingFormat {
     String stamp = folder.stamp().orElse("");
     LoggedTable logged = new DeltaLog(folder).describe();
     Contradictions.refuse(declared, logged);
-    return follow(TableState.declared(declared), folder, logged, stamp);
-  }
-
-  private static TableState follow(
-      TableState known, LogFolder folder, LoggedTable logged, String stamp) {
-    long seen = new LogMarks(known.marks()).version();
-    return Descriptions.follow(known, logged, stamp)
-        .reachingOutIf(
-            !known.reachesOut()
-                && new VersionFiles(new DeltaLog(folder)).reachesOut(seen, logged.version()));
+    return Descriptions.follow(TableState.declared(declared), logged, stamp);
   }
 
   @Override
-  public void visitNeeded(TableState state, Location location, Consumer<Location> visitor) {
+  public @Nullable String visitNeeded(
+      TableState state, Location location, @Nullable String bookmark, Consumer<Location> visitor) {
     LogFolder folder = new LogFolder(storage, location);
     try {
-      if (storage.reaches(location) && folder.holdsTable()) {
-        visitor.accept(folder.location());
-        VersionFiles.visitKept(
-            folder,
-            CatalogManaged.tail(state).orElse(null),
-            file -> Location.tryParseLiteral(file).ifPresent(visitor));
+      if (!storage.reaches(location)) {
+        return "";
       }
+      if (!folder.holdsTable()) {
+        return null;
+      }
+      visitor.accept(folder.location());
+      return VersionFiles.visitKept(
+          folder,
+          CatalogManaged.tail(state).orElse(null),
+          bookmark,
+          file -> Location.tryParseLiteral(file).ifPresent(visitor));
     } catch (IOException | RuntimeException e) {
       throw Failures.of("read the Delta table at " + location, e);
     }

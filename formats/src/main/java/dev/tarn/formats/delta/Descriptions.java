@@ -28,13 +28,12 @@ final class Descriptions {
             : before.comment();
 
     return new TableState(
-            before
-                .withColumns(follow(before.columns(), logged.columns()))
-                .withLayout(Layout.partitionedBy(logged.partitionColumns()))
-                .withComment(comment)
-                .withProperties(properties),
-            LogMarks.of(logged, stamp).marks())
-        .reachingOutIf(known.reachesOut());
+        before
+            .withColumns(follow(before.columns(), logged.columns()))
+            .withLayout(Layout.partitionedBy(logged.partitionColumns()))
+            .withComment(comment)
+            .withProperties(properties),
+        LogMarks.of(logged, stamp).marks());
   }
 
   private static List<Column> follow(List<Column> known, List<Column> logged) {

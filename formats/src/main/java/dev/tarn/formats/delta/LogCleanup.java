@@ -1,6 +1,7 @@
 package dev.tarn.formats.delta;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.error.StorageException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.formats.delta.kernel.LogStart;
@@ -22,7 +23,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -57,10 +57,6 @@ final class LogCleanup {
       return kind.startsWith("checkpoint.");
     }
 
-    boolean isPlaceholder() {
-      return isCommit() && entry.size() == PLACEHOLDER.length();
-    }
-
     /**
      * A compaction holds the actions of its first version too, and is of use only after a
      * checkpoint.
@@ -87,14 +83,13 @@ final class LogCleanup {
 
   /** The commits of the versions that the log can still give, oldest first. */
   List<CommitFile> readableCommits() throws IOException {
-    Set<Long> blank =
-        files.stream()
-            .filter(LogFile::isPlaceholder)
-            .map(LogFile::version)
-            .collect(Collectors.toSet());
+    long blank = -1;
+    for (int i = files.size() - 1; i >= 0 && blank < 0; i--) {
+      blank = isPlaceholder(files.get(i)) ? files.get(i).version() : -1;
+    }
     Deque<CommitFile> unbroken = new ArrayDeque<>();
     for (CommitFile commit : log.commits()) {
-      if (blank.contains(commit.version())
+      if (commit.version() <= blank
           || (!unbroken.isEmpty() && commit.version() != unbroken.getFirst().version() - 1)) {
         break;
       }
@@ -155,11 +150,12 @@ final class LogCleanup {
 
   /** Makes a version the first of the log. */
   void startAt(long version, List<Location> needless) throws IOException {
-    List<Location> blanked =
-        files.stream()
-            .filter(file -> file.goesWith(version) && holdsPlace(file) && !file.isPlaceholder())
-            .map(file -> file.entry().location())
-            .toList();
+    List<Location> blanked = new ArrayList<>();
+    for (LogFile file : files) {
+      if (file.goesWith(version) && holdsPlace(file) && !isPlaceholder(file)) {
+        blanked.add(file.entry().location());
+      }
+    }
     if (needless.isEmpty() && blanked.isEmpty()) {
       return;
     }
@@ -177,6 +173,16 @@ final class LogCleanup {
       storage.write(commit, WriteMode.REPLACE, PLACEHOLDER);
     }
     Deletions.all(storage, needless);
+  }
+
+  private boolean isPlaceholder(LogFile file) throws IOException {
+    try {
+      return file.isCommit()
+          && file.entry().size() == PLACEHOLDER.length()
+          && storage.readString(file.entry().location()).equals(PLACEHOLDER);
+    } catch (NoSuchFileException e) {
+      throw new ConflictException("another vacuum has just expired version " + file.version());
+    }
   }
 
   /**

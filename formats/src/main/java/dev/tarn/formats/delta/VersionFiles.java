@@ -17,9 +17,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 record VersionFiles(DeltaLog log) {
   static final Set<String> ALL = Set.of("add", "cdc", "remove");
   private static final Set<String> ADDED = Set.of("add", "cdc");
-  private static final int MAX_PEEKED_COMMITS = 50;
   private static final ObjectReader ACTIONS = new ObjectMapper().readerFor(JsonNode.class);
 
   /** What all versions from {@code oldest} on need. The commits must have been listed before. */
@@ -89,69 +86,47 @@ record VersionFiles(DeltaLog log) {
   }
 
   /**
-   * Whether the versions after {@code seen} have brought in files from outside the table's folder,
-   * as a shallow clone does. All the files of such a commit are, so its first one tells.
-   */
-  boolean reachesOut(long seen, long latest) {
-    try {
-      if (latest - seen > MAX_PEEKED_COMMITS || (seen < 0 && !log.folder().hasCommit(0))) {
-        AtomicBoolean found = new AtomicBoolean();
-        visit(log.latest(), file -> found.compareAndSet(false, isOutside(file)));
-        return found.get();
-      }
-      for (long version = seen + 1; version <= latest; version++) {
-        if (firstAdded(version).filter(this::isOutside).isPresent()) {
-          return true;
-        }
-      }
-      return false;
-    } catch (IOException | RuntimeException e) {
-      // The table must load all the same. Were it marked, it would stop the vacuum of every other.
-      return false;
-    }
-  }
-
-  private Optional<String> firstAdded(long version) throws IOException {
-    try (InputStream in = log.folder().storage().open(log.folder().commit(version));
-        MappingIterator<JsonNode> actions = ACTIONS.readValues(in)) {
-      while (actions.hasNextValue()) {
-        String path = actions.nextValue().at("/add/path").textValue();
-        if (path != null) {
-          return Optional.of(log.folder().literal(path));
-        }
-      }
-      return Optional.empty();
-    }
-  }
-
-  /**
    * What the kept versions of a table need, for the catalog, which has the {@code tail} of one that
-   * it manages.
+   * it manages. Kernel comes last, since it refuses a table with a feature that it does not know.
+   *
+   * @param bookmark the newest commit that an earlier call has read, as that call gave it
    */
-  static void visitKept(LogFolder folder, @Nullable CommitTail tail, Consumer<String> visitor)
+  static String visitKept(
+      LogFolder folder,
+      @Nullable CommitTail tail,
+      @Nullable String bookmark,
+      Consumer<String> visitor)
       throws IOException {
     DeltaLog log = new DeltaLog(folder);
     VersionFiles files = new VersionFiles(log);
     List<CommitFile> commits = new LogCleanup(log, Instant.now()).keptCommits();
-    SnapshotBuilder snapshots =
-        tail == null ? TableManager.loadSnapshot(log.url()) : CatalogLog.snapshots(folder, tail);
-    files.visit(snapshots.atVersion(commits.get(0).version()).build(log.engine()), visitor);
-    for (CommitFile commit : commits) {
-      files.visit(commit, ADDED, visitor);
-    }
+    String newest = files.bookmark(commits.get(commits.size() - 1));
     for (RatifiedCommit commit : tail == null ? List.<RatifiedCommit>of() : tail.unpublished()) {
       files.visit(
           new CommitFile(commit.version(), folder.staged(commit.fileName())), ADDED, visitor);
     }
+    for (int i = commits.size() - 1; i >= 0; i--) {
+      if (bookmark != null && bookmark.equals(files.bookmark(commits.get(i)))) {
+        return newest;
+      }
+      files.visit(commits.get(i), ADDED, visitor);
+    }
+    if (commits.get(0).version() > 0) {
+      SnapshotBuilder snapshots =
+          tail == null ? TableManager.loadSnapshot(log.url()) : CatalogLog.snapshots(folder, tail);
+      files.visit(snapshots.atVersion(commits.get(0).version()).build(log.engine()), visitor);
+    }
+    return newest;
+  }
+
+  /** The time tells a commit from that of another log in the same folder. */
+  private String bookmark(CommitFile commit) throws IOException {
+    return commit.version() + "@" + log.folder().storage().describe(commit.location()).modified();
   }
 
   private void visit(Snapshot snapshot, Consumer<String> visitor) throws IOException {
     LiveFile.forEach(
         snapshot, log.engine(), file -> visit(file.path(), file.deletionVector(), visitor));
-  }
-
-  private boolean isOutside(String file) {
-    return Location.tryParseLiteral(file).filter(log.folder().table()::contains).isEmpty();
   }
 
   private void visit(String uri, @Nullable DeletionVector vector, Consumer<String> visitor) {

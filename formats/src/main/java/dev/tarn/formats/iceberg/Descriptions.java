@@ -11,7 +11,6 @@ import java.util.HashMap;
 import java.util.Map;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.util.LocationUtil;
 
 /** What the catalog stores of a table: its neutral description, and which file is current. */
 final class Descriptions {
@@ -31,31 +30,14 @@ final class Descriptions {
     Map<String, String> properties = new HashMap<>(Comments.without(metadata.properties()));
     properties.put(TableProperties.FORMAT_VERSION, Integer.toString(metadata.formatVersion()));
     return new TableState(
-            new TableDefinition(
-                IcebergFormat.NAME,
-                Location.parseLiteral(metadata.location()).toString(),
-                TypeReader.columns(metadata.schema().asStruct()),
-                Layouts.of(metadata),
-                Comments.in(metadata.properties()),
-                properties),
-            Map.of(FILE, file))
-        .reachingOutIf(mayReachOut(metadata));
-  }
-
-  /**
-   * Reads no manifest. Engines give a name mapping to a table that takes over files from elsewhere.
-   */
-  private static boolean mayReachOut(TableMetadata metadata) {
-    Map<String, String> properties = metadata.properties();
-    String list =
-        metadata.currentSnapshot() == null
-            ? null
-            : metadata.currentSnapshot().manifestListLocation();
-    return properties.containsKey(TableProperties.DEFAULT_NAME_MAPPING)
-        || "false".equalsIgnoreCase(properties.get(TableProperties.GC_ENABLED))
-        || !NamedLocations.in(properties).isEmpty()
-        || (list != null
-            && !list.startsWith(LocationUtil.stripTrailingSlash(metadata.location()) + "/"));
+        new TableDefinition(
+            IcebergFormat.NAME,
+            Location.parseLiteral(metadata.location()).toString(),
+            TypeReader.columns(metadata.schema().asStruct()),
+            Layouts.of(metadata),
+            Comments.in(metadata.properties()),
+            properties),
+        Map.of(FILE, file));
   }
 
   /** A table that is only staged may have none. */

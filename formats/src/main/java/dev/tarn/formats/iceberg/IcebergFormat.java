@@ -200,11 +200,19 @@ public final class IcebergFormat implements DocumentFormat {
   }
 
   @Override
-  public void visitNeeded(TableState state, Location location, Consumer<Location> visitor) {
-    if (Descriptions.hasFile(state)
-        && storage.reaches(Location.parseLiteral(Descriptions.fileOf(state)))) {
-      ReachableFiles.visit(storage, Descriptions.fileOf(state), visitor);
-    }
+  public @Nullable String visitNeeded(
+      TableState state, Location location, @Nullable String bookmark, Consumer<Location> visitor) {
+    return Descriptions.hasFile(state)
+            && storage.reaches(Location.parseLiteral(Descriptions.fileOf(state)))
+        ? ReachableFiles.visitSince(storage, Descriptions.fileOf(state), bookmark, visitor)
+        : "";
+  }
+
+  /** Spark's {@code snapshot} and {@code add_files} leave these signs. */
+  @Override
+  public boolean mayBeClone(TableState state) {
+    return protectsFiles(state)
+        || state.definition().properties().containsKey(TableProperties.DEFAULT_NAME_MAPPING);
   }
 
   @Override

@@ -33,11 +33,6 @@ final class NamedLocations {
         .toList();
   }
 
-  /** Whether options send files to another place than the table's folder, which is its path. */
-  static boolean leadElsewhere(Map<String, String> options) {
-    return in(options).stream().anyMatch(named -> !named.equals(options.get("path")));
-  }
-
   static List<String> in(String request) {
     Fields body = TableCall.parse(request).body();
     List<String> locations =

@@ -60,9 +60,8 @@ final class States {
     String stamp = stamp(folder, id);
     TableSchema schema = folder.schemas().schema(id);
     return new TableState(
-            PaimonSchemas.describe(schema.toSchema(), folder.location()),
-            Map.of(SCHEMA_ID, Long.toString(id), STAMP, stamp))
-        .reachingOutIf(NamedLocations.leadElsewhere(schema.options()));
+        PaimonSchemas.describe(schema.toSchema(), folder.location()),
+        Map.of(SCHEMA_ID, Long.toString(id), STAMP, stamp));
   }
 
   /**

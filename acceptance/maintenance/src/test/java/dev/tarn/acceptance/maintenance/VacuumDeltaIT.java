@@ -71,6 +71,22 @@ class VacuumDeltaIT {
   }
 
   @Test
+  void aCommitAsLongAsAPlaceholderIsNotTakenForOne() throws IOException {
+    TestTable erased = LAKE.create(TableKind.DELTA).fill(1, 1);
+    erased.run(ERASE);
+    int length = (int) Files.size(commit(erased, 1));
+    TestTable table = LAKE.create(TableKind.DELTA).fill(1, 2);
+    String empty = "{\"txn\":{\"appId\":\"%s\",\"version\":1}}\n";
+    Files.writeString(commit(table, 2), empty.formatted("a".repeat(length - empty.length() + 2)));
+    overwrite(table, 2, 3);
+
+    assertThat(table.run(Vacuum.DEFAULT).outcome())
+        .isEqualTo(MaintenanceReport.Outcome.NOTHING_TO_DO);
+
+    assertThat(read(table, AsOf.version(1))).containsExactlyInAnyOrderElementsOf(rows(0, 2));
+  }
+
+  @Test
   void keepsAConstraintThatTarnCannotEnforce() throws IOException {
     TestTable table = LAKE.create(TableKind.DELTA).fill(2, 1);
     Files.writeString(
@@ -108,6 +124,25 @@ class VacuumDeltaIT {
     table.run(Vacuum.DEFAULT);
 
     assertThat(changeFiles(table)).isNotEmpty().isEqualTo(kept);
+  }
+
+  @Test
+  void skipsACatalogManagedTableWithUniForm() throws IOException {
+    TestTable table = LAKE.create(TableKind.CATALOG_MANAGED_DELTA);
+    String configuration = "\"configuration\":{";
+    Files.writeString(
+        commit(table, 0),
+        Files.readString(commit(table, 0))
+            .replace(
+                configuration,
+                configuration + "\"delta.universalFormat.enabledFormats\":\"iceberg\","));
+    Path orphan = plant(table, "orphan.parquet");
+
+    MaintenanceReport report = table.run(Vacuum.DEFAULT);
+
+    assertThat(report.outcome()).isEqualTo(MaintenanceReport.Outcome.SKIPPED);
+    assertThat(report.notes().get(0)).contains("UniForm");
+    assertThat(orphan).exists();
   }
 
   @Test
@@ -233,7 +268,7 @@ class VacuumDeltaIT {
     age(table, 10);
   }
 
-  private static Path commit(TestTable table, long version) {
+  static Path commit(TestTable table, long version) {
     return table.folder.toPath().resolve("_delta_log/%020d.json".formatted(version));
   }
 

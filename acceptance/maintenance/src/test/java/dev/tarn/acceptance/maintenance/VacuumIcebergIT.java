@@ -257,7 +257,7 @@ class VacuumIcebergIT {
   }
 
   /** The table as Iceberg's own library works on it. */
-  private static Table open(TestTable table) {
+  static Table open(TestTable table) {
     return new BaseTable(
         new TableOperations() {
           private TableMetadata current = metadata(table);

@@ -7,14 +7,27 @@ import static dev.tarn.acceptance.maintenance.Vacuuming.dataFiles;
 import static dev.tarn.acceptance.maintenance.Vacuuming.overwrite;
 import static dev.tarn.acceptance.maintenance.Vacuuming.read;
 import static dev.tarn.acceptance.maintenance.Vacuuming.runWith;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.api.maintenance.MaintenanceReport;
 import dev.tarn.api.maintenance.Vacuum;
 import dev.tarn.api.rows.AsOf;
+import dev.tarn.core.format.Draft;
+import dev.tarn.core.format.TableState;
 import dev.tarn.formats.paimon.PaimonFileIO;
+import dev.tarn.formats.paimon.PaimonFormat;
+import dev.tarn.json.Fields;
+import dev.tarn.json.Json;
+import dev.tarn.json.paimon.TableCall;
 import dev.tarn.storage.Location;
+import dev.tarn.storage.Storage;
+import dev.tarn.storage.local.LocalStorage;
 import java.io.IOException;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.paimon.consumer.Consumer;
@@ -25,6 +38,8 @@ import org.apache.paimon.table.sink.BatchTableCommit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class VacuumPaimonIT {
   @RegisterExtension static final Lake LAKE = new Lake();
@@ -85,6 +100,46 @@ class VacuumPaimonIT {
     runWith(table, ERASE, 4, () -> open(table).rollbackTo(1));
 
     assertThat(table.read()).isEqualTo(rows(0, 1));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "CREATE_TAG | {\"tagName\": \"late\", \"snapshotId\": 1}",
+        "ROLLBACK | {\"instant\": {\"type\": \"snapshot\", \"snapshotId\": 1}}"
+      })
+  void aTagOrARollbackFailsIfAVacuumGetsThereFirst(TableCall.Action action, String body) {
+    TestTable table = LAKE.create(TableKind.PAIMON);
+    table.append(rows(0, 1));
+    overwrite(table, 1, 2);
+    InvocationHandler vacuumsBeforeTheTag =
+        (proxy, method, arguments) -> {
+          if (method.getName().equals("write") && arguments[0].toString().contains("/tag/tag-")) {
+            table.run(ERASE);
+          }
+          try {
+            return method.invoke(LocalStorage.INSTANCE, arguments);
+          } catch (InvocationTargetException e) {
+            throw e.getCause();
+          }
+        };
+    PaimonFormat format =
+        new PaimonFormat(
+            (Storage)
+                Proxy.newProxyInstance(
+                    getClass().getClassLoader(),
+                    new Class<?>[] {Storage.class},
+                    vacuumsBeforeTheTag));
+    TableCall call =
+        new TableCall(
+            action, table.name, null, Fields.of(Json.parse(body.getBytes(UTF_8), ""), ""));
+    Draft draft = format.commit(TableState.declared(table.info().definition()), call.text());
+
+    assertThatThrownBy(draft::write).hasMessageContaining("napshot");
+
+    assertThat(open(table).tagManager().allTagNames()).isEmpty();
+    assertThat(table.read()).isEqualTo(rows(1, 2));
   }
 
   @Test

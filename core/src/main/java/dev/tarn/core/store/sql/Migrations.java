@@ -1,6 +1,7 @@
 package dev.tarn.core.store.sql;
 
 import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.core.store.body.Reach;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -15,6 +16,11 @@ final class Migrations {
    */
   private record Step(Function<SqlDialect, String> tables, Consumer<SqlTransaction> contents) {}
 
+  /** Any table may name another's files, so the first vacuum reads them all. */
+  private static final String UNREAD_TABLES =
+      "INSERT INTO links (target, object) SELECT '%s', id FROM objects WHERE kind = 'TABLE';"
+          .formatted(Reach.UNREAD);
+
   /** A released step never changes. To change the format, add one. */
   private static final List<Step> STEPS =
       List.of(
@@ -25,7 +31,8 @@ final class Migrations {
                 IdentityMigration.run(store);
                 SecretsMigration.run(store);
               }),
-          new Step(Migrations::third, store -> {}));
+          new Step(Migrations::third, store -> {}),
+          new Step(dialect -> UNREAD_TABLES, store -> {}));
 
   private Migrations() {}
 

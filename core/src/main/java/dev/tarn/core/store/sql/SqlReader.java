@@ -103,6 +103,15 @@ abstract class SqlReader implements StoreReader {
   }
 
   @Override
+  public List<Entry> referring(UUID target, UUID after, int limit) {
+    return select(
+        "id IN (SELECT object FROM links WHERE target = ? AND object > ? ORDER BY object LIMIT ?) ORDER BY id",
+        target,
+        after,
+        limit);
+  }
+
+  @Override
   public List<Entry> inState(Entry.State state) {
     return select("state = ? AND state <> 'LIVE' ORDER BY since", state);
   }

@@ -11,6 +11,7 @@ import dev.tarn.core.store.Slot;
 import dev.tarn.core.store.Store;
 import dev.tarn.core.store.StoreContract;
 import dev.tarn.core.store.Transaction;
+import dev.tarn.core.store.body.Reach;
 import dev.tarn.storage.Location;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -49,6 +50,26 @@ class SqliteStoreTest extends StoreContract {
     write(transaction -> pragma(transaction, "max_page_count = 100000"));
     write(SqliteStoreTest::insertMany);
     assertThat(store.list(Entry.ROOT, ObjectKind.TABLE, "", 1000)).hasSize(501);
+  }
+
+  @Test
+  void anUpgradeLeavesEveryTableForTheFirstVacuumToRead() {
+    Path file = folder.resolve("earlier.db");
+    Entry table = table("t", "/w/t");
+    try (Store earlier = SqlStore.sqlite(file)) {
+      earlier.write(
+          transaction -> {
+            transaction.insert(table);
+            return table;
+          });
+    }
+    try (SqlConnection connection = Sqlite.connect(file)) {
+      connection.script("DELETE FROM links; PRAGMA user_version = 3;");
+    }
+
+    try (Store upgraded = SqlStore.sqlite(file)) {
+      assertThat(upgraded.referring(Reach.UNREAD)).containsExactly(table);
+    }
   }
 
   @Test
@@ -98,6 +119,7 @@ class SqliteStoreTest extends StoreContract {
           explaining.names(Entry.ROOT, ObjectKind.TABLE, "csv", "", 10);
           explaining.children(Entry.ROOT, Set.of(ObjectKind.TABLE), Set.of(Entry.State.LIVE), 1);
           explaining.referring(Entry.ROOT);
+          explaining.referring(Entry.ROOT, Entry.ROOT, 10);
           explaining.namesConcerning(
               Entry.ROOT, ObjectKind.TABLE, Set.of(Entry.ROOT), Set.of(Entry.ROOT));
           explaining.inState(Entry.State.DROPPED);
