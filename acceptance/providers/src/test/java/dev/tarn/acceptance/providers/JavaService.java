@@ -15,8 +15,12 @@ abstract class JavaService extends Service {
   private Process process;
 
   JavaService(String module) {
-    super(module);
-    target = built(module);
+    this(module, built(module));
+  }
+
+  JavaService(String name, Path target) {
+    super(name);
+    this.target = target;
   }
 
   static Path built(String module) {

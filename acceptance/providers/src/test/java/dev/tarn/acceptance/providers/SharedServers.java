@@ -26,6 +26,10 @@ final class SharedServers {
   static final KafkaService KAFKA = new KafkaService();
   static final List<Service> SERVICES = List.of(METASTORE, KAFKA, POSTGRES, MYSQL);
 
+  // Only imports use these.
+  static final UnityService UNITY = new UnityService();
+  static final IcebergRestService ICEBERG_REST = new IcebergRestService();
+
   static final Shell SHELL = new Shell(folder("tarn"));
   static final Server SERVER = SHELL.serve();
   static final Tarn TARN = Tarn.connect(SERVER.url());
@@ -59,7 +63,7 @@ final class SharedServers {
   private static void close() {
     SERVER.close();
     ENDPOINT.stop();
-    SERVICES.parallelStream().forEach(Service::stop);
+    Stream.concat(SERVICES.stream(), Stream.of(UNITY, ICEBERG_REST)).parallel().forEach(Service::stop);
     try (Stream<Path> files = Files.walk(ROOT)) {
       for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
         Files.delete(file);

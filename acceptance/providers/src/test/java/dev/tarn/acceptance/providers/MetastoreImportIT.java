@@ -1,0 +1,241 @@
+package dev.tarn.acceptance.providers;
+import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.Page;
+import dev.tarn.api.Tarn;
+import dev.tarn.api.access.PrincipalDefinition;
+import dev.tarn.api.error.NotFoundException;
+import dev.tarn.api.migration.ImportReport;
+import dev.tarn.api.migration.ImportReport.Outcome;
+import dev.tarn.api.migration.ImportRequest;
+import dev.tarn.api.table.TableDefinition;
+import dev.tarn.api.table.TableInfo;
+import dev.tarn.api.type.Column;
+import dev.tarn.api.type.Type;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.hive.metastore.HiveMetaStoreClient;
+import org.apache.hadoop.hive.metastore.TableType;
+import org.apache.hadoop.hive.metastore.api.Database;
+import org.apache.hadoop.hive.metastore.api.FieldSchema;
+import org.apache.hadoop.hive.metastore.api.Function;
+import org.apache.hadoop.hive.metastore.api.FunctionType;
+import org.apache.hadoop.hive.metastore.api.HiveObjectPrivilege;
+import org.apache.hadoop.hive.metastore.api.HiveObjectRef;
+import org.apache.hadoop.hive.metastore.api.HiveObjectType;
+import org.apache.hadoop.hive.metastore.api.PrincipalType;
+import org.apache.hadoop.hive.metastore.api.PrivilegeBag;
+import org.apache.hadoop.hive.metastore.api.PrivilegeGrantInfo;
+import org.apache.hadoop.hive.metastore.api.Role;
+import org.apache.hadoop.hive.metastore.api.Table;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+class MetastoreImportIT extends Importing {
+
+  private final String database = SharedServers.fresh("shop");
+  private final HiveMetaStoreClient hive = SharedServers.METASTORE.client();
+  private final IcebergPeer iceberg = IcebergPeer.behind(Definitions.lakehouse("iceberg", "hive"));
+  private final ImportRequest request = ImportRequest.of(SharedServers.METASTORE.uri(), lake).including(database);
+  private final TableIdentifier events = TableIdentifier.of(database, "events");
+
+  @BeforeEach
+  void createDatabase() throws Exception {
+    hive.createDatabase(new Database(database, "The shop", null, Map.of("team", "web")));
+  }
+
+  @AfterEach
+  void dropDatabase() throws Exception {
+    hive.dropDatabase(database, true, true, true);
+    hive.close();
+    iceberg.close();
+  }
+
+  @Test
+  void eachObjectArrivesAsWhatItIs() throws Exception {
+    Path folder = partitioned("a", "b");
+    new HivePeer(hive).createView(database, "answer", "SELECT 1");
+    iceberg.createMember(database, "events", "n");
+    iceberg.createView(database, "question", "SELECT 2");
+    hive.createFunction(new Function("shout", database, "com.example.Shout", "etl", PrincipalType.USER, 0, FunctionType.JAVA, List.of()));
+    Path delta = SharedServers.folder("delta");
+    Name made = Name.of(Tarn.DEFAULT_METALAKE, "main", "default", SharedServers.fresh("delta"));
+    tarn.tables().create(made, TableDefinition.of("delta", List.of(Column.of("id", Type.LONG))).withLocation(delta.toString()));
+    tarn.migration().unregister(made);
+    sparksDelta("clicks", delta);
+    sparksDelta("lost", SharedServers.folder("empty"));
+
+    ImportReport plan = tarn.migration().importFrom(request.asDryRun());
+    assertThatThrownBy(() -> tarn.catalogs().load(lake)).isInstanceOf(NotFoundException.class);
+    ImportReport report = tarn.migration().importFrom(request);
+
+    assertThat(report).isEqualTo(plan);
+    assertThat(names(report, Outcome.FAILED)).containsExactly(database + ".lost");
+    assertThat(tarn.schemas().load(in(database)).comment()).isEqualTo("The shop");
+    assertThat(Page.<TableInfo>all(page -> tarn.tables().list(in(database), page)))
+        .noneMatch(TableInfo::managed)
+        .map(table -> table.name().last() + " " + table.format() + " " + table.columns().get(0).name())
+        .containsExactly("clicks delta id", "events iceberg n", "orders text n");
+    assertThat(partitions()).containsExactly("day=a", "day=b");
+    assertThat(Page.<String>all(page -> tarn.views().names(in(database), page))).containsExactly("answer", "question");
+    assertThat(tarn.functions().load(in(database, "shout")).definition().overloads().get(0).implementations())
+        .allMatch(each -> "com.example.Shout".equals(each.entryPoint()));
+
+    tarn.partitions().drop(in(database, "orders"), "day=a");
+    tarn.schemas().drop(in(database), true);
+    tarn.trash().purge(tarn.trash().list().get(0).id());
+    assertThat(folder.resolve("day=a/rows")).exists();
+    assertThat(folder.resolve("day=b/rows")).exists();
+    assertThat(iceberg.catalog().loadTable(events).schema().columns()).hasSize(1);
+  }
+
+  @Test
+  void aSecondRunBringsWhatChangedAndKeepsWhatTarnChanged() throws Exception {
+    partitioned("a", "b");
+    for (String name : List.of("followed", "both", "dropped", "gone")) {
+      new HivePeer(hive).createMember(database, name, "n");
+    }
+    run(request);
+    assertThat(run(request).items()).map(ImportReport.Item::outcome).doesNotContain(Outcome.CREATED, Outcome.UPDATED, Outcome.GONE);
+
+    comment(in(database, "both"));
+    tarn.tables().drop(in(database, "dropped"));
+    tarn.tables().create(in(database, "taken"), TableDefinition.of("delta", List.of(Column.of("id", Type.LONG))));
+    new HivePeer(hive).createMember(database, "taken", "n");
+    for (String name : List.of("followed", "both")) {
+      Table table = hive.getTable(database, name);
+      table.putToParameters("comment", "Changed at the source");
+      hive.alter_table(database, name, table);
+    }
+    hive.dropTable(database, "gone");
+    hive.dropPartition(database, "orders", "day=a", false);
+    hive.appendPartition(database, "orders", "day=c");
+    ImportReport report = run(request);
+
+    assertThat(names(report, Outcome.UPDATED)).containsExactly(database + ".followed", database + ".orders");
+    assertThat(names(report, Outcome.LEFT_OUT)).contains(database + ".dropped", database + ".taken");
+    assertThat(names(report, Outcome.GONE)).containsExactly(database + ".gone");
+    assertThat(tarn.tables().load(in(database, "followed")).comment()).isEqualTo("Changed at the source");
+    assertThat(tarn.tables().load(in(database, "both")).comment()).isEqualTo("Changed in Tarn");
+    assertThat(remarks(report, database + ".both")).contains("changed both");
+    assertThat(partitions()).containsExactly("day=b", "day=c");
+
+    tarn.partitions().drop(in(database, "orders"), "day=b");
+    hive.appendPartition(database, "orders", "day=d");
+    assertThat(remarks(run(request), database + ".orders")).contains("changed both");
+    assertThat(partitions()).containsExactly("day=c");
+    assertThat(names(run(request.including(database + ".dropped")), Outcome.CREATED)).containsExactly(database + ".dropped");
+  }
+
+  @Test
+  void grantsComeOnlyWhereTheyAllowNoMoreAndGoWhenTheyAreRevoked() throws Exception {
+    Table table = HivePeer.draft(database, "orders", TableType.MANAGED_TABLE, "n", "int");
+    table.setOwner("olga");
+    hive.createTable(table);
+    String analysts = SharedServers.fresh("analysts");
+    hive.create_role(new Role(analysts, 0, "olga"));
+    hive.grant_role(analysts, "ana", PrincipalType.USER, "olga", PrincipalType.USER, false);
+    PrivilegeBag select = privilege(analysts, PrincipalType.ROLE, "SELECT");
+    hive.grant_privileges(select);
+    hive.grant_privileges(privilege("ivan", PrincipalType.USER, "INSERT"));
+    hive.grant_privileges(privilege("nina", PrincipalType.USER, "ALL"));
+    tarn.users().create(metalake.child("nina"), PrincipalDefinition.EMPTY);
+    Name orders = in(database, "orders");
+
+    ImportReport report = run(request);
+
+    assertThat(owner(ObjectKind.TABLE, orders)).isEqualTo("olga");
+    assertThat(grants(ObjectKind.TABLE, orders)).containsExactly(analysts + " SELECT_TABLE");
+    assertThat(tarn.users().load(metalake.child("ana")).roles()).containsExactly(analysts, "public");
+    assertThat(remarks(report, database + ".orders")).contains("INSERT for the user 'ivan'", "user 'nina'");
+
+    hive.revoke_privileges(select, false);
+    hive.revoke_role(analysts, "ana", PrincipalType.USER, false);
+    run(request.matchingUsers());
+
+    assertThat(grants(ObjectKind.TABLE, orders)).containsExactly("nina SELECT_TABLE", "nina MODIFY_TABLE");
+    assertThat(tarn.users().load(metalake.child("ana")).roles()).containsExactly("public");
+  }
+
+  @Test
+  void aTakeOverLosesNoCommitAndNoFile() throws Exception {
+    iceberg.createMember(database, "events", "n");
+    Table stored = hive.getTable(database, "events");
+    stored.putToParameters("external.table.purge", "TRUE");
+    hive.alter_table(database, "events", stored);
+    Name table = in(database, "events");
+    run(request);
+    assertReadOnly(table);
+
+    append(iceberg.catalog().loadTable(events));
+    assertThat(remarks(tarn.migration().importFrom(request.takingOver()), database + ".events")).contains("moved on");
+    assertReadOnly(table);
+    assertThat(names(run(request.takingOver()), Outcome.TAKEN_OVER)).containsExactly(database + ".events");
+
+    assertThat(hive.getAllTables(database)).isEmpty();
+    comment(table);
+    assertThat(rowsCommitted(table)).isEqualTo("1");
+    assertThat(run(request).with(Outcome.GONE)).isEmpty();
+  }
+
+  @Test
+  void aTakeOverThatWasKilledAfterItsFenceIsFinished() throws Exception {
+    iceberg.createMember(database, "events", "n");
+    run(request);
+    Table stored = hive.getTable(database, "events");
+    stored.getParameters().merge("metadata_location", "#moved-to-tarn", String::concat);
+    hive.alter_table(database, "events", stored);
+
+    assertThat(names(run(request.takingOver()), Outcome.TAKEN_OVER)).containsExactly(database + ".events");
+    assertThat(hive.getAllTables(database)).isEmpty();
+  }
+
+  @Test
+  void aRegisteredCatalogIsTheSameSourceAsItsAddress() throws Exception {
+    new HivePeer(hive).createMember(database, "orders", "n");
+    tarn.catalogs().create(metalake.child("old"), Definitions.hive());
+
+    assertThat(names(run(ImportRequest.of("old", lake).including(database)), Outcome.CREATED)).contains(database + ".orders");
+    assertThat(names(run(request), Outcome.UNCHANGED)).contains(database + ".orders");
+  }
+
+  private List<String> partitions() {
+    return Page.all(page -> tarn.partitions().names(in(database, "orders"), page));
+  }
+
+  /** Makes the managed table {@code orders}, and gives its folder. */
+  private Path partitioned(String... days) throws Exception {
+    Table table = HivePeer.draft(database, "orders", TableType.MANAGED_TABLE, "n", "int");
+    table.setPartitionKeys(List.of(new FieldSchema("day", "string", null)));
+    table.getSd().setInputFormat("org.apache.hadoop.mapred.TextInputFormat");
+    table.getSd().setOutputFormat("org.apache.hadoop.hive.ql.io.HiveIgnoreKeyTextOutputFormat");
+    table.getSd().getSerdeInfo().setSerializationLib("org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe");
+    hive.createTable(table);
+    Path folder = Path.of(URI.create(hive.getTable(database, "orders").getSd().getLocation()));
+    for (String day : days) {
+      hive.appendPartition(database, "orders", "day=" + day);
+      Files.writeString(folder.resolve("day=" + day + "/rows"), "1\n");
+    }
+    return folder;
+  }
+
+  private void sparksDelta(String name, Path folder) throws Exception {
+    Table table = HivePeer.draft(database, name, TableType.EXTERNAL_TABLE, "col", "array<string>");
+    table.setParameters(Map.of("EXTERNAL", "TRUE", "spark.sql.sources.provider", "delta"));
+    table.getSd().getSerdeInfo().putToParameters("path", "file:" + folder);
+    hive.createTable(table);
+  }
+
+  private PrivilegeBag privilege(String who, PrincipalType type, String privilege) {
+    HiveObjectRef orders = new HiveObjectRef(HiveObjectType.TABLE, database, "orders", null, null);
+    return new PrivilegeBag(
+        List.of(new HiveObjectPrivilege(orders, who, type, new PrivilegeGrantInfo(privilege, 0, "olga", PrincipalType.USER, false))));
+  }
+}
