@@ -5,17 +5,24 @@ import dev.tarn.api.ObjectRef;
 import dev.tarn.api.error.AlreadyExistsException;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.NotFoundException;
+import dev.tarn.api.table.PartitionInfo;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.source.imports.Details;
 import dev.tarn.core.store.body.ImportBody;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Brings the tags and the partitions of an object that is in place. Both steps may be repeated. */
 record AttachmentImport(
-    Destination destination, boolean dryRun, Records records, List<String> remarks) {
+    Destination destination,
+    boolean dryRun,
+    Records records,
+    SourceTurns turns,
+    List<String> remarks) {
 
   /** Returns the object's record as it is afterwards. */
   ImportBody bring(@Nullable Node node, ImportBody record, Details details) {
@@ -23,10 +30,13 @@ record AttachmentImport(
       return record;
     }
     ImportBody tagged = tag(node, record, details.tags());
-    return details.partitions() == null
+    Supplier<Stream<PartitionInfo>> partitions = details.partitions();
+    return partitions == null
         ? tagged
-        : new PartitionImport(destination.partitions(), dryRun, remarks)
-            .bring(node.name(), tagged, details.partitions(), next -> keep(node, next));
+        : turns.take(
+            () ->
+                new PartitionImport(destination.partitions(), dryRun, remarks)
+                    .bring(node.name(), tagged, partitions, next -> keep(node, next)));
   }
 
   private ImportBody tag(Node node, ImportBody record, List<Details.Tag> offered) {

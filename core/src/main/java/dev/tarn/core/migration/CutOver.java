@@ -1,63 +1,64 @@
 package dev.tarn.core.migration;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tarn.api.Name;
 import dev.tarn.api.migration.ImportReport.Outcome;
 import dev.tarn.api.migration.ImportRequest;
 import dev.tarn.core.objects.Node;
-import dev.tarn.core.source.imports.Content;
 import dev.tarn.core.source.imports.ImportSource;
+import dev.tarn.core.source.imports.TableRelease;
 import dev.tarn.core.store.body.ImportBody;
 import dev.tarn.core.store.body.TableBody;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Makes Tarn the only catalog of an imported table. The source is fenced, Tarn records that, the
  * source lets the table go, and only then does Tarn take commits. So the two never both do, and
  * wherever a run is killed, the next can tell how far it came.
- *
- * @param readers bounds the calls to the source
  */
 record CutOver(
     Destination destination,
     ImportSource source,
     ImportRequest request,
     Records records,
-    Semaphore readers) {
+    SourceTurns turns) {
 
   static final String CUT_SHORT =
       "Its take-over was cut short, so no catalog takes its commits. Import again with --take_over.";
 
-  /** Takes a table over, and says what the user has yet to see to. */
-  Optional<String> take(Name name, @Nullable Node table, ImportBody record, Content.Table content) {
+  /** Takes a table over if its source allows that, and returns whether it does. */
+  boolean take(
+      Name name, @Nullable Node table, ImportBody record, String version, List<String> remarks) {
+    TableRelease release = source.tableRelease().orElse(null);
+    if (release == null) {
+      remarks.add(
+          "It stays read-only, since its source gives up a table only by deleting its files. Copy it with CREATE TABLE AS.");
+      return false;
+    }
     if (table != null) {
       requireOwnStore(table);
+      if (!request.dryRun()) {
+        turns.take(() -> handOver(release, name, table, record, version)).ifPresent(remarks::add);
+      }
     }
-    if (request.dryRun()) {
-      return Optional.empty();
-    }
-    Node node = requireNonNull(table);
-    readers.acquireUninterruptibly();
-    try {
-      source.fence(name, requireNonNull(content.version()));
-      destination
-          .workspace()
-          .edit(
-              edit ->
-                  records.put(
-                      edit,
-                      Records.catalogOf(Destination.reread(edit, node)),
-                      record.withHandover(ImportBody.Handover.FENCED)));
-      Optional<String> advice = source.release(name);
-      finish(node, record);
-      return advice;
-    } finally {
-      readers.release();
-    }
+    return true;
+  }
+
+  private Optional<String> handOver(
+      TableRelease release, Name name, Node table, ImportBody record, String version) {
+    release.fence(name, version);
+    destination
+        .workspace()
+        .edit(
+            edit ->
+                records.put(
+                    edit,
+                    Records.catalogOf(Destination.reread(edit, table)),
+                    record.withHandover(ImportBody.Handover.FENCED)));
+    Optional<String> advice = release.release(name);
+    finish(table, record);
+    return advice;
   }
 
   /** Settles an object that the source no longer has, perhaps because it has let the table go. */

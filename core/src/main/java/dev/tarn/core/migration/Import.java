@@ -3,12 +3,12 @@ package dev.tarn.core.migration;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.UnavailableException;
 import dev.tarn.api.migration.ImportReport.Outcome;
 import dev.tarn.api.migration.ImportRequest;
 import dev.tarn.core.definitions.Names;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;
-import dev.tarn.core.source.Source;
 import dev.tarn.core.source.imports.Details;
 import dev.tarn.core.source.imports.ImportSource;
 import dev.tarn.core.source.imports.Offer;
@@ -45,7 +45,7 @@ final class Import {
   private final ObjectImport objects;
   private final CutOver cutOver;
   private final Semaphore ahead = new Semaphore(AHEAD);
-  private final Semaphore readers = new Semaphore(Source.CONCURRENCY);
+  private final SourceTurns turns = new SourceTurns();
 
   /**
    * The schemas that were not listed to their end, of whose contents nothing is known to be gone.
@@ -73,14 +73,16 @@ final class Import {
     patterns = new Patterns(request);
     records = new Records(tree, catalog, source.address());
     principals = new PrincipalImport(destination, source, request, metalake, reporter);
-    cutOver = new CutOver(destination, source, request, records, readers);
+    cutOver = new CutOver(destination, source, request, records, turns);
     objects =
         new ObjectImport(
             destination,
             request,
             patterns,
             records,
-            new RightsImport(destination, principals, records.objects(patterns)),
+            new RightsImport(
+                destination, principals, records.objects(patterns), records.ofOtherSources()),
+            turns,
             cutOver);
   }
 
@@ -103,12 +105,12 @@ final class Import {
       ahead.acquireUninterruptibly(AHEAD);
       writers.shutdown();
     }
-    reporter.requireListener();
+    reporter.requireRunning();
     records.unseen().forEach(this::settleGone);
   }
 
   private void walk(Brought parent, Name above, Offer offer, ExecutorService writers) {
-    reporter.requireListener();
+    reporter.requireRunning();
     List<String> path = pathOf(above, offer);
     unlisted.add(path);
     Optional<Brought> schema = admit(path, offer) ? bring(parent, above, offer) : Optional.empty();
@@ -134,13 +136,17 @@ final class Import {
   }
 
   private void hand(Brought schema, Name above, Offer offer, ExecutorService writers) {
-    reporter.requireListener();
+    reporter.requireRunning();
     if (admit(pathOf(above, offer), offer)) {
       ahead.acquireUninterruptibly();
       writers.execute(
           () -> {
             try {
               bring(schema, above, offer);
+            } catch (OutOfMemoryError e) {
+              reporter.stop(
+                  new UnavailableException(
+                      "The import ran out of memory. Give Java more, and run it again.", e));
             } finally {
               ahead.release();
             }
@@ -167,19 +173,10 @@ final class Import {
               Names.checkNew(offer.kind(), offer.name());
               Name name = above.child(offer.name());
               Names.checkShape(offer.kind(), name);
-              return objects.bring(parent, offer.kind(), name, read(offer));
+              return objects.bring(parent, offer.kind(), name, turns.take(offer.details()));
             });
     brought.ifPresent(done -> reporter.add(offer.kind(), shown, done.outcome(), done.remarks()));
     return brought;
-  }
-
-  private Details read(Offer offer) {
-    readers.acquireUninterruptibly();
-    try {
-      return offer.details().get();
-    } finally {
-      readers.release();
-    }
   }
 
   private void settleGone(ImportBody record) {

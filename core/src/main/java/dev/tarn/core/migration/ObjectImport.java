@@ -14,7 +14,7 @@ import dev.tarn.core.objects.FolderClaims;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.source.imports.Content;
 import dev.tarn.core.source.imports.Details;
-import dev.tarn.core.source.imports.ImportSource;
+import dev.tarn.core.source.imports.TableRelease;
 import dev.tarn.core.store.Entry;
 import dev.tarn.core.store.Slot;
 import dev.tarn.core.store.body.Body;
@@ -38,6 +38,7 @@ final class ObjectImport {
   private final Patterns patterns;
   private final Records records;
   private final RightsImport rights;
+  private final SourceTurns turns;
   private final CutOver cutOver;
   private final Bodies bodies;
   private final PlannedFolders planned = new PlannedFolders();
@@ -48,12 +49,14 @@ final class ObjectImport {
       Patterns patterns,
       Records records,
       RightsImport rights,
+      SourceTurns turns,
       CutOver cutOver) {
     this.destination = destination;
     this.request = request;
     this.patterns = patterns;
     this.records = records;
     this.rights = rights;
+    this.turns = turns;
     this.cutOver = cutOver;
     this.bodies = new Bodies(destination);
   }
@@ -110,18 +113,23 @@ final class ObjectImport {
       record = stored.record();
     }
     ImportBody attached =
-        new AttachmentImport(destination, request.dryRun(), records, remarks)
+        new AttachmentImport(destination, request.dryRun(), records, turns, remarks)
             .bring(node, record, details);
     if (outcome == Outcome.UNCHANGED && !attached.equals(record)) {
       outcome = Outcome.UPDATED;
     }
     Body body = plan.body() != null ? plan.body() : requireNonNull(node).entry().body();
-    if (request.takeOver() && body instanceof TableBody table && table.heldBySource()) {
-      if (known.isPresent() && plan.body() != null) {
-        throw ImportSource.moved();
+    if (request.takeOver()
+        && body instanceof TableBody table
+        && table.heldBySource()
+        && details.content() instanceof Content.Table offered
+        && offered.version() != null) {
+      if (known.isPresent() && !earlier.orElseThrow().offered().equals(Records.digest(offered))) {
+        throw TableRelease.moved();
       }
-      cutOver.take(name, node, attached, (Content.Table) details.content()).ifPresent(remarks::add);
-      outcome = Outcome.TAKEN_OVER;
+      if (cutOver.take(name, node, attached, offered.version(), remarks)) {
+        outcome = Outcome.TAKEN_OVER;
+      }
     } else if (record.handover() == ImportBody.Handover.FENCED) {
       remarks.add(CutOver.CUT_SHORT);
     }
@@ -137,7 +145,19 @@ final class ObjectImport {
                 above ->
                     destination.workspace().store().find(Slot.of(above.id(), kind, name.last())));
     UUID offered = Records.digest(content);
+    if (content instanceof Content.Elsewhere table) {
+      Entry same =
+          holder
+              .filter(
+                  entry ->
+                      entry.body() instanceof TableBody here
+                          && here.location().toString().equals(table.folder()))
+              .orElseThrow(() -> new UnsupportedException(table.advice()));
+      return new Plan(
+          new Node(parent, same), null, records.first(kind, path, same.id(), offered, null));
+    }
     if (holder.isEmpty()) {
+      rights.requireNoForeignGrants(kind, parent);
       UUID id = UUID.randomUUID();
       if (kind == ObjectKind.SCHEMA && path.size() == 2) {
         remarks.add(
@@ -166,6 +186,9 @@ final class ObjectImport {
     UUID offered = Records.digest(content);
     if (offered.equals(record.offered()) || record.written() == null) {
       return new Plan(node, null, record);
+    }
+    if (content instanceof Content.Elsewhere table) {
+      throw new UnsupportedException(table.advice());
     }
     Body before = node.entry().body();
     Body body = bodies.plan(record.of(), node.id(), node.parent(), content, before, remarks);

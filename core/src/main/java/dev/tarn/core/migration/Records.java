@@ -7,6 +7,7 @@ import dev.tarn.core.objects.Tree;
 import dev.tarn.core.store.body.ImportBody;
 import dev.tarn.json.Json;
 import dev.tarn.json.ModelJson;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +23,7 @@ final class Records {
 
   private final String source;
   private final Map<String, ImportBody> earlier = new HashMap<>();
+  private final List<ImportBody> others = new ArrayList<>();
   private final Set<String> seen = ConcurrentHashMap.newKeySet();
 
   Records(Tree tree, Optional<Node> holder, String source) {
@@ -32,6 +34,9 @@ final class Records {
             row -> {
               if (row.entry().body() instanceof ImportBody body && body.source().equals(source)) {
                 earlier.put(row.entry().name(), body);
+              } else if (row.entry().body() instanceof ImportBody body
+                  && (body.of() == ObjectKind.CATALOG || body.of() == ObjectKind.SCHEMA)) {
+                others.add(body);
               }
             });
   }
@@ -65,9 +70,15 @@ final class Records {
   /** The ids of the objects that earlier runs have brought or used, and this one looks at again. */
   Set<UUID> objects(Patterns patterns) {
     return earlier.values().stream()
+        .filter(record -> record.written() != null || record.of() != ObjectKind.TABLE)
         .filter(record -> patterns.reaches(record.of(), record.path()))
         .map(ImportBody::object)
         .collect(Collectors.toSet());
+  }
+
+  /** What other sources' imports have made of the catalog and its schemas. */
+  List<ImportBody> ofOtherSources() {
+    return others;
   }
 
   ImportBody first(

@@ -67,8 +67,12 @@ final class Reporter {
     }
   }
 
-  /** Throws what the listener has thrown, if it has. */
-  void requireListener() {
+  void stop(RuntimeException reason) {
+    stop = reason;
+  }
+
+  /** Throws what has stopped the import, if anything has. */
+  void requireRunning() {
     RuntimeException thrown = stop;
     if (thrown != null) {
       throw thrown;
@@ -76,7 +80,7 @@ final class Reporter {
   }
 
   synchronized ImportReport report() {
-    requireListener();
+    requireRunning();
     return new ImportReport(items);
   }
 

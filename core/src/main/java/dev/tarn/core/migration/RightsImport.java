@@ -2,6 +2,7 @@ package dev.tarn.core.migration;
 
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.access.Privilege;
+import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.core.objects.AttachmentPoint;
 import dev.tarn.core.objects.Edit;
 import dev.tarn.core.objects.Node;
@@ -29,8 +30,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param imported the objects that earlier runs have brought from this source, and this one looks
  *     at
+ * @param foreign what the imports of other sources have made of the catalog and its schemas
  */
-record RightsImport(Destination destination, PrincipalImport principals, Set<UUID> imported) {
+record RightsImport(
+    Destination destination,
+    PrincipalImport principals,
+    Set<UUID> imported,
+    List<ImportBody> foreign) {
 
   private static final Set<ObjectKind> CONTENTS =
       EnumSet.of(
@@ -104,6 +110,39 @@ record RightsImport(Destination destination, PrincipalImport principals, Set<UUI
     return new Plan(owner(rights, record, mixed, remarks), granted, passedDown);
   }
 
+  /**
+   * Refuses a new object that the rights from another source would reach. That source never gave
+   * it.
+   */
+  void requireNoForeignGrants(ObjectKind kind, @Nullable Node parent) {
+    if (parent == null || kind == ObjectKind.CATALOG) {
+      return;
+    }
+    for (Node above : parent.upwards().toList()) {
+      for (ImportBody other : foreign) {
+        if (other.object().equals(above.id()) && reaches(other.given(), above, kind)) {
+          throw new UnsupportedException(
+              "The owner or the grants that %s has from another source would reach it. Revoke them, use another catalog, or import this source first."
+                  .formatted(above.name().display()));
+        }
+      }
+    }
+  }
+
+  /** What a new schema will hold is not known yet, so any right to an object in one counts. */
+  private boolean reaches(Given given, Node container, ObjectKind kind) {
+    GrantsBody present = AttachmentPoint.of(container).grants(destination.workspace().tree());
+    List<ObjectKind> kinds =
+        CONTENTS.stream()
+            .filter(
+                each -> each != ObjectKind.SCHEMA && (each == kind || kind == ObjectKind.SCHEMA))
+            .toList();
+    return (given.owner() != null && given.owner().equals(present.owner()))
+        || given.granted().stream()
+            .filter(each -> !each.denied() && present.granted().contains(each))
+            .anyMatch(each -> kinds.stream().anyMatch(each.privilege()::appliesTo));
+  }
+
   private List<Granted> stored(SourceRights.Granted grant, List<String> remarks) {
     if (grant.denied()) {
       return principals.boundByDenialTo(grant.principal()).stream()
@@ -128,7 +167,8 @@ record RightsImport(Destination destination, PrincipalImport principals, Set<UUI
     UUID id = principals.resolve(owner).orElse(null);
     if (id == null) {
       remarks.add("Its owner, the %s, is left out.".formatted(owner));
-    } else if (record.written() == null || (mixed && !id.equals(record.given().owner()))) {
+    } else if ((record.written() == null && record.of() != ObjectKind.TABLE)
+        || (mixed && !id.equals(record.given().owner()))) {
       remarks.add(
           "It is not given to the %s, who would own more than was imported.".formatted(owner));
       return null;

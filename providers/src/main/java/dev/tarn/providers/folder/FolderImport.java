@@ -12,6 +12,7 @@ import dev.tarn.core.source.imports.Content;
 import dev.tarn.core.source.imports.Details;
 import dev.tarn.core.source.imports.ImportSource;
 import dev.tarn.core.source.imports.Offer;
+import dev.tarn.core.source.imports.TableRelease;
 import dev.tarn.formats.iceberg.IcebergFormat;
 import dev.tarn.formats.recognition.Recognition;
 import dev.tarn.storage.FileEntry;
@@ -33,7 +34,7 @@ import java.util.stream.Stream;
  * The tables below a folder. Each folder on the way to one is a schema, without the ending {@code
  * .db}, and the tables at the top are in the schema {@code default}.
  */
-public final class FolderImport implements ImportSource {
+public final class FolderImport implements ImportSource, TableRelease {
 
   private static final String DEFAULT = "default";
   private static final int MAX_DEPTH = 16;
@@ -104,7 +105,7 @@ public final class FolderImport implements ImportSource {
   public void fence(Name table, String version) {
     Schema schema = schema(table.parts().subList(2, table.size() - 1));
     if (!version.equals(table(requireNonNull(schema.tables.get(table.last()))).version())) {
-      throw ImportSource.moved();
+      throw TableRelease.moved();
     }
   }
 
@@ -112,6 +113,11 @@ public final class FolderImport implements ImportSource {
   public Optional<String> release(Name table) {
     return Optional.of(
         "Tarn cannot stop those who commit by its folder or through another catalog. Point them at Tarn.");
+  }
+
+  @Override
+  public Optional<TableRelease> tableRelease() {
+    return Optional.of(this);
   }
 
   @Override

@@ -80,8 +80,10 @@ final class GravitinoContents {
                     : properties.containsKey(HiveProperties.SERDE) ? FileFormat.OTHER : "")
             .toLowerCase(Locale.ROOT);
     if (location == null || own.isEmpty() || own.matches("(iceberg|paimon).*")) {
-      throw new UnsupportedException(
-          "Gravitino's API does not tell enough to open it. Import an Iceberg or a Paimon table from the catalog behind Gravitino, and register a database as a federated catalog.");
+      return Details.of(
+          Content.Elsewhere.at(
+              location,
+              "Gravitino's API does not tell enough to open it. Import an Iceberg or a Paimon table from the catalog behind Gravitino, before this import. Register a database as a federated catalog."));
     }
     if ("true".equalsIgnoreCase(properties.get("transactional"))) {
       throw new UnsupportedException(

@@ -124,16 +124,6 @@ public final class GravitinoImport implements ImportSource {
   }
 
   @Override
-  public void fence(Name table, String version) {
-    throw new IllegalStateException("Gravitino offers no table whose commits it decides");
-  }
-
-  @Override
-  public Optional<String> release(Name table) {
-    throw new IllegalStateException("Gravitino offers no table whose commits it decides");
-  }
-
-  @Override
   public void close() {}
 
   private Offer offer(GravitinoObject object, String name) {

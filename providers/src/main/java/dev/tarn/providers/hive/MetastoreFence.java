@@ -6,7 +6,7 @@ import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.core.hive.HiveProperties;
 import dev.tarn.core.hive.HiveTable;
-import dev.tarn.core.source.imports.ImportSource;
+import dev.tarn.core.source.imports.TableRelease;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -78,7 +78,7 @@ record MetastoreFence(Metastore metastore) {
       return;
     }
     if (!version.equals(current)) {
-      throw ImportSource.moved();
+      throw TableRelease.moved();
     }
     table.putToParameters(HiveProperties.METADATA_LOCATION, version + MARK);
     try {
@@ -93,7 +93,7 @@ record MetastoreFence(Metastore metastore) {
     } catch (MetaException e) {
       String message = String.valueOf(e.getMessage());
       if (message.contains("has been modified")) {
-        throw ImportSource.moved();
+        throw TableRelease.moved();
       }
       if (!message.contains("TABLE_PARAMS")) {
         throw e;

@@ -19,6 +19,7 @@ import dev.tarn.core.source.imports.Details;
 import dev.tarn.core.source.imports.ImportSource;
 import dev.tarn.core.source.imports.Offer;
 import dev.tarn.core.source.imports.SourcePrincipal;
+import dev.tarn.core.source.imports.TableRelease;
 import dev.tarn.formats.iceberg.IcebergFormat;
 import dev.tarn.formats.iceberg.IcebergViews;
 import dev.tarn.storage.Location;
@@ -44,7 +45,7 @@ import org.apache.thrift.TApplicationException;
 import org.jspecify.annotations.Nullable;
 
 /** A metastore, as the source of an import. Tables and partitions are read in batches. */
-public final class MetastoreImport implements ImportSource {
+public final class MetastoreImport implements ImportSource, TableRelease {
 
   private static final int BATCH = 300;
 
@@ -152,6 +153,11 @@ public final class MetastoreImport implements ImportSource {
         table,
         client -> client.drop_table(Metastore.database(table), table.last(), false));
     return Optional.empty();
+  }
+
+  @Override
+  public Optional<TableRelease> tableRelease() {
+    return Optional.of(this);
   }
 
   @Override

@@ -8,6 +8,7 @@ import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.core.source.imports.Content;
 import dev.tarn.core.source.imports.ImportSource;
 import dev.tarn.core.source.imports.Offer;
+import dev.tarn.core.source.imports.TableRelease;
 import dev.tarn.core.store.SecretProperties;
 import dev.tarn.formats.iceberg.IcebergFormat;
 import dev.tarn.providers.source.CatalogProperties;
@@ -25,7 +26,7 @@ import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.rest.RESTCatalog;
 
 /** An Iceberg REST or JDBC catalog, as the source of an import. It has no owners or grants. */
-public final class IcebergImport implements ImportSource {
+public final class IcebergImport implements ImportSource, TableRelease {
 
   private final IcebergSource source;
   private final Backend backend;
@@ -125,6 +126,11 @@ public final class IcebergImport implements ImportSource {
           }
         });
     return Optional.empty();
+  }
+
+  @Override
+  public Optional<TableRelease> tableRelease() {
+    return Optional.of(this);
   }
 
   @Override

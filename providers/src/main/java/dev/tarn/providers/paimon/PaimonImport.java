@@ -6,6 +6,7 @@ import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.core.source.imports.Content;
 import dev.tarn.core.source.imports.ImportSource;
 import dev.tarn.core.source.imports.Offer;
+import dev.tarn.core.source.imports.TableRelease;
 import dev.tarn.core.store.SecretProperties;
 import dev.tarn.formats.paimon.PaimonFormat;
 import dev.tarn.providers.source.RenameFence;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * A Paimon catalog, as the source of an import. A table's files decide its commits, unless a REST
  * server does, or in an object store the catalog's lock.
  */
-public final class PaimonImport implements ImportSource {
+public final class PaimonImport implements ImportSource, TableRelease {
 
   private final PaimonSource source;
   private final Backend backend;
@@ -93,6 +94,11 @@ public final class PaimonImport implements ImportSource {
             ? "The source keeps it as %s. Never drop it there, since that would delete its files."
                 .formatted(RenameFence.aside(table).last())
             : "The source still lists it. Never write to it or drop it there.");
+  }
+
+  @Override
+  public Optional<TableRelease> tableRelease() {
+    return Optional.of(this);
   }
 
   @Override

@@ -4,8 +4,8 @@ import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.core.source.imports.Content;
 import dev.tarn.core.source.imports.Details;
-import dev.tarn.core.source.imports.ImportSource;
 import dev.tarn.core.source.imports.Offer;
+import dev.tarn.core.source.imports.TableRelease;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -47,17 +47,17 @@ public final class RenameFence {
             });
   }
 
-  /** As {@link ImportSource#fence}. */
+  /** As {@link TableRelease#fence}. */
   public void fence(Name table, String version) {
     if (!fenced.contains(table)) {
       if (!version.equals(load.apply(table).version())) {
-        throw ImportSource.moved();
+        throw TableRelease.moved();
       }
       rename.accept(table, aside(table));
     }
     if (!version.equals(load.apply(aside(table)).version())) {
       rename.accept(aside(table), table);
-      throw ImportSource.moved();
+      throw TableRelease.moved();
     }
   }
 

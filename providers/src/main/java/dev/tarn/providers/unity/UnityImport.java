@@ -33,7 +33,6 @@ import dev.tarn.providers.source.SourceOffers;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -136,18 +135,6 @@ public final class UnityImport implements ImportSource {
     return rights.users();
   }
 
-  /** Commits find a table by its id, so a rename would not stop them. */
-  @Override
-  public void fence(Name table, String version) {
-    throw new UnsupportedException(
-        "It is imported, but stays read-only: Unity Catalog gives up a managed table only by deleting its files. Copy it with CREATE TABLE AS.");
-  }
-
-  @Override
-  public Optional<String> release(Name table) {
-    throw new IllegalStateException("No table of Unity Catalog's is ever fenced");
-  }
-
   @Override
   public void close() {}
 
@@ -195,8 +182,9 @@ public final class UnityImport implements ImportSource {
     if (!UnityJson.FORMATS.contains(format)
         || HiveProperties.isHive(table)
         || !json.text("table_type").matches("MANAGED|EXTERNAL")) {
-      throw new UnsupportedException(
-          "Unity Catalog's API does not tell enough to open it. Import an Iceberg table from the server's Iceberg REST address, and others from their own catalogs.");
+      return Content.Elsewhere.at(
+          table.location(),
+          "Unity Catalog's API does not tell enough to open it. Import it from its own catalog, such as the server's Iceberg REST address, before this import.");
     }
     if (!CatalogManaged.isDeclared(table)) {
       return Content.Table.of(table, null);

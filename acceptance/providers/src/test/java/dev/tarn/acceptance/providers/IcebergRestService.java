@@ -1,4 +1,5 @@
 package dev.tarn.acceptance.providers;
+
 import dev.tarn.acceptance.Shell;
 import java.util.List;
 
@@ -15,6 +16,8 @@ final class IcebergRestService extends JavaService {
 
   @Override
   void launch() throws Exception {
-    serve(List.of("dev.tarn.bench.reference.ReferenceServer", Integer.toString(port), folder.toString()));
+    serve(
+        List.of(
+            "dev.tarn.bench.reference.ReferenceServer", Integer.toString(port), folder.toString()));
   }
 }

@@ -1,4 +1,8 @@
 package dev.tarn.acceptance.providers;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.tarn.api.Change;
 import dev.tarn.api.DropMode;
 import dev.tarn.api.Name;
@@ -18,8 +22,6 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadataParser;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** A new metalake to import into, and ways to read a report. */
 abstract class Importing {
@@ -64,7 +66,9 @@ abstract class Importing {
   /** Such as {@code ana SELECT_TABLE}, with a minus before a privilege that is denied. */
   final List<String> grants(ObjectKind kind, Name name) {
     return tarn.access().on(new ObjectRef(kind, name)).stream()
-        .map(grant -> grant.principal().name().last() + (grant.denied() ? " -" : " ") + grant.privilege())
+        .map(
+            grant ->
+                grant.principal().name().last() + (grant.denied() ? " -" : " ") + grant.privilege())
         .toList();
   }
 
@@ -74,7 +78,9 @@ abstract class Importing {
   }
 
   final void assertReadOnly(Name table) {
-    assertThatThrownBy(() -> comment(table)).isInstanceOf(ForbiddenException.class).hasMessageContaining("--take_over");
+    assertThatThrownBy(() -> comment(table))
+        .isInstanceOf(ForbiddenException.class)
+        .hasMessageContaining("--take_over");
   }
 
   final void comment(Name table) {
@@ -95,6 +101,9 @@ abstract class Importing {
   }
 
   final String rowsCommitted(Name table) {
-    return TableMetadataParser.fromJson(tarn.commits().load(table).text()).currentSnapshot().summary().get("total-records");
+    return TableMetadataParser.fromJson(tarn.commits().load(table).text())
+        .currentSnapshot()
+        .summary()
+        .get("total-records");
   }
 }

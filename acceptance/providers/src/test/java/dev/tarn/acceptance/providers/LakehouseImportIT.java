@@ -1,4 +1,8 @@
 package dev.tarn.acceptance.providers;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.tarn.api.CatalogDefinition;
 import dev.tarn.api.Name;
 import dev.tarn.api.migration.ImportReport.Outcome;
@@ -20,8 +24,6 @@ import org.apache.paimon.rest.responses.ConfigResponse;
 import org.apache.paimon.schema.Schema;
 import org.apache.paimon.types.DataTypes;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class LakehouseImportIT extends Importing {
 
@@ -31,7 +33,10 @@ class LakehouseImportIT extends Importing {
   void icebergsRestServerHandsItsTablesOver() throws Exception {
     String url = SharedServers.ICEBERG_REST.url();
     IcebergPeer source =
-        IcebergPeer.behind(Definitions.of("lakehouse-iceberg", Map.of("catalog-backend", "rest", "uri", url, "warehouse", "any")));
+        IcebergPeer.behind(
+            Definitions.of(
+                "lakehouse-iceberg",
+                Map.of("catalog-backend", "rest", "uri", url, "warehouse", "any")));
     handsOver(source, ImportRequest.of(url, lake));
   }
 
@@ -48,11 +53,18 @@ class LakehouseImportIT extends Importing {
     SharedServers.MYSQL.sql("CREATE DATABASE " + database + " CHARACTER SET latin1");
     String url = SharedServers.MYSQL.url(database) + "?allowPublicKeyRetrieval=true";
     ImportRequest request =
-        ImportRequest.of(url, lake).withProperties(Map.of("jdbc-user", SqlService.USER, "jdbc-password", SqlService.PASSWORD));
-    assertThatThrownBy(() -> run(request)).hasMessageContaining("iceberg_tables").hasMessageNotContaining(SqlService.PASSWORD);
+        ImportRequest.of(url, lake)
+            .withProperties(
+                Map.of("jdbc-user", SqlService.USER, "jdbc-password", SqlService.PASSWORD));
+    assertThatThrownBy(() -> run(request))
+        .hasMessageContaining("iceberg_tables")
+        .hasMessageNotContaining(SqlService.PASSWORD);
     handsOver(
         IcebergPeer.behind(
-            Definitions.with(Definitions.lakehouse("iceberg", "jdbc"), "uri", url.replace("jdbc:mysql:", "jdbc:mariadb:"))),
+            Definitions.with(
+                Definitions.lakehouse("iceberg", "jdbc"),
+                "uri",
+                url.replace("jdbc:mysql:", "jdbc:mariadb:"))),
         request);
     SharedServers.MYSQL.sql("DROP DATABASE " + database);
   }
@@ -68,13 +80,25 @@ class LakehouseImportIT extends Importing {
             "old");
     server.start();
     Options options =
-        Options.fromMap(Map.of("uri", server.getUrl(), "warehouse", "old", "token", "s3cret", "token.provider", "bear"));
+        Options.fromMap(
+            Map.of(
+                "uri",
+                server.getUrl(),
+                "warehouse",
+                "old",
+                "token",
+                "s3cret",
+                "token.provider",
+                "bear"));
     try (RESTCatalog source = new RESTCatalog(CatalogContext.create(options))) {
       source.createDatabase("shop", false);
       source.createTable(
-          Identifier.create("shop", "events"), Schema.newBuilder().column("n", DataTypes.INT()).build(), false);
+          Identifier.create("shop", "events"),
+          Schema.newBuilder().column("n", DataTypes.INT()).build(),
+          false);
       ImportRequest request =
-          ImportRequest.of(server.getUrl(), lake).withProperties(Map.of("catalog", "old", "token", "s3cret"));
+          ImportRequest.of(server.getUrl(), lake)
+              .withProperties(Map.of("catalog", "old", "token", "s3cret"));
       Name table = in("shop", "events");
 
       run(request);
@@ -95,7 +119,9 @@ class LakehouseImportIT extends Importing {
     ((SupportsNamespaces) source.catalog()).createNamespace(Namespace.of("shop", "eu"));
     source.createMember("shop", "events", "n");
     source.createView("shop", "answer", "SELECT 1");
-    source.catalog().createTable(TableIdentifier.of("shop", "eu", "vat"), IcebergPeer.schemaOf("n"));
+    source
+        .catalog()
+        .createTable(TableIdentifier.of("shop", "eu", "vat"), IcebergPeer.schemaOf("n"));
     Table writer = source.catalog().loadTable(EVENTS);
     append(writer);
     Name table = in("shop", "events");
@@ -105,7 +131,8 @@ class LakehouseImportIT extends Importing {
     assertReadOnly(table);
     append(writer);
     assertThat(names(run(request), Outcome.UPDATED)).containsExactly("shop.events");
-    assertThat(names(run(request.takingOver()), Outcome.TAKEN_OVER)).containsExactly("shop.eu.vat", "shop.events");
+    assertThat(names(run(request.takingOver()), Outcome.TAKEN_OVER))
+        .containsExactly("shop.eu.vat", "shop.events");
 
     assertThat(source.members("shop")).isEmpty();
     assertThatThrownBy(() -> append(writer)).isInstanceOf(NoSuchTableException.class);

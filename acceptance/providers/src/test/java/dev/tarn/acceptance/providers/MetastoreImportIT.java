@@ -1,4 +1,8 @@
 package dev.tarn.acceptance.providers;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.Page;
@@ -35,15 +39,14 @@ import org.apache.iceberg.catalog.TableIdentifier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class MetastoreImportIT extends Importing {
 
   private final String database = SharedServers.fresh("shop");
   private final HiveMetaStoreClient hive = SharedServers.METASTORE.client();
   private final IcebergPeer iceberg = IcebergPeer.behind(Definitions.lakehouse("iceberg", "hive"));
-  private final ImportRequest request = ImportRequest.of(SharedServers.METASTORE.uri(), lake).including(database);
+  private final ImportRequest request =
+      ImportRequest.of(SharedServers.METASTORE.uri(), lake).including(database);
   private final TableIdentifier events = TableIdentifier.of(database, "events");
 
   @BeforeEach
@@ -64,10 +67,23 @@ class MetastoreImportIT extends Importing {
     new HivePeer(hive).createView(database, "answer", "SELECT 1");
     iceberg.createMember(database, "events", "n");
     iceberg.createView(database, "question", "SELECT 2");
-    hive.createFunction(new Function("shout", database, "com.example.Shout", "etl", PrincipalType.USER, 0, FunctionType.JAVA, List.of()));
+    hive.createFunction(
+        new Function(
+            "shout",
+            database,
+            "com.example.Shout",
+            "etl",
+            PrincipalType.USER,
+            0,
+            FunctionType.JAVA,
+            List.of()));
     Path delta = SharedServers.folder("delta");
     Name made = Name.of(Tarn.DEFAULT_METALAKE, "main", "default", SharedServers.fresh("delta"));
-    tarn.tables().create(made, TableDefinition.of("delta", List.of(Column.of("id", Type.LONG))).withLocation(delta.toString()));
+    tarn.tables()
+        .create(
+            made,
+            TableDefinition.of("delta", List.of(Column.of("id", Type.LONG)))
+                .withLocation(delta.toString()));
     tarn.migration().unregister(made);
     sparksDelta("clicks", delta);
     sparksDelta("lost", SharedServers.folder("empty"));
@@ -81,11 +97,20 @@ class MetastoreImportIT extends Importing {
     assertThat(tarn.schemas().load(in(database)).comment()).isEqualTo("The shop");
     assertThat(Page.<TableInfo>all(page -> tarn.tables().list(in(database), page)))
         .noneMatch(TableInfo::managed)
-        .map(table -> table.name().last() + " " + table.format() + " " + table.columns().get(0).name())
+        .map(
+            table ->
+                table.name().last() + " " + table.format() + " " + table.columns().get(0).name())
         .containsExactly("clicks delta id", "events iceberg n", "orders text n");
     assertThat(partitions()).containsExactly("day=a", "day=b");
-    assertThat(Page.<String>all(page -> tarn.views().names(in(database), page))).containsExactly("answer", "question");
-    assertThat(tarn.functions().load(in(database, "shout")).definition().overloads().get(0).implementations())
+    assertThat(Page.<String>all(page -> tarn.views().names(in(database), page)))
+        .containsExactly("answer", "question");
+    assertThat(
+            tarn.functions()
+                .load(in(database, "shout"))
+                .definition()
+                .overloads()
+                .get(0)
+                .implementations())
         .allMatch(each -> "com.example.Shout".equals(each.entryPoint()));
 
     tarn.partitions().drop(in(database, "orders"), "day=a");
@@ -103,11 +128,16 @@ class MetastoreImportIT extends Importing {
       new HivePeer(hive).createMember(database, name, "n");
     }
     run(request);
-    assertThat(run(request).items()).map(ImportReport.Item::outcome).doesNotContain(Outcome.CREATED, Outcome.UPDATED, Outcome.GONE);
+    assertThat(run(request).items())
+        .map(ImportReport.Item::outcome)
+        .doesNotContain(Outcome.CREATED, Outcome.UPDATED, Outcome.GONE);
 
     comment(in(database, "both"));
     tarn.tables().drop(in(database, "dropped"));
-    tarn.tables().create(in(database, "taken"), TableDefinition.of("delta", List.of(Column.of("id", Type.LONG))));
+    tarn.tables()
+        .create(
+            in(database, "taken"),
+            TableDefinition.of("delta", List.of(Column.of("id", Type.LONG))));
     new HivePeer(hive).createMember(database, "taken", "n");
     for (String name : List.of("followed", "both")) {
       Table table = hive.getTable(database, name);
@@ -119,10 +149,13 @@ class MetastoreImportIT extends Importing {
     hive.appendPartition(database, "orders", "day=c");
     ImportReport report = run(request);
 
-    assertThat(names(report, Outcome.UPDATED)).containsExactly(database + ".followed", database + ".orders");
-    assertThat(names(report, Outcome.LEFT_OUT)).contains(database + ".dropped", database + ".taken");
+    assertThat(names(report, Outcome.UPDATED))
+        .containsExactly(database + ".followed", database + ".orders");
+    assertThat(names(report, Outcome.LEFT_OUT))
+        .contains(database + ".dropped", database + ".taken");
     assertThat(names(report, Outcome.GONE)).containsExactly(database + ".gone");
-    assertThat(tarn.tables().load(in(database, "followed")).comment()).isEqualTo("Changed at the source");
+    assertThat(tarn.tables().load(in(database, "followed")).comment())
+        .isEqualTo("Changed at the source");
     assertThat(tarn.tables().load(in(database, "both")).comment()).isEqualTo("Changed in Tarn");
     assertThat(remarks(report, database + ".both")).contains("changed both");
     assertThat(partitions()).containsExactly("day=b", "day=c");
@@ -131,7 +164,8 @@ class MetastoreImportIT extends Importing {
     hive.appendPartition(database, "orders", "day=d");
     assertThat(remarks(run(request), database + ".orders")).contains("changed both");
     assertThat(partitions()).containsExactly("day=c");
-    assertThat(names(run(request.including(database + ".dropped")), Outcome.CREATED)).containsExactly(database + ".dropped");
+    assertThat(names(run(request.including(database + ".dropped")), Outcome.CREATED))
+        .containsExactly(database + ".dropped");
   }
 
   @Test
@@ -153,14 +187,17 @@ class MetastoreImportIT extends Importing {
 
     assertThat(owner(ObjectKind.TABLE, orders)).isEqualTo("olga");
     assertThat(grants(ObjectKind.TABLE, orders)).containsExactly(analysts + " SELECT_TABLE");
-    assertThat(tarn.users().load(metalake.child("ana")).roles()).containsExactly(analysts, "public");
-    assertThat(remarks(report, database + ".orders")).contains("INSERT for the user 'ivan'", "user 'nina'");
+    assertThat(tarn.users().load(metalake.child("ana")).roles())
+        .containsExactly(analysts, "public");
+    assertThat(remarks(report, database + ".orders"))
+        .contains("INSERT for the user 'ivan'", "user 'nina'");
 
     hive.revoke_privileges(select, false);
     hive.revoke_role(analysts, "ana", PrincipalType.USER, false);
     run(request.matchingUsers());
 
-    assertThat(grants(ObjectKind.TABLE, orders)).containsExactly("nina SELECT_TABLE", "nina MODIFY_TABLE");
+    assertThat(grants(ObjectKind.TABLE, orders))
+        .containsExactly("nina SELECT_TABLE", "nina MODIFY_TABLE");
     assertThat(tarn.users().load(metalake.child("ana")).roles()).containsExactly("public");
   }
 
@@ -175,9 +212,11 @@ class MetastoreImportIT extends Importing {
     assertReadOnly(table);
 
     append(iceberg.catalog().loadTable(events));
-    assertThat(remarks(tarn.migration().importFrom(request.takingOver()), database + ".events")).contains("moved on");
+    assertThat(remarks(tarn.migration().importFrom(request.takingOver()), database + ".events"))
+        .contains("moved on");
     assertReadOnly(table);
-    assertThat(names(run(request.takingOver()), Outcome.TAKEN_OVER)).containsExactly(database + ".events");
+    assertThat(names(run(request.takingOver()), Outcome.TAKEN_OVER))
+        .containsExactly(database + ".events");
 
     assertThat(hive.getAllTables(database)).isEmpty();
     comment(table);
@@ -193,7 +232,8 @@ class MetastoreImportIT extends Importing {
     stored.getParameters().merge("metadata_location", "#moved-to-tarn", String::concat);
     hive.alter_table(database, "events", stored);
 
-    assertThat(names(run(request.takingOver()), Outcome.TAKEN_OVER)).containsExactly(database + ".events");
+    assertThat(names(run(request.takingOver()), Outcome.TAKEN_OVER))
+        .containsExactly(database + ".events");
     assertThat(hive.getAllTables(database)).isEmpty();
   }
 
@@ -202,7 +242,8 @@ class MetastoreImportIT extends Importing {
     new HivePeer(hive).createMember(database, "orders", "n");
     tarn.catalogs().create(metalake.child("old"), Definitions.hive());
 
-    assertThat(names(run(ImportRequest.of("old", lake).including(database)), Outcome.CREATED)).contains(database + ".orders");
+    assertThat(names(run(ImportRequest.of("old", lake).including(database)), Outcome.CREATED))
+        .contains(database + ".orders");
     assertThat(names(run(request), Outcome.UNCHANGED)).contains(database + ".orders");
   }
 
@@ -216,7 +257,10 @@ class MetastoreImportIT extends Importing {
     table.setPartitionKeys(List.of(new FieldSchema("day", "string", null)));
     table.getSd().setInputFormat("org.apache.hadoop.mapred.TextInputFormat");
     table.getSd().setOutputFormat("org.apache.hadoop.hive.ql.io.HiveIgnoreKeyTextOutputFormat");
-    table.getSd().getSerdeInfo().setSerializationLib("org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe");
+    table
+        .getSd()
+        .getSerdeInfo()
+        .setSerializationLib("org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe");
     hive.createTable(table);
     Path folder = Path.of(URI.create(hive.getTable(database, "orders").getSd().getLocation()));
     for (String day : days) {
@@ -236,6 +280,11 @@ class MetastoreImportIT extends Importing {
   private PrivilegeBag privilege(String who, PrincipalType type, String privilege) {
     HiveObjectRef orders = new HiveObjectRef(HiveObjectType.TABLE, database, "orders", null, null);
     return new PrivilegeBag(
-        List.of(new HiveObjectPrivilege(orders, who, type, new PrivilegeGrantInfo(privilege, 0, "olga", PrincipalType.USER, false))));
+        List.of(
+            new HiveObjectPrivilege(
+                orders,
+                who,
+                type,
+                new PrivilegeGrantInfo(privilege, 0, "olga", PrincipalType.USER, false))));
   }
 }

@@ -63,7 +63,9 @@ final class SharedServers {
   private static void close() {
     SERVER.close();
     ENDPOINT.stop();
-    Stream.concat(SERVICES.stream(), Stream.of(UNITY, ICEBERG_REST)).parallel().forEach(Service::stop);
+    Stream.concat(SERVICES.stream(), Stream.of(UNITY, ICEBERG_REST))
+        .parallel()
+        .forEach(Service::stop);
     try (Stream<Path> files = Files.walk(ROOT)) {
       for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
         Files.delete(file);

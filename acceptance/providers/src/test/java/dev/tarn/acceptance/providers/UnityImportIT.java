@@ -1,4 +1,8 @@
 package dev.tarn.acceptance.providers;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.Page;
 import dev.tarn.api.migration.ImportReport;
@@ -8,8 +12,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class UnityImportIT extends Importing {
 
@@ -23,7 +25,8 @@ class UnityImportIT extends Importing {
   void aCatalogArrivesWithAllItsPagesAndNoMoreRightsThanItGave() throws Exception {
     Path files = SharedServers.folder("unity");
     unity.send("POST", "/catalogs", "{'name':'old','comment':'The old one'}");
-    unity.send("POST", "/schemas", "{'name':'shop','catalog_name':'old','properties':{'team':'web'}}");
+    unity.send(
+        "POST", "/schemas", "{'name':'shop','catalog_name':'old','properties':{'team':'web'}}");
     for (int number = 0; number < 55; number++) {
       unity.send(
           "POST",
@@ -31,7 +34,11 @@ class UnityImportIT extends Importing {
           "{'name':'t%s',%s,'table_type':'EXTERNAL','data_source_format':'CSV','storage_location':'%s','columns':[%s]}"
               .formatted(number, IN, files.resolve("t" + number), COLUMN));
     }
-    unity.send("POST", "/volumes", "{'name':'scans',%s,'volume_type':'EXTERNAL','storage_location':'%s'}".formatted(IN, files.resolve("scans")));
+    unity.send(
+        "POST",
+        "/volumes",
+        "{'name':'scans',%s,'volume_type':'EXTERNAL','storage_location':'%s'}"
+            .formatted(IN, files.resolve("scans")));
     unity.send(
         "POST",
         "/functions",
@@ -41,13 +48,15 @@ class UnityImportIT extends Importing {
       unity.send(
           "POST",
           "/api/1.0/unity-control/scim2/Users",
-          "{'displayName':'%s','emails':[{'value':'%<s@example.com','primary':true}]}".formatted(user));
+          "{'displayName':'%s','emails':[{'value':'%<s@example.com','primary':true}]}"
+              .formatted(user));
     }
     grant("catalog/old", "add", "ana", "'USE CATALOG'");
     grant("schema/old.shop", "add", "ana", "'USE SCHEMA','SELECT'");
     grant("table/old.shop.t0", "add", "ana", "'MODIFY'");
     grant("table/old.shop.t0", "add", "ivan", "'MODIFY'");
-    ImportRequest request = ImportRequest.of(unity.url(), lake).withProperties(Map.of("token", unity.token()));
+    ImportRequest request =
+        ImportRequest.of(unity.url(), lake).withProperties(Map.of("token", unity.token()));
 
     ImportReport report = run(request);
 
@@ -56,9 +65,14 @@ class UnityImportIT extends Importing {
     assertThat(tarn.filesets().load(in("shop", "scans")).location()).endsWith("/scans");
     assertThat(tarn.functions().load(in("shop", "twice")).definition().deterministic()).isTrue();
     assertThat(grants(ObjectKind.SCHEMA, in("shop")))
-        .containsExactlyInAnyOrder("ana@example.com USE_SCHEMA", "ana@example.com SELECT_TABLE", "ana@example.com SELECT_VIEW");
-    assertThat(grants(ObjectKind.TABLE, in("shop", "t0"))).containsExactly("ana@example.com MODIFY_TABLE");
-    assertThat(remarks(report, "shop.t0")).contains("MODIFY for the user 'ivan@example.com' is left out");
+        .containsExactlyInAnyOrder(
+            "ana@example.com USE_SCHEMA",
+            "ana@example.com SELECT_TABLE",
+            "ana@example.com SELECT_VIEW");
+    assertThat(grants(ObjectKind.TABLE, in("shop", "t0")))
+        .containsExactly("ana@example.com MODIFY_TABLE");
+    assertThat(remarks(report, "shop.t0"))
+        .contains("MODIFY for the user 'ivan@example.com' is left out");
     assertThat(names(report, Outcome.LEFT_OUT)).containsExactly("admin");
 
     grant("schema/old.shop", "remove", "ana", "'SELECT'");
@@ -70,7 +84,8 @@ class UnityImportIT extends Importing {
         .hasMessageNotContaining("s3cret");
   }
 
-  private void grant(String object, String action, String user, String privileges) throws Exception {
+  private void grant(String object, String action, String user, String privileges)
+      throws Exception {
     unity.send(
         "PATCH",
         "/permissions/" + object,

@@ -1,4 +1,7 @@
 package dev.tarn.acceptance.providers;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -6,12 +9,12 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.util.List;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Unity Catalog's own server, with authorization on. */
 final class UnityService extends JavaService {
 
-  private final HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  private final HttpClient http =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
   UnityService() {
     super("unity");
@@ -30,7 +33,9 @@ final class UnityService extends JavaService {
   void send(String method, String path, String json) throws Exception {
     HttpResponse<String> answer =
         http.send(
-            HttpRequest.newBuilder(URI.create(url() + (path.startsWith("/api") ? "" : "/api/2.1/unity-catalog") + path))
+            HttpRequest.newBuilder(
+                    URI.create(
+                        url() + (path.startsWith("/api") ? "" : "/api/2.1/unity-catalog") + path))
                 .method(method, HttpRequest.BodyPublishers.ofString(json.replace('\'', '"')))
                 .header("Content-Type", "application/json")
                 .header("Authorization", "Bearer " + token())

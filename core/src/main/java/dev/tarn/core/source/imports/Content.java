@@ -44,6 +44,19 @@ public sealed interface Content {
     }
   }
 
+  /**
+   * A table that this source cannot describe, though it knows its rights and tags. Those go to a
+   * table of the same name and folder, if Tarn has one.
+   *
+   * @param advice how to bring the table itself
+   */
+  record Elsewhere(String folder, String advice) implements Content {
+
+    public static Elsewhere at(@Nullable String location, String advice) {
+      return new Elsewhere(location == null ? "" : Location.parse(location).toString(), advice);
+    }
+  }
+
   /** A view. */
   record View(ViewDefinition definition) implements Content {}
 

@@ -2,7 +2,6 @@ package dev.tarn.core.source.imports;
 
 import dev.tarn.api.Name;
 import dev.tarn.api.SchemaDefinition;
-import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.core.source.Source;
 import java.util.List;
@@ -54,26 +53,9 @@ public interface ImportSource extends AutoCloseable {
     return List.of();
   }
 
-  /**
-   * Stops all commits to a table, in a way that can be undone by hand. The table is still offered
-   * as it was, and this may be repeated.
-   *
-   * @throws ConflictException if it is not at this {@link Content.Table#version}. It then takes
-   *     commits as before.
-   */
-  void fence(Name table, String version);
-
-  /**
-   * Removes a fenced table, and none of its files.
-   *
-   * @return what the user has yet to see to
-   */
-  Optional<String> release(Name table);
-
-  /** What {@link #fence} throws. */
-  static ConflictException moved() {
-    return new ConflictException(
-        "It has moved on at the source since it was imported, so it was not taken over. Stop its writers, and run the import again.");
+  /** Empty if it gives up no table without deleting its files. */
+  default Optional<TableRelease> tableRelease() {
+    return Optional.empty();
   }
 
   @Override

@@ -1,4 +1,5 @@
 package dev.tarn.acceptance.unityserver;
+
 import io.unitycatalog.server.UnityCatalogServer;
 import io.unitycatalog.server.utils.ServerProperties;
 import java.util.Properties;
