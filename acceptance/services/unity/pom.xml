@@ -23,6 +23,12 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- The server configures it by name. This is the version that log4j-api is held to. -->
+    <dependency>
+      <groupId>org.apache.logging.log4j</groupId>
+      <artifactId>log4j-core</artifactId>
+      <version>2.17.1</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -77,9 +77,12 @@ final class ObjectImport {
     List<String> path = name.parts().subList(2, name.size());
     Optional<ImportBody> earlier = records.see(kind, path);
     Optional<Node> known = earlier.flatMap(record -> destination.present(record.object()));
-    if (earlier.isPresent() && known.isEmpty() && !patterns.spellsOut(path)) {
+    if (earlier.isPresent()
+        && known.isEmpty()
+        && !patterns.spellsOut(path)
+        && parent.outcome() != Outcome.CREATED) {
       throw new UnsupportedException(
-          "It has been dropped in Tarn since it was imported. To bring it again, name it in --include without wildcards.");
+          "It has been dropped in Tarn since it was imported. To bring it again, give its exact name to --include.");
     }
     Plan plan =
         known.isPresent()

@@ -32,13 +32,9 @@ final class Patterns {
         && (included.isEmpty() || included.stream().anyMatch(pattern -> agree(pattern, schema)));
   }
 
-  /** Whether a pattern without wildcards names this, or a schema above it. */
+  /** Whether a pattern is this very name. */
   boolean spellsOut(List<String> path) {
-    return covers(
-        included.stream()
-            .filter(pattern -> pattern.stream().noneMatch(part -> part.matches("(?s).*[*?].*")))
-            .toList(),
-        path);
+    return included.contains(path);
   }
 
   private static boolean covers(List<List<String>> patterns, List<String> path) {

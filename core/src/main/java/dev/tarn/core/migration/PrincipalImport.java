@@ -149,7 +149,10 @@ final class PrincipalImport {
       }
     }
     SourcePrincipal principal =
-        listed.getOrDefault(ref, SourcePrincipal.of(ref, source.everyonesRoles()));
+        listed.getOrDefault(
+            ref,
+            SourcePrincipal.of(
+                ref, ref.kind() == ObjectKind.ROLE ? List.of() : source.everyonesRoles()));
     List<String> remarks = new ArrayList<>();
     List<UUID> joined = joined(principal, remarks);
     UUID id = node.map(Node::id).orElseGet(UUID::randomUUID);

@@ -5,6 +5,7 @@ import dev.tarn.api.ObjectKind;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.NotFoundException;
 import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.core.files.Folders;
 import dev.tarn.core.source.imports.Content;
 import dev.tarn.core.source.imports.ImportSource;
 import dev.tarn.core.source.imports.Offer;
@@ -12,7 +13,6 @@ import dev.tarn.core.source.imports.TableRelease;
 import dev.tarn.core.store.SecretProperties;
 import dev.tarn.formats.iceberg.IcebergFormat;
 import dev.tarn.providers.source.CatalogProperties;
-import dev.tarn.providers.source.RenameFence;
 import dev.tarn.providers.source.SourceOffers;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.Storage;
@@ -142,6 +142,10 @@ public final class IcebergImport implements ImportSource, TableRelease {
     String file = new IcebergTables(backend).load(name).current().metadataFileLocation();
     if (file == null) {
       throw new UnsupportedException("Its catalog keeps no metadata file for it.");
+    }
+    if (Folders.isAmongMirrors(Location.parseLiteral(file))) {
+      throw new UnsupportedException(
+          "It is only a mirror of a Delta or a Paimon table. Import that through its own protocol.");
     }
     return Content.Table.at(IcebergFormat.NAME, Location.parseLiteral(file), file);
   }

@@ -4,12 +4,12 @@ import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.core.source.imports.Content;
+import dev.tarn.core.source.imports.Details;
 import dev.tarn.core.source.imports.ImportSource;
 import dev.tarn.core.source.imports.Offer;
 import dev.tarn.core.source.imports.TableRelease;
 import dev.tarn.core.store.SecretProperties;
 import dev.tarn.formats.paimon.PaimonFormat;
-import dev.tarn.providers.source.RenameFence;
 import dev.tarn.providers.source.SourceOffers;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.Storage;
@@ -31,23 +31,11 @@ public final class PaimonImport implements ImportSource, TableRelease {
   private final PaimonSource source;
   private final Backend backend;
   private final String address;
-  private final RenameFence fence;
 
   private PaimonImport(PaimonSource source, String address) {
     this.source = source;
     this.backend = source.backend();
     this.address = address;
-    this.fence =
-        new RenameFence(
-            this::load,
-            (from, to) ->
-                backend.act(
-                    ObjectKind.TABLE,
-                    to,
-                    () ->
-                        backend
-                            .catalog()
-                            .renameTable(Backend.identifier(from), Backend.identifier(to), false)));
   }
 
   /** By the properties of a federated catalog. */
@@ -74,15 +62,20 @@ public final class PaimonImport implements ImportSource, TableRelease {
   @Override
   public Stream<Offer> members(Name schema, Predicate<String> wanted) {
     return Stream.concat(
-        fence.offers(schema, new PaimonTables(backend).names(schema)),
+        new PaimonTables(backend)
+            .names(schema).stream()
+                .map(
+                    name ->
+                        new Offer(
+                            ObjectKind.TABLE, name, () -> Details.of(load(schema.child(name))))),
         SourceOffers.views(source, schema));
   }
 
-  /** Other backends than REST rename a table by moving its folder. */
+  /** Nothing stops its writers safely: a catalog may move a table's folder when it renames it. */
   @Override
   public void fence(Name table, String version) {
-    if (backend.kind() == Backend.Kind.REST) {
-      fence.fence(table, version);
+    if (!version.equals(load(table).version())) {
+      throw TableRelease.moved();
     }
   }
 
@@ -90,10 +83,7 @@ public final class PaimonImport implements ImportSource, TableRelease {
   @Override
   public Optional<String> release(Name table) {
     return Optional.of(
-        backend.kind() == Backend.Kind.REST
-            ? "The source keeps it as %s. Never drop it there, since that would delete its files."
-                .formatted(RenameFence.aside(table).last())
-            : "The source still lists it. Never write to it or drop it there.");
+        "The source still lists it, since Paimon gives up a table only by deleting its files. Switch the source off, and never write to it, rename it or drop it there.");
   }
 
   @Override

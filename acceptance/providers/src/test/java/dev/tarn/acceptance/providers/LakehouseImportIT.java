@@ -70,7 +70,7 @@ class LakehouseImportIT extends Importing {
   }
 
   @Test
-  void paimonsRestServerKeepsATakenTableOutOfItsWritersWay() throws Exception {
+  void paimonsRestServerIsNeverAskedToRenameOrDropATable() throws Exception {
     Path files = SharedServers.folder("paimon");
     RESTCatalogServer server =
         new RESTCatalogServer(
@@ -105,8 +105,9 @@ class LakehouseImportIT extends Importing {
       assertThat(tarn.tables().load(table).format()).isEqualTo("paimon");
       assertReadOnly(table);
 
-      assertThat(remarks(run(request.takingOver()), "shop.events")).contains("Never drop it there");
-      assertThat(source.listTables("shop")).containsExactly("events__moved_to_tarn");
+      assertThat(remarks(run(request.takingOver()), "shop.events"))
+          .contains("The source still lists it");
+      assertThat(source.listTables("shop")).containsExactly("events");
       comment(table);
       assertThat(names(run(request), Outcome.UNCHANGED)).contains("shop.events");
     } finally {

@@ -1,4 +1,4 @@
-package dev.tarn.providers.source;
+package dev.tarn.providers.iceberg;
 
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  * Stops the commits to a table by renaming it. Its writers no longer find it, its last state can be
  * checked at leisure, and renaming it back undoes everything.
  */
-public final class RenameFence {
+final class RenameFence {
 
   private static final String SUFFIX = "__moved_to_tarn";
 
@@ -26,13 +26,13 @@ public final class RenameFence {
   private final BiConsumer<Name, Name> rename;
   private final Set<Name> fenced = ConcurrentHashMap.newKeySet();
 
-  public RenameFence(Function<Name, Content.Table> load, BiConsumer<Name, Name> rename) {
+  RenameFence(Function<Name, Content.Table> load, BiConsumer<Name, Name> rename) {
     this.load = load;
     this.rename = rename;
   }
 
   /** Offers a schema's tables, and those that are fenced under the names that they had. */
-  public Stream<Offer> offers(Name schema, List<String> names) {
+  Stream<Offer> offers(Name schema, List<String> names) {
     Set<String> all = new HashSet<>(names);
     return names.stream()
         .map(
@@ -48,7 +48,7 @@ public final class RenameFence {
   }
 
   /** As {@link TableRelease#fence}. */
-  public void fence(Name table, String version) {
+  void fence(Name table, String version) {
     if (!fenced.contains(table)) {
       if (!version.equals(load.apply(table).version())) {
         throw TableRelease.moved();
@@ -62,7 +62,7 @@ public final class RenameFence {
   }
 
   /** The name that a table has while it is fenced. */
-  public static Name aside(Name table) {
+  static Name aside(Name table) {
     return table.parent().child(table.last() + SUFFIX);
   }
 }
