@@ -100,7 +100,7 @@ public final class JsonServer {
       connection.setReadTimeout(Timeouts.ANSWER_SECONDS * 1000);
       connection.setInstanceFollowRedirects(false);
       connection.setRequestProperty(
-          "Accept", "application/json, application/vnd.gravitino.v1+json");
+          "Accept", "application/json, application/scim+json, application/vnd.gravitino.v1+json");
       if (authorization != null) {
         connection.setRequestProperty("Authorization", authorization);
       }
