@@ -57,9 +57,10 @@ public interface DocumentFormat extends TableFormat {
   /**
    * Plans to make a metadata file current, which must pass all that a {@link #commit} does.
    *
+   * @return empty if this very commit has been made, and its client only repeats it
    * @throws ConflictException if the table's current file is not {@code expected}
    */
-  default Draft swap(TableState current, String expected, String file) {
+  default Optional<Draft> swap(TableState current, String expected, String file) {
     throw new UnsupportedException(
         "A %s table takes no commit by the name of a metadata file.".formatted(name()));
   }

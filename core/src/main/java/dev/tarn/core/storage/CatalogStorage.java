@@ -12,11 +12,13 @@ import dev.tarn.storage.FileErrors;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.Storage;
 import dev.tarn.storage.WriteMode;
+import dev.tarn.storage.local.DurableFiles;
 import dev.tarn.storage.routing.AccountStorage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
@@ -125,6 +127,33 @@ public final class CatalogStorage {
       }
     } catch (IOException e) {
       throw FileErrors.refusal("create " + folder, e);
+    }
+  }
+
+  /**
+   * Makes a file last that a client has written, since Hadoop's and Arrow's writers sync nothing on
+   * a disk. An object store has done so already.
+   *
+   * @param folders how many of the folders above it may have a new entry
+   */
+  public void sync(Location file, int folders) {
+    Path path = storage.get().localPath(file).orElse(null);
+    try {
+      for (int i = 0; i <= folders && path != null; i++, path = path.getParent()) {
+        syncUnlessReadOnly(path);
+      }
+    } catch (IOException e) {
+      throw FileErrors.refusal("sync " + file, e);
+    }
+  }
+
+  private static void syncUnlessReadOnly(Path path) throws IOException {
+    try {
+      DurableFiles.sync(path);
+    } catch (IOException e) {
+      if (Files.isReadable(path) && !Files.getFileStore(path).isReadOnly()) {
+        throw e;
+      }
     }
   }
 

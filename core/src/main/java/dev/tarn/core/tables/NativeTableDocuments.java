@@ -130,6 +130,8 @@ public final class NativeTableDocuments implements TableDocuments {
                 tree.requireFree(ObjectKind.TABLE, name);
               }
               Draft draft = Draft.of(documents().register(declared, location));
+              // The client may just have made the folders of the metadata and of the table too.
+              folders.storage().sync(location, 3);
               return replaced
                   .map(table -> TablePlan.changing(folders, table, name, draft))
                   .orElseGet(
@@ -143,7 +145,12 @@ public final class NativeTableDocuments implements TableDocuments {
         List.of(name),
         () -> {
           Node table = find(name);
-          Draft draft = documents().swap(table.body(TableBody.class).state(), expected, file);
+          TableState state = table.body(TableBody.class).state();
+          Draft draft = documents().swap(state, expected, file).orElse(null);
+          if (draft == null) {
+            return TablePlan.changing(folders, table, name, Draft.of(state));
+          }
+          folders.storage().sync(Location.parseLiteral(file), 1);
           return TablePlan.changing(folders, table, name, draft);
         });
   }

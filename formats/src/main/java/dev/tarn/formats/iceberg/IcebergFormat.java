@@ -125,7 +125,7 @@ public final class IcebergFormat implements DocumentFormat {
   }
 
   @Override
-  public Draft swap(TableState current, String expected, String file) {
+  public Optional<Draft> swap(TableState current, String expected, String file) {
     MetadataFiles.File base = current(current);
     return Failures.explained(() -> Swap.plan(storage, base, expected, file));
   }
