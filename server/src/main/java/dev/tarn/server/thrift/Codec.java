@@ -45,6 +45,12 @@ public final class Codec {
               in -> TBaseHelper.copyBinary(in.readBinary()),
               (out, value) -> out.writeBinary((ByteBuffer) value)));
 
+  /**
+   * What a struct in a list counts for against a message's size. An empty one is sent as one byte,
+   * and takes fifty once it is read. No real one is shorter than this.
+   */
+  private static final int LEAST_STRUCT_BYTES = 12;
+
   private final byte type;
   private final Reader reader;
   private final Writer writer;
@@ -93,6 +99,9 @@ public final class Codec {
         TType.LIST,
         in -> {
           TList head = in.readListBegin();
+          if (element.type == TType.STRUCT) {
+            in.getTransport().checkReadBytesAvailable((long) head.size * LEAST_STRUCT_BYTES);
+          }
           List<Object> items = new ArrayList<>();
           for (int i = 0; i < head.size; i++) {
             items.add(element.readAs(head.elemType, in));

@@ -115,6 +115,18 @@ class ThriftListenerTest {
   }
 
   @Test
+  void emptyStructsCountForWhatTheyTakeOnceRead() throws Exception {
+    String addPartitions =
+        "800100010000000e"
+            + HexFormat.of().formatHex("add_partitions".getBytes(UTF_8))
+            + "00000001";
+    try (ThriftListener listener = listen(ROOMY)) {
+      assertThat(answerTo(listener, addPartitions + "0f00010c00040000"))
+          .contains("Send smaller batches");
+    }
+  }
+
+  @Test
   void framesAreUnderstood() throws Exception {
     try (ThriftListener listener = listen(ROOMY);
         TFramedTransport framed = new TFramedTransport(new TSocket("127.0.0.1", listener.port()))) {
