@@ -8,6 +8,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectInfo;
 import dev.tarn.api.ObjectKind;
+import dev.tarn.api.error.ForbiddenException;
 import dev.tarn.api.error.NotFoundException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.storage.AccessMode;
@@ -73,19 +74,26 @@ record LockCalls(Metastore metastore, Locks locks, boolean clustered) {
       return new LockResponse(UNRECORDED, ACQUIRED);
     }
     String agent = requireNonNullElse(request.agent(), "");
-    return check(
-        new LockId(
-            locks.request(
-                table, user(), agent.substring(0, Math.min(agent.length(), LONGEST_AGENT))),
-            0));
+    return renew(
+        locks.request(table, user(), agent.substring(0, Math.min(agent.length(), LONGEST_AGENT))));
   }
 
   @Rpc(
       name = "check_lock",
       errors = {NO_SUCH_TXN, TXN_ABORTED, NO_SUCH_LOCK})
   LockResponse check(LockId lock) {
-    return new LockResponse(
-        lock.id(), clustered || locks.renew(lock.id(), user()) ? ACQUIRED : WAITING);
+    if (clustered) {
+      return new LockResponse(lock.id(), ACQUIRED);
+    }
+    Name table = locks.tableOf(lock.id(), user());
+    try {
+      writable(table.parent().last(), table.last());
+    } catch (ForbiddenException e) {
+      // Or whoever has lost the right to write a table could keep all others from it.
+      locks.release(lock.id(), user());
+      throw e;
+    }
+    return renew(lock.id());
   }
 
   @Rpc(name = "heartbeat", errors = NO_SUCH_LOCK)
@@ -122,6 +130,10 @@ record LockCalls(Metastore metastore, Locks locks, boolean clustered) {
                         "",
                         lock.agent()))
             .toList());
+  }
+
+  private LockResponse renew(long id) {
+    return new LockResponse(id, locks.renew(id, user()) ? ACQUIRED : WAITING);
   }
 
   /** A table that the caller may write, or the name of one that the caller may create. */

@@ -57,6 +57,10 @@ final class Locks {
     return isHeld(lock);
   }
 
+  synchronized Name tableOf(long id, String user) {
+    return find(id, user).table();
+  }
+
   synchronized void release(long id, String user) {
     locks.remove(find(id, user).id());
   }

@@ -22,8 +22,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.hadoop.hive.metastore.api.CheckLockRequest;
 import org.apache.hadoop.hive.metastore.api.Database;
 import org.apache.hadoop.hive.metastore.api.MetaException;
+import org.apache.hadoop.hive.metastore.api.ShowLocksRequest;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hadoop.hive.metastore.api.TableStatsRequest;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
@@ -126,6 +128,14 @@ class HiveAccessTest {
       table.getSd().setLocation("file:" + data.resolve("elsewhere"));
       assertDenied(() -> hive.alter_table("default", "mine", table));
       hive.drop_table("default", "mine", true);
+
+      server.grant("etl", ObjectKind.TABLE, "default.main.default.secret", Privilege.MODIFY_TABLE);
+      CheckLockRequest held =
+          new CheckLockRequest(hive.lock(HiveClients.lock("secret")).getLockid());
+      admin.tables().drop(SCHEMA.child("secret"));
+      admin.tables().create(SCHEMA.child("secret"), partitioned);
+      assertDenied(() -> hive.check_lock(held));
+      assertThat(hive.show_locks(new ShowLocksRequest()).getLocks()).isEmpty();
 
       admin.users().drop(Name.of("default", "etl"));
       assertDenied(() -> hive.get_table("default", "shown"));
