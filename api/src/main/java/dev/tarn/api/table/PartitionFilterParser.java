@@ -12,6 +12,13 @@ import java.util.regex.Pattern;
 /** Reads a {@link PartitionFilter}. The grammar takes in that of a Hive Metastore's filters. */
 final class PartitionFilterParser {
   private static final int MAX_DEPTH = 200;
+
+  /** Once it is read, a token of one character takes a hundred bytes. */
+  private static final int MAX_TOKENS = 25_000;
+
+  /** A pattern is walked once for each partition. */
+  private static final int MAX_PATTERN = 4096;
+
   private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}_+-][\\p{L}\\p{N}_.:+-]*");
   private static final Pattern SYMBOL = Pattern.compile("<=|>=|<>|!=|==|[<>=(),]");
   private static final Map<String, Operator> OPERATORS =
@@ -44,6 +51,11 @@ final class PartitionFilterParser {
   PartitionFilter parse() {
     for (int at = 0; at < text.length(); ) {
       at = Character.isWhitespace(text.charAt(at)) ? at + 1 : scan(at);
+      if (tokens.size() > MAX_TOKENS) {
+        throw new InvalidArgumentException(
+            "A filter on partitions may have at most %s names, values and signs. Use a range, or several filters."
+                .formatted(MAX_TOKENS));
+      }
     }
     if (tokens.isEmpty()) {
       return PartitionFilter.ALL;
@@ -138,7 +150,7 @@ final class PartitionFilterParser {
     }
     boolean negated = accept("not");
     if (accept("like")) {
-      return negatedIf(negated, new PartitionFilter.Like(column, value()));
+      return negatedIf(negated, new PartitionFilter.Like(column, pattern()));
     }
     if (accept("between")) {
       PartitionFilter from = compare(column, ">=", value());
@@ -194,6 +206,13 @@ final class PartitionFilterParser {
       throw expected("a number, or a value in quotes", peek().start());
     }
     return tokens.get(next++).text();
+  }
+
+  private String pattern() {
+    if (peek().text().length() > MAX_PATTERN) {
+      throw expected("a pattern of at most " + MAX_PATTERN + " characters", peek().start());
+    }
+    return value();
   }
 
   private Token peek() {

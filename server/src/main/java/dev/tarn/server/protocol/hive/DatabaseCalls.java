@@ -11,8 +11,10 @@ import dev.tarn.api.Change;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.Page;
+import dev.tarn.api.PageRequest;
 import dev.tarn.api.SchemaDefinition;
 import dev.tarn.api.SchemaInfo;
+import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.NotEmptyException;
 import dev.tarn.api.error.NotFoundException;
 import dev.tarn.api.error.UnsupportedException;
@@ -26,6 +28,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Databases, which are the schemas directly in the catalog. */
@@ -156,6 +159,7 @@ record DatabaseCalls(Metastore metastore) {
         throw e;
       }
       // Only an owner gets so far. Its tables' files are to stay where they are.
+      requireNoOtherFiles(schema);
       Page.<TableInfo>all(page -> tarn.tables().list(schema, page)).stream()
           .filter(TableInfo::managed)
           .forEach(table -> tarn.metastore().drop(table.name(), false));
@@ -174,6 +178,21 @@ record DatabaseCalls(Metastore metastore) {
       if (!request.ignoreUnknown() || e.kind() != ObjectKind.SCHEMA) {
         throw e;
       }
+    }
+  }
+
+  /** A metastore's client sees none of these, and their files would be purged with the schema. */
+  private void requireNoOtherFiles(Name schema) {
+    Session tarn = metastore.tarn();
+    PageRequest one = new PageRequest(null, 1);
+    if (Stream.of(
+            tarn.schemas().list(schema, one),
+            tarn.filesets().names(schema, one),
+            tarn.models().names(schema, one))
+        .anyMatch(page -> !page.items().isEmpty())) {
+      throw new InvalidArgumentException(
+          "%s holds schemas, volumes or models, whose files a drop would not keep. Move or drop those first."
+              .formatted(schema.display()));
     }
   }
 

@@ -109,7 +109,7 @@ record StatisticsCalls(Metastore metastore) {
           (seconds == null || seconds <= 0 || seconds > Integer.MAX_VALUE)
               ? null
               : Instant.ofEpochSecond(seconds);
-      if (request.needMerge()) {
+      if (request.needMerge() && !each.columns().isEmpty()) {
         partitions()
             .dropStatistics(
                 table,

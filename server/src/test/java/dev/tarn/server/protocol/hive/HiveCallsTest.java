@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.api.Change;
 import dev.tarn.api.Name;
+import dev.tarn.api.SchemaDefinition;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
@@ -39,6 +40,7 @@ import org.apache.hadoop.hive.metastore.api.MetaException;
 import org.apache.hadoop.hive.metastore.api.NoSuchLockException;
 import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
 import org.apache.hadoop.hive.metastore.api.Partition;
+import org.apache.hadoop.hive.metastore.api.SetPartitionsStatsRequest;
 import org.apache.hadoop.hive.metastore.api.ShowLocksRequest;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hadoop.hive.metastore.api.TableMeta;
@@ -203,9 +205,20 @@ class HiveCallsTest {
                     .getLocation()))
         .isDirectory();
     assertThatThrownBy(
-            () -> hive.get_partitions_by_filter("default", "visits", "(".repeat(100_000), ALL))
+            () -> hive.get_partitions_by_filter("default", "visits", "(".repeat(10_000), ALL))
         .isInstanceOf(MetaException.class)
         .hasMessageContaining("deep");
+    assertThatThrownBy(
+            () ->
+                hive.get_partitions_by_filter(
+                    "default", "visits", "day in (" + "1,".repeat(20_000) + "1)", ALL))
+        .isInstanceOf(MetaException.class)
+        .hasMessageContaining("names, values and signs");
+    assertThatThrownBy(
+            () ->
+                hive.get_partitions_by_filter(
+                    "default", "visits", "day like '" + "%".repeat(5000) + "'", ALL))
+        .hasMessageContaining("a pattern of at most");
     assertThatThrownBy(() -> hive.add_partition(partition("visits", "2030-01-02", "us")))
         .isInstanceOf(AlreadyExistsException.class);
     assertThatThrownBy(
@@ -213,6 +226,52 @@ class HiveCallsTest {
                 hive.add_partitions(
                     List.of(partition("visits", "a", "b"), partition("other", "a", "c"))))
         .isInstanceOf(InvalidObjectException.class);
+  }
+
+  @Test
+  void theFiltersThatSparkWritesAreUnderstood() throws TException {
+    Table table = table("pruned");
+    table.setPartitionKeys(
+        List.of(
+            new FieldSchema("day", "date", null),
+            new FieldSchema("n", "int", null),
+            new FieldSchema("s", "string", null)));
+    hive.create_table(table);
+    hive.add_partitions(
+        List.of(
+            partition("pruned", "2030-01-01", "-9", "a\\b"),
+            partition("pruned", "2030-01-02", "10", "say \"x\""),
+            partition("pruned", "2030-01-10", "9", "__HIVE_DEFAULT_PARTITION__")));
+
+    Map<String, String> matches =
+        Map.of(
+            "day > 2030-01-01 and 2030-01-10 > day", "10",
+            "(day = 2030-01-10 or day = 2031-01-01)", "9",
+            "(n != 9 and n != 10)", "-9",
+            "-9 >= n", "-9",
+            "n > 9 and n <= 5000000000", "10",
+            "s = 'say \"x\"'", "10",
+            "s != \"a\\b\"", "10",
+            "s like \".*\\b\"", "-9");
+    for (String filter : matches.keySet()) {
+      assertThat(hive.get_partitions_by_filter("default", "pruned", filter, ALL))
+          .as(filter)
+          .map(found -> found.getValues().get(1))
+          .containsExactly(matches.get(filter));
+    }
+  }
+
+  @Test
+  void aDatabaseIsNotDroppedIfItsDataIsToStayAndCannot() throws TException {
+    hive.create_database(new Database("deep", null, null, Map.of()));
+    Name inner = SCHEMA.parent().child("deep").child("inner");
+    tarn.schemas().create(inner, SchemaDefinition.empty());
+    tarn.tables().create(inner.child("t"), TableDefinition.of("parquet", COLUMNS));
+
+    assertThatThrownBy(() -> hive.drop_database("deep", false, true))
+        .isInstanceOf(InvalidOperationException.class)
+        .hasMessageContaining("would not keep");
+    assertThat(tarn.tables().load(inner.child("t")).managed()).isTrue();
   }
 
   @Test
@@ -231,6 +290,13 @@ class HiveCallsTest {
         new ColumnStatistics(new ColumnStatisticsDesc(true, "default", "priced"), List.of(price)));
     assertThat(hive.get_table_statistics_req(request).getTableStats()).containsExactly(price);
 
+    merge(List.of());
+    assertThat(hive.get_table_statistics_req(request).getTableStats()).containsExactly(price);
+    merge(List.of(price));
+    assertThat(hive.get_table_statistics_req(request).getTableStats()).isEmpty();
+
+    hive.update_table_column_statistics(
+        new ColumnStatistics(new ColumnStatisticsDesc(true, "default", "priced"), List.of(price)));
     hive.delete_table_column_statistics("default", "priced", "price");
     assertThat(hive.get_table_statistics_req(request).getTableStats()).isEmpty();
   }
@@ -299,6 +365,16 @@ class HiveCallsTest {
         .contains(
             "operation=\"getVersion\",protocol=\"hive\",status=\"200\"", "tarn_hive_connections")
         .doesNotContain("get_open_txns_info");
+  }
+
+  private static void merge(List<ColumnStatisticsObj> columns) throws TException {
+    SetPartitionsStatsRequest request =
+        new SetPartitionsStatsRequest(
+            List.of(
+                new ColumnStatistics(
+                    new ColumnStatisticsDesc(true, "default", "priced"), columns)));
+    request.setNeedMerge(true);
+    hive.set_aggr_stats_for(request);
   }
 
   private static String pointer() throws TException {
