@@ -200,6 +200,7 @@ class HiveTablesTest {
           });
       row(home);
       Files.move(home, moved);
+      Files.createDirectory(home);
       assertThat(folderOf(lake.tarn.tables().load(TABLE)).resolve("part-0")).exists();
     }
   }

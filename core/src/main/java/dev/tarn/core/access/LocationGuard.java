@@ -62,6 +62,7 @@ public final class LocationGuard {
     }
     Location canonical = storage.canonical(location);
     if (purpose == Privilege.CREATE_EXTERNAL_TABLE && isFreeHome(object, canonical)) {
+      requireOutsideSources(object, canonical);
       return;
     }
     if (!allows(purpose, object.prefix(1), canonical)) {

@@ -1,5 +1,6 @@
 package dev.tarn.core.federation;
 
+import java.util.Set;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.Page;
@@ -80,8 +81,10 @@ record FederatedPartitions(SourceCall call) implements Partitions {
 
   @Override
   public void drop(Name table, List<String> partitions, boolean keepFiles) {
-    List<String> names =
-        partitions.stream().map(each -> load(table, each).name()).distinct().toList();
+    List<String> names = find(table, partitions).stream().map(PartitionInfo::name).toList();
+    Set<String> found = Set.copyOf(names);
+    // One that is spelled otherwise than the source spells it is not missing.
+    partitions.stream().filter(each -> !found.contains(each)).forEach(each -> load(table, each));
     if (!names.isEmpty()) {
       partitions().drop(call.fold(table), names, keepFiles);
     }

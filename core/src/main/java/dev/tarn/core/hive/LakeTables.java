@@ -89,15 +89,18 @@ public final class LakeTables {
             definition.layout().partitionColumns()));
     Map<String, String> options = new HashMap<>();
     if (table.format().equals("csv")) {
-      options.putAll(Map.of("header", "true", "escape", "\"", "multiline", "true"));
-      table
-          .properties()
-          .forEach(
-              (key, value) -> {
-                if (TEXT_OPTIONS.contains(HiveNames.fold(key))) {
-                  options.put(HiveNames.fold(key), value);
-                }
-              });
+      options.putAll(Map.of("escape", "\"", "multiline", "true"));
+      table.properties().forEach(
+          (key, value) -> {
+            String option = HiveNames.fold(key).replaceFirst("^option\\.", "");
+            if (TEXT_OPTIONS.contains(option)) {
+              options.put(option, value);
+            }
+          });
+      // Tarn looks at each file for a header. Spark cannot, but can refuse a file that lacks one.
+      if (options.putIfAbsent("header", "true") == null) {
+        options.put("enforceSchema", "false");
+      }
       options.put(
           "separatorChar", options.getOrDefault("sep", options.getOrDefault("delimiter", ",")));
       if (Boolean.parseBoolean(options.get("header"))) {

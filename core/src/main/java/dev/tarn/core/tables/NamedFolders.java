@@ -1,5 +1,6 @@
 package dev.tarn.core.tables;
 
+import dev.tarn.core.objects.FolderClaims;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.core.files.FileOwnership;
@@ -90,9 +91,12 @@ public record NamedFolders(
     if (!body.location().equals(to)) {
       table = note(table, body.withClaims(true, both));
       try {
-        storage.transfer(from, to);
+        // A disk's rename is done once, or it would replace the files with what came after them.
+        if (!(isMoving(body) && from.isLocal() && storage.exists(to))) {
+          storage.transfer(from, to);
+        }
       } catch (TarnException e) {
-        if (from.isLocal() && storage.exists(from)) {
+        if (from.isLocal() && !storage.exists(to)) {
           note(table, body.withClaims(true, List.of(from.toString())));
         }
         throw e;
@@ -118,6 +122,10 @@ public record NamedFolders(
 
   /** Only a refresh can have written the row meanwhile, and the next will do so again. */
   private Node note(Node table, TableBody body) {
-    return workspace.edit(edit -> edit.note(edit.tree().byId(ObjectKind.TABLE, table.id()), body));
+    return workspace.edit(
+        edit -> {
+          FolderClaims.requireFree(edit.store(), edit.caller(), table.id(), body);
+          return edit.note(edit.tree().byId(ObjectKind.TABLE, table.id()), body);
+        });
   }
 }

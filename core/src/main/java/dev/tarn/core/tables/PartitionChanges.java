@@ -1,5 +1,7 @@
 package dev.tarn.core.tables;
 
+import dev.tarn.api.error.TarnException;
+import dev.tarn.api.error.OutcomeUnknownException;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.api.Name;
@@ -83,15 +85,17 @@ record PartitionChanges(
       writer.ownership().requireNotTakenOver(table.body());
       folders.transfer(before, after);
     }
-    write(
-        new Difference("renamed partitions", null, "1"),
-        List.of(after),
-        store -> {
-          List<HiveStatistics> statistics = store.statistics(table.id(), List.of(before.name()));
-          store.delete(table.id(), before.name());
-          store.put(after);
-          statistics.forEach(each -> store.put(table.id(), each.withPartition(after.name())));
-        });
+    try {
+      write(new Difference("renamed partitions", null, "1"), List.of(after), store -> replace(store, before, after));
+    } catch (OutcomeUnknownException e) {
+      // The store may have the new folder. If not, the same rename again finds the files there.
+      throw e;
+    } catch (TarnException e) {
+      if (moves) {
+        folders.undoTransfer(before, after);
+      }
+      throw e;
+    }
     if (moves) {
       folders.delete(before);
     }
@@ -155,6 +159,13 @@ record PartitionChanges(
           new Difference("column statistics", count(doomed), null),
           store -> doomed.forEach(column -> store.deleteStatistics(table.id(), name, column)));
     }
+  }
+
+  private void replace(PartitionWriter store, StoredPartition before, StoredPartition after) {
+    List<HiveStatistics> statistics = store.statistics(table.id(), List.of(before.name()));
+    store.delete(table.id(), before.name());
+    store.put(after);
+    statistics.forEach(each -> store.put(table.id(), each.withPartition(after.name())));
   }
 
   private List<StoredPartition> insert(List<StoredPartition> partitions, boolean skipExisting) {

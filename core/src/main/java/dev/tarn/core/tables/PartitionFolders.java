@@ -83,6 +83,14 @@ record PartitionFolders(PartitionedTable table, CatalogStorage storage, Partitio
     storage.transfer(source, target);
   }
 
+  void undoTransfer(StoredPartition from, StoredPartition to) {
+    if (table.location().isLocal()) {
+      storage.transfer(to.location(table.location()), from.location(table.location()));
+    } else {
+      delete(to);
+    }
+  }
+
   /** A link on the way could lead anywhere. One at the end is itself what is moved or deleted. */
   private boolean isOwn(Location folder) {
     return storage.canonical(table.location()).contains(storage.canonical(folder.parent()));
