@@ -29,6 +29,7 @@ public final class Benchmark implements Callable<Integer> {
     MEMORY,
     JOBS,
     VACUUM,
+    HIVE,
     TPCH,
     QUERIES,
     OPTIMIZE,
@@ -49,6 +50,9 @@ public final class Benchmark implements Callable<Integer> {
 
   @Option(names = "--vacuumed", description = "The files of the larger table in VACUUM.")
   private int vacuumed = 20_000;
+
+  @Option(names = "--partitions", description = "Those of the large table in HIVE; at least 1,000.")
+  private int partitions = 100_000;
 
   @Option(names = "--rows", description = "The rows of the files in MEMORY.")
   private int rows = 100_000_000;
@@ -101,6 +105,7 @@ public final class Benchmark implements Callable<Integer> {
           case MEMORY -> new RowsPart(rig).measureMemory(rows);
           case JOBS -> JobsPart.run(rig, wrk);
           case VACUUM -> new VacuumPart(rig).run(vacuumed);
+          case HIVE -> new HivePart(rig, warmup, seconds, partitions).run();
           case TPCH -> TpchPart.run(rig);
           case OPTIMIZE -> new OptimizePart(rig, sparkClassPath, smallFiles).run();
           case QUERIES -> new SqlPart(rig).timeQueries();

@@ -31,10 +31,7 @@ final class Server implements AutoCloseable {
 
   /** Starts the command that is made for a port, and waits until it answers {@code probe}. */
   Server(IntFunction<ProcessBuilder> command, Path log, String probe) throws IOException {
-    int port;
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = free.getLocalPort();
-    }
+    int port = freePort();
     this.url = "http://127.0.0.1:" + port;
     this.log = log;
     long begun = System.nanoTime();
@@ -47,6 +44,12 @@ final class Server implements AutoCloseable {
       LockSupport.parkNanos(POLL.toNanos());
     }
     this.start = Duration.ofNanos(System.nanoTime() - begun);
+  }
+
+  static int freePort() throws IOException {
+    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return free.getLocalPort();
+    }
   }
 
   String url() {

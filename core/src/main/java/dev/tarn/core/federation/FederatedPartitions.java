@@ -1,6 +1,5 @@
 package dev.tarn.core.federation;
 
-import java.util.Set;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.Page;
@@ -20,6 +19,7 @@ import dev.tarn.core.source.Pages;
 import dev.tarn.core.source.SourcePartitions;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 
 /** The partitions of a source's tables. */
 record FederatedPartitions(SourceCall call) implements Partitions {

@@ -90,13 +90,15 @@ public final class LakeTables {
     Map<String, String> options = new HashMap<>();
     if (table.format().equals("csv")) {
       options.putAll(Map.of("escape", "\"", "multiline", "true"));
-      table.properties().forEach(
-          (key, value) -> {
-            String option = HiveNames.fold(key).replaceFirst("^option\\.", "");
-            if (TEXT_OPTIONS.contains(option)) {
-              options.put(option, value);
-            }
-          });
+      table
+          .properties()
+          .forEach(
+              (key, value) -> {
+                String option = HiveNames.fold(key).replaceFirst("^option\\.", "");
+                if (TEXT_OPTIONS.contains(option)) {
+                  options.put(option, value);
+                }
+              });
       // Tarn looks at each file for a header. Spark cannot, but can refuse a file that lacks one.
       if (options.putIfAbsent("header", "true") == null) {
         options.put("enforceSchema", "false");

@@ -1,12 +1,12 @@
 package dev.tarn.core.tables;
 
-import dev.tarn.core.objects.FolderClaims;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.core.files.FileOwnership;
 import dev.tarn.core.files.Folders;
 import dev.tarn.core.format.Draft;
 import dev.tarn.core.format.Formats;
+import dev.tarn.core.objects.FolderClaims;
 import dev.tarn.core.objects.NameLocks;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Workspace;
