@@ -42,23 +42,26 @@ final class Spark implements BeforeAllCallback, AfterAllCallback {
         "spark.sql.extensions",
         ",io.delta.sql.DeltaSparkSessionExtension",
         (ours, delta) -> ours + "" + delta);
-    SparkSession.Builder builder =
-        SparkSession.builder()
-            .master("local[1]")
-            .config(
-                "spark.sql.catalog.spark_catalog",
-                "org.apache.spark.sql.delta.catalog.DeltaCatalog")
-            .config("spark.delta.logStore.file.impl", "dev.tarn.logstore.LocalLogStore")
-            .config("spark.driver.host", "127.0.0.1")
-            .config("spark.driver.bindAddress", "127.0.0.1")
-            .config("spark.ui.enabled", false)
-            .config("spark.sql.warehouse.dir", path("spark"))
-            .config("spark.sql.session.timeZone", "UTC")
-            .config("spark.sql.shuffle.partitions", 1)
-            .config("spark.sql.codegen.wholeStage", false)
-            .config("spark.databricks.delta.snapshotPartitions", 1);
+    SparkSession.Builder builder = local(path("spark"));
     settings.forEach((key, value) -> builder.config((String) key, (String) value));
     session = builder.getOrCreate();
+  }
+
+  /** A small session on loopback, whose own catalog knows Delta. */
+  static SparkSession.Builder local(String warehouse) {
+    return SparkSession.builder()
+        .master("local[1]")
+        .config(
+            "spark.sql.catalog.spark_catalog", "org.apache.spark.sql.delta.catalog.DeltaCatalog")
+        .config("spark.delta.logStore.file.impl", "dev.tarn.logstore.LocalLogStore")
+        .config("spark.driver.host", "127.0.0.1")
+        .config("spark.driver.bindAddress", "127.0.0.1")
+        .config("spark.ui.enabled", false)
+        .config("spark.sql.warehouse.dir", warehouse)
+        .config("spark.sql.session.timeZone", "UTC")
+        .config("spark.sql.shuffle.partitions", 1)
+        .config("spark.sql.codegen.wholeStage", false)
+        .config("spark.databricks.delta.snapshotPartitions", 1);
   }
 
   @Override
