@@ -76,6 +76,17 @@ public final class HiveProperties {
     return table.withProperties(properties);
   }
 
+  /** The way back from {@link #external}. */
+  public static TableDefinition managed(TableDefinition table) {
+    if (!isHive(table)) {
+      return table;
+    }
+    Map<String, String> properties = new HashMap<>(table.properties());
+    properties.keySet().removeAll(Set.of(IS_EXTERNAL, "TRANSLATED_TO_EXTERNAL"));
+    properties.put(TYPE, HiveTable.MANAGED);
+    return table.withProperties(properties);
+  }
+
   /** Thrift leaves out a map that is empty, and some writers store nulls. */
   public static Map<String, String> copy(@Nullable Map<String, String> parameters) {
     Map<String, String> copy = new TreeMap<>(requireNonNullElse(parameters, Map.of()));

@@ -1,13 +1,18 @@
 package dev.tarn.core.migration;
 
+import dev.tarn.core.source.imports.Content;
+import static java.util.Objects.requireNonNull;
 import dev.tarn.api.Name;
 import dev.tarn.api.migration.ImportReport.Outcome;
 import dev.tarn.api.migration.ImportRequest;
+import dev.tarn.core.format.TableState;
+import dev.tarn.core.hive.HiveProperties;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.source.imports.ImportSource;
 import dev.tarn.core.source.imports.TableRelease;
 import dev.tarn.core.store.body.ImportBody;
 import dev.tarn.core.store.body.TableBody;
+import dev.tarn.storage.Location;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -59,6 +64,41 @@ record CutOver(
     Optional<String> advice = release.release(name);
     finish(table, record);
     return advice;
+  }
+
+  /**
+   * Makes a table managed if it was at its source. Otherwise a job that drops it, or one of its
+   * partitions, and makes it again would find the old rows there.
+   */
+  boolean manage(@Nullable Node table, TableBody body, ImportBody record, Content.Table content) {
+    Location folder = body.location();
+    if (!content.managed()
+        || body.managed()
+        || !folder.equals(Location.parse(requireNonNull(content.definition().location())))
+        || folder.equals(folder.root())
+        || destination.ownership().isBorrowed(body)) {
+      return false;
+    }
+    if (!request.dryRun()) {
+      destination
+          .workspace()
+          .edit(
+              edit -> {
+                Node node = Destination.reread(edit, requireNonNull(table));
+                TableBody now = node.body(TableBody.class);
+                TableState state =
+                    new TableState(
+                        HiveProperties.managed(now.state().definition()), now.state().marks());
+                List<String> claims = now.claims();
+                edit.touch(
+                    node,
+                    now.withState(state)
+                        .withClaims(true, claims.subList(claims.size() - 1, claims.size())));
+                return records.put(
+                    edit, Records.catalogOf(node), record.withHandover(ImportBody.Handover.DONE));
+              });
+    }
+    return true;
   }
 
   /** Settles an object that the source no longer has, perhaps because it has let the table go. */

@@ -136,6 +136,12 @@ final class ObjectImport {
     } else if (record.handover() == ImportBody.Handover.FENCED) {
       remarks.add(CutOver.CUT_SHORT);
     }
+    if (request.takeOver()
+        && record.handover() != ImportBody.Handover.DONE
+        && details.content() instanceof Content.Table table
+        && cutOver.manage(node, (TableBody) body, attached, table)) {
+      outcome = Outcome.TAKEN_OVER;
+    }
     return new Brought(node, granting.passedDown(), outcome, remarks);
   }
 

@@ -226,18 +226,22 @@ public final class MetastoreImport implements ImportSource, TableRelease {
 
   /** In an object store, Paimon's writers take turns by the metastore's lock. */
   private static Content.Table lakeTable(HiveTable table) {
-    TableDefinition definition = TableMapping.toNative(table).withProperties(Map.of());
+    TableDefinition definition = TableMapping.toNative(table);
     String location = definition.location();
     boolean locked =
         table.kind() == HiveTable.Kind.PAIMON
             && location != null
             && !Location.parse(location).isLocal();
-    return Content.Table.of(definition, locked ? location : null);
+    return Content.Table.of(definition.withProperties(Map.of()), locked ? location : null)
+        .withManaged(HiveProperties.isManaged(definition.properties()));
   }
 
   private Details files(Name name, HiveTable table) {
+    TableDefinition definition = TableMapping.toNative(table);
     Details details =
-        Details.of(Content.Table.of(HiveProperties.external(TableMapping.toNative(table)), null));
+        Details.of(
+            Content.Table.of(HiveProperties.external(definition), null)
+                .withManaged(HiveProperties.isManaged(definition.properties())));
     return table.partitionKeys().isEmpty()
         ? details
         : details.withPartitions(() -> partitions(name, table));

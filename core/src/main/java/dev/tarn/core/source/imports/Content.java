@@ -26,12 +26,25 @@ public sealed interface Content {
    *
    * @param version if the source decides its commits, what it is at now, such as a metadata file
    * @param marks the rest of its {@link TableState}, if its files alone do not tell that
+   * @param managed whether its engines count on a drop taking its files away
    */
-  record Table(TableDefinition definition, @Nullable String version, Map<String, String> marks)
+  record Table(
+      TableDefinition definition,
+      @Nullable String version,
+      Map<String, String> marks,
+      boolean managed)
       implements Content {
 
     public Table {
       marks = PropertyMaps.copyOf(marks);
+    }
+
+    public Table(TableDefinition definition, @Nullable String version, Map<String, String> marks) {
+      this(definition, version, marks, false);
+    }
+
+    public Table withManaged(boolean managed) {
+      return new Table(definition, version, marks, managed);
     }
 
     public static Table of(TableDefinition definition, @Nullable String version) {
