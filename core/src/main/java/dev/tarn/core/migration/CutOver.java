@@ -1,13 +1,14 @@
 package dev.tarn.core.migration;
 
-import dev.tarn.core.source.imports.Content;
 import static java.util.Objects.requireNonNull;
+
 import dev.tarn.api.Name;
 import dev.tarn.api.migration.ImportReport.Outcome;
 import dev.tarn.api.migration.ImportRequest;
 import dev.tarn.core.format.TableState;
 import dev.tarn.core.hive.HiveProperties;
 import dev.tarn.core.objects.Node;
+import dev.tarn.core.source.imports.Content;
 import dev.tarn.core.source.imports.ImportSource;
 import dev.tarn.core.source.imports.TableRelease;
 import dev.tarn.core.store.body.ImportBody;

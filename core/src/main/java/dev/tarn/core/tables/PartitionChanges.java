@@ -1,7 +1,5 @@
 package dev.tarn.core.tables;
 
-import dev.tarn.api.error.TarnException;
-import dev.tarn.api.error.OutcomeUnknownException;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.api.Name;
@@ -9,6 +7,8 @@ import dev.tarn.api.ObjectKind;
 import dev.tarn.api.activity.Difference;
 import dev.tarn.api.error.AlreadyExistsException;
 import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.OutcomeUnknownException;
+import dev.tarn.api.error.TarnException;
 import dev.tarn.api.table.HiveStatistics;
 import dev.tarn.api.table.PartitionDefinition;
 import dev.tarn.core.hive.HiveNames;
@@ -86,7 +86,10 @@ record PartitionChanges(
       folders.transfer(before, after);
     }
     try {
-      write(new Difference("renamed partitions", null, "1"), List.of(after), store -> replace(store, before, after));
+      write(
+          new Difference("renamed partitions", null, "1"),
+          List.of(after),
+          store -> replace(store, before, after));
     } catch (OutcomeUnknownException e) {
       // The store may have the new folder. If not, the same rename again finds the files there.
       throw e;
