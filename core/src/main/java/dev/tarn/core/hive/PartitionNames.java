@@ -32,7 +32,7 @@ public final class PartitionNames {
 
   /** The values in a name. Empty if it does not have exactly these keys, in this order. */
   public static Optional<List<String>> parse(List<String> keys, String name) {
-    String[] parts = name.split("/", -1);
+    String[] parts = name.split("/", keys.size() + 1);
     if (parts.length != keys.size()) {
       return Optional.empty();
     }

@@ -7,6 +7,7 @@ import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.table.PartitionFilter;
 import dev.tarn.core.hive.PartitionNames;
 import dev.tarn.server.thrift.Id;
+import dev.tarn.storage.Location;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -191,6 +192,11 @@ record PartitionCalls(Metastore metastore) {
 
   @Rpc(name = "partition_name_to_spec", errors = META)
   Map<String, String> spec(String partition) {
+    if (partition.length() > Location.MAX_LENGTH) {
+      throw new InvalidArgumentException(
+          "A text of more than %s characters is no partition's name."
+              .formatted(Location.MAX_LENGTH));
+    }
     Map<String, String> spec = new LinkedHashMap<>();
     for (String part : partition.isEmpty() ? new String[0] : partition.split("/", -1)) {
       int equals = part.indexOf('=');
