@@ -8,6 +8,8 @@ import dev.tarn.core.files.FileOwnership;
 import dev.tarn.core.files.Folders;
 import dev.tarn.core.format.Formats;
 import dev.tarn.core.format.Removal;
+import dev.tarn.core.format.TableState;
+import dev.tarn.core.hive.HiveProperties;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Workspace;
 import dev.tarn.core.store.body.TableBody;
@@ -54,13 +56,22 @@ public record MetastoreRules(
       workspace.edit(
           edit -> {
             Node table = edit.tree().member(ObjectKind.TABLE, name);
-            TableBody latest = table.body(TableBody.class);
             return edit.drop(
-                edit.note(
-                    table, latest.withClaims(false, latest.claims()).withRemoval(Removal.DROP)));
+                edit.note(table, external(table.body(TableBody.class)).withRemoval(Removal.DROP)));
           });
       return;
     }
     tables.drop(name);
+  }
+
+  /** If it is restored, a Hive table must not tell clients that a drop will empty its folders. */
+  private static TableBody external(TableBody table) {
+    TableState state = table.state();
+    TableBody told =
+        HiveProperties.isHive(state.definition())
+            ? table.withState(
+                new TableState(HiveProperties.external(state.definition()), state.marks()))
+            : table;
+    return told.withClaims(false, table.claims());
   }
 }

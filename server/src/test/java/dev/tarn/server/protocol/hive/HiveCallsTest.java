@@ -106,6 +106,8 @@ class HiveCallsTest {
     assertThatThrownBy(() -> hive.create_table(acid))
         .isInstanceOf(MetaException.class)
         .hasMessageContaining("transactional");
+    assertThatThrownBy(() -> hive.partition_name_to_vals("a=b/".repeat(5000) + "a=b"))
+        .isInstanceOf(MetaException.class);
     assertThatThrownBy(hive::get_open_txns)
         .isInstanceOfSatisfying(
             TApplicationException.class,
@@ -140,10 +142,14 @@ class HiveCallsTest {
     hive.create_table(table);
     Files.writeString(folder.resolve("rows"), "1\n");
 
+    UUID id = tarn.tables().load(SCHEMA.child("kept")).id();
+
     hive.drop_table("default", "kept", false);
 
     assertThat(folder.resolve("rows")).hasContent("1");
     assertThat(hive.get_all_tables("default")).doesNotContain("kept");
+    tarn.trash().restore(id, null);
+    assertThat(hive.get_table("default", "kept").getTableType()).isEqualTo("EXTERNAL_TABLE");
   }
 
   @Test
