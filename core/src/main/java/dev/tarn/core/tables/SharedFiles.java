@@ -25,6 +25,8 @@ import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Finds what other objects need of one table's folder.
@@ -34,6 +36,7 @@ import org.jspecify.annotations.Nullable;
  * new. The only tables that it reads whole are those that reach into its folder, or overlap it.
  */
 final class SharedFiles {
+  private static final Logger LOG = LoggerFactory.getLogger(SharedFiles.class);
   private static final int PAGE = 200;
   private static final Reach UNKNOWN = new Reach(List.of(), null, false);
 
@@ -91,7 +94,12 @@ final class SharedFiles {
           }
         }
       }
-      store(news);
+      try {
+        store(news);
+      } catch (StorageException e) {
+        // The answer is right all the same, and a full disk is a reason to vacuum.
+        LOG.warn("What a vacuum has read of other tables could not be stored: {}", e.getMessage());
+      }
       page = workspace.store().referring(Reach.UNREAD, page.get(page.size() - 1).id(), PAGE);
     }
   }
