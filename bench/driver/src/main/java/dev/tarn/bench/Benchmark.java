@@ -30,6 +30,7 @@ public final class Benchmark implements Callable<Integer> {
     JOBS,
     VACUUM,
     HIVE,
+    IMPORT,
     TPCH,
     QUERIES,
     OPTIMIZE,
@@ -53,6 +54,9 @@ public final class Benchmark implements Callable<Integer> {
 
   @Option(names = "--partitions", description = "Those of the large table in HIVE; at least 1,000.")
   private int partitions = 100_000;
+
+  @Option(names = "--imported", description = "The tables of the metastore in IMPORT.")
+  private int imported = 10_000;
 
   @Option(names = "--rows", description = "The rows of the files in MEMORY.")
   private int rows = 100_000_000;
@@ -106,6 +110,7 @@ public final class Benchmark implements Callable<Integer> {
           case JOBS -> JobsPart.run(rig, wrk);
           case VACUUM -> new VacuumPart(rig).run(vacuumed);
           case HIVE -> new HivePart(rig, warmup, seconds, partitions).run();
+          case IMPORT -> new ImportPart(rig, imported).run();
           case TPCH -> TpchPart.run(rig);
           case OPTIMIZE -> new OptimizePart(rig, sparkClassPath, smallFiles).run();
           case QUERIES -> new SqlPart(rig).timeQueries();

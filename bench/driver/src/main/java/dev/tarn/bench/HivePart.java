@@ -38,7 +38,7 @@ record HivePart(Rig rig, int warmup, int seconds, int partitions) {
   private static final LocalDate FIRST_DAY = LocalDate.of(2030, 1, 1);
 
   /** One request, which checks its answer. */
-  private interface Call {
+  interface Call {
     void on(ThriftHiveMetastore.Client client) throws TException;
   }
 
@@ -138,7 +138,7 @@ record HivePart(Rig rig, int warmup, int seconds, int partitions) {
     return calls.sum() / Rig.seconds(Duration.ofNanos(System.nanoTime() - start));
   }
 
-  private static void connected(int port, Call call) {
+  static void connected(int port, Call call) {
     try (TSocket socket = new TSocket("127.0.0.1", port)) {
       socket.open();
       call.on(new ThriftHiveMetastore.Client(new TBinaryProtocol(socket)));
@@ -147,7 +147,7 @@ record HivePart(Rig rig, int warmup, int seconds, int partitions) {
     }
   }
 
-  private static Table table(String name) {
+  static Table table(String name) {
     List<FieldSchema> keys =
         List.of(new FieldSchema("day", "string", null), new FieldSchema("shop", "int", null));
     return new Table(
