@@ -10,22 +10,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 
-/** Optimizes a table that has got many small appends, as a whole command, in each format. */
+/** Optimizes a table that has many small files, as a whole command, in each format. */
 final class OptimizePart {
   private static final String TABLE = "main.default.orders";
   private static final int ROWS_PER_FILE = 5_000;
   private static final int ROUNDS = 3;
   private static final Pattern SECONDS = Pattern.compile("seconds=(\\S+)");
-  private static final String ORDERS =
-      """
-      SELECT i AS order_id, DATE '2030-01-01' + (hash(i, 1) %% 365)::INT AS ordered_on,
-        ['Trail map', 'Tent', 'Water bottle', 'Compass', 'Wool socks'][1 + (hash(i, 2) %% 5)::INT] AS product,
-        1 + (hash(i, 3) %% 19)::INT AS quantity, (hash(i, 4) %% 50000 / 100)::DECIMAL(18, 2) AS price,
-        'c' || hash(i, 5) %% 1000000 AS customer, hash(i, 6) %% 2 = 0 AS shipped
-      FROM range(%s, %s) r(i);
-      """;
 
   private final Rig rig;
   private final String sparkClassPath;
@@ -76,16 +67,19 @@ final class OptimizePart {
         "order_id LONG, ordered_on DATE, product STRING, quantity INT, price DECIMAL(18,2), customer STRING, shipped BOOLEAN",
         "--storage_location",
         folder.files("orders").toString());
-    Path script = rig.newFolder().resolve("appends.sql");
-    Files.write(
-        script,
-        IntStream.range(0, files)
-            .mapToObj(
-                i ->
-                    "INSERT INTO orders "
-                        + ORDERS.formatted(i * ROWS_PER_FILE, (i + 1) * ROWS_PER_FILE))
-            .toList());
-    folder.time("sql", "--file", script.toString());
+    Rig.run(
+        List.of(
+            Rig.JAVA,
+            "-XX:TieredStopAtLevel=1",
+            "-Dorg.slf4j.simpleLogger.defaultLogLevel=error",
+            "-cp",
+            rig.classPath(),
+            "--source",
+            "17",
+            rig.unpack("SmallFiles.java.txt").toString(),
+            folder.data().toString(),
+            Integer.toString(files),
+            Integer.toString(ROWS_PER_FILE)));
     return folder;
   }
 

@@ -56,6 +56,11 @@ final class Rig {
     return Stream.concat(Stream.of(tarn.toString()), Stream.of(arguments)).toList();
   }
 
+  /** The jars of the build that is measured. */
+  String classPath() {
+    return tarn.resolveSibling("../lib/*").toString();
+  }
+
   Server tarn(Path data, String... flags) throws IOException {
     return tarn(data, Map.of(), flags);
   }
