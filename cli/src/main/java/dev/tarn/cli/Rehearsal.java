@@ -54,6 +54,9 @@ final class Rehearsal {
     run("table read main.default.many_delta --to many.parquet");
     run("table read main.default.many_delta --to many.csv");
     run("table create --from many.parquet --format paimon main.default.many_paimon");
+    for (String format : List.of("delta", "iceberg", "paimon")) {
+      run("table optimize --sort_by id main.default.many_" + format);
+    }
     PipedInputStream announcement = new PipedInputStream();
     PipedOutputStream out = new PipedOutputStream(announcement);
     Thread server = new Thread(() -> run("serve --port 0", out));

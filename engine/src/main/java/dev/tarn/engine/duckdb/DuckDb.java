@@ -27,6 +27,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBFunctions;
 import org.duckdb.DuckDBPreparedStatement;
@@ -43,6 +44,7 @@ public final class DuckDb implements AutoCloseable {
   private static final String FIRST_BUFFER = " LIMIT 4000000";
 
   private static final long LOOK_MILLIS = 100;
+  private static final Pattern PLAIN_PATH = Pattern.compile("/[\\w/.=%-]+\\.parquet");
 
   private final Instance instance;
   private final DuckDbPool pool;
@@ -125,10 +127,12 @@ public final class DuckDb implements AutoCloseable {
     }
   }
 
-  /**
-   * A file under a name that DuckDB takes as it is: it reads patterns and partitions into paths.
-   */
+  /** A file under a name that DuckDB takes as it is: it reads patterns and codecs into paths. */
   Path plainName(Path file) throws Declined {
+    // Thousands of links take a noticeable time to make and to delete.
+    if (!isSealed() && PLAIN_PATH.matcher(file.toString()).matches()) {
+      return file;
+    }
     try {
       return isSealed() ? admit(file) : Files.createSymbolicLink(newFile(), file.toAbsolutePath());
     } catch (IOException e) {

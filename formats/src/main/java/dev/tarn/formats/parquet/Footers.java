@@ -8,6 +8,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.regex.Pattern;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
@@ -24,8 +25,8 @@ public final class Footers {
   private static final int TAIL_BYTES = 8;
 
   /** Before version 1.2.9 it left a dictionary's header out of the size of a column. */
-  private static final String EARLY_WRITER =
-      "parquet-mr(?: version 1\\.(?:[01]\\.\\d+|2\\.[0-8])\\b.*)?";
+  private static final Pattern EARLY_WRITER =
+      Pattern.compile("parquet-mr(?: version 1\\.(?:[01]\\.\\d+|2\\.[0-8])\\b.*)?");
 
   private static final int MAX_DICTIONARY_HEADER_BYTES = 100;
 
@@ -54,7 +55,7 @@ public final class Footers {
     }
     FileMetaData footer = Util.readFileMetaData(new ByteArrayInputStream(bytes(in, start, size)));
     forgetUnknownTypes(footer);
-    if (String.valueOf(footer.getCreated_by()).matches(EARLY_WRITER)) {
+    if (EARLY_WRITER.matcher(String.valueOf(footer.getCreated_by())).matches()) {
       padColumns(footer, start);
     }
     return new ParquetMetadataConverter().fromParquetMetadata(footer);
