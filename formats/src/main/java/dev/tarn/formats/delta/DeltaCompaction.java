@@ -25,7 +25,6 @@ import io.delta.kernel.Snapshot;
 import io.delta.kernel.Transaction;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,7 +32,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Compacts a Delta table with commits that have no {@code dataChange}, and a checkpoint. */
 final class DeltaCompaction implements Compaction {
@@ -87,8 +85,9 @@ final class DeltaCompaction implements Compaction {
       TableFile file = version.counted(live);
       DeletionVector vector = live.deletionVector();
       logged.put(file.location(), live);
+      // Spark reads a time without an offset in its own zone, so no spelling stands for another.
       partitions
-          .computeIfAbsent(file.partition(), partition -> new ArrayList<>())
+          .computeIfAbsent(version.spelledPartition(live), partition -> new ArrayList<>())
           .add(new FileGroup.Member(file, vector == null ? 0 : vector.cardinality()));
     }
     return partitions.values().stream()
@@ -166,9 +165,7 @@ final class DeltaCompaction implements Compaction {
         replaced.add(live);
         splits.add(rowTracking.withIds(version.split(file), live));
       }
-      @Nullable Object[] sample = new Object[plan.columns().size()];
-      Arrays.setAll(sample, version.split(some.get(0)).constants()::get);
-      files.sendTo(added, added.partitionOf(Row.of(sample)));
+      files.sendTo(added, version.spelledPartition(replaced.get(replaced.size() - 1)));
       return splits;
     }
 

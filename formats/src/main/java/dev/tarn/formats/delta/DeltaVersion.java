@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -109,12 +110,19 @@ final class DeltaVersion implements TableVersion {
         known == null ? LiveFile.oldestFirst(snapshot, log.engine(), false).size() : known);
   }
 
-  private Row partition(LiveFile logged) {
+  /** The values of a file's partition as the log spells them. */
+  Row spelledPartition(LiveFile logged) {
     Map<String, @Nullable String> texts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     texts.putAll(logged.partitionValues());
+    return Row.of(partitions.stream().map(i -> texts.get(stored.get(i).name())).toArray());
+  }
+
+  private Row partition(LiveFile logged) {
+    Row texts = spelledPartition(logged);
     return Row.of(
-        partitions.stream()
-            .map(i -> PartitionValues.parse(columns.get(i), texts.get(stored.get(i).name())))
+        IntStream.range(0, texts.size())
+            .mapToObj(
+                i -> PartitionValues.parse(columns.get(partitions.get(i)), (String) texts.get(i)))
             .toArray());
   }
 

@@ -21,6 +21,7 @@ import dev.tarn.engine.progress.Progress;
 import dev.tarn.json.Json;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -126,6 +127,26 @@ class OptimizeDeltaIT {
 
     assertThat(Libraries.rows(table, scratch)).containsExactlyInAnyOrderElementsOf(before);
     assertThat(table.info().properties()).containsEntry("delta.targetFileSize", "1gb");
+  }
+
+  /** Spark reads a time without an offset in its session's zone. */
+  @Test
+  void aPartitionKeepsItsSpelling() throws IOException {
+    TestTable table =
+        LAKE.create(Store.DISK, DELTA, DELTA.define("at").column("at", Type.TIMESTAMP));
+    for (int id = 0; id < 2; id++) {
+      long version = table.append(List.of(Row.of(id, "a", "b", Instant.EPOCH)));
+      ObjectNode add = OtherEngines.actions(table, version, "add").get(0);
+      add.withObjectProperty("partitionValues").put("at", "1970-01-01 00:00:00");
+      OtherEngines.commitActions(table, "{\"add\":%s}\n".formatted(add));
+    }
+
+    long version = table.run(Optimize.DEFAULT).version();
+
+    assertThat(OtherEngines.actions(table, version, "add"))
+        .singleElement()
+        .extracting(add -> add.at("/partitionValues/at").asText())
+        .isEqualTo("1970-01-01 00:00:00");
   }
 
   @Test
