@@ -87,7 +87,7 @@ public final class ParquetCopy {
     keepNullable(database);
     PartitionKeys keys = new PartitionKeys(rows.columns(), layout);
     // DuckDB keeps the order of rows only in a single file.
-    boolean single = keys.isEmpty() && rows.bytes() <= 2 * layout.fileBytes();
+    boolean single = keys.isEmpty() && FileLayout.fitsOneFile(rows.bytes(), layout.fileBytes());
     String copy =
         "COPY (SELECT %s%s FROM (%s)) TO %s (%s, RETURN_STATS%s)"
             .formatted(

@@ -1,5 +1,7 @@
 package dev.tarn.engine.maintenance;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.Iterators;
 import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.rows.RowReader;
@@ -80,14 +82,16 @@ final class Merger {
     }
   }
 
-  private static List<List<Bin>> batches(List<Bin> bins) {
+  private List<List<Bin>> batches(List<Bin> bins) {
+    long room =
+        Math.min(BATCH_BYTES, requireNonNullElse(workplace.limits().spillBytes(), BATCH_BYTES));
     List<List<Bin>> batches = new ArrayList<>();
     long bytes = 0;
     long files = 0;
     for (Bin bin : bins) {
       bytes += bin.bytes();
       files += bin.members().size();
-      if (batches.isEmpty() || bytes > BATCH_BYTES || files > BATCH_FILES) {
+      if (batches.isEmpty() || bytes > room || files > BATCH_FILES) {
         batches.add(new ArrayList<>());
         bytes = bin.bytes();
         files = bin.members().size();

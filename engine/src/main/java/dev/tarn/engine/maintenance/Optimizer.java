@@ -47,7 +47,7 @@ record Optimizer(Workplace workplace) {
     Round first;
     try {
       stored = Tables.open(workplace.tarn(), table, workplace.observer()::remark);
-      first = plan(table, stored, task);
+      first = plan(table, stored, task, !task.sortBy().isEmpty());
     } catch (UnsupportedException e) {
       return MaintenanceReport.skipped(String.valueOf(e.getMessage()));
     }
@@ -65,7 +65,8 @@ record Optimizer(Workplace workplace) {
     }
   }
 
-  private Round plan(TableInfo table, StoredTable stored, Optimize task) {
+  /** If it {@code sortsAll}, no file is too large to be written anew. */
+  private Round plan(TableInfo table, StoredTable stored, Optimize task, boolean sortsAll) {
     Compactor compactor = stored.compactor(task.dryRun() ? AccessMode.READ : AccessMode.READ_WRITE);
     Compaction compaction = compactor.compaction();
     Predicate<TableFile> chosen = chosen(table, compactor, task.where());
@@ -73,15 +74,12 @@ record Optimizer(Workplace workplace) {
         () -> {
           List<FileGroup> groups = compaction.groups();
           long target = compaction.targetBytes();
-          return task.sortBy().isEmpty()
-              ? new Round(
-                  compactor,
-                  CompactionPlan.of(groups, target, thresholds(task), chosen),
-                  compaction.order())
-              : new Round(
-                  compactor,
-                  CompactionPlan.toSort(groups, target, chosen),
-                  order(task.sortBy(), compaction));
+          return new Round(
+              compactor,
+              sortsAll
+                  ? CompactionPlan.toSort(groups, target, chosen)
+                  : CompactionPlan.of(groups, target, thresholds(task), chosen),
+              task.sortBy().isEmpty() ? compaction.order() : order(task.sortBy(), compaction));
         });
   }
 
@@ -154,13 +152,14 @@ record Optimizer(Workplace workplace) {
 
   private MaintenanceReport optimize(
       TableInfo table, StoredTable stored, Optimize task, Round first) {
-    Optimize unsorted = new Optimize(task.where(), List.of(), false, task.onlyIfDue());
+    boolean unsorted = !task.sortBy().isEmpty();
     Round round = first;
     Merger merger = new Merger(workplace);
     for (int made = 0; made < MAX_ROUNDS && !round.plan().bins().isEmpty(); made++) {
-      merger.run(round.compactor(), round.plan().bins(), first.order());
+      merger.run(round.compactor(), round.plan().bins(), round.order());
       // What has been sorted once is not sorted again, unless a part of it has given way.
-      round = plan(table, stored, merger.conflict() == null ? unsorted : task);
+      unsorted &= merger.conflict() != null;
+      round = plan(table, stored, task, unsorted);
     }
     ConflictException conflict = round.plan().bins().isEmpty() ? null : merger.conflict();
     Long version = merger.version();

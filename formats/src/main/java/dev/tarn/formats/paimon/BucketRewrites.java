@@ -3,6 +3,7 @@ package dev.tarn.formats.paimon;
 import dev.tarn.formats.paimon.PaimonCompaction.Entry;
 import dev.tarn.formats.table.CommitLabel;
 import dev.tarn.formats.table.CompactionWrite;
+import dev.tarn.formats.table.FileLayout;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -76,8 +77,13 @@ final class BucketRewrites implements AutoCloseable {
         vectors.put(entry.file().fileName(), DeletionVector.read(table.fileIO(), entry.vector()));
       }
     }
+    long bytes = metas(files).stream().mapToLong(DataFileMeta::fileSize).sum();
+    FileStoreTable sized =
+        FileLayout.fitsOneFile(bytes, table.coreOptions().targetFileSize(false))
+            ? commit.table(Map.of(CoreOptions.TARGET_FILE_SIZE.key(), "1 tb"))
+            : table;
     BaseAppendFileStoreWrite write =
-        (BaseAppendFileStoreWrite) table.store().newWrite(commit.user());
+        (BaseAppendFileStoreWrite) sized.store().newWrite(commit.user());
     try {
       if (table.coreOptions().rowTrackingEnabled()) {
         write.withWriteType(SpecialFields.rowTypeWithRowTracking(table.rowType()));
@@ -115,8 +121,11 @@ final class BucketRewrites implements AutoCloseable {
 
   /** Commits, with the files that another program has written, and gives the snapshot. */
   long commit(Map<BinaryRow, List<DataFileMeta>> written, CommitLabel label) {
-    if (table.schema().primaryKeys().isEmpty() && table.coreOptions().deletionVectorsEnabled()) {
-      replaced.forEach(this::dropVectors);
+    boolean dropsVectors =
+        table.schema().primaryKeys().isEmpty() && table.coreOptions().deletionVectorsEnabled();
+    Snapshot seen = dropsVectors ? table.snapshotManager().latestSnapshot() : base;
+    if (dropsVectors) {
+      replaced.forEach((bucket, files) -> dropVectors(seen, bucket, files));
     }
     List<CommitMessage> all = new ArrayList<>(messages);
     written.forEach(
@@ -131,7 +140,7 @@ final class BucketRewrites implements AutoCloseable {
                             .map(file -> file.assignFileSource(FileSource.COMPACT))
                             .toList(),
                         List.of()))));
-    return commit.make(all, label, this::requireUnchangedIn);
+    return commit.make(all, label, latest -> requireUnchanged(seen, latest));
   }
 
   @Override
@@ -152,14 +161,19 @@ final class BucketRewrites implements AutoCloseable {
             new CompactIncrement(metas(files), after, List.of())));
   }
 
-  /** Writes the bucket's other vectors anew, where they share an index file with these. */
-  private void dropVectors(Bucket bucket, List<Entry> files) {
+  /**
+   * Writes the bucket's other vectors anew, where they share an index file with these. Those may
+   * have changed since the base, such as by an earlier batch.
+   */
+  private void dropVectors(Snapshot latest, Bucket bucket, List<Entry> files) {
     Set<String> names =
         metas(files).stream().map(DataFileMeta::fileName).collect(Collectors.toSet());
-    List<IndexFileMeta> shared =
-        vectors(table.snapshotManager().latestSnapshot(), bucket).stream()
-            .filter(index -> !Collections.disjoint(index.dvRanges().keySet(), names))
-            .toList();
+    List<IndexFileMeta> shared = indexesOf(names, latest, bucket);
+    List<IndexFileMeta> planned = indexesOf(names, base, bucket);
+    if (!shared.equals(planned)
+        && !vectorsOf(names, shared, bucket).equals(vectorsOf(names, planned, bucket))) {
+      throw CompactionWrite.overtaken();
+    }
     if (shared.isEmpty()) {
       return;
     }
@@ -178,12 +192,9 @@ final class BucketRewrites implements AutoCloseable {
   }
 
   /** Paimon itself notices only that a data file has gone. */
-  private void requireUnchangedIn(Snapshot latest) {
-    if (latest.id() == base.id()) {
-      return;
-    }
-    if (!Objects.equals(latest.indexManifest(), base.indexManifest())
-        && !vectors(latest).equals(vectors(base))) {
+  private void requireUnchanged(Snapshot seen, Snapshot latest) {
+    if (!Objects.equals(latest.indexManifest(), seen.indexManifest())
+        && !vectors(latest).equals(vectors(seen))) {
       throw CompactionWrite.overtaken();
     }
     for (Bucket bucket : hiding) {
@@ -200,12 +211,24 @@ final class BucketRewrites implements AutoCloseable {
         .collect(Collectors.toSet());
   }
 
-  private List<IndexFileMeta> vectors(Snapshot snapshot, Bucket bucket) {
-    return indexes.scan(
-        snapshot,
-        DeletionVectorsIndexFile.DELETION_VECTORS_INDEX,
-        bucket.partition(),
-        bucket.number());
+  private List<IndexFileMeta> indexesOf(Set<String> files, Snapshot snapshot, Bucket bucket) {
+    return indexes
+        .scan(
+            snapshot,
+            DeletionVectorsIndexFile.DELETION_VECTORS_INDEX,
+            bucket.partition(),
+            bucket.number())
+        .stream()
+        .filter(index -> !Collections.disjoint(index.dvRanges().keySet(), files))
+        .toList();
+  }
+
+  private Map<String, DeletionVector> vectorsOf(
+      Set<String> files, List<IndexFileMeta> holders, Bucket bucket) {
+    Map<String, DeletionVector> vectors =
+        new HashMap<>(indexes.readAllDeletionVectors(bucket.partition(), bucket.number(), holders));
+    vectors.keySet().retainAll(files);
+    return vectors;
   }
 
   private Set<String> files(Snapshot snapshot, Bucket bucket) {

@@ -84,6 +84,8 @@ public final class Compactor {
         return;
       }
       List<Integer> all = IntStream.range(0, write.columns().size()).boxed().toList();
+      // Small files become one, or else each run might find as many to merge again.
+      writer.expect(files.stream().mapToLong(TableFile::size).sum());
       long copied =
           copy.applyAsLong(
               new Scan(attempt, access.storage(), write.columns(), all, splits), writer);

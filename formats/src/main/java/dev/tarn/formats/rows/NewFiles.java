@@ -32,6 +32,7 @@ final class NewFiles {
   private final FileSink sink;
   private final FileLayout layout;
   private final List<Location> begun = new ArrayList<>();
+  private long expectedBytes = Long.MAX_VALUE;
 
   NewFiles(Storage storage, FileSink sink) {
     this.storage = storage;
@@ -41,6 +42,18 @@ final class NewFiles {
 
   FileLayout layout() {
     return layout;
+  }
+
+  /** Says about how large the next rows are as Parquet. */
+  void expect(long bytes) {
+    expectedBytes = bytes;
+  }
+
+  /** The size at which an open file is ended. It counts what is not yet compressed in full. */
+  long fileBytes() {
+    return FileLayout.fitsOneFile(expectedBytes, layout.fileBytes())
+        ? Long.MAX_VALUE
+        : layout.fileBytes();
   }
 
   Optional<Comparator<Row>> order() {

@@ -156,7 +156,7 @@ final class PartitionRouter implements AutoCloseable {
       }
       file.write(row);
       if (++rows % ROWS_PER_LOOK == 0
-          && file.size() >= Math.min(limits.fileBytes(), files.layout().fileBytes())) {
+          && file.size() >= Math.min(limits.fileBytes(), files.fileBytes())) {
         endFile();
       }
     }

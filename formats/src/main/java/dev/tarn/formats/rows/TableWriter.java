@@ -90,6 +90,11 @@ public final class TableWriter implements AutoCloseable {
     return count;
   }
 
+  /** Says about how large the next rows are as Parquet. */
+  void expect(long bytes) {
+    requireNonNull(files).expect(bytes);
+  }
+
   public Changes changes() {
     if (write.changes().isPresent()) {
       return Changes.IN_PLACE_OF_ROWS;

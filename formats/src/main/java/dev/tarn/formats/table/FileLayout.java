@@ -41,6 +41,11 @@ public record FileLayout(
     return positions.stream().map(stored::get).toList();
   }
 
+  /** Whether rows of about this size go in one file, so that no small one is left over. */
+  public static boolean fitsOneFile(long bytes, long fileBytes) {
+    return bytes <= 2 * fileBytes;
+  }
+
   /** The codec that a table's property names. One that not all readers know gives way to Snappy. */
   public static CompressionCodecName codec(String name) {
     return switch (name.toLowerCase(Locale.ROOT)) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.acceptance.maintenance.Lake.Store;
 import dev.tarn.api.Name;
+import dev.tarn.api.TableChange;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.maintenance.FileTotals;
 import dev.tarn.api.maintenance.MaintenanceReport;
@@ -208,6 +209,60 @@ class OptimizeIT {
     assertThat(table.files()).hasSizeBetween(2, 6);
     assertThat(table.read()).containsExactlyInAnyOrderElementsOf(noisyRows(0, 480));
     assertThat(table.run(Optimize.DEFAULT).outcome()).isEqualTo(Outcome.NOTHING_TO_DO);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"DELTA, 5000", "ICEBERG, 8", "ICEBERG, 5000", "PAIMON, 8"})
+  void awkwardValuesAndChangedColumnsStayAsTheyAre(TableKind kind, int count) throws IOException {
+    Name name = LAKE.schema(Store.DISK).child("awkward_" + kind.format + count);
+    String values =
+        """
+        SELECT i::INT AS id, ['NaN', '-0.0', '-inf', NULL][i %% 4 + 1]::DOUBLE AS d, 0.1::FLOAT AS f,
+          DATE '0001-01-01' + i::INT AS day, TIMESTAMP '1582-10-10 00:00:00.000001' AS moment,
+          -1.5::DECIMAL(38, 9) AS amount, unhex(sha256(i::TEXT)) AS bytes, [[], NULL, [i, NULL]] AS lists,
+          MAP {'b': NULL, 'a': {'x': 'NaN'::FLOAT}} AS pairs,
+          [NULL, {'n': NULL}, {'n': ''}][i %% 3 + 1] AS nested, 'old' AS note
+        FROM range(%s) r(i)
+        """
+            .formatted(count);
+    String create = "CREATE TABLE %s WITH (format = '%s') AS ".formatted(name.last(), kind.format);
+    LAKE.tarn().sql(create + values, name.parent()).close();
+    TestTable table = new TestTable(kind, LAKE.server(), LAKE.tarn(), name);
+    LAKE.tarn().tables().alter(name, List.of(TableChange.dropColumn("note")));
+    LAKE.tarn().tables().alter(name, List.of(TableChange.addColumn("note", Type.STRING)));
+    if (kind != TableKind.DELTA) {
+      LAKE.tarn().tables().alter(name, List.of(TableChange.updateColumnType("f", Type.DOUBLE)));
+    }
+    table.sql("INSERT INTO $t " + values);
+    Set<Row> before = new HashSet<>(table.read());
+
+    assertThat(table.run(Optimize.DEFAULT).after().files()).isEqualTo(1);
+
+    assertThat(new HashSet<>(table.read())).hasSize(2 * count).isEqualTo(before);
+    assertThat(writerOf(table).contains("DuckDB")).isEqualTo(count > 8);
+  }
+
+  /** A writer reckons with the size that rows have before they are compressed. */
+  @ParameterizedTest
+  @CsvSource({
+    "DELTA, delta.targetFileSize, parquet",
+    "ICEBERG, write.target-file-size-bytes, parquet",
+    "PAIMON, target-file-size, parquet",
+    "PAIMON, target-file-size, orc"
+  })
+  void rowsThatCompressWellAreNotMergedForEver(TableKind kind, String property, String files)
+      throws IOException {
+    TestTable table =
+        LAKE.create(
+            Store.DISK, kind, kind.define().option(property, "60000").option("file.format", files));
+    for (int from : List.of(0, 1500)) {
+      table.append(
+          IntStream.range(from, from + 1500)
+              .mapToObj(id -> Row.of(id, "a", "x".repeat(100)))
+              .toList());
+    }
+
+    assertThat(table.run(Optimize.DEFAULT).after().files()).isEqualTo(1);
   }
 
   @ParameterizedTest

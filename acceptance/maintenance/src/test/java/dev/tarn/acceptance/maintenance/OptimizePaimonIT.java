@@ -8,11 +8,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.acceptance.maintenance.Lake.Store;
 import dev.tarn.api.TableChange;
+import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.maintenance.MaintenanceReport;
 import dev.tarn.api.maintenance.MaintenanceReport.Outcome;
 import dev.tarn.api.maintenance.Optimize;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.table.TableBuilder;
+import dev.tarn.api.table.Tables;
+import dev.tarn.formats.rows.Contents;
+import dev.tarn.formats.table.Operation;
+import dev.tarn.formats.table.Removal;
 import dev.tarn.formats.table.TableFile;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -140,6 +145,27 @@ class OptimizePaimonIT {
                       throw new IllegalStateException("stop");
                     }))
         .hasMessage("stop");
+
+    assertThat(Libraries.rows(table, scratch)).containsExactlyInAnyOrderElementsOf(rows(0, 4));
+  }
+
+  @Test
+  void norDoesAWriteThatIsRefusedAfterItsOwnCompaction() throws IOException {
+    TestTable table =
+        create(
+                KEYED_PAIMON,
+                "target-file-size=100b num-sorted-run.compaction-trigger=2 write-only=true")
+            .fill(2, 2);
+    Tables tables = LAKE.tarn().tables();
+    tables.alter(table.name, List.of(TableChange.setOption("write-only", "false")));
+    Contents<RuntimeException> overtaken =
+        writer -> {
+          writer.addRows(rows(4, 6).iterator());
+          tables.alter(table.name, List.of(TableChange.renameColumn("note", "text")));
+        };
+
+    assertThatThrownBy(() -> table.stored().write(Operation.APPEND, Removal.NOTHING, overtaken))
+        .isInstanceOf(ConflictException.class);
 
     assertThat(Libraries.rows(table, scratch)).containsExactlyInAnyOrderElementsOf(rows(0, 4));
   }
