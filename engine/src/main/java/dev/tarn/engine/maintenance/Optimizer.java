@@ -51,11 +51,14 @@ record Optimizer(Workplace workplace) {
     } catch (UnsupportedException e) {
       return MaintenanceReport.skipped(String.valueOf(e.getMessage()));
     }
+    if (task.where() != null && first.filter().equals(Filter.ALL)) {
+      workplace.observer().remark("The condition rules out no file. Only comparisons of columns with values of their types can.");
+    }
     return task.dryRun() ? forecast(first, task) : optimize(table, stored, task, first);
   }
 
   /** A version of the table, and what is to be done to it. */
-  private record Round(Compactor compactor, CompactionPlan plan, List<Layout.SortOrder> order) {
+  private record Round(Compactor compactor, Filter filter, CompactionPlan plan, List<Layout.SortOrder> order) {
     boolean isMetadataDue(Optimize task, boolean afterMerging) {
       Compaction table = compactor.compaction();
       return compactor.explain(
@@ -69,13 +72,15 @@ record Optimizer(Workplace workplace) {
   private Round plan(TableInfo table, StoredTable stored, Optimize task, boolean sortsAll) {
     Compactor compactor = stored.compactor(task.dryRun() ? AccessMode.READ : AccessMode.READ_WRITE);
     Compaction compaction = compactor.compaction();
-    Predicate<TableFile> chosen = chosen(table, compactor, task.where());
+    Filter filter = filter(table, compaction, task.where());
+    Predicate<TableFile> chosen = chosen(compactor, filter);
     return compactor.explain(
         () -> {
           List<FileGroup> groups = compaction.groups();
           long target = compaction.targetBytes();
           return new Round(
               compactor,
+              filter,
               sortsAll
                   ? CompactionPlan.toSort(groups, target, chosen)
                   : CompactionPlan.of(groups, target, thresholds(task), chosen),
@@ -83,18 +88,22 @@ record Optimizer(Workplace workplace) {
         });
   }
 
-  private Predicate<TableFile> chosen(
-      TableInfo table, Compactor compactor, @Nullable String where) {
-    if (where == null) {
+  private Filter filter(TableInfo table, Compaction compaction, @Nullable String where) {
+    return where == null
+        ? Filter.ALL
+        : FileCondition.parse(workplace, table.name(), compaction.base().columns(), where);
+  }
+
+  private static Predicate<TableFile> chosen(Compactor compactor, Filter filter) {
+    if (filter.equals(Filter.ALL)) {
       return file -> true;
     }
     TableVersion base = compactor.compaction().base();
-    Filter filter = FileCondition.parse(workplace, table.name(), base.columns(), where);
     Set<Location> matching =
         compactor.explain(() -> base.files(filter)).stream()
             .map(TableFile::location)
             .collect(Collectors.toSet());
-    return file -> filter.equals(Filter.ALL) || matching.contains(file.location());
+    return file -> matching.contains(file.location());
   }
 
   private static List<Layout.SortOrder> order(List<String> names, Compaction compaction) {

@@ -1,5 +1,6 @@
 package dev.tarn.acceptance.maintenance;
 
+import java.util.ArrayList;
 import static dev.tarn.acceptance.maintenance.TestTable.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -353,6 +354,19 @@ class OptimizeIT {
         .isInstanceOf(CancellationException.class);
 
     assertThat(table.everyFile()).isEqualTo(before);
+  }
+
+  @Test
+  void saysSoIfAConditionCannotChooseFiles() {
+    TestTable table = LAKE.create(TableKind.ICEBERG);
+    List<String> remarks = new ArrayList<>();
+    Maintainer maintainer =
+        new Maintainer(new Workplace(LAKE.tarn(), Limits.forTransfers(), remarks::add));
+
+    maintainer.run(table.info(), where("id = 7"));
+    maintainer.run(table.info(), where("id % 7 = 0"));
+
+    assertThat(remarks).singleElement().asString().contains("rules out no file");
   }
 
   @Test
