@@ -52,13 +52,17 @@ record Optimizer(Workplace workplace) {
       return MaintenanceReport.skipped(String.valueOf(e.getMessage()));
     }
     if (task.where() != null && first.filter().equals(Filter.ALL)) {
-      workplace.observer().remark("The condition rules out no file. Only comparisons of columns with values of their types can.");
+      workplace
+          .observer()
+          .remark(
+              "The condition rules out no file. Only comparisons of columns with values of their types can.");
     }
     return task.dryRun() ? forecast(first, task) : optimize(table, stored, task, first);
   }
 
   /** A version of the table, and what is to be done to it. */
-  private record Round(Compactor compactor, Filter filter, CompactionPlan plan, List<Layout.SortOrder> order) {
+  private record Round(
+      Compactor compactor, Filter filter, CompactionPlan plan, List<Layout.SortOrder> order) {
     boolean isMetadataDue(Optimize task, boolean afterMerging) {
       Compaction table = compactor.compaction();
       return compactor.explain(

@@ -149,7 +149,8 @@ final class DeltaCompaction implements Compaction {
 
     @Override
     public List<Column> columns() {
-      return Stream.concat(plan.columns().stream(), rowTracking.columns().stream()).toList();
+      return MergedFiles.unbounded(
+          Stream.concat(plan.columns().stream(), rowTracking.columns().stream()).toList());
     }
 
     @Override

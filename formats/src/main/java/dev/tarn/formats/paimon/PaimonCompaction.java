@@ -228,7 +228,7 @@ final class PaimonCompaction implements Compaction {
 
     @Override
     public List<Column> columns() {
-      return version.columns();
+      return MergedFiles.unbounded(version.columns());
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.tarn.formats.table.CommitLabel;
 import dev.tarn.formats.table.Compaction;
 import dev.tarn.formats.table.CompactionWrite;
 import dev.tarn.formats.table.Failures;
+import dev.tarn.formats.table.MergedFiles;
 import dev.tarn.formats.table.Operation;
 import dev.tarn.formats.table.Removal;
 import dev.tarn.formats.table.Split;
@@ -60,6 +61,17 @@ public final class Compactor {
     return version;
   }
 
+  private static Split unbounded(Split split) {
+    return split instanceof Split.Parquet file
+        ? new Split.Parquet(
+            file.file(),
+            MergedFiles.unbounded(file.stored()),
+            file.match(),
+            file.constants(),
+            file.rowIds())
+        : split;
+  }
+
   /** One commit in the making. Unless that may have been made, it leaves no file behind. */
   public final class Batch implements AutoCloseable {
     private final CompactionWrite write;
@@ -79,7 +91,8 @@ public final class Compactor {
      *     does that itself
      */
     public void merge(List<TableFile> files, ToLongBiFunction<Scan, TableWriter> copy) {
-      List<Split> splits = explain(() -> write.replace(files));
+      List<Split> splits =
+          explain(() -> write.replace(files)).stream().map(Compactor::unbounded).toList();
       if (splits.isEmpty()) {
         return;
       }

@@ -43,7 +43,8 @@ public final class MergedFiles implements FileSink {
       List<Layout.SortOrder> order,
       long fileBytes) {
     FileLayout plain = usual.layout();
-    List<Column> stored = Stream.concat(plain.stored().stream(), rowIds.stream()).toList();
+    List<Column> stored =
+        unbounded(Stream.concat(plain.stored().stream(), rowIds.stream()).toList());
     List<Integer> positions = new ArrayList<>(plain.positions());
     IntStream.range(columns.size(), stored.size()).forEach(positions::add);
     this.target = usual;
@@ -61,6 +62,32 @@ public final class MergedFiles implements FileSink {
             plain.codec(),
             plain.zstdLevel(),
             fileBytes);
+  }
+
+  /**
+   * The columns as a compaction copies them. Not every writer pads text or holds it to its length,
+   * and what it has stored must stay as it is.
+   */
+  public static List<Column> unbounded(List<Column> columns) {
+    return columns.stream().map(column -> column.withType(unbounded(column.type()))).toList();
+  }
+
+  private static Type unbounded(Type type) {
+    if (type instanceof Type.Struct struct) {
+      return new Type.Struct(unbounded(struct.fields()));
+    }
+    if (type instanceof Type.ArrayOf array) {
+      return new Type.ArrayOf(array.elementId(), unbounded(array.element()), array.containsNull());
+    }
+    if (type instanceof Type.MapOf map) {
+      return new Type.MapOf(
+          map.keyId(),
+          unbounded(map.key()),
+          map.valueId(),
+          unbounded(map.value()),
+          map.valueContainsNull());
+    }
+    return type.kind() == Type.Kind.CHAR || type.kind() == Type.Kind.VARCHAR ? Type.STRING : type;
   }
 
   /** Says where the next files go. */

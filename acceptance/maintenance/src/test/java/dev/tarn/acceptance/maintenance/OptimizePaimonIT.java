@@ -15,6 +15,7 @@ import dev.tarn.api.maintenance.Optimize;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.table.TableBuilder;
 import dev.tarn.api.table.Tables;
+import dev.tarn.api.type.Type;
 import dev.tarn.formats.rows.Contents;
 import dev.tarn.formats.table.Operation;
 import dev.tarn.formats.table.Removal;
@@ -22,8 +23,14 @@ import dev.tarn.formats.table.TableFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.SplittableRandom;
 import org.apache.paimon.Snapshot;
+import org.apache.paimon.data.BinaryString;
+import org.apache.paimon.data.GenericRow;
 import org.apache.paimon.table.FileStoreTable;
+import org.apache.paimon.table.sink.BatchTableCommit;
+import org.apache.paimon.table.sink.BatchTableWrite;
+import org.apache.paimon.table.sink.BatchWriteBuilder;
 import org.apache.paimon.table.source.StreamTableScan;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -168,6 +175,31 @@ class OptimizePaimonIT {
         .isInstanceOf(ConflictException.class);
 
     assertThat(Libraries.rows(table, scratch)).containsExactlyInAnyOrderElementsOf(rows(0, 4));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 30_000})
+  void textIsNotFittedToItsLength(int count) throws Exception {
+    TestTable table =
+        LAKE.create(
+            Store.DISK, PAIMON, PAIMON.define().column("code", new Type.Sized(Type.Kind.CHAR, 3)));
+    for (String code : List.of("a", "ab")) {
+      BatchWriteBuilder writes = Libraries.paimon(table.folder.toPath()).newBatchWriteBuilder();
+      try (BatchTableWrite write = writes.newWrite();
+          BatchTableCommit commit = writes.newCommit()) {
+        for (int id : new SplittableRandom(0).ints(count).toArray()) {
+          write.write(
+              GenericRow.of(
+                  id, null, BinaryString.fromString("" + id), BinaryString.fromString(code)));
+        }
+        commit.commit(write.prepareCommit());
+      }
+    }
+
+    assertThat(table.run(Optimize.DEFAULT).after().files()).isEqualTo(1);
+
+    assertThat(Libraries.rows(table, scratch).stream().map(row -> row.get(3)).distinct())
+        .containsExactlyInAnyOrder("a", "ab");
   }
 
   @Test
