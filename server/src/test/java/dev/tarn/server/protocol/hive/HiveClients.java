@@ -1,11 +1,17 @@
 package dev.tarn.server.protocol.hive;
 
+import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import javax.security.auth.callback.Callback;
+import javax.security.auth.callback.CallbackHandler;
+import javax.security.auth.callback.NameCallback;
+import javax.security.auth.callback.PasswordCallback;
+import javax.security.sasl.SaslException;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.metastore.api.LockComponent;
 import org.apache.hadoop.hive.metastore.api.LockLevel;
@@ -18,6 +24,7 @@ import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
 import org.apache.thrift.TException;
 import org.apache.thrift.protocol.TBinaryProtocol;
+import org.apache.thrift.transport.TSaslClientTransport;
 import org.apache.thrift.transport.TSocket;
 
 /** Hive's generated client, and the objects that it sends. */
@@ -28,6 +35,25 @@ public final class HiveClients {
     TSocket socket = new TSocket("127.0.0.1", port, 60_000);
     socket.open();
     return new ThriftHiveMetastore.Client(new TBinaryProtocol(socket));
+  }
+
+  /** Sends a token by SASL PLAIN. */
+  public static ThriftHiveMetastore.Client signIn(Socket socket, String token)
+      throws TException, SaslException {
+    CallbackHandler answers =
+        callbacks -> {
+          for (Callback callback : callbacks) {
+            if (callback instanceof NameCallback name) {
+              name.setName("tarn");
+            } else if (callback instanceof PasswordCallback password) {
+              password.setPassword(token.toCharArray());
+            }
+          }
+        };
+    TSaslClientTransport sasl =
+        new TSaslClientTransport("PLAIN", null, null, null, Map.of(), answers, new TSocket(socket));
+    sasl.open();
+    return new ThriftHiveMetastore.Client(new TBinaryProtocol(sasl));
   }
 
   /** A managed text table in {@code default}, with string keys. */
