@@ -31,8 +31,7 @@ final class Migrations {
                 IdentityMigration.run(store);
                 SecretsMigration.run(store);
               }),
-          new Step(Migrations::third, store -> {}),
-          new Step(dialect -> UNREAD_TABLES, store -> {}));
+          new Step(dialect -> third(dialect) + UNREAD_TABLES, store -> {}));
 
   private Migrations() {}
 

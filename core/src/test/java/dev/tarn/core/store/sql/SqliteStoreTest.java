@@ -64,7 +64,8 @@ class SqliteStoreTest extends StoreContract {
           });
     }
     try (SqlConnection connection = Sqlite.connect(file)) {
-      connection.script("DELETE FROM links; PRAGMA user_version = 3;");
+      connection.script(
+          "DELETE FROM links; DROP TABLE partitions; DROP TABLE column_statistics; PRAGMA user_version = 2;");
     }
 
     try (Store upgraded = SqlStore.sqlite(file)) {
