@@ -130,6 +130,15 @@ class MigrationTest {
     // As if it had been killed just after the source let the table go.
     sql("DROP TRIGGER stuck");
     sql("DELETE FROM iceberg_tables");
+    // A writer that misses its table creates another, which must not displace it.
+    String held = tarn.tables().load(EVENTS).location();
+    sql(
+        "INSERT INTO iceberg_tables VALUES ('mine', 'shop', 'events', '%s', NULL)"
+            .formatted(leave("iceberg", folder.resolve("anew"))));
+    assertThat(tarn.migration().importFrom(request.takingOver()).with(Outcome.FAILED)).hasSize(1);
+    assertThat(tarn.tables().load(EVENTS).location()).isEqualTo(held);
+
+    sql("DELETE FROM iceberg_tables");
     assertThat(tarn.migration().importFrom(request.takingOver()).with(Outcome.TAKEN_OVER))
         .hasSize(1);
     assertThat(tarn.tables().alter(EVENTS, List.of(Change.updateComment("Ours"))).comment())

@@ -199,6 +199,11 @@ final class ObjectImport {
     if (content instanceof Content.Elsewhere table) {
       throw new UnsupportedException(table.advice());
     }
+    if (record.handover() == ImportBody.Handover.FENCED) {
+      // The source may have let the table go, and then only Tarn knows its metadata.
+      throw new ConflictException(
+          "Its take-over was cut short, and the source now has something else under its name. If a writer has created that, rename it there and import with --take_over. If you gave the table back, drop it in Tarn and name it in --include.");
+    }
     Body before = node.entry().body();
     Body body = bodies.plan(record.of(), node.id(), node.parent(), content, before, remarks);
     if (record.handover() == ImportBody.Handover.DONE) {
