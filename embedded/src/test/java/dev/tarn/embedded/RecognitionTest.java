@@ -1,5 +1,6 @@
 package dev.tarn.embedded;
 
+import java.io.RandomAccessFile;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -107,6 +108,40 @@ class RecognitionTest {
     Files.delete(rival);
     assertThatThrownBy(() -> register(folder)).hasMessageContaining("different tables");
     assertThat(register(newest).format()).isEqualTo("iceberg");
+  }
+
+  @Test
+  void aHintIsFollowedUnlessACatalogHasCommittedSince() throws IOException {
+    leave("iceberg", folder);
+    Path metadata = folder.resolve("metadata");
+    try (Stream<Path> files = Files.list(metadata)) {
+      Files.copy(
+          files.max(Comparator.naturalOrder()).orElseThrow(), metadata.resolve("v7.metadata.json"));
+    }
+    Files.writeString(metadata.resolve("version-hint.text"), "7");
+    Name name = register(folder).name();
+    tarn.tables().alter(name, List.of(new Change.SetProperty("last", "no")));
+    tarn.tables().drop(name);
+
+    assertThatThrownBy(() -> register(folder)).hasMessageContaining("a catalog has written");
+  }
+
+  @Test
+  void tooManyFilesOrTooLongAFooterAreNotRead() throws IOException {
+    Path file = folder.resolve("a.parquet");
+    int footer = 200 << 20;
+    try (RandomAccessFile sparse = new RandomAccessFile(file.toFile(), "rw")) {
+      sparse.writeBytes("PAR1");
+      sparse.seek(4L + footer);
+      sparse.writeInt(Integer.reverseBytes(footer));
+      sparse.writeBytes("PAR1");
+    }
+    assertThatThrownBy(() -> register(folder)).hasMessageContaining("footer is larger");
+
+    for (int i = 0; i < 25_000; i++) {
+      Files.createLink(folder.resolve("b" + i), file);
+    }
+    assertThatThrownBy(() -> register(folder)).hasMessageContaining("more than 25000 files");
   }
 
   private void parquet(String path, String column) throws IOException {

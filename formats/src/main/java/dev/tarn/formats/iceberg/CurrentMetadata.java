@@ -60,7 +60,7 @@ public final class CurrentMetadata {
   public static String in(Storage storage, Location folder) {
     CurrentMetadata finder = new CurrentMetadata(storage, folder);
     return Failures.explained(
-        () -> storage.exists(folder.resolve(HINT)) ? finder.hinted() : finder.newest());
+        () -> storage.exists(folder.resolve(HINT)) ? finder.unsurpassed(finder.hinted()) : finder.newest());
   }
 
   private String hinted() {
@@ -77,6 +77,22 @@ public final class CurrentMetadata {
               .formatted(folder.resolve(HINT)),
           e);
     }
+  }
+
+  /** A catalog that takes a table on leaves the hint as it is, and numbers its own files anew. */
+  private String unsurpassed(String hinted) {
+    list().values().stream()
+        .flatMap(List::stream)
+        .filter(file -> !name(file).startsWith("v"))
+        .reduce((earlier, later) -> later)
+        .filter(file -> read(file).lastUpdatedMillis() > read(hinted).lastUpdatedMillis())
+        .ifPresent(
+            file -> {
+              throw unsure(
+                  "its hint leads to %s, but a catalog has written %s since"
+                      .formatted(name(hinted), name(file)));
+            });
+    return hinted;
   }
 
   private Optional<String> numbered(long version) {

@@ -30,6 +30,9 @@ public final class Footers {
 
   private static final int MAX_DICTIONARY_HEADER_BYTES = 100;
 
+  /** A footer is held whole, and a file may claim any length for it. */
+  private static final int MAX_BYTES = 100 << 20;
+
   private Footers() {}
 
   /** Reads a file's schema and statistics, and none of its rows. */
@@ -52,6 +55,9 @@ public final class Footers {
     }
     if (!mark.equals("PAR1") || size < 0 || start < 0) {
       throw notParquet();
+    }
+    if (size > MAX_BYTES) {
+      throw new IOException("its footer is larger than 100 MiB; split the file");
     }
     FileMetaData footer = Util.readFileMetaData(new ByteArrayInputStream(bytes(in, start, size)));
     forgetUnknownTypes(footer);

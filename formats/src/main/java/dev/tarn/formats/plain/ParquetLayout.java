@@ -1,5 +1,6 @@
 package dev.tarn.formats.plain;
 
+import java.util.Iterator;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tarn.api.error.InvalidArgumentException;
@@ -22,6 +23,9 @@ import java.util.stream.Stream;
 public final class ParquetLayout {
   private static final byte[] MAGIC = "PAR1".getBytes(UTF_8);
 
+  /** Any user may ask for this, and the catalog's own process reads each footer. */
+  private static final int MAX_FILES = 25_000;
+
   private ParquetLayout() {}
 
   /**
@@ -42,8 +46,8 @@ public final class ParquetLayout {
         Failures.explain(
             "take " + source.display() + " for a Parquet table",
             () -> {
-              if (folder && source.isLocal()) {
-                requireNoLinkOut(storage, source);
+              if (folder) {
+                requireBounded(storage, source);
               }
               List<PlainFile> files = PlainFile.list(storage, source, values -> true);
               if (folder) {
@@ -96,20 +100,23 @@ public final class ParquetLayout {
   }
 
   /** The right to a folder is none to the columns of what its links lead to. */
-  private static void requireNoLinkOut(Storage storage, Location folder) throws IOException {
+  private static void requireBounded(Storage storage, Location folder) throws IOException {
     Location real = storage.canonical(folder);
+    int files = 0;
     try (Stream<FileEntry> entries = storage.walk(folder)) {
-      Optional<FileEntry> link =
-          entries
-              .filter(
-                  entry ->
-                      entry.kind() == FileEntry.Kind.LINK
-                          && !real.contains(storage.canonical(entry.location())))
-              .findAny();
-      if (link.isPresent()) {
-        throw new InvalidArgumentException(
-            "the link %s leads out of it. Give --format PARQUET to register it as it is"
-                .formatted(link.get().location().display()));
+      for (Iterator<FileEntry> each = entries.iterator(); each.hasNext(); ) {
+        FileEntry entry = each.next();
+        if (entry.kind() == FileEntry.Kind.LINK
+            && !real.contains(storage.canonical(entry.location()))) {
+          throw new InvalidArgumentException(
+              "the link %s leads out of it. Give --format PARQUET to register it as it is"
+                  .formatted(entry.location().display()));
+        }
+        if (!entry.isFolder() && !PlainFile.isHidden(entry.name()) && ++files > MAX_FILES) {
+          throw new InvalidArgumentException(
+              "it has more than %s files to take the columns from. Register it with --format PARQUET and its columns"
+                  .formatted(MAX_FILES));
+        }
       }
     }
   }
