@@ -1,5 +1,11 @@
 package dev.tarn.embedded;
 
+import dev.tarn.api.ObjectRef;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.access.PrincipalDefinition;
+import dev.tarn.api.access.Grant;
+import dev.tarn.api.access.Privilege;
+import dev.tarn.api.tag.TagDefinition;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -90,9 +96,21 @@ class ConversionIT {
                     .withLocation(folder.toString())
                     .withComment("Visits"));
     List<Row> rows = rows();
+    Name label = Name.of(Tarn.DEFAULT_METALAKE, name.last());
+    ObjectRef table = new ObjectRef(ObjectKind.TABLE, name);
+    tarn.users().create(label, PrincipalDefinition.EMPTY);
+    Grant grant = Grant.allow(table, new ObjectRef(ObjectKind.USER, label), Privilege.SELECT_TABLE);
+    tarn.access().change(List.of(), List.of(grant));
+    tarn.tags().create(label, new TagDefinition(null, Map.of()));
+    for (ObjectRef bearer : List.of(table, new ObjectRef(ObjectKind.COLUMN, name.child("userid")))) {
+      tarn.tags().apply(bearer, List.of(label.last()), List.of());
+    }
 
     TableInfo after = tarn.tables().convert(name, format);
 
+    assertThat(tarn.access().on(table)).containsExactly(grant);
+    assertThat(tarn.tags().objects(label))
+        .containsExactlyInAnyOrder(table, new ObjectRef(ObjectKind.COLUMN, name.child("userId")));
     assertThat(after.format()).isEqualTo(format);
     assertThat(after.id()).isEqualTo(before.id());
     assertThat(after.comment()).isEqualTo("Visits");
