@@ -18,7 +18,7 @@ final class Endpoints {
 
   private final Routes routes;
   private final List<String> all = new ArrayList<>();
-  private final List<Runnable> prefixed = new ArrayList<>();
+  private final List<Runnable> unprefixed = new ArrayList<>();
 
   Endpoints(Routes routes) {
     this.routes = routes;
@@ -36,13 +36,13 @@ final class Endpoints {
   /** A route that the specification does not have. */
   void unlisted(String method, String path, Function<Call, Reply> handler) {
     String route = path.replaceAll("\\{([\\w-]+)}", ":$1");
-    routes.add(method, "/v1" + route, handler);
-    prefixed.add(() -> routes.add(method, "/v1/:prefix" + route, handler));
+    routes.add(method, "/v1/:prefix" + route, handler);
+    unprefixed.add(() -> routes.add(method, "/v1" + route, handler));
   }
 
-  /** Adds the routes with a prefix last, so that a path which fits both kinds is one without. */
+  /** Adds the routes without a prefix last, so that a catalog may be called "namespaces". */
   void finish() {
-    prefixed.forEach(Runnable::run);
+    unprefixed.forEach(Runnable::run);
   }
 
   /** An endpoint that changes the catalog, once for each idempotency key. */

@@ -68,7 +68,7 @@ public final class IcebergProtocol implements Protocol {
     ObjectNode overrides =
         config
             .putObject("overrides")
-            .put("prefix", URLEncoder.encode(prefix(call), UTF_8).replace("+", "%20"));
+            .put("prefix", URLEncoder.encode(Warehouses.prefix(call), UTF_8).replace("+", "%20"));
     // Iceberg's Java client would trade its token in every hour, and what it gets in exchange lasts
     // no longer. So it is to keep a personal token, and to renew a derived one by its credential.
     Bearer bearer = call.tarn().caller().bearer();
@@ -79,11 +79,5 @@ public final class IcebergProtocol implements Protocol {
     return config
         .put("idempotency-key-lifetime", KeyedRequest.LIFETIME.toString())
         .set("endpoints", Json.strings(endpoints));
-  }
-
-  /** Paths that start with the prefix "namespaces" could be taken for paths without one. */
-  private static String prefix(Call call) {
-    String prefix = Warehouses.prefix(call);
-    return prefix.equals("namespaces") ? Warehouses.catalog(call, prefix).toString() : prefix;
   }
 }

@@ -156,17 +156,16 @@ class IdempotencyIT {
                 CatalogType.RELATIONAL, CatalogDefinition.NATIVE, null, Map.of(), null));
     String prefix =
         server.ok("GET " + V1 + "config?warehouse=namespaces").text("/overrides/prefix");
-    server.ok("POST " + V1 + prefix + "/namespaces", "{'namespace':['tables']}");
-    server.ok("POST " + V1 + "namespaces", "{'namespace':['namespaces']}");
-    server.ok(
-        "POST " + V1 + "namespaces/namespaces/tables", "{'name':'views',%s}".formatted(SCHEMA));
+    server.ok("POST " + V1 + "namespaces/namespaces", "{'namespace':['tables']}");
+    server.ok("POST " + V1 + "namespaces", "{'namespace':['tables']}");
+    server.ok("POST " + V1 + "namespaces/tables/tables", "{'name':'views',%s}".formatted(SCHEMA));
 
-    assertThat(server.ok("GET " + V1 + "namespaces/namespaces/tables").all("name"))
+    assertThat(prefix).isEqualTo("namespaces");
+    assertThat(server.ok("GET " + V1 + "main/namespaces/tables/tables").all("name"))
         .containsExactly("views");
-    assertThat(server.ok("GET " + V1 + "main/namespaces/namespaces/tables").all("name"))
-        .containsExactly("views");
-    assertThat(server.ok("GET " + V1 + prefix + "/namespaces/tables").text("/namespace/0"))
+    assertThat(server.ok("GET " + V1 + "namespaces/namespaces/tables").text("/namespace/0"))
         .isEqualTo("tables");
+    assertThat(server.ok("GET " + V1 + "namespaces/namespaces/tables/tables").all("name")).isEmpty();
   }
 
   private static void create(String table) {
