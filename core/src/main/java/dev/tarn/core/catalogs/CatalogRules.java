@@ -1,5 +1,6 @@
 package dev.tarn.core.catalogs;
 
+import dev.tarn.core.format.ScanPlanningMode;
 import dev.tarn.api.CatalogDefinition;
 import dev.tarn.api.CatalogInfo;
 import dev.tarn.api.Catalogs;
@@ -115,6 +116,7 @@ public final class CatalogRules implements Catalogs {
               Description changed = catalog.description().apply(changes).withoutInUse();
               Map<String, String> secrets = CatalogSecrets.apply(body.secrets(), changes);
               Limits.check(null, secrets);
+              ScanPlanningMode.check(changed.properties(), body.properties());
               CatalogBody altered =
                   new CatalogBody(
                       body.type(),
@@ -210,6 +212,7 @@ public final class CatalogRules implements Catalogs {
       guard.requireAdministrator("register a federated catalog");
     }
     locationGuard.requireRoots(name, definition.storageRoot(), properties);
+    ScanPlanningMode.check(properties, Map.of());
     sources.check(body);
     return body;
   }

@@ -1,5 +1,6 @@
 package dev.tarn.formats.iceberg;
 
+import dev.tarn.core.format.ScanPlanningMode;
 import dev.tarn.api.error.InvalidArgumentException;
 import java.util.Map;
 import java.util.Objects;
@@ -12,6 +13,7 @@ final class ReservedProperties {
 
   /** Refuses to set one, except the format's version. One that a table has already may stay. */
   static void refuse(Map<String, String> wanted, Map<String, String> current) {
+    ScanPlanningMode.check(wanted, current);
     wanted.forEach(
         (name, value) -> {
           if (TableProperties.RESERVED_PROPERTIES.contains(name)

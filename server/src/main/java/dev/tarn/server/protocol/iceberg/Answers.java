@@ -1,5 +1,6 @@
 package dev.tarn.server.protocol.iceberg;
 
+import dev.tarn.core.format.ScanPlanningMode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -45,7 +46,7 @@ final class Answers {
       Optional<String> planning) {
     ObjectNode members = access.orElseGet(Json::object);
     ObjectNode config = members.withObjectProperty("config");
-    planning.ifPresent(mode -> config.put(ScanRoutes.MODE, mode));
+    planning.ifPresent(mode -> config.put(ScanPlanningMode.PROPERTY, mode));
     String rest = members.toString();
     if (table.file() == null) {
       return loaded(null, table.text(), rest);

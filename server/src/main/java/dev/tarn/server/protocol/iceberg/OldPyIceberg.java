@@ -1,5 +1,6 @@
 package dev.tarn.server.protocol.iceberg;
 
+import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -59,18 +60,35 @@ final class OldPyIceberg {
   }
 
   /**
-   * Before 0.12 it refuses a plan in which a partition has a null. It needs a file's partition only
-   * for a column that the file lacks, and fails if there is none then.
+   * It needs a file's partition only for a column that the file lacks, and fails if there is none
+   * then. So a partition is left out if it has a null, for which versions before 0.12 refuse the
+   * plan, or a binary value, whose hexadecimal digits would be taken for its bytes.
    */
-  static String mendPlan(Call call, String page) {
-    if (!MISREADS_ZERO.matcher(requireNonNullElse(call.header("User-Agent"), "")).lookingAt()) {
+  static String mendPlan(Call call, Name name, String page) {
+    String agent = requireNonNullElse(call.header("User-Agent"), "");
+    if (!agent.startsWith("PyIceberg/")) {
       return page;
     }
+    boolean refusesNull = MISREADS_ZERO.matcher(agent).lookingAt();
+    boolean binary =
+        hasBinaryPartition(call.tarn().tableDocuments(IcebergProtocol.FORMAT).load(name));
     JsonNode json = Json.parse(page.getBytes(UTF_8), "The plan");
     json.findParents("partition").stream()
-        .filter(file -> file.get("partition").valueStream().anyMatch(JsonNode::isNull))
+        .filter(
+            file ->
+                binary
+                    || (refusesNull && file.get("partition").valueStream().anyMatch(JsonNode::isNull)))
         .forEach(file -> ((ObjectNode) file).remove("partition"));
     return json.toString();
+  }
+
+  private static boolean hasBinaryPartition(Document table) {
+    JsonNode metadata = Json.parse(table.text().getBytes(UTF_8), "The table's metadata");
+    List<JsonNode> sources = metadata.path("partition-specs").findValues("source-id");
+    return metadata.path("schemas").findValues("fields").stream()
+        .flatMap(JsonNode::valueStream)
+        .anyMatch(
+            field -> field.path("type").asText().equals("binary") && sources.contains(field.get("id")));
   }
 
   /**

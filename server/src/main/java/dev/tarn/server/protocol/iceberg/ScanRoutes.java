@@ -1,5 +1,6 @@
 package dev.tarn.server.protocol.iceberg;
 
+import dev.tarn.core.format.ScanPlanningMode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tarn.api.Name;
@@ -10,14 +11,10 @@ import dev.tarn.json.Json;
 import dev.tarn.server.http.Call;
 import dev.tarn.server.http.Reply;
 import dev.tarn.server.http.Warehouses;
-import java.util.Locale;
 import java.util.Optional;
 
 /** Scans that the server plans. It keeps nothing of them, so any node can give the next page. */
 final class ScanRoutes {
-  /** The property of a table or a catalog, and the setting that a loaded table gets from it. */
-  static final String MODE = "scan-planning-mode";
-
   private static final String TABLE = NamespaceRoutes.ONE + "/tables/{table}";
 
   private ScanRoutes() {}
@@ -45,19 +42,18 @@ final class ScanRoutes {
         call -> answer(call, ScanStep.Kind.TASK, call.body().text("plan-task")));
   }
 
-  /** Who is to plan a table's scans, if it or its catalog says. Clients fail on any other word. */
+  /** Who is to plan a table's scans, if it or its catalog says. */
   static Optional<String> mode(Call call, Document table) {
     Optional<String> own =
-        table.text().contains(MODE)
+        table.text().contains(ScanPlanningMode.PROPERTY)
             ? Optional.ofNullable(
                 Json.parse(table.text().getBytes(UTF_8), "The table's metadata")
                     .path("properties")
-                    .path(MODE)
+                    .path(ScanPlanningMode.PROPERTY)
                     .textValue())
             : Optional.empty();
-    return own.or(() -> call.tarn().catalogProperty(Warehouses.catalog(call), MODE))
-        .map(mode -> mode.toLowerCase(Locale.ROOT))
-        .filter(mode -> mode.equals("server") || mode.equals("client"));
+    return own.or(() -> call.tarn().catalogProperty(Warehouses.catalog(call), ScanPlanningMode.PROPERTY))
+        .flatMap(ScanPlanningMode::parse);
   }
 
   private static Reply answer(Call call, ScanStep.Kind kind, String text) {
@@ -66,7 +62,7 @@ final class ScanRoutes {
             ObjectKind.TABLE,
             name,
             () -> call.tarn().scans(IcebergProtocol.FORMAT).plan(name, new ScanStep(kind, text)))
-        .map(page -> Reply.json(200, OldPyIceberg.mendPlan(call, page)))
+        .map(page -> Reply.json(200, OldPyIceberg.mendPlan(call, name, page)))
         .orElseGet(
             () ->
                 Errors.error(

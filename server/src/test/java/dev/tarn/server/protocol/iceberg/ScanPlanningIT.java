@@ -1,5 +1,8 @@
 package dev.tarn.server.protocol.iceberg;
 
+import dev.tarn.api.Change;
+import com.fasterxml.jackson.databind.JsonNode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.api.Name;
@@ -222,6 +225,43 @@ class ScanPlanningIT {
                     "{'snapshot-id':%s}".formatted(secret.currentSnapshot().snapshotId()))
                 .text("/error/message"))
         .contains("outside its own folder");
+  }
+
+  @Test
+  void pyIcebergGetsNoBinaryPartitionToMisread() {
+    Schema schema = new Schema(Types.NestedField.optional(1, "key", Types.BinaryType.get()));
+    Table table =
+        catalog.createTable(
+            TableIdentifier.of("default", "binary"),
+            schema,
+            PartitionSpec.builderFor(schema).identity("key").build());
+    table
+        .newAppend()
+        .appendFile(
+            DataFiles.builder(table.spec())
+                .withPath("/a.parquet")
+                .withFileSizeInBytes(1)
+                .withRecordCount(1)
+                .withPartitionPath("key=a")
+                .build())
+        .commit();
+    String plan = "POST " + TABLES + "binary/plan";
+
+    assertThat(server.ok(plan, "{}").text("/file-scan-tasks/0/data-file/partition/0")).isEqualTo("61");
+    JsonNode mended = server.call(plan, "{}", "User-Agent", "PyIceberg/0.11.1").json();
+    assertThat(mended.findValuesAsText("file-path")).containsExactly("/a.parquet");
+    assertThat(mended.findValues("partition")).isEmpty();
+  }
+
+  @Test
+  void aModeThatNoClientKnowsIsRefused() {
+    Table table = create("typo");
+    List<Change> typo = List.of(Change.setProperty("scan-planning-mode", "sever"));
+
+    assertThatThrownBy(() -> table.updateProperties().set("scan-planning-mode", "sever").commit())
+        .hasMessageContaining("'server' or 'client'");
+    assertThatThrownBy(() -> server.tarn().catalogs().alter(Name.parse("default.main"), typo))
+        .hasMessageContaining("'server' or 'client'");
   }
 
   private static Table create(String name) {
