@@ -1,18 +1,17 @@
 package dev.tarn.embedded;
 
-import dev.tarn.api.ObjectRef;
-import dev.tarn.api.ObjectKind;
-import dev.tarn.api.access.PrincipalDefinition;
-import dev.tarn.api.access.Grant;
-import dev.tarn.api.access.Privilege;
-import dev.tarn.api.tag.TagDefinition;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.api.Move;
 import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.ObjectRef;
 import dev.tarn.api.PageRequest;
 import dev.tarn.api.Tarn;
+import dev.tarn.api.access.Grant;
+import dev.tarn.api.access.PrincipalDefinition;
+import dev.tarn.api.access.Privilege;
 import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.rows.Row;
@@ -21,6 +20,7 @@ import dev.tarn.api.rows.Selection;
 import dev.tarn.api.table.Layout;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableInfo;
+import dev.tarn.api.tag.TagDefinition;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.core.Session;
@@ -102,7 +102,8 @@ class ConversionIT {
     Grant grant = Grant.allow(table, new ObjectRef(ObjectKind.USER, label), Privilege.SELECT_TABLE);
     tarn.access().change(List.of(), List.of(grant));
     tarn.tags().create(label, new TagDefinition(null, Map.of()));
-    for (ObjectRef bearer : List.of(table, new ObjectRef(ObjectKind.COLUMN, name.child("userid")))) {
+    for (ObjectRef bearer :
+        List.of(table, new ObjectRef(ObjectKind.COLUMN, name.child("userid")))) {
       tarn.tags().apply(bearer, List.of(label.last()), List.of());
     }
 

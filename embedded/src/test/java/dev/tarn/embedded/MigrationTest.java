@@ -85,6 +85,20 @@ class MigrationTest {
   }
 
   @Test
+  void whatCanNoLongerBeImportedIsNotCalledLeftOut() throws IOException {
+    Path table = folder.resolve("lake/clicks");
+    leave("delta", table);
+    ImportRequest request = ImportRequest.of(table.getParent().toString(), LAKE);
+    tarn.migration().importFrom(request);
+    Files.move(table, folder.resolve("away"));
+    Files.writeString(Files.createDirectory(table).resolve("a.txt"), "Hello");
+
+    assertThat(tarn.migration().importFrom(request).with(Outcome.FAILED))
+        .singleElement()
+        .matches(item -> item.remarks().get(0).contains("Tarn still has it"));
+  }
+
+  @Test
   void anIcebergTableIsReadOnlyUntilItIsTakenOver() throws SQLException {
     ImportRequest request = pyIcebergs("events");
     tarn.migration().importFrom(request);

@@ -1,6 +1,5 @@
 package dev.tarn.core.catalogs;
 
-import dev.tarn.core.format.ScanPlanningMode;
 import dev.tarn.api.CatalogDefinition;
 import dev.tarn.api.CatalogInfo;
 import dev.tarn.api.Catalogs;
@@ -20,6 +19,7 @@ import dev.tarn.core.definitions.Limits;
 import dev.tarn.core.federation.CatalogSecrets;
 import dev.tarn.core.federation.Sources;
 import dev.tarn.core.files.Folders;
+import dev.tarn.core.format.ScanPlanningMode;
 import dev.tarn.core.objects.Edit;
 import dev.tarn.core.objects.Node;
 import dev.tarn.core.objects.Tree;

@@ -2,8 +2,10 @@ package dev.tarn.core.migration;
 
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
+import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.UnavailableException;
+import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.migration.ImportReport.Outcome;
 import dev.tarn.api.migration.ImportRequest;
 import dev.tarn.core.definitions.Names;
@@ -173,10 +175,28 @@ final class Import {
               Names.checkNew(offer.kind(), offer.name());
               Name name = above.child(offer.name());
               Names.checkShape(offer.kind(), name);
-              return objects.bring(parent, offer.kind(), name, turns.take(offer.details()));
+              return objects.bring(parent, offer.kind(), name, read(pathOf(above, offer), offer));
             });
     brought.ifPresent(done -> reporter.add(offer.kind(), shown, done.outcome(), done.remarks()));
     return brought;
+  }
+
+  /** To call an object left out would hide that Tarn still serves it, under the rights it had. */
+  private Details read(List<String> path, Offer offer) {
+    try {
+      return turns.take(offer.details());
+    } catch (UnsupportedException e) {
+      if (records
+          .see(offer.kind(), path)
+          .map(ImportBody::object)
+          .flatMap(destination::present)
+          .isEmpty()) {
+        throw e;
+      }
+      throw new ConflictException(
+          e.getMessage()
+              + " Tarn still has it as it was imported earlier, with its grants. Drop it in Tarn, or exclude it.");
+    }
   }
 
   private void settleGone(ImportBody record) {

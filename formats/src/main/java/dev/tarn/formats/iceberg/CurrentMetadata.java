@@ -60,7 +60,10 @@ public final class CurrentMetadata {
   public static String in(Storage storage, Location folder) {
     CurrentMetadata finder = new CurrentMetadata(storage, folder);
     return Failures.explained(
-        () -> storage.exists(folder.resolve(HINT)) ? finder.unsurpassed(finder.hinted()) : finder.newest());
+        () ->
+            storage.exists(folder.resolve(HINT))
+                ? finder.unsurpassed(finder.hinted())
+                : finder.newest());
   }
 
   private String hinted() {

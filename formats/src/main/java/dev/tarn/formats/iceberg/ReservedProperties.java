@@ -1,7 +1,7 @@
 package dev.tarn.formats.iceberg;
 
-import dev.tarn.core.format.ScanPlanningMode;
 import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.core.format.ScanPlanningMode;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.iceberg.TableMetadata;

@@ -1,6 +1,5 @@
 package dev.tarn.formats.plain;
 
-import java.util.Iterator;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tarn.api.error.InvalidArgumentException;
@@ -15,6 +14,7 @@ import dev.tarn.storage.Storage;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

@@ -1,6 +1,5 @@
 package dev.tarn.server.protocol.iceberg;
 
-import dev.tarn.core.format.ScanPlanningMode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -8,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.tarn.api.spi.Document;
+import dev.tarn.core.format.ScanPlanningMode;
 import dev.tarn.json.Json;
 import dev.tarn.server.http.Reply;
 import java.util.HashSet;

@@ -1,6 +1,5 @@
 package dev.tarn.server.protocol.iceberg;
 
-import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -12,6 +11,7 @@ import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.spi.Document;
 import dev.tarn.json.Json;
 import dev.tarn.server.http.Call;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -77,7 +77,8 @@ final class OldPyIceberg {
         .filter(
             file ->
                 binary
-                    || (refusesNull && file.get("partition").valueStream().anyMatch(JsonNode::isNull)))
+                    || (refusesNull
+                        && file.get("partition").valueStream().anyMatch(JsonNode::isNull)))
         .forEach(file -> ((ObjectNode) file).remove("partition"));
     return json.toString();
   }
@@ -88,7 +89,8 @@ final class OldPyIceberg {
     return metadata.path("schemas").findValues("fields").stream()
         .flatMap(JsonNode::valueStream)
         .anyMatch(
-            field -> field.path("type").asText().equals("binary") && sources.contains(field.get("id")));
+            field ->
+                field.path("type").asText().equals("binary") && sources.contains(field.get("id")));
   }
 
   /**

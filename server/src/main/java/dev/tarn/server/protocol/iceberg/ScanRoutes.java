@@ -1,11 +1,11 @@
 package dev.tarn.server.protocol.iceberg;
 
-import dev.tarn.core.format.ScanPlanningMode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.spi.Document;
+import dev.tarn.core.format.ScanPlanningMode;
 import dev.tarn.core.format.ScanStep;
 import dev.tarn.json.Json;
 import dev.tarn.server.http.Call;
@@ -52,7 +52,8 @@ final class ScanRoutes {
                     .path(ScanPlanningMode.PROPERTY)
                     .textValue())
             : Optional.empty();
-    return own.or(() -> call.tarn().catalogProperty(Warehouses.catalog(call), ScanPlanningMode.PROPERTY))
+    return own.or(
+            () -> call.tarn().catalogProperty(Warehouses.catalog(call), ScanPlanningMode.PROPERTY))
         .flatMap(ScanPlanningMode::parse);
   }
 

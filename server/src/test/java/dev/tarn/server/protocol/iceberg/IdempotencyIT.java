@@ -165,7 +165,8 @@ class IdempotencyIT {
         .containsExactly("views");
     assertThat(server.ok("GET " + V1 + "namespaces/namespaces/tables").text("/namespace/0"))
         .isEqualTo("tables");
-    assertThat(server.ok("GET " + V1 + "namespaces/namespaces/tables/tables").all("name")).isEmpty();
+    assertThat(server.ok("GET " + V1 + "namespaces/namespaces/tables/tables").all("name"))
+        .isEmpty();
   }
 
   private static void create(String table) {

@@ -1,10 +1,10 @@
 package dev.tarn.server.protocol.iceberg;
 
-import dev.tarn.api.Change;
-import com.fasterxml.jackson.databind.JsonNode;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tarn.api.Change;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.Tarn;
@@ -247,7 +247,8 @@ class ScanPlanningIT {
         .commit();
     String plan = "POST " + TABLES + "binary/plan";
 
-    assertThat(server.ok(plan, "{}").text("/file-scan-tasks/0/data-file/partition/0")).isEqualTo("61");
+    assertThat(server.ok(plan, "{}").text("/file-scan-tasks/0/data-file/partition/0"))
+        .isEqualTo("61");
     JsonNode mended = server.call(plan, "{}", "User-Agent", "PyIceberg/0.11.1").json();
     assertThat(mended.findValuesAsText("file-path")).containsExactly("/a.parquet");
     assertThat(mended.findValues("partition")).isEmpty();
