@@ -11,6 +11,8 @@ import dev.tarn.api.rows.Row;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.type.Type;
 import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -25,8 +27,28 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The values of a {@link Row} in the form that {@link RowLines} describes. */
-final class RowValues {
+public final class RowValues {
   private RowValues() {}
+
+  /** The JSON of a single value. */
+  public static String text(Object value, Type type) {
+    StringWriter text = new StringWriter();
+    try (JsonGenerator json = RowLines.JSON.createGenerator(text)) {
+      write(json, type, value);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return text.toString();
+  }
+
+  /** Reads what {@link #text} wrote. */
+  public static @Nullable Object fromText(String text, Type type) {
+    try (JsonParser json = RowLines.JSON.createParser(text)) {
+      return readNext(json, type);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
 
   static void write(JsonGenerator json, Type type, @Nullable Object value) throws IOException {
     if (value == null) {

@@ -16,6 +16,7 @@ import dev.tarn.cli.load.Interruption;
 import dev.tarn.cli.output.HealthPrinter;
 import dev.tarn.cli.output.ReportPrinter;
 import dev.tarn.engine.Bulk;
+import dev.tarn.cli.output.StatisticsPrinter;
 import dev.tarn.engine.ddl.ColumnParser;
 import dev.tarn.engine.duckdb.Limits;
 import dev.tarn.engine.job.ClaimedMaintenance;
@@ -39,7 +40,8 @@ public final class TableMaintenanceCommands {
         new HealthCommand(console),
         new OptimizeCommand(console),
         new VacuumCommand(console),
-        new AnalyzeCommand(console));
+        new AnalyzeCommand(console),
+        new StatisticsCommand(console));
   }
 
   private static Maintenance here(Tarn tarn, Observer observer) {
@@ -236,6 +238,29 @@ public final class TableMaintenanceCommands {
     @Override
     MaintenanceTask task(Name chosen) {
       return new Analyze(columns("--columns", columns), dryRun);
+    }
+  }
+
+  @Command(name = "statistics", description = "Show the statistics of a table's columns.")
+  private static final class StatisticsCommand implements Runnable {
+    private final Console console;
+    @Mixin private Names.OfTable name = new Names.OfTable();
+    @Mixin private SharedFlags flags = new SharedFlags();
+
+    StatisticsCommand(Console console) {
+      this.console = console;
+    }
+
+    @Override
+    public void run() {
+      Name table = name.in(flags.metalake());
+      flags.run(
+          console,
+          tarn ->
+              new StatisticsPrinter(console, flags.output())
+                  .print(
+                      table,
+                      tarn.maintenance().statistics(tarn.tables().load(table)).orElse(null)));
     }
   }
 }

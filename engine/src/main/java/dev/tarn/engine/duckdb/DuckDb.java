@@ -26,6 +26,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.duckdb.DuckDBConnection;
@@ -189,6 +190,22 @@ public final class DuckDb implements AutoCloseable {
           .withReturnType(Boolean.class)
           .withFunction((@Nullable String text) -> text != null && test.test(text))
           .register(connection);
+    } catch (SQLException e) {
+      throw new Declined(e);
+    }
+    return name;
+  }
+
+  /**
+   * Lets a query hand values to Java, and gives the name of the function that does. The sink gets
+   * no nulls, and one thread at a time.
+   *
+   * @param type {@code Long}, {@code Double} or {@code String}
+   */
+  public String newSink(Class<?> type, Consumer<Object> sink) throws Declined {
+    String name = newName();
+    try {
+      new Sink(type, sink).register(name, connection);
     } catch (SQLException e) {
       throw new Declined(e);
     }

@@ -6,8 +6,12 @@ import dev.tarn.api.maintenance.MaintenanceReport;
 import dev.tarn.api.maintenance.MaintenanceTask;
 import dev.tarn.api.maintenance.Optimize;
 import dev.tarn.api.maintenance.TableHealth;
+import dev.tarn.api.maintenance.TableStatistics;
 import dev.tarn.api.maintenance.Vacuum;
+import dev.tarn.api.storage.AccessMode;
 import dev.tarn.api.table.TableInfo;
+import dev.tarn.formats.rows.Tables;
+import java.util.Optional;
 
 /** The one way to maintenance, for a command, a program and a job. */
 public record Maintainer(Workplace workplace) implements Maintenance {
@@ -25,5 +29,10 @@ public record Maintainer(Workplace workplace) implements Maintenance {
   @Override
   public TableHealth health(TableInfo table) {
     return new Examiner(workplace, table).run();
+  }
+
+  @Override
+  public Optional<TableStatistics> statistics(TableInfo table) {
+    return Tables.open(workplace.tarn(), table).statistics(AccessMode.READ).read();
   }
 }

@@ -14,15 +14,15 @@ import java.util.concurrent.TimeUnit;
  * Dates and times as the counts that DuckDB keeps them as. JDBC's own classes would pass them
  * through this machine's zone and the Julian calendar.
  */
-final class TimeCounts {
+public final class TimeCounts {
   private TimeCounts() {}
 
-  static boolean isCounted(Type type) {
+  public static boolean isCounted(Type type) {
     return type.equals(Type.DATE) || type instanceof Type.Temporal;
   }
 
   /** The SQL for a value's count, which is null for an infinite one. */
-  static String count(String value, Type type) {
+  public static String count(String value, Type type) {
     if (type.equals(Type.DATE)) {
       return "date_diff('day', DATE '1970-01-01', %s)".formatted(value);
     }
@@ -38,7 +38,7 @@ final class TimeCounts {
     return -infinity < count && count < infinity;
   }
 
-  static Object value(Type type, long count) {
+  public static Object value(Type type, long count) {
     if (type.equals(Type.DATE)) {
       return LocalDate.ofEpochDay(count);
     }

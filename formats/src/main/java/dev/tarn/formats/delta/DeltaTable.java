@@ -8,6 +8,7 @@ import dev.tarn.api.spi.VersionSize;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.formats.table.Cleanup;
 import dev.tarn.formats.table.Compaction;
+import dev.tarn.formats.table.Analysis;
 import dev.tarn.formats.table.Evolution;
 import dev.tarn.formats.table.FileTable;
 import dev.tarn.formats.table.Removal;
@@ -61,6 +62,11 @@ record DeltaTable(TableInfo table, DeltaLog log, Supplier<String> user) implemen
       throw new UnsupportedException("it has no log yet, to say which of its files are needed");
     }
     return new DeltaCleanup(log, user);
+  }
+
+  @Override
+  public Analysis analysis() throws IOException {
+    return new DeltaAnalysis(log.folder(), version(null));
   }
 
   private long number(AsOf asOf) throws IOException {

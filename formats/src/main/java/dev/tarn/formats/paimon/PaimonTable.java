@@ -4,6 +4,7 @@ import dev.tarn.api.rows.AsOf;
 import dev.tarn.api.spi.VersionSize;
 import dev.tarn.formats.table.Cleanup;
 import dev.tarn.formats.table.Compaction;
+import dev.tarn.formats.table.Analysis;
 import dev.tarn.formats.table.Evolution;
 import dev.tarn.formats.table.FileTable;
 import dev.tarn.formats.table.Removal;
@@ -51,6 +52,11 @@ record PaimonTable(TableAccess access, TableFolder folder) implements FileTable 
   @Override
   public Cleanup cleanup() {
     return PaimonCleanup.of(folder);
+  }
+
+  @Override
+  public Analysis analysis() {
+    return new PaimonAnalysis(folder, catalog());
   }
 
   private @Nullable CatalogCommit catalog() {

@@ -97,6 +97,15 @@ public final class StoredTable implements TableRows {
     return sizes().stream().map(VersionSize::version).toList();
   }
 
+  /** The statistics of its columns, to read or to replace. */
+  public StoredStatistics statistics(AccessMode mode) {
+    Opened opened = opener.apply(mode);
+    return new StoredStatistics(
+        name,
+        Failures.explain(attempt("open the statistics of"), opened.table()::analysis),
+        version -> report(opened.access(), version));
+  }
+
   /** The history, with the table's size after each version. */
   public List<VersionSize> sizes() {
     return Failures.explain(

@@ -54,4 +54,9 @@ public interface FileTable {
   default Cleanup cleanup() throws IOException {
     throw new UnsupportedException("it has no versions that say which of its files are needed");
   }
+
+  /** The way to the statistics of its columns. */
+  default Analysis analysis() throws IOException {
+    throw new UnsupportedException("only Delta, Iceberg and Paimon tables have statistics");
+  }
 }

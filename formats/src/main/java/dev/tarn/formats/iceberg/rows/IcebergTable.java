@@ -7,6 +7,7 @@ import dev.tarn.api.table.TableInfo;
 import dev.tarn.formats.iceberg.IcebergFileIO;
 import dev.tarn.formats.table.Cleanup;
 import dev.tarn.formats.table.Compaction;
+import dev.tarn.formats.table.Analysis;
 import dev.tarn.formats.table.Evolution;
 import dev.tarn.formats.table.FileTable;
 import dev.tarn.formats.table.Removal;
@@ -48,6 +49,11 @@ record IcebergTable(Commits commits, TableInfo table, Storage storage) implement
   @Override
   public Cleanup cleanup() throws IOException {
     return new IcebergCleanup(commits, table, storage);
+  }
+
+  @Override
+  public Analysis analysis() {
+    return new IcebergAnalysis(commits, table.name(), load(), storage);
   }
 
   private LoadedTable load() {
