@@ -24,6 +24,8 @@ public enum ObjectKind {
   POLICY,
   /** The policies that are attached to one object. */
   BINDING,
+  /** The custom statistics of one table. */
+  STATISTICS,
   JOB,
   USER,
   GROUP,

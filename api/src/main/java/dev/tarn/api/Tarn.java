@@ -1,5 +1,6 @@
 package dev.tarn.api;
 
+import dev.tarn.api.maintenance.Statistics;
 import dev.tarn.api.access.Access;
 import dev.tarn.api.access.Principals;
 import dev.tarn.api.access.SecretKeys;
@@ -144,6 +145,8 @@ public interface Tarn extends AutoCloseable {
   StorageCredentials credentials();
 
   ExternalLocations externalLocations();
+
+  Statistics statistics();
 
   Leases leases();
 

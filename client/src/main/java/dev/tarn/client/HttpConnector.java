@@ -1,5 +1,6 @@
 package dev.tarn.client;
 
+import dev.tarn.api.maintenance.Statistics;
 import dev.tarn.api.CatalogInfo;
 import dev.tarn.api.Catalogs;
 import dev.tarn.api.MetalakeInfo;
@@ -239,6 +240,11 @@ public final class HttpConnector implements RemoteConnector {
     @Override
     public Vacuums vacuums() {
       return new RemoteVacuums(new Resource<>(transport, "vacuums", Vacuums.Holds.class));
+    }
+
+    @Override
+    public Statistics statistics() {
+      return new RemoteStatistics(new Resource<>(transport, "tables", TableInfo.class));
     }
 
     @Override

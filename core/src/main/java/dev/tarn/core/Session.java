@@ -1,5 +1,7 @@
 package dev.tarn.core;
 
+import dev.tarn.api.maintenance.Statistics;
+import dev.tarn.core.tables.StatisticsRules;
 import dev.tarn.api.Catalogs;
 import dev.tarn.api.Metalakes;
 import dev.tarn.api.Name;
@@ -142,6 +144,11 @@ public final class Session implements Tarn {
   @Override
   public TagRules tags() {
     return wiring.tags();
+  }
+
+  @Override
+  public Statistics statistics() {
+    return new StatisticsRules(workspace, guard, attachments, resources.formats());
   }
 
   @Override

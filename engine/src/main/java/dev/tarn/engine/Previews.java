@@ -1,5 +1,8 @@
 package dev.tarn.engine;
 
+import java.util.Optional;
+import dev.tarn.api.maintenance.TableStatistics;
+import dev.tarn.api.storage.AccessMode;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.api.error.UnavailableException;
@@ -66,6 +69,11 @@ public final class Previews {
   /** The versions, newest first. */
   public List<VersionSize> versions(TableInfo table) {
     return look(table, StoredTable::sizes);
+  }
+
+  /** What the table's last analysis has stored. */
+  public Optional<TableStatistics> statistics(TableInfo table) {
+    return look(table, stored -> stored.statistics(AccessMode.READ).read());
   }
 
   private <T> T look(TableInfo table, Function<StoredTable, T> work) {

@@ -50,7 +50,7 @@ final class Securable {
               COLUMN,
               MODEL_VERSION,
               TAGGING,
-              BINDING,
+              BINDING, STATISTICS,
               JOB,
               USER,
               GROUP,

@@ -1,5 +1,8 @@
 package dev.tarn.cli.command;
 
+import dev.tarn.api.maintenance.TableSize;
+import dev.tarn.cli.output.OutputFormat;
+import dev.tarn.api.error.TarnException;
 import dev.tarn.api.Move;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
@@ -120,7 +123,26 @@ public final class TableCommands {
 
   @Command(description = "Show a table and its columns.")
   void get(@Mixin Names.OfTable name, @Mixin SharedFlags flags) {
-    flags.run(console, tarn -> print(tarn.tables().load(name.in(flags.metalake())), flags));
+    flags.run(
+        console,
+        tarn -> {
+          TableInfo table = tarn.tables().load(name.in(flags.metalake()));
+          TableSize size = flags.output() == OutputFormat.TABLE ? size(tarn, table) : null;
+          if (size == null) {
+            print(table, flags);
+          } else {
+            flags.printer(console).describe(table, size);
+          }
+        });
+  }
+
+  /** One who may see a table need not be allowed to know what is in it. */
+  private static @Nullable TableSize size(Tarn tarn, TableInfo table) {
+    try {
+      return tarn.statistics().size(table.name()).orElse(null);
+    } catch (TarnException e) {
+      return null;
+    }
   }
 
   @Command(description = "List the tables of a schema.")

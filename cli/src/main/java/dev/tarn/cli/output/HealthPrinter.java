@@ -148,8 +148,8 @@ public final class HealthPrinter {
     if (oldest == null || newest == null) {
       return "0";
     }
-    return versions.count() == 1
-        ? "1, from " + ago(newest)
+    return ago(oldest).equals(ago(newest))
+        ? number(versions.count()) + ", from " + ago(newest)
         : "%s, the oldest from %s and the newest from %s"
             .formatted(number(versions.count()), ago(oldest), ago(newest));
   }

@@ -1,5 +1,10 @@
 package dev.tarn.cli.output;
 
+import java.util.Map;
+import java.util.LinkedHashMap;
+import dev.tarn.api.maintenance.TableSize;
+import dev.tarn.api.table.TableInfo;
+import dev.tarn.engine.value.Quantities;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.api.Name;
@@ -47,7 +52,7 @@ public final class ObjectPrinter {
     } else if (format == OutputFormat.CSV) {
       printAll(kind, List.of(object));
     } else {
-      describe(kind, object);
+      describe(kind, object, Map.of());
     }
   }
 
@@ -219,13 +224,22 @@ public final class ObjectPrinter {
     };
   }
 
-  private <T extends ObjectInfo> void describe(Presentation<T> kind, T object) {
+  /** Describes a table to a person, with its size. */
+  public void describe(TableInfo table, TableSize size) {
+    Map<String, String> headline = new LinkedHashMap<>();
+    headline.put("Rows", (size.exact() ? "" : "at most ") + Quantities.number(size.rows()));
+    headline.put("Data", Quantities.files(size.files()));
+    describe(Presentation.TABLE, table, headline);
+  }
+
+  private <T extends ObjectInfo> void describe(Presentation<T> kind, T object, Map<String, String> more) {
     for (Fact<T> fact : kind.facts()) {
       String value = fact.value().apply(object);
       if (value != null) {
         printLabelled(fact.label(), value);
       }
     }
+    more.forEach(this::printLabelled);
     String label = "Properties";
     for (var property : object.properties().entrySet()) {
       printLabelled(label, property.getKey() + " = " + property.getValue());

@@ -48,7 +48,7 @@ record RequiredPrivileges(
           new RequiredPrivileges(
               Privilege.MANAGE_GROUPS, Privilege.MANAGE_GRANTS, Privilege.MANAGE_GROUPS);
       case ROLE -> new RequiredPrivileges(Privilege.CREATE_ROLE, Privilege.MANAGE_GRANTS, null);
-      case METALAKE, PARTITION, COLUMN, TAGGING, BINDING, JOB, TOKEN, GRANT, STORE ->
+      case METALAKE, PARTITION, COLUMN, TAGGING, BINDING, STATISTICS, JOB, TOKEN, GRANT, STORE ->
           new RequiredPrivileges(null, null, null);
     };
   }

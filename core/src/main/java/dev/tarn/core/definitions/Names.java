@@ -39,7 +39,7 @@ public final class Names {
           case CATALOG, TAG, POLICY, USER, GROUP, ROLE, CREDENTIAL, EXTERNAL_LOCATION ->
               name.size() == 2;
           case SCHEMA, TABLE, VIEW, TOPIC, FILESET, FUNCTION, MODEL -> schemas >= 1;
-          case TAGGING, BINDING, JOB, GRANT, TOKEN, STORE -> false;
+          case TAGGING, BINDING, STATISTICS, JOB, GRANT, TOKEN, STORE -> false;
           case PARTITION, COLUMN, MODEL_VERSION -> schemas >= 2;
         };
     if (!fits) {
@@ -68,7 +68,7 @@ public final class Names {
           MODEL,
           MODEL_VERSION,
           TAGGING,
-          BINDING,
+          BINDING, STATISTICS,
           JOB,
           TOKEN,
           GRANT,

@@ -57,7 +57,7 @@ public record Attachments(Workspace workspace, FederatedLookup lookup) {
               MODEL,
               MODEL_VERSION,
               TAGGING,
-              BINDING,
+              BINDING, STATISTICS,
               JOB,
               TOKEN,
               GRANT,

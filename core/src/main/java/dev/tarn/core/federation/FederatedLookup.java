@@ -172,7 +172,7 @@ public record FederatedLookup(Workspace workspace, Sources sources) {
           TAG,
           POLICY,
           TAGGING,
-          BINDING,
+          BINDING, STATISTICS,
           JOB,
           USER,
           GROUP,

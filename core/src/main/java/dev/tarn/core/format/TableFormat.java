@@ -1,5 +1,7 @@
 package dev.tarn.core.format;
 
+import dev.tarn.api.maintenance.TableSize;
+import java.io.IOException;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.table.TableDefinition;
@@ -75,6 +77,11 @@ public interface TableFormat {
     throw new UnsupportedException(
         "Table %s has the format %s, and only Parquet files are converted in place. Copy its rows with CREATE TABLE ... AS."
             .formatted(conversion.table().name().display(), name()));
+  }
+
+  /** The table's size now, if a little of its metadata tells it. */
+  default Optional<TableSize> size(TableState state) throws IOException {
+    return Optional.empty();
   }
 
   /** Whether Tarn's own writer of rows gives its data files such a name. */

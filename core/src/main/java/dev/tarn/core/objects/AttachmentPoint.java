@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 public record AttachmentPoint(
     Node anchor, ObjectKind kind, List<String> path, @Nullable String sourceId) {
   public static final Set<ObjectKind> ATTACHMENTS =
-      Set.of(ObjectKind.TAGGING, ObjectKind.BINDING, ObjectKind.GRANT);
+      Set.of(ObjectKind.TAGGING, ObjectKind.BINDING, ObjectKind.STATISTICS, ObjectKind.GRANT);
 
   /** The kinds that can have tags and policies. */
   public static final Set<ObjectKind> MARKABLE =

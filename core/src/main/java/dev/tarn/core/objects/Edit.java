@@ -105,13 +105,17 @@ public final class Edit {
 
   /** Stores an attachment of an object, in place of any of its kind. */
   public Node put(AttachmentPoint point, AttachmentBody body) {
-    if (reread(point.anchor().id()).filter(Node::isPresent).isEmpty()) {
-      throw new NotFoundException(point.kind(), point.name());
-    }
+    requirePresent(point);
     return point
         .row(tree, body.kind())
         .map(row -> alter(row, point.key(), body))
         .orElseGet(() -> create(point.anchor(), point.key(), body));
+  }
+
+  private void requirePresent(AttachmentPoint point) {
+    if (reread(point.anchor().id()).filter(Node::isPresent).isEmpty()) {
+      throw new NotFoundException(point.kind(), point.name());
+    }
   }
 
   /** Takes a name and its locations for an object that {@link #activate} will create. */
@@ -190,6 +194,15 @@ public final class Edit {
   public void index(Node table, Reach reach) {
     transaction.update(
         table.entry(), table.entry().withBody(table.body(TableBody.class).withReach(reach)));
+  }
+
+  /** Like {@link #put}, for what the change log is not to tell of. */
+  public Node note(AttachmentPoint point, AttachmentBody body) {
+    requirePresent(point);
+    return point
+        .row(tree, body.kind())
+        .map(row -> note(row, body))
+        .orElseGet(() -> attach(point.anchor(), point.key(), body));
   }
 
   /** Frees the name of an object, and the locations of all that it holds. */

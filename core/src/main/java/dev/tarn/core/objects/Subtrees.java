@@ -78,7 +78,7 @@ public record Subtrees(StoreReader store) {
           TAG,
           POLICY,
           TAGGING,
-          BINDING,
+          BINDING, STATISTICS,
           JOB,
           USER,
           GROUP,

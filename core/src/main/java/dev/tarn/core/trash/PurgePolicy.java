@@ -83,7 +83,7 @@ public record PurgePolicy(Formats formats, FileOwnership ownership, CatalogStora
           TAG,
           POLICY,
           TAGGING,
-          BINDING,
+          BINDING, STATISTICS,
           JOB,
           USER,
           GROUP,

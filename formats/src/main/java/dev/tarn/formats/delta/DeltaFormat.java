@@ -1,5 +1,7 @@
 package dev.tarn.formats.delta;
 
+import dev.tarn.api.maintenance.TableSize;
+import dev.tarn.formats.table.Glance;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.api.ColumnChange;
@@ -92,6 +94,12 @@ public final class DeltaFormat implements StagingFormat {
     LogMarks marks = new LogMarks(current.marks());
     return Optional.of(
         () -> folder.stamp().map(stamp -> marks.areCurrent(stamp, folder)).orElse(true));
+  }
+
+  @Override
+  public Optional<TableSize> size(TableState state) throws IOException {
+    Location location = Location.parse(requireNonNull(state.definition().location()));
+    return LogTotals.of(new LogFolder(Glance.at(storage, location), location), state);
   }
 
   @Override

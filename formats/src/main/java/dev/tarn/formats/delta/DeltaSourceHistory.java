@@ -1,5 +1,7 @@
 package dev.tarn.formats.delta;
 
+import java.util.List;
+import dev.tarn.formats.delta.kernel.LiveFile;
 import dev.tarn.formats.delta.kernel.LoggedMetadata;
 import dev.tarn.formats.delta.kernel.VersionRetention;
 import dev.tarn.formats.mirror.SourceHistory;
@@ -90,6 +92,11 @@ final class DeltaSourceHistory implements SourceHistory {
     return retains(number) && position.equals(at(number).positionIn(table))
         ? Fate.CONTINUED
         : Fate.LOST;
+  }
+
+  /** The files of the latest version, with their statistics. */
+  List<LiveFile> liveFiles() throws IOException {
+    return LiveFile.oldestFirst(latest, log.engine(), true);
   }
 
   private DeltaSourceVersion at(long number) {

@@ -1,5 +1,6 @@
 package dev.tarn.formats.iceberg;
 
+import dev.tarn.api.maintenance.TableSize;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.api.spi.Document;
 import dev.tarn.api.table.TableDefinition;
@@ -85,6 +86,11 @@ public final class IcebergFormat implements DocumentFormat {
         file.isLocal() && CarriedMetadata.in(current).isEmpty()
             ? file.toPath().toFile()::canRead
             : () -> true);
+  }
+
+  @Override
+  public Optional<TableSize> size(TableState state) {
+    return SnapshotTotals.of(MetadataText.parse(document(state).text()));
   }
 
   @Override

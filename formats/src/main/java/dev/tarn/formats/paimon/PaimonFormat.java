@@ -1,5 +1,7 @@
 package dev.tarn.formats.paimon;
 
+import dev.tarn.api.maintenance.TableSize;
+import dev.tarn.formats.table.Glance;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.error.InvalidArgumentException;
@@ -91,6 +93,13 @@ public final class PaimonFormat implements DocumentFormat {
       return Optional.of(() -> true);
     }
     return location.isLocal() ? Optional.of(States.watch(current, location)) : Optional.empty();
+  }
+
+  @Override
+  public Optional<TableSize> size(TableState state) {
+    return States.hasFiles(state)
+        ? Totals.size(States.folder(Glance.at(storage, States.location(state)), state))
+        : Optional.empty();
   }
 
   @Override

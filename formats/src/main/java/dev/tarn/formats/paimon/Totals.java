@@ -1,5 +1,9 @@
 package dev.tarn.formats.paimon;
 
+import dev.tarn.api.maintenance.TableSize;
+import dev.tarn.api.maintenance.FileTotals;
+import java.util.Optional;
+import org.apache.paimon.table.FileStoreTable;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.github.benmanes.caffeine.cache.Cache;
@@ -65,6 +69,22 @@ final class Totals {
               delta.path("lastFileCreationTime").asLong());
     }
     counts.put(Key.of(folder, next), count);
+  }
+
+  /** Empty for a table whose rows are not those of its files. */
+  static Optional<TableSize> size(TableFolder folder) {
+    FileStoreTable table = folder.table();
+    if (PaimonVersion.assembling(table.schema()).isPresent()) {
+      return Optional.empty();
+    }
+    long records = 0;
+    FileTotals files = FileTotals.NONE;
+    for (PartitionEntry entry : table.newSnapshotReader().partitionEntries()) {
+      records += entry.recordCount();
+      files = files.plus(new FileTotals(entry.fileCount(), entry.fileSizeInBytes()));
+    }
+    boolean exact = table.primaryKeys().isEmpty() && !table.coreOptions().deletionVectorsEnabled();
+    return Optional.of(new TableSize(records, exact || records == 0, files));
   }
 
   private static Count count(TableFolder folder, Snapshot snapshot) {

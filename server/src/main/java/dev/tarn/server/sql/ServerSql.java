@@ -62,6 +62,15 @@ public final class ServerSql implements AutoCloseable {
     }
   }
 
+  /** Like {@link #run}, for a table's health, which is written as one line of JSON. */
+  public void health(Caller caller, Name table, OutputStream out, Consumer<Runnable> whenUnwanted) {
+    try (WorkerPort.Passes passes = port.newPasses()) {
+      pool.run(new HealthTask(caller, table, passes, out), whenUnwanted);
+    } catch (Unfinished e) {
+      throw explain(e, "");
+    }
+  }
+
   @Override
   public void close() {
     pool.close();

@@ -47,6 +47,10 @@ public final class SqlWorker {
   }
 
   private void run() throws IOException, Unfinished {
+    if (HealthTask.is(assignment)) {
+      HealthTask.perform(assignment);
+      return;
+    }
     SqlRequest request = ModelJson.read(assignment.request(), SqlRequest.class);
     Set<Path> folders = new HashSet<>();
     while (true) {

@@ -32,13 +32,15 @@ final class GravitinoJson {
       json.put("comment", object.comment());
     }
     json.set("properties", Json.object(object.properties()));
-    Audit audit = object.audit();
-    json.putObject("audit")
+    return json.set("audit", audit(object.audit()));
+  }
+
+  static JsonNode audit(Audit audit) {
+    return Json.object()
         .put("creator", audit.createdBy())
         .put("createTime", audit.createdAt().toString())
         .put("lastModifier", audit.updatedBy())
         .put("lastModifiedTime", audit.updatedAt().toString());
-    return json;
   }
 
   /** A metalake or a catalog. */

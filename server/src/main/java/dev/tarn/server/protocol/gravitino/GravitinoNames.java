@@ -95,7 +95,7 @@ final class GravitinoNames {
           CREDENTIAL,
           EXTERNAL_LOCATION,
           TAGGING,
-          BINDING,
+          BINDING, STATISTICS,
           JOB,
           USER,
           GROUP,

@@ -55,6 +55,7 @@ public final class GravitinoProtocol implements Protocol {
     FunctionRoutes.add(routes);
     ModelRoutes.add(routes);
     TagRoutes.add(routes);
+    StatisticRoutes.add(routes);
     PolicyRoutes.add(routes);
     JobRoutes.add(routes);
     StorageKeyRoutes.add(routes);
@@ -126,13 +127,14 @@ public final class GravitinoProtocol implements Protocol {
           GROUP,
           ROLE,
           TOKEN,
+          STATISTICS,
           GRANT,
           STORE ->
           typeName(kind) + "AlreadyExists";
     };
   }
 
-  private static Reply error(int status, int code, String type, String message) {
+  static Reply error(int status, int code, String type, String message) {
     ObjectNode error =
         Json.object().put("code", code).put("type", type + "Exception").put("message", message);
     // Without a stack, the Python client shows an empty message.

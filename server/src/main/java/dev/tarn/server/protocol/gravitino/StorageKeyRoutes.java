@@ -55,7 +55,7 @@ final class StorageKeyRoutes {
           TAG,
           POLICY,
           TAGGING,
-          BINDING,
+          BINDING, STATISTICS,
           JOB,
           USER,
           GROUP,

@@ -42,6 +42,7 @@ public final class TarnProtocol implements Protocol {
     MemberRoutes.add(routes);
     VersionRoutes.add(routes);
     SourceReadRoutes.add(routes);
+    StatisticsRoutes.add(routes);
     AccessRoutes.add(routes);
     StorageRoutes.add(routes);
     ActivityRoutes.add(routes);
@@ -50,6 +51,7 @@ public final class TarnProtocol implements Protocol {
     MigrationRoutes.add(routes);
     if (sql != null) {
       SqlRoutes.add(routes, sql);
+      StatisticsRoutes.addHealth(routes, sql);
     }
   }
 

@@ -88,7 +88,7 @@ final class DropForm {
                 TAG,
                 POLICY,
                 TAGGING,
-                BINDING,
+                BINDING, STATISTICS,
                 JOB,
                 USER,
                 GROUP,

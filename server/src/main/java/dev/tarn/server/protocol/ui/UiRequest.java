@@ -49,7 +49,7 @@ record UiRequest(Call call) {
               TAG,
               POLICY,
               TAGGING,
-              BINDING,
+              BINDING, STATISTICS,
               JOB,
               USER,
               GROUP,

@@ -86,7 +86,7 @@ public final class DeltaProtocol implements Protocol {
           TAG,
           POLICY,
           TAGGING,
-          BINDING,
+          BINDING, STATISTICS,
           JOB,
           USER,
           GROUP,

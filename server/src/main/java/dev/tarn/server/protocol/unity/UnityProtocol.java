@@ -104,7 +104,7 @@ public final class UnityProtocol implements Protocol {
           TAG,
           POLICY,
           TAGGING,
-          BINDING,
+          BINDING, STATISTICS,
           JOB,
           USER,
           GROUP,
