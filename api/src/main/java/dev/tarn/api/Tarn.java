@@ -1,6 +1,5 @@
 package dev.tarn.api;
 
-import dev.tarn.api.maintenance.Statistics;
 import dev.tarn.api.access.Access;
 import dev.tarn.api.access.Principals;
 import dev.tarn.api.access.SecretKeys;
@@ -23,6 +22,7 @@ import dev.tarn.api.handle.Metalake;
 import dev.tarn.api.job.Jobs;
 import dev.tarn.api.maintenance.Maintenance;
 import dev.tarn.api.migration.Migration;
+import dev.tarn.api.maintenance.Statistics;
 import dev.tarn.api.model.Models;
 import dev.tarn.api.plugin.Plugins;
 import dev.tarn.api.policy.Policies;

@@ -1,7 +1,5 @@
 package dev.tarn.core;
 
-import dev.tarn.api.maintenance.Statistics;
-import dev.tarn.core.tables.StatisticsRules;
 import dev.tarn.api.Catalogs;
 import dev.tarn.api.Metalakes;
 import dev.tarn.api.Name;
@@ -20,6 +18,7 @@ import dev.tarn.api.activity.Trash;
 import dev.tarn.api.fileset.Filesets;
 import dev.tarn.api.function.Functions;
 import dev.tarn.api.job.Jobs;
+import dev.tarn.api.maintenance.Statistics;
 import dev.tarn.api.model.Models;
 import dev.tarn.api.policy.Policies;
 import dev.tarn.api.spi.Commits;
@@ -58,6 +57,7 @@ import dev.tarn.core.search.Search;
 import dev.tarn.core.source.ProviderInfo;
 import dev.tarn.core.tables.MetastoreRules;
 import dev.tarn.core.tables.StagedTables;
+import dev.tarn.core.tables.StatisticsRules;
 import dev.tarn.core.tables.TableRules;
 import dev.tarn.core.tables.VacuumRules;
 import dev.tarn.core.tags.TagRules;
@@ -148,7 +148,7 @@ public final class Session implements Tarn {
 
   @Override
   public Statistics statistics() {
-    return new StatisticsRules(workspace, guard, attachments, resources.formats());
+    return new StatisticsRules(workspace, guard, wiring.attachments(), resources.formats());
   }
 
   @Override

@@ -1,20 +1,20 @@
 package dev.tarn.engine;
 
-import java.util.Optional;
-import dev.tarn.api.maintenance.TableStatistics;
-import dev.tarn.api.storage.AccessMode;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.api.error.UnavailableException;
 import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.api.maintenance.TableStatistics;
 import dev.tarn.api.rows.RowReader;
 import dev.tarn.api.spi.VersionSize;
+import dev.tarn.api.storage.AccessMode;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.formats.database.DatabaseTable;
 import dev.tarn.formats.rows.StoredTable;
 import dev.tarn.formats.rows.Tables;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;

@@ -72,7 +72,18 @@ final class SimilarNames {
       case EXTERNAL_LOCATION -> tarn.externalLocations().names(name.parent(), PAGE).items();
       case TAG -> tarn.tags().names(name.parent(), PAGE).items();
       case POLICY -> tarn.policies().names(name.parent(), PAGE).items();
-      case COLUMN, MODEL_VERSION, TAGGING, BINDING, STATISTICS, JOB, USER, GROUP, ROLE, TOKEN, GRANT, STORE ->
+      case COLUMN,
+          MODEL_VERSION,
+          TAGGING,
+          BINDING,
+          STATISTICS,
+          JOB,
+          USER,
+          GROUP,
+          ROLE,
+          TOKEN,
+          GRANT,
+          STORE ->
           List.of();
     };
   }

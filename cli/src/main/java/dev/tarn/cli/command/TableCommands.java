@@ -1,14 +1,13 @@
 package dev.tarn.cli.command;
 
-import dev.tarn.api.maintenance.TableSize;
-import dev.tarn.cli.output.OutputFormat;
-import dev.tarn.api.error.TarnException;
 import dev.tarn.api.Move;
 import dev.tarn.api.Name;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.TableChange;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.error.InvalidArgumentException;
+import dev.tarn.api.error.TarnException;
+import dev.tarn.api.maintenance.TableSize;
 import dev.tarn.api.rows.AsOf;
 import dev.tarn.api.rows.PendingTable;
 import dev.tarn.api.rows.RowReader;
@@ -25,6 +24,7 @@ import dev.tarn.cli.output.ActivityPrinter;
 import dev.tarn.cli.output.ExportTargets;
 import dev.tarn.cli.output.Listing;
 import dev.tarn.cli.output.ObjectPrinter;
+import dev.tarn.cli.output.OutputFormat;
 import dev.tarn.cli.output.Presentation;
 import dev.tarn.cli.output.RowPrinter;
 import dev.tarn.engine.Bulk;

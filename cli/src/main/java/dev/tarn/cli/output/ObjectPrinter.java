@@ -1,10 +1,5 @@
 package dev.tarn.cli.output;
 
-import java.util.Map;
-import java.util.LinkedHashMap;
-import dev.tarn.api.maintenance.TableSize;
-import dev.tarn.api.table.TableInfo;
-import dev.tarn.engine.value.Quantities;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.api.Name;
@@ -13,9 +8,11 @@ import dev.tarn.api.ObjectKind;
 import dev.tarn.api.function.FunctionInfo;
 import dev.tarn.api.function.Implementation;
 import dev.tarn.api.function.Overload;
+import dev.tarn.api.maintenance.TableSize;
 import dev.tarn.api.rows.Changed;
 import dev.tarn.api.rows.TableRows.Appended;
 import dev.tarn.api.rows.TableRows.Restored;
+import dev.tarn.api.table.TableInfo;
 import dev.tarn.api.type.Column;
 import dev.tarn.api.view.ViewInfo;
 import dev.tarn.cli.console.Console;
@@ -23,6 +20,7 @@ import dev.tarn.cli.console.TerminalText;
 import dev.tarn.cli.output.Presentation.Fact;
 import dev.tarn.cli.output.TextTable.Heading;
 import dev.tarn.engine.output.CsvLine;
+import dev.tarn.engine.value.Quantities;
 import dev.tarn.json.Json;
 import dev.tarn.json.ModelJson;
 import java.time.Instant;
@@ -30,6 +28,8 @@ import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -232,7 +232,8 @@ public final class ObjectPrinter {
     describe(Presentation.TABLE, table, headline);
   }
 
-  private <T extends ObjectInfo> void describe(Presentation<T> kind, T object, Map<String, String> more) {
+  private <T extends ObjectInfo> void describe(
+      Presentation<T> kind, T object, Map<String, String> more) {
     for (Fact<T> fact : kind.facts()) {
       String value = fact.value().apply(object);
       if (value != null) {

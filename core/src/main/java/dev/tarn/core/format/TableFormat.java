@@ -1,11 +1,11 @@
 package dev.tarn.core.format;
 
-import dev.tarn.api.maintenance.TableSize;
-import java.io.IOException;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.api.maintenance.TableSize;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.storage.Location;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

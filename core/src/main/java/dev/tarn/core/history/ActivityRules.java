@@ -43,7 +43,8 @@ public final class ActivityRules implements Activity {
           .filter(
               kind ->
                   kind != ObjectKind.TAGGING
-                      && kind != ObjectKind.BINDING && kind != ObjectKind.STATISTICS
+                      && kind != ObjectKind.BINDING
+                      && kind != ObjectKind.STATISTICS
                       && kind != ObjectKind.JOB
                       && kind != ObjectKind.GRANT
                       && kind != ObjectKind.TOKEN

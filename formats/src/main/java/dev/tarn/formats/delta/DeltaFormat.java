@@ -1,12 +1,11 @@
 package dev.tarn.formats.delta;
 
-import dev.tarn.api.maintenance.TableSize;
-import dev.tarn.formats.table.Glance;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.api.ColumnChange;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.api.maintenance.TableSize;
 import dev.tarn.api.spi.Document;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.core.format.Alteration;
@@ -20,6 +19,7 @@ import dev.tarn.formats.delta.catalog.CatalogManaged;
 import dev.tarn.formats.delta.catalog.DeltaDocuments;
 import dev.tarn.formats.rows.TableWriter;
 import dev.tarn.formats.table.Failures;
+import dev.tarn.formats.table.Glance;
 import dev.tarn.storage.Location;
 import dev.tarn.storage.Storage;
 import dev.tarn.storage.local.LocalStorage;

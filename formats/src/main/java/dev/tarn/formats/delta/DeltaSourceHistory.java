@@ -1,6 +1,5 @@
 package dev.tarn.formats.delta;
 
-import java.util.List;
 import dev.tarn.formats.delta.kernel.LiveFile;
 import dev.tarn.formats.delta.kernel.LoggedMetadata;
 import dev.tarn.formats.delta.kernel.VersionRetention;
@@ -15,6 +14,7 @@ import io.delta.kernel.TableManager;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;

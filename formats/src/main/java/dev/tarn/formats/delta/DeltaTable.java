@@ -9,6 +9,7 @@ import dev.tarn.api.table.TableInfo;
 import dev.tarn.formats.table.Cleanup;
 import dev.tarn.formats.table.Compaction;
 import dev.tarn.formats.table.Analysis;
+import dev.tarn.formats.table.Compaction;
 import dev.tarn.formats.table.Evolution;
 import dev.tarn.formats.table.FileTable;
 import dev.tarn.formats.table.Removal;

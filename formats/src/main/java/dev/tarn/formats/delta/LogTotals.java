@@ -44,7 +44,10 @@ final class LogTotals {
   private void replay(LogFolder folder) throws IOException {
     for (long version = 0; folder.hasCommit(version); version++) {
       List<JsonNode> actions =
-          folder.storage().readString(folder.commit(version)).lines()
+          folder
+              .storage()
+              .readString(folder.commit(version))
+              .lines()
               .filter(line -> !line.isBlank())
               .map(LogTotals::parse)
               .toList();

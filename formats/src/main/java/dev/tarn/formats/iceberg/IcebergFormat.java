@@ -1,7 +1,7 @@
 package dev.tarn.formats.iceberg;
 
-import dev.tarn.api.maintenance.TableSize;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tarn.api.maintenance.TableSize;
 import dev.tarn.api.spi.Document;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.core.format.Alteration;

@@ -61,6 +61,9 @@ final class PaimonAnalysis implements Analysis {
       return Optional.empty();
     }
     Statistics stored = stored(file);
+    if (stored.mergedRecordCount().isEmpty() && stored.colStats().isEmpty()) {
+      return Optional.empty();
+    }
     RowType then = folder.schemas().schema(stored.schemaId()).logicalRowType();
     List<ColumnStatistics> columns = new ArrayList<>();
     for (Column column : version.columns()) {

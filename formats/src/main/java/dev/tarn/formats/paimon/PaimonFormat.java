@@ -1,12 +1,11 @@
 package dev.tarn.formats.paimon;
 
-import dev.tarn.api.maintenance.TableSize;
-import dev.tarn.formats.table.Glance;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tarn.api.ObjectKind;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.NotFoundException;
 import dev.tarn.api.error.UnsupportedException;
+import dev.tarn.api.maintenance.TableSize;
 import dev.tarn.api.spi.Document;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.core.format.Alteration;
@@ -16,6 +15,7 @@ import dev.tarn.core.format.Placement;
 import dev.tarn.core.format.TableState;
 import dev.tarn.formats.rows.TableWriter;
 import dev.tarn.formats.table.CommitLabel;
+import dev.tarn.formats.table.Glance;
 import dev.tarn.formats.table.Operation;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;

@@ -1,19 +1,19 @@
 package dev.tarn.formats.paimon;
 
-import dev.tarn.api.maintenance.TableSize;
-import dev.tarn.api.maintenance.FileTotals;
-import java.util.Optional;
-import org.apache.paimon.table.FileStoreTable;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.tarn.api.maintenance.FileTotals;
+import dev.tarn.api.maintenance.TableSize;
 import dev.tarn.json.Fields;
 import dev.tarn.json.Json;
 import dev.tarn.storage.Location;
 import java.util.List;
+import java.util.Optional;
 import org.apache.paimon.Snapshot;
 import org.apache.paimon.manifest.PartitionEntry;
+import org.apache.paimon.table.FileStoreTable;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

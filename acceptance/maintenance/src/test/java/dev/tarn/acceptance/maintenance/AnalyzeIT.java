@@ -10,11 +10,13 @@ import dev.tarn.api.maintenance.Analyze;
 import dev.tarn.api.maintenance.ColumnStatistics;
 import dev.tarn.api.maintenance.MaintenanceReport.Outcome;
 import dev.tarn.api.maintenance.TableStatistics;
+import dev.tarn.api.maintenance.Vacuum;
 import dev.tarn.api.rows.Row;
 import dev.tarn.api.table.TableBuilder;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.type.Type;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -144,6 +146,22 @@ class AnalyzeIT {
     assertThatThrownBy(() -> table.run(new Analyze(List.of("part"), false)))
         .isInstanceOf(InvalidArgumentException.class)
         .hasMessageContaining("has no column 'part'");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"DELTA", "PAIMON"})
+  void aVacuumTakesOutTheBoundsOnceTheyAreStale(TableKind kind) {
+    TestTable table = LAKE.create(kind).fill(1, 3);
+    Vacuum all = new Vacuum(Duration.ZERO, true, false);
+    table.run(Analyze.DEFAULT);
+    table.run(all);
+    assertThat(statistics(table).columns().get(2).max()).isEqualTo("note 2");
+
+    table.stored().overwrite(TestTable.rows(0, 2).iterator());
+    table.run(all);
+
+    assertThat(table.tarn.maintenance().statistics(table.info()).toString())
+        .doesNotContain("note 2");
   }
 
   @Test

@@ -36,6 +36,28 @@ class ChangedTablesIT {
         .isEqualTo(ChangedTable.ROWS);
   }
 
+  @ParameterizedTest
+  @CsvSource({"main, iceberg", "main_paimon, paimon"})
+  void itsPlannerSeesTheStatistics(String catalog, String format) {
+    String table = "main.default.analyzed_" + format;
+    spark
+        .shell()
+        .run("table create %s --format %s --columns 'n INT, s STRING'".formatted(table, format));
+    spark
+        .shell()
+        .run("sql 'INSERT INTO %s SELECT i %% 7, i::TEXT FROM range(70) t(i)'".formatted(table));
+    spark.shell().run("table analyze " + table);
+
+    spark.rows("SET spark.sql.cbo.enabled = true");
+    try {
+      String query = "SELECT n, max(s) FROM %s.default.analyzed_%s GROUP BY n";
+      assertThat(spark.rows("EXPLAIN COST " + query.formatted(catalog, format)).get(0))
+          .containsPattern("Aggregate .*rowCount=[78]\\)");
+    } finally {
+      spark.rows("RESET spark.sql.cbo.enabled");
+    }
+  }
+
   @Test
   void aDeltaTableWithItsChangeDataFeed() {
     String folder = spark.path("fed");

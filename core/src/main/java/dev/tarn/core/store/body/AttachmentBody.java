@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  * What is attached to an object. It lies under a native object, and under the catalog of a
  * federated one.
  */
-public sealed interface AttachmentBody extends Body permits TaggingBody, BindingBody, StatisticsBody, GrantsBody {
+public sealed interface AttachmentBody extends Body
+    permits TaggingBody, BindingBody, StatisticsBody, GrantsBody {
   /** The kind of the object. */
   ObjectKind of();
 

@@ -57,7 +57,8 @@ final class StatisticRoutes {
             update(
                 call,
                 call.body().objects("updates").stream()
-                    .flatMap(each -> updates(each.text("partitionName"), each.object("statistics")))));
+                    .flatMap(
+                        each -> updates(each.text("partitionName"), each.object("statistics")))));
     routes.add("POST", OF_TABLE, call -> drop(call, keys(null, call.body().texts("names"))));
     routes.add(
         "POST",
@@ -66,14 +67,17 @@ final class StatisticRoutes {
             drop(
                 call,
                 call.body().objects("drops").stream()
-                    .flatMap(each -> keys(each.text("partitionName"), each.texts("statisticNames")))));
+                    .flatMap(
+                        each -> keys(each.text("partitionName"), each.texts("statisticNames")))));
   }
 
   private static JsonNode list(Call call, Name table) {
     List<Custom> custom = call.tarn().statistics().custom(table);
     ArrayNode all = Json.object().arrayNode();
     analysis(call, table).ifPresent(analysis -> addReserved(analysis, all));
-    custom.stream().filter(each -> each.key().partition() == null).forEach(each -> all.add(json(each)));
+    custom.stream()
+        .filter(each -> each.key().partition() == null)
+        .forEach(each -> all.add(json(each)));
     return GravitinoJson.ok("statistics", all);
   }
 
@@ -122,7 +126,9 @@ final class StatisticRoutes {
     Map<String, ArrayNode> lists = new LinkedHashMap<>();
     for (Custom each : call.tarn().statistics().custom(table)) {
       String partition = each.key().partition();
-      if (partition != null && inOrder(from, partition, withFrom) && inOrder(partition, to, withTo)) {
+      if (partition != null
+          && inOrder(from, partition, withFrom)
+          && inOrder(partition, to, withTo)) {
         lists
             .computeIfAbsent(
                 partition,

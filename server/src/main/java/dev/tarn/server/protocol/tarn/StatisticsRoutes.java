@@ -29,14 +29,18 @@ final class StatisticsRoutes {
         routes,
         TABLE + "/update-statistics",
         call ->
-            call.tarn().statistics().update(name(call), list(call, "updates", Statistics.Update.class)));
+            call.tarn()
+                .statistics()
+                .update(name(call), list(call, "updates", Statistics.Update.class)));
     routes.post(
         TABLE + "/drop-statistics",
         call ->
             Json.object()
                 .put(
                     "dropped",
-                    call.tarn().statistics().drop(name(call), list(call, "keys", Statistics.Key.class))));
+                    call.tarn()
+                        .statistics()
+                        .drop(name(call), list(call, "keys", Statistics.Key.class))));
   }
 
   static void addHealth(Routes routes, ServerSql workers) {
@@ -46,7 +50,8 @@ final class StatisticsRoutes {
         call -> {
           // A stranger gets no worker.
           Name table = call.tarn().tables().load(name(call)).name();
-          return Reply.lines(out -> workers.health(call.tarn().caller(), table, out, out::whenGone));
+          return Reply.lines(
+              out -> workers.health(call.tarn().caller(), table, out, out::whenGone));
         });
   }
 
