@@ -11,12 +11,14 @@ import dev.tarn.api.maintenance.Maintenance;
 import dev.tarn.api.maintenance.MaintenanceReport;
 import dev.tarn.api.maintenance.MaintenanceTask;
 import dev.tarn.api.maintenance.TableHealth;
+import dev.tarn.api.maintenance.TableStatistics;
 import dev.tarn.api.spi.JobClaims;
 import dev.tarn.api.table.TableInfo;
 import dev.tarn.engine.maintenance.Maintainer;
 import dev.tarn.engine.maintenance.Workplace;
 import dev.tarn.engine.progress.Progress;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
 
@@ -64,6 +66,11 @@ public record ClaimedMaintenance(Workplace workplace) implements Maintenance {
   @Override
   public TableHealth health(TableInfo table) {
     return new Maintainer(workplace).health(table);
+  }
+
+  @Override
+  public Optional<TableStatistics> statistics(TableInfo table) {
+    return new Maintainer(workplace).statistics(table);
   }
 
   private Name awaitTurn(TableInfo table, MaintenanceTask task, UUID runner) {

@@ -1,9 +1,7 @@
 package dev.tarn.engine.maintenance;
 
 import static dev.tarn.engine.value.Quantities.count;
-import static java.util.Objects.requireNonNullElse;
 
-import dev.tarn.api.error.ForbiddenException;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.StorageException;
 import dev.tarn.api.error.UnsupportedException;
@@ -13,7 +11,6 @@ import dev.tarn.api.maintenance.FileTotals;
 import dev.tarn.api.maintenance.MaintenanceReport;
 import dev.tarn.api.maintenance.MaintenanceReport.Outcome;
 import dev.tarn.api.maintenance.TableStatistics;
-import dev.tarn.api.maintenance.Vacuum;
 import dev.tarn.api.rows.Selection;
 import dev.tarn.api.storage.AccessMode;
 import dev.tarn.api.table.TableInfo;
@@ -33,7 +30,6 @@ import dev.tarn.formats.rows.Tables;
 import dev.tarn.formats.table.Filter;
 import dev.tarn.formats.table.Split;
 import dev.tarn.formats.table.TableVersion;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -87,23 +83,6 @@ record Analyzer(Workplace workplace) {
         "Stored the statistics of %s and %s, which 'tarn table statistics' shows."
             .formatted(count(rows, "row"), count(columns.size(), "column")));
     return new MaintenanceReport(Outcome.DONE, files, files, committed, notes);
-  }
-
-  /**
-   * Comes before a vacuum, which then deletes the files that had the bounds of stale statistics.
-   */
-  void forgetBounds(TableInfo table, Vacuum vacuum) {
-    Duration age = requireNonNullElse(vacuum.olderThan(), Duration.ofDays(7));
-    if (vacuum.dryRun() || age.isNegative() || (age.toDays() == 0 && !vacuum.force())) {
-      return;
-    }
-    try {
-      Tables.open(workplace.tarn(), table)
-          .statistics(AccessMode.READ_WRITE)
-          .forgetBounds(Instant.now().minus(age));
-    } catch (UnsupportedException | ForbiddenException e) {
-      // The vacuum says why it leaves such a table alone.
-    }
   }
 
   private static List<Column> columns(

@@ -63,6 +63,10 @@ record Cleaner(Workplace workplace) {
             ? new Retention(Instant.now(), DEFAULT_AGE, false, Long.MAX_VALUE)
                 .atLeast(Failures.explain(attempt, cleanup::retention))
             : new Retention(Instant.now(), named, true, Long.MAX_VALUE);
+    if (!task.dryRun()) {
+      // First, so that the files which had those bounds go with this vacuum.
+      Tables.open(tarn, table).statistics(AccessMode.READ_WRITE).forgetBounds(retention);
+    }
     try (Progress progress = workplace.observer().begin("Vacuuming")) {
       return new Sweep(tarn.vacuums(), table, cleanup, retention, progress)
           .run(holds, task.dryRun());

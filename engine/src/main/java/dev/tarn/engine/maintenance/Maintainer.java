@@ -21,7 +21,6 @@ public record Maintainer(Workplace workplace) implements Maintenance {
       return new Optimizer(workplace).run(table, optimize);
     }
     if (task instanceof Vacuum vacuum) {
-      new Analyzer(workplace).forgetBounds(table, vacuum);
       return new Cleaner(workplace).run(table, vacuum);
     }
     return new Analyzer(workplace).run(table, (Analyze) task);

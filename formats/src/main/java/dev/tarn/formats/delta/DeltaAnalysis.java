@@ -5,6 +5,7 @@ import dev.tarn.api.maintenance.TableStatistics;
 import dev.tarn.api.type.Column;
 import dev.tarn.formats.statistics.SavedStatistics;
 import dev.tarn.formats.table.Analysis;
+import dev.tarn.formats.table.Retention;
 import dev.tarn.formats.table.TableVersion;
 import dev.tarn.json.Json;
 import dev.tarn.storage.FileInput;
@@ -12,7 +13,6 @@ import dev.tarn.storage.Location;
 import dev.tarn.storage.WriteMode;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -80,11 +80,11 @@ final class DeltaAnalysis implements Analysis {
   }
 
   @Override
-  public Written forgetBounds(Instant before) throws IOException {
+  public Written forgetBounds(Retention retention) throws IOException {
     SavedStatistics saved = saved().orElse(null);
     if (saved != null
         && saved.version() != version.number()
-        && !saved.analyzedAt().isAfter(before)
+        && !retention.covers(saved.analyzedAt())
         && !saved.equals(saved.withoutBounds())) {
       replace(own, saved.withoutBounds().toBytes());
     }

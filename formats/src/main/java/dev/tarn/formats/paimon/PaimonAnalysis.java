@@ -8,6 +8,7 @@ import dev.tarn.api.maintenance.TableStatistics;
 import dev.tarn.api.type.Column;
 import dev.tarn.formats.statistics.ThetaSketch;
 import dev.tarn.formats.table.Analysis;
+import dev.tarn.formats.table.Retention;
 import dev.tarn.formats.table.TableVersion;
 import java.io.IOException;
 import java.time.Instant;
@@ -153,9 +154,9 @@ final class PaimonAnalysis implements Analysis {
   }
 
   @Override
-  public Written forgetBounds(Instant before) throws IOException {
+  public Written forgetBounds(Retention retention) throws IOException {
     String file = file();
-    if (file == null || writtenAt(file).toEpochMilli() > before.toEpochMilli()) {
+    if (file == null || retention.covers(writtenAt(file))) {
       return Written.NO_VERSION;
     }
     Statistics stored = stored(file);

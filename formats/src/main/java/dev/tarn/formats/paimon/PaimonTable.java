@@ -2,9 +2,8 @@ package dev.tarn.formats.paimon;
 
 import dev.tarn.api.rows.AsOf;
 import dev.tarn.api.spi.VersionSize;
-import dev.tarn.formats.table.Cleanup;
-import dev.tarn.formats.table.Compaction;
 import dev.tarn.formats.table.Analysis;
+import dev.tarn.formats.table.Cleanup;
 import dev.tarn.formats.table.Compaction;
 import dev.tarn.formats.table.Evolution;
 import dev.tarn.formats.table.FileTable;

@@ -4,8 +4,8 @@ import dev.tarn.api.Name;
 import dev.tarn.api.maintenance.TableStatistics;
 import dev.tarn.formats.table.Analysis;
 import dev.tarn.formats.table.Failures;
+import dev.tarn.formats.table.Retention;
 import dev.tarn.formats.table.TableVersion;
-import java.time.Instant;
 import java.util.Optional;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -36,8 +36,8 @@ public final class StoredStatistics {
   }
 
   /** As {@link Analysis#forgetBounds}. */
-  public void forgetBounds(Instant before) {
-    reported(Failures.explain(attempt("expire"), () -> analysis.forgetBounds(before)));
+  public void forgetBounds(Retention retention) {
+    reported(Failures.explain(attempt("expire"), () -> analysis.forgetBounds(retention)));
   }
 
   private @Nullable Long reported(Analysis.Written written) {

@@ -3,7 +3,6 @@ package dev.tarn.formats.table;
 import dev.tarn.api.maintenance.TableStatistics;
 import dev.tarn.api.type.Column;
 import java.io.IOException;
-import java.time.Instant;
 import java.util.Optional;
 
 /** The statistics of a table's columns, in the files where its format's engines look for them. */
@@ -21,10 +20,10 @@ public interface Analysis {
   Written write(TableStatistics statistics) throws IOException;
 
   /**
-   * Takes the minimums and maximums, which are values of rows, out of any stale statistics from
-   * before a time, unless the expiry of their version does that.
+   * Takes the minimums and maximums, which are values of rows, out of any stale statistics that a
+   * vacuum no longer keeps, unless the expiry of their version does that.
    */
-  Written forgetBounds(Instant before) throws IOException;
+  Written forgetBounds(Retention retention) throws IOException;
 
   /**
    * What storing statistics has done to the table's history.

@@ -50,7 +50,7 @@ class HealthIT {
     assertThat(health(table))
         .extracting(TableHealth::rows, TableHealth::deletedRows)
         .containsExactly(3L, 1L);
-    assertThat(LAKE.shell().run("table get " + table.name.display()).out())
+    assertThat(LAKE.shell().run("tarn table get " + table.name.display()).out())
         .containsPattern("Rows +at most 4\nData +2 files");
   }
 

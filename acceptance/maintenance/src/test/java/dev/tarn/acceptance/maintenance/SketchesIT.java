@@ -36,6 +36,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SketchesIT {
   @RegisterExtension static final Lake LAKE = new Lake();
 
+  static {
+    // Airlift asks JOL for the sizes of objects, which would attach a debugger to this process.
+    for (String way : List.of("HotspotSA", "Dynamic", "Install")) {
+      System.setProperty("jol.skip" + way + "Attach", "true");
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(ints = {1, 100, 30_000})
   void dataSketchesFindsItsOwnHashesInAPuffinFile(int count) throws IOException {

@@ -51,7 +51,7 @@ class StatisticRoutesIT {
     assertThat(partitions(table, "from=d1&fromInclusive=false&to=d3&toInclusive=true"))
         .containsExactly("d2", "d3");
     assertThat(send(table, "PUT", "", "{'updates':{'custom-n':[1,'a']}}").status()).isEqualTo(400);
-    assertThat(LAKE.shell().run("history " + table.name.display()).out())
+    assertThat(LAKE.shell().run("tarn history " + table.name.display()).out())
         .contains("create table")
         .doesNotContain("alter", "Ana");
 

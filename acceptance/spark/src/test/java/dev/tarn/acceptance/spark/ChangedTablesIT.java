@@ -40,13 +40,9 @@ class ChangedTablesIT {
   @CsvSource({"main, iceberg", "main_paimon, paimon"})
   void itsPlannerSeesTheStatistics(String catalog, String format) {
     String table = "main.default.analyzed_" + format;
-    spark
-        .shell()
-        .run("table create %s --format %s --columns 'n INT, s STRING'".formatted(table, format));
-    spark
-        .shell()
-        .run("sql 'INSERT INTO %s SELECT i %% 7, i::TEXT FROM range(70) t(i)'".formatted(table));
-    spark.shell().run("table analyze " + table);
+    spark.tarn("table create %s --format %s --columns 'n INT, s STRING'".formatted(table, format));
+    spark.tarn("sql 'INSERT INTO %s SELECT i %% 7, i::TEXT FROM range(70) t(i)'".formatted(table));
+    spark.tarn("table analyze " + table);
 
     spark.rows("SET spark.sql.cbo.enabled = true");
     try {

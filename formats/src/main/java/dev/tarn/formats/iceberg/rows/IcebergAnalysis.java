@@ -11,6 +11,7 @@ import dev.tarn.api.type.Column;
 import dev.tarn.formats.statistics.SavedStatistics;
 import dev.tarn.formats.statistics.ThetaSketch;
 import dev.tarn.formats.table.Analysis;
+import dev.tarn.formats.table.Retention;
 import dev.tarn.formats.table.RowCounts;
 import dev.tarn.formats.table.TableVersion;
 import dev.tarn.storage.Storage;
@@ -178,14 +179,16 @@ final class IcebergAnalysis implements Analysis {
 
   /** Statistics expire with their snapshot, but Trino copies unknown blobs to later ones. */
   @Override
-  public Written forgetBounds(Instant before) {
+  public Written forgetBounds(Retention retention) {
     List<MetadataUpdate> removals = new ArrayList<>();
     for (StatisticsFile file : table.statisticsFiles()) {
       if (file.blobMetadata().stream()
           .filter(blob -> isOwn(blob) && isCarried(blob, file))
           .map(blob -> table.snapshot(blob.sourceSnapshotId()))
           .anyMatch(
-              source -> source == null || source.timestampMillis() <= before.toEpochMilli())) {
+              source ->
+                  source == null
+                      || !retention.covers(Instant.ofEpochMilli(source.timestampMillis())))) {
         removals.add(new MetadataUpdate.RemoveStatistics(file.snapshotId()));
       }
     }
