@@ -58,7 +58,7 @@ public final class Benchmark implements Callable<Integer> {
   @Option(names = "--imported", description = "The tables of the metastore in IMPORT.")
   private int imported = 10_000;
 
-  @Option(names = "--rows", description = "The rows of the files in MEMORY.")
+  @Option(names = "--rows", description = "The rows of the files in MEMORY, and the most in JOBS.")
   private int rows = 100_000_000;
 
   @Option(names = "--small_files", description = "The files of 5,000 rows in OPTIMIZE.")
@@ -107,7 +107,7 @@ public final class Benchmark implements Callable<Integer> {
           case COMMANDS -> CommandsPart.run(rig, earlier.map(rig::with));
           case ROWS -> new RowsPart(rig).time();
           case MEMORY -> new RowsPart(rig).measureMemory(rows);
-          case JOBS -> JobsPart.run(rig, wrk);
+          case JOBS -> JobsPart.run(rig, wrk, rows);
           case VACUUM -> new VacuumPart(rig).run(vacuumed);
           case HIVE -> new HivePart(rig, warmup, seconds, partitions).run();
           case IMPORT -> new ImportPart(rig, imported).run();
