@@ -9,6 +9,7 @@ import dev.tarn.api.error.NotFoundException;
 import dev.tarn.api.error.TarnException;
 import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.table.TableInfo;
+import dev.tarn.cli.console.Console;
 import dev.tarn.cli.console.DeclinedException;
 import dev.tarn.cli.console.OutputClosedException;
 import dev.tarn.cli.console.TerminalText;
@@ -114,7 +115,7 @@ final class ChosenTables {
         name,
         !skipped,
         failure instanceof TarnException known
-            ? known.getMessage()
+            ? Console.withoutPointer(known.getMessage())
             : "Unexpected failure: " + failure);
   }
 

@@ -208,6 +208,11 @@ public final class Console implements Observer {
     err.println(TerminalText.harmless(text));
   }
 
+  /** A failure's message for a report that gives it one line. */
+  public static String withoutPointer(String message) {
+    return POINTER.matcher(message).replaceFirst("");
+  }
+
   /** Says what has failed: on one line, and below that the SQL that it points into, if any. */
   public void complain(String message) {
     Matcher pointer = POINTER.matcher(message);
