@@ -31,14 +31,18 @@ import dev.tarn.core.jobs.Scheduler;
 import dev.tarn.core.objects.Caller;
 import dev.tarn.embedded.DataFolder;
 import dev.tarn.embedded.FolderOptions;
+import dev.tarn.storage.Location;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -206,6 +210,47 @@ class SchedulerTest {
         .allMatch(job -> job.status().state() == JobState.CANCELLED);
     tarn.commits().report(table.name(), table.id());
     assertThat(checked(AT_ONCE)).containsExactly(table.id());
+  }
+
+  @Test
+  void aDeltaCommitMadeStraightToTheFolderPromptsACheckOnceItIsLoaded() throws IOException {
+    TableInfo table = create("t");
+    tarn.policies().setMaintenance(MAIN, MaintenancePolicy.ALL);
+    checked(AT_ONCE);
+
+    Files.writeString(
+        Location.parse(table.location()).toPath().resolve("_delta_log/00000000000000000001.json"),
+        "{\"commitInfo\":{\"timestamp\":1,\"operation\":\"WRITE\"}}\n");
+    assertThat(checked(AT_ONCE)).isEmpty();
+    tarn.tables().load(table.name());
+
+    assertThat(checked(AT_ONCE)).containsExactly(table.id());
+  }
+
+  @Test
+  void aJobsFailureNamesNoOtherTable(@TempDir Path shared) throws IOException {
+    Name secret = SCHEMA.child("secret");
+    tarn.tables().create(secret, at("iceberg", shared));
+    tarn.tables().drop(secret);
+    try (Stream<Path> files = Files.list(shared.resolve("metadata"))) {
+      for (Path file : files.toList()) {
+        Files.writeString(file, "damaged");
+      }
+    }
+    TableInfo table = tarn.tables().create(SCHEMA.child("t"), at("delta", shared.resolve("data")));
+
+    assertThatThrownBy(() -> tarn.vacuums().holds(table.name(), table.id()))
+        .hasMessageContaining("secret");
+    assertThatThrownBy(() -> lakehouse.as(Caller.JOBS).vacuums().holds(table.name(), table.id()))
+        .hasMessageContaining("another table")
+        .hasMessageNotContaining("secret");
+  }
+
+  private static TableDefinition at(String format, Path folder) {
+    return TableDefinition.newBuilder(format)
+        .column("id", Type.INT)
+        .location(folder.toString())
+        .build();
   }
 
   private void queue(List<MaintenanceTask> needed) {

@@ -74,6 +74,11 @@ public record Caller(
     return new Caller(user, groups, administrator, protocol, bearer, author, keyed);
   }
 
+  /** Whether a server acts for this caller in a job. */
+  public boolean isJob() {
+    return protocol.equals(JOBS.protocol);
+  }
+
   /** Whether a name is Tarn's own. Its bearer would pass for Tarn in the history. */
   public static boolean isReserved(String user) {
     return user.equals(Audit.ANONYMOUS) || user.equals(FIRST_ADMINISTRATOR);

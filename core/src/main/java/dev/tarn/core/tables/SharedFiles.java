@@ -218,10 +218,10 @@ final class SharedFiles {
         && formats.table(body.variant()).files(body.state()).isEmpty();
   }
 
-  /** The object may be one that the caller must not learn of. */
+  /** The object may be one that the caller, or whoever reads a job, must not learn of. */
   private StorageException unreadable(Entry other, TarnException cause) {
     return new StorageException(
-        workspace.caller().administrator()
+        workspace.caller().administrator() && !workspace.caller().isJob()
             ? "%s may name some of its files, and cannot be read; repair or purge that table (%s)"
                 .formatted(workspace.tree().nodeOf(other).ref(), cause.getMessage())
             : "another table may name some of its files, and cannot be read; an administrator's dry run tells which",
