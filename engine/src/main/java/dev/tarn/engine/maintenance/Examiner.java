@@ -4,6 +4,8 @@ import static dev.tarn.engine.value.Quantities.count;
 import static dev.tarn.engine.value.Quantities.files;
 
 import dev.tarn.api.Name;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.ObjectRef;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.error.ForbiddenException;
 import dev.tarn.api.error.StorageException;
@@ -30,12 +32,12 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds one table's health. Its advice comes from the tasks' own dry runs, so the two agree. */
 final class Examiner {
   private static final Optimize OPTIMIZE = new Optimize(null, List.of(), true);
-  private static final Vacuum VACUUM = new Vacuum(null, false, true);
   private static final Vacuum VACUUM_ALL = new Vacuum(Duration.ZERO, true, true);
 
   private final Workplace workplace;
@@ -110,7 +112,9 @@ final class Examiner {
 
   private @Nullable Space planVacuum() {
     Cleaner cleaner = new Cleaner(workplace);
-    MaintenanceReport now = plan("vacuumed", () -> cleaner.run(table, VACUUM)).orElse(null);
+    Duration age = ageOfPolicy();
+    MaintenanceReport now =
+        plan("vacuumed", () -> cleaner.run(table, new Vacuum(age, false, true))).orElse(null);
     if (now == null) {
       return null;
     }
@@ -122,13 +126,27 @@ final class Examiner {
     if (now.outcome() == Outcome.PLANNED) {
       advice.add(
           new Advice(
-              Vacuum.DEFAULT,
+              new Vacuum(age, false, false),
               freeable.files() > 0
                   ? "Deletes %s.".formatted(files(freeable))
                   : "Expires old versions.",
-              command("vacuum")));
+              command("vacuum") + (age == null ? "" : " --older_than " + spell(age))));
     }
     return new Space(now.before(), freeable, beyond(all, freeable));
+  }
+
+  /** The advice must not delete the history that a policy is there to keep. */
+  private @Nullable Duration ageOfPolicy() {
+    ObjectRef object = new ObjectRef(ObjectKind.TABLE, table.name());
+    return workplace.tarn().policies().maintenance(object).tasks().stream()
+        .flatMap(
+            task -> Stream.ofNullable(task instanceof Vacuum vacuum ? vacuum.olderThan() : null))
+        .findFirst()
+        .orElse(null);
+  }
+
+  private static String spell(Duration age) {
+    return age.equals(Duration.ofDays(age.toDays())) ? age.toDays() + "d" : age.toSeconds() + "s";
   }
 
   private static FileTotals freed(MaintenanceReport vacuum) {

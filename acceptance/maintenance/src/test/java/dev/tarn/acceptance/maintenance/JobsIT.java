@@ -23,6 +23,7 @@ import dev.tarn.api.maintenance.MaintenanceReport;
 import dev.tarn.api.maintenance.Optimize;
 import dev.tarn.api.maintenance.Vacuum;
 import dev.tarn.api.policy.MaintenancePolicy;
+import dev.tarn.formats.rows.StoredTable;
 import dev.tarn.storage.Location;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -76,9 +77,10 @@ class JobsIT {
                 .out())
         .contains("enabled", "older than 2d");
 
-    table.fill(1000, 1);
+    StoredTable stored = table.stored();
+    TestTable.rows(0, 1000).forEach(row -> stored.append(List.of(row).iterator()));
 
-    await(() -> tarn.maintenance().health(table.info()).data().files() < 10);
+    await(() -> tarn.statistics().size(table.name).orElseThrow().files().files() < 10);
     assertThat(table.read()).containsExactlyInAnyOrderElementsOf(TestTable.rows(0, 1000));
     assertThat(jobs(table)).extracting(JobInfo::origin).containsOnly(JobInfo.Origin.POLICY);
     shell.run("tarn maintenance disable main.default.stream").succeeded();
@@ -127,6 +129,8 @@ class JobsIT {
             "tarn table optimize main.default.hung --remote && tarn table vacuum main.default.hung")
         .succeeded();
     assertThat(table.files()).hasSize(1);
+    assertThat(shell.run("tarn table optimize main.default --where nope=1 --dry_run").err())
+        .contains("Failed on main.default.hung.", "no column 'nope'.\n");
     assertThat(shell.run("tarn job list main.default.hung --output csv").lines().subList(1, 3))
         .satisfiesExactly(
             line -> assertThat(line).contains("vacuum,main.default.hung,succeeded,admin,by_hand"),
