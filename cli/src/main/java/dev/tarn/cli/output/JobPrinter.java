@@ -139,7 +139,8 @@ public final class JobPrinter {
       return progress.activity() + (progress.percent() == 0 ? "" : ", " + progress.percent() + "%");
     }
     if (report == null) {
-      return status.failure();
+      String failure = status.failure();
+      return failure == null ? null : failure.lines().findFirst().orElse("");
     }
     return report.before().equals(report.after())
         ? lower(report.outcome()).replace('_', ' ')

@@ -79,6 +79,19 @@ class PoliciesTest extends Guarded {
   }
 
   @Test
+  void aMisspelledFieldIsRefusedAndNotTakenForItsDefault() {
+    Name table = createTable(admin, "t", "delta").name();
+    String policy = "POST /api/tarn/v1/objects/table/" + table + "/maintenance";
+    String job = "POST /api/tarn/v1/tables/" + table + "/submit-job";
+
+    assertThat(admin.call(policy, "{'polcy':{}}").text("/message")).contains("'polcy' is unknown");
+    assertThat(admin.call(policy, "{'policy':{'vacuum':true,'older_than':1}}").text("/message"))
+        .contains("'policy.older_than' is unknown", "olderThan");
+    assertThat(admin.call(job, "{'@type':'Vacuum','dry_run':true}").text("/message"))
+        .contains("'dry_run' is unknown", "dryRun");
+  }
+
+  @Test
   void aJobIsSeenWithItsTableAndChangedOnlyByItsWriters() {
     Name table = createTable(admin, "t", "delta").name();
     UUID runner = UUID.randomUUID();

@@ -151,6 +151,9 @@ class JobsIT {
     JobStatus status = ended(job);
     assertThat(status.state()).as(status.failure()).isEqualTo(JobState.SUCCEEDED);
     assertThat(status.attempts()).isGreaterThan(1);
+
+    ended(tarn.jobs().submit(table.name, new Optimize("nope = 1", List.of(), false)).name());
+    assertThat(shell.run("tarn job list main.default.flaky").out()).contains("column 'nope'.\n");
   }
 
   @Test

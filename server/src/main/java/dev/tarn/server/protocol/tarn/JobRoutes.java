@@ -2,6 +2,7 @@ package dev.tarn.server.protocol.tarn;
 
 import static dev.tarn.server.protocol.tarn.Requests.act;
 import static dev.tarn.server.protocol.tarn.Requests.body;
+import static dev.tarn.server.protocol.tarn.Requests.exactly;
 import static dev.tarn.server.protocol.tarn.Requests.json;
 import static dev.tarn.server.protocol.tarn.Requests.name;
 import static dev.tarn.server.protocol.tarn.Requests.page;
@@ -36,7 +37,9 @@ final class JobRoutes {
         "/tables/:name/submit-job",
         call ->
             ModelJson.write(
-                call.tarn().jobs().submit(name(call), body(call, MaintenanceTask.class))));
+                call.tarn()
+                    .jobs()
+                    .submit(name(call), exactly(call.body(), MaintenanceTask.class))));
     routes.post(
         "/tables/:name/begin-job",
         call -> {

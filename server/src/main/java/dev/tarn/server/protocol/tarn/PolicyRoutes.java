@@ -1,6 +1,6 @@
 package dev.tarn.server.protocol.tarn;
 
-import static dev.tarn.server.protocol.tarn.Requests.body;
+import static dev.tarn.server.protocol.tarn.Requests.exactly;
 import static dev.tarn.server.protocol.tarn.Requests.json;
 import static dev.tarn.server.protocol.tarn.Requests.name;
 import static dev.tarn.server.protocol.tarn.Requests.object;
@@ -39,10 +39,12 @@ final class PolicyRoutes {
         call -> ModelJson.write(call.tarn().policies().maintenance(object(call))));
     routes.post(
         OBJECT + "/maintenance",
-        call ->
-            ModelJson.write(
-                call.tarn()
-                    .policies()
-                    .setMaintenance(object(call), body(call, Setting.class).policy())));
+        call -> {
+          MaintenancePolicy policy =
+              exactly(call.body(), Setting.class).policy() == null
+                  ? null
+                  : exactly(call.body().object("policy"), MaintenancePolicy.class);
+          return ModelJson.write(call.tarn().policies().setMaintenance(object(call), policy));
+        });
   }
 }

@@ -12,8 +12,10 @@ import dev.tarn.json.Json;
 import dev.tarn.json.ModelJson;
 import dev.tarn.server.http.Call;
 import dev.tarn.server.http.Routes;
+import java.lang.reflect.RecordComponent;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** What the requests and answers of Tarn's own routes have in common. */
 final class Requests {
@@ -48,6 +50,23 @@ final class Requests {
 
   static <T> T body(Call call, Class<T> type) {
     return ModelJson.read(call.body().node(), type);
+  }
+
+  /** Reads a record for which a field that is misspelled, and so missing, could delete files. */
+  static <T> T exactly(Fields given, Class<T> type) {
+    T value = ModelJson.read(given.node(), type);
+    List<String> known =
+        Stream.of(value.getClass().getRecordComponents()).map(RecordComponent::getName).toList();
+    given
+        .node()
+        .fieldNames()
+        .forEachRemaining(
+            field -> {
+              if (!field.equals("@type") && !known.contains(field)) {
+                throw given.invalid(field, "is unknown. There are: " + String.join(", ", known));
+              }
+            });
+    return value;
   }
 
   static <T> List<T> changes(Call call, Class<T> type) {
