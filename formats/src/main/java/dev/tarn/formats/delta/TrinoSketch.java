@@ -72,11 +72,8 @@ final class TrinoSketch implements Analysis.Sketch {
     int[] deltas = Arrays.stream(buckets).map(value -> value - baseline).toArray();
     int[] overflows =
         IntStream.range(0, deltas.length).filter(i -> deltas[i] > MAX_DELTA).toArray();
-    ByteBuffer out =
-        littleEndian(5 + deltas.length / 2 + 3 * overflows.length)
-            .put(DENSE_V2)
-            .put((byte) INDEX_BITS)
-            .put((byte) baseline);
+    ByteBuffer out = ByteBuffer.allocate(5 + deltas.length / 2 + 3 * overflows.length);
+    out.order(ByteOrder.LITTLE_ENDIAN).put(DENSE_V2).put((byte) INDEX_BITS).put((byte) baseline);
     for (int i = 0; i < deltas.length; i += 2) {
       out.put((byte) (Math.min(deltas[i], MAX_DELTA) << 4 | Math.min(deltas[i + 1], MAX_DELTA)));
     }

@@ -64,14 +64,14 @@ public final class ThetaSketch implements Analysis.Sketch {
   /** The compact and ordered form. */
   public byte[] toBytes() {
     int preambleLongs = theta < Long.MAX_VALUE ? 3 : hashes.size() > 1 ? 2 : 1;
-    ByteBuffer out =
-        littleEndian(preambleLongs + hashes.size())
-            .put((byte) preambleLongs)
-            .put(SERIAL_VERSION)
-            .put(COMPACT_FAMILY)
-            .putShort((short) 0)
-            .put((byte) (READ_ONLY_COMPACT_ORDERED | (hashes.isEmpty() ? EMPTY : 0)))
-            .putShort((short) MurmurHash3.hash128x64(littleEndian(1).putLong(SEED).array())[0]);
+    ByteBuffer out = ByteBuffer.allocate(Long.BYTES * (preambleLongs + hashes.size()));
+    out.order(ByteOrder.LITTLE_ENDIAN)
+        .put((byte) preambleLongs)
+        .put(SERIAL_VERSION)
+        .put(COMPACT_FAMILY)
+        .putShort((short) 0)
+        .put((byte) (READ_ONLY_COMPACT_ORDERED | (hashes.isEmpty() ? EMPTY : 0)))
+        .putShort((short) MurmurHash3.hash128x64(littleEndian(1).putLong(SEED).array())[0]);
     if (preambleLongs > 1) {
       out.putInt(hashes.size()).putFloat(1);
     }

@@ -130,7 +130,7 @@ class JobsIT {
         .succeeded();
     assertThat(table.files()).hasSize(1);
     assertThat(shell.run("tarn table optimize main.default --where nope=1 --dry_run").err())
-        .contains("Failed on main.default.hung.", "no column 'nope'.\n");
+        .contains("Failed on main.default.hung.", "mean 'note'?\n");
     assertThat(shell.run("tarn job list main.default.hung --output csv").lines().subList(1, 3))
         .satisfiesExactly(
             line -> assertThat(line).contains("vacuum,main.default.hung,succeeded,admin,by_hand"),
@@ -153,7 +153,7 @@ class JobsIT {
     assertThat(status.attempts()).isGreaterThan(1);
 
     ended(tarn.jobs().submit(table.name, new Optimize("nope = 1", List.of(), false)).name());
-    assertThat(shell.run("tarn job list main.default.flaky").out()).contains("column 'nope'.\n");
+    assertThat(shell.run("tarn job list main.default.flaky").out()).contains("mean 'note'?\n");
   }
 
   @Test

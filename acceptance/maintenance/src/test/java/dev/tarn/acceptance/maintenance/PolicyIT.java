@@ -45,7 +45,7 @@ class PolicyIT {
   void aVacuumAndTheAdviceOfHealthGoByThePolicysAge() throws IOException {
     for (TableKind kind : List.of(TableKind.DELTA, TableKind.PAIMON)) {
       TestTable table = LAKE.create(kind).fill(1, 1);
-      Vacuuming.age(table, 40);
+      Vacuuming.age(table, 25);
       Path orphan = Vacuuming.plant(table, kind == TableKind.DELTA ? "a.parquet" : "bucket-0/a");
       assertThat(advice(table)).singleElement().asString().endsWith(table.name.last());
 

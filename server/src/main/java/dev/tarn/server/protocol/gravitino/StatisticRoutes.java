@@ -14,7 +14,6 @@ import dev.tarn.api.error.UnsupportedException;
 import dev.tarn.api.maintenance.ColumnStatistics;
 import dev.tarn.api.maintenance.Statistics;
 import dev.tarn.api.maintenance.Statistics.Custom;
-import dev.tarn.api.maintenance.Statistics.Key;
 import dev.tarn.api.maintenance.Statistics.Update;
 import dev.tarn.api.maintenance.TableStatistics;
 import dev.tarn.api.type.Type;
@@ -162,12 +161,12 @@ final class StatisticRoutes {
         .map(
             value ->
                 new Update(
-                    new Key(partition, value.getKey()),
+                    new Statistics.Key(partition, value.getKey()),
                     new String(Json.bytes(value.getValue()), UTF_8)));
   }
 
-  private static Stream<Key> keys(@Nullable String partition, List<String> names) {
-    return names.stream().map(name -> new Key(partition, name));
+  private static Stream<Statistics.Key> keys(@Nullable String partition, List<String> names) {
+    return names.stream().map(name -> new Statistics.Key(partition, name));
   }
 
   private static Reply update(Call call, Stream<Update> given) {
@@ -183,8 +182,8 @@ final class StatisticRoutes {
                 }));
   }
 
-  private static Reply drop(Call call, Stream<Key> given) {
-    List<Key> keys = given.toList();
+  private static Reply drop(Call call, Stream<Statistics.Key> given) {
+    List<Statistics.Key> keys = given.toList();
     return ifCustom(
         keys,
         () ->
@@ -197,8 +196,8 @@ final class StatisticRoutes {
   }
 
   /** Clients have an exception for each of the two refusals. */
-  private static Reply ifCustom(List<Key> keys, Supplier<JsonNode> change) {
-    for (Key key : keys) {
+  private static Reply ifCustom(List<Statistics.Key> keys, Supplier<JsonNode> change) {
+    for (Statistics.Key key : keys) {
       String name = key.name();
       if (List.of(ROWS, VERSION, STALE).contains(name) || name.startsWith(COLUMN)) {
         return GravitinoProtocol.error(
