@@ -136,11 +136,12 @@ public final class TableMaintenanceCommands {
     /** The server has a disk and a network of its own, so it may reach files that this cannot. */
     private MaintenanceReport runTask(
         Tarn tarn, TableInfo table, MaintenanceTask task, Observer observer) {
-      if (!remote) {
+      boolean served = flags.serverUrl(console).isPresent();
+      if (!remote && !(served && FollowedJob.isOnAnotherDisk(table))) {
         try {
           return here(tarn, observer).run(table, task);
         } catch (StorageException e) {
-          if (flags.serverUrl(console).isEmpty()) {
+          if (!served) {
             throw e;
           }
           observer.remark("The server is asked, since it failed here: " + e.getMessage());

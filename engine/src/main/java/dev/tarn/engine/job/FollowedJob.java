@@ -11,8 +11,11 @@ import dev.tarn.api.job.JobStatus;
 import dev.tarn.api.job.Jobs;
 import dev.tarn.api.maintenance.MaintenanceReport;
 import dev.tarn.api.maintenance.MaintenanceTask;
+import dev.tarn.api.table.TableInfo;
 import dev.tarn.engine.progress.Observer;
 import dev.tarn.engine.progress.Progress;
+import dev.tarn.storage.Location;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 
@@ -23,6 +26,14 @@ import java.time.temporal.ChronoUnit;
  */
 public record FollowedJob(Jobs jobs, Observer observer, boolean retries) {
   private static final Duration LOOK = Duration.ofMillis(300);
+
+  /** Whether a table lies in a local folder that this machine does not have. */
+  public static boolean isOnAnotherDisk(TableInfo table) {
+    String location = table.location();
+    return location != null
+        && location.startsWith("file:///")
+        && Files.notExists(Location.parse(location).toPath());
+  }
 
   public MaintenanceReport run(Name table, MaintenanceTask task) {
     JobInfo job = jobs.submit(table, task);

@@ -12,12 +12,14 @@ import dev.tarn.api.job.JobState;
 import dev.tarn.api.maintenance.TableHealth;
 import dev.tarn.api.policy.MaintenancePolicy;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What a policy does to tables that nobody touches. */
 class PolicyIT {
@@ -58,6 +60,16 @@ class PolicyIT {
       assertThat(orphan).doesNotExist();
       assertThat(table.read()).isEqualTo(TestTable.rows(0, 1));
     }
+  }
+
+  @Test
+  void aCommandThatCannotSeeTheFolderAsksTheServer(@TempDir Path aside) throws IOException {
+    TestTable table = LAKE.create(TableKind.PAIMON);
+    Path moved = Files.move(table.folder.toPath(), aside.resolve("table"));
+    String said = LAKE.shell().run("tarn table optimize " + table.name.display()).err();
+    Files.move(moved, table.folder.toPath());
+
+    assertThat(said).contains("The server runs it as job");
   }
 
   private static List<String> advice(TestTable table) {
