@@ -19,7 +19,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -29,7 +28,6 @@ import org.apache.paimon.CoreOptions;
 import org.apache.paimon.Snapshot;
 import org.apache.paimon.options.Options;
 import org.apache.paimon.schema.TableSchema;
-import org.apache.paimon.stats.Statistics;
 import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.table.sink.TableCommitImpl;
 import org.apache.paimon.utils.IOUtils;
@@ -63,9 +61,7 @@ record PaimonCleanup(TableFolder folder, CoreOptions options) implements Cleanup
     return Collections.max(List.of(options.snapshotTimeRetain(), options.changelogTimeRetain()));
   }
 
-  /**
-   * Manifests list removed files until they are merged, and each snapshot inherits the statistics.
-   */
+  /** Manifests list removed files until they are merged. */
   @Override
   public void forgetRemovedFiles() throws IOException {
     Snapshot latest = folder.snapshots().latestSnapshot();
@@ -78,24 +74,13 @@ record PaimonCleanup(TableFolder folder, CoreOptions options) implements Cleanup
     boolean listsRemoved =
         table.store().manifestListFactory().create().readDataManifests(latest).stream()
             .anyMatch(manifest -> manifest.numDeletedFiles() > 0);
-    Optional<Statistics> outdated =
-        latest.commitKind() == Snapshot.CommitKind.ANALYZE && !listsRemoved
-            ? Optional.empty()
-            : table
-                .store()
-                .newStatsFileHandler()
-                .readStats(latest)
-                .filter(known -> !known.colStats().isEmpty());
+    if (!listsRemoved) {
+      return;
+    }
+    folder.requireExclusiveWrites();
     TableCommitImpl commit = table.newCommit("tarn-" + UUID.randomUUID());
     try {
-      if (listsRemoved) {
-        folder.requireExclusiveWrites();
-        commit.compactManifests();
-      }
-      if (outdated.isPresent()) {
-        folder.requireExclusiveWrites();
-        commit.updateStatistics(new Statistics(latest.id(), latest.schemaId(), null, null));
-      }
+      commit.compactManifests();
     } finally {
       IOUtils.closeQuietly(commit);
     }
