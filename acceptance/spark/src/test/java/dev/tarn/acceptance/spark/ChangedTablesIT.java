@@ -10,6 +10,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.apache.spark.sql.delta.DeltaLog;
 import org.apache.spark.sql.streaming.Trigger;
 import org.junit.jupiter.api.Test;
@@ -46,9 +48,13 @@ class ChangedTablesIT {
 
     spark.rows("SET spark.sql.cbo.enabled = true");
     try {
-      String query = "SELECT n, max(s) FROM %s.default.analyzed_%s GROUP BY n";
-      assertThat(spark.rows("EXPLAIN COST " + query.formatted(catalog, format)).get(0))
-          .containsPattern("Aggregate .*rowCount=[78]\\)");
+      Statistics planned =
+          SparkSession.active()
+              .sql("SELECT n FROM %s.default.analyzed_%s".formatted(catalog, format))
+              .queryExecution()
+              .optimizedPlan()
+              .stats();
+      assertThat(planned.attributeStats().values().head().distinctCount()).hasToString("Some(7)");
     } finally {
       spark.rows("RESET spark.sql.cbo.enabled");
     }
