@@ -10,8 +10,8 @@ import java.util.UUID;
 /** Asks a server what a vacuum must know. */
 record RemoteVacuums(Resource<Vacuums.Holds> resource) implements Vacuums {
   @Override
-  public Holds holds(Name table, UUID id) {
-    return resource.change(table, "holds", Map.of("id", id.toString()));
+  public Holds holds(Name table, UUID id, boolean dryRun) {
+    return resource.change(table, "holds", Map.of("id", id.toString(), "dryRun", dryRun));
   }
 
   @Override

@@ -122,7 +122,7 @@ class MigrationTest {
                     .isInstanceOf(ForbiddenException.class)
                     .hasMessageContaining("--take_over"));
     assertThat(tarn.commits().load(EVENTS).text()).contains("\"gc.enabled\":\"false\"");
-    assertThat(tarn.vacuums().holds(EVENTS, table.id()).refusal()).contains("--take_over");
+    assertThat(tarn.vacuums().holds(EVENTS, table.id(), true).refusal()).contains("--take_over");
 
     assertThat(tarn.migration().importFrom(request.takingOver()).with(Outcome.TAKEN_OVER))
         .hasSize(1);

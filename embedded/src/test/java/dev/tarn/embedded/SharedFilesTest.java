@@ -26,11 +26,11 @@ class SharedFilesTest {
       Entry unread = lake.store.get(table.id()).orElseThrow();
 
       full.set(true);
-      assertThat(lake.tarn.vacuums().holds(table.name(), table.id()).paths()).isEmpty();
+      assertThat(lake.tarn.vacuums().holds(table.name(), table.id(), true).paths()).isEmpty();
       assertThat(lake.store.referring(Reach.UNREAD)).containsExactly(unread);
 
       full.set(false);
-      assertThat(lake.tarn.vacuums().holds(table.name(), table.id()).paths()).isEmpty();
+      assertThat(lake.tarn.vacuums().holds(table.name(), table.id(), true).paths()).isEmpty();
       assertThat(lake.store.referring(Reach.UNREAD)).isEmpty();
       assertThat(lake.store.get(table.id())).map(Entry::version).contains(unread.version());
     }

@@ -239,9 +239,12 @@ class SchedulerTest {
     }
     TableInfo table = tarn.tables().create(SCHEMA.child("t"), at("delta", shared.resolve("data")));
 
-    assertThatThrownBy(() -> tarn.vacuums().holds(table.name(), table.id()))
+    assertThatThrownBy(() -> tarn.vacuums().holds(table.name(), table.id(), true))
         .hasMessageContaining("secret");
-    assertThatThrownBy(() -> lakehouse.as(Caller.JOBS).vacuums().holds(table.name(), table.id()))
+    assertThatThrownBy(() -> tarn.vacuums().holds(table.name(), table.id(), false))
+        .hasMessageNotContaining("secret");
+    assertThatThrownBy(
+            () -> lakehouse.as(Caller.JOBS).vacuums().holds(table.name(), table.id(), true))
         .hasMessageContaining("another table")
         .hasMessageNotContaining("secret");
   }

@@ -29,8 +29,12 @@ public interface Vacuums {
    */
   record Release(long oldestKept, Duration age, boolean dryRun) {}
 
-  /** Takes the right to read the table's files. */
-  Holds holds(Name table, UUID id);
+  /**
+   * Takes the right to read the table's files.
+   *
+   * @param dryRun any other run is a job, whose failure all who see the table can read
+   */
+  Holds holds(Name table, UUID id, boolean dryRun);
 
   /**
    * Takes versions out of the table's mirror, and gives the oldest version that must be kept all

@@ -45,11 +45,18 @@ final class SharedFiles {
   private final UnaryOperator<Location> canonical;
   private final Node table;
   private final Location folder;
+  private final boolean dryRun;
 
   /** What has been read of the table that an entry was then. */
   private record Reading(Entry entry, Reach reach) {}
 
-  SharedFiles(Workspace workspace, Formats formats, UnaryOperator<Location> canonical, Node table) {
+  SharedFiles(
+      Workspace workspace,
+      Formats formats,
+      UnaryOperator<Location> canonical,
+      Node table,
+      boolean dryRun) {
+    this.dryRun = dryRun;
     this.workspace = workspace;
     this.formats = formats;
     this.canonical = canonical;
@@ -221,7 +228,7 @@ final class SharedFiles {
   /** The object may be one that the caller, or whoever reads a job, must not learn of. */
   private StorageException unreadable(Entry other, TarnException cause) {
     return new StorageException(
-        workspace.caller().administrator() && !workspace.caller().isJob()
+        dryRun && workspace.caller().administrator() && !workspace.caller().isJob()
             ? "%s may name some of its files, and cannot be read; repair or purge that table (%s)"
                 .formatted(workspace.tree().nodeOf(other).ref(), cause.getMessage())
             : "another table may name some of its files, and cannot be read; an administrator's dry run tells which",

@@ -29,7 +29,7 @@ public record VacuumRules(
     MirrorFolders mirrorFolders)
     implements Vacuums {
   @Override
-  public Holds holds(Name name, UUID id) {
+  public Holds holds(Name name, UUID id, boolean dryRun) {
     guard.requireFiles(ObjectKind.TABLE, name, AccessMode.READ);
     if (workspace.tree().isFederated(name)) {
       return new Holds(
@@ -46,7 +46,8 @@ public record VacuumRules(
     }
     return new Holds(
         null,
-        new SharedFiles(workspace, formats, mirrorFolders.folders().storage()::canonical, table)
+        new SharedFiles(
+                workspace, formats, mirrorFolders.folders().storage()::canonical, table, dryRun)
             .needed());
   }
 

@@ -1,5 +1,8 @@
 package dev.tarn.engine.maintenance;
 
+import com.google.common.collect.Comparators;
+import dev.tarn.api.ObjectKind;
+import dev.tarn.api.ObjectRef;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.error.InvalidArgumentException;
@@ -17,6 +20,7 @@ import dev.tarn.formats.table.Failures;
 import dev.tarn.formats.table.Retention;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.stream.Stream;
 
 /** Does what {@link Vacuum} asks. */
 record Cleaner(Workplace workplace) {
@@ -46,7 +50,8 @@ record Cleaner(Workplace workplace) {
     Tarn tarn = workplace.tarn();
     String attempt = "vacuum table " + asked.name().display();
     Vacuums.Holds holds =
-        Failures.explain(attempt, () -> tarn.vacuums().holds(asked.name(), asked.id()));
+        Failures.explain(
+            attempt, () -> tarn.vacuums().holds(asked.name(), asked.id(), task.dryRun()));
     if (holds.refusal() != null) {
       return MaintenanceReport.skipped(holds.refusal());
     }
@@ -60,7 +65,7 @@ record Cleaner(Workplace workplace) {
     Duration named = task.olderThan();
     Retention retention =
         named == null
-            ? new Retention(Instant.now(), DEFAULT_AGE, false, Long.MAX_VALUE)
+            ? new Retention(Instant.now(), defaultAge(table), false, Long.MAX_VALUE)
                 .atLeast(Failures.explain(attempt, cleanup::retention))
             : new Retention(Instant.now(), named, true, Long.MAX_VALUE);
     if (!task.dryRun()) {
@@ -71,6 +76,15 @@ record Cleaner(Workplace workplace) {
       return new Sweep(tarn.vacuums(), table, cleanup, retention, progress)
           .run(holds, task.dryRun());
     }
+  }
+
+  /** A vacuum by hand must not take the history that a policy is there to keep. */
+  private Duration defaultAge(TableInfo table) {
+    ObjectRef object = new ObjectRef(ObjectKind.TABLE, table.name());
+    return workplace.tarn().policies().maintenance(object).tasks().stream()
+        .flatMap(
+            task -> Stream.ofNullable(task instanceof Vacuum vacuum ? vacuum.olderThan() : null))
+        .reduce(DEFAULT_AGE, Comparators::max);
   }
 
   private static void check(TableInfo table, Vacuum task) {

@@ -4,8 +4,6 @@ import static dev.tarn.engine.value.Quantities.count;
 import static dev.tarn.engine.value.Quantities.files;
 
 import dev.tarn.api.Name;
-import dev.tarn.api.ObjectKind;
-import dev.tarn.api.ObjectRef;
 import dev.tarn.api.Tarn;
 import dev.tarn.api.error.ForbiddenException;
 import dev.tarn.api.error.StorageException;
@@ -32,12 +30,12 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds one table's health. Its advice comes from the tasks' own dry runs, so the two agree. */
 final class Examiner {
   private static final Optimize OPTIMIZE = new Optimize(null, List.of(), true);
+  private static final Vacuum VACUUM = new Vacuum(null, false, true);
   private static final Vacuum VACUUM_ALL = new Vacuum(Duration.ZERO, true, true);
 
   private final Workplace workplace;
@@ -112,9 +110,7 @@ final class Examiner {
 
   private @Nullable Space planVacuum() {
     Cleaner cleaner = new Cleaner(workplace);
-    Duration age = ageOfPolicy();
-    MaintenanceReport now =
-        plan("vacuumed", () -> cleaner.run(table, new Vacuum(age, false, true))).orElse(null);
+    MaintenanceReport now = plan("vacuumed", () -> cleaner.run(table, VACUUM)).orElse(null);
     if (now == null) {
       return null;
     }
@@ -126,27 +122,13 @@ final class Examiner {
     if (now.outcome() == Outcome.PLANNED) {
       advice.add(
           new Advice(
-              new Vacuum(age, false, false),
+              Vacuum.DEFAULT,
               freeable.files() > 0
                   ? "Deletes %s.".formatted(files(freeable))
                   : "Expires old versions.",
-              command("vacuum") + (age == null ? "" : " --older_than " + spell(age))));
+              command("vacuum")));
     }
     return new Space(now.before(), freeable, beyond(all, freeable));
-  }
-
-  /** The advice must not delete the history that a policy is there to keep. */
-  private @Nullable Duration ageOfPolicy() {
-    ObjectRef object = new ObjectRef(ObjectKind.TABLE, table.name());
-    return workplace.tarn().policies().maintenance(object).tasks().stream()
-        .flatMap(
-            task -> Stream.ofNullable(task instanceof Vacuum vacuum ? vacuum.olderThan() : null))
-        .findFirst()
-        .orElse(null);
-  }
-
-  private static String spell(Duration age) {
-    return age.equals(Duration.ofDays(age.toDays())) ? age.toDays() + "d" : age.toSeconds() + "s";
   }
 
   private static FileTotals freed(MaintenanceReport vacuum) {

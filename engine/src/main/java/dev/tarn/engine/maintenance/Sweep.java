@@ -137,7 +137,7 @@ final class Sweep {
   }
 
   private void lookAgain(Inventory files) {
-    Vacuums.Holds holds = step(() -> catalog.holds(table.name(), table.id()));
+    Vacuums.Holds holds = step(() -> catalog.holds(table.name(), table.id(), false));
     if (holds.refusal() != null) {
       throw new UnsupportedException(holds.refusal());
     }

@@ -3,6 +3,7 @@ package dev.tarn.acceptance.maintenance;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tarn.api.maintenance.FileTotals;
 import dev.tarn.api.maintenance.TableHealth;
 import dev.tarn.api.maintenance.TableSize;
 import dev.tarn.api.rows.Row;
@@ -40,6 +41,25 @@ class HealthIT {
     assertThat(after.advice()).isEmpty();
     assertThat(size(table).files()).isEqualTo(after.data());
     assertThat(TableHealth.WORST_FIRST.compare(before, after)).isNegative();
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"DELTA", "ICEBERG", "PAIMON"})
+  void showsTheFilesThatOnlyOldVersionsHold(TableKind kind) throws IOException {
+    TestTable table = LAKE.create(kind).fill(4, 1);
+    Vacuuming.overwrite(table, 0, 1);
+
+    TableHealth young = health(table);
+    assertThat(young.data().files()).isOne();
+    assertThat(young.space().stored().files()).isEqualTo(table.everyFile().size());
+    assertThat(young.space().freeable()).isEqualTo(FileTotals.NONE);
+    assertThat(young.space().retained().files()).isGreaterThanOrEqualTo(4);
+
+    table.run(Vacuuming.ERASE);
+
+    assertThat(Vacuuming.dataFiles(table)).hasSize(1);
+    assertThat(health(table).space().retained().files())
+        .isLessThanOrEqualTo(young.space().retained().files() - 4);
   }
 
   @Test

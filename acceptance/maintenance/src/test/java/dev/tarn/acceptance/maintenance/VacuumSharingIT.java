@@ -118,7 +118,9 @@ class VacuumSharingIT {
     Path orphan = plant(bystander, "orphan.parquet");
 
     bystander.run(Vacuum.DEFAULT);
-    assertThatThrownBy(() -> source.run(ERASE)).hasMessageContaining(clone.name.last());
+    assertThatThrownBy(() -> source.run(ERASE)).hasMessageContaining("another table");
+    assertThatThrownBy(() -> source.run(new Vacuum(null, false, true)))
+        .hasMessageContaining(clone.name.last());
 
     assertThat(orphan).doesNotExist();
     assertThat(shared.toPath()).exists();
@@ -140,7 +142,7 @@ class VacuumSharingIT {
     damage(clone);
 
     try {
-      assertThatThrownBy(() -> source.run(Vacuum.DEFAULT)).hasMessageContaining(clone.name.last());
+      assertThatThrownBy(() -> source.run(Vacuum.DEFAULT)).hasMessageContaining("another table");
     } finally {
       Files.write(list, whole);
     }

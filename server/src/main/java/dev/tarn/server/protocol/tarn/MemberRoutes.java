@@ -122,7 +122,11 @@ final class MemberRoutes {
     Function<Call, UUID> id = call -> Ids.parse(call.body().text("id"));
     routes.post(
         "/vacuums/:name/holds",
-        call -> ModelJson.write(call.tarn().vacuums().holds(name(call), id.apply(call))));
+        call ->
+            ModelJson.write(
+                call.tarn()
+                    .vacuums()
+                    .holds(name(call), id.apply(call), call.body().flag("dryRun", false))));
     routes.post(
         "/vacuums/:name/release",
         call -> {
