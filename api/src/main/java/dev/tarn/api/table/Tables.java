@@ -3,6 +3,7 @@ package dev.tarn.api.table;
 import dev.tarn.api.Members;
 import dev.tarn.api.Name;
 import dev.tarn.api.TableChange;
+import dev.tarn.api.error.ConflictException;
 import dev.tarn.api.error.InvalidArgumentException;
 import dev.tarn.api.error.UnsupportedException;
 import java.util.List;
