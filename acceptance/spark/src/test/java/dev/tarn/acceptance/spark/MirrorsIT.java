@@ -120,9 +120,9 @@ class MirrorsIT {
         INSERT INTO keyed VALUES (1, 'new')
         """);
     assertThatThrownBy(() -> spark.rows("SELECT * FROM main.default.keyed"))
-        .hasMessageContaining("run a full compaction");
+        .hasMessageContaining("tarn table optimize");
 
-    spark.run("CALL sys.compact(table => 'default.keyed')");
+    spark.tarn("table optimize main.default.keyed");
 
     assertThat(spark.rows("SELECT * FROM main.default.keyed")).containsExactly("1,new", "2,old");
   }
