@@ -28,6 +28,7 @@
       <groupId>org.apache.logging.log4j</groupId>
       <artifactId>log4j-core</artifactId>
       <version>2.17.1</version>
+      <scope>runtime</scope>
     </dependency>
   </dependencies>
 
