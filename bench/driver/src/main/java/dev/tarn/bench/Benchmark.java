@@ -50,7 +50,7 @@ public final class Benchmark implements Callable<Integer> {
   private int tables = 1_000_000;
 
   @Option(names = "--vacuumed", description = "The files of the larger table in VACUUM.")
-  private int vacuumed = 20_000;
+  private int vacuumed = 10_000;
 
   @Option(names = "--partitions", description = "Those of the large table in HIVE; at least 1,000.")
   private int partitions = 100_000;
