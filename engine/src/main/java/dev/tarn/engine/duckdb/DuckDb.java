@@ -169,8 +169,7 @@ public final class DuckDb implements AutoCloseable {
 
   /** Starts a count that queries can add to. */
   public Counter newCounter() throws Declined {
-    Counter counter = new Counter(newName());
-    hasFunctions = true;
+    Counter counter = new Counter(newFunctionName());
     try {
       counter.register(connection);
     } catch (SQLException e) {
@@ -181,8 +180,7 @@ public final class DuckDb implements AutoCloseable {
 
   /** Lets queries put a text to a test in Java, and gives the name of the function that does. */
   public String newTest(Predicate<String> test) throws Declined {
-    String name = newName();
-    hasFunctions = true;
+    String name = newFunctionName();
     try (DuckDBScalarFunctionBuilder builder = DuckDBFunctions.scalarFunction()) {
       builder
           .withName(name)
@@ -203,13 +201,18 @@ public final class DuckDb implements AutoCloseable {
    * @param type {@code Long}, {@code Double} or {@code String}
    */
   public String newSink(Class<?> type, Consumer<Object> sink) throws Declined {
-    String name = newName();
+    String name = newFunctionName();
     try {
       new Sink(type, sink).register(name, connection);
     } catch (SQLException e) {
       throw new Declined(e);
     }
     return name;
+  }
+
+  private String newFunctionName() {
+    hasFunctions = true;
+    return newName();
   }
 
   /** Takes what is wanted from a row of a result. */

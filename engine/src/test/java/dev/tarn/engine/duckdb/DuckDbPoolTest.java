@@ -73,6 +73,20 @@ class DuckDbPoolTest {
     }
   }
 
+  @Test
+  void soDoesASink() throws Declined {
+    try (DuckDbPool pool = new DuckDbPool()) {
+      String sink;
+      try (DuckDb first = pool.open(SEALED)) {
+        sink = first.newSink(String.class, value -> {});
+      }
+      try (DuckDb second = pool.open(SEALED)) {
+        assertThatThrownBy(() -> second.run("SELECT %s('')".formatted(sink)))
+            .hasMessageContaining("does not exist");
+      }
+    }
+  }
+
   private static String one(DuckDb database, String query) throws Declined {
     return database.run(query, Progress.NONE, row -> row.getString(1)).get(0);
   }
