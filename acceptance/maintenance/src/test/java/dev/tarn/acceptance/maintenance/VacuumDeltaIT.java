@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.api.Name;
 import dev.tarn.api.maintenance.MaintenanceReport;
+import dev.tarn.api.maintenance.Optimize;
 import dev.tarn.api.maintenance.Vacuum;
 import dev.tarn.api.rows.AsOf;
 import dev.tarn.api.table.TableDefinition;
@@ -55,6 +56,44 @@ class VacuumDeltaIT {
         .map(name -> name.replaceFirst("0+", ""))
         .containsExactlyInAnyOrder("3.checkpoint.parquet", "3.json", "4.json");
     assertThat(read(table, AsOf.version(3))).containsExactlyInAnyOrderElementsOf(rows(0, 3));
+  }
+
+  @Test
+  void keepsTheSidecarsThatACheckpointNamesAndThoseOfTheLastDay() throws IOException {
+    TestTable table = LAKE.create(TableKind.DELTA).fill(3, 1);
+    String protocol =
+        """
+        {"protocol":{"minReaderVersion":3,"minWriterVersion":7,"readerFeatures":["v2Checkpoint"],"writerFeatures":["v2Checkpoint"]}}
+        """;
+    OtherEngines.commitActions(table, protocol);
+    long version = table.run(Optimize.DEFAULT).version();
+    Path log = commit(table, 0).getParent();
+    String checkpoint = "%020d.checkpoint.".formatted(version);
+    Path named = Files.createDirectory(log.resolve("_sidecars")).resolve("named.parquet");
+    Files.move(log.resolve(checkpoint + "parquet"), named);
+    Files.delete(log.resolve("_last_checkpoint"));
+    Files.writeString(
+        log.resolve(checkpoint + UUID.randomUUID() + ".json"),
+        protocol
+            + """
+            {"checkpointMetadata":{"version":%s}}
+            {"metaData":%s}
+            {"sidecar":{"path":"named.parquet","sizeInBytes":%s,"modificationTime":0}}
+            """
+                .formatted(
+                    version, OtherEngines.actions(table, 0, "metaData").get(0), Files.size(named)));
+    age(table, 40);
+    table.append(rows(3, 4));
+    Path old = plant(table, "_delta_log/_sidecars/old.parquet");
+    Path young = Files.writeString(named.resolveSibling("young.parquet"), "in the making");
+
+    table.run(Vacuum.DEFAULT);
+
+    assertThat(commit(table, 0)).doesNotExist();
+    assertThat(old).doesNotExist();
+    assertThat(named).exists();
+    assertThat(young).exists();
+    assertThat(read(table, AsOf.version(version))).containsExactlyInAnyOrderElementsOf(rows(0, 3));
   }
 
   @Test

@@ -195,6 +195,20 @@ class VacuumIT {
   }
 
   @Test
+  void skipsAnEncryptedTable() throws IOException {
+    TableKind kind = TableKind.ICEBERG_V3;
+    TestTable table =
+        LAKE.create(Lake.Store.DISK, kind, kind.define().option("encryption.key-id", "master"));
+    Path orphan = plant(table, "data/orphan.parquet");
+
+    MaintenanceReport report = table.run(ERASE);
+
+    assertThat(report.outcome()).isEqualTo(Outcome.SKIPPED);
+    assertThat(report.notes().get(0)).contains("encrypted");
+    assertThat(orphan).exists();
+  }
+
+  @Test
   void skipsATableThatAnotherStoreHasTakenOver() throws IOException {
     TestTable table = LAKE.create(TableKind.DELTA).fill(1, 1);
     plant(table, "_tarn_holder");
